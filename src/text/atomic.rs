@@ -1,0 +1,117 @@
+//! Replaces a file in one step, or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::Access;
+use tempfile::{Builder, TempPath};
+
+/// What a new file gets, less the umask.
+const NEW_FILE_MODE: u32 = 0o666;
+const MOST_LINKS: usize = 40;
+
+/// The promise to put a finished file in place. Dropping it leaves the old file as it was.
+pub struct Replacement {
+    target: PathBuf,
+    /// None while the draft has no name, so that not even a kill leaves it behind.
+    draft: Option<TempPath>,
+}
+
+/// Opens a draft of `path`, or, for a device or a FIFO, `path` itself.
+pub fn create(path: &Path) -> io::Result<(File, Option<Replacement>)> {
+    let existing = fs::metadata(path).ok();
+    let target = follow_links(path)?;
+    let Some(target) = target.filter(|_| existing.as_ref().is_none_or(fs::Metadata::is_file)) else {
+        return Ok((File::options().append(true).open(path)?, None));
+    };
+    let (file, draft) = match unnamed::create(folder_of(&target)) {
+        Some(file) => (file, None),
+        None => {
+            let (file, draft) = draft_names().tempfile_in(folder_of(&target))?.into_parts();
+            (file, Some(draft))
+        }
+    };
+    if let Some(existing) = existing {
+        // A rename would get around the file's own write protection.
+        rustix::fs::access(&target, Access::WRITE_OK)?;
+        file.set_permissions(existing.permissions())?;
+    }
+    Ok((file, Some(Replacement { target, draft })))
+}
+
+impl Replacement {
+    pub fn commit(self, file: &File) -> io::Result<()> {
+        let draft = match self.draft {
+            Some(draft) => draft,
+            None => draft_names()
+                .make_in(folder_of(&self.target), |name| unnamed::link(file, name))?
+                .into_temp_path(),
+        };
+        Ok(draft.persist(&self.target)?)
+    }
+}
+
+fn draft_names() -> Builder<'static, 'static> {
+    let mut names = Builder::new();
+    names.prefix(".pipelab-").permissions(Permissions::from_mode(NEW_FILE_MODE));
+    names
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The name that a chain of links ends in, which need not exist. None for an open descriptor
+/// such as `/dev/stdout`: whoever opened it would not see a replacement.
+fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        if path.starts_with("/proc") || path.starts_with("/dev/fd") {
+            return Ok(None);
+        }
+        match fs::read_link(&path) {
+            Ok(next) => path = folder_of(&path).join(next),
+            Err(_) => return Ok(Some(path)),
+        }
+    }
+    Err(rustix::io::Errno::LOOP.into())
+}
+
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+
+    use super::{File, NEW_FILE_MODE, Path, PathBuf, io};
+
+    pub fn create(folder: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = File::from(open(folder, flags, Mode::from_raw_mode(NEW_FILE_MODE)).ok()?);
+        handle_of(&file).exists().then_some(file)
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        Ok(linkat(CWD, handle_of(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    fn handle_of(file: &File) -> PathBuf {
+        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+    }
+}
+
+/// Other systems cannot give a name to a file that has none.
+#[cfg(not(target_os = "linux"))]
+mod unnamed {
+    use super::{File, Path, io};
+
+    pub fn create(_folder: &Path) -> Option<File> {
+        None
+    }
+
+    pub fn link(_file: &File, _name: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}

@@ -1,0 +1,174 @@
+//! Works through a stream on several threads and keeps its order.
+//!
+//! Every thread runs the same loop on a batch of its own: *fill* it, *work* on it, *deliver* it.
+//! Filling and delivering take turns, in the same order; only the work overlaps. So a batch stays
+//! in one core's cache, memory is one batch per thread, and the first error in the stream is the
+//! one reported, whatever the number of threads.
+
+use std::num::NonZeroUsize;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use anyhow::Result;
+
+use super::Output;
+
+/// More threads than this only add memory: one thread reads and one writes at a time.
+const MOST_THREADS: usize = 64;
+
+/// An upper bound on the threads to use. None means one per core.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Threads(pub Option<NonZeroUsize>);
+
+impl Threads {
+    fn count(self) -> usize {
+        let chosen = self.0.or_else(|| thread::available_parallelism().ok());
+        chosen.map_or(1, usize::from).min(MOST_THREADS)
+    }
+}
+
+/// Runs until `fill` returns false or a step fails. Threads start with the second batch, so a
+/// small job never pays for them.
+///
+/// `output` is the one that the input was opened with: through it, a failure wakes a thread that
+/// is waiting on a pipe.
+pub fn run<B: Default>(
+    threads: Threads,
+    output: &Output,
+    fill: impl FnMut(&mut B) -> Result<bool> + Send,
+    work: impl Fn(&mut B) + Sync,
+    deliver: impl FnMut(&mut B) -> Result<()> + Send,
+) -> Result<()> {
+    let line = Line {
+        intake: Mutex::new(Intake { fill, tickets: 0, closed: false }),
+        work,
+        outlet: Mutex::new(Outlet { deliver, turn: 0, failure: None }),
+        turn_changed: Condvar::new(),
+        output,
+    };
+    thread::scope(|scope| {
+        line.serve(|ticket| {
+            if ticket == 1 {
+                for _ in 1..threads.count() {
+                    // A thread that cannot be started leaves its share to the others.
+                    let _ = thread::Builder::new().spawn_scoped(scope, || line.serve(|_| ()));
+                }
+            }
+        });
+    });
+    lock(&line.outlet).failure.take().map_or(Ok(()), Err)
+}
+
+struct Line<'a, F, W, D> {
+    intake: Mutex<Intake<F>>,
+    work: W,
+    outlet: Mutex<Outlet<D>>,
+    turn_changed: Condvar,
+    output: &'a Output,
+}
+
+struct Intake<F> {
+    fill: F,
+    tickets: u64,
+    closed: bool,
+}
+
+struct Outlet<D> {
+    deliver: D,
+    turn: u64,
+    failure: Option<anyhow::Error>,
+}
+
+impl<F, W, D> Line<'_, F, W, D> {
+    fn serve<B: Default>(&self, on_ticket: impl Fn(u64))
+    where
+        F: FnMut(&mut B) -> Result<bool>,
+        W: Fn(&mut B),
+        D: FnMut(&mut B) -> Result<()>,
+    {
+        let mut batch = B::default();
+        while let Some((ticket, filled)) = self.take(&mut batch) {
+            if filled.is_ok() {
+                on_ticket(ticket);
+                (self.work)(&mut batch);
+            }
+            let mut outlet = self
+                .turn_changed
+                .wait_while(lock(&self.outlet), |it| it.turn != ticket && it.failure.is_none())
+                .unwrap_or_else(PoisonError::into_inner);
+            if outlet.failure.is_none() {
+                outlet.failure = filled.and_then(|()| (outlet.deliver)(&mut batch)).err();
+                outlet.turn += 1;
+                self.turn_changed.notify_all();
+            }
+            if outlet.failure.is_some() {
+                return self.output.abandon();
+            }
+        }
+    }
+
+    /// Fills `batch` and gives it its place in the order. A failure to fill takes a place too.
+    fn take<B>(&self, batch: &mut B) -> Option<(u64, Result<()>)>
+    where
+        F: FnMut(&mut B) -> Result<bool>,
+    {
+        let mut intake = lock(&self.intake);
+        if intake.closed {
+            return None;
+        }
+        let filled = (intake.fill)(batch);
+        intake.closed = !matches!(filled, Ok(true));
+        if matches!(filled, Ok(false)) {
+            return None;
+        }
+        intake.tickets += 1;
+        Some((intake.tickets - 1, filled.map(drop)))
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use anyhow::ensure;
+
+    use super::*;
+    use crate::testing::null_output;
+
+    /// Squares 1 to 200, with uneven work; filling or delivering may fail at a number.
+    fn squares(threads: usize, bad_fill: u64, bad_delivery: u64) -> (Vec<u64>, Option<String>) {
+        let (mut next, mut delivered) = (0, Vec::new());
+        let result = run(
+            Threads(NonZeroUsize::new(threads)),
+            &null_output(),
+            |number: &mut u64| {
+                next += 1;
+                *number = next;
+                ensure!(next != bad_fill, "fill");
+                Ok(next <= 200)
+            },
+            |number| {
+                thread::sleep(std::time::Duration::from_micros(*number % 3 * 100));
+                *number *= *number;
+            },
+            |square| {
+                ensure!(*square != bad_delivery * bad_delivery, "deliver");
+                delivered.push(*square);
+                Ok(())
+            },
+        );
+        (delivered, result.err().map(|error| error.to_string()))
+    }
+
+    #[test]
+    fn order_is_kept_and_the_earliest_failure_wins() {
+        let up_to = |last: u64| (1..=last).map(|number| number * number).collect::<Vec<_>>();
+        for threads in [1, 2, 7] {
+            assert_eq!(squares(threads, 0, 0), (up_to(200), None));
+            assert_eq!(squares(threads, 50, 0), (up_to(49), Some("fill".into())));
+            assert_eq!(squares(threads, 51, 50), (up_to(49), Some("deliver".into())));
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Standard error: diagnostics, notes and the progress line.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+struct Console {
+    tool: &'static str,
+    quiet: bool,
+    /// What is being counted, and how many there will be if that is known.
+    task: Option<(&'static str, Option<u64>)>,
+    bar: Option<ProgressBar>,
+}
+
+static CONSOLE: Mutex<Console> =
+    Mutex::new(Console { tool: "pipelab", quiet: false, task: None, bar: None });
+static DONE: AtomicU64 = AtomicU64::new(0);
+static WAITED: AtomicBool = AtomicBool::new(false);
+
+fn console() -> MutexGuard<'static, Console> {
+    CONSOLE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn set_tool(tool: &'static str) {
+    console().tool = tool;
+}
+
+pub fn silence_notes() {
+    console().quiet = true;
+}
+
+/// Whether the terminal understands cursor movement.
+pub fn can_animate() -> bool {
+    std::env::var_os("TERM").is_some_and(|term| term != "dumb")
+}
+
+/// Prints `tool: message` as one line, whatever characters the message holds.
+pub fn report(message: impl Display) {
+    let mut line = format!("{}: ", console().tool);
+    for character in message.to_string().chars() {
+        if character.is_control() || character == '\u{feff}' {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    write_line(line);
+}
+
+/// Like [`report`], for what the user may choose not to hear.
+pub fn note(message: impl Display) {
+    if !console().quiet {
+        report(message);
+    }
+}
+
+fn write_line(mut line: String) {
+    line.push('\n');
+    let mut console = console();
+    console.erase_bar();
+    // If standard error itself fails, there is nobody left to tell.
+    let _ = io::stderr().write_all(line.as_bytes());
+}
+
+/// Starts counting `unit`s of work.
+pub fn begin_task(unit: &'static str, total: Option<u64>) {
+    let mut console = console();
+    console.erase_bar();
+    console.task = Some((unit, total));
+    DONE.store(0, Relaxed);
+}
+
+pub fn advance(units: u64) {
+    DONE.fetch_add(units, Relaxed);
+}
+
+pub fn end_task() {
+    let mut console = console();
+    console.erase_bar();
+    console.task = None;
+}
+
+pub(super) fn note_waiting() {
+    WAITED.store(true, Relaxed);
+}
+
+/// Whether a pipe has kept us idle since the last time of asking.
+pub fn take_waiting() -> bool {
+    WAITED.swap(false, Relaxed)
+}
+
+/// Draws the progress line, where one is wanted.
+pub fn show_progress() {
+    let mut console = console();
+    let Some((unit, total)) = console.task else { return };
+    if console.quiet || !io::stderr().is_terminal() || !can_animate() {
+        return;
+    }
+    let tool = console.tool;
+    let bar = console.bar.get_or_insert_with(|| {
+        let template = match total {
+            Some(_) => format!("{tool}: [{{bar:24}}] {{human_pos}} of {{human_len}} {unit}"),
+            None => format!("{tool}: {{human_pos}} {unit}"),
+        };
+        let style = ProgressStyle::with_template(&template).expect("the template is fixed");
+        ProgressBar::new(total.unwrap_or(u64::MAX)).with_style(style.progress_chars("=> "))
+    });
+    bar.set_position(DONE.load(Relaxed));
+}
+
+pub fn hide_progress() {
+    console().erase_bar();
+}
+
+impl Console {
+    fn erase_bar(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! Reads a file or standard input as numbered lines, one by one or in blocks.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::path::Path;
+
+use bstr::ByteSlice;
+use memchr::{memchr, memchr_iter, memrchr};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::decode::{Bytes, plain_text};
+use super::{Fault, Output, console, describe};
+
+const LONGEST_LINE: usize = 64 << 20;
+const READ_SIZE: usize = 32 << 10;
+
+/// A line without its line end.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub number: u64,
+    pub text: &'a [u8],
+    /// False for a last line that has no line end.
+    pub terminated: bool,
+}
+
+impl Line<'_> {
+    pub fn is_blank(&self) -> bool {
+        self.text.trim_ascii().is_empty()
+    }
+
+    pub fn fault(&self, cause: impl std::fmt::Display) -> Fault {
+        Fault::at(self.number, cause)
+    }
+
+    /// A fault at the character that starts at byte `offset`.
+    pub fn fault_at(&self, offset: usize, cause: impl std::fmt::Display) -> Fault {
+        self.fault(cause).in_column(self.text[..offset].chars().count() + 1)
+    }
+}
+
+/// A run of whole lines, each with its LF. Reusing a block reuses its memory.
+#[derive(Default)]
+pub struct Block {
+    pub first_line: u64,
+    storage: Vec<u8>,
+    length: usize,
+}
+
+impl Block {
+    pub fn text(&self) -> &[u8] {
+        &self.storage[..self.length]
+    }
+}
+
+/// Text with compression, encoding and line ends already dealt with.
+pub struct Input {
+    name: String,
+    text: Bytes,
+    /// `buffer[start..end]` has been read and not yet handed out.
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    lines_read: u64,
+    exhausted: bool,
+    /// While looking ahead: the offset in `buffer` to return to.
+    bookmark: Option<usize>,
+}
+
+impl Input {
+    /// Opens `path`, where `-` is standard input. `output` is flushed before any wait.
+    pub fn open(path: &Path, output: &Output) -> Result<Self, Fault> {
+        let (name, file) = if path == Path::new("-") {
+            ("stdin".to_owned(), io::stdin().as_fd().try_clone_to_owned().map(File::from))
+        } else {
+            (path.display().to_string(), File::open(path))
+        };
+        let bytes = file.and_then(|file| -> io::Result<Bytes> {
+            Ok(if file.metadata()?.is_file() {
+                Box::new(file)
+            } else {
+                Box::new(Pipe { file, output: output.clone() })
+            })
+        });
+        match bytes.and_then(plain_text) {
+            Ok(text) => Ok(Self::new(name, text)),
+            Err(error) => Err(Fault::new(read_failure(&error)).of_file(&name)),
+        }
+    }
+
+    /// Reads text that is part of the program.
+    pub fn built_in(name: &str, text: &'static str) -> Self {
+        Self::new(name.to_owned(), Box::new(text.as_bytes()))
+    }
+
+    pub(crate) fn new(name: String, text: Bytes) -> Self {
+        let buffer = Vec::new();
+        Self { name, text, buffer, start: 0, end: 0, lines_read: 0, exhausted: false, bookmark: None }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn lines_read(&self) -> u64 {
+        self.lines_read
+    }
+
+    pub fn next_line(&mut self) -> Result<Option<Line<'_>>, Fault> {
+        let Some((length, terminated)) = self.buffer_line()? else { return Ok(None) };
+        let text = &self.buffer[self.start..self.start + length];
+        self.start += length + usize::from(terminated);
+        self.lines_read += 1;
+        Ok(Some(Line { number: self.lines_read, text, terminated }))
+    }
+
+    pub fn peek_line(&mut self) -> Result<Option<Line<'_>>, Fault> {
+        let Some((length, terminated)) = self.buffer_line()? else { return Ok(None) };
+        let text = &self.buffer[self.start..self.start + length];
+        Ok(Some(Line { number: self.lines_read + 1, text, terminated }))
+    }
+
+    pub fn skip_blank_lines(&mut self) -> Result<(), Fault> {
+        while self.peek_line()?.is_some_and(|line| line.is_blank()) {
+            self.next_line()?;
+        }
+        Ok(())
+    }
+
+    /// Lets `inspect` read lines, and then puts them back. They are held in memory meanwhile.
+    pub fn look_ahead<T>(&mut self, inspect: impl FnOnce(&mut Self) -> T) -> T {
+        debug_assert!(self.bookmark.is_none(), "look-aheads do not nest");
+        let lines_read = self.lines_read;
+        self.bookmark = Some(self.start);
+        let finding = inspect(self);
+        self.start = self.bookmark.take().unwrap_or(self.start);
+        self.lines_read = lines_read;
+        finding
+    }
+
+    /// Whether the next line is at hand, so that asking for it cannot mean waiting on a pipe.
+    pub fn has_line_at_hand(&self) -> bool {
+        memchr(b'\n', &self.buffer[self.start..self.end]).is_some()
+    }
+
+    /// Fills `block` with about `size` bytes, fewer if a pipe has no more yet. False at the end.
+    ///
+    /// The bytes are read straight into the block; only a split last line is copied.
+    pub fn next_block(&mut self, block: &mut Block, size: usize) -> Result<bool, Fault> {
+        let storage = &mut block.storage;
+        let mut filled = self.end - self.start;
+        make_room(storage, filled + 1);
+        storage[..filled].copy_from_slice(&self.buffer[self.start..self.end]);
+        let mut last_newline = memrchr(b'\n', &storage[..filled]);
+        while last_newline.is_none() && !self.exhausted {
+            self.check_length(filled)?;
+            make_room(storage, filled + size);
+            let read = self.text.read(&mut storage[filled..filled + size]);
+            let length = self.note_read(read)?;
+            last_newline = memrchr(b'\n', &storage[filled..filled + length]).map(|at| filled + at);
+            filled += length;
+        }
+        if last_newline.is_none() && filled > 0 {
+            storage[filled] = b'\n';
+            last_newline = Some(filled);
+            filled += 1;
+        }
+        block.length = last_newline.map_or(0, |at| at + 1);
+        block.first_line = self.lines_read + 1;
+        (self.start, self.end) = (0, filled - block.length);
+        make_room(&mut self.buffer, self.end);
+        self.buffer[..self.end].copy_from_slice(&storage[block.length..filled]);
+        self.lines_read += memchr_iter(b'\n', block.text()).count() as u64;
+        Ok(block.length > 0)
+    }
+
+    /// Gets the next line into the buffer, and returns its length and whether an LF follows.
+    fn buffer_line(&mut self) -> Result<Option<(usize, bool)>, Fault> {
+        let mut searched = 0;
+        loop {
+            if let Some(at) = memchr(b'\n', &self.buffer[self.start + searched..self.end]) {
+                return Ok(Some((searched + at, true)));
+            }
+            searched = self.end - self.start;
+            if self.exhausted {
+                return Ok((searched > 0).then_some((searched, false)));
+            }
+            self.check_length(searched)?;
+            self.read_more()?;
+        }
+    }
+
+    fn read_more(&mut self) -> Result<(), Fault> {
+        let spent = self.bookmark.unwrap_or(self.start);
+        if spent > 0 {
+            self.buffer.copy_within(spent..self.end, 0);
+            self.start -= spent;
+            self.end -= spent;
+            self.bookmark = self.bookmark.map(|_| 0);
+        }
+        make_room(&mut self.buffer, self.end + READ_SIZE);
+        let read = self.text.read(&mut self.buffer[self.end..]);
+        self.end += self.note_read(read)?;
+        Ok(())
+    }
+
+    fn note_read(&mut self, read: io::Result<usize>) -> Result<usize, Fault> {
+        let length = read.map_err(|error| Fault::at(self.lines_read + 1, read_failure(&error)))?;
+        self.exhausted = length == 0;
+        Ok(length)
+    }
+
+    fn check_length(&self, line_length: usize) -> Result<(), Fault> {
+        if line_length > LONGEST_LINE {
+            let cause = format!("the line is longer than the limit of {} MiB", LONGEST_LINE >> 20);
+            return Err(Fault::at(self.lines_read + 1, cause));
+        }
+        Ok(())
+    }
+}
+
+fn make_room(buffer: &mut Vec<u8>, length: usize) {
+    if buffer.len() < length {
+        buffer.resize(length, 0);
+    }
+}
+
+fn read_failure(error: &io::Error) -> String {
+    if error.raw_os_error().is_some() { describe(error) } else { error.to_string() }
+}
+
+/// A source that may keep us waiting.
+struct Pipe {
+    file: File,
+    output: Output,
+}
+
+impl Pipe {
+    fn is_ready_within(&self, milliseconds: i64) -> bool {
+        let timeout = Timespec { tv_sec: 0, tv_nsec: milliseconds * 1_000_000 };
+        poll(&mut [PollFd::new(&self.file, PollFlags::IN)], Some(&timeout)) != Ok(0)
+    }
+}
+
+impl Read for Pipe {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !self.is_ready_within(0) {
+            self.output.flush_or_remember();
+            while !self.is_ready_within(50) {
+                console::note_waiting();
+                if self.output.is_abandoned() {
+                    return Err(io::Error::other("reading stopped, because the run has failed"));
+                }
+            }
+        }
+        self.file.read(buffer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{seeded, trickled_input};
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+        #[test]
+        fn lines_look_aheads_and_blocks_lose_nothing(
+            text in "[ab\n]{0,60}", read_size in 1..9usize, block_size in 1..20usize, singles in 0..4usize,
+        ) {
+            let mut input = trickled_input(&text, read_size);
+            let mut lines = Vec::new();
+            for _ in 0..singles {
+                input.look_ahead(|ahead| (0..3).for_each(|_| drop(ahead.next_line().unwrap())));
+                lines.extend(input.next_line().unwrap().map(|line| (line.number, line.text.to_vec())));
+            }
+            let mut block = Block::default();
+            while input.next_block(&mut block, block_size).unwrap() {
+                prop_assert!(block.text().ends_with(b"\n"));
+                lines.extend((block.first_line..).zip(block.text().lines().map(Vec::from)));
+            }
+            prop_assert_eq!(lines, (1..).zip(text.lines().map(Vec::from)).collect::<Vec<_>>());
+        }
+    }
+}

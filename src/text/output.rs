@@ -1,0 +1,187 @@
+//! The one writer: buffered, shared between threads, and never silent about a failure.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::os::fd::AsFd;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fmt, mem};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::atomic::{self, Replacement};
+use super::describe;
+
+const BUFFER_SIZE: usize = 32 << 10;
+
+#[derive(Clone, Debug)]
+pub enum WriteError {
+    /// The other end of the pipe has seen enough, which is no failure.
+    ReaderGone,
+    Failed { name: String, cause: String },
+}
+
+impl WriteError {
+    fn new(name: &str, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ReaderGone,
+            _ => Self::Failed { name: name.to_owned(), cause: describe(error) },
+        }
+    }
+}
+
+impl fmt::Display for WriteError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::ReaderGone => f.write_str("the reader has gone away"),
+            Self::Failed { name, cause } => write!(f, "{name}: cannot write: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for WriteError {}
+
+/// A handle on standard output or a file. Clones share one buffer.
+///
+/// Nothing is written on drop: end with [`Output::finish`] or [`Output::discard`].
+#[derive(Clone)]
+pub struct Output(Arc<Shared>);
+
+struct Shared {
+    name: String,
+    file: File,
+    abandoned: AtomicBool,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    pending: Vec<u8>,
+    /// The first failure, which every later call repeats.
+    failure: Option<WriteError>,
+    replacement: Option<Replacement>,
+    written_lately: bool,
+}
+
+impl Output {
+    /// Opens `path`, where `-` is standard output. A file keeps its old content until `finish`.
+    pub fn create(path: &Path) -> Result<Self, WriteError> {
+        let (name, opened) = if path == Path::new("-") {
+            let stdout = io::stdout().as_fd().try_clone_to_owned();
+            ("stdout".to_owned(), stdout.map(|stdout| (File::from(stdout), None)))
+        } else {
+            (path.display().to_string(), atomic::create(path))
+        };
+        let (file, replacement) = opened.map_err(|error| WriteError::new(&name, &error))?;
+        let state = Mutex::new(State { replacement, ..State::default() });
+        Ok(Self(Arc::new(Shared { name, file, abandoned: AtomicBool::new(false), state })))
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.0.file.is_terminal()
+    }
+
+    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<(), WriteError> {
+        let bytes = bytes.as_ref();
+        let mut state = self.state();
+        state.written_lately |= !bytes.is_empty();
+        if state.pending.len() + bytes.len() > BUFFER_SIZE {
+            self.send_pending(&mut state);
+        }
+        if bytes.len() > BUFFER_SIZE / 2 && state.pending.is_empty() {
+            self.send(&mut state, bytes);
+        } else {
+            state.pending.extend_from_slice(bytes);
+        }
+        state.failure.clone().map_or(Ok(()), Err)
+    }
+
+    pub fn flush(&self) -> Result<(), WriteError> {
+        let mut state = self.state();
+        self.send_pending(&mut state);
+        state.failure.clone().map_or(Ok(()), Err)
+    }
+
+    /// Flushes for a caller that cannot report a failure: the next call will.
+    pub(super) fn flush_or_remember(&self) {
+        self.send_pending(&mut self.state());
+    }
+
+    /// Flushes, and notices a reader that has left although we have nothing to write to it.
+    pub fn check(&self) -> Result<(), WriteError> {
+        self.flush()?;
+        let mut watched = [PollFd::new(&self.0.file, PollFlags::empty())];
+        let polled = poll(&mut watched, Some(&Timespec::default()));
+        if polled.is_ok() && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP) {
+            return Err(WriteError::ReaderGone);
+        }
+        Ok(())
+    }
+
+    /// Whether anything was written since the last time of asking.
+    pub fn take_activity(&self) -> bool {
+        mem::take(&mut self.state().written_lately)
+    }
+
+    /// Declares the output complete, and puts a file in place.
+    pub fn finish(&self) -> Result<(), WriteError> {
+        self.flush()?;
+        let Some(replacement) = self.state().replacement.take() else { return Ok(()) };
+        replacement.commit(&self.0.file).map_err(|error| WriteError::new(&self.0.name, &error))
+    }
+
+    /// Ends a failed run. A stream still gets what was right so far; a file stays as it was.
+    pub fn discard(&self) {
+        self.flush_or_remember();
+        self.state().replacement = None;
+    }
+
+    /// Tells threads that wait for input that the run has failed.
+    pub(super) fn abandon(&self) {
+        self.0.abandoned.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_abandoned(&self) -> bool {
+        self.0.abandoned.load(Ordering::Relaxed)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn send_pending(&self, state: &mut State) {
+        let mut pending = mem::take(&mut state.pending);
+        self.send(state, &pending);
+        pending.clear();
+        state.pending = pending;
+    }
+
+    fn send(&self, state: &mut State, bytes: &[u8]) {
+        if state.failure.is_none()
+            && let Err(error) = Patient(&self.0.file).write_all(bytes)
+        {
+            state.failure = Some(WriteError::new(&self.0.name, &error));
+        }
+    }
+}
+
+/// Waits for a full pipe even if another program has made it non-blocking.
+struct Patient<'a>(&'a File);
+
+impl Write for Patient<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        loop {
+            match self.0.write(bytes) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                    poll(&mut [PollFd::new(self.0, PollFlags::OUT)], None)?;
+                }
+                result => return result,
+            }
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
