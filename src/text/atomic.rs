@@ -23,7 +23,8 @@ pub struct Replacement {
 pub fn create(path: &Path) -> io::Result<(File, Option<Replacement>)> {
     let existing = fs::metadata(path).ok();
     let target = follow_links(path)?;
-    let Some(target) = target.filter(|_| existing.as_ref().is_none_or(fs::Metadata::is_file)) else {
+    let Some(target) = target.filter(|_| existing.as_ref().is_none_or(fs::Metadata::is_file))
+    else {
         return Ok((File::options().append(true).open(path)?, None));
     };
     let (file, draft) = match unnamed::create(folder_of(&target)) {

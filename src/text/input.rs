@@ -95,7 +95,16 @@ impl Input {
 
     pub(crate) fn new(name: String, text: Bytes) -> Self {
         let buffer = Vec::new();
-        Self { name, text, buffer, start: 0, end: 0, lines_read: 0, exhausted: false, bookmark: None }
+        Self {
+            name,
+            text,
+            buffer,
+            start: 0,
+            end: 0,
+            lines_read: 0,
+            exhausted: false,
+            bookmark: None,
+        }
     }
 
     pub fn name(&self) -> &str {

@@ -19,7 +19,10 @@ const BUFFER_SIZE: usize = 32 << 10;
 pub enum WriteError {
     /// The other end of the pipe has seen enough, which is no failure.
     ReaderGone,
-    Failed { name: String, cause: String },
+    Failed {
+        name: String,
+        cause: String,
+    },
 }
 
 impl WriteError {

@@ -1,0 +1,146 @@
+//! Changes to a frame that are not the passing of time. None drops a live cell unasked.
+
+use super::{Cells, Edge, Frame, Rect, RuleSpec, World};
+use crate::text::Refusal;
+
+/// A clockwise turn.
+#[derive(Clone, Copy, Debug)]
+pub enum Rotation {
+    Quarter,
+    Half,
+    ThreeQuarters,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Flip {
+    /// Left and right change places.
+    Horizontal,
+    Vertical,
+}
+
+impl Cells {
+    pub fn rotated(&self, rotation: Rotation) -> Self {
+        Self::from_points(self.points().map(|(x, y)| match rotation {
+            Rotation::Quarter => (-y, x),
+            Rotation::Half => (-x, -y),
+            Rotation::ThreeQuarters => (y, -x),
+        }))
+    }
+
+    pub fn flipped(&self, flip: Flip) -> Self {
+        Self::from_points(self.points().map(|(x, y)| match flip {
+            Flip::Horizontal => (-x, y),
+            Flip::Vertical => (x, -y),
+        }))
+    }
+}
+
+impl Frame {
+    pub fn clear(&mut self) {
+        self.set_cells(Cells::default());
+    }
+
+    /// Adds `pattern`, with the top left corner of its bounding box at that row and column.
+    pub fn place(&mut self, pattern: &Cells, row: i64, column: i64) -> Result<(), Refusal> {
+        let bounds = pattern.bounds();
+        let (left, top) = self.point_at(row, column);
+        let mut placed = pattern.translated(left - bounds.left, top - bounds.top);
+        let habitat = self.world.habitat();
+        let refusal = |why: String| {
+            Refusal(format!("the {}x{} pattern does not fit {why}", bounds.width, bounds.height))
+        };
+        if bounds.width > habitat.width || bounds.height > habitat.height {
+            return Err(refusal(format!("in {}", self.world)));
+        }
+        if self.world.edge == Edge::Torus {
+            let wrap = |at: i64, side: Option<i64>| side.map_or(at, |side| at.rem_euclid(side));
+            let World { width, height, .. } = self.world;
+            placed =
+                Cells::from_points(placed.points().map(|(x, y)| (wrap(x, width), wrap(y, height))));
+        }
+        if !habitat.contains(placed.bounds()) {
+            let first = 1 + self.world.edge.rim();
+            let range = |what: &str, side: Option<i64>, length: i64| {
+                side.map(|side| format!("a {what} from {first} to {}", first + side - length))
+            };
+            let rows = range("row", self.world.height, bounds.height);
+            let columns = range("column", self.world.width, bounds.width);
+            let advice = [rows, columns].into_iter().flatten().collect::<Vec<_>>().join(" and ");
+            let advice = if advice.is_empty() { "a place nearer the origin" } else { &advice };
+            let world = self.world;
+            return Err(refusal(format!("at row {row}, column {column} of {world}; use {advice}")));
+        }
+        self.set_cells(self.cells.union(&placed));
+        Ok(())
+    }
+
+    /// Changes the rule, and the world too if `spec` names one. Cells keep their RLE coordinates.
+    pub fn set_rule(&mut self, spec: &RuleSpec) -> Result<(), String> {
+        self.rule = spec.rule.clone();
+        let Some(world) = spec.world else { return Ok(()) };
+        let (from_x, from_y) = match self.drawn.filter(|_| world != World::INFINITE) {
+            Some(drawn) => (-(drawn.width / 2), -(drawn.height / 2)),
+            None => self.world.corner(),
+        };
+        let (to_x, to_y) = world.corner();
+        self.move_to(world, from_x - to_x, from_y - to_y)
+    }
+
+    /// Gives the frame another edge, another size, or both.
+    pub fn reshape(&mut self, edge: Option<Edge>, size: Option<(i64, i64)>) -> Result<(), String> {
+        let old = self.world;
+        let edge = match (edge, size) {
+            (None, None) => return Ok(()),
+            (Some(edge), None) if edge == old.edge => return Ok(()),
+            (Some(Edge::Infinite), Some(_)) => return Err("an infinite world has no size".into()),
+            (Some(Edge::Infinite), None) => {
+                return self.move_to(World::INFINITE, old.edge.rim(), old.edge.rim());
+            }
+            (Some(edge), _) => edge,
+            (None, Some(_)) if old == World::INFINITE => Edge::Plane,
+            (None, Some(_)) => old.edge,
+        };
+        let outline = self.drawn.unwrap_or_else(|| self.extent());
+        let (width, height) = match size {
+            Some(size) => size,
+            None if outline.is_empty() => return Err("an empty pattern needs --size".into()),
+            // A pattern without a grid of its own gets a rim around it, not on top of it.
+            None if old == World::INFINITE => {
+                (outline.width + 2 * edge.rim(), outline.height + 2 * edge.rim())
+            }
+            None => (outline.width, outline.height),
+        };
+        let world = World::of_grid(edge, width, height)?;
+        let mut centre = |rect: Rect| {
+            let offset =
+                |side: i64, start: i64, length: i64| side / 2 - length / 2 - start - edge.rim();
+            let (dx, dy) =
+                (offset(width, rect.left, rect.width), offset(height, rect.top, rect.height));
+            self.move_to(world, dx, dy).map_err(|cause| (cause, self.cells.bounds()))
+        };
+        match centre(outline) {
+            // A smaller world may still hold the live cells, if not all that was around them.
+            Err((_, bounds)) if size.is_some() => centre(bounds),
+            result => result,
+        }
+        .map_err(|(cause, _)| cause)
+    }
+
+    fn move_to(&mut self, world: World, dx: i64, dy: i64) -> Result<(), String> {
+        let bounds = self.cells.bounds().translated(dx, dy);
+        if !world.habitat().contains(bounds) {
+            let Rect { width, height, .. } = bounds;
+            return Err(format!(
+                "{world} cannot hold the live cells, which span {width}x{height}; use a larger --size"
+            ));
+        }
+        self.cells = self.cells.translated(dx, dy);
+        self.world = world;
+        self.drawn = self.drawn.filter(|_| world == World::INFINITE);
+        Ok(())
+    }
+
+    fn set_cells(&mut self, cells: Cells) {
+        (self.cells, self.flipped, self.drawn) = (cells, None, None);
+    }
+}

@@ -1,0 +1,130 @@
+//! The tiles of a world, and who neighbours whom.
+//!
+//! All that the engine knows of edges is in these links: on a torus they go round, and at the end
+//! of a plane they lead to [`VOID`].
+
+use std::collections::HashMap;
+
+use super::kernel::{Rows, SIDE, Shape};
+use crate::automata::{Edge, World};
+use crate::text::Fault;
+
+/// The tile that stands in for every missing one. It is always empty, and never stepped.
+pub const VOID: usize = 0;
+
+/// Each takes about 1 KiB.
+const MOST_TILES: usize = 1 << 19;
+
+/// A tile's row and column among the tiles.
+pub type Place = (i64, i64);
+
+#[derive(Clone, Copy)]
+pub struct Tile {
+    pub place: Place,
+    pub shape: Shape,
+    /// The 3x3 block around this tile, in reading order.
+    pub block: [u32; 9],
+    /// A bit for each tile of the block that could exist and does not yet.
+    pub missing: u16,
+}
+
+/// Three parallel lists, by tile number.
+pub struct Tiles {
+    pub tiles: Vec<Tile>,
+    pub current: Vec<Rows>,
+    pub previous: Vec<Rows>,
+    numbers: HashMap<Place, usize>,
+    across: Axis,
+    down: Axis,
+}
+
+impl Tiles {
+    pub fn new(world: World) -> Self {
+        let wraps = world.edge == Edge::Torus;
+        let shape = Shape { width: 1, height: 1, west_width: 1, north_height: 1 };
+        Self {
+            tiles: vec![Tile { place: (0, 0), shape, block: [VOID as u32; 9], missing: 0 }],
+            current: vec![Rows::EMPTY],
+            previous: vec![Rows::EMPTY],
+            numbers: HashMap::new(),
+            across: Axis { length: world.width, wraps },
+            down: Axis { length: world.height, wraps },
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.tiles.len()
+    }
+
+    /// The place of tile `position` in the block around `place`. None beyond an edge.
+    pub fn neighbour(&self, (row, column): Place, position: usize) -> Option<Place> {
+        let (down, across) = (position as i64 / 3 - 1, position as i64 % 3 - 1);
+        self.down.settle(row + down).zip(self.across.settle(column + across))
+    }
+
+    /// The number of the tile at `place`, which is made if need be.
+    pub fn ensure(&mut self, place: Place) -> Result<usize, Fault> {
+        if let Some(&number) = self.numbers.get(&place) {
+            return Ok(number);
+        }
+        let number = self.len();
+        if number > MOST_TILES {
+            return Err(too_large());
+        }
+        for rows in [&mut self.current, &mut self.previous] {
+            rows.try_reserve(1)
+                .or_else(|_| rows.try_reserve_exact(1024))
+                .map_err(|_| too_large())?;
+            rows.push(Rows::EMPTY);
+        }
+        let (row, column) = place;
+        let shape = Shape {
+            width: self.across.tile_length(column),
+            height: self.down.tile_length(row),
+            west_width: self.across.tile_length(column - 1),
+            north_height: self.down.tile_length(row - 1),
+        };
+        self.tiles.push(Tile { place, shape, block: [VOID as u32; 9], missing: 0 });
+        self.numbers.insert(place, number);
+        for position in 0..9 {
+            match self.neighbour(place, position).map(|place| self.numbers.get(&place).copied()) {
+                Some(Some(other)) => {
+                    self.tiles[number].block[position] = other as u32;
+                    self.tiles[other].block[8 - position] = number as u32;
+                    self.tiles[other].missing &= !(1 << (8 - position));
+                }
+                Some(None) => self.tiles[number].missing |= 1 << position,
+                None => {}
+            }
+        }
+        Ok(number)
+    }
+}
+
+fn too_large() -> Fault {
+    Fault::new(format!(
+        "the pattern needs too much memory: the limit is {MOST_TILES} tiles of 64x64 cells"
+    ))
+}
+
+#[derive(Clone, Copy)]
+struct Axis {
+    /// In cells.
+    length: Option<i64>,
+    wraps: bool,
+}
+
+impl Axis {
+    /// The tile that `index` stands for, if any.
+    fn settle(self, index: i64) -> Option<i64> {
+        let Some(length) = self.length else { return Some(index) };
+        let count = (length - 1) / SIDE as i64 + 1;
+        (self.wraps || (0..count).contains(&index)).then(|| index.rem_euclid(count))
+    }
+
+    fn tile_length(self, index: i64) -> u8 {
+        let side = SIDE as i64;
+        let rest = self.length.zip(self.settle(index)).map(|(length, index)| length - index * side);
+        rest.unwrap_or(side).min(side) as u8
+    }
+}

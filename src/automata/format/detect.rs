@@ -1,0 +1,62 @@
+//! Tells a grid from RLE. Text that is wholly a valid grid is a grid.
+
+use bstr::ByteSlice;
+
+use super::grid_reader::Alphabet;
+use super::{rle_reader, starts_with};
+use crate::automata::Glyphs;
+use crate::text::{Fault, Input};
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Grid,
+    Rle,
+}
+
+/// This much text that could be a grid is one.
+const ENOUGH: usize = 1 << 20;
+
+/// Formats that would be misread as RLE with comments.
+const UNSUPPORTED: [(&str, &str); 3] =
+    [("#Life", "Life 1.05 and 1.06"), ("#MCell", "MCell"), ("[M2]", "macrocell")];
+
+/// Reads up to the first line that settles the matter.
+pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
+    let alphabet = Alphabet::new(Glyphs::default(), named);
+    let (mut length, mut has_comment) = (0, false);
+    while let Some(line) = input.next_line()?.filter(|_| length < ENOUGH) {
+        length += line.text.len() + 1;
+        let text = line.text.trim_ascii();
+        if let Some((_, name)) = UNSUPPORTED.iter().find(|(mark, _)| starts_with(text, mark)) {
+            return Err(
+                line.fault(format!("{name} files are not supported; save the pattern as RLE"))
+            );
+        }
+        if rle_reader::starts_frame(text) || rle_reader::is_header(text) {
+            return Ok(Format::Rle);
+        }
+        if text.starts_with(b"!") {
+            break;
+        }
+        if text.chars().all(|c| alphabet.reads(c).is_some() || c == ',' || c == '\t') {
+            continue;
+        }
+        if text.starts_with(b"#") {
+            has_comment = true;
+            continue;
+        }
+        return Ok(if is_rle_body(text, has_comment) { Format::Rle } else { Format::Grid });
+    }
+    // The grid reader names the first character that is no cell, also that of a comment.
+    Ok(Format::Grid)
+}
+
+/// Whether a line that is no row of a grid is nearer to RLE than to one.
+fn is_rle_body(text: &[u8], has_comment: bool) -> bool {
+    let has_only = |allowed: &[u8]| text.iter().all(|byte| allowed.contains(byte));
+    let has_letter = text.find_byteset(b"bo").is_some();
+    text.contains(&b'$') && has_only(b"0123456789bo.A$! ")
+        || text.ends_with(b"!") && has_only(b"0123456789.A! ")
+        || has_letter
+            && (has_comment || has_only(b"0123456789bo ") || text.find_byteset(b"$!").is_some())
+}

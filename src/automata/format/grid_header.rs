@@ -1,0 +1,108 @@
+//! The `! generation=...` line above a grid.
+
+use bstr::ByteSlice;
+
+use super::{pairs, point};
+use crate::automata::frame::LARGEST_AREA;
+use crate::automata::{Edge, Generation, Glyphs, Rule, RuleSpec, World};
+use crate::text::{Fault, Line, excerpt};
+
+pub struct Header {
+    pub generation: Generation,
+    pub flipped: Option<u64>,
+    pub size: Option<(i64, i64)>,
+    pub rule: RuleSpec,
+    pub edge: Edge,
+    /// The coordinates of the top left cell, on the axes that have no end.
+    pub origin: (i64, i64),
+    /// The one axis of a plane or torus that has no end.
+    unbounded: Option<Axis>,
+    pub glyphs: Glyphs,
+}
+
+enum Axis {
+    X,
+    Y,
+}
+
+impl Header {
+    /// What is assumed of a grid that has no header.
+    pub fn implied(generation: Generation, edge: Edge) -> Self {
+        Self {
+            generation,
+            flipped: None,
+            size: None,
+            rule: RuleSpec { rule: Rule::LIFE, world: None },
+            edge,
+            origin: (0, 0),
+            unbounded: None,
+            glyphs: Glyphs::default(),
+        }
+    }
+
+    /// Whether a `!` line is a header and not a comment.
+    pub fn is_in(text: &[u8]) -> bool {
+        text.starts_with(b"!")
+            && pairs(&text[1..].to_str_lossy()).any(|(key, _)| key == "generation")
+    }
+
+    pub fn parse(line: Line) -> Result<Self, Fault> {
+        let mut header = Self::implied(0, Edge::Plane);
+        for (key, value) in pairs(&line.text.trim_ascii()[1..].to_str_lossy()) {
+            header
+                .set(&key, value)
+                .map_err(|cause| line.fault(format!("{key}={}: {cause}", excerpt(value))))?;
+        }
+        let Glyphs { alive, dead } = header.glyphs.or(Glyphs::USUAL);
+        if alive == dead {
+            return Err(line.fault("the header gives live and dead cells the same character"));
+        }
+        Ok(header)
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        match key {
+            "generation" => {
+                self.generation = value.parse().map_err(|_| "expected a whole number")?
+            }
+            "flipped" => self.flipped = Some(value.parse().map_err(|_| "expected a whole number")?),
+            "size" => {
+                self.size = Some(size(value).ok_or("expected WIDTHxHEIGHT, of at most 2^30 cells")?)
+            }
+            "rule" => self.rule = value.parse()?,
+            "edge" => self.edge = value.parse()?,
+            "origin" => self.origin = point(value).ok_or("expected X,Y, each within 2^60")?,
+            "unbounded" if value.eq_ignore_ascii_case("x") => self.unbounded = Some(Axis::X),
+            "unbounded" if value.eq_ignore_ascii_case("y") => self.unbounded = Some(Axis::Y),
+            "unbounded" => return Err("expected x or y".into()),
+            "alive" => self.glyphs.alive = Some(Glyphs::parse(value)?),
+            "dead" => self.glyphs.dead = Some(Glyphs::parse(value)?),
+            "view" => {
+                return Err(
+                    "this frame is only part of its world; use --view last in the pipeline".into()
+                );
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The world of a grid of this size.
+    pub fn world(&self, width: i64, height: i64) -> Result<World, String> {
+        if self.rule.world.is_some() {
+            return Err("in a grid's header, size= and edge= name the world, not the rule".into());
+        }
+        match (&self.unbounded, self.edge) {
+            (None, edge) | (_, edge @ Edge::Infinite) => World::of_grid(edge, width, height),
+            (_, Edge::Border) => Err("a border world cannot have an unbounded axis".into()),
+            (Some(Axis::X), edge) => Ok(World { width: None, ..World::of_grid(edge, 1, height)? }),
+            (Some(Axis::Y), edge) => Ok(World { height: None, ..World::of_grid(edge, width, 1)? }),
+        }
+    }
+}
+
+fn size(text: &str) -> Option<(i64, i64)> {
+    let side = |digits: &str| digits.parse().ok().filter(|side| (0..=LARGEST_AREA).contains(side));
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    side(width).zip(side(height)).filter(|(width, height)| width * height <= LARGEST_AREA)
+}

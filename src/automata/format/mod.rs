@@ -1,0 +1,102 @@
+//! Frames as text: recognised by content, read one at a time, and written.
+
+mod detect;
+mod grid_header;
+mod grid_reader;
+pub mod grid_writer;
+mod rle_reader;
+pub mod rle_writer;
+pub mod stats;
+#[cfg(test)]
+mod tests;
+
+use self::detect::Format;
+use super::{Frame, Glyphs};
+use crate::text::{Fault, Input, Refusal};
+
+/// Reads the frames of one history.
+pub struct FrameReader {
+    input: Input,
+    format: Format,
+    /// Characters that the user has named as cells.
+    named: Glyphs,
+    frame_line: u64,
+}
+
+impl FrameReader {
+    pub fn new(mut input: Input, named: Glyphs) -> Result<Self, Fault> {
+        let format = input.look_ahead(|ahead| detect::format(ahead, named))?;
+        Ok(Self { input, format, named, frame_line: 1 })
+    }
+
+    pub fn first(&mut self) -> Result<Frame, Fault> {
+        self.read(None)?.ok_or_else(|| Fault::new("the input holds no grid or pattern"))
+    }
+
+    /// The frame that follows `previous`, which must be of a later generation.
+    pub fn next_after(&mut self, previous: &Frame) -> Result<Option<Frame>, Fault> {
+        let Some(mut frame) = self.read(Some(previous))? else { return Ok(None) };
+        if frame.generation <= previous.generation {
+            let (before, now) = (previous.generation, frame.generation);
+            let cause = format!(
+                "generation {now} follows generation {before}, so this is not one history; \
+                 run each pattern by itself"
+            );
+            return Err(Fault::at(self.frame_line, cause));
+        }
+        if frame.generation - 1 == previous.generation && frame.world == previous.world {
+            frame.flipped.get_or_insert_with(|| frame.cells.difference_count(&previous.cells));
+        }
+        Ok(Some(frame))
+    }
+
+    pub fn last(&mut self) -> Result<Frame, Fault> {
+        let mut last = self.first()?;
+        while let Some(next) = self.next_after(&last)? {
+            last = next;
+        }
+        Ok(last)
+    }
+
+    /// The line on which the frame that was read last begins.
+    pub fn frame_line(&self) -> u64 {
+        self.frame_line
+    }
+
+    /// Blames the frame that was read last for an error, unless that is an answer.
+    pub fn locate(&self, error: anyhow::Error) -> anyhow::Error {
+        if error.is::<Refusal>() { error } else { Fault::at(self.frame_line, error).into() }
+    }
+
+    fn read(&mut self, previous: Option<&Frame>) -> Result<Option<Frame>, Fault> {
+        let found = match self.format {
+            Format::Grid => grid_reader::read(&mut self.input, self.named, previous)?,
+            Format::Rle if previous.is_some() && !rle_reader::find_next(&mut self.input)? => None,
+            Format::Rle => Some(rle_reader::read(&mut self.input)?),
+        };
+        Ok(found.map(|(line, frame)| {
+            self.frame_line = line;
+            frame
+        }))
+    }
+}
+
+/// Whether `text` starts with `keyword`, in any letter case.
+fn starts_with(text: &[u8], keyword: &str) -> bool {
+    text.get(..keyword.len()).is_some_and(|start| start.eq_ignore_ascii_case(keyword.as_bytes()))
+}
+
+/// The `key=value` words of a header line, with the keys in lower case.
+fn pairs(text: &str) -> impl Iterator<Item = (String, &str)> {
+    let pairs = text.split_ascii_whitespace().filter_map(|word| word.split_once('='));
+    pairs.map(|(key, value)| (key.to_ascii_lowercase(), value))
+}
+
+/// Reads `X,Y`.
+fn point(text: &str) -> Option<(i64, i64)> {
+    let coordinate = |text: &str| {
+        text.parse().ok().filter(|at: &i64| at.unsigned_abs() <= super::cells::FARTHEST as u64)
+    };
+    let (x, y) = text.split_once(',')?;
+    coordinate(x).zip(coordinate(y))
+}

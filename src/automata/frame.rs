@@ -1,0 +1,100 @@
+//! One generation of a world.
+
+use super::cells::Word;
+use super::{Cells, Rect, Rule, World};
+use crate::random::Random;
+
+pub type Generation = u128;
+
+/// The most cells that a grid shows or a random fill covers.
+pub const LARGEST_AREA: i64 = 1 << 30;
+
+/// The two characters of a grid, as far as they are known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Glyphs {
+    pub alive: Option<char>,
+    pub dead: Option<char>,
+}
+
+impl Glyphs {
+    pub const ALIVE: char = 'x';
+    pub const DEAD: char = '.';
+    pub const USUAL: Self = Self { alive: Some(Self::ALIVE), dead: Some(Self::DEAD) };
+
+    pub fn or(self, fallback: Self) -> Self {
+        Self { alive: self.alive.or(fallback.alive), dead: self.dead.or(fallback.dead) }
+    }
+
+    /// Reads one character, or the word `space`.
+    pub fn parse(text: &str) -> Result<char, String> {
+        let glyph = if text.eq_ignore_ascii_case("space") { Ok(' ') } else { text.parse() };
+        match glyph {
+            Ok('!') => Err("'!' starts a header, so it cannot be a cell".to_owned()),
+            Ok(glyph) if glyph == ' ' || !(glyph.is_control() || glyph.is_whitespace()) => {
+                Ok(glyph)
+            }
+            _ => Err("expected one printable character".to_owned()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Frame {
+    pub generation: Generation,
+    pub rule: Rule,
+    pub world: World,
+    pub cells: Cells,
+    /// How many cells differ from the generation before, if that is known.
+    pub flipped: Option<u64>,
+    pub glyphs: Glyphs,
+    /// The box in which a file drew a pattern that has neither a position nor an edge. It is what
+    /// gets centred when the pattern is given a bounded world.
+    pub drawn: Option<Rect>,
+}
+
+impl Frame {
+    pub fn empty(rule: Rule, world: World) -> Self {
+        let (cells, glyphs) = (Cells::default(), Glyphs::default());
+        Self { generation: 0, rule, world, cells, flipped: None, glyphs, drawn: None }
+    }
+
+    /// A world in which `percent` of the cells in `area` live, to the nearest cell.
+    pub fn soup(
+        rule: Rule,
+        world: World,
+        area: Rect,
+        percent: f64,
+        seed: u64,
+    ) -> Result<Self, String> {
+        let cell_count = area.width.checked_mul(area.height).filter(|&count| count <= LARGEST_AREA);
+        let mut undecided = cell_count.ok_or("a random world has at most 2^30 cells")? as u64;
+        let mut wanted = (undecided as f64 * percent / 100.0).round() as u64;
+        let mut random = Random::new(seed);
+        let mut cells = Cells::default();
+        // Giving each cell the chance wanted/undecided makes all sets of that size equally likely.
+        for y in 0..area.height {
+            for x in (0..area.width).step_by(64) {
+                let mut bits = 0;
+                for bit in 0..(area.width - x).min(64) {
+                    let lives = u64::from(random.below(undecided) < wanted);
+                    bits |= lives << bit;
+                    wanted -= lives;
+                    undecided -= 1;
+                }
+                cells.push(Word { y, x, bits });
+            }
+        }
+        Ok(Self { cells: cells.translated(area.left, area.top), ..Self::empty(rule, world) })
+    }
+
+    /// The part of the world that a grid of this frame shows.
+    pub fn extent(&self) -> Rect {
+        self.world.extent(self.cells.bounds())
+    }
+
+    /// The coordinates of a row and column, which count from 1 and include a rim.
+    pub fn point_at(&self, row: i64, column: i64) -> (i64, i64) {
+        let first = 1 + self.world.edge.rim();
+        (column - first, row - first)
+    }
+}

@@ -1,0 +1,151 @@
+//! The shape of the space that cells live in.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Rect;
+use super::cells::FARTHEST;
+use crate::text::excerpt;
+
+/// The longest side of a grid, and of a world that is asked for by size.
+pub const LONGEST_SIDE: i64 = 1_000_000;
+
+/// The longest side in a rule's topology, as in Golly.
+const LONGEST_TOPOLOGY: i64 = 2_000_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    /// A plane inside a ring of cells that are shown and always dead.
+    Border,
+    Plane,
+    Torus,
+    Infinite,
+}
+
+impl Edge {
+    pub const ALL: [Self; 4] = [Self::Border, Self::Plane, Self::Torus, Self::Infinite];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Border => "border",
+            Self::Plane => "plane",
+            Self::Torus => "torus",
+            Self::Infinite => "infinite",
+        }
+    }
+
+    /// The thickness of the dead ring.
+    pub fn rim(self) -> i64 {
+        i64::from(self == Self::Border)
+    }
+}
+
+impl FromStr for Edge {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let edge = Self::ALL.into_iter().find(|edge| edge.name().eq_ignore_ascii_case(name));
+        edge.ok_or_else(|| "the edges are border, plane, torus and infinite".to_owned())
+    }
+}
+
+/// On a bounded axis, cells live from 0 up to its length; a rim lies outside that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct World {
+    pub edge: Edge,
+    /// None on an axis without end.
+    pub width: Option<i64>,
+    pub height: Option<i64>,
+}
+
+impl World {
+    pub const INFINITE: Self = Self { edge: Edge::Infinite, width: None, height: None };
+
+    /// The world whose grid, with any rim, has this size.
+    pub fn of_grid(edge: Edge, width: i64, height: i64) -> Result<Self, String> {
+        let smallest = 1 + 2 * edge.rim();
+        if edge == Edge::Infinite {
+            Ok(Self::INFINITE)
+        } else if width.min(height) < smallest {
+            let name = edge.name();
+            Err(format!("a {name} world is at least {smallest}x{smallest}, not {width}x{height}"))
+        } else {
+            let inside = |side| Some(side - 2 * edge.rim());
+            Ok(Self { edge, width: inside(width), height: inside(height) })
+        }
+    }
+
+    /// Reads what follows the colon in a rule: `T80,20`, `P100` or `T0,30`.
+    pub fn from_topology(text: &str) -> Result<Self, String> {
+        let unsupported = |what| Err(format!("{what} (:{text}) is not supported; use :P or :T"));
+        let edge = match text.bytes().next().map(|kind| kind.to_ascii_uppercase()) {
+            Some(b'P') => Edge::Plane,
+            Some(b'T') if text.contains(['+', '-']) => return unsupported("a shifted torus"),
+            Some(b'T') => Edge::Torus,
+            Some(b'K') => return unsupported("a Klein bottle"),
+            Some(b'C') => return unsupported("a cross-surface"),
+            Some(b'S') => return unsupported("a sphere"),
+            _ => return Err(format!("{} is not a topology such as T80,20", excerpt(text))),
+        };
+        let side = |digits: &str| match digits.trim().parse() {
+            Ok(0) => Ok(None),
+            Ok(length @ 1..=LONGEST_TOPOLOGY) => Ok(Some(length)),
+            _ => Err(format!("the sides in {} must be 0 to {LONGEST_TOPOLOGY}", excerpt(text))),
+        };
+        let sides = &text[1..];
+        let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
+        Ok(match (side(width)?, side(height)?) {
+            (None, None) => Self::INFINITE,
+            (width, height) => Self { edge, width, height },
+        })
+    }
+
+    /// The suffix that names this world in a rule, with its colon.
+    pub fn topology(self) -> String {
+        let kind = match self.edge {
+            Edge::Infinite => return String::new(),
+            Edge::Torus => 'T',
+            Edge::Plane | Edge::Border => 'P',
+        };
+        format!(":{kind}{},{}", self.width.unwrap_or(0), self.height.unwrap_or(0))
+    }
+
+    /// What RLE files, which count from the centre of a bounded world, call our (0, 0).
+    pub fn corner(self) -> (i64, i64) {
+        (-(self.width.unwrap_or(0) / 2), -(self.height.unwrap_or(0) / 2))
+    }
+
+    /// Where cells may live.
+    pub fn habitat(self) -> Rect {
+        let everywhere =
+            Rect::at_origin(2 * FARTHEST, 2 * FARTHEST).translated(-FARTHEST, -FARTHEST);
+        self.spread(everywhere, 0)
+    }
+
+    /// What a grid shows: all of a bounded axis, and of another the part that `bounds` covers.
+    pub fn extent(self, bounds: Rect) -> Rect {
+        self.spread(bounds, self.edge.rim())
+    }
+
+    fn spread(self, mut rect: Rect, rim: i64) -> Rect {
+        if let Some(width) = self.width {
+            (rect.left, rect.width) = (-rim, width + 2 * rim);
+        }
+        if let Some(height) = self.height {
+            (rect.top, rect.height) = (-rim, height + 2 * rim);
+        }
+        rect
+    }
+}
+
+/// As messages name it: "the 80x20 border world".
+impl fmt::Display for World {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Rect { width, height, .. } = self.extent(Rect::default());
+        match (self.width, self.height) {
+            (None, None) => f.write_str("the infinite world"),
+            (Some(_), Some(_)) => write!(f, "the {width}x{height} {} world", self.edge.name()),
+            _ => write!(f, "the world {}", self.topology()),
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! What a command is given to work with.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail};
+use fearless_simd::Level;
+
+use super::{Common, Tool};
+use crate::simd;
+use crate::text::batches::Threads;
+use crate::text::{Input, Output, excerpt};
+
+pub struct Context {
+    pub output: Output,
+    pub threads: Threads,
+    pub level: Level,
+    example: &'static str,
+}
+
+impl Context {
+    pub fn new<T: Tool>(output: Output, common: &Common) -> Result<Self> {
+        let level = match std::env::var_os("PIPELAB_SIMD").filter(|cap| !cap.is_empty()) {
+            None => Level::new(),
+            Some(cap) => {
+                simd::capped(&cap.to_string_lossy().to_lowercase()).with_context(|| {
+                    let cap = excerpt(cap.as_encoded_bytes());
+                    format!("PIPELAB_SIMD is {cap}; use one of {}", simd::CAPS.join(", "))
+                })?
+            }
+        };
+        Ok(Self { output, threads: Threads(common.threads), level, example: T::EXAMPLE })
+    }
+
+    /// Opens a FILE operand. None, or `-`, is standard input.
+    pub fn open(&self, path: Option<&Path>) -> Result<Input> {
+        let path = path.unwrap_or(Path::new("-"));
+        if path == Path::new("-") && io::stdin().is_terminal() {
+            bail!("no input: name a file or use a pipe, as in: {}", self.example);
+        }
+        Ok(Input::open(path, &self.output)?)
+    }
+
+    /// Opens each operand when its turn comes, or standard input if there is none.
+    pub fn open_each(&self, paths: &[PathBuf]) -> impl Iterator<Item = Result<Input>> {
+        (0..paths.len().max(1)).map(|index| self.open(paths.get(index).map(PathBuf::as_path)))
+    }
+}

@@ -1,0 +1,135 @@
+//! `life`: Conway's Game of Life on ASCII grids.
+
+mod display;
+mod place;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+
+use self::display::{DisplayArgs, Screen};
+use self::place::PlaceArgs;
+use super::automata::{self, Defaults, SoupArgs, WorldArgs};
+use super::{Answer, Common, Context, Tool, values};
+use crate::automata::patterns::PATTERNS;
+use crate::automata::{Edge, Frame, Rect};
+
+const NEW_WORLD: Defaults = Defaults { edge: Edge::Border, size: (80, 20) };
+
+/// Run Conway's Game of Life on ASCII grids
+#[derive(Parser)]
+#[command(name = "life", override_usage = "life [COMMAND] [OPTIONS] [FILE]")]
+#[command(after_help = "Examples:
+  life new | life place glider 10 40 | life -n 4 --last
+  life random --edge torus | life -n inf --delay 50")]
+pub struct Life {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: LifeRunArgs,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the input, then N more generations (the default; N is 1)
+    Run(LifeRunArgs),
+    /// Print an empty world, by default 80x20 with a dead border
+    New(Displayed<WorldArgs>),
+    /// Print such a world filled at random
+    Random(Displayed<SoupArgs>),
+    /// Kill every cell of the last frame
+    Clear(Displayed<ClearArgs>),
+    /// Add a pattern to the last frame
+    Place(Displayed<PlaceArgs>),
+    /// List the built-in patterns
+    Patterns,
+}
+
+/// The flags of a command that prints grids.
+#[derive(Args)]
+struct Displayed<A: Args> {
+    #[command(flatten)]
+    args: A,
+    #[command(flatten)]
+    display: DisplayArgs,
+}
+
+#[derive(Args)]
+struct LifeRunArgs {
+    #[command(flatten)]
+    args: automata::RunArgs,
+    #[command(flatten)]
+    display: DisplayArgs,
+
+    /// Wait between frames; on a terminal, redraw in place
+    #[arg(long, value_name = "MS", value_parser = |text: &str| values::count_between(text, 0, 86_400_000))]
+    delay: Option<u64>,
+}
+
+#[derive(Args)]
+struct ClearArgs {
+    /// The input [default: standard input]
+    file: Option<PathBuf>,
+}
+
+impl Tool for Life {
+    const NAME: &str = "life";
+    const EXAMPLE: &str = "life random | life -n 100 --delay 50";
+
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        let screen = |display: &DisplayArgs| Screen::new(display, &context.output);
+        match self.command.unwrap_or(Command::Run(self.run)) {
+            Command::Run(LifeRunArgs { args, display, delay }) => {
+                let mut screen = screen(&display).paced(delay);
+                args.run(context, 1, display.glyphs(), |frame| screen.show(frame))?;
+            }
+            Command::New(Displayed { args, display }) => {
+                screen(&display).show(&args.empty(&NEW_WORLD)?)?
+            }
+            Command::Random(Displayed { args, display }) => {
+                screen(&display).show(&args.soup(&NEW_WORLD)?)?
+            }
+            Command::Clear(Displayed { args, display }) => {
+                let mut screen = screen(&display);
+                let clear = Box::new(|frame: &mut Frame| {
+                    frame.clear();
+                    Ok(())
+                });
+                automata::edit_last(
+                    context,
+                    args.file.as_deref(),
+                    display.glyphs(),
+                    clear,
+                    |frame| screen.show(frame),
+                )?;
+            }
+            Command::Place(Displayed { args, display }) => {
+                let mut screen = screen(&display);
+                args.run(context, display.glyphs(), |frame| screen.show(frame))?;
+            }
+            Command::Patterns => list_patterns(context)?,
+        }
+        Ok(Answer::Yes)
+    }
+}
+
+fn list_patterns(context: &Context) -> Result<()> {
+    for pattern in PATTERNS {
+        let (name, description) = (pattern.name, pattern.description);
+        // A pipe gets the names alone, as from `ls`, so that a shell loop can use them.
+        context.output.write(if context.output.is_terminal() {
+            let Rect { width, height, .. } = pattern.cells().bounds();
+            format!("{name:16}{:7}{description}\n", format!("{width}x{height}"))
+        } else {
+            format!("{name}\n")
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! Flags, subcommands and exit statuses: one path from `main` to a line and a status.
+
+mod arguments;
+pub mod automata;
+pub mod ca_run;
+mod context;
+pub mod life;
+mod values;
+mod watcher;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, Parser};
+
+use self::arguments::Request;
+use self::context::Context;
+use crate::text::{Output, Refusal, WriteError, console};
+
+/// One of the five filters.
+pub trait Tool: Parser {
+    const NAME: &'static str;
+    /// A command that works anywhere, for someone who started the tool without input.
+    const EXAMPLE: &'static str;
+
+    fn common(&self) -> &Common;
+    fn run(self, context: &Context) -> Result<Answer>;
+}
+
+/// How a run ended that answered all of its input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    /// Some answer was no, and standard error has said why.
+    No,
+}
+
+/// The options of every command of every tool.
+#[derive(Args)]
+pub struct Common {
+    /// Write to FILE, replacing it only when the output is complete
+    #[arg(short, long, global = true, value_name = "FILE", display_order = 100)]
+    output: Option<PathBuf>,
+
+    /// Show no progress and no notes
+    #[arg(short, long, global = true, display_order = 100, hide_short_help = true)]
+    quiet: bool,
+
+    /// Use at most N threads [default: one per core]
+    #[arg(short = 'j', long, global = true, value_name = "N", value_parser = values::threads)]
+    #[arg(display_order = 100, hide_short_help = true)]
+    threads: Option<std::num::NonZeroUsize>,
+}
+
+const STATUS_NO: u8 = 1;
+const STATUS_TROUBLE: u8 = 2;
+
+pub fn main<T: Tool>() -> ExitCode {
+    console::set_tool(T::NAME);
+    ExitCode::from(conclude(run::<T>()))
+}
+
+fn run<T: Tool>() -> Result<Answer> {
+    match arguments::parse::<T>(std::env::args_os().collect())? {
+        Request::Print(text) => {
+            write_to(None, |output| Ok(output.write(text).map(|()| Answer::Yes)?))
+        }
+        Request::Run(tool) => {
+            if tool.common().quiet {
+                console::silence_notes();
+            }
+            write_to(tool.common().output.clone(), |output| {
+                let context = Context::new::<T>(output.clone(), tool.common())?;
+                watcher::start(output.clone());
+                tool.run(&context)
+            })
+        }
+    }
+}
+
+fn write_to(path: Option<PathBuf>, job: impl FnOnce(&Output) -> Result<Answer>) -> Result<Answer> {
+    let output = Output::create(path.as_deref().unwrap_or(Path::new("-")))?;
+    let result = job(&output);
+    watcher::stop();
+    match result {
+        Ok(_) => output.finish()?,
+        Err(_) => output.discard(),
+    }
+    result
+}
+
+/// Says what went wrong, if anything did, and returns the exit status.
+fn conclude(result: Result<Answer>) -> u8 {
+    console::end_task();
+    match result {
+        Ok(Answer::Yes) => 0,
+        Ok(Answer::No) => STATUS_NO,
+        Err(error) if matches!(error.downcast_ref(), Some(WriteError::ReaderGone)) => 0,
+        Err(error) => {
+            console::report(format_args!("{error:#}"));
+            if error.is::<Refusal>() { STATUS_NO } else { STATUS_TROUBLE }
+        }
+    }
+}

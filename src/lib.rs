@@ -1,0 +1,22 @@
+//! Five Unix filters. Their commands and formats are the public interface: this library exports
+//! only their entry points.
+
+mod automata;
+mod cli;
+mod random;
+mod simd;
+#[cfg(test)]
+mod testing;
+mod text;
+
+use std::process::ExitCode;
+
+/// Runs `life` with the arguments of this process.
+pub fn life() -> ExitCode {
+    cli::main::<cli::life::Life>()
+}
+
+/// Runs `ca-run` with the arguments of this process.
+pub fn ca_run() -> ExitCode {
+    cli::main::<cli::ca_run::CaRun>()
+}
