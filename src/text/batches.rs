@@ -27,8 +27,10 @@ impl Threads {
     }
 }
 
-/// Runs until `fill` returns false or a step fails. Threads start with the second batch, so a
-/// small job never pays for them.
+/// Runs until a step fails or `fill` returns false, which means that no more will come. What that
+/// last `fill` put in its batch is still worked on and delivered, also if it then failed.
+///
+/// Threads start with the second batch, so a small job never pays for them.
 ///
 /// `output` is the one that the input was opened with: through it, a failure wakes a thread that
 /// is waiting on a pipe.
@@ -88,16 +90,16 @@ impl<F, W, D> Line<'_, F, W, D> {
     {
         let mut batch = B::default();
         while let Some((ticket, filled)) = self.take(&mut batch) {
-            if filled.is_ok() {
+            if matches!(filled, Ok(true)) {
                 on_ticket(ticket);
-                (self.work)(&mut batch);
             }
+            (self.work)(&mut batch);
             let mut outlet = self
                 .turn_changed
                 .wait_while(lock(&self.outlet), |it| it.turn != ticket && it.failure.is_none())
                 .unwrap_or_else(PoisonError::into_inner);
             if outlet.failure.is_none() {
-                outlet.failure = filled.and_then(|()| (outlet.deliver)(&mut batch)).err();
+                outlet.failure = (outlet.deliver)(&mut batch).and(filled).err();
                 outlet.turn += 1;
                 self.turn_changed.notify_all();
             }
@@ -107,8 +109,8 @@ impl<F, W, D> Line<'_, F, W, D> {
         }
     }
 
-    /// Fills `batch` and gives it its place in the order. A failure to fill takes a place too.
-    fn take<B>(&self, batch: &mut B) -> Option<(u64, Result<()>)>
+    /// Fills `batch` and gives it its place in the order.
+    fn take<B>(&self, batch: &mut B) -> Option<(u64, Result<bool>)>
     where
         F: FnMut(&mut B) -> Result<bool>,
     {
@@ -118,11 +120,8 @@ impl<F, W, D> Line<'_, F, W, D> {
         }
         let filled = (intake.fill)(batch);
         intake.closed = !matches!(filled, Ok(true));
-        if matches!(filled, Ok(false)) {
-            return None;
-        }
         intake.tickets += 1;
-        Some((intake.tickets - 1, filled.map(drop)))
+        Some((intake.tickets - 1, filled))
     }
 }
 
@@ -147,7 +146,7 @@ mod tests {
                 next += 1;
                 *number = next;
                 ensure!(next != bad_fill, "fill");
-                Ok(next <= 200)
+                Ok(next < 200)
             },
             |number| {
                 thread::sleep(std::time::Duration::from_micros(*number % 3 * 100));
@@ -167,7 +166,7 @@ mod tests {
         let up_to = |last: u64| (1..=last).map(|number| number * number).collect::<Vec<_>>();
         for threads in [1, 2, 7] {
             assert_eq!(squares(threads, 0, 0), (up_to(200), None));
-            assert_eq!(squares(threads, 50, 0), (up_to(49), Some("fill".into())));
+            assert_eq!(squares(threads, 50, 0), (up_to(50), Some("fill".into())));
             assert_eq!(squares(threads, 51, 50), (up_to(49), Some("deliver".into())));
         }
     }

@@ -88,11 +88,6 @@ impl Input {
         }
     }
 
-    /// Reads text that is part of the program.
-    pub fn built_in(name: &str, text: &'static str) -> Self {
-        Self::new(name.to_owned(), Box::new(text.as_bytes()))
-    }
-
     pub(crate) fn new(name: String, text: Bytes) -> Self {
         let buffer = Vec::new();
         Self {
@@ -156,6 +151,7 @@ impl Input {
     ///
     /// The bytes are read straight into the block; only a split last line is copied.
     pub fn next_block(&mut self, block: &mut Block, size: usize) -> Result<bool, Fault> {
+        block.length = 0;
         let storage = &mut block.storage;
         let mut filled = self.end - self.start;
         make_room(storage, filled + 1);
@@ -282,7 +278,7 @@ mod tests {
             let mut input = trickled_input(&text, read_size);
             let mut lines = Vec::new();
             for _ in 0..singles {
-                input.look_ahead(|ahead| (0..3).for_each(|_| drop(ahead.next_line().unwrap())));
+                input.look_ahead(|ahead| (0..3).for_each(|_| assert!(ahead.next_line().is_ok())));
                 lines.extend(input.next_line().unwrap().map(|line| (line.number, line.text.to_vec())));
             }
             let mut block = Block::default();

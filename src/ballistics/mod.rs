@@ -1,0 +1,10 @@
+//! Birds in flight. Every quantity is in SI units, and angles are in radians.
+
+pub mod choice;
+mod flight;
+mod planets;
+pub mod table;
+pub mod trajectory;
+
+pub use flight::{Bird, Flight, Planet};
+pub use planets::{BIRDS_EXAMPLE, built_in_planets, dutch_name, planets_example};

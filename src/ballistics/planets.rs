@@ -1,0 +1,48 @@
+//! The tables that are built in.
+
+use super::Planet;
+
+/// Name, Dutch name, mass in kg and mean radius in km, after NASA's planetary fact sheets.
+const PLANETS: [(&str, &str, f64, f64); 10] = [
+    ("Mercury", "Mercurius", 3.3010e23, 2439.7),
+    ("Venus", "Venus", 4.8673e24, 6051.8),
+    ("Earth", "Aarde", 5.9722e24, 6371.0),
+    ("Moon", "Maan", 7.346e22, 1737.4),
+    ("Mars", "Mars", 6.4169e23, 3389.5),
+    ("Jupiter", "Jupiter", 1.89813e27, 69911.0),
+    ("Saturn", "Saturnus", 5.6832e26, 58232.0),
+    ("Uranus", "Uranus", 8.6811e25, 25362.0),
+    ("Neptune", "Neptunus", 1.02409e26, 24622.0),
+    ("Pluto", "Pluto", 1.303e22, 1188.0),
+];
+
+/// Invented launches.
+pub const BIRDS_EXAMPLE: &str = "\
+# name\tspeed (km/h)\tangle (degrees)
+Sparrow\t54\t45
+Swift\t108\t30
+Heron\t72\t60
+Puffin\t90\t15
+Lark\t63\t80
+";
+
+pub fn built_in_planets() -> Vec<Planet> {
+    let planet = |&(name, _, mass, kilometres): &(&str, _, _, f64)| Planet {
+        name: name.into(),
+        mass,
+        radius: kilometres * 1000.0,
+    };
+    PLANETS.iter().map(planet).collect()
+}
+
+/// The other name of the built-in planet at `index`.
+pub fn dutch_name(index: usize) -> &'static str {
+    PLANETS[index].1
+}
+
+/// The built-in planets as a table.
+pub fn planets_example() -> String {
+    let rows =
+        PLANETS.iter().map(|(name, _, mass, radius)| format!("{name}\t{mass:e}\t{radius}\n"));
+    format!("# name\tmass (kg)\tradius (km)\n{}", rows.collect::<String>())
+}

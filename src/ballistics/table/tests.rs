@@ -1,0 +1,68 @@
+use super::{Record, Table};
+use crate::ballistics::{Bird, Planet, built_in_planets, planets_example};
+use crate::testing::input;
+
+fn read<R: Record>(text: &str) -> Result<Vec<R>, String> {
+    let mut table = Table::new(input(text));
+    std::iter::from_fn(|| table.next_record().transpose())
+        .collect::<Result<_, _>>()
+        .map_err(|fault| fault.to_string())
+}
+
+#[test]
+fn every_way_to_save_a_bird_gives_the_same_bird() {
+    for text in [
+        "Big Hen\t90\t22.5",
+        "# naam\tsnelheid (km/h)\thoek (graden)\nBig Hen\t90,0\t22,5\n",
+        "# my birds\n# name\tspeed(m/s)\tangle[rad]\n# a remark\nBig Hen\t25\t0.392699081698724",
+        "Angle;NAME;Speed (mph);colour\n22,5;Big Hen;55,92340730136;\n;;;\n",
+        "sep=,\n\"# name\",speed_ms,launch angle\n\"Big Hen\",25,\"22,5\"",
+        "name       speed (m/s)   angle (°)\nBig Hen    25            22,5",
+        "# name speed in m/s angle (in degrees)\nBig Hen 25 22.5",
+        "# Birds with their speed (m/s) and angle in degrees.\nBig Hen\t25\t22.5",
+        "# speed, angle and more of my birds\nBig Hen\t\t90\t22.5\t",
+        "# who\thow fast (m/s)\thow steep (deg)\nBig Hen\t25\t22.5",
+    ] {
+        let birds: Vec<Bird> = read(text).unwrap_or_else(|cause| panic!("{text}: {cause}"));
+        let [Bird { name, speed, angle }] = &birds[..] else { panic!("{text}: {birds:?}") };
+        assert_eq!(name, "Big Hen", "{text}");
+        assert!((speed - 25.0).abs() < 1e-9 && (angle.to_degrees() - 22.5).abs() < 1e-9, "{text}");
+    }
+}
+
+#[test]
+fn a_second_header_changes_the_units() {
+    let birds: Vec<Bird> = read("A\t36\t0\n# name\tspeed (m/s)\tangle\nB\t36\t0").unwrap();
+    assert_eq!([birds[0].speed, birds[1].speed], [10.0, 36.0]);
+}
+
+#[test]
+fn what_is_doubtful_is_an_error() {
+    for (text, cause) in [
+        ("", "no table"),
+        ("# only a remark", "no table"),
+        ("A\t-1\t4", "1: the speed is '-1'"),
+        ("A\tNaN\t4", "not a number"),
+        ("A\t1\tinf", "not a number"),
+        ("A\t\t4", "the speed is missing"),
+        ("A\t1", "has 2 fields"),
+        ("A,93,6,34,6", "has 5 fields"),
+        ("A 1.5 93.6 34.6", "has 4 fields"),
+        ("Hen 1   20   30\nHen 2   20", "2: the row has 2 fields"),
+        ("# name\tspeed (knots)\tangle", "unknown unit 'knots'"),
+        ("name,speed,speed (m/s),angle", "two columns"),
+        ("# naam\tmassa(kg)\tradius(km)\nAarde\t6e24\t6378", "no column 'speed'"),
+    ] {
+        let error = read::<Bird>(text).unwrap_err();
+        assert!(error.contains(cause), "{text}: {error}");
+    }
+    assert!(read::<Planet>("A\t0\t1").unwrap_err().contains("mass"));
+    assert!(read::<Planet>("# name\tmass\tdiameter (km)\nA\t1\t1").unwrap_err().contains("radius"));
+}
+
+#[test]
+fn planets_honour_their_units() {
+    let planet = Planet { name: "P".into(), mass: 2.0, radius: 3.0 };
+    assert_eq!(read("# straal (cm)\tnaam\tmassa (g)\n300\tP\t2000"), Ok(vec![planet]));
+    assert_eq!(read(&planets_example()), Ok(built_in_planets()));
+}
