@@ -2,9 +2,11 @@
 //! only their entry points.
 
 mod automata;
+mod ballistics;
 mod cli;
 mod random;
 mod simd;
+mod strategy;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -19,4 +21,14 @@ pub fn life() -> ExitCode {
 /// Runs `ca-run` with the arguments of this process.
 pub fn ca_run() -> ExitCode {
     cli::main::<cli::ca_run::CaRun>()
+}
+
+/// Runs `birds` with the arguments of this process.
+pub fn birds() -> ExitCode {
+    cli::main::<cli::birds::Birds>()
+}
+
+/// Runs `strategy` with the arguments of this process.
+pub fn strategy() -> ExitCode {
+    cli::main::<cli::strategy::Strategy>()
 }

@@ -2,9 +2,11 @@
 
 mod arguments;
 pub mod automata;
+pub mod birds;
 pub mod ca_run;
 mod context;
 pub mod life;
+pub mod strategy;
 mod values;
 mod watcher;
 

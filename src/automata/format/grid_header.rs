@@ -79,7 +79,7 @@ impl Header {
             "dead" => self.glyphs.dead = Some(Glyphs::parse(value)?),
             "view" => {
                 return Err(
-                    "this frame is only part of its world; use --view last in the pipeline".into()
+                    "this frame is only part of its world; use --view last in the pipeline".into(),
                 );
             }
             _ => {}

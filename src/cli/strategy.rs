@@ -1,0 +1,203 @@
+//! `strategy`: five edits on a table of games.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+use super::{Answer, Common, Context, Tool, values};
+use crate::strategy::edits::approve::Criteria;
+use crate::strategy::edits::{Edits, Step};
+use crate::strategy::{BLOCK_SIZE, Stream, Summary, Tally};
+use crate::text::{InFile, Output, console, excerpt, plural};
+
+/// Apply five edits to a CSV table of mobile strategy games
+#[derive(Parser)]
+#[command(name = "strategy", override_usage = "strategy [OPTIONS] [FILE...]")]
+#[command(after_help = "Edits:
+  1 delimit  Separate the fields with ';'
+  2 free     Keep the games whose price is zero
+  3 rate     Write the rating as Positive, Neutral or Negative
+  4 columns  Drop Size, and move Developer to just after Name
+  5 approve  Add Approved: Positive, of the --genres and of the --years
+
+Examples:
+  strategy games.csv -o approved.csv
+  strategy --steps 1-3 --rejects bad.csv --stats games.csv")]
+pub struct Strategy {
+    /// The tables, which become one [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// The edits to apply, such as 3, 1-4 or free,rate
+    #[arg(long, value_name = "LIST", default_value = "1-5", value_parser = steps)]
+    steps: BTreeSet<Step>,
+
+    /// The rating that is Neutral
+    #[arg(long, value_name = "X", default_value = "2.5", value_parser = threshold)]
+    threshold: f64,
+
+    /// The genres to approve
+    #[arg(long, value_name = "LIST", default_value = "Puzzle,Games")]
+    genres: String,
+
+    /// The release years to approve
+    #[arg(long, value_name = "A-B", default_value = "2010-2016", value_parser = years)]
+    years: RangeInclusive<u16>,
+
+    /// The delimiter to write, or 'tab'
+    #[arg(long, value_name = "C", default_value = ";", value_parser = delimiter)]
+    delimiter: u8,
+
+    /// Set bad rows aside in FILE, and go on
+    #[arg(long, value_name = "FILE")]
+    rejects: Option<PathBuf>,
+
+    /// Count the rows on standard error
+    #[arg(long)]
+    stats: bool,
+
+    /// Put ' before a cell that would run as a formula
+    #[arg(long)]
+    spreadsheet: bool,
+
+    /// Leave out the header
+    #[arg(long)]
+    no_header: bool,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Tool for Strategy {
+    const NAME: &str = "strategy";
+    const EXAMPLE: &str = "printf 'Name,Price\\nGo,0\\nChess,1.99\\n' | strategy --steps 1-2";
+
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        let genres = self.genres.split(',').map(str::trim).filter(|genre| !genre.is_empty());
+        let edits = Edits {
+            steps: self.steps.clone(),
+            delimiter: self.delimiter,
+            threshold: self.threshold,
+            criteria: Criteria {
+                genres: genres.map(str::to_owned).collect(),
+                years: self.years.clone(),
+            },
+            guards_formulas: self.spreadsheet,
+        };
+        let rejects = self.rejects.as_deref().map(|path| self.create_rejects(path)).transpose()?;
+        let stream = Stream {
+            edits: &edits,
+            output: &context.output,
+            rejects: rejects.as_ref(),
+            writes_header: !self.no_header,
+            threads: context.threads,
+            level: Some(context.level),
+            block_size: BLOCK_SIZE,
+        };
+        let mut summary = Summary::default();
+        console::begin_task("rows", None);
+        for input in context.open_each(&self.files) {
+            let input = input?;
+            let name = input.name().to_owned();
+            stream.run(input, &mut summary).in_file(&name)?;
+        }
+        context.output.flush()?;
+        rejects.as_ref().map(Output::finish).transpose()?;
+        self.report(&summary);
+        Ok(Answer::Yes)
+    }
+}
+
+impl Strategy {
+    fn create_rejects(&self, path: &Path) -> Result<Output> {
+        let output = self.common.output.as_deref().unwrap_or(Path::new("-"));
+        let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let is_device = path.exists() && !path.is_file();
+        let mut others = self
+            .files
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|file| *file != Path::new("-"))
+            .chain([output]);
+        ensure!(
+            is_device || !others.any(|other| resolve(other) == resolve(path)),
+            "--rejects needs a file of its own, not an input or the output"
+        );
+        Ok(Output::create(path)?)
+    }
+
+    fn report(&self, summary: &Summary) {
+        let tally @ Tally { kept, dropped, rejected, repaired, approved, formulas } = summary.tally;
+        if let Some((path, first)) = self.rejects.as_ref().zip(summary.first_bad.as_ref()) {
+            let (rows, path) = (plural(rejected, "bad row"), path.display());
+            console::note(format_args!("{rows} set aside in {path}; the first is {first}"));
+        }
+        if formulas > 0 {
+            let cells = plural(formulas, "cell");
+            console::note(format_args!(
+                "{cells} with '=' in front would run in a spreadsheet; --spreadsheet prevents that"
+            ));
+        }
+        if self.stats {
+            let read = tally.read();
+            console::report(format_args!(
+                "read={read} kept={kept} dropped={dropped} repaired={repaired} rejected={rejected} approved={approved}"
+            ));
+        }
+    }
+}
+
+fn steps(text: &str) -> Result<BTreeSet<Step>, String> {
+    let position = |word: &str| {
+        let word = word.trim();
+        let is_it = |&at: &usize| {
+            word.parse() == Ok(at + 1) || word.eq_ignore_ascii_case(Step::ALL[at].name())
+        };
+        let names = Step::ALL.map(Step::name).join(", ");
+        (0..Step::ALL.len())
+            .find(is_it)
+            .ok_or(format!("{} is no edit; use 1 to 5 or {names}", excerpt(word)))
+    };
+    let mut steps = BTreeSet::new();
+    for range in text.split(',') {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let (first, last) = (position(first)?, position(last)?);
+        if first > last {
+            return Err(format!("the range {range} runs backward"));
+        }
+        steps.extend(&Step::ALL[first..=last]);
+    }
+    Ok(steps)
+}
+
+fn threshold(text: &str) -> Result<f64, String> {
+    values::finite(&text.replace(',', "."))
+}
+
+fn years(text: &str) -> Result<RangeInclusive<u16>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let year = |text: &str| {
+        text.trim().parse().ok().filter(|year| *year == 0 || (1000..=9999).contains(year))
+    };
+    let range = year(first)
+        .zip(year(last))
+        .map(|(first, last)| first..=last)
+        .filter(|range| !range.is_empty());
+    range.ok_or_else(|| "expected a year of four digits, or a range such as 2010-2016".to_owned())
+}
+
+fn delimiter(text: &str) -> Result<u8, String> {
+    match text.as_bytes() {
+        b"tab" | br"\t" => Ok(b'\t'),
+        &[mark] if !mark.is_ascii_alphanumeric() && !b"\"' \n\r".contains(&mark) => Ok(mark),
+        _ => Err("expected 'tab', or one ASCII character that is no letter, digit, space or quote"
+            .to_owned()),
+    }
+}

@@ -1,0 +1,117 @@
+//! The five edits. Each changes the layout of the table, decides something about a row, or both.
+
+pub mod approve;
+mod columns;
+mod delimit;
+pub mod free;
+pub mod rate;
+
+use std::collections::BTreeSet;
+
+use bstr::BString;
+
+use self::approve::Criteria;
+use super::header::Header;
+use crate::text::{Fault, excerpt};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Step {
+    Delimit,
+    Free,
+    Rate,
+    Columns,
+    Approve,
+}
+
+impl Step {
+    pub const ALL: [Self; 5] =
+        [Self::Delimit, Self::Free, Self::Rate, Self::Columns, Self::Approve];
+
+    pub fn name(self) -> &'static str {
+        ["delimit", "free", "rate", "columns", "approve"][self as usize]
+    }
+}
+
+/// Which edits to apply, and their constants.
+#[derive(Clone, Debug)]
+pub struct Edits {
+    pub steps: BTreeSet<Step>,
+    pub delimiter: u8,
+    pub threshold: f64,
+    pub criteria: Criteria,
+    /// Whether to defuse cells that a spreadsheet would run.
+    pub guards_formulas: bool,
+}
+
+/// Where the cells of an output column come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// The input column at this position.
+    Field(usize),
+    Grade,
+    Approval,
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub title: BString,
+    pub source: Source,
+}
+
+/// The shape of the output.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub delimiter: u8,
+    pub columns: Vec<Column>,
+}
+
+impl Edits {
+    pub(super) fn layout(&self, header: &Header) -> Result<Layout, Fault> {
+        let column = |(position, title): (usize, &BString)| Column {
+            title: title.clone(),
+            source: Source::Field(position),
+        };
+        let mut layout = Layout {
+            delimiter: header.delimiter,
+            columns: header.titles.iter().enumerate().map(column).collect(),
+        };
+        for step in &self.steps {
+            match step {
+                Step::Delimit => delimit::lay_out(&mut layout, self.delimiter),
+                Step::Free => free::check(header)?,
+                Step::Rate => rate::lay_out(&mut layout, header)?,
+                Step::Columns => columns::lay_out(&mut layout, header)?,
+                Step::Approve => approve::lay_out(&mut layout, header)?,
+            }
+        }
+        Ok(layout)
+    }
+}
+
+impl Layout {
+    /// Where the input column at `field` is now.
+    fn position_of(&self, field: usize) -> usize {
+        let position = self.columns.iter().position(|column| column.source == Source::Field(field));
+        position.expect("no edit needs a column that an earlier one has replaced")
+    }
+
+    /// Puts the columns in the order of `first`, so that the rows of a later file line up with it.
+    pub(super) fn aligned_with(mut self, first: &Self) -> Result<Self, String> {
+        let key = |column: &Column| {
+            bstr::ByteSlice::replace(column.title.trim_ascii(), "_", " ").to_ascii_lowercase()
+        };
+        let mut columns = Vec::new();
+        for wanted in &first.columns {
+            let position = self.columns.iter().position(|column| key(column) == key(wanted));
+            let missing =
+                || format!("the column {} of the first file is missing", excerpt(&wanted.title));
+            columns.push(self.columns.remove(position.ok_or_else(missing)?));
+        }
+        match self.columns.first() {
+            Some(extra) => {
+                Err(format!("the column {} is not in the first file", excerpt(&extra.title)))
+            }
+            None => Ok(Self { delimiter: first.delimiter, columns }),
+        }
+    }
+}

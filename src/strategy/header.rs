@@ -1,0 +1,181 @@
+//! Finds the header, its delimiter, and which column is which.
+
+use bstr::{BString, ByteSlice};
+
+use super::tokens::{self, Quotes};
+use crate::text::{Fault, Input};
+
+/// Title lines above the header; more than this and there is no header.
+const MOST_TITLE_LINES: usize = 20;
+pub const MOST_COLUMNS: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Name,
+    /// Stars only.
+    Stars,
+    /// Stars, or the words that the edit `rate` writes.
+    Rating,
+    Price,
+    Developer,
+    Size,
+    Genres,
+    Date,
+    Approved,
+    Other,
+}
+
+impl Role {
+    const KNOWN: [Self; 9] = [
+        Self::Name,
+        Self::Stars,
+        Self::Rating,
+        Self::Price,
+        Self::Developer,
+        Self::Size,
+        Self::Genres,
+        Self::Date,
+        Self::Approved,
+    ];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Name => "Name",
+            Self::Stars => "Average User Rating",
+            Self::Rating => "Rating",
+            Self::Price => "Price",
+            Self::Developer => "Developer",
+            Self::Size => "Size",
+            Self::Genres => "Genres",
+            Self::Date => "Original Release Date",
+            Self::Approved => "Approved",
+            Self::Other => "another column",
+        }
+    }
+
+    fn of(title: &[u8]) -> Self {
+        let title = title.trim_ascii().replace("_", " ");
+        let is_it = |role: &Self| title.eq_ignore_ascii_case(role.title().as_bytes());
+        Self::KNOWN.into_iter().find(is_it).unwrap_or(Self::Other)
+    }
+
+    /// Whether this and `other` are the same column, before or after an edit.
+    fn is_like(self, other: Self) -> bool {
+        self == other
+            || matches!((self, other), (Self::Stars, Self::Rating) | (Self::Rating, Self::Stars))
+    }
+}
+
+pub struct Header {
+    pub line: u64,
+    /// The line as it was read.
+    pub text: BString,
+    pub delimiter: u8,
+    pub titles: Vec<BString>,
+    pub roles: Vec<Role>,
+    /// Whether spaces follow the header, and so are no part of any row's last field either.
+    pub is_padded: bool,
+    /// The lines above it that are not blank, with their numbers.
+    pub preamble: Vec<(u64, BString)>,
+}
+
+impl Header {
+    /// Reads up to the first line that names two known columns.
+    pub fn read(input: &mut Input, chosen_delimiter: u8) -> Result<Self, Fault> {
+        let mut delimiters = vec![b',', b';', b'\t', chosen_delimiter];
+        let mut preamble: Vec<(u64, BString)> = Vec::new();
+        while preamble.len() <= MOST_TITLE_LINES
+            && let Some(line) = input.next_line()?
+        {
+            let content = line.text.trim_ascii().trim_with(|c| c == '"');
+            if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter, ..] = *content {
+                delimiters.push(delimiter);
+            }
+            let readings =
+                delimiters.iter().map(|&delimiter| Self::parse(line.number, line.text, delimiter));
+            if let Some(header) =
+                readings.max_by_key(Self::known_count).filter(|best| best.known_count() >= 2)
+            {
+                return Self { preamble, ..header }.checked();
+            }
+            if !line.text.iter().all(|byte| byte.is_ascii_whitespace() || delimiters.contains(byte))
+            {
+                preamble.push((line.number, line.text.into()));
+            }
+        }
+        Err(match preamble.first() {
+            Some(&(line, _)) => Fault::at(
+                line,
+                "there is no header: expected columns such as Name and Price, between commas, semicolons or tabs",
+            ),
+            None => Fault::new("the input holds no table"),
+        })
+    }
+
+    fn parse(line: u64, text: &[u8], delimiter: u8) -> Self {
+        let content = without_padding(text, delimiter);
+        let mut tokens = Vec::new();
+        tokens::cut(
+            &content[..content.len().min(1 << 20)],
+            delimiter,
+            Quotes::Honoured,
+            &mut tokens,
+        );
+        let mut titles: Vec<BString> =
+            tokens.iter().map(|token| token.value(content).to_vec().into()).collect();
+        // A spreadsheet pads the header with delimiters to the length of the longest row.
+        while titles.pop_if(|title| title.is_empty()).is_some() {}
+        let roles = titles.iter().map(|title| Role::of(title)).collect();
+        let is_padded = content.len() < text.len();
+        Self { line, text: text.into(), delimiter, titles, roles, is_padded, preamble: Vec::new() }
+    }
+
+    fn known_count(&self) -> usize {
+        self.roles.iter().filter(|&&role| role != Role::Other).count()
+    }
+
+    fn checked(self) -> Result<Self, Fault> {
+        if self.roles.len() > MOST_COLUMNS || self.text.len() > 1 << 20 {
+            return Err(Fault::at(
+                self.line,
+                format!("a header is limited to {MOST_COLUMNS} columns and 1 MiB"),
+            ));
+        }
+        for role in Role::KNOWN {
+            if self.roles.iter().filter(|other| other.is_like(role)).count() > 1 {
+                return Err(Fault::at(
+                    self.line,
+                    format!("two columns could be '{}'; rename one", role.title()),
+                ));
+            }
+        }
+        Ok(self)
+    }
+
+    pub fn find(&self, role: Role) -> Option<usize> {
+        self.roles.iter().position(|other| other.is_like(role))
+    }
+
+    /// The position of a column without which `edit` cannot be done.
+    pub fn require(&self, role: Role, edit: &str) -> Result<usize, Fault> {
+        let missing =
+            || format!("the column '{}' is missing, and the edit '{edit}' needs it", role.title());
+        self.find(role).ok_or_else(|| Fault::at(self.line, missing()))
+    }
+
+    /// Whether a line is this header again, as where files were joined with `cat`.
+    pub fn is_repeated_by(&self, line: &[u8]) -> bool {
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+        line.trim_ascii_end() == self.text.trim_ascii_end()
+    }
+}
+
+/// Trims spaces and tabs from the end, but no delimiter.
+pub fn without_padding(mut text: &[u8], delimiter: u8) -> &[u8] {
+    while let [rest @ .., last @ (b' ' | b'\t')] = text
+        && *last != delimiter
+    {
+        text = rest;
+    }
+    text
+}

@@ -1,0 +1,22 @@
+//! Five edits on a table of games, in one pass.
+//!
+//! The `header` says which column is which, and the `edits` turn that into the layout of the
+//! output. After that a row is only read, judged and written: its fields stay where they are in
+//! the input until they are copied out. Lines go through `quick` if they are plain, and through
+//! `careful` if they have quotes or need repair; the result is the same.
+
+mod careful;
+mod date;
+pub mod edits;
+mod header;
+mod quick;
+mod rows;
+mod split;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod values;
+
+pub use rows::Tally;
+pub use stream::{BLOCK_SIZE, Stream, Summary};

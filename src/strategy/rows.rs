@@ -1,0 +1,211 @@
+//! Applies the edits to rows that the careful reader has read, and writes them.
+
+use std::ops::AddAssign;
+
+use bstr::ByteSlice;
+use memchr::{memchr_iter, memchr2};
+
+use super::careful::{Careful, Outcome, Rest};
+use super::edits::rate::Grade;
+use super::edits::{Edits, Layout, Source, Step, approve, free};
+use super::header::{Header, Role};
+use super::split::Row;
+use super::values;
+
+/// The first characters that make a spreadsheet take a cell for a formula.
+pub const FORMULA_MARKS: &[u8] = b"=+-@\t";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub kept: u64,
+    pub dropped: u64,
+    pub rejected: u64,
+    pub repaired: u64,
+    pub approved: u64,
+    /// Cells that were written with `=` in front.
+    pub formulas: u64,
+}
+
+impl Tally {
+    pub fn read(self) -> u64 {
+        self.kept + self.dropped + self.rejected
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.kept += other.kept;
+        self.dropped += other.dropped;
+        self.rejected += other.rejected;
+        self.repaired += other.repaired;
+        self.approved += other.approved;
+        self.formulas += other.formulas;
+    }
+}
+
+/// The edits, applied to the columns of one file.
+pub struct Job<'a> {
+    pub edits: &'a Edits,
+    pub header: Header,
+    pub layout: Layout,
+    pub keeps_only_free: bool,
+    /// The position of Genres, if rows are to be approved.
+    pub approves_by: Option<usize>,
+    /// Whether a bad row ends the run.
+    pub is_strict: bool,
+}
+
+/// Text that is written through a cursor, so that a short piece can be copied as a fixed number
+/// of bytes and the excess overwritten by the next.
+#[derive(Default)]
+pub struct Page {
+    pub bytes: Vec<u8>,
+    pub length: usize,
+}
+
+impl Page {
+    #[inline(always)]
+    pub fn make_room(&mut self, more: usize) {
+        if self.bytes.len() < self.length + more {
+            self.bytes.resize((self.length + more).next_multiple_of(16 << 10), 0);
+        }
+    }
+
+    fn push(&mut self, piece: &[u8]) {
+        self.make_room(piece.len());
+        self.bytes[self.length..][..piece.len()].copy_from_slice(piece);
+        self.length += piece.len();
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.bytes[..self.length]
+    }
+}
+
+/// What a run of lines gives.
+#[derive(Default)]
+pub struct Yield {
+    pub page: Page,
+    pub tally: Tally,
+    /// The bad rows, verbatim.
+    pub rejects: Vec<u8>,
+    /// The first bad row: how many lines come before it, and what is wrong.
+    pub first_bad: Option<(u64, String)>,
+}
+
+impl Yield {
+    pub fn clear(&mut self) {
+        (self.page.length, self.tally, self.first_bad) = (0, Tally::default(), None);
+        self.rejects.clear();
+    }
+}
+
+impl<'a> Job<'a> {
+    pub fn new(edits: &'a Edits, header: Header, layout: Layout, is_strict: bool) -> Self {
+        let keeps_only_free = edits.steps.contains(&Step::Free);
+        let approves_by =
+            header.find(Role::Genres).filter(|_| edits.steps.contains(&Step::Approve));
+        Self { edits, header, layout, keeps_only_free, approves_by, is_strict }
+    }
+
+    pub fn write_header(&self, result: &mut Yield) {
+        for column in &self.layout.columns {
+            self.write_cell(&column.title, result);
+        }
+        end_row(&mut result.page);
+    }
+
+    /// Takes the record at `start` in `text`, and returns where the next begins. None if the
+    /// record may go on beyond `text`.
+    pub fn take_record(
+        &self,
+        careful: &mut Careful,
+        text: &[u8],
+        start: usize,
+        rest: Rest,
+        result: &mut Yield,
+    ) -> Option<usize> {
+        let (length, outcome) = careful.read(&self.header, &text[start..], rest)?;
+        let record = &text[start..start + length];
+        match outcome {
+            Outcome::Skipped => {}
+            Outcome::Good => self.edit(&careful.row, record, result),
+            Outcome::Bad(misfit) => {
+                result.tally.rejected += 1;
+                result.rejects.extend_from_slice(record);
+                result.first_bad.get_or_insert_with(|| {
+                    (
+                        memchr_iter(b'\n', &text[..start]).count() as u64,
+                        misfit.describe(&self.header, record),
+                    )
+                });
+                if self.is_strict {
+                    return Some(text.len());
+                }
+            }
+        }
+        Some(start + length)
+    }
+
+    fn edit(&self, row: &Row, record: &[u8], result: &mut Yield) {
+        result.tally.repaired += u64::from(row.is_repaired);
+        if self.keeps_only_free && !free::keeps(row.price) {
+            result.tally.dropped += 1;
+            return;
+        }
+        let grade = Grade::of(row.rating, self.edits.threshold);
+        let is_approved = (self.approves_by).is_some_and(|genres| {
+            self.edits.criteria.approve(grade, row.year, row.fields[genres].raw(record))
+        });
+        result.tally.kept += 1;
+        result.tally.approved += u64::from(is_approved);
+        for column in &self.layout.columns {
+            match column.source {
+                Source::Field(position) => {
+                    self.write_cell(&row.fields[position].value(record), result)
+                }
+                Source::Grade => self.write_cell(grade.word().as_bytes(), result),
+                Source::Approval => self.write_cell(approve::word(is_approved).as_bytes(), result),
+            }
+        }
+        end_row(&mut result.page);
+    }
+
+    /// Writes a cell and the delimiter after it.
+    fn write_cell(&self, cell: &[u8], result: &mut Yield) {
+        let delimiter = self.layout.delimiter;
+        let is_guarded = self.edits.guards_formulas && is_formula(cell);
+        result.tally.formulas += u64::from(!is_guarded && cell.starts_with(b"="));
+        let page = &mut result.page;
+        let needs_quotes = cell.starts_with(b"\"") || memchr2(delimiter, b'\n', cell).is_some();
+        if needs_quotes {
+            page.push(b"\"");
+        }
+        if is_guarded {
+            page.push(b"'");
+        }
+        if needs_quotes {
+            page.push(&cell.replace("\"", "\"\""));
+            page.push(b"\"");
+        } else {
+            page.push(cell);
+        }
+        page.push(&[delimiter]);
+    }
+}
+
+/// A signed number is a number to a spreadsheet too.
+fn is_formula(cell: &[u8]) -> bool {
+    match cell {
+        [b'+' | b'-', rest @ ..] if rest.first().is_some_and(u8::is_ascii_digit) => {
+            !values::is_size(rest)
+        }
+        [first, ..] => FORMULA_MARKS.contains(first),
+        [] => false,
+    }
+}
+
+/// Turns the delimiter after the last cell into a line end.
+fn end_row(page: &mut Page) {
+    page.bytes[page.length - 1] = b'\n';
+}

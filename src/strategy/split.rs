@@ -1,0 +1,253 @@
+//! Decides which tokens make which field, when a row has more tokens than the table has columns.
+//!
+//! ```text
+//! Name   Rating Price Developer   Size   Genres        Date
+//! Go,    4,     0,    Fun, Inc.,  51200, Games, Board, 3/05/2009
+//! ```
+//!
+//! Text columns may stretch over several tokens. Ratings, prices, sizes and dates may not, and
+//! must look the part, and no genre is a number: so they pin the text down. Here Size can only be
+//! `51200`. Every way to split is tried, and the row is good if exactly one fits.
+
+use super::date::{self, Year};
+use super::header::{Header, Role};
+use super::tokens::Token;
+use super::values::{self, Price, Rating};
+use crate::text::{excerpt, plural};
+
+/// The search is cut off beyond this many surplus tokens, or steps.
+const MOST_SURPLUS: usize = 200;
+const MOST_STEPS: usize = 100_000;
+
+/// A row whose fields are known and valid.
+pub struct Row {
+    pub fields: Vec<Token>,
+    pub rating: Rating,
+    pub price: Price,
+    pub year: Option<Year>,
+    /// Whether a name or a developer was put together again.
+    pub is_repaired: bool,
+}
+
+impl Default for Row {
+    fn default() -> Self {
+        Self {
+            fields: Vec::new(),
+            rating: Rating::Missing,
+            price: Price::Missing,
+            year: None,
+            is_repaired: false,
+        }
+    }
+}
+
+/// Why a row is bad. Wording it is left until someone asks.
+#[derive(Clone, Copy, Debug)]
+pub enum Misfit {
+    Count(usize),
+    Invalid(Role, Token),
+    Ambiguous,
+    Unclosed,
+    TooLong,
+}
+
+impl Misfit {
+    pub fn describe(self, header: &Header, text: &[u8]) -> String {
+        match self {
+            Self::Count(count) => format!(
+                "the row has {} and the header has {}",
+                plural(count, "field"),
+                header.roles.len()
+            ),
+            Self::Invalid(role, token) => {
+                let expected = match role {
+                    Role::Stars | Role::Rating => "a rating from 0 to 5",
+                    Role::Price => "a price",
+                    Role::Size => "a size in bytes",
+                    Role::Date => "a date",
+                    _ => "a genre",
+                };
+                format!(
+                    "{} in the column '{}' is not {expected}",
+                    excerpt(token.raw(text)),
+                    role.title()
+                )
+            }
+            Self::Ambiguous => format!(
+                "it is not certain which '{}' ends a field; put quotes around the field that holds one",
+                header.delimiter as char
+            ),
+            Self::Unclosed => "a quote is opened and never closed".to_owned(),
+            Self::TooLong => "the row is longer than the limit of 1 MiB".to_owned(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Splitter {
+    /// For each column so far, the token after its last.
+    ends: Vec<usize>,
+    found: Vec<usize>,
+    fits: usize,
+    steps: usize,
+    /// The invalid token that was met furthest into the row, which is the likeliest cause.
+    furthest: Option<(usize, Token)>,
+}
+
+impl Splitter {
+    pub fn split(
+        &mut self,
+        header: &Header,
+        text: &[u8],
+        tokens: &[Token],
+        row: &mut Row,
+    ) -> Result<(), Misfit> {
+        let count = header.roles.len();
+        if !(count..=count + MOST_SURPLUS).contains(&tokens.len()) {
+            return Err(Misfit::Count(tokens.len()));
+        }
+        row.fields.clear();
+        row.is_repaired = false;
+        if tokens.len() == count {
+            row.fields.extend_from_slice(tokens);
+        } else {
+            self.search(&Candidate { header, text, tokens }, row)?;
+        }
+        for (&role, field) in header.roles.iter().zip(&mut row.fields) {
+            let raw = field.raw(text);
+            let invalid = Misfit::Invalid(role, *field);
+            match role {
+                Role::Stars | Role::Rating => row.rating = rating(role, raw).ok_or(invalid)?,
+                Role::Price => row.price = values::price(raw).ok_or(invalid)?,
+                Role::Date => {
+                    // A date usually ends the line, where trailing spaces mean nothing.
+                    field.end = field.start + raw.trim_ascii_end().len();
+                    row.year = if field.end == field.start {
+                        None
+                    } else {
+                        Some(date::year(raw).ok_or(invalid)?)
+                    };
+                }
+                _ if tokens.len() == count && !suits(role, raw) => return Err(invalid),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, candidate: &Candidate, row: &mut Row) -> Result<(), Misfit> {
+        let Candidate { header, tokens, .. } = candidate;
+        (self.fits, self.steps, self.furthest) = (0, 0, None);
+        self.ends.clear();
+        self.extend(candidate, 0);
+        if self.fits > 1 || self.steps > MOST_STEPS {
+            return Err(Misfit::Ambiguous);
+        }
+        if self.fits == 0 {
+            let invalid =
+                |(column, token): (usize, Token)| Misfit::Invalid(header.roles[column], token);
+            return Err(self.furthest.map_or(Misfit::Count(tokens.len()), invalid));
+        }
+        let mut first = 0;
+        for (&role, &end) in header.roles.iter().zip(&self.found) {
+            if end - first > 1 {
+                // Of an unknown column it is not known that it may hold a delimiter.
+                if role == Role::Other {
+                    return Err(Misfit::Ambiguous);
+                }
+                row.is_repaired |= role != Role::Genres;
+            }
+            row.fields.push(Token { end: tokens[end - 1].end, ..tokens[first] });
+            first = end;
+        }
+        Ok(())
+    }
+
+    /// Tries every length for the next column, which starts at token `first`.
+    fn extend(&mut self, candidate: &Candidate, first: usize) {
+        let Candidate { header, text, tokens } = *candidate;
+        let column = self.ends.len();
+        let Some(&role) = header.roles.get(column) else {
+            // Empty tokens at the end are a spreadsheet's padding.
+            if tokens[first..].iter().all(|token| token.raw(text).trim_ascii().is_empty()) {
+                self.fits += 1;
+                self.found.clone_from(&self.ends);
+            }
+            return;
+        };
+        let later_columns = header.roles.len() - column - 1;
+        for last in first..tokens.len() - later_columns {
+            self.steps += 1;
+            if self.fits > 1
+                || self.steps > MOST_STEPS
+                || last > first && !candidate.may_join(role, first, last)
+            {
+                return;
+            }
+            let raw = tokens[last].raw(text);
+            if !suits(role, raw) {
+                if last == first
+                    && self
+                        .furthest
+                        .is_none_or(|(furthest, _)| column > furthest || later_columns == 0)
+                {
+                    self.furthest = Some((column, tokens[last]));
+                }
+                return;
+            }
+            let ends_in_padding =
+                raw.trim_ascii().is_empty() && (role == Role::Genres || later_columns == 0);
+            if last == first || !ends_in_padding {
+                self.ends.push(last + 1);
+                self.extend(candidate, last + 1);
+                self.ends.pop();
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    header: &'a Header,
+    text: &'a [u8],
+    tokens: &'a [Token],
+}
+
+impl Candidate<'_> {
+    /// Whether token `last` can go on a field of this role that starts at token `first`.
+    fn may_join(&self, role: Role, first: usize, last: usize) -> bool {
+        let (first, last) = (self.tokens[first], self.tokens[last]);
+        !first.is_quoted
+            && !last.is_quoted
+            && match role {
+                Role::Genres => self.header.delimiter == b',',
+                // A date in a name means that the name has swallowed the rest of a row.
+                Role::Name | Role::Developer => date::year(last.raw(self.text)).is_none(),
+                // A list is of numbers or of words: an ID does not run on into a name.
+                Role::Other => {
+                    values::is_number(first.raw(self.text))
+                        == values::is_number(last.raw(self.text))
+                }
+                _ => false,
+            }
+    }
+}
+
+pub fn rating(role: Role, raw: &[u8]) -> Option<Rating> {
+    values::rating(raw)
+        .filter(|rating| role == Role::Rating || !matches!(rating, Rating::Graded(_)))
+}
+
+/// Whether a token can be, or be part of, a field of this role.
+fn suits(role: Role, raw: &[u8]) -> bool {
+    match role {
+        Role::Stars | Role::Rating => rating(role, raw).is_some(),
+        Role::Price => values::price(raw).is_some(),
+        Role::Size => values::is_size(raw),
+        Role::Date => raw.trim_ascii().is_empty() || date::year(raw).is_some(),
+        Role::Genres => {
+            !raw.starts_with(b"\"") && !values::is_number(raw) && date::year(raw).is_none()
+        }
+        Role::Name | Role::Developer | Role::Approved | Role::Other => true,
+    }
+}

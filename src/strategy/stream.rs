@@ -1,0 +1,179 @@
+//! Runs the edits over one file after another, in blocks on all cores.
+//!
+//! A block is cut at a line end, which may lie inside a quoted field. Each thread assumes that its
+//! block starts with a record, and reports a last record that may go on. In that rare case the next
+//! block is done again, in order, with that unfinished record in front.
+
+use anyhow::Result;
+use bstr::BString;
+use fearless_simd::Level;
+use memchr::memchr_iter;
+
+use super::careful::{Careful, Rest};
+use super::edits::{Edits, Layout};
+use super::header::Header;
+use super::quick::{Plan, Quick};
+use super::rows::{Job, Tally, Yield};
+use crate::text::batches::{self, Threads};
+use crate::text::{Block, Fault, Input, Output, WriteError, console};
+
+/// A block, its index and its output fit in a core's own cache together.
+pub const BLOCK_SIZE: usize = 256 << 10;
+
+pub struct Stream<'a> {
+    pub edits: &'a Edits,
+    pub output: &'a Output,
+    /// Where bad rows go. With none, the first ends the run.
+    pub rejects: Option<&'a Output>,
+    pub writes_header: bool,
+    pub threads: Threads,
+    /// The instruction set of the fast path, or None to do without that path.
+    pub level: Option<Level>,
+    pub block_size: usize,
+}
+
+/// What has happened so far, in all files.
+#[derive(Default)]
+pub struct Summary {
+    pub tally: Tally,
+    pub first_bad: Option<Fault>,
+    layout: Option<Layout>,
+    /// The header that the last rejects stand under.
+    rejects_header: Option<BString>,
+}
+
+#[derive(Default)]
+struct Batch {
+    block: Block,
+    quick: Quick,
+    careful: Careful,
+    result: Yield,
+    /// How much of the block the finished records take.
+    taken: usize,
+}
+
+/// Lines that hold no finished record yet.
+#[derive(Default)]
+struct Unfinished {
+    first_line: u64,
+    text: Vec<u8>,
+}
+
+impl Stream<'_> {
+    pub fn run(&self, mut input: Input, summary: &mut Summary) -> Result<()> {
+        let name = input.name().to_owned();
+        let job = self.begin(&mut input, summary)?;
+        let plan = self.level.and_then(|level| Plan::new(&job, level));
+        let take_all =
+            |quick: &mut Quick, careful: &mut Careful, text: &[u8], result: &mut Yield| {
+                result.clear();
+                match &plan {
+                    Some(plan) => quick.take_all(plan, &job, careful, text, result),
+                    None => take_carefully(&job, careful, text, Rest::MayFollow, result),
+                }
+            };
+
+        let mut unfinished = Unfinished::default();
+        let fill = |batch: &mut Batch| Ok(input.next_block(&mut batch.block, self.block_size)?);
+        let work = |Batch { block, quick, careful, result, taken }: &mut Batch| {
+            *taken = take_all(quick, careful, block.text(), result);
+        };
+        let deliver = |Batch { block, quick, careful, result, taken }: &mut Batch| {
+            let mut joined = std::mem::take(&mut unfinished);
+            let (mut text, mut first_line) = (block.text(), block.first_line);
+            if !joined.text.is_empty() {
+                joined.text.extend_from_slice(text);
+                (text, first_line) = (&joined.text, joined.first_line);
+                *taken = take_all(quick, careful, text, result);
+            }
+            if *taken < text.len() {
+                let lines = memchr_iter(b'\n', &text[..*taken]).count() as u64;
+                unfinished =
+                    Unfinished { first_line: first_line + lines, text: text[*taken..].to_vec() };
+            }
+            self.hand_in(&job, result, (&name, first_line), summary)
+        };
+        batches::run(self.threads, self.output, fill, work, deliver)?;
+
+        let mut result = Yield::default();
+        take_carefully(&job, &mut Careful::default(), &unfinished.text, Rest::Nothing, &mut result);
+        self.hand_in(&job, &mut result, (&name, unfinished.first_line), summary)
+    }
+
+    /// Reads a file's header and, for the first file, writes ours.
+    fn begin(&self, input: &mut Input, summary: &mut Summary) -> Result<Job<'_>> {
+        let header = Header::read(input, self.edits.delimiter)?;
+        let mut layout = self.edits.layout(&header)?;
+        if let Some((line, _)) =
+            header.preamble.iter().find(|(_, text)| Careful::default().is_good_row(&header, text))
+        {
+            return Err(Fault::at(*line, "this row comes before the header").into());
+        }
+        if let Some(first) = &summary.layout {
+            layout = layout.aligned_with(first).map_err(|cause| Fault::at(header.line, cause))?;
+        }
+        let job = Job::new(self.edits, header, layout, self.rejects.is_none());
+        if summary.layout.is_none() {
+            summary.layout = Some(job.layout.clone());
+            self.set_aside(&job.header, b"", summary)?;
+            if self.writes_header {
+                let mut result = Yield::default();
+                job.write_header(&mut result);
+                self.output.write(result.page.text())?;
+                summary.tally += result.tally;
+            }
+        }
+        Ok(job)
+    }
+
+    fn hand_in(
+        &self,
+        job: &Job,
+        result: &mut Yield,
+        (name, first_line): (&str, u64),
+        summary: &mut Summary,
+    ) -> Result<()> {
+        self.output.write(result.page.text())?;
+        summary.tally += result.tally;
+        console::advance(result.tally.read());
+        let Some((lines_before, cause)) = result.first_bad.take() else { return Ok(()) };
+        let line = first_line + lines_before;
+        if job.is_strict {
+            return Err(
+                Fault::at(line, format!("{cause}; --rejects FILE sets such rows aside")).into()
+            );
+        }
+        summary.first_bad.get_or_insert_with(|| Fault::at(line, cause).of_file(name));
+        Ok(self.set_aside(&job.header, &result.rejects, summary)?)
+    }
+
+    fn set_aside(
+        &self,
+        header: &Header,
+        rows: &[u8],
+        summary: &mut Summary,
+    ) -> Result<(), WriteError> {
+        let Some(rejects) = self.rejects else { return Ok(()) };
+        if summary.rejects_header.as_ref() != Some(&header.text) {
+            rejects.write([&header.text[..], b"\n"].concat())?;
+            summary.rejects_header = Some(header.text.clone());
+        }
+        rejects.write(rows)
+    }
+}
+
+fn take_carefully(
+    job: &Job,
+    careful: &mut Careful,
+    text: &[u8],
+    rest: Rest,
+    result: &mut Yield,
+) -> usize {
+    let mut start = 0;
+    while start < text.len()
+        && let Some(next) = job.take_record(careful, text, start, rest, result)
+    {
+        start = next;
+    }
+    start
+}

@@ -1,0 +1,234 @@
+//! Random dirty tables: every path, block size and way to cut the pipeline must agree, and what
+//! comes out must be what a trivial model makes of the fields before they were joined.
+
+use std::num::NonZeroUsize;
+
+use fearless_simd::Level;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::edits::approve::Criteria;
+use super::edits::{Edits, Step};
+use super::{BLOCK_SIZE, Stream, Summary, Tally};
+use crate::simd;
+use crate::testing::{input, seeded};
+use crate::text::Output;
+use crate::text::batches::Threads;
+
+const TITLES: [&str; 8] = [
+    "Name",
+    "Average User Rating",
+    "Price",
+    "Developer",
+    "Size",
+    "Genres",
+    "Original Release Date",
+    "Notes",
+];
+
+#[derive(Clone, Copy, Debug)]
+struct Way {
+    level: Option<Level>,
+    threads: usize,
+    block_size: usize,
+}
+
+const CAREFUL: Way = Way { level: None, threads: 1, block_size: BLOCK_SIZE };
+
+#[derive(Debug, PartialEq)]
+struct Run {
+    output: String,
+    rejects: String,
+    tally: Tally,
+    first_bad: Option<String>,
+}
+
+fn run(table: &str, steps: &[Step], way: Way) -> Run {
+    let criteria = Criteria { genres: vec!["Puzzle".into(), "Games".into()], years: 2010..=2016 };
+    let steps = steps.iter().copied().collect();
+    let edits = Edits { steps, delimiter: b';', threshold: 2.5, criteria, guards_formulas: false };
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["output", "rejects"].map(|name| folder.path().join(name));
+    let [output, rejects] = [0, 1].map(|index| Output::create(&paths[index]).unwrap());
+    let Way { level, threads, block_size } = way;
+    let threads = Threads(NonZeroUsize::new(threads));
+    let stream = Stream {
+        edits: &edits,
+        output: &output,
+        rejects: Some(&rejects),
+        writes_header: true,
+        threads,
+        level,
+        block_size,
+    };
+    let mut summary = Summary::default();
+    stream.run(input(table), &mut summary).unwrap();
+    output.finish().and(rejects.finish()).unwrap();
+    let [output, rejects] = paths.map(|path| std::fs::read_to_string(path).unwrap());
+    Run {
+        output,
+        rejects,
+        tally: summary.tally,
+        first_bad: summary.first_bad.map(|fault| fault.to_string()),
+    }
+}
+
+fn one_of(common: &[&'static str], rare: &[&'static str]) -> BoxedStrategy<&'static str> {
+    prop_oneof![5 => select(common.to_vec()), 1 => select(rare.to_vec())].boxed()
+}
+
+/// The fields of a valid game, in the order of [`TITLES`].
+fn games() -> impl Strategy<Value = [&'static str; 8]> {
+    const LONG: &str = "A name that goes on for longer than the sixty-four bytes of one window";
+    let text = || {
+        one_of(
+            &["Go", "Fun, Inc.", "007", "Ünï "],
+            &["", "a;b", "\"Hi\", you", "\"Open", "12\"", "two\nlines", "a\n\nb", "=1+1", LONG],
+        )
+    };
+    [
+        text(),
+        one_of(&["", "4", "2.5", "1.5"], &["2,5", "2.50", " 5", "2.5000001"]),
+        one_of(&["0", "0", "0.99"], &["", "$0", "0,00", "0.00000000"]),
+        text(),
+        one_of(&["51200"], &["", "1.5E+07", "12345678901234567"]),
+        one_of(
+            &["Games,Puzzle", "Puzzle,Board,Games", "Games"],
+            &["", "Games, Puzzle", "Puzzles,Games", "3D,Games,Puzzle"],
+        ),
+        one_of(
+            &["3/05/2009", "18/01/2010", "31/12/2016", "1/01/2017"],
+            &["", "2012-02-29", "11/7/12", "Aug 3, 2012"],
+        ),
+        text(),
+    ]
+}
+
+fn quoted(field: &str) -> String {
+    format!("\"{}\"", field.replace('"', "\"\""))
+}
+
+fn quoted_if_needed(field: &str, delimiter: char) -> String {
+    if field.contains([delimiter, '\n']) || field.starts_with('"') {
+        quoted(field)
+    } else {
+        field.to_owned()
+    }
+}
+
+/// Valid rows, rows without the quotes they need, and rubbish, with the columns in some order.
+fn dirty_tables() -> impl Strategy<Value = String> {
+    let classic: Vec<usize> = (0..7).collect();
+    let orders =
+        prop_oneof![2 => Just(classic), 1 => Just((0..8).collect::<Vec<_>>()).prop_shuffle()];
+    let rubbish = select(vec![
+        "",
+        ",,,",
+        "x",
+        "9",
+        "NaN",
+        "31/02/2010",
+        "\"",
+        "\"\"",
+        "a\"\nb",
+        " ",
+        "Games,7",
+    ]);
+    let rows = vec((games(), 0..10, 0..8usize, rubbish), 0..40);
+    (orders, select(vec![',', ',', ';', '\t']), rows).prop_map(|(order, delimiter, rows)| {
+        let line = |fields: [String; 8]| {
+            order
+                .iter()
+                .map(|&at| fields[at].as_str())
+                .collect::<Vec<_>>()
+                .join(&delimiter.to_string())
+                + "\n"
+        };
+        let mut table = line(TITLES.map(String::from));
+        for (mut fields, kind, spoiled, rubbish) in rows {
+            table += &match kind {
+                0 => format!("{rubbish}\n"),
+                1 => {
+                    fields[spoiled] = rubbish;
+                    line(fields.map(String::from))
+                }
+                2 => line(fields.map(quoted)),
+                3 | 4 => line(fields.map(|field| quoted_if_needed(field, delimiter))),
+                _ => line(fields.map(String::from)),
+            };
+        }
+        table
+    })
+}
+
+fn model([name, rating, price, developer, _, genres, date, _]: [&str; 8]) -> Option<String> {
+    let number = |text: &str| text.trim().replace(',', ".").replace('$', "").parse::<f64>().ok();
+    number(price).filter(|&price| price == 0.0)?;
+    let rating = number(rating).map_or("", |stars| {
+        ["Negative", "Neutral", "Positive"][(stars.total_cmp(&2.5) as i8 + 1) as usize]
+    });
+    let has = |wanted| genres.split(',').any(|genre| genre.trim() == wanted);
+    let is_in_time = ["2010", "2012", "2016", "/7/12"].iter().any(|year| date.contains(year));
+    let approved = if rating == "Positive" && has("Puzzle") && has("Games") && is_in_time {
+        "yes"
+    } else {
+        "no"
+    };
+    Some(
+        [name, developer, rating, price, genres, date, approved]
+            .map(|field| quoted_if_needed(field, ';'))
+            .join(";")
+            + "\n",
+    )
+}
+
+const FINAL_HEADER: &str = "Name;Developer;Rating;Price;Genres;Original Release Date;Approved\n";
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn paths_threads_and_blocks_agree(table in dirty_tables(), block_size in 1..400usize, mask in 1..32usize) {
+        let steps: Vec<_> = Step::ALL.into_iter().filter(|&step| mask >> step as usize & 1 != 0).collect();
+        for steps in [&steps[..], &Step::ALL] {
+            let expected = run(&table, steps, CAREFUL);
+            for level in simd::levels() {
+                prop_assert_eq!(&run(&table, steps, Way { level: Some(level), ..CAREFUL }), &expected);
+            }
+            for (level, threads) in [(None, 1), (Some(Level::new()), 3)] {
+                prop_assert_eq!(&run(&table, steps, Way { level, threads, block_size }), &expected);
+            }
+        }
+    }
+
+    #[test]
+    fn every_cut_into_a_pipeline_agrees(table in dirty_tables()) {
+        let way = Way { level: Some(Level::new()), ..CAREFUL };
+        let expected = run(&table, &Step::ALL, way).output;
+        for cuts in 1..16 {
+            let stages = Step::ALL.split_inclusive(|&step| cuts >> step as usize & 1 != 0);
+            prop_assert_eq!(&stages.fold(table.clone(), |text, steps| run(&text, steps, way).output), &expected, "cuts {:04b}", cuts);
+        }
+        prop_assert_eq!(&run(&expected, &Step::ALL, way).output, &expected);
+    }
+
+    #[test]
+    fn quoted_tables_follow_the_model(games in vec(games(), 0..30), block_size in 1..400usize) {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        [TITLES].iter().chain(&games).for_each(|fields| writer.write_record(&fields[..7]).unwrap());
+        let table = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+        let result = run(&table, &Step::ALL, Way { level: Some(Level::new()), threads: 2, block_size });
+        prop_assert_eq!(result.first_bad, None);
+        prop_assert_eq!(result.output, FINAL_HEADER.to_owned() + &games.into_iter().filter_map(model).collect::<String>());
+    }
+
+    #[test]
+    fn a_row_without_quotes_is_right_or_rejected(game in games()) {
+        // A line break or a decimal comma without quotes can make a different row that is valid.
+        prop_assume!(!game.concat().contains('\n') && !game[1..3].concat().contains(','));
+        let result = run(&format!("{}\n{}\n", TITLES[..7].join(","), game[..7].join(",")), &Step::ALL, CAREFUL);
+        let expected = model(game).filter(|_| result.tally.rejected == 0).unwrap_or_default();
+        prop_assert_eq!(result.output, FINAL_HEADER.to_owned() + &expected);
+    }
+}

@@ -1,0 +1,179 @@
+//! Ratings, prices and sizes, as people and spreadsheets write them.
+
+use bstr::ByteSlice;
+
+use super::edits::rate::Grade;
+
+const BEST_RATING: f64 = 5.0;
+
+/// In UTF-8 and, for the last three, in Windows-1252.
+const CURRENCIES: [&[u8]; 10] = [
+    b"US$",
+    b"$",
+    b"USD",
+    b"EUR",
+    "€".as_bytes(),
+    "£".as_bytes(),
+    "¥".as_bytes(),
+    b"\x80",
+    b"\xa3",
+    b"\xa5",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rating {
+    Missing,
+    Stars(f64),
+    Graded(Grade),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Price {
+    #[default]
+    Missing,
+    Zero,
+    Positive,
+}
+
+pub fn rating(field: &[u8]) -> Option<Rating> {
+    let field = field.trim_ascii();
+    if field.is_empty() {
+        return Some(Rating::Missing);
+    }
+    if let Some(grade) = Grade::named(field) {
+        return Some(Rating::Graded(grade));
+    }
+    let stars = match *field {
+        [units @ b'0'..=b'9'] => f64::from(units - b'0'),
+        [units @ b'0'..=b'9', b'.' | b',', tenths @ b'0'..=b'9'] => {
+            f64::from((units - b'0') * 10 + (tenths - b'0')) / 10.0
+        }
+        _ if is_decimal(field) => field.replace(",", ".").to_str().ok()?.parse().ok()?,
+        _ => return None,
+    };
+    (stars <= BEST_RATING).then_some(Rating::Stars(stars))
+}
+
+pub fn price(field: &[u8]) -> Option<Price> {
+    let mut amount = field.trim_ascii();
+    if amount.is_empty() {
+        return Some(Price::Missing);
+    }
+    if !is_decimal(amount) {
+        let without =
+            |sign: &&[u8]| amount.strip_prefix(*sign).or_else(|| amount.strip_suffix(*sign));
+        amount = trim_any_space(CURRENCIES.iter().find_map(without).unwrap_or(amount));
+        if !is_amount(amount) {
+            return None;
+        }
+    }
+    Some(if amount.iter().any(|digit| (b'1'..=b'9').contains(digit)) {
+        Price::Positive
+    } else {
+        Price::Zero
+    })
+}
+
+/// Whether a field is empty or a number of bytes, perhaps as `1.59E+07`.
+pub fn is_size(field: &[u8]) -> bool {
+    let field = field.trim_ascii();
+    match field.iter().position(|byte| byte.eq_ignore_ascii_case(&b'e')) {
+        Some(at) => {
+            let exponent = &field[at + 1..];
+            is_decimal(&field[..at]) && is_digits(exponent.strip_prefix(b"+").unwrap_or(exponent))
+        }
+        None => field.is_empty() || is_amount(field),
+    }
+}
+
+/// Whether a field is a number of any kind, with or without a sign or a currency.
+pub fn is_number(field: &[u8]) -> bool {
+    let field = field.trim_ascii();
+    let unsigned = field.strip_prefix(b"-").unwrap_or(field);
+    unsigned.iter().any(u8::is_ascii_digit) && (is_size(unsigned) || price(unsigned).is_some())
+}
+
+fn is_digits(text: &[u8]) -> bool {
+    !text.is_empty() && text.iter().all(u8::is_ascii_digit)
+}
+
+/// Digits with at most one decimal point or comma.
+fn is_decimal(text: &[u8]) -> bool {
+    match text.iter().position(|byte| !byte.is_ascii_digit()) {
+        None => !text.is_empty(),
+        Some(at) => {
+            matches!(text[at], b'.' | b',')
+                && text.len() > 1
+                && text[at + 1..].iter().all(u8::is_ascii_digit)
+        }
+    }
+}
+
+/// A decimal whose thousands may be set apart: `1,299.00`, `15.853.568`, `15 853 568`.
+fn is_amount(text: &[u8]) -> bool {
+    if is_decimal(text) {
+        return true;
+    }
+    let text = text.replace("\u{a0}", " ").replace("\u{202f}", " ").replace(b"\xa0", " ");
+    let Some(&mark) =
+        text.iter().find(|byte| !byte.is_ascii_digit()).filter(|mark| b"., '".contains(mark))
+    else {
+        return false;
+    };
+    let point = text.iter().position(|&byte| byte != mark && matches!(byte, b'.' | b','));
+    let (whole, fraction) = text.split_at(point.unwrap_or(text.len()));
+    let mut groups = whole.split(|&byte| byte == mark);
+    groups.next().is_some_and(|first| first.len() <= 3 && is_digits(first))
+        && groups.all(|group| group.len() == 3 && is_digits(group))
+        && (fraction.is_empty() || is_decimal(fraction))
+}
+
+/// Also trims the no-break space that stands between an amount and its currency.
+fn trim_any_space(text: &[u8]) -> &[u8] {
+    let spaces: [&[u8]; 2] = ["\u{a0}".as_bytes(), b"\xa0"];
+    let trimmed = spaces
+        .iter()
+        .find_map(|space| text.strip_prefix(*space).or_else(|| text.strip_suffix(*space)));
+    trimmed.unwrap_or(text).trim_ascii()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prices() {
+        for zero in ["0", "0.0", "0,00", "$0", " 0 ", "€ 0,00", "0,00\u{a0}€", "000", ".0"] {
+            assert_eq!(price(zero.as_bytes()), Some(Price::Zero), "{zero}");
+        }
+        for positive in ["0.01", "$1,299.00", "1.299,00 €", "007"] {
+            assert_eq!(price(positive.as_bytes()), Some(Price::Positive), "{positive}");
+        }
+        for bad in ["free", "-1", "$", ".", "0.0.0", "1e3", "0 0", "NaN"] {
+            assert_eq!(price(bad.as_bytes()), None, "{bad}");
+        }
+        assert_eq!(price(b"0,00\xa0\x80"), Some(Price::Zero));
+    }
+
+    #[test]
+    fn ratings() {
+        for (text, stars) in
+            [("4", 4.0), ("2,5", 2.5), ("2.50", 2.5), ("2.3", 2.3), ("2.501", 2.501)]
+        {
+            assert_eq!(rating(text.as_bytes()), Some(Rating::Stars(stars)));
+        }
+        for bad in ["5.5", "-1", "NaN", "good", "1e0"] {
+            assert_eq!(rating(bad.as_bytes()), None, "{bad}");
+        }
+    }
+
+    #[test]
+    fn sizes() {
+        for size in ["", "12", "15853568.0", "1,59E+07", "15,853,568", "15.853.568", "15 853 568"] {
+            assert!(is_size(size.as_bytes()), "{size}");
+        }
+        for bad in ["big", "-1", "12 MB", "1,23,4", "e5", "1e"] {
+            assert!(!is_size(bad.as_bytes()), "{bad}");
+        }
+    }
+}
