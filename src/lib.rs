@@ -3,10 +3,12 @@
 
 mod automata;
 mod ballistics;
+mod bits;
 mod cli;
 mod random;
 mod simd;
 mod strategy;
+mod sudoku;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -31,4 +33,9 @@ pub fn birds() -> ExitCode {
 /// Runs `strategy` with the arguments of this process.
 pub fn strategy() -> ExitCode {
     cli::main::<cli::strategy::Strategy>()
+}
+
+/// Runs `sudoku` with the arguments of this process.
+pub fn sudoku() -> ExitCode {
+    cli::main::<cli::sudoku::Sudoku>()
 }

@@ -21,6 +21,12 @@ impl Random {
         Self(Pcg64::new(state, stream.into()))
     }
 
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u64 + 1) as usize);
+        }
+    }
+
     /// A number in `0..bound`. The bias, at most `bound / 2^64`, is far too small to observe.
     pub fn below(&mut self, bound: u64) -> u64 {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64

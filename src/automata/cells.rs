@@ -1,5 +1,6 @@
 //! A set of live cells that is compact for a soup and for two cells far apart.
 
+use crate::bits::ones;
 use crate::text::Fault;
 
 /// No coordinate is further from zero than this, so sums and differences cannot overflow.
@@ -64,17 +65,8 @@ pub struct Word {
 impl Word {
     /// The x of each live cell.
     pub fn columns(self) -> impl Iterator<Item = i64> {
-        set_bits(self.bits).map(move |bit| self.x + bit as i64)
+        ones(self.bits).map(move |bit| self.x + bit as i64)
     }
-}
-
-/// The positions of the ones in `bits`, lowest first.
-pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// The words that hold a live cell, in reading order.

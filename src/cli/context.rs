@@ -13,6 +13,7 @@ use crate::text::{Input, Output, excerpt};
 
 pub struct Context {
     pub output: Output,
+    pub writes_to_file: bool,
     pub threads: Threads,
     pub level: Level,
     example: &'static str,
@@ -29,7 +30,14 @@ impl Context {
                 })?
             }
         };
-        Ok(Self { output, threads: Threads(common.threads), level, example: T::EXAMPLE })
+        let writes_to_file = common.output.is_some();
+        Ok(Self {
+            output,
+            writes_to_file,
+            threads: Threads(common.threads),
+            level,
+            example: T::EXAMPLE,
+        })
     }
 
     /// Opens a FILE operand. None, or `-`, is standard input.

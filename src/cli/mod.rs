@@ -7,6 +7,7 @@ pub mod ca_run;
 mod context;
 pub mod life;
 pub mod strategy;
+pub mod sudoku;
 mod values;
 mod watcher;
 

@@ -176,7 +176,7 @@ impl Splitter {
             return;
         };
         let later_columns = header.roles.len() - column - 1;
-        for last in first..tokens.len() - later_columns {
+        for (last, &token) in (first..).zip(&tokens[first..tokens.len() - later_columns]) {
             self.steps += 1;
             if self.fits > 1
                 || self.steps > MOST_STEPS
@@ -184,14 +184,14 @@ impl Splitter {
             {
                 return;
             }
-            let raw = tokens[last].raw(text);
+            let raw = token.raw(text);
             if !suits(role, raw) {
                 if last == first
                     && self
                         .furthest
                         .is_none_or(|(furthest, _)| column > furthest || later_columns == 0)
                 {
-                    self.furthest = Some((column, tokens[last]));
+                    self.furthest = Some((column, token));
                 }
                 return;
             }

@@ -57,6 +57,13 @@ pub fn note(message: impl Display) {
     }
 }
 
+/// A note that scripts read, and that therefore stands bare on its line.
+pub fn answer(line: String) {
+    if !console().quiet {
+        write_line(line);
+    }
+}
+
 fn write_line(mut line: String) {
     line.push('\n');
     let mut console = console();

@@ -65,6 +65,7 @@ struct State {
     failure: Option<WriteError>,
     replacement: Option<Replacement>,
     written_lately: bool,
+    is_unused: bool,
 }
 
 impl Output {
@@ -114,12 +115,20 @@ impl Output {
     /// Flushes, and notices a reader that has left although we have nothing to write to it.
     pub fn check(&self) -> Result<(), WriteError> {
         self.flush()?;
+        if self.state().is_unused {
+            return Ok(());
+        }
         let mut watched = [PollFd::new(&self.0.file, PollFlags::empty())];
         let polled = poll(&mut watched, Some(&Timespec::default()));
         if polled.is_ok() && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP) {
             return Err(WriteError::ReaderGone);
         }
         Ok(())
+    }
+
+    /// Says that the results go elsewhere, so that it does not matter if this reader leaves.
+    pub fn leave_unused(&self) {
+        self.state().is_unused = true;
     }
 
     /// Whether anything was written since the last time of asking.

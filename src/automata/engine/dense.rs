@@ -10,9 +10,10 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::kernel::{self, Changes, Conway, Logic, RowSums, SIDE, Table};
 use super::tiles::{Tiles, VOID};
-use crate::automata::cells::{Word, set_bits};
+use crate::automata::cells::Word;
 use crate::automata::rule::LifeLike;
 use crate::automata::{Cells, Frame, Rule, World};
+use crate::bits::ones;
 use crate::text::Fault;
 
 /// Below this many tiles, those that have emptied are not worth removing.
@@ -95,7 +96,7 @@ impl Dense {
         let Tiles { tiles, current, previous, .. } = &mut self.tiles;
         let mut sums = RowSums::new();
         for (index, &word) in self.awake.0.iter().enumerate() {
-            for bit in set_bits(word) {
+            for bit in ones(word) {
                 let number = 64 * index + bit;
                 let tile = &tiles[number];
                 let mut block = [&current[VOID]; 9];
@@ -118,7 +119,7 @@ impl Dense {
 
     fn wake_wanted(&mut self) -> Result<(), Fault> {
         for (number, positions) in self.wanted.drain(..) {
-            for position in set_bits(positions.into()) {
+            for position in ones(positions.into()) {
                 if let Some(place) = self.tiles.neighbour(self.tiles.tiles[number].place, position)
                 {
                     self.awake.insert(self.tiles.ensure(place)?);

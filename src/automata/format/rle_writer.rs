@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use crate::automata::cells::set_bits;
 use crate::automata::{Edge, Frame, Rect};
+use crate::bits::ones;
 use crate::text::number::push_integer;
 
 const LINE_LENGTH: usize = 70;
@@ -24,7 +24,7 @@ pub fn write(frame: &Frame, text: &mut Vec<u8>) {
                 runs.push(word_end - run_start, b'o');
                 (run_start, is_alive) = (word_end, false);
             }
-            for bit in set_bits(word.bits ^ (word.bits << 1 | u64::from(is_alive))) {
+            for bit in ones(word.bits ^ (word.bits << 1 | u64::from(is_alive))) {
                 let x = word.x + bit as i64;
                 runs.push(x - run_start, if is_alive { b'o' } else { b'b' });
                 (run_start, is_alive) = (x, !is_alive);

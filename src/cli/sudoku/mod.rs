@@ -1,0 +1,170 @@
+//! `sudoku`: solves, checks, explains, edits and generates puzzles.
+
+mod batch;
+mod generate;
+mod moves;
+mod save;
+mod source;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use self::batch::{CountArgs, ExplainArgs, SearchArgs, SolveArgs};
+use self::generate::GenerateArgs;
+use self::moves::{CellArgs, EditArgs, InfoArgs, MoveArgs, SetArgs};
+use super::{Answer, Common, Context, Tool, values};
+use crate::sudoku::format::Shape;
+use crate::sudoku::game::Command as Move;
+use crate::sudoku::solve::Deadline;
+use crate::sudoku::{Size, Symbols};
+
+/// Solve, check, explain, edit and generate sudoku puzzles
+#[derive(Parser)]
+#[command(name = "sudoku", override_usage = "sudoku [COMMAND] [OPTIONS] [FILE...]")]
+#[command(after_help = "Examples:
+  sudoku generate --difficulty hard | sudoku --to boxed
+  sudoku set 1 2 5 --save game.msk")]
+pub struct Sudoku {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    solve: SolveArgs,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Solve each puzzle (the default)
+    Solve(SolveArgs),
+    /// Say of each: solved, unique, multiple, unsolvable or invalid
+    Check(SearchArgs),
+    /// Count the solutions of each
+    Count(CountArgs),
+    /// Print the steps that a person would take, as TSV
+    Explain(ExplainArgs),
+    /// Make puzzles that have exactly one solution
+    Generate(GenerateArgs),
+    /// Fill a cell, unless that breaks the rules
+    Set(SetArgs),
+    /// Empty a cell that is not a given
+    Clear {
+        #[command(flatten)]
+        cell: CellArgs,
+        #[command(flatten)]
+        args: MoveArgs,
+    },
+    /// Empty every cell but the givens
+    Reset(MoveArgs),
+    /// Fill the first cell that allows exactly one value
+    Hint(MoveArgs),
+    /// Print the values that a cell allows and excludes
+    Info(InfoArgs),
+    /// Apply a script of moves
+    Edit(EditArgs),
+}
+
+/// Where the boards come from.
+#[derive(Args)]
+struct InputArgs {
+    /// The puzzles [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// The size of the boards: 4, 9, 16, 25, 36, 49 or 64
+    #[arg(long, value_name = "N", value_parser = size, hide_short_help = true)]
+    size: Option<Size>,
+
+    /// The symbols of the values in order, such as 0-9A-F, or 'numbers'
+    #[arg(long, value_name = "LIST", hide_short_help = true)]
+    symbols: Option<Symbols>,
+
+    /// The givens of the boards [default: NAME.msk for NAME.sol]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    givens: Option<PathBuf>,
+}
+
+/// Where the boards go.
+#[derive(Args)]
+struct PrintArgs {
+    /// The shape of the output [default: that of the input]
+    #[arg(long, value_name = "SHAPE", ignore_case = true, hide_short_help = true)]
+    to: Option<ShapeName>,
+
+    /// Write NAME.sol beside each input NAME.msk, or over NAME.sol
+    #[arg(long)]
+    save: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ShapeName {
+    Grid,
+    Line,
+    Boxed,
+}
+
+impl From<ShapeName> for Shape {
+    fn from(name: ShapeName) -> Self {
+        match name {
+            ShapeName::Grid => Self::Grid,
+            ShapeName::Line => Self::Line,
+            ShapeName::Boxed => Self::Boxed,
+        }
+    }
+}
+
+#[derive(Args)]
+struct TimeArgs {
+    /// Give up on a puzzle after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+}
+
+impl TimeArgs {
+    fn deadline(&self) -> Deadline {
+        Deadline::after(self.timeout)
+    }
+}
+
+impl Tool for Sudoku {
+    const NAME: &str = "sudoku";
+    const EXAMPLE: &str = "sudoku generate | sudoku --to boxed";
+
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        match self.command.unwrap_or(Command::Solve(self.solve)) {
+            Command::Solve(args) => args.run(context),
+            Command::Check(args) => args.check(context),
+            Command::Count(args) => args.run(context),
+            Command::Explain(args) => args.run(context),
+            Command::Generate(args) => args.run(context),
+            Command::Set(args) => args.run(context),
+            Command::Clear { cell, args } => {
+                args.run_one(context, Move::Clear(cell.position()), None)
+            }
+            Command::Reset(args) => args.run_one(context, Move::Reset, None),
+            Command::Hint(args) => args.run_one(context, Move::Hint, None),
+            Command::Info(args) => args.run(context),
+            Command::Edit(args) => args.run(context),
+        }
+    }
+}
+
+fn size(text: &str) -> Result<Size, String> {
+    let square = values::size(text, 64).ok().filter(|(width, height)| width == height);
+    let size = square.and_then(|(side, _)| Size::with_side(side as usize));
+    size.ok_or_else(|| "expected 4, 9, 16, 25, 36, 49 or 64".to_owned())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let duration = Duration::try_from_secs_f64(values::finite(text)?).ok();
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or_else(|| "expected a time above 0".to_owned())
+}

@@ -1,0 +1,262 @@
+//! The commands that play on a board. Each is a script for the one interpreter.
+
+use std::path::PathBuf;
+
+use anyhow::{Error, Result};
+use bstr::ByteSlice;
+use clap::{ArgMatches, Args, FromArgMatches};
+
+use super::save::{Saved, Spacer};
+use super::{InputArgs, PrintArgs, TimeArgs};
+use crate::cli::{Answer, Context};
+use crate::sudoku::format::{self, Puzzle, Shape};
+use crate::sudoku::game::{Command, Game, Position, Rules};
+use crate::text::console;
+
+#[derive(Args)]
+pub struct CellArgs {
+    /// The row, from 1
+    row: i64,
+
+    /// The column, from 1
+    #[arg(value_name = "COL")]
+    column: i64,
+}
+
+impl CellArgs {
+    pub fn position(&self) -> Position {
+        Position { row: self.row, column: self.column }
+    }
+}
+
+#[derive(Args)]
+pub struct MoveArgs {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    print: PrintArgs,
+}
+
+#[derive(Args)]
+pub struct RuleArgs {
+    /// Also refuse a move after which there is no solution
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    time: TimeArgs,
+}
+
+#[derive(Args)]
+pub struct SetArgs {
+    #[command(flatten)]
+    cell: CellArgs,
+
+    /// The value, in the symbols of the board
+    value: String,
+
+    #[command(flatten)]
+    args: MoveArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+#[derive(Args)]
+pub struct InfoArgs {
+    #[command(flatten)]
+    cell: CellArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+#[derive(Args)]
+pub struct EditArgs {
+    #[command(flatten)]
+    script: Script,
+    #[command(flatten)]
+    args: MoveArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+/// A command, and where a script has it.
+struct Instruction {
+    command: Command,
+    origin: Option<String>,
+}
+
+impl SetArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        self.args.run_one(
+            context,
+            Command::Set(self.cell.position(), self.value.clone()),
+            Some(&self.rules),
+        )
+    }
+}
+
+impl InfoArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        for path in self.input.paths() {
+            let mut source = self.input.open(context, path)?;
+            while let Some((Puzzle { board, symbols, .. }, _)) = source.next()? {
+                let allowed = board.allowed(self.cell.position().on(&board)?);
+                let [allowed, excluded] = [allowed, board.size.all_digits() - allowed]
+                    .map(|digits| symbols.names(digits));
+                context.output.write(format!("allowed\t{allowed}\nexcluded\t{excluded}\n"))?;
+            }
+        }
+        Ok(Answer::Yes)
+    }
+}
+
+impl EditArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        let mut instructions = Vec::new();
+        for part in &self.script.0 {
+            match part {
+                Part::Expression(text) => {
+                    parse(text, None, &mut instructions).map_err(Error::msg)?
+                }
+                Part::File(path) => {
+                    let mut input = context.open(Some(path))?;
+                    let name = input.name().to_owned();
+                    while let Some(line) =
+                        input.next_line().map_err(|fault| fault.of_file(&name))?
+                    {
+                        let origin = format!("{name}:{}", line.number);
+                        parse(&line.text.to_str_lossy(), Some(&origin), &mut instructions)
+                            .map_err(|cause| line.fault(cause).of_file(&name))?;
+                    }
+                }
+            }
+        }
+        self.args.run(context, &instructions, Some(&self.rules))
+    }
+}
+
+/// Commands end at a line end or `;`, and `#` starts a comment.
+fn parse(
+    text: &str,
+    origin: Option<&str>,
+    instructions: &mut Vec<Instruction>,
+) -> Result<(), String> {
+    let code = text.lines().map(|line| line.split_once('#').map_or(line, |(code, _)| code));
+    for command in
+        code.flat_map(|line| line.split(';')).filter(|command| !command.trim().is_empty())
+    {
+        instructions
+            .push(Instruction { command: command.parse()?, origin: origin.map(str::to_owned) });
+    }
+    Ok(())
+}
+
+impl MoveArgs {
+    pub fn run_one(
+        &self,
+        context: &Context,
+        command: Command,
+        rules: Option<&RuleArgs>,
+    ) -> Result<Answer> {
+        self.run(context, &[Instruction { command, origin: None }], rules)
+    }
+
+    fn run(
+        &self,
+        context: &Context,
+        script: &[Instruction],
+        rules: Option<&RuleArgs>,
+    ) -> Result<Answer> {
+        let (mut spacer, paths) = (Spacer::default(), self.input.paths());
+        let mut is_alone = paths.len() == 1;
+        for path in paths {
+            let saved = self.print.save.then(|| Saved::create(context, path)).transpose()?;
+            let mut source = self.input.open(context, path)?;
+            let (mut output, mut earlier) = (&context.output, None);
+            if let Some(saved) = &saved {
+                (output, spacer) = (&saved.output, Spacer::default());
+                earlier = saved.earlier(context, path, self.input.hints()?)?;
+            }
+            while let Some((mut puzzle, givens)) = source.next()? {
+                let mut game = Game::new(puzzle.board, givens, puzzle.symbols.clone());
+                let news = play(&mut game, script, rules).map_err(|error| match is_alone {
+                    true => error,
+                    false => error.context(format!("{}:{}", source.name, puzzle.line)),
+                })?;
+                (puzzle.board, is_alone) = (game.board, false);
+                earlier.as_mut().map(|earlier| earlier.check(Some(&puzzle))).transpose()?;
+                news.into_iter().for_each(console::answer);
+                let shape = self.print.to.map_or(puzzle.shape, Shape::from);
+                let mut text = spacer.gap(shape).to_vec();
+                format::write(&puzzle.board, &puzzle.symbols, shape, &mut text);
+                output.write(text)?;
+            }
+            earlier.map(|mut earlier| earlier.check(None)).transpose()?;
+            saved.map(|saved| saved.output.finish()).transpose()?;
+        }
+        Ok(Answer::Yes)
+    }
+}
+
+/// Returns what the hints have said.
+fn play(game: &mut Game, script: &[Instruction], rules: Option<&RuleArgs>) -> Result<Vec<String>> {
+    let rules = rules.map_or_else(Rules::default, |rules| Rules {
+        is_strict: rules.strict,
+        deadline: rules.time.deadline(),
+    });
+    let mut news = Vec::new();
+    for Instruction { command, origin } in script {
+        news.extend(game.apply(command, rules).map_err(|error| match origin {
+            Some(origin) => error.context(origin.clone()),
+            None => error,
+        })?);
+    }
+    Ok(news)
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = true)]
+struct ScriptArgs {
+    /// A move: set ROW COL VALUE, clear ROW COL, reset, hint or solve
+    #[arg(short, long, value_name = "COMMAND")]
+    expression: Vec<String>,
+
+    /// A file of such moves
+    #[arg(short = 'f', long, value_name = "SCRIPT")]
+    script: Vec<PathBuf>,
+}
+
+enum Part {
+    Expression(String),
+    File(PathBuf),
+}
+
+/// The `-e` and `-f` options in the order in which they were given, which deriving would lose.
+struct Script(Vec<Part>);
+
+impl FromArgMatches for Script {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let ScriptArgs { expression, script } = ScriptArgs::from_arg_matches(matches)?;
+        let positions = |id| matches.indices_of(id).into_iter().flatten();
+        let expressions = positions("expression").zip(expression.into_iter().map(Part::Expression));
+        let mut parts: Vec<_> = expressions
+            .chain(positions("script").zip(script.into_iter().map(Part::File)))
+            .collect();
+        parts.sort_by_key(|&(position, _)| position);
+        Ok(Self(parts.into_iter().map(|(_, part)| part).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|script| *self = script)
+    }
+}
+
+impl Args for Script {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        ScriptArgs::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        ScriptArgs::augment_args_for_update(command)
+    }
+}

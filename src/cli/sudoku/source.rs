@@ -1,0 +1,95 @@
+//! Opens puzzle files, and pairs each board with its givens.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::InputArgs;
+use crate::cli::Context;
+use crate::sudoku::format::{Hints, Puzzle, Reader};
+use crate::sudoku::{Board, Size, Symbols};
+use crate::text::{Fault, InFile};
+
+pub struct Source {
+    pub name: String,
+    reader: Reader,
+    givens: Option<Reader>,
+}
+
+impl InputArgs {
+    /// The operands, where `-` is standard input.
+    pub fn paths(&self) -> Vec<&Path> {
+        let stdin = self.files.is_empty().then_some(Path::new("-"));
+        self.files.iter().map(PathBuf::as_path).chain(stdin).collect()
+    }
+
+    pub fn hints(&self) -> Result<Hints> {
+        let implied = self.symbols.as_ref().and_then(Symbols::size);
+        let agree = self.size.zip(implied).is_none_or(|(size, implied)| size == implied);
+        ensure!(agree, "--symbols needs as many symbols as --size says");
+        Ok(Hints { size: self.size.or(implied), symbols: self.symbols.clone() })
+    }
+
+    pub fn open(&self, context: &Context, path: &Path) -> Result<Source> {
+        let stdin = Path::new("-");
+        ensure!(
+            path != stdin || self.givens.as_deref() != Some(stdin),
+            "the board and its givens cannot both come from standard input"
+        );
+        let open = |path: &Path| -> Result<Reader> {
+            Ok(Reader::new(context.open(Some(path))?, self.hints()?))
+        };
+        let reader = open(path)?;
+        let givens = self
+            .givens
+            .clone()
+            .or_else(|| mask_beside(path))
+            .map(|path| open(&path))
+            .transpose()?;
+        Ok(Source { name: reader.input().name().to_owned(), reader, givens })
+    }
+}
+
+pub fn is_solution_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sol"))
+}
+
+fn mask_beside(path: &Path) -> Option<PathBuf> {
+    let masks = ["msk", "MSK"].into_iter().map(|extension| path.with_extension(extension));
+    masks.filter(|_| is_solution_file(path)).find(|mask| mask.is_file())
+}
+
+impl Source {
+    /// The next board, and its givens if something tells them.
+    pub fn next(&mut self) -> Result<Option<(Puzzle, Option<Board>)>> {
+        let Some(puzzle) = self.reader.next_puzzle().in_file(&self.name)? else { return Ok(None) };
+        let Some(reader) = &mut self.givens else { return Ok(Some((puzzle, None))) };
+        let size = puzzle.board.size;
+        // The givens alone may be too few to show which alphabet they are in.
+        if size > Size::NINE && puzzle.symbols != Symbols::Numbers {
+            reader.hints.symbols = Some(puzzle.symbols.clone());
+        }
+        let name = reader.input().name().to_owned();
+        let contradiction = |cause: String| Fault::at(puzzle.line, cause).of_file(&self.name);
+        let givens = reader
+            .next_puzzle()
+            .in_file(&name)?
+            .map(|givens| givens.board)
+            .filter(|givens| givens.size == size);
+        let givens = givens
+            .ok_or_else(|| contradiction(format!("{name} has no givens for this {size} board")))?;
+        if let Some((cell, digit)) = givens.first_missing_from(&puzzle.board) {
+            let (cell, value) = (size.cell_name(cell), puzzle.symbols.name(digit));
+            return Err(contradiction(format!(
+                "the board contradicts its givens: {name} has {value} at {cell}"
+            ))
+            .into());
+        }
+        Ok(Some((puzzle, Some(givens))))
+    }
+
+    /// Whether `next` is likely to answer without waiting for a pipe.
+    pub fn is_at_hand(&self) -> bool {
+        self.reader.input().has_line_at_hand()
+    }
+}

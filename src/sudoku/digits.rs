@@ -1,0 +1,86 @@
+//! The values of cells, and sets of them.
+
+use std::num::NonZeroU8;
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+
+/// A value from 1 to 64, whatever symbol stands for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Digit(NonZeroU8);
+
+impl Digit {
+    /// None for 0, which is an empty cell.
+    pub fn new(number: u8) -> Option<Self> {
+        NonZeroU8::new(number).map(Self)
+    }
+
+    pub fn from_index(index: usize) -> Self {
+        Self(NonZeroU8::MIN.saturating_add(index as u8))
+    }
+
+    /// Counts from 0.
+    pub fn index(self) -> usize {
+        usize::from(self.0.get() - 1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Digits(pub u64);
+
+impl Digits {
+    pub const NONE: Self = Self(0);
+
+    pub fn only(digit: Digit) -> Self {
+        Self(1 << digit.index())
+    }
+
+    pub fn contains(self, digit: Digit) -> bool {
+        self.0 >> digit.index() & 1 != 0
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The digit, if there is exactly one.
+    pub fn single(self) -> Option<Digit> {
+        self.0.is_power_of_two().then(|| Digit::from_index(self.0.trailing_zeros() as usize))
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Digit> {
+        crate::bits::ones(self.0).map(Digit::from_index)
+    }
+}
+
+impl BitOr for Digits {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Digits {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl BitAnd for Digits {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl Sub for Digits {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}

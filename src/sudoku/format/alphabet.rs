@@ -1,0 +1,103 @@
+//! Works out which symbols a board uses, and reads its cells with them.
+
+use super::line::{Cells, Mark};
+use crate::sudoku::digits::Digit;
+use crate::sudoku::geometry::Cell;
+use crate::sudoku::{Board, Size, Symbols};
+use crate::text::excerpt;
+
+/// What is wrong, and in which cell if it is one.
+pub type Problem = (Option<Cell>, String);
+
+pub fn read(
+    cells: &Cells,
+    size: Size,
+    named: Option<&Symbols>,
+) -> Result<(Board, Symbols), Problem> {
+    let symbols = match named {
+        Some(symbols) => symbols.clone(),
+        None if size <= Size::NINE => Symbols::usual(size),
+        None => recognise(cells, size).map_err(|cause| (None, cause))?,
+    };
+    let digit = |(cell, &mark): (Cell, &Mark)| {
+        let found = match mark {
+            Mark::Character(character) => symbols.digit_of(character),
+            Mark::Number(number) => Digit::new(number).filter(|_| symbols == Symbols::Numbers),
+        };
+        match (found.filter(|digit| digit.index() < size.side()), mark) {
+            (Some(digit), _) => Ok(Some(digit)),
+            (None, Mark::Character(b'.' | b'0')) => Ok(None),
+            (None, Mark::Character(b'x' | b'X' | b'*' | b'_')) if size <= Size::NINE => Ok(None),
+            (None, _) => {
+                let shown = match mark {
+                    Mark::Character(character) => excerpt([character]),
+                    Mark::Number(number) => excerpt(number.to_string()),
+                };
+                let (place, values) = (size.cell_name(cell), symbols.summary(size));
+                Err((
+                    Some(cell),
+                    format!(
+                        "{shown} at {place} is no value of this {size} board; use {values}, and . for an empty cell"
+                    ),
+                ))
+            }
+        }
+    };
+    let cells = cells.marks.iter().enumerate().map(digit).collect::<Result<_, _>>()?;
+    Ok((Board { size, cells }, symbols))
+}
+
+fn recognise(cells: &Cells, size: Size) -> Result<Symbols, String> {
+    let characters = || {
+        cells.marks.iter().filter_map(|mark| {
+            if let Mark::Character(character) = mark { Some(*character) } else { None }
+        })
+    };
+    let has = |range: std::ops::RangeInclusive<u8>| {
+        characters().any(|c| range.contains(&c.to_ascii_uppercase()))
+    };
+    let has_numbers = cells.marks.iter().any(|mark| matches!(mark, Mark::Number(_)));
+    let usual = Symbols::usual(size);
+    if has_numbers || cells.is_spaced && !has(b'A'..=b'Z') {
+        return Ok(Symbols::Numbers);
+    }
+    if usual == Symbols::Numbers {
+        return Err(format!("a {size} board needs numbers with spaces between them"));
+    }
+    let has_late_letter =
+        characters().any(|c| c.is_ascii_alphabetic() && usual.digit_of(c).is_none());
+    let symbols = match Symbols::letters(size) {
+        Some(letters) if has_late_letter && !has(b'1'..=b'9') => letters,
+        _ if size == Size::SIXTEEN && has(b'0'..=b'0') && !has(b'G'..=b'Z') => {
+            if is_zero_a_value(cells, size)? { Symbols::hexadecimal() } else { usual }
+        }
+        _ if usual.digit_of(b'0').is_some()
+            && has(b'0'..=b'0')
+            && !is_zero_a_value(cells, size).unwrap_or(true) =>
+        {
+            return Err(format!(
+                "in a {size} board of letters 0 is the last value; write . for an empty cell"
+            ));
+        }
+        _ => usual,
+    };
+    let is_lower_case = characters().any(|c| c.is_ascii_lowercase())
+        && !characters().any(|c| c.is_ascii_uppercase());
+    Ok(if is_lower_case { symbols.to_lowercase() } else { symbols })
+}
+
+/// Zeros are values if they behave like values, and blanks if they do not and nothing else is blank.
+fn is_zero_a_value(cells: &Cells, size: Size) -> Result<bool, String> {
+    let zero = |&mark: &Mark| (mark == Mark::Character(b'0')).then(|| Digit::from_index(0));
+    let zeros = Board { size, cells: cells.marks.iter().map(zero).collect() };
+    let has_dots = cells.marks.contains(&Mark::Character(b'.'));
+    match zeros.clash() {
+        // One zero keeps the rules whatever it is, and so proves nothing.
+        None if zeros.filled().count() > 1 => Ok(true),
+        Some(_) if !has_dots => Ok(false),
+        _ => Err(
+            "0 could be a value or an empty cell here; give --symbols 0-9A-F or --symbols 1-9A-G"
+                .to_owned(),
+        ),
+    }
+}

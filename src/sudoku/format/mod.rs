@@ -1,0 +1,11 @@
+//! Boards as text.
+
+mod alphabet;
+mod line;
+mod reader;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub use reader::{Hints, Puzzle, Reader};
+pub use writer::{Shape, write};

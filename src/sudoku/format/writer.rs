@@ -1,0 +1,53 @@
+//! Writes a board.
+
+use crate::sudoku::digits::Digit;
+use crate::sudoku::{Board, Symbols};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// MSK: a line for each row.
+    Grid,
+    Line,
+    /// A grid with lines between its boxes.
+    Boxed,
+}
+
+pub fn write(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>) {
+    let (side, box_side) = (board.size.side(), board.size.box_side());
+    let push_cells = |text: &mut Vec<u8>, cells: &[Option<Digit>]| match (symbols, shape) {
+        (Symbols::Characters(symbols), Shape::Grid | Shape::Line) => {
+            text.extend(cells.iter().map(|cell| cell.map_or(b'.', |digit| symbols[digit.index()])));
+        }
+        _ => {
+            let width = if *symbols == Symbols::Numbers && side > 9 && shape != Shape::Line {
+                2
+            } else {
+                1
+            };
+            let name = |cell: &Option<Digit>| {
+                format!("{:>width$}", cell.map_or(".".to_owned(), |digit| symbols.name(digit)))
+            };
+            text.extend(cells.iter().map(name).collect::<Vec<_>>().join(" ").bytes());
+        }
+    };
+    if shape != Shape::Boxed {
+        for row in board.cells.chunks(if shape == Shape::Line { board.cells.len() } else { side }) {
+            push_cells(text, row);
+            text.push(b'\n');
+        }
+        return;
+    }
+    for (number, row) in board.cells.chunks(side).enumerate() {
+        let mut line = Vec::new();
+        for (index, cells) in row.chunks(box_side).enumerate() {
+            line.extend_from_slice(if index > 0 { b" | " } else { b"" });
+            push_cells(&mut line, cells);
+        }
+        if number > 0 && number.is_multiple_of(box_side) {
+            text.extend(line.iter().map(|&byte| if byte == b'|' { b'+' } else { b'-' }));
+            text.push(b'\n');
+        }
+        text.extend(line);
+        text.push(b'\n');
+    }
+}

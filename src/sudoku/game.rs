@@ -1,0 +1,202 @@
+//! Moves on a board, and the commands that name them.
+
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail};
+
+use super::digits::Digit;
+use super::geometry::Cell;
+use super::solve::{self, Deadline, Method, Want};
+use super::{Board, Symbols};
+use crate::text::{Refusal, excerpt};
+
+/// A row and a column, from 1, not yet checked against a board.
+#[derive(Clone, Copy, Debug)]
+pub struct Position {
+    pub row: i64,
+    pub column: i64,
+}
+
+impl Position {
+    pub fn on(self, board: &Board) -> Result<Cell> {
+        let (Self { row, column }, size) = (self, board.size);
+        let side = size.side() as i64;
+        if !(1..=side).contains(&row) || !(1..=side).contains(&column) {
+            bail!(
+                "r{row}c{column} is not on this {size} board; rows and columns run from 1 to {side}"
+            );
+        }
+        Ok(((row - 1) * side + column - 1) as Cell)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// The value is in the symbols of the board.
+    Set(Position, String),
+    Clear(Position),
+    Reset,
+    Hint,
+    Solve,
+}
+
+impl FromStr for Command {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let unknown = || {
+            format!(
+                "{} is not one of: set ROW COL VALUE, clear ROW COL, reset, hint, solve",
+                excerpt(text.trim())
+            )
+        };
+        let position = |row: &str, column: &str| match (row.parse(), column.parse()) {
+            (Ok(row), Ok(column)) => Ok(Position { row, column }),
+            _ => Err(unknown()),
+        };
+        match text.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+            ["set", row, column, value] => Ok(Self::Set(position(row, column)?, value.to_owned())),
+            ["clear", row, column] => Ok(Self::Clear(position(row, column)?)),
+            ["reset"] => Ok(Self::Reset),
+            ["hint"] => Ok(Self::Hint),
+            ["solve"] => Ok(Self::Solve),
+            _ => Err(unknown()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Rules {
+    /// Whether to refuse a move after which there is no solution.
+    pub is_strict: bool,
+    pub deadline: Deadline,
+}
+
+pub struct Game {
+    pub board: Board,
+    givens: Board,
+    /// Whether the givens are merely the cells that were filled at the start.
+    are_givens_assumed: bool,
+    has_moved: bool,
+    symbols: Symbols,
+}
+
+const NAME_THE_GIVENS: &str = "name the givens with --givens FILE";
+
+impl Game {
+    /// `board` must agree with `givens`.
+    pub fn new(board: Board, givens: Option<Board>, symbols: Symbols) -> Self {
+        let are_givens_assumed = givens.is_none();
+        Self {
+            givens: givens.unwrap_or_else(|| board.clone()),
+            board,
+            are_givens_assumed,
+            has_moved: false,
+            symbols,
+        }
+    }
+
+    /// Carries out a command, or leaves the board as it was. Returns what a hint has to say.
+    pub fn apply(&mut self, command: &Command, rules: Rules) -> Result<Option<String>> {
+        let mut news = None;
+        match command {
+            Command::Set(position, value) => {
+                let (size, cell) = (self.board.size, position.on(&self.board)?);
+                let digit = self.symbols.parse_digit(value, size).with_context(|| {
+                    format!(
+                        "{} is no value of this {size} board; use {}",
+                        excerpt(value),
+                        self.symbols.summary(size)
+                    )
+                })?;
+                self.set(cell, digit, rules)?;
+            }
+            Command::Clear(position) => {
+                let cell = position.on(&self.board)?;
+                self.refuse_given(cell)?;
+                self.board.cells[cell] = None;
+            }
+            Command::Reset if self.are_givens_assumed && !self.has_moved => {
+                bail!("nothing tells the givens from the entries; {NAME_THE_GIVENS}")
+            }
+            Command::Reset => self.board = self.givens.clone(),
+            Command::Hint => news = Some(self.hint()?),
+            Command::Solve => {
+                solve::solve(&mut self.board, Method::Fast, Want::Any, rules.deadline)
+                    .map_err(|failure| self.refusal(failure))?
+            }
+        }
+        self.has_moved = true;
+        Ok(news)
+    }
+
+    fn set(&mut self, cell: Cell, digit: Digit, rules: Rules) -> Result<(), Refusal> {
+        self.refuse_given(cell)?;
+        let size = self.board.size;
+        let (value, name) = (self.symbols.name(digit), self.move_name(cell, digit));
+        if let Some((unit, other)) = self.board.rival(cell, digit) {
+            return Err(Refusal(format!(
+                "{name} clashes: {} has {value} at {}",
+                size.unit_name(unit),
+                size.cell_name(other)
+            )));
+        }
+        let mut after = self.board.clone();
+        after.cells[cell] = Some(digit);
+        if let Some(clash) = after.clash() {
+            return Err(self.refusal(solve::Failure::Clash(clash)));
+        }
+        if let Some(dead) =
+            after.dead_cells().min_by_key(|&dead| self.board.allowed(dead).is_empty())
+        {
+            return Err(Refusal(format!(
+                "{name} leaves {} with no allowed value",
+                size.cell_name(dead)
+            )));
+        }
+        if rules.is_strict
+            && solve::search(&after, 1, rules.deadline)
+                .map_err(|failure| self.refusal(failure))?
+                .count
+                == 0
+        {
+            return Err(Refusal(format!("{name} leaves the puzzle with no solution")));
+        }
+        self.board = after;
+        Ok(())
+    }
+
+    fn hint(&mut self) -> Result<String, Refusal> {
+        if let Some(clash) = self.board.clash() {
+            return Err(self.refusal(solve::Failure::Clash(clash)));
+        }
+        let why = if self.board.is_full() {
+            "the board is full"
+        } else {
+            "no empty cell allows exactly one value"
+        };
+        let (cell, digit) =
+            self.board.first_single().ok_or_else(|| Refusal(format!("there is no hint: {why}")))?;
+        self.board.cells[cell] = Some(digit);
+        Ok(self.move_name(cell, digit))
+    }
+
+    fn refuse_given(&self, cell: Cell) -> Result<(), Refusal> {
+        let name = self.board.size.cell_name(cell);
+        match self.givens.cells[cell] {
+            None => Ok(()),
+            Some(_) if self.are_givens_assumed => Err(Refusal(format!(
+                "{name} is a given, as is every filled cell of the input; if it is an entry, {NAME_THE_GIVENS}"
+            ))),
+            Some(_) => Err(Refusal(format!("{name} is a given"))),
+        }
+    }
+
+    fn refusal(&self, failure: solve::Failure) -> Refusal {
+        Refusal(failure.describe(self.board.size, &self.symbols))
+    }
+
+    fn move_name(&self, cell: Cell, digit: Digit) -> String {
+        format!("{}={}", self.board.size.cell_name(cell), self.symbols.name(digit))
+    }
+}

@@ -1,0 +1,167 @@
+//! Backtracking with naked and hidden singles, for any size. It is quick up to 16x16, and says so
+//! when a puzzle is too much for it.
+
+use super::{Deadline, Failure, Found};
+use crate::random::Random;
+use crate::sudoku::digits::{Digit, Digits};
+use crate::sudoku::geometry::Cell;
+use crate::sudoku::{Board, Size};
+
+/// After this many guesses without a new solution, clause learning is the better bet.
+const PATIENCE: u32 = 3000;
+
+/// A generator asks thousands of times, and loses little by a "don't know".
+const GENERATOR_PATIENCE: u32 = 100;
+
+/// What each cell may be. A cell with one digit is filled.
+#[derive(Clone)]
+pub struct Options {
+    pub size: Size,
+    pub cells: Vec<Digits>,
+}
+
+impl Options {
+    /// All that singles show. None if they lead to a contradiction.
+    pub fn new(board: &Board) -> Option<Self> {
+        let mut options = Self { size: board.size, cells: board.candidates() };
+        let singles =
+            (0..options.cells.len()).filter(|&cell| options.cells[cell].len() == 1).collect();
+        for (cell, digit) in board.filled() {
+            options.cells[cell] = Digits::only(digit);
+        }
+        if options.cells.iter().any(|digits| digits.is_empty()) {
+            return None;
+        }
+        options.propagate(singles).map(|()| options)
+    }
+
+    /// Draws the consequences of the cells in `filled`.
+    fn propagate(&mut self, mut filled: Vec<Cell>) -> Option<()> {
+        let geometry = self.size.geometry();
+        loop {
+            while let Some(cell) = filled.pop() {
+                let digit = self.cells[cell];
+                for unit in geometry.units_of(cell) {
+                    for &peer in geometry.cells(unit) {
+                        if peer != cell && !(self.cells[peer] & digit).is_empty() {
+                            let rest =
+                                Some(self.cells[peer] - digit).filter(|rest| !rest.is_empty())?;
+                            self.cells[peer] = rest;
+                            filled.extend(rest.single().map(|_| peer));
+                        }
+                    }
+                }
+            }
+            for unit in geometry.units() {
+                self.fill_hidden_singles(geometry.cells(unit), &mut filled)?;
+            }
+            if filled.is_empty() {
+                return Some(());
+            }
+        }
+    }
+
+    fn fill_hidden_singles(&mut self, unit: &[Cell], filled: &mut Vec<Cell>) -> Option<()> {
+        let (mut once, mut twice, mut placed) = (Digits::NONE, Digits::NONE, Digits::NONE);
+        for &cell in unit {
+            let digits = self.cells[cell];
+            twice |= once & digits;
+            once |= digits;
+            placed |= if digits.single().is_some() { digits } else { Digits::NONE };
+        }
+        let hidden = once - twice - placed;
+        for &cell in unit.iter().take_while(|_| !hidden.is_empty()) {
+            if !(self.cells[cell] & hidden).is_empty() {
+                self.cells[cell] = Digits::only((self.cells[cell] & hidden).single()?);
+                filled.push(cell);
+            }
+        }
+        (once == self.size.all_digits()).then_some(())
+    }
+
+    pub fn board(&self) -> Board {
+        Board { size: self.size, cells: self.cells.iter().map(|digits| digits.single()).collect() }
+    }
+}
+
+struct Search<'a> {
+    found: Found,
+    deadline: Deadline,
+    /// The guesses that may pass between two solutions, and how many have.
+    patience: u32,
+    fruitless: u32,
+    /// Shuffles the order in which digits are tried.
+    random: Option<&'a mut Random>,
+}
+
+impl Search<'_> {
+    /// None if patience ran out.
+    fn run(mut self, board: &Board) -> Result<Option<Found>, Failure> {
+        if let Some(options) = Options::new(board) {
+            self.explore(&options)?;
+        }
+        Ok((self.fruitless <= self.patience).then_some(self.found))
+    }
+
+    fn explore(&mut self, options: &Options) -> Result<(), Failure> {
+        let open = options.cells.iter().enumerate().filter(|(_, digits)| digits.single().is_none());
+        let Some((cell, digits)) = open.min_by_key(|(_, digits)| digits.len()) else {
+            self.found.add(|| options.board());
+            self.fruitless = 0;
+            return Ok(());
+        };
+        self.deadline.check()?;
+        self.fruitless += 1;
+        let mut digits: Vec<Digit> = digits.iter().collect();
+        if let Some(random) = &mut self.random {
+            random.shuffle(&mut digits);
+        }
+        for digit in digits {
+            if self.found.is_enough() || self.fruitless > self.patience {
+                break;
+            }
+            let mut guess = options.clone();
+            guess.cells[cell] = Digits::only(digit);
+            if guess.propagate(vec![cell]).is_some() {
+                self.explore(&guess)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The givens must not clash. None if the puzzle is too hard for this solver.
+pub fn search(board: &Board, limit: u64, deadline: Deadline) -> Result<Option<Found>, Failure> {
+    Search { found: Found::up_to(limit), deadline, patience: PATIENCE, fruitless: 0, random: None }
+        .run(board)
+}
+
+/// Whether a board that has a solution can quickly be shown to have no other.
+pub fn is_surely_unique(board: &Board) -> bool {
+    let deadline = Deadline::default();
+    let found = if board.size == Size::NINE {
+        super::bands::search(board, 2, deadline).map(Some)
+    } else {
+        Search {
+            found: Found::up_to(2),
+            deadline,
+            patience: GENERATOR_PATIENCE,
+            fruitless: 0,
+            random: None,
+        }
+        .run(board)
+    };
+    matches!(found, Ok(Some(Found { count: 1, .. })))
+}
+
+/// A full board of up to 16x16.
+pub fn random_solution(size: Size, random: &mut Random) -> Board {
+    loop {
+        let (found, deadline) = (Found::up_to(1), Deadline::default());
+        let search =
+            Search { found, deadline, patience: PATIENCE, fruitless: 0, random: Some(random) };
+        if let Ok(Some(Found { first: Some(solution), .. })) = search.run(&Board::empty(size)) {
+            return solution;
+        }
+    }
+}
