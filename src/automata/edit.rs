@@ -127,12 +127,15 @@ impl Frame {
     }
 
     fn move_to(&mut self, world: World, dx: i64, dy: i64) -> Result<(), String> {
-        let bounds = self.cells.bounds().translated(dx, dy);
-        if !world.habitat().contains(bounds) {
+        let (bounds, habitat) = (self.cells.bounds().translated(dx, dy), world.habitat());
+        if !habitat.contains(bounds) {
             let Rect { width, height, .. } = bounds;
-            return Err(format!(
-                "{world} cannot hold the live cells, which span {width}x{height}; use a larger --size"
-            ));
+            let cause = format!("{world} cannot hold the live cells");
+            return Err(if width > habitat.width || height > habitat.height {
+                format!("{cause}, which span {width}x{height}; use a larger size")
+            } else {
+                format!("{cause} where they are; --size centres them")
+            });
         }
         self.cells = self.cells.translated(dx, dy);
         self.world = world;

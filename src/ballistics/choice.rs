@@ -26,13 +26,9 @@ impl Choice {
         }
     }
 
-    pub fn takes_all(&self) -> bool {
-        self.wishes.is_empty()
-    }
-
     /// Whether the next row is chosen. It answers to its number and to each of `names`.
     pub fn includes(&mut self, names: &[&[u8]]) -> bool {
-        if self.takes_all() {
+        if self.wishes.is_empty() {
             return true;
         }
         self.rows += 1;

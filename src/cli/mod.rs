@@ -5,6 +5,8 @@ pub mod automata;
 pub mod birds;
 pub mod ca_run;
 mod context;
+#[cfg(test)]
+mod interface;
 pub mod life;
 pub mod strategy;
 pub mod sudoku;
@@ -42,7 +44,7 @@ pub enum Answer {
 /// The options of every command of every tool.
 #[derive(Args)]
 pub struct Common {
-    /// Write to FILE, replacing it only when the output is complete
+    /// Write to FILE, replacing it only when complete
     #[arg(short, long, global = true, value_name = "FILE", display_order = 100)]
     output: Option<PathBuf>,
 

@@ -53,6 +53,22 @@ impl Block {
     }
 }
 
+/// Whether a reader may wait for more input. One that has answers pending should not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wait {
+    Yes,
+    No,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Supply {
+    Open,
+    /// Only what is in the buffer may be used.
+    Closed,
+    /// More than that was asked for.
+    RanOut,
+}
+
 /// Text with compression, encoding and line ends already dealt with.
 pub struct Input {
     name: String,
@@ -65,6 +81,7 @@ pub struct Input {
     exhausted: bool,
     /// While looking ahead: the offset in `buffer` to return to.
     bookmark: Option<usize>,
+    supply: Supply,
 }
 
 impl Input {
@@ -99,6 +116,7 @@ impl Input {
             lines_read: 0,
             exhausted: false,
             bookmark: None,
+            supply: Supply::Open,
         }
     }
 
@@ -142,9 +160,21 @@ impl Input {
         finding
     }
 
-    /// Whether the next line is at hand, so that asking for it cannot mean waiting on a pipe.
-    pub fn has_line_at_hand(&self) -> bool {
-        memchr(b'\n', &self.buffer[self.start..self.end]).is_some()
+    /// Lets `read` take lines. If it needs more than are at hand and may not wait for them, they
+    /// are put back and the result is None.
+    pub fn attempt<T>(
+        &mut self,
+        wait: Wait,
+        read: impl FnOnce(&mut Self) -> Result<Option<T>, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        let before = (self.start, self.lines_read);
+        self.supply = if wait == Wait::Yes { Supply::Open } else { Supply::Closed };
+        let result = read(self);
+        if std::mem::replace(&mut self.supply, Supply::Open) == Supply::RanOut {
+            (self.start, self.lines_read) = before;
+            return Ok(None);
+        }
+        result
     }
 
     /// Fills `block` with about `size` bytes, fewer if a pipe has no more yet. False at the end.
@@ -189,6 +219,10 @@ impl Input {
             searched = self.end - self.start;
             if self.exhausted {
                 return Ok((searched > 0).then_some((searched, false)));
+            }
+            if self.supply != Supply::Open {
+                self.supply = Supply::RanOut;
+                return Ok(None);
             }
             self.check_length(searched)?;
             self.read_more()?;

@@ -11,5 +11,5 @@ pub mod number;
 mod output;
 
 pub use fault::{Fault, InFile, Refusal, describe, excerpt, plural};
-pub use input::{Block, Input, Line};
+pub use input::{Block, Input, Line, Wait};
 pub use output::{Output, WriteError};

@@ -13,7 +13,7 @@ use bstr::{BString, ByteSlice};
 use self::fields::Separator;
 use self::header::{Columns, LineKind, Quantities};
 use super::{Bird, Planet};
-use crate::text::{Fault, Input, plural};
+use crate::text::{Fault, Input, Wait, plural};
 
 const LONGEST_NAME: usize = 1000;
 
@@ -76,13 +76,18 @@ impl<R: Record> Table<R> {
         &self.input
     }
 
-    pub fn next_record(&mut self) -> Result<Option<R>, Fault> {
-        while let Some(line) = self.input.next_line()? {
-            if let Some(record) = self.form.read(line.text).map_err(|cause| line.fault(cause))? {
-                return Ok(Some(record));
+    /// None at the end, or if the next row is not at hand and `wait` forbids waiting.
+    pub fn next_record(&mut self, wait: Wait) -> Result<Option<R>, Fault> {
+        self.input.attempt(wait, |input| {
+            while let Some(line) = input.next_line()? {
+                if let Some(record) =
+                    self.form.read(line.text).map_err(|cause| line.fault(cause))?
+                {
+                    return Ok(Some(record));
+                }
             }
-        }
-        if self.form.has_begun { Ok(None) } else { Err(Fault::new("the input holds no table")) }
+            if self.form.has_begun { Ok(None) } else { Err(Fault::new("the input holds no table")) }
+        })
     }
 }
 

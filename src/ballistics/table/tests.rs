@@ -1,10 +1,11 @@
 use super::{Record, Table};
 use crate::ballistics::{Bird, Planet, built_in_planets, planets_example};
 use crate::testing::input;
+use crate::text::Wait;
 
 fn read<R: Record>(text: &str) -> Result<Vec<R>, String> {
     let mut table = Table::new(input(text));
-    std::iter::from_fn(|| table.next_record().transpose())
+    std::iter::from_fn(|| table.next_record(Wait::Yes).transpose())
         .collect::<Result<_, _>>()
         .map_err(|fault| fault.to_string())
 }

@@ -9,7 +9,7 @@ use super::ExperimentArgs;
 use crate::ballistics::Bird;
 use crate::ballistics::trajectory::{HEADER, Sampling};
 use crate::cli::{Context, values};
-use crate::text::{batches, console};
+use crate::text::{Wait, batches, console};
 
 const ROWS_PER_BATCH: u64 = 8192;
 
@@ -64,11 +64,12 @@ impl FlyArgs {
         let mut unfinished = None;
         let fill = |batch: &mut Batch| {
             let mut room = ROWS_PER_BATCH;
-            while room > 0 && (batch.shares.is_empty() || birds.is_at_hand()) {
+            while room > 0 {
+                let wait = if batch.shares.is_empty() { Wait::Yes } else { Wait::No };
                 if unfinished.is_none() {
-                    unfinished = birds.next()?.map(|bird| (bird, 0));
+                    unfinished = birds.next(wait)?.map(|bird| (bird, 0));
                 }
-                let Some((bird, first)) = unfinished.take() else { return Ok(false) };
+                let Some((bird, first)) = unfinished.take() else { return Ok(wait == Wait::No) };
                 let end = rows_per_bird.min(first + room);
                 unfinished = (end < rows_per_bird).then(|| (bird.clone(), end));
                 batch.shares.push((bird, first..end));

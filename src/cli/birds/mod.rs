@@ -16,7 +16,7 @@ use crate::ballistics::trajectory::push_name;
 use crate::ballistics::{
     BIRDS_EXAMPLE, Bird, Planet, built_in_planets, dutch_name, planets_example,
 };
-use crate::text::{InFile, Input, Output};
+use crate::text::{InFile, Input, Output, Wait};
 
 /// Fire birds on planets, and print their flights as TSV
 #[derive(Parser)]
@@ -148,19 +148,16 @@ struct ChosenBirds {
 }
 
 impl ChosenBirds {
-    fn next(&mut self) -> Result<Option<Bird>> {
-        while let Some(bird) = self.table.next_record().in_file(self.table.input().name())? {
+    fn next(&mut self, wait: Wait) -> Result<Option<Bird>> {
+        while let Some(bird) = self.table.next_record(wait).in_file(self.table.input().name())? {
             if self.choice.includes(&[&bird.name]) {
                 return Ok(Some(bird));
             }
         }
-        self.choice.finish().map_err(Error::msg)?;
+        if wait == Wait::Yes {
+            self.choice.finish().map_err(Error::msg)?;
+        }
         Ok(None)
-    }
-
-    /// Whether `next` is likely to answer without waiting for a pipe.
-    fn is_at_hand(&self) -> bool {
-        self.choice.takes_all() && self.table.input().has_line_at_hand()
     }
 }
 
@@ -170,7 +167,9 @@ fn choice(noun: &'static str, wishes: &[OsString]) -> Choice {
 
 fn records<R: Record>(input: Input) -> impl Iterator<Item = Result<R>> {
     let mut table = Table::new(input);
-    std::iter::from_fn(move || table.next_record().in_file(table.input().name()).transpose())
+    std::iter::from_fn(move || {
+        table.next_record(Wait::Yes).in_file(table.input().name()).transpose()
+    })
 }
 
 fn read_planets(context: &Context, file: Option<&Path>) -> Result<Vec<Planet>> {

@@ -11,7 +11,7 @@ use crate::sudoku::explain;
 use crate::sudoku::format::{self, Puzzle, Shape};
 use crate::sudoku::solve::{self, Failure, Method, Want};
 use crate::sudoku::{Board, Size};
-use crate::text::{Fault, Output, batches, console};
+use crate::text::{Fault, Output, Wait, batches, console};
 
 /// Of 9x9 puzzles; a larger one is a batch by itself.
 const PUZZLES_PER_BATCH: usize = 256;
@@ -230,20 +230,21 @@ impl Form<'_> {
     ) -> Result<bool> {
         let (name, boards) = (source.name.clone(), self.boards);
         let fill = |batch: &mut Batch| loop {
-            let Some((mut puzzle, _)) = source.next()? else { return Ok(false) };
+            let wait = if batch.puzzles.is_empty() { Wait::Yes } else { Wait::No };
+            let Some((mut puzzle, _)) = source.next(wait)? else { return Ok(wait == Wait::No) };
             let gap = boards.map_or(&b""[..], |print| {
                 puzzle.shape = print.to.map_or(puzzle.shape, Shape::from);
                 spacer.gap(puzzle.shape)
             });
             let is_large = puzzle.board.size > Size::NINE;
             batch.puzzles.push((puzzle, gap));
-            if is_large || batch.puzzles.len() == PUZZLES_PER_BATCH || !source.is_at_hand() {
+            if is_large || batch.puzzles.len() == PUZZLES_PER_BATCH {
                 return Ok(true);
             }
         };
         let work = |batch: &mut Batch| {
             batch.text.clear();
-            console::advance(batch.puzzles.len() as u64);
+            let count = batch.puzzles.len() as u64;
             for (mut puzzle, gap) in batch.puzzles.drain(..) {
                 batch.text.extend_from_slice(gap);
                 let verdict = answer(&mut puzzle, &mut batch.text);
@@ -253,6 +254,7 @@ impl Form<'_> {
                     batch.complaints.push(Fault::at(puzzle.line, cause).of_file(&name));
                 }
             }
+            console::advance(count);
         };
         let mut has_no = false;
         let deliver = |batch: &mut Batch| {

@@ -11,7 +11,7 @@ use super::{InputArgs, PrintArgs, TimeArgs};
 use crate::cli::{Answer, Context};
 use crate::sudoku::format::{self, Puzzle, Shape};
 use crate::sudoku::game::{Command, Game, Position, Rules};
-use crate::text::console;
+use crate::text::{Wait, console};
 
 #[derive(Args)]
 pub struct CellArgs {
@@ -99,7 +99,7 @@ impl InfoArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
         for path in self.input.paths() {
             let mut source = self.input.open(context, path)?;
-            while let Some((Puzzle { board, symbols, .. }, _)) = source.next()? {
+            while let Some((Puzzle { board, symbols, .. }, _)) = source.next(Wait::Yes)? {
                 let allowed = board.allowed(self.cell.position().on(&board)?);
                 let [allowed, excluded] = [allowed, board.size.all_digits() - allowed]
                     .map(|digits| symbols.names(digits));
@@ -177,7 +177,7 @@ impl MoveArgs {
                 (output, spacer) = (&saved.output, Spacer::default());
                 earlier = saved.earlier(context, path, self.input.hints()?)?;
             }
-            while let Some((mut puzzle, givens)) = source.next()? {
+            while let Some((mut puzzle, givens)) = source.next(Wait::Yes)? {
                 let mut game = Game::new(puzzle.board, givens, puzzle.symbols.clone());
                 let news = play(&mut game, script, rules).map_err(|error| match is_alone {
                     true => error,

@@ -8,7 +8,7 @@ use super::InputArgs;
 use crate::cli::Context;
 use crate::sudoku::format::{Hints, Puzzle, Reader};
 use crate::sudoku::{Board, Size, Symbols};
-use crate::text::{Fault, InFile};
+use crate::text::{Fault, InFile, Wait};
 
 pub struct Source {
     pub name: String,
@@ -61,8 +61,10 @@ fn mask_beside(path: &Path) -> Option<PathBuf> {
 
 impl Source {
     /// The next board, and its givens if something tells them.
-    pub fn next(&mut self) -> Result<Option<(Puzzle, Option<Board>)>> {
-        let Some(puzzle) = self.reader.next_puzzle().in_file(&self.name)? else { return Ok(None) };
+    pub fn next(&mut self, wait: Wait) -> Result<Option<(Puzzle, Option<Board>)>> {
+        let Some(puzzle) = self.reader.next_puzzle(wait).in_file(&self.name)? else {
+            return Ok(None);
+        };
         let Some(reader) = &mut self.givens else { return Ok(Some((puzzle, None))) };
         let size = puzzle.board.size;
         // The givens alone may be too few to show which alphabet they are in.
@@ -72,7 +74,7 @@ impl Source {
         let name = reader.input().name().to_owned();
         let contradiction = |cause: String| Fault::at(puzzle.line, cause).of_file(&self.name);
         let givens = reader
-            .next_puzzle()
+            .next_puzzle(Wait::Yes)
             .in_file(&name)?
             .map(|givens| givens.board)
             .filter(|givens| givens.size == size);
@@ -86,10 +88,5 @@ impl Source {
             .into());
         }
         Ok(Some((puzzle, Some(givens))))
-    }
-
-    /// Whether `next` is likely to answer without waiting for a pipe.
-    pub fn is_at_hand(&self) -> bool {
-        self.reader.input().has_line_at_hand()
     }
 }

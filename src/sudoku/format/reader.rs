@@ -4,7 +4,7 @@ use super::line::{self, Cells, Kind};
 use super::{Shape, alphabet};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::{Board, Size, Symbols};
-use crate::text::{Fault, Input, plural};
+use crate::text::{Fault, Input, Wait, plural};
 
 /// What the user has said about the boards.
 #[derive(Clone, Default)]
@@ -46,9 +46,11 @@ impl Reader {
         &self.input
     }
 
-    pub fn next_puzzle(&mut self) -> Result<Option<Puzzle>, Fault> {
-        let puzzle = self.read()?;
-        if puzzle.is_none() && !self.has_found_one {
+    /// None at the end, or if the next board is not at hand and `wait` forbids waiting.
+    pub fn next_puzzle(&mut self, wait: Wait) -> Result<Option<Puzzle>, Fault> {
+        let puzzle =
+            self.input.attempt(wait, |input| Scanner { input, hints: &self.hints }.read())?;
+        if puzzle.is_none() && wait == Wait::Yes && !self.has_found_one {
             let cause = "the input holds no board; expected rows such as 1.......6";
             return Err(if self.input.lines_read() == 0 {
                 Fault::new(cause)
@@ -56,20 +58,28 @@ impl Reader {
                 Fault::at(1, cause)
             });
         }
-        self.has_found_one = true;
+        self.has_found_one |= puzzle.is_some();
         Ok(puzzle)
     }
+}
 
+/// Reads one board.
+struct Scanner<'a> {
+    input: &'a mut Input,
+    hints: &'a Hints,
+}
+
+impl Scanner<'_> {
     fn read(&mut self) -> Result<Option<Puzzle>, Fault> {
         let mut grid: Option<Rows> = None;
         while let Some(line) = self.input.next_line()? {
             if grid.is_none()
-                && let Some(puzzle) = plain_line(line.number, line.text, &self.hints)
+                && let Some(puzzle) = plain_line(line.number, line.text, self.hints)
             {
                 return Ok(Some(puzzle));
             }
             let number = line.number;
-            match (line::classify(line.text, &self.hints), &mut grid) {
+            match (line::classify(line.text, self.hints), &mut grid) {
                 (Kind::Comment | Kind::Rule, _)
                 | (Kind::Blank | Kind::Title | Kind::PuzzleSection, None) => {}
                 (Kind::OtherSection, None) => self.skip_section()?,

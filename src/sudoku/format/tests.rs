@@ -1,1 +1,119 @@
+use proptest::prelude::*;
+use proptest::sample::select;
 
+use super::{Hints, Puzzle, Reader, Shape, write};
+use crate::random::Random;
+use crate::sudoku::digits::Digit;
+use crate::sudoku::{Board, Size, Symbols};
+use crate::testing::{input, seeded};
+use crate::text::Wait;
+
+const KNOWN: &str = include_str!("../../../fixtures/sudoku/known.msk");
+
+fn read_with(text: impl AsRef<[u8]>, hints: Hints) -> Result<Vec<Puzzle>, String> {
+    let mut reader = Reader::new(input(text), hints);
+    std::iter::from_fn(|| reader.next_puzzle(Wait::Yes).transpose())
+        .collect::<Result<_, _>>()
+        .map_err(|fault| fault.to_string())
+}
+
+fn read(text: &str) -> Result<Vec<Board>, String> {
+    Ok(read_with(text, Hints::default())?.into_iter().map(|puzzle| puzzle.board).collect())
+}
+
+/// The known board, with `row` applied to the cells of each row.
+fn each_row(row: impl Fn(&[String]) -> String) -> String {
+    KNOWN
+        .lines()
+        .map(|line| row(&line.chars().map(String::from).collect::<Vec<_>>()) + "\n")
+        .collect()
+}
+
+#[test]
+fn every_way_to_save_a_board_gives_the_same_board() {
+    let line = KNOWN.replace('\n', "");
+    let boxes = |row: &[String], inner, outer| {
+        row.chunks(3).map(|cells| cells.join(inner)).collect::<Vec<_>>().join(outer)
+    };
+    for text in [
+        KNOWN.replace('.', "0"),
+        KNOWN.replace('.', "x"),
+        KNOWN.replace('.', "*"),
+        KNOWN.replace('.', "_"),
+        KNOWN.replace('\n', "\n\n"),
+        KNOWN.replace('\n', " # row\n"),
+        format!("Grid 01\n{KNOWN}"),
+        format!("Easy\nDifficult\nSudoku of 25.12.2026\n{KNOWN}\nby a reader"),
+        format!("#B 25/12/2026\n[Puzzle]\n{KNOWN}[State]\n{KNOWN}[PencilMarks]\n,235,,\n"),
+        each_row(|row| row.join(" ")),
+        each_row(|row| row.join(", ")),
+        each_row(|row| row.join(",").replace('.', "")),
+        each_row(|row| row.join(";").replace('.', "") + ";"),
+        each_row(|row| row.join("\t").replace('.', "")),
+        each_row(|row| format!("[{}],", row.join(",").replace('.', "0"))),
+        each_row(|row| boxes(row, "", " ")),
+        each_row(|row| format!("|{}|\n*-----------*", boxes(row, "", "|"))),
+        each_row(|row| format!(".-------.-------.\n│ {} │\n├───┼───┤", boxes(row, " ", " │ "))),
+        format!("{line}  # rated 1.2"),
+        format!("{line} 1.2/1.2/1.2"),
+        format!("quizzes,solutions\n{line},{}", line.replace('.', "1")),
+        format!("id,puzzle\n17,\"{line}\""),
+        KNOWN.replace('\n', " "),
+    ] {
+        assert_eq!(read(&text), read(KNOWN), "{text}");
+    }
+}
+
+#[test]
+fn a_slip_is_an_error_and_never_a_title() {
+    let line = KNOWN.replace('\n', "");
+    let short = &KNOWN[..80];
+    for (text, cause) in [
+        (KNOWN.replace("78945", "7894"), "3: the row has 8 cells"),
+        (KNOWN.replace("78945", "789o5"), "3: 'o' at r3c4"),
+        (KNOWN.replace("1....", "1ab.."), "1: 'a' at r1c2"),
+        (short.to_owned(), "8: the 9x9 board that starts on line 1 ends after 8 rows"),
+        (format!("{short}\n{KNOWN}"), "ends after 8 rows"),
+        (format!("{short}Grid 02\n{KNOWN}"), "9: expected row 9"),
+        (format!("{line}\n{}\n{line}", &line[1..]), "2: the line has 80 cells"),
+        (format!("{line}\n{}", line.replace("789", "abc")), "2: 'a'"),
+        ("1234341221434321".to_owned(), "--size 4"),
+        ("1235\n....\n....\n....".to_owned(), "'5' at r1c4"),
+        ("just words".to_owned(), "no board"),
+    ] {
+        let error = read(&text).unwrap_err();
+        assert!(error.contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn zero_is_a_blank_where_it_cannot_be_a_value() {
+    let board = |first_row: &str, blank: &str| {
+        format!("{first_row}\n{}", format!("{}\n", blank.repeat(16)).repeat(15))
+    };
+    assert_eq!(read(&board("1A00000000000000", "0")), read(&board("1A..............", ".")));
+    assert_eq!(read(&board("1G0.............", ".")), read(&board("1G..............", ".")));
+    assert!(read(&board("1A00............", ".")).unwrap_err().contains("--symbols"));
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+    #[test]
+    fn boards_read_back_in_every_size_alphabet_and_shape(
+        (side, symbols) in select(vec![
+            (4, "1-4"), (9, "1-9"), (16, "1-9A-G"), (16, "0-9A-F"), (16, "0-9a-f"), (16, "A-P"), (16, "numbers"), (25, "1-9A-P"),
+            (25, "a-y"), (25, "numbers"), (36, "1-9A-Z0"), (36, "numbers"), (49, "numbers"), (64, "numbers"),
+        ]),
+        shape in select(vec![Shape::Grid, Shape::Line, Shape::Boxed]), percent in 60..=120u64, seed: u64,
+    ) {
+        let (size, symbols) = (Size::with_side(side).unwrap(), symbols.parse::<Symbols>().unwrap());
+        let (mut random, box_side) = (Random::new(seed), size.box_side());
+        let digit = |cell: usize| Digit::from_index((cell / side % box_side * box_side + cell / side / box_side + cell) % side);
+        let board = Board { size, cells: (0..side * side).map(|cell| (random.below(100) < percent).then(|| digit(cell))).collect() };
+        let mut text = Vec::new();
+        write(&board, &symbols, shape, &mut text);
+        let hints = Hints { size: (side == 4).then_some(size), symbols: None };
+        let shape = if shape == Shape::Line { shape } else { Shape::Grid };
+        prop_assert_eq!(read_with(text, hints), Ok(vec![Puzzle { board, symbols, shape, line: 1 }]));
+    }
+}

@@ -1,0 +1,21 @@
+.PHONY: build test refresh lint bench
+
+build:
+	cargo build --release
+
+test:
+	cargo test
+
+# Rewrites the golden outputs and the OPTIONS of the man pages. Review them with `git diff`.
+refresh:
+	PIPELAB_REFRESH=1 cargo test
+
+lint:
+	cargo fmt --check
+	cargo check --locked
+	cargo clippy --locked --all-targets -- -D warnings
+	shellcheck .ci/run
+	mandoc -Tlint man/*
+
+bench:
+	cargo bench

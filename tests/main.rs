@@ -1,0 +1,7 @@
+//! Tests of the five binaries, as a user runs them.
+
+mod contract;
+mod golden;
+mod shell;
+mod terminal;
+mod timeliness;

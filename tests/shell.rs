@@ -1,0 +1,82 @@
+//! Runs shell commands in a scratch folder, with the tools on the path.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+/// Only a command that hangs comes near this.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub fn project() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub stdout: String,
+    pub stderr: String,
+    pub status: i32,
+}
+
+/// A scratch folder that holds a copy of `fixtures`.
+pub struct Shell {
+    _root: TempDir,
+    pub folder: PathBuf,
+}
+
+impl Shell {
+    /// `start` is where commands run, relative to the project.
+    pub fn new(start: impl AsRef<Path>) -> Self {
+        let root = TempDir::new().unwrap();
+        copy_folder(&project().join("fixtures"), &root.path().join("fixtures"));
+        Self { folder: root.path().join(start), _root: root }
+    }
+
+    pub fn command(&self, script: &str) -> Command {
+        let tools = Path::new(env!("CARGO_BIN_EXE_life")).parent().unwrap();
+        let mut command = Command::new("bash");
+        command.args(["-o", "pipefail", "-c", script]).current_dir(&self.folder).env_clear();
+        command
+            .env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()))
+            .env("LC_ALL", "C");
+        command
+    }
+
+    pub fn run(&self, script: &str) -> Outcome {
+        let output = assert_cmd::Command::from_std(self.command(script))
+            .write_stdin("")
+            .timeout(PATIENCE)
+            .output()
+            .unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let status =
+            output.status.code().unwrap_or_else(|| panic!("killed, or out of time: {script}"));
+        Outcome { stdout: text(&output.stdout), stderr: text(&output.stderr), status }
+    }
+
+    /// The output of a command that must succeed in silence.
+    pub fn output(&self, script: &str) -> String {
+        let Outcome { stdout, stderr, status } = self.run(script);
+        assert_eq!((status, stderr.as_str()), (0, ""), "{script}");
+        stdout
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.folder.join(name), content).unwrap();
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &target);
+        } else {
+            fs::copy(entry.path(), target).unwrap();
+        }
+    }
+}

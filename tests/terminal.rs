@@ -1,0 +1,78 @@
+//! What changes on a terminal, seen through a pseudo-terminal.
+
+use std::fs::File;
+use std::io::Read;
+
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+use rustix::termios::{Winsize, tcsetwinsize};
+
+use crate::shell::Shell;
+
+/// All that a script shows on a terminal, and its status.
+fn on_terminal(script: &str) -> (String, Option<i32>) {
+    let controller =
+        openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+    grantpt(&controller).and_then(|()| unlockpt(&controller)).unwrap();
+    tcsetwinsize(&controller, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })
+        .unwrap();
+    let name = ptsname(&controller, Vec::new()).unwrap();
+    let open = || {
+        File::from(
+            rustix::fs::open(
+                &name,
+                rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC,
+                0.into(),
+            )
+            .unwrap(),
+        )
+    };
+    let shell = Shell::new(".");
+    let mut child = shell
+        .command(script)
+        .env("TERM", "xterm")
+        .stdin(open())
+        .stdout(open())
+        .stderr(open())
+        .spawn()
+        .unwrap();
+    let mut shown = Vec::new();
+    // On Linux the end of the output is an error.
+    let _ = File::from(controller).read_to_end(&mut shown);
+    (String::from_utf8_lossy(&shown).into_owned(), child.wait().unwrap().code())
+}
+
+#[test]
+fn without_input_each_tool_gives_an_example_that_works() {
+    for tool in ["life", "ca-run", "sudoku", "birds", "strategy"] {
+        let (shown, status) = on_terminal(tool);
+        assert_eq!(status, Some(2));
+        let example = shown.trim_end().split_once("as in: ").unwrap().1;
+        assert!(!Shell::new(".").output(example).is_empty(), "{example}");
+    }
+}
+
+#[test]
+fn paced_frames_are_redrawn_in_place_only_where_that_works() {
+    let script = "life new --size 5 | life -n 2 --delay 1";
+    assert_eq!(on_terminal(script).0.matches("\x1b[H").count(), 3);
+    for plain in [format!("export TERM=dumb; {script}"), format!("{script} | cat")] {
+        let shown = on_terminal(&plain).0;
+        assert!(shown.contains("generation=2") && !shown.contains('\x1b'), "{shown}");
+    }
+}
+
+#[test]
+fn progress_is_shown_for_work_and_not_for_waiting() {
+    let work = "sudoku count --limit 1e18 --timeout 2 fixtures/sudoku/awkward/empty.msk";
+    let scripts = [
+        work.to_owned(),
+        format!("{work} -q"),
+        format!("TERM=dumb {work}"),
+        "(sleep 2; sudoku generate) | sudoku".into(),
+    ];
+    let runs = scripts.map(|script| std::thread::spawn(move || on_terminal(&script).0));
+    assert_eq!(
+        runs.map(|run| run.join().unwrap().contains("0 puzzles")),
+        [true, false, false, false]
+    );
+}
