@@ -43,6 +43,17 @@ pub fn year(field: &[u8]) -> Option<Year> {
     if !field.last()?.is_ascii_alphanumeric() || !field.iter().any(u8::is_ascii_digit) {
         return None;
     }
+    let mut tail = [0; 10];
+    if let Some(start) = tail.len().checked_sub(field.len()) {
+        tail[start..].copy_from_slice(field);
+        if let Some(year) = classic_year(&tail, field.len()) {
+            return Some(year);
+        }
+    }
+    any_year(field)
+}
+
+fn any_year(field: &[u8]) -> Option<Year> {
     // Most dates are three numbers, which need no pattern to be compiled.
     if field.iter().all(|byte| byte.is_ascii_digit() || b"/-.".contains(byte)) {
         let mut parts = field.split(|byte| !byte.is_ascii_digit());
@@ -90,15 +101,24 @@ fn number(digits: &[u8]) -> Option<u16> {
 /// `tail` ends with the field, which has `length` bytes. None means only: ask [`year`].
 #[inline(always)]
 pub fn classic_year(tail: &[u8; 10], length: usize) -> Option<Year> {
-    let digit = |at: usize| tail[at].wrapping_sub(b'0');
-    let tens_of_day = if length == 10 { digit(0) } else { 0 };
-    let highest = [1, 3, 4, 6, 7, 8, 9].into_iter().map(digit).fold(tens_of_day, u8::max);
-    if !((9..=10).contains(&length) & (highest <= 9) & (tail[2] == b'/') & (tail[5] == b'/')) {
+    // An exclusive or with the pattern leaves 0 to 9 for each digit and 0 for each slash. Adding the
+    // headroom then sets the top bit of any byte that is more.
+    const PATTERN: u64 = u64::from_le_bytes(*b"/00/0000");
+    const HEADROOM: u64 = u64::from_le_bytes([127, 118, 118, 127, 118, 118, 118, 118]);
+    const TOP_BITS: u64 = u64::from_le_bytes([128; 8]);
+    let [tens, units, rest @ ..] = *tail;
+    let digits = u64::from_le_bytes(rest) ^ PATTERN;
+    let tens = tens.wrapping_sub(b'0') * u8::from(length == 10);
+    let units = units.wrapping_sub(b'0');
+    let is_well_formed = (digits | digits.wrapping_add(HEADROOM)) & TOP_BITS == 0;
+    if !(is_well_formed & (9..=10).contains(&length) & (tens <= 3) & (units <= 9)) {
         return None;
     }
-    let (day, month) = (tens_of_day * 10 + digit(1), digit(3) * 10 + digit(4));
-    let year = (6..10).fold(0, |year, at| year * 10 + Year::from(digit(at)));
-    (day.wrapping_sub(1) < *DAYS_IN_MONTH.get(usize::from(month))?).then_some(year)
+    // Each byte becomes the two-digit number that starts there.
+    let [_, month, _, _, century, _, year, _] =
+        (digits.wrapping_mul(10) + (digits >> 8)).to_le_bytes();
+    let is_real = (tens * 10 + units).wrapping_sub(1) < *DAYS_IN_MONTH.get(usize::from(month))?;
+    is_real.then(|| Year::from(century) * 100 + Year::from(year))
 }
 
 #[cfg(test)]
@@ -149,7 +169,7 @@ mod tests {
         fn the_short_cut_agrees(field in "[0-3 ]?[0-9][/:][01][0-9]/[12][0-9][0-9][0-9/]") {
             let line = format!("7{field}");
             if let Some(quick) = classic_year(line.as_bytes().last_chunk().unwrap(), field.len()) {
-                prop_assert_eq!(Some(quick), year(field.as_bytes()));
+                prop_assert_eq!(Some(quick), any_year(field.as_bytes()));
             }
         }
     }

@@ -3,13 +3,14 @@
 use std::ops::AddAssign;
 
 use bstr::ByteSlice;
-use memchr::{memchr_iter, memchr2};
+use memchr::memchr_iter;
 
 use super::careful::{Careful, Outcome, Rest};
 use super::edits::rate::Grade;
 use super::edits::{Edits, Layout, Source, Step, approve, free};
 use super::header::{Header, Role};
 use super::split::Row;
+use super::tokens::find_break;
 use super::values;
 
 /// The first characters that make a spreadsheet take a cell for a formula.
@@ -71,6 +72,7 @@ impl Page {
         }
     }
 
+    #[inline(always)]
     fn push(&mut self, piece: &[u8]) {
         self.make_room(piece.len());
         self.bytes[self.length..][..piece.len()].copy_from_slice(piece);
@@ -155,7 +157,9 @@ impl<'a> Job<'a> {
         }
         let grade = Grade::of(row.rating, self.edits.threshold);
         let is_approved = (self.approves_by).is_some_and(|genres| {
-            self.edits.criteria.approve(grade, row.year, row.fields[genres].raw(record))
+            self.edits.criteria.approve(grade, row.year, |wanted| {
+                approve::includes(&row.fields[genres].value(record), wanted)
+            })
         });
         result.tally.kept += 1;
         result.tally.approved += u64::from(is_approved);
@@ -177,7 +181,7 @@ impl<'a> Job<'a> {
         let is_guarded = self.edits.guards_formulas && is_formula(cell);
         result.tally.formulas += u64::from(!is_guarded && cell.starts_with(b"="));
         let page = &mut result.page;
-        let needs_quotes = cell.starts_with(b"\"") || memchr2(delimiter, b'\n', cell).is_some();
+        let needs_quotes = cell.starts_with(b"\"") || find_break(cell, delimiter).is_some();
         if needs_quotes {
             page.push(b"\"");
         }

@@ -246,7 +246,9 @@ fn suits(role: Role, raw: &[u8]) -> bool {
         Role::Size => values::is_size(raw),
         Role::Date => raw.trim_ascii().is_empty() || date::year(raw).is_some(),
         Role::Genres => {
-            !raw.starts_with(b"\"") && !values::is_number(raw) && date::year(raw).is_none()
+            let has_digit = raw.iter().fold(false, |found, byte| found | byte.is_ascii_digit());
+            !raw.starts_with(b"\"")
+                && !(has_digit && (values::is_number(raw) || date::year(raw).is_some()))
         }
         Role::Name | Role::Developer | Role::Approved | Role::Other => true,
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use bstr::ByteSlice;
-use memchr::{memchr, memchr2};
+use memchr::memchr;
 
 /// What stands between two delimiters. A field is one token, or several that belong together.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +60,7 @@ pub fn cut(text: &[u8], delimiter: u8, quotes: Quotes, tokens: &mut Vec<Token>) 
             if matches!(closing, Closing::Absent) {
                 open.get_or_insert(tokens.len());
             }
-            let end = memchr2(delimiter, b'\n', &text[start..]).map_or(text.len(), |at| start + at);
+            let end = start + find_break(&text[start..], delimiter).unwrap_or(text.len() - start);
             tokens.push(Token { start, end, is_quoted: false });
             end
         };
@@ -94,4 +94,10 @@ fn find_closing(text: &[u8], mut from: usize, delimiter: u8) -> Closing {
         return if is_proper { Closing::At { quote, end } } else { Closing::Improper };
     }
     Closing::Absent
+}
+
+/// The first delimiter or line end. Fields are too short for `memchr` to pay.
+#[inline]
+pub fn find_break(text: &[u8], delimiter: u8) -> Option<usize> {
+    text.iter().position(|&byte| byte == delimiter || byte == b'\n')
 }

@@ -16,16 +16,28 @@ pub struct Criteria {
 }
 
 impl Criteria {
+    /// `has_genre` is asked last, and only if it matters.
     #[inline(always)]
-    pub fn approve(&self, grade: Grade, year: Option<Year>, genres: &[u8]) -> bool {
+    pub fn approve(
+        &self,
+        grade: Grade,
+        year: Option<Year>,
+        has_genre: impl Fn(&str) -> bool,
+    ) -> bool {
         let is_in_time =
             year.is_some_and(|year| (*self.years.start() <= year) & (year <= *self.years.end()));
-        (grade == Grade::Positive) & is_in_time
-            && self.genres.iter().all(|wanted| includes(genres, wanted))
+        let mut is_approved = (grade == Grade::Positive) & is_in_time;
+        if is_approved {
+            for wanted in &self.genres {
+                is_approved &= has_genre(wanted);
+            }
+        }
+        is_approved
     }
 }
 
-fn includes(genres: &[u8], wanted: &str) -> bool {
+/// Whether `wanted` is a whole item of a list.
+pub fn includes(genres: &[u8], wanted: &str) -> bool {
     genres
         .split(|&byte| byte == b',')
         .any(|genre| genre.trim_ascii().eq_ignore_ascii_case(wanted.as_bytes()))

@@ -5,32 +5,32 @@ const SLOT_BITS: u32 = 10;
 
 pub struct Memo<T> {
     /// The bytes of a field under its length, and its meaning.
-    slots: Vec<(u64, Option<T>)>,
+    slots: Box<[(u64, Option<T>); 1 << SLOT_BITS]>,
 }
 
 impl<T: Copy> Default for Memo<T> {
     fn default() -> Self {
-        Self { slots: vec![(u64::MAX, None); 1 << SLOT_BITS] }
+        Self { slots: Box::new([(u64::MAX, None); 1 << SLOT_BITS]) }
     }
 }
 
 impl<T: Copy> Memo<T> {
-    /// The meaning of the field that is the first `length` bytes of `window`.
+    /// The meaning of `field`, which `window` starts with.
     #[inline(always)]
     pub fn get(
         &mut self,
+        field: &[u8],
         window: &[u8],
-        length: usize,
         parse: impl FnOnce(&[u8]) -> Option<T>,
     ) -> Option<T> {
-        let (Some(&bytes), 0..8) = (window.first_chunk(), length) else {
-            return parse(&window[..length]);
+        let (Some(&bytes), length @ 0..8) = (window.first_chunk(), field.len()) else {
+            return parse(field);
         };
         let key = u64::from_le_bytes(bytes) & ((1 << (8 * length)) - 1) | (length as u64) << 56;
         let slot =
             &mut self.slots[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize];
         if slot.0 != key {
-            *slot = (key, parse(&window[..length]));
+            *slot = (key, parse(field));
         }
         slot.1
     }

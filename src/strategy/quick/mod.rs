@@ -5,89 +5,45 @@
 //! right. Every typed field is still checked. This path never calls a row bad: a line that it is
 //! not sure of goes to the careful reader.
 
+mod genres;
 mod index;
 mod memo;
+mod plan;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16, u8x64};
+use fearless_simd::{dispatch, u8x16};
 
+use self::genres::Genres;
 use self::index::Index;
 use self::memo::Memo;
+pub use self::plan::Plan;
+use self::plan::{Piece, Shape, Slot, Word};
 use super::careful::{Careful, Rest};
 use super::date::{self, Year};
+use super::edits::free;
 use super::edits::rate::Grade;
-use super::edits::{Source, approve, free};
-use super::header::Role;
-use super::rows::{FORMULA_MARKS, Job, Yield};
+use super::rows::{Job, Page, Yield};
 use super::split;
 use super::values::{self, Price};
 
 /// Fields are looked at and copied through a window of this many bytes.
 const WINDOW: usize = 64;
 
-/// What the fast path needs to know about a job.
-pub struct Plan {
-    level: Level,
-    columns: usize,
-    /// The columns from this one on are counted from the right.
-    pivot: usize,
-    /// Whether surplus tokens can only belong to Genres, and need no quotes in the output.
-    takes_surplus: bool,
-    hazards: Vec<u8>,
-    rating: Option<(usize, Role)>,
-    price: Option<usize>,
-    size: Option<usize>,
-    genres: Option<usize>,
-    date: Option<usize>,
-    sources: Vec<Source>,
-    /// Each word that an edit writes, padded, and its length.
-    grades: [([u8; 8], usize); 4],
-    approvals: [([u8; 8], usize); 2],
-}
+/// A longer line goes to the careful reader.
+const LONGEST_LINE: usize = 1024;
 
-impl Plan {
-    /// None if no line of this job is plain enough.
-    pub fn new(job: &Job, level: Level) -> Option<Self> {
-        let header = &job.header;
-        let genres = header.find(Role::Genres);
-        // A typed column beside Genres cannot move onto a genre, so nothing beyond it can stretch.
-        let is_fence = |position: usize| {
-            header.roles.get(position).is_none_or(|role| {
-                matches!(role, Role::Stars | Role::Price | Role::Size | Role::Date)
-            })
-        };
-        let is_fenced = genres.is_some_and(|at| is_fence(at.wrapping_sub(1)) && is_fence(at + 1));
-        let mut hazards = vec![b'"'];
-        hazards.extend(if job.edits.guards_formulas { FORMULA_MARKS } else { b"=" });
-        hazards.push(job.layout.delimiter);
-        hazards.retain(|&hazard| hazard != header.delimiter);
-        let padded = |word: &str| {
-            (std::array::from_fn(|at| *word.as_bytes().get(at).unwrap_or(&0)), word.len())
-        };
-        let plan = Self {
-            level,
-            columns: header.roles.len(),
-            pivot: genres.map_or(usize::MAX, |at| at + 1),
-            takes_surplus: is_fenced && header.delimiter == b',' && job.layout.delimiter != b',',
-            hazards,
-            rating: header.find(Role::Stars).map(|at| (at, header.roles[at])),
-            price: header.find(Role::Price),
-            size: header.find(Role::Size),
-            genres,
-            date: header.find(Role::Date),
-            sources: job.layout.columns.iter().map(|column| column.source).collect(),
-            grades: Grade::ALL.map(|grade| padded(grade.word())),
-            approvals: [false, true].map(|is_approved| padded(approve::word(is_approved))),
-        };
-        // A date shows that a line is neither empty nor the header again.
-        (plan.date.is_some() && !header.is_padded).then_some(plan)
-    }
-}
+/// A line and what follows it. With offsets below [`LONGEST_LINE`], no window needs a bounds check.
+type Reach = [u8; 2 * LONGEST_LINE + WINDOW];
 
 /// A thread's working memory.
 #[derive(Default)]
 pub struct Quick {
     index: Index,
+    memos: Memos,
+}
+
+#[derive(Default)]
+struct Memos {
     grades: Memo<Grade>,
     prices: Memo<Price>,
 }
@@ -95,36 +51,42 @@ pub struct Quick {
 /// A line whose tokens are known.
 #[derive(Clone, Copy)]
 struct Line<'a> {
-    text: &'a [u8],
-    /// Where each token starts, and where the next line does.
+    text: &'a Reach,
+    /// Where in the block each token starts, and where the next line does.
     starts: &'a [u32],
-    surplus: usize,
-    pivot: usize,
+    shape: &'a Shape,
+}
+
+/// A field, and a window that starts with it.
+struct Field<'a> {
+    bytes: &'a [u8],
+    window: &'a [u8; WINDOW],
 }
 
 impl<'a> Line<'a> {
-    /// The offset and the length of a field.
+    /// The remainders change nothing, but prove to the compiler that the field is within reach.
     #[inline(always)]
-    fn span(self, column: usize) -> (usize, usize) {
-        let start_of = |column: usize| {
-            self.starts[column + if column >= self.pivot { self.surplus } else { 0 }] as usize
-        };
-        let start = start_of(column);
-        (start, start_of(column + 1) - 1 - start)
+    fn span(self, slot: Slot) -> (usize, usize) {
+        let (start, next) = (self.starts[slot.start], self.starts[slot.next]);
+        (
+            (start - self.starts[0]) as usize % LONGEST_LINE,
+            (next - 1 - start) as usize % LONGEST_LINE,
+        )
     }
 
-    /// The text from a field on, and the field's length.
     #[inline(always)]
-    fn window(self, column: usize) -> (&'a [u8], usize) {
-        let (start, length) = self.span(column);
-        (&self.text[start..], length)
+    fn field(self, slot: Slot) -> Field<'a> {
+        let (start, length) = self.span(slot);
+        let window = self.text[start..].first_chunk().expect("a window is within reach");
+        Field { bytes: &self.text[start..start + length], window }
     }
 }
 
-struct Facts {
+struct Facts<S: Simd> {
     grade: Grade,
     price: Price,
     year: Year,
+    genres: Option<Genres<S>>,
 }
 
 impl Quick {
@@ -150,29 +112,34 @@ impl Quick {
         text: &[u8],
         result: &mut Yield,
     ) -> usize {
-        let Self { index, grades, prices } = self;
+        let Self { index, memos } = self;
         let lines = index.build(simd, text, job.header.delimiter, &plan.hazards);
+        // The last lines are read from a padded copy.
+        let tail_start = text.len().saturating_sub(size_of::<Reach>());
+        let mut tail = [0; 2 * size_of::<Reach>()];
+        tail[..text.len() - tail_start].copy_from_slice(&text[tail_start..]);
+
         let (mut first_entry, mut hazard, mut taken) = (0, 0, 0);
         for &last_entry in &index.line_ends[..lines] {
             let starts = &index.starts[first_entry..=last_entry as usize];
             first_entry = last_entry as usize;
             let (start, end) = (starts[0] as usize, starts[starts.len() - 1] as usize);
-            let mut is_plain = true;
+            let mut is_plain = end - start < LONGEST_LINE;
             while (index.hazards[hazard] as usize) < end {
                 (hazard, is_plain) = (hazard + 1, false);
             }
             if start < taken {
                 continue;
             }
-            let surplus = (starts.len() - 1).wrapping_sub(plan.columns);
-            let line = Line { text, starts, surplus, pivot: plan.pivot };
-            let has_room = end + WINDOW <= text.len() && end - start < 1 << 16;
+            let surplus = (starts.len() - 1).wrapping_sub(job.header.roles.len());
+            let reach =
+                if start < tail_start { &text[start..] } else { &tail[start - tail_start..] };
             if is_plain
-                && has_room
-                && surplus <= if plan.takes_surplus { WINDOW } else { 0 }
-                && let Some(facts) = inspect(simd, plan, job, line, grades, prices)
+                && let Some((text, shape)) = reach.first_chunk().zip(plan.shapes.get(surplus))
+                && let line = (Line { text, starts, shape })
+                && let Some(facts) = inspect(simd, job, line, memos)
             {
-                write(plan, job, line, &facts, end - start, result);
+                edit(simd, plan, job, line, &facts, result);
                 continue;
             }
             match job.take_record(careful, text, start, Rest::MayFollow, result) {
@@ -186,115 +153,94 @@ impl Quick {
 
 /// Checks the typed fields. None if one is not of the usual kind.
 #[inline(always)]
-fn inspect<S: Simd>(
-    simd: S,
-    plan: &Plan,
-    job: &Job,
-    line: Line,
-    grades: &mut Memo<Grade>,
-    prices: &mut Memo<Price>,
-) -> Option<Facts> {
-    let (start, length) = line.span(plan.date?);
-    let field = &line.text[start..start + length];
-    let year = match line.text[..start + length]
-        .last_chunk()
-        .and_then(|tail| date::classic_year(tail, length))
-    {
+fn inspect<S: Simd>(simd: S, job: &Job, line: Line, memos: &mut Memos) -> Option<Facts<S>> {
+    let (start, length) = line.span(line.shape.date);
+    let (up_to_date, date) = (&line.text[..start + length], &line.text[start..start + length]);
+    let year = match up_to_date.last_chunk().and_then(|tail| date::classic_year(tail, length)) {
         Some(year) => year,
-        None => date::year(field).filter(|_| !field[length - 1].is_ascii_whitespace())?,
+        None => date::year(date).filter(|_| date == date.trim_ascii_end())?,
     };
-    let mut facts = Facts { grade: Grade::Unrated, price: Price::Missing, year };
-    if let Some((column, role)) = plan.rating {
-        let (window, length) = line.window(column);
-        facts.grade = grades.get(window, length, |field| {
-            Some(Grade::of(split::rating(role, field)?, job.edits.threshold))
-        })?;
+    let mut facts = Facts { grade: Grade::Unrated, price: Price::Missing, year, genres: None };
+    if let Some((slot, role)) = line.shape.rating {
+        let Field { bytes, window } = line.field(slot);
+        let grade =
+            |bytes: &[u8]| Some(Grade::of(split::rating(role, bytes)?, job.edits.threshold));
+        facts.grade = memos.grades.get(bytes, window, grade)?;
     }
-    if let Some(column) = plan.price {
-        let (window, length) = line.window(column);
-        facts.price = prices.get(window, length, values::price)?;
+    if let Some(slot) = line.shape.price {
+        let Field { bytes, window } = line.field(slot);
+        facts.price = memos.prices.get(bytes, window, values::price)?;
     }
-    if let Some(column) = plan.size {
-        let (window, length) = line.window(column);
-        let bytes = u8x16::from_slice(simd, &window[..16]);
-        let digits = (bytes - u8x16::splat(simd, b'0')).simd_le(u8x16::splat(simd, 9)).to_bitmask();
-        if (digits.trailing_ones() as usize) < length && !values::is_size(&window[..length]) {
+    if let Some(slot) = line.shape.size {
+        let Field { bytes, window } = line.field(slot);
+        let digits = (u8x16::from_slice(simd, &window[..16]) - b'0').simd_le(u8x16::splat(simd, 9));
+        if (digits.to_bitmask().trailing_ones() as usize) < bytes.len() && !values::is_size(bytes) {
             return None;
         }
     }
-    if let Some(column) = plan.genres {
-        let (window, length) = line.window(column);
-        if !are_words(simd, window, length) {
-            return None;
-        }
+    if let Some(slot) = line.shape.genres {
+        let Field { bytes, window } = line.field(slot);
+        facts.genres = Some(Genres::new(simd, window, bytes.len())?);
     }
     Some(facts)
 }
 
-/// Whether each genre starts with a letter and none has a digit, so none is a number or a date.
 #[inline(always)]
-fn are_words<S: Simd>(simd: S, window: &[u8], length: usize) -> bool {
-    let bytes = u8x64::from_slice(simd, &window[..WINDOW]);
-    let digits = (bytes - u8x64::splat(simd, b'0')).simd_le(u8x64::splat(simd, 9)).to_bitmask();
-    let lower_case = bytes | u8x64::splat(simd, 0x20);
-    let letters =
-        (lower_case - u8x64::splat(simd, b'a')).simd_le(u8x64::splat(simd, 25)).to_bitmask();
-    let commas = bytes.simd_eq(u8x64::splat(simd, b',')).to_bitmask();
-    length < WINDOW && {
-        let inside = (1 << length) - 1;
-        let initials = (commas & inside) << 1 | 1;
-        (digits & inside) | (initials & !letters) == 0
-    }
-}
-
-#[inline(always)]
-fn write(
+fn edit<S: Simd>(
+    simd: S,
     plan: &Plan,
     job: &Job,
     line: Line,
-    facts: &Facts,
-    line_length: usize,
+    facts: &Facts<S>,
     result: &mut Yield,
 ) {
     if job.keeps_only_free && !free::keeps(facts.price) {
         result.tally.dropped += 1;
         return;
     }
-    let is_approved = job.approves_by.is_some_and(|column| {
-        let (window, length) = line.window(column);
-        job.edits.criteria.approve(facts.grade, Some(facts.year), &window[..length])
-    });
+    let is_approved = match facts.genres {
+        Some(genres) if job.approves_by.is_some() => job.edits.criteria.approve(
+            facts.grade,
+            Some(facts.year),
+            #[inline(always)]
+            |wanted| genres.includes(simd, wanted),
+        ),
+        _ => false,
+    };
     result.tally.kept += 1;
     result.tally.approved += u64::from(is_approved);
-
-    result.page.make_room(line_length + 2 * WINDOW);
-    let page = &mut result.page.bytes[result.page.length..];
-    let mut cursor = 0;
-    for &source in &plan.sources {
-        cursor += match source {
-            Source::Field(column) => {
-                let (window, length) = line.window(column);
-                if length <= WINDOW {
-                    page[cursor..cursor + WINDOW].copy_from_slice(&window[..WINDOW]);
-                } else {
-                    page[cursor..cursor + length].copy_from_slice(&window[..length]);
-                }
-                length
-            }
-            Source::Grade => put_word(&mut page[cursor..], plan.grades[facts.grade as usize]),
-            Source::Approval => {
-                put_word(&mut page[cursor..], plan.approvals[usize::from(is_approved)])
-            }
-        };
-        page[cursor] = job.layout.delimiter;
-        cursor += 1;
-    }
-    page[cursor - 1] = b'\n';
-    result.page.length += cursor;
+    let words = (plan.grades[facts.grade as usize], plan.approvals[usize::from(is_approved)]);
+    write(line, words, job.layout.delimiter, &mut result.page);
 }
 
 #[inline(always)]
-fn put_word(page: &mut [u8], (padded, length): ([u8; 8], usize)) -> usize {
-    page[..8].copy_from_slice(&padded);
-    length
+fn write(line: Line, (grade, approval): (Word, Word), delimiter: u8, page: &mut Page) {
+    page.make_room(LONGEST_LINE + 2 * WINDOW);
+    let row = &mut page.bytes[page.length..];
+    let mut cursor = 0;
+    for &piece in &line.shape.output {
+        let room: &mut [u8; WINDOW] = row[cursor..].first_chunk_mut().expect("room has been made");
+        cursor += match piece {
+            Piece::Field(slot) => {
+                let Field { bytes, window } = line.field(slot);
+                *room = *window;
+                if bytes.len() > WINDOW {
+                    row[cursor..cursor + bytes.len()].copy_from_slice(bytes);
+                }
+                bytes.len()
+            }
+            Piece::Grade => put_word(room, grade),
+            Piece::Approval => put_word(room, approval),
+        };
+        row[cursor] = delimiter;
+        cursor += 1;
+    }
+    row[cursor - 1] = b'\n';
+    page.length += cursor;
+}
+
+#[inline(always)]
+fn put_word(room: &mut [u8; WINDOW], word: Word) -> usize {
+    room[..8].copy_from_slice(&word.padded);
+    word.length
 }

@@ -13,7 +13,7 @@ use crate::sudoku::geometry::Cell;
 use crate::sudoku::{Board, Size};
 
 /// Up to this many literals, a clause for each pair is the quickest way to say "at most one".
-const MOST_PAIRWISE: usize = 12;
+const MOST_PAIRWISE: usize = 25;
 
 impl Callbacks for Deadline {
     fn stop(&self) -> bool {

@@ -1,0 +1,51 @@
+//! A short list of genres as bit masks, in which a genre is found without a loop over the list.
+//!
+//! ```text
+//! list       Games,Puzzle,Board
+//! initials   1.....1......1.....
+//! ends       .....1......1.....1
+//! ```
+//!
+//! `Puzzle` is in the list if at some initial there is a `p`, one place on a `u`, and so forth, with
+//! an end six places on. Each of these is a mask, shifted back onto the initials.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+#[derive(Clone, Copy)]
+pub struct Genres<S: Simd> {
+    lower_case: u8x64<S>,
+    initials: u64,
+    ends: u64,
+}
+
+impl<S: Simd> Genres<S> {
+    /// The list is the first `length` bytes of `window`. None unless every genre starts with a
+    /// letter, ends without a space and has no digit, so that none is a number or a date.
+    #[inline(always)]
+    pub fn new(simd: S, window: &[u8; 64], length: usize) -> Option<Self> {
+        let bytes = u8x64::from_slice(simd, window);
+        let is_capital = (bytes - b'A').simd_le(u8x64::splat(simd, b'Z' - b'A'));
+        let lower_case = is_capital.select(bytes | 0x20, bytes);
+        let letters = (lower_case - b'a').simd_le(u8x64::splat(simd, b'z' - b'a')).to_bitmask();
+        let digits = (bytes - b'0').simd_le(u8x64::splat(simd, 9)).to_bitmask();
+        let spaces = bytes.simd_le(u8x64::splat(simd, b' ')).to_bitmask();
+
+        let end = 1u64.checked_shl(length as u32)?;
+        let commas = bytes.simd_eq(u8x64::splat(simd, b',')).to_bitmask() & (end - 1);
+        let (initials, ends) = (commas << 1 | 1, commas | end);
+        let oddities = (digits & (end - 1)) | (initials & !letters) | (ends >> 1 & spaces);
+        (oddities == 0).then_some(Self { lower_case, initials, ends })
+    }
+
+    /// `wanted` holds no comma.
+    #[inline(always)]
+    pub fn includes(self, simd: S, wanted: &str) -> bool {
+        let mut found = self.ends;
+        for byte in wanted.bytes().rev() {
+            let letter = u8x64::splat(simd, byte.to_ascii_lowercase());
+            found = found >> 1 & self.lower_case.simd_eq(letter).to_bitmask();
+        }
+        found & self.initials != 0
+    }
+}
