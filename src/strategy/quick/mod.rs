@@ -14,7 +14,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x16};
 
 use self::genres::Genres;
-use self::index::Index;
+use self::index::{Index, LineEnd, MOST_TOKENS};
 use self::memo::Memo;
 pub use self::plan::Plan;
 use self::plan::{Piece, Shape, Slot, Word};
@@ -29,10 +29,10 @@ use super::values::{self, Price};
 /// Fields are looked at and copied through a window of this many bytes.
 const WINDOW: usize = 64;
 
-/// A longer line goes to the careful reader.
-const LONGEST_LINE: usize = 1024;
+/// Offsets in a line are bytes. A longer line goes to the careful reader.
+const LONGEST_LINE: usize = u8::MAX as usize;
 
-/// A line and what follows it. With offsets below [`LONGEST_LINE`], no window needs a bounds check.
+/// A line and what follows it. No offset or length can lead out of this, so none is checked.
 type Reach = [u8; 2 * LONGEST_LINE + WINDOW];
 
 /// A thread's working memory.
@@ -52,8 +52,8 @@ struct Memos {
 #[derive(Clone, Copy)]
 struct Line<'a> {
     text: &'a Reach,
-    /// Where in the block each token starts, and where the next line does.
-    starts: &'a [u32],
+    /// The line's part of [`Index::starts`].
+    starts: &'a [u8; MOST_TOKENS],
     shape: &'a Shape,
 }
 
@@ -64,14 +64,11 @@ struct Field<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// The remainders change nothing, but prove to the compiler that the field is within reach.
+    /// The offset and the length of a field.
     #[inline(always)]
     fn span(self, slot: Slot) -> (usize, usize) {
-        let (start, next) = (self.starts[slot.start], self.starts[slot.next]);
-        (
-            (start - self.starts[0]) as usize % LONGEST_LINE,
-            (next - 1 - start) as usize % LONGEST_LINE,
-        )
+        let [start, next] = [slot.start, slot.next].map(|token| self.starts[usize::from(token)]);
+        (start.wrapping_sub(self.starts[0]).into(), next.wrapping_sub(start).wrapping_sub(1).into())
     }
 
     #[inline(always)]
@@ -119,23 +116,25 @@ impl Quick {
         let mut tail = [0; 2 * size_of::<Reach>()];
         tail[..text.len() - tail_start].copy_from_slice(&text[tail_start..]);
 
-        let (mut first_entry, mut hazard, mut taken) = (0, 0, 0);
-        for &last_entry in &index.line_ends[..lines] {
-            let starts = &index.starts[first_entry..=last_entry as usize];
-            first_entry = last_entry as usize;
-            let (start, end) = (starts[0] as usize, starts[starts.len() - 1] as usize);
-            let mut is_plain = end - start < LONGEST_LINE;
+        let (mut previous, mut hazard, mut taken) = (LineEnd::default(), 0, 0);
+        for &line_end in &index.line_ends[..lines] {
+            let (start, end) = (previous.offset as usize, line_end.offset as usize);
+            let starts = index.starts[previous.entry as usize..].first_chunk();
+            let tokens = (line_end.entry - previous.entry) as usize;
+            previous = line_end;
+            let mut is_plain = end - start <= LONGEST_LINE;
             while (index.hazards[hazard] as usize) < end {
                 (hazard, is_plain) = (hazard + 1, false);
             }
             if start < taken {
                 continue;
             }
-            let surplus = (starts.len() - 1).wrapping_sub(job.header.roles.len());
+            let surplus = tokens.wrapping_sub(job.header.roles.len());
             let reach =
                 if start < tail_start { &text[start..] } else { &tail[start - tail_start..] };
             if is_plain
-                && let Some((text, shape)) = reach.first_chunk().zip(plan.shapes.get(surplus))
+                && let (Some(text), Some(starts), Some(shape)) =
+                    (reach.first_chunk(), starts, plan.shapes.get(surplus))
                 && let line = (Line { text, starts, shape })
                 && let Some(facts) = inspect(simd, job, line, memos)
             {
@@ -215,32 +214,34 @@ fn edit<S: Simd>(
 
 #[inline(always)]
 fn write(line: Line, (grade, approval): (Word, Word), delimiter: u8, page: &mut Page) {
-    page.make_room(LONGEST_LINE + 2 * WINDOW);
-    let row = &mut page.bytes[page.length..];
+    // The words make a row a little longer than its line, but never this long.
+    const LIMIT: usize = 512;
+    page.make_room(2 * LIMIT);
+    let row = &mut page.bytes[page.length..][..2 * LIMIT];
     let mut cursor = 0;
     for &piece in &line.shape.output {
-        let room: &mut [u8; WINDOW] = row[cursor..].first_chunk_mut().expect("room has been made");
-        cursor += match piece {
+        let room = &mut row[cursor % LIMIT..][..LIMIT];
+        let length = match piece {
             Piece::Field(slot) => {
                 let Field { bytes, window } = line.field(slot);
-                *room = *window;
+                room[..WINDOW].copy_from_slice(window);
                 if bytes.len() > WINDOW {
-                    row[cursor..cursor + bytes.len()].copy_from_slice(bytes);
+                    room[..bytes.len()].copy_from_slice(bytes);
                 }
                 bytes.len()
             }
             Piece::Grade => put_word(room, grade),
             Piece::Approval => put_word(room, approval),
         };
-        row[cursor] = delimiter;
-        cursor += 1;
+        room[length] = delimiter;
+        cursor += length + 1;
     }
     row[cursor - 1] = b'\n';
     page.length += cursor;
 }
 
 #[inline(always)]
-fn put_word(room: &mut [u8; WINDOW], word: Word) -> usize {
+fn put_word(room: &mut [u8], word: Word) -> usize {
     room[..8].copy_from_slice(&word.padded);
-    word.length
+    word.length.into()
 }

@@ -2,6 +2,7 @@
 
 use fearless_simd::Level;
 
+use super::index::MOST_TOKENS;
 use crate::strategy::edits::rate::Grade;
 use crate::strategy::edits::{Source, approve};
 use crate::strategy::header::Role;
@@ -13,21 +14,21 @@ const MOST_SURPLUS: usize = 32;
 /// Where a field starts and where the next one does, as numbers of tokens in a line.
 #[derive(Clone, Copy)]
 pub struct Slot {
-    pub start: usize,
-    pub next: usize,
+    pub start: u8,
+    pub next: u8,
 }
 
 /// A word that an edit writes.
 #[derive(Clone, Copy)]
 pub struct Word {
     pub padded: [u8; 8],
-    pub length: usize,
+    pub length: u8,
 }
 
 impl Word {
     fn new(word: &str) -> Self {
         let padded = std::array::from_fn(|at| *word.as_bytes().get(at).unwrap_or(&0));
-        Self { padded, length: word.len() }
+        Self { padded, length: word.len() as u8 }
     }
 }
 
@@ -62,14 +63,20 @@ impl Plan {
     /// None if no line of this job is plain enough.
     pub fn new(job: &Job, level: Level) -> Option<Self> {
         let header = &job.header;
+        if header.is_padded || header.roles.len() + MOST_SURPLUS >= MOST_TOKENS {
+            return None;
+        }
         // A date shows that a line is neither empty nor the header again.
-        let date = header.find(Role::Date).filter(|_| !header.is_padded)?;
+        let date = header.find(Role::Date)?;
         let genres = header.find(Role::Genres);
         let shape = |surplus: usize| {
             let start_of = |column: usize| {
                 column + if genres.is_some_and(|at| column > at) { surplus } else { 0 }
             };
-            let slot = |column: usize| Slot { start: start_of(column), next: start_of(column + 1) };
+            let slot = |column: usize| Slot {
+                start: start_of(column) as u8,
+                next: start_of(column + 1) as u8,
+            };
             let piece = |source| match source {
                 Source::Field(column) => Piece::Field(slot(column)),
                 Source::Grade => Piece::Grade,
