@@ -84,6 +84,19 @@ fn roff(text: &str) -> String {
     text.replace('\\', r"\e").replace('-', r"\-").replace('\'', r"\(aq").replace('^', r"\(ha")
 }
 
+/// Prose in lines that are short enough for `mandoc -Tlint`.
+fn prose(text: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in roff(text).split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < 79 => *line += &format!(" {word}"),
+            _ if word.starts_with('.') => lines.push(format!("\\&{word}")),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n")
+}
+
 /// Describes each option where it first appears, and only names it after that.
 fn options_section(tool: &Command) -> String {
     let (mut text, mut described) = (String::new(), HashSet::new());
@@ -107,7 +120,7 @@ fn options_section(tool: &Command) -> String {
                 ".SS \"{}{}\"\n{}.",
                 roff(&name),
                 operands.collect::<String>(),
-                roff(&about)
+                prose(&about)
             )
             .unwrap();
         }
@@ -121,7 +134,7 @@ fn options_section(tool: &Command) -> String {
                     text,
                     ".TP\n\\fB{}\\fR\n{}",
                     roff(&spelling(argument)),
-                    roff(&description)
+                    prose(&description)
                 )
                 .unwrap();
             } else if let Some(long) = argument.get_long() {
