@@ -25,7 +25,7 @@ pub struct Row {
     pub rating: Rating,
     pub price: Price,
     pub year: Option<Year>,
-    /// Whether a name or a developer was put together again.
+    /// Whether a name, a developer or a spread list was put together again.
     pub is_repaired: bool,
 }
 
@@ -146,18 +146,22 @@ impl Splitter {
         if self.fits == 0 {
             let invalid =
                 |(column, token): (usize, Token)| Misfit::Invalid(header.roles[column], token);
-            return Err(self.furthest.map_or(Misfit::Count(tokens.len()), invalid));
+            let culprit = candidate.only_flaw().or(self.furthest);
+            return Err(culprit.map_or(Misfit::Count(tokens.len()), invalid));
         }
         let mut first = 0;
         for (&role, &end) in header.roles.iter().zip(&self.found) {
+            let mut field = Token { end: tokens[end - 1].end, ..tokens[first] };
             if end - first > 1 {
                 // Of an unknown column it is not known that it may hold a delimiter.
                 if role == Role::Other {
                     return Err(Misfit::Ambiguous);
                 }
-                row.is_repaired |= role != Role::Genres;
+                let is_spread = role == Role::Genres && !candidate.is_bare_list(first, end - 1);
+                field.spread_by = is_spread.then_some(header.delimiter);
+                row.is_repaired |= role != Role::Genres || is_spread;
             }
-            row.fields.push(Token { end: tokens[end - 1].end, ..tokens[first] });
+            row.fields.push(field);
             first = end;
         }
         Ok(())
@@ -214,13 +218,34 @@ struct Candidate<'a> {
 }
 
 impl Candidate<'_> {
+    /// Whether these tokens, as they stand, are a list between commas.
+    fn is_bare_list(&self, first: usize, last: usize) -> bool {
+        self.header.delimiter == b',' && !self.tokens[first..=last].iter().any(|it| it.is_quoted)
+    }
+
+    /// The column and the token that alone spoil the row, if all its surplus is taken for genres.
+    fn only_flaw(&self) -> Option<(usize, Token)> {
+        let genres = self.header.find(Role::Genres)?;
+        let surplus = self.tokens.len() - self.header.roles.len();
+        let column_of = |at: usize| at.min(genres).max(at.saturating_sub(surplus));
+        let mut flaws = (self.tokens.iter().enumerate().map(|(at, &token)| (column_of(at), token)))
+            .filter(|&(column, token)| !suits(self.header.roles[column], token.raw(self.text)));
+        flaws.next().filter(|_| flaws.next().is_none())
+    }
+
     /// Whether token `last` can go on a field of this role that starts at token `first`.
     fn may_join(&self, role: Role, first: usize, last: usize) -> bool {
+        if role == Role::Genres {
+            // A spreadsheet that opens the classic table gives each genre a cell of its own.
+            let is_one_genre =
+                |token: &Token| !token.raw(self.text).iter().any(|byte| b",\"".contains(byte));
+            return self.is_bare_list(first, last)
+                || self.tokens[first..=last].iter().all(is_one_genre);
+        }
         let (first, last) = (self.tokens[first], self.tokens[last]);
         !first.is_quoted
             && !last.is_quoted
             && match role {
-                Role::Genres => self.header.delimiter == b',',
                 // A date in a name means that the name has swallowed the rest of a row.
                 Role::Name | Role::Developer => date::year(last.raw(self.text)).is_none(),
                 // A list is of numbers or of words: an ID does not run on into a name.

@@ -12,6 +12,8 @@ pub struct Token {
     pub start: usize,
     pub end: usize,
     pub is_quoted: bool,
+    /// For a list with a cell for each item, the delimiter between the cells.
+    pub spread_by: Option<u8>,
 }
 
 impl Token {
@@ -21,7 +23,11 @@ impl Token {
 
     pub fn value(self, text: &[u8]) -> Cow<'_, [u8]> {
         let raw = self.raw(text);
-        if self.is_quoted && raw.contains(&b'"') {
+        if let Some(delimiter) = self.spread_by {
+            let mut items = raw.replace([delimiter], ",");
+            items.retain(|&byte| byte != b'"');
+            items.into()
+        } else if self.is_quoted && raw.contains(&b'"') {
             raw.replace("\"\"", "\"").into()
         } else {
             raw.into()
@@ -54,14 +60,14 @@ pub fn cut(text: &[u8], delimiter: u8, quotes: Quotes, tokens: &mut Vec<Token>) 
             _ => Closing::Improper,
         };
         let end = if let Closing::At { quote, end } = closing {
-            tokens.push(Token { start: start + 1, end: quote, is_quoted: true });
+            tokens.push(Token { start: start + 1, end: quote, is_quoted: true, spread_by: None });
             end
         } else {
             if matches!(closing, Closing::Absent) {
                 open.get_or_insert(tokens.len());
             }
             let end = start + find_break(&text[start..], delimiter).unwrap_or(text.len() - start);
-            tokens.push(Token { start, end, is_quoted: false });
+            tokens.push(Token { start, end, is_quoted: false, spread_by: None });
             end
         };
         if text.get(end) != Some(&delimiter) {

@@ -48,14 +48,14 @@ pub fn rating(field: &[u8]) -> Option<Rating> {
         [units @ b'0'..=b'9', b'.' | b',', tenths @ b'0'..=b'9'] => {
             f64::from((units - b'0') * 10 + (tenths - b'0')) / 10.0
         }
-        _ if is_decimal(field) => field.replace(",", ".").to_str().ok()?.parse().ok()?,
+        _ if is_decimal(mantissa(field)) => field.replace(",", ".").to_str().ok()?.parse().ok()?,
         _ => return None,
     };
     (stars <= BEST_RATING).then_some(Rating::Stars(stars))
 }
 
 pub fn price(field: &[u8]) -> Option<Price> {
-    let mut amount = field.trim_ascii();
+    let mut amount = mantissa(field.trim_ascii());
     if amount.is_empty() {
         return Some(Price::Missing);
     }
@@ -91,6 +91,14 @@ pub fn is_number(field: &[u8]) -> bool {
     let field = field.trim_ascii();
     let unsigned = field.strip_prefix(b"-").unwrap_or(field);
     unsigned.iter().any(u8::is_ascii_digit) && (is_size(unsigned) || price(unsigned).is_some())
+}
+
+/// A number without the exponent that a spreadsheet may give it, as in `2.99E+00`.
+fn mantissa(number: &[u8]) -> &[u8] {
+    match number {
+        [rest @ .., b'e' | b'E', b'+' | b'-', b'0'..=b'9', b'0'..=b'9'] if is_decimal(rest) => rest,
+        _ => number,
+    }
 }
 
 fn is_digits(text: &[u8]) -> bool {
@@ -143,10 +151,11 @@ mod tests {
 
     #[test]
     fn prices() {
-        for zero in ["0", "0.0", "0,00", "$0", " 0 ", "€ 0,00", "0,00\u{a0}€", "000", ".0"] {
+        for zero in ["0", "0.0", "0,00", "$0", " 0 ", "€ 0,00", "0,00\u{a0}€", "000", ".0", "0E+00"]
+        {
             assert_eq!(price(zero.as_bytes()), Some(Price::Zero), "{zero}");
         }
-        for positive in ["0.01", "$1,299.00", "1.299,00 €", "007"] {
+        for positive in ["0.01", "$1,299.00", "1.299,00 €", "007", "9.9E-01"] {
             assert_eq!(price(positive.as_bytes()), Some(Price::Positive), "{positive}");
         }
         for bad in ["free", "-1", "$", ".", "0.0.0", "1e3", "0 0", "NaN"] {
@@ -157,9 +166,14 @@ mod tests {
 
     #[test]
     fn ratings() {
-        for (text, stars) in
-            [("4", 4.0), ("2,5", 2.5), ("2.50", 2.5), ("2.3", 2.3), ("2.501", 2.501)]
-        {
+        for (text, stars) in [
+            ("4", 4.0),
+            ("2,5", 2.5),
+            ("2.50", 2.5),
+            ("2.3", 2.3),
+            ("2.501", 2.501),
+            ("4,5E+00", 4.5),
+        ] {
             assert_eq!(rating(text.as_bytes()), Some(Rating::Stars(stars)));
         }
         for bad in ["5.5", "-1", "NaN", "good", "1e0"] {

@@ -67,7 +67,8 @@ impl<'a> Line<'a> {
     /// The offset and the length of a field.
     #[inline(always)]
     fn span(self, slot: Slot) -> (usize, usize) {
-        let [start, next] = [slot.start, slot.next].map(|token| self.starts[usize::from(token)]);
+        let start = self.starts[usize::from(slot.start)];
+        let next = self.starts[usize::from(slot.next)];
         (start.wrapping_sub(self.starts[0]).into(), next.wrapping_sub(start).wrapping_sub(1).into())
     }
 
