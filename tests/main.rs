@@ -2,6 +2,7 @@
 
 mod contract;
 mod golden;
+mod golly;
 mod shell;
 mod terminal;
 mod timeliness;

@@ -1,5 +1,6 @@
 //! A set of live cells that is compact for a soup and for two cells far apart.
 
+use super::{Rect, State};
 use crate::bits::ones;
 use crate::text::Fault;
 
@@ -7,54 +8,10 @@ use crate::text::Fault;
 pub const FARTHEST: i64 = 1 << 60;
 
 /// The most words in a set: 2^30 cells if they are packed.
-const MOST_WORDS: usize = 1 << 24;
-
-/// x grows to the right and y downward.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Rect {
-    pub left: i64,
-    pub top: i64,
-    pub width: i64,
-    pub height: i64,
-}
-
-impl Rect {
-    pub fn at_origin(width: i64, height: i64) -> Self {
-        Self { left: 0, top: 0, width, height }
-    }
-
-    /// The first column beyond the rectangle.
-    pub fn right(self) -> i64 {
-        self.left + self.width
-    }
-
-    /// The first row below the rectangle.
-    pub fn bottom(self) -> i64 {
-        self.top + self.height
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.width == 0 || self.height == 0
-    }
-
-    pub fn contains(self, inner: Self) -> bool {
-        inner.is_empty() || self.intersection(inner) == inner
-    }
-
-    pub fn intersection(self, other: Self) -> Self {
-        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
-        let width = (self.right().min(other.right()) - left).max(0);
-        let height = (self.bottom().min(other.bottom()) - top).max(0);
-        Self { left, top, width, height }
-    }
-
-    pub fn translated(self, dx: i64, dy: i64) -> Self {
-        Self { left: self.left + dx, top: self.top + dy, ..self }
-    }
-}
+pub const MOST_WORDS: usize = 1 << 24;
 
 /// 64 neighbouring cells of a row. Bit 0 is the leftmost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Word {
     pub y: i64,
     /// A multiple of 64.
@@ -69,13 +26,22 @@ impl Word {
     }
 }
 
-/// The words that hold a live cell, in reading order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Cells(Vec<Word>);
+/// The states of the 64 cells of a word.
+pub type Strip = [State; 64];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cells {
+    /// Those that hold a live cell, in reading order.
+    words: Vec<Word>,
+    /// The state of each live cell in reading order, as far as the last that is not 1. So a
+    /// two-state pattern has none.
+    states: Vec<State>,
+    population: usize,
+}
 
 impl Cells {
     /// Takes words in any order.
-    fn from_words(mut words: Vec<Word>) -> Self {
+    pub fn from_words(mut words: Vec<Word>) -> Self {
         words.sort();
         let mut cells = Self::default();
         words.into_iter().for_each(|word| cells.push(word));
@@ -87,50 +53,102 @@ impl Cells {
         Self::from_words(points.into_iter().map(word).collect())
     }
 
+    /// The same cells in other states, which `state` gives in reading order.
+    pub fn with_states(mut self, state: impl FnMut() -> State) -> Self {
+        self.states = std::iter::repeat_with(state).take(self.population).collect();
+        while self.states.pop_if(|state| *state == 1).is_some() {}
+        self
+    }
+
     pub fn words(&self) -> &[Word] {
-        &self.0
+        &self.words
     }
 
     /// Each row that has a live cell.
     pub fn rows(&self) -> impl Iterator<Item = &[Word]> {
-        self.0.chunk_by(|a, b| a.y == b.y)
+        self.words.chunk_by(|a, b| a.y == b.y)
     }
 
     pub fn points(&self) -> impl Iterator<Item = (i64, i64)> {
-        self.0.iter().flat_map(|word| word.columns().map(|x| (x, word.y)))
+        self.words.iter().flat_map(|word| word.columns().map(|x| (x, word.y)))
+    }
+
+    /// The state of each of the [`points`](Self::points).
+    pub fn states(&self) -> impl Iterator<Item = State> {
+        self.states.iter().copied().chain(std::iter::repeat(1)).take(self.population)
+    }
+
+    pub fn strips(&self) -> impl Iterator<Item = (Word, Strip)> {
+        let mut states = self.states.iter();
+        self.words.iter().map(move |&word| {
+            let mut strip = [0; 64];
+            ones(word.bits).for_each(|bit| strip[bit] = states.next().copied().unwrap_or(1));
+            (word, strip)
+        })
     }
 
     pub fn population(&self) -> u64 {
-        self.0.iter().map(|word| u64::from(word.bits.count_ones())).sum()
+        self.population as u64
+    }
+
+    pub fn highest_state(&self) -> State {
+        self.states.iter().copied().max().unwrap_or(State::from(self.population > 0))
     }
 
     /// The bounding box, which is empty and at the origin if nothing lives.
     pub fn bounds(&self) -> Rect {
-        let Some((first, last)) = self.0.first().zip(self.0.last()) else { return Rect::default() };
+        let Some((first, last)) = self.words.first().zip(self.words.last()) else {
+            return Rect::default();
+        };
         let (mut left, mut right) = (i64::MAX, i64::MIN);
-        for word in &self.0 {
+        for word in &self.words {
             left = left.min(word.x + i64::from(word.bits.trailing_zeros()));
             right = right.max(word.x + 64 - i64::from(word.bits.leading_zeros()));
         }
         Rect { left, top: first.y, width: right - left, height: last.y - first.y + 1 }
     }
 
-    /// Adds a word that is not before the last one.
+    /// Adds cells of state 1, in a word that is not before the last one.
     #[inline]
-    pub fn push(&mut self, word: Word) {
-        debug_assert!(self.0.last().is_none_or(|last| (last.y, last.x) <= (word.y, word.x)));
-        match self.0.last_mut() {
-            Some(last) if (last.y, last.x) == (word.y, word.x) => last.bits |= word.bits,
-            _ if word.bits != 0 => self.0.push(word),
+    pub fn push(&mut self, mut word: Word) {
+        debug_assert!(self.words.last().is_none_or(|last| (last.y, last.x) <= (word.y, word.x)));
+        match self.words.last_mut() {
+            Some(last) if (last.y, last.x) == (word.y, word.x) => {
+                word.bits &= !last.bits;
+                last.bits |= word.bits;
+            }
+            _ if word.bits != 0 => self.words.push(word),
             _ => {}
         }
+        self.population += word.bits.count_ones() as usize;
     }
 
-    /// Adds `length` cells from (x, y) rightward, after all that is there.
+    /// Adds a word after all that is there, with the state that `state` gives for each of its bits.
     #[inline]
-    pub fn push_run(&mut self, mut x: i64, y: i64, length: i64) -> Result<(), TooManyCells> {
-        if self.0.len() + (length / 64) as usize > MOST_WORDS {
+    pub fn push_with_states(&mut self, word: Word, state: impl Fn(usize) -> State) {
+        if ones(word.bits).any(|bit| state(bit) != 1) {
+            self.states.resize(self.population, 1);
+            self.states.extend(ones(word.bits).map(state));
+            while self.states.pop_if(|last| *last == 1).is_some() {}
+        }
+        self.push(word);
+    }
+
+    /// Adds `length` live cells from (x, y) rightward, after all that is there.
+    #[inline]
+    pub fn push_run(
+        &mut self,
+        mut x: i64,
+        y: i64,
+        length: i64,
+        state: State,
+    ) -> Result<(), TooManyCells> {
+        if self.words.len() + (length / 64) as usize > MOST_WORDS {
             return Err(TooManyCells);
+        }
+        if state != 1 {
+            self.states.resize(self.population, 1);
+            self.states.resize(self.population + length as usize, state);
         }
         let end = x + length;
         while x < end {
@@ -142,8 +160,8 @@ impl Cells {
     }
 
     pub fn translated(&self, dx: i64, dy: i64) -> Self {
-        let mut moved = Self::default();
-        for word in &self.0 {
+        let mut moved = Self { states: self.states.clone(), ..Self::default() };
+        for word in &self.words {
             let (x, y) = ((word.x + dx) & !63, word.y + dy);
             let spread = u128::from(word.bits) << (dx & 63);
             moved.push(Word { y, x, bits: spread as u64 });
@@ -152,13 +170,48 @@ impl Cells {
         moved
     }
 
-    pub fn union(&self, other: &Self) -> Self {
-        Self::from_words([self.words(), other.words()].concat())
+    /// These cells, with those of `stencil` set to `state`.
+    pub fn painted(&self, stencil: &Self, state: State) -> Self {
+        let (mut painted, mut states) = (Self::default(), self.states());
+        for (word, covered) in self.beside(stencil) {
+            let mut strip = [0; 64];
+            ones(word.bits).zip(&mut states).for_each(|(bit, old)| strip[bit] = old);
+            ones(covered).for_each(|bit| strip[bit] = state);
+            let bits = if state == 0 { word.bits & !covered } else { word.bits | covered };
+            painted.push_with_states(Word { bits, ..word }, |bit| strip[bit]);
+        }
+        painted
     }
 
     /// The number of cells that live in one set and not in the other.
     pub fn difference_count(&self, other: &Self) -> u64 {
-        2 * self.union(other).population() - self.population() - other.population()
+        self.beside(other).map(|(word, bits)| u64::from((word.bits ^ bits).count_ones())).sum()
+    }
+
+    /// For each place where either set has a word: that of this set, and the bits of the other.
+    fn beside<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (Word, u64)> {
+        let mut sides = [self, other].map(|cells| cells.words.iter().peekable());
+        std::iter::from_fn(move || {
+            let (y, x) =
+                sides.iter_mut().filter_map(|side| side.peek().map(|it| (it.y, it.x))).min()?;
+            let [bits, other_bits] = sides.each_mut().map(|side| {
+                side.next_if(|word| (word.y, word.x) == (y, x)).map_or(0, |word| word.bits)
+            });
+            Some((Word { y, x, bits }, other_bits))
+        })
+    }
+}
+
+#[cfg(test)]
+impl Cells {
+    pub fn from_map(map: &std::collections::BTreeMap<(i64, i64), State>) -> Self {
+        let cells = Self::from_points(map.iter().filter(|cell| *cell.1 != 0).map(|cell| *cell.0));
+        let mut states = cells.points().map(|point| map[&point]).collect::<Vec<_>>().into_iter();
+        cells.with_states(|| states.next().unwrap())
+    }
+
+    pub fn to_map(&self) -> std::collections::BTreeMap<(i64, i64), State> {
+        self.points().zip(self.states()).collect()
     }
 }
 
@@ -175,7 +228,7 @@ impl TooManyCells {
 mod tests {
     use std::collections::BTreeSet;
 
-    use proptest::collection::btree_set;
+    use proptest::collection::{btree_map, btree_set};
     use proptest::prelude::*;
 
     use super::*;
@@ -195,6 +248,19 @@ mod tests {
             prop_assert_eq!(cells_a.difference_count(&cells_b), a.symmetric_difference(&b).count() as u64);
             prop_assert_eq!(cells_a.bounds().left, a.first().unwrap().0);
             prop_assert_eq!(cells_a.bounds().right(), a.last().unwrap().0 + 1);
+        }
+
+        #[test]
+        fn states_behave_as_a_map(
+            mut map in btree_map((-70..70i64, -1..1i64), 1..4u8, 0..60),
+            stencil in btree_set((-70..70i64, -1..2i64), 0..60),
+            state in 0..3u8,
+        ) {
+            let painted = Cells::from_map(&map).painted(&Cells::from_points(stencil.clone()), state);
+            map.extend(stencil.into_iter().map(|point| (point, state)));
+            map.retain(|_, state| *state != 0);
+            prop_assert_eq!(&painted, &Cells::from_map(&map));
+            prop_assert_eq!(painted.translated(5, 0).translated(-5, 0).to_map(), map);
         }
     }
 }

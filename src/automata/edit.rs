@@ -1,5 +1,7 @@
 //! Changes to a frame that are not the passing of time. None drops a live cell unasked.
 
+use anyhow::{Error, Result, bail, ensure};
+
 use super::{Cells, Edge, Frame, Rect, RuleSpec, World};
 use crate::text::Refusal;
 
@@ -41,7 +43,7 @@ impl Frame {
     }
 
     /// Adds `pattern`, with the top left corner of its bounding box at that row and column.
-    pub fn place(&mut self, pattern: &Cells, row: i64, column: i64) -> Result<(), Refusal> {
+    pub fn place(&mut self, pattern: &Cells, row: i64, column: i64) -> Result<()> {
         let bounds = pattern.bounds();
         let (left, top) = self.point_at(row, column);
         let mut placed = pattern.translated(left - bounds.left, top - bounds.top);
@@ -50,7 +52,7 @@ impl Frame {
             Refusal(format!("the {}x{} pattern does not fit {why}", bounds.width, bounds.height))
         };
         if bounds.width > habitat.width || bounds.height > habitat.height {
-            return Err(refusal(format!("in {}", self.world)));
+            bail!(refusal(format!("in {}", self.world)));
         }
         if self.world.edge == Edge::Torus {
             let wrap = |at: i64, side: Option<i64>| side.map_or(at, |side| at.rem_euclid(side));
@@ -68,16 +70,17 @@ impl Frame {
             let advice = [rows, columns].into_iter().flatten().collect::<Vec<_>>().join(" and ");
             let advice = if advice.is_empty() { "a place nearer the origin" } else { &advice };
             let world = self.world;
-            return Err(refusal(format!("at row {row}, column {column} of {world}; use {advice}")));
+            bail!(refusal(format!("at row {row}, column {column} of {world}; use {advice}")));
         }
-        self.set_cells(self.cells.union(&placed));
+        self.set_cells(self.cells.listed()?.painted(&placed, 1));
         Ok(())
     }
 
     /// Changes the rule, and the world too if `spec` names one. Cells keep their RLE coordinates.
-    pub fn set_rule(&mut self, spec: &RuleSpec) -> Result<(), String> {
+    pub fn set_rule(&mut self, spec: &RuleSpec) -> Result<()> {
+        spec.rule.check_state(self.cells.highest_state()).map_err(Error::msg)?;
         self.rule = spec.rule.clone();
-        let Some(world) = spec.world else { return Ok(()) };
+        let Some(world) = spec.world.filter(|&world| world != self.world) else { return Ok(()) };
         let (from_x, from_y) = match self.drawn.filter(|_| world != World::INFINITE) {
             Some(drawn) => (-(drawn.width / 2), -(drawn.height / 2)),
             None => self.world.corner(),
@@ -87,12 +90,12 @@ impl Frame {
     }
 
     /// Gives the frame another edge, another size, or both.
-    pub fn reshape(&mut self, edge: Option<Edge>, size: Option<(i64, i64)>) -> Result<(), String> {
+    pub fn reshape(&mut self, edge: Option<Edge>, size: Option<(i64, i64)>) -> Result<()> {
         let old = self.world;
         let edge = match (edge, size) {
             (None, None) => return Ok(()),
             (Some(edge), None) if edge == old.edge => return Ok(()),
-            (Some(Edge::Infinite), Some(_)) => return Err("an infinite world has no size".into()),
+            (Some(Edge::Infinite), Some(_)) => bail!("an infinite world has no size"),
             (Some(Edge::Infinite), None) => {
                 return self.move_to(World::INFINITE, old.edge.rim(), old.edge.rim());
             }
@@ -100,50 +103,51 @@ impl Frame {
             (None, Some(_)) if old == World::INFINITE => Edge::Plane,
             (None, Some(_)) => old.edge,
         };
-        let outline = self.drawn.unwrap_or_else(|| self.extent());
+        let bounds = self.cells.listed()?.bounds();
+        let outline = self.drawn.unwrap_or(old.extent(bounds));
         let (width, height) = match size {
             Some(size) => size,
-            None if outline.is_empty() => return Err("an empty pattern needs --size".into()),
+            None if outline.is_empty() => bail!("an empty pattern needs --size"),
             // A pattern without a grid of its own gets a rim around it, not on top of it.
             None if old == World::INFINITE => {
                 (outline.width + 2 * edge.rim(), outline.height + 2 * edge.rim())
             }
             None => (outline.width, outline.height),
         };
-        let world = World::of_grid(edge, width, height)?;
+        let world = World::of_grid(edge, width, height).map_err(Error::msg)?;
         let mut centre = |rect: Rect| {
             let offset =
                 |side: i64, start: i64, length: i64| side / 2 - length / 2 - start - edge.rim();
             let (dx, dy) =
                 (offset(width, rect.left, rect.width), offset(height, rect.top, rect.height));
-            self.move_to(world, dx, dy).map_err(|cause| (cause, self.cells.bounds()))
+            self.move_to(world, dx, dy)
         };
         match centre(outline) {
             // A smaller world may still hold the live cells, if not all that was around them.
-            Err((_, bounds)) if size.is_some() => centre(bounds),
+            Err(_) if size.is_some() => centre(bounds),
             result => result,
         }
-        .map_err(|(cause, _)| cause)
     }
 
-    fn move_to(&mut self, world: World, dx: i64, dy: i64) -> Result<(), String> {
-        let (bounds, habitat) = (self.cells.bounds().translated(dx, dy), world.habitat());
-        if !habitat.contains(bounds) {
-            let Rect { width, height, .. } = bounds;
-            let cause = format!("{world} cannot hold the live cells");
-            return Err(if width > habitat.width || height > habitat.height {
-                format!("{cause}, which span {width}x{height}; use a larger size")
-            } else {
-                format!("{cause} where they are; --size centres them")
-            });
-        }
-        self.cells = self.cells.translated(dx, dy);
+    fn move_to(&mut self, world: World, dx: i64, dy: i64) -> Result<()> {
+        let cells = self.cells.listed()?;
+        let (bounds, habitat) = (cells.bounds().translated(dx, dy), world.habitat());
+        let Rect { width, height, .. } = bounds;
+        ensure!(
+            width <= habitat.width && height <= habitat.height,
+            "{world} cannot hold the live cells, which span {width}x{height}; use a larger size"
+        );
+        ensure!(
+            habitat.contains(bounds),
+            "{world} cannot hold the live cells where they are; --size centres them"
+        );
+        self.cells = cells.translated(dx, dy).into();
         self.world = world;
         self.drawn = self.drawn.filter(|_| world == World::INFINITE);
         Ok(())
     }
 
-    fn set_cells(&mut self, cells: Cells) {
-        (self.cells, self.flipped, self.drawn) = (cells, None, None);
+    pub(super) fn set_cells(&mut self, cells: Cells) {
+        (self.cells, self.flipped, self.drawn) = (cells.into(), None, None);
     }
 }

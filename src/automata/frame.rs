@@ -1,7 +1,7 @@
 //! One generation of a world.
 
 use super::cells::Word;
-use super::{Cells, Rect, Rule, World};
+use super::{Cells, Contents, Rect, Rule, World};
 use crate::random::Random;
 
 pub type Generation = u128;
@@ -43,7 +43,7 @@ pub struct Frame {
     pub generation: Generation,
     pub rule: Rule,
     pub world: World,
-    pub cells: Cells,
+    pub cells: Contents,
     /// How many cells differ from the generation before, if that is known.
     pub flipped: Option<u64>,
     pub glyphs: Glyphs,
@@ -54,11 +54,12 @@ pub struct Frame {
 
 impl Frame {
     pub fn empty(rule: Rule, world: World) -> Self {
-        let (cells, glyphs) = (Cells::default(), Glyphs::default());
+        let (cells, glyphs) = (Cells::default().into(), Glyphs::default());
         Self { generation: 0, rule, world, cells, flipped: None, glyphs, drawn: None }
     }
 
-    /// A world in which `percent` of the cells in `area` live, to the nearest cell.
+    /// A world in which `percent` of the cells in `area` live, to the nearest cell. Each live
+    /// state is as likely as any other.
     pub fn soup(
         rule: Rule,
         world: World,
@@ -84,12 +85,10 @@ impl Frame {
                 cells.push(Word { y, x, bits });
             }
         }
-        Ok(Self { cells: cells.translated(area.left, area.top), ..Self::empty(rule, world) })
-    }
-
-    /// The part of the world that a grid of this frame shows.
-    pub fn extent(&self) -> Rect {
-        self.world.extent(self.cells.bounds())
+        if rule.state_count > 2 {
+            cells = cells.with_states(|| 1 + random.below(rule.state_count as u64 - 1) as u8);
+        }
+        Ok(Self { cells: cells.translated(area.left, area.top).into(), ..Self::empty(rule, world) })
     }
 
     /// The coordinates of a row and column, which count from 1 and include a rim.

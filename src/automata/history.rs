@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
-use fearless_simd::Level;
+use anyhow::{Context, Result};
 
-use super::engine::Dense;
+use super::engine::{Engine, Settings};
+use super::fate::{Chronicle, Travel};
 use super::format::FrameReader;
 use super::{Frame, Generation};
 use crate::text::{Fault, console};
@@ -31,6 +31,16 @@ impl Selection {
         }
     }
 
+    /// About how many generations lie between two that are shown, in a run of `total`.
+    fn stretch(&self, total: Generation) -> Generation {
+        match self {
+            Self::All => 1,
+            Self::Last => total,
+            Self::Every(step) => total.min(*step),
+            Self::At(generations) => total / generations.len() as Generation,
+        }
+    }
+
     /// The next generation to show after `generation`, up to `end`.
     fn next(&self, generation: Generation, end: Generation) -> Generation {
         let next = match self {
@@ -49,6 +59,19 @@ pub enum Length {
     Endless,
 }
 
+impl Length {
+    /// The last generation of a run from `frame`.
+    pub fn end(self, frame: &Frame) -> Result<Generation> {
+        match self {
+            Self::Endless => Ok(Generation::MAX),
+            Self::Generations(count) => frame
+                .generation
+                .checked_add(count)
+                .context("the last generation must be below 2^128"),
+        }
+    }
+}
+
 /// A change to the last frame of the input.
 pub type Edit<'a> = Box<dyn FnOnce(&mut Frame) -> Result<()> + 'a>;
 
@@ -56,7 +79,11 @@ pub struct Plan<'a> {
     pub edit: Option<Edit<'a>>,
     pub length: Length,
     pub selection: Selection,
-    pub level: Level,
+    /// Whether to stop early, at the first generation that is the same as an earlier one.
+    pub until_stable: bool,
+    /// Whether [`Frame::flipped`] is wanted.
+    pub counts_flips: bool,
+    pub engine: Settings,
 }
 
 /// Shows the selected frames of the input, and then of the generations that follow it.
@@ -78,7 +105,11 @@ pub fn extend(
         if is_selected && is_eager {
             show(&last)?;
         }
-        let Some(next) = reader.next_after(&last)? else { break };
+        let Some(mut next) = reader.next_after(&last)? else { break };
+        let is_successor = next.generation - 1 == last.generation && next.world == last.world;
+        if plan.counts_flips && is_successor && next.flipped.is_none() {
+            next.flipped = Some(next.cells.listed()?.difference_count(&*last.cells.listed()?));
+        }
         if is_selected && !is_eager {
             show(&last)?;
         }
@@ -94,12 +125,7 @@ pub fn extend(
     }
     let end = match (&plan.selection, plan.length) {
         (Selection::At(_), _) => unseen.last().copied().unwrap_or(last.generation),
-        (_, Length::Endless) => Generation::MAX,
-        (_, Length::Generations(count)) => {
-            (last.generation.checked_add(count)).ok_or_else(|| {
-                Fault::at(reader.frame_line(), "the last generation must be below 2^128")
-            })?
-        }
+        (_, length) => length.end(&last).map_err(|error| reader.locate(error))?,
     };
     let is_due = match plan.selection.includes(last.generation) {
         true => !is_eager,
@@ -121,26 +147,28 @@ fn evolve(
         return Ok(());
     }
     console::begin_task("generations", (end - frame.generation).try_into().ok());
-    let mut engine = Dense::new(&frame, plan.level)?;
+    let next_stop = |generation| {
+        if plan.until_stable { generation + 1 } else { plan.selection.next(generation, end) }
+    };
+    let stretch =
+        if plan.until_stable { 1 } else { plan.selection.stretch(end - frame.generation) };
+    let mut engine = Engine::new(&frame, plan.engine, end - frame.generation, stretch)?;
+    let mut chronicle =
+        plan.until_stable.then(|| Chronicle::new(&frame, plan.engine, Travel::Differs));
+    let mut repeats = |frame: &Frame| chronicle.as_mut().map_or(Ok(None), |it| it.record(frame));
+    repeats(&frame)?;
     frame.drawn = None;
-    while frame.generation < end {
-        let next = plan.selection.next(frame.generation, end);
-        advance(&mut engine, next - frame.generation)?;
-        (frame.generation, frame.cells, frame.flipped) =
-            (next, engine.cells(), Some(engine.flipped()));
-        show(&frame)?;
-    }
-    Ok(())
-}
-
-fn advance(engine: &mut Dense, mut generations: Generation) -> Result<(), Fault> {
-    while generations > 0 {
-        if generations > 2 && engine.is_settled() {
-            generations = 2 - generations % 2;
+    loop {
+        let next = next_stop(frame.generation);
+        engine.advance(next - frame.generation - Generation::from(plan.counts_flips))?;
+        frame.flipped = plan.counts_flips.then(|| engine.advance_counting_flips()).transpose()?;
+        (frame.generation, frame.cells) = (next, engine.contents());
+        let is_last = repeats(&frame)?.is_some() || next == end;
+        if is_last || plan.selection.includes(next) {
+            show(&frame)?;
         }
-        engine.step()?;
-        console::advance(1);
-        generations -= 1;
+        if is_last {
+            return Ok(());
+        }
     }
-    Ok(())
 }

@@ -4,17 +4,24 @@
 //! writes frames, `engine` computes them, and `history` decides which ones are shown.
 
 mod cells;
+mod contents;
 mod edit;
-mod engine;
+pub mod engine;
+pub mod fate;
 pub mod format;
 mod frame;
 pub mod history;
+pub mod paint;
 pub mod patterns;
+mod quadtree;
+mod rect;
 mod rule;
 mod world;
 
-pub use cells::{Cells, Rect};
+pub use cells::Cells;
+pub use contents::Contents;
 pub use edit::{Flip, Rotation};
 pub use frame::{Frame, Generation, Glyphs};
-pub use rule::{Rule, RuleSpec};
+pub use rect::Rect;
+pub use rule::{Library, Rule, RuleSpec, State};
 pub use world::{Edge, LONGEST_SIDE, World};

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Rect;
 use super::cells::FARTHEST;
+use super::{Cells, Rect};
 use crate::text::excerpt;
 
 /// The longest side of a grid, and of a world that is asked for by size.
@@ -113,6 +113,18 @@ impl World {
     /// What RLE files, which count from the centre of a bounded world, call our (0, 0).
     pub fn corner(self) -> (i64, i64) {
         (-(self.width.unwrap_or(0) / 2), -(self.height.unwrap_or(0) / 2))
+    }
+
+    /// Cells that are in the coordinates of a file, in ours.
+    pub fn adopt(self, cells: &Cells) -> Result<Cells, String> {
+        let (dx, dy) = self.corner();
+        let fits = self.habitat().contains(cells.bounds().translated(-dx, -dy));
+        fits.then(|| cells.translated(-dx, -dy)).ok_or_else(|| self.escape())
+    }
+
+    /// What is wrong with a pattern that this world cannot hold.
+    pub fn escape(self) -> String {
+        format!("a live cell lies outside {self}")
     }
 
     /// Where cells may live.

@@ -36,6 +36,17 @@ pub fn count_between(text: &str, low: u64, high: u64) -> Result<u64, String> {
     value.ok_or_else(|| format!("expected a number from {low} to {high}"))
 }
 
+/// An amount of memory, such as `500M` or `1.5GiB`. The prefixes are powers of 1024.
+pub fn bytes(text: &str) -> Result<usize, String> {
+    let upper = text.trim().to_ascii_uppercase();
+    let amount = upper.strip_suffix("IB").or(upper.strip_suffix('B')).unwrap_or(&upper);
+    let scaled = |(power, prefix)| Some((amount.strip_suffix(prefix)?, power));
+    let (number, power) = (1..).zip("KMGT".chars()).find_map(scaled).unwrap_or((amount, 0));
+    let bytes = finite(number.trim()).ok().map(|number| number * 1024f64.powi(power));
+    (bytes.filter(|&bytes| bytes >= f64::from(1 << 20)).map(|bytes| bytes as usize))
+        .ok_or_else(|| "expected at least 1M, as in 128M or 2G".to_owned())
+}
+
 pub fn threads(text: &str) -> Result<NonZeroUsize, String> {
     text.parse().map_err(|_| "expected a number of threads, 1 or more".to_owned())
 }
@@ -90,6 +101,16 @@ impl Seed {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn memory_is_in_powers_of_1024() {
+        for text in ["1536M", "1.5g", "1.5 GiB", "1572864KB", "1610612736"] {
+            assert_eq!(bytes(text), Ok(3 << 29), "{text}");
+        }
+        for bad in ["", "128", "M", "-1G", "2X", "infG"] {
+            assert!(bytes(bad).is_err(), "{bad}");
+        }
+    }
 
     #[test]
     fn counts_are_exact() {

@@ -1,108 +1,176 @@
-//! The engine beside a model that counts the neighbours of one cell at a time.
+//! Every engine, at every SIMD level, beside the slow model.
 
-use std::collections::{HashMap, HashSet};
+use std::time::Instant;
 
 use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::Dense;
+use super::hashlife::{Halt, HashLife};
+use super::{Active, Choice, Engine, Settings, dense, model};
 use crate::automata::patterns::Pattern;
-use crate::automata::rule::LifeLike;
-use crate::automata::{Cells, Edge, Frame, Rect, Rule, World};
+use crate::automata::rule::tests::rules;
+use crate::automata::{Cells, Frame, Generation, Rect, Rule, World};
 use crate::simd;
 use crate::testing::seeded;
 
-fn slow_step(cells: &Cells, rule: LifeLike, world: World) -> Cells {
-    let settle = |at: i64, side: Option<i64>| match side {
-        Some(side) if world.edge == Edge::Torus => Some(at.rem_euclid(side)),
-        Some(side) => (0..side).contains(&at).then_some(at),
-        None => Some(at),
-    };
-    let alive: HashSet<_> = cells.points().collect();
-    let mut neighbours: HashMap<_, u32> = alive.iter().map(|&point| (point, 0)).collect();
-    for (x, y) in cells.points() {
-        for (dx, dy) in [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)] {
-            if let Some(point) = settle(x + dx, world.width).zip(settle(y + dy, world.height)) {
-                *neighbours.entry(point).or_default() += 1;
-            }
-        }
-    }
-    let lives = |(point, count): &(_, u32)| rule.next(alive.contains(point), *count);
-    Cells::from_points(neighbours.into_iter().filter(lives).map(|(point, _)| point))
+fn settings(choice: Choice, level: Level) -> Settings {
+    Settings { choice, max_memory: 1 << 30, level }
 }
 
-fn assert_follows_model(frame: &Frame, generations: usize) {
-    let Rule::LifeLike(rule) = frame.rule;
-    let mut engines: Vec<_> =
-        simd::levels().map(|level| Dense::new(frame, level).unwrap()).collect();
-    let mut cells = frame.cells.clone();
-    for generation in 1..=generations {
-        let next = slow_step(&cells, rule, frame.world);
-        for engine in &mut engines {
-            engine.step().unwrap();
-            assert!(engine.cells() == next, "generation {generation}");
-            assert_eq!(engine.flipped(), next.difference_count(&cells));
+fn engine(frame: &Frame, settings: Settings) -> Engine {
+    Engine::new(frame, settings, Generation::MAX, 1).unwrap()
+}
+
+fn cells(engine: &Engine) -> Cells {
+    engine.contents().listed().unwrap().into_owned()
+}
+
+/// Compares after each of `stretches`.
+fn assert_follows_model(frame: &Frame, stretches: &[Generation]) {
+    let choices = [Choice::Dense, Choice::HashLife];
+    let choices = &choices[..if frame.world == World::INFINITE { 2 } else { 1 }];
+    let all =
+        choices.iter().flat_map(|&choice| simd::levels().map(move |level| settings(choice, level)));
+    let mut engines: Vec<_> = all.map(|settings| engine(frame, settings)).collect();
+    let mut expected = frame.cells.listed().unwrap().into_owned();
+    for (number, &stretch) in stretches.iter().enumerate() {
+        let mut before = Cells::default();
+        for _ in 0..stretch {
+            let next = model::step(&expected, &frame.rule, frame.world);
+            before = std::mem::replace(&mut expected, next);
         }
-        cells = next;
+        for engine in &mut engines {
+            if stretch == 1 {
+                assert_eq!(
+                    engine.advance_counting_flips().unwrap(),
+                    before.difference_count(&expected)
+                );
+            } else {
+                engine.advance(stretch).unwrap();
+            }
+            assert!(cells(engine) == expected, "{:?}, stretch {number}", engine.settings.choice);
+        }
     }
 }
+
+const SIDES: [i64; 18] =
+    [0, 0, 1, 2, 3, 9, 63, 64, 65, 128, 129, 255, 256, 257, 511, 512, 513, 514];
 
 fn worlds() -> impl Strategy<Value = World> {
-    let sides = [0, 0, 1, 2, 3, 9, 63, 64, 65, 128, 129, 255, 256, 257, 511, 513];
-    (select(&["P", "T"][..]), select(sides.to_vec()), select(sides.to_vec())).prop_map(
+    let bounded = (select(&["P", "T"][..]), select(&SIDES[..]), select(&SIDES[..])).prop_map(
         |(kind, width, height)| World::from_topology(&format!("{kind}{width},{height}")).unwrap(),
-    )
+    );
+    prop_oneof![1 => Just(World::INFINITE), 2 => bounded]
 }
 
-fn rules() -> impl Strategy<Value = LifeLike> {
-    let any_rule = (0..256u16, 0..512u16)
-        .prop_map(|(birth, survival)| LifeLike { birth: birth << 1, survival });
-    prop_oneof![Just(LifeLike::CONWAY), any_rule]
+fn soup(rule: Rule, world: World, area: Rect, percent: f64, seed: u64) -> Frame {
+    let habitat = world.habitat();
+    let left = area.left.min(habitat.right() - area.width).max(habitat.left);
+    let top = area.top.min(habitat.bottom() - area.height).max(habitat.top);
+    Frame::soup(rule, world, Rect { left, top, ..area }.intersection(habitat), percent, seed)
+        .unwrap()
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(300))]
     #[test]
     fn soups_across_seams_and_edges_follow_the_model(
-        world in worlds(), rule in rules(), percent in 1.0..90.0, seed: u64, side in 1..24i64,
+        world in worlds(), rule in rules(), percent in 1.0..90.0, seed: u64, side in 1..20i64,
         (left, top) in (select(vec![-70, -3, 0, 50, 60, 999]), select(vec![-70, -3, 0, 50, 60, 999])),
+        last_stretch in select(vec![4, 7, 8, 16, 19]),
     ) {
-        let habitat = world.habitat();
-        let left = left.min(habitat.right() - side).max(habitat.left);
-        let top = top.min(habitat.bottom() - side).max(habitat.top);
-        let area = Rect { left, top, width: side, height: side }.intersection(habitat);
-        assert_follows_model(&Frame::soup(Rule::LifeLike(rule), world, area, percent, seed).unwrap(), 20);
+        let area = Rect { left, top, width: side, height: side };
+        assert_follows_model(&soup(rule, world, area, percent, seed), &[1, 1, 1, 2, 1, last_stretch]);
     }
 }
 
-fn infinite(name: &str) -> Frame {
-    Frame {
-        cells: Pattern::named(name).unwrap().cells(),
-        ..Frame::empty(Rule::LIFE, World::INFINITE)
+proptest! {
+    #![proptest_config(seeded(60))]
+    #[test]
+    fn soups_of_full_width_follow_the_model(world in worlds(), rule in rules(), seed: u64) {
+        let area = Rect::at_origin(world.width.unwrap_or(300), 5);
+        assert_follows_model(&soup(rule, world, area, 40.0, seed), &[1, 3]);
     }
+
+    #[test]
+    fn long_leaps_and_changes_of_engine_give_what_steps_give(rule in rules(), seed: u64, stretch in 17..70u128) {
+        let frame = soup(rule, World::INFINITE, Rect::at_origin(9, 9), 50.0, seed);
+        let mut steady = engine(&frame, settings(Choice::Dense, Level::new()));
+        let mut fickle = engine(&frame, settings(Choice::Auto, Level::new()));
+        fickle.change_to_hashlife().unwrap();
+        fickle.advance(stretch).unwrap();
+        fickle.change_to_dense();
+        fickle.advance(3).unwrap();
+        steady.advance(stretch + 3).unwrap();
+        prop_assert!(cells(&fickle) == cells(&steady));
+    }
+}
+
+fn pattern(name: &str) -> Cells {
+    Pattern::named(name).unwrap().cells()
+}
+
+fn infinite(cells: Cells) -> Frame {
+    Frame { cells: cells.into(), ..Frame::empty(Rule::life(), World::INFINITE) }
 }
 
 #[test]
 fn gliders_wake_sleeping_ash() {
     let world = World::from_topology("T150,131").unwrap();
-    assert_follows_model(&Frame { world, ..infinite("acorn") }, 1500);
+    assert_follows_model(&Frame { world, ..infinite(pattern("acorn")) }, &[100; 12]);
 }
 
 #[test]
 fn tiles_behind_a_glider_are_given_back() {
-    let frame = infinite("glider");
-    let mut engine = Dense::new(&frame, Level::new()).unwrap();
-    (0..100_000).for_each(|_| engine.step().unwrap());
-    assert_eq!(engine.cells(), frame.cells.translated(-25_000, -25_000));
-    assert!(engine.tile_count() < 100, "{} tiles", engine.tile_count());
+    let small = Settings { max_memory: 200 << 10, ..settings(Choice::Dense, Level::new()) };
+    let mut engine = engine(&infinite(pattern("glider")), small);
+    engine.advance(100_000).unwrap();
+    assert_eq!(cells(&engine), pattern("glider").translated(-25_000, -25_000));
 }
 
 #[test]
 fn only_periods_one_and_two_settle() {
+    let settings = settings(Choice::Dense, Level::new());
     for (name, settles) in [("block", true), ("blinker", true), ("pulsar", false)] {
-        let mut engine = Dense::new(&infinite(name), Level::new()).unwrap();
-        (0..4).for_each(|_| engine.step().unwrap());
-        assert_eq!(engine.is_settled(), settles, "{name}");
+        let mut dense =
+            dense::start(&Rule::life(), World::INFINITE, &pattern(name), settings).unwrap();
+        (0..4).for_each(|_| dense.step().unwrap());
+        assert_eq!(dense.is_settled(), settles, "{name}");
     }
+}
+
+#[test]
+fn collecting_garbage_changes_nothing() {
+    let frame = soup(Rule::life(), World::INFINITE, Rect::at_origin(200, 200), 40.0, 1);
+    let run = |choice, max_memory| {
+        let mut engine =
+            Engine::new(&frame, Settings { choice, max_memory, level: Level::new() }, 1500, 1500)?;
+        engine.advance(1500).map(|()| cells(&engine))
+    };
+    assert!(run(Choice::HashLife, 300 << 10).unwrap() == run(Choice::Dense, 1 << 30).unwrap());
+    assert!(run(Choice::HashLife, 100 << 10).is_err());
+}
+
+#[test]
+fn a_leap_that_is_given_up_leaves_the_world_as_it_was() {
+    let tree = infinite(pattern("acorn")).cells.folded().into_owned();
+    let mut hashed =
+        HashLife::new(&Rule::life(), &tree, settings(Choice::HashLife, Level::new())).unwrap();
+    assert_eq!(hashed.leap(12, Some(Instant::now())), Err(Halt::Deadline));
+    assert_eq!(hashed.tree(), tree);
+}
+
+#[test]
+fn what_the_dense_engine_cannot_hold_goes_to_hashlife() {
+    let row = |cells: Cells| {
+        (0..1000).fold(Cells::default(), |all, at| all.painted(&cells.translated(at * 256, 0), 1))
+    };
+    let frame = infinite(row(pattern("glider").translated(2, 2)));
+    let small = |choice| Settings { max_memory: 2 << 20, ..settings(choice, Level::new()) };
+    assert!(engine(&frame, small(Choice::Dense)).advance(12).is_err());
+    let mut engine = engine(&frame, small(Choice::Auto));
+    engine.advance(12).unwrap();
+    assert!(matches!(engine.active, Active::HashLife(_)));
+    assert!(cells(&engine) == row(pattern("glider").translated(-1, -1)));
 }

@@ -1,9 +1,9 @@
-//! Tells a grid from RLE. Text that is wholly a valid grid is a grid.
+//! Recognises a format. Text that is wholly a valid grid is a grid.
 
 use bstr::ByteSlice;
 
 use super::grid_reader::Alphabet;
-use super::{rle_reader, starts_with};
+use super::{lif, macrocell_reader, mcell, rle_reader, starts_with};
 use crate::automata::Glyphs;
 use crate::text::{Fault, Input};
 
@@ -11,14 +11,13 @@ use crate::text::{Fault, Input};
 pub enum Format {
     Grid,
     Rle,
+    Lif,
+    MCell,
+    Macrocell,
 }
 
 /// This much text that could be a grid is one.
 const ENOUGH: usize = 1 << 20;
-
-/// Formats that would be misread as RLE with comments.
-const UNSUPPORTED: [(&str, &str); 3] =
-    [("#Life", "Life 1.05 and 1.06"), ("#MCell", "MCell"), ("[M2]", "macrocell")];
 
 /// Reads up to the first line that settles the matter.
 pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
@@ -27,10 +26,17 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
     while let Some(line) = input.next_line()?.filter(|_| length < ENOUGH) {
         length += line.text.len() + 1;
         let text = line.text.trim_ascii();
-        if let Some((_, name)) = UNSUPPORTED.iter().find(|(mark, _)| starts_with(text, mark)) {
-            return Err(
-                line.fault(format!("{name} files are not supported; save the pattern as RLE"))
-            );
+        match text {
+            _ if lif::is_mark(text) => return Ok(Format::Lif),
+            _ if starts_with(text, mcell::MARK) => return Ok(Format::MCell),
+            _ if starts_with(text, macrocell_reader::MARK) => return Ok(Format::Macrocell),
+            [b'[', b'M' | b'm', b'0'..=b'9', b']', ..] => {
+                return Err(line.fault("of the macrocell formats only [M2] is supported"));
+            }
+            _ if starts_with(text, "@RULE") => {
+                return Err(line.fault("this is a rule and not a pattern; name it with --rule"));
+            }
+            _ => {}
         }
         if rle_reader::starts_frame(text) || rle_reader::is_header(text) {
             return Ok(Format::Rle);
@@ -55,8 +61,8 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
 fn is_rle_body(text: &[u8], has_comment: bool) -> bool {
     let has_only = |allowed: &[u8]| text.iter().all(|byte| allowed.contains(byte));
     let has_letter = text.find_byteset(b"bo").is_some();
-    text.contains(&b'$') && has_only(b"0123456789bo.A$! ")
-        || text.ends_with(b"!") && has_only(b"0123456789.A! ")
+    let is_of_runs = |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'o'..=b'y' | b'b' | b'.' | b'$' | b'!' | b' ');
+    (text.contains(&b'$') || text.ends_with(b"!")) && text.iter().all(is_of_runs)
         || has_letter
             && (has_comment || has_only(b"0123456789bo ") || text.find_byteset(b"$!").is_some())
 }

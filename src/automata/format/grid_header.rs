@@ -2,16 +2,16 @@
 
 use bstr::ByteSlice;
 
-use super::{pairs, point};
+use super::{Rules, pairs, point};
 use crate::automata::frame::LARGEST_AREA;
-use crate::automata::{Edge, Generation, Glyphs, Rule, RuleSpec, World};
+use crate::automata::{Edge, Generation, Glyphs, RuleSpec, World};
 use crate::text::{Fault, Line, excerpt};
 
 pub struct Header {
     pub generation: Generation,
     pub flipped: Option<u64>,
     pub size: Option<(i64, i64)>,
-    pub rule: RuleSpec,
+    pub rule: Option<RuleSpec>,
     pub edge: Edge,
     /// The coordinates of the top left cell, on the axes that have no end.
     pub origin: (i64, i64),
@@ -32,7 +32,7 @@ impl Header {
             generation,
             flipped: None,
             size: None,
-            rule: RuleSpec { rule: Rule::LIFE, world: None },
+            rule: None,
             edge,
             origin: (0, 0),
             unbounded: None,
@@ -46,11 +46,11 @@ impl Header {
             && pairs(&text[1..].to_str_lossy()).any(|(key, _)| key == "generation")
     }
 
-    pub fn parse(line: Line) -> Result<Self, Fault> {
+    pub fn parse(line: Line, rules: &Rules) -> Result<Self, Fault> {
         let mut header = Self::implied(0, Edge::Plane);
         for (key, value) in pairs(&line.text.trim_ascii()[1..].to_str_lossy()) {
             header
-                .set(&key, value)
+                .set(&key, value, rules)
                 .map_err(|cause| line.fault(format!("{key}={}: {cause}", excerpt(value))))?;
         }
         let Glyphs { alive, dead } = header.glyphs.or(Glyphs::USUAL);
@@ -60,7 +60,7 @@ impl Header {
         Ok(header)
     }
 
-    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+    fn set(&mut self, key: &str, value: &str, rules: &Rules) -> Result<(), String> {
         match key {
             "generation" => {
                 self.generation = value.parse().map_err(|_| "expected a whole number")?
@@ -69,7 +69,7 @@ impl Header {
             "size" => {
                 self.size = Some(size(value).ok_or("expected WIDTHxHEIGHT, of at most 2^30 cells")?)
             }
-            "rule" => self.rule = value.parse()?,
+            "rule" => self.rule = Some(rules.spec(value)?),
             "edge" => self.edge = value.parse()?,
             "origin" => self.origin = point(value).ok_or("expected X,Y, each within 2^60")?,
             "unbounded" if value.eq_ignore_ascii_case("x") => self.unbounded = Some(Axis::X),
@@ -89,7 +89,7 @@ impl Header {
 
     /// The world of a grid of this size.
     pub fn world(&self, width: i64, height: i64) -> Result<World, String> {
-        if self.rule.world.is_some() {
+        if self.rule.as_ref().is_some_and(|spec| spec.world.is_some()) {
             return Err("in a grid's header, size= and edge= name the world, not the rule".into());
         }
         match (&self.unbounded, self.edge) {

@@ -3,9 +3,9 @@
 use bstr::ByteSlice;
 
 use super::grid_header::Header;
-use super::rle_reader;
+use super::{Rules, rle_reader};
 use crate::automata::cells::Word;
-use crate::automata::{Cells, Edge, Frame, Glyphs, LONGEST_SIDE, Rect, World};
+use crate::automata::{Cells, Edge, Frame, Glyphs, LONGEST_SIDE, Rect, Rule, World};
 use crate::text::{Fault, Input, Line, excerpt, plural};
 
 /// A grid without a header is held as text until its size is known.
@@ -49,6 +49,7 @@ impl Alphabet {
 pub fn read(
     input: &mut Input,
     named: Glyphs,
+    rules: &Rules,
     previous: Option<&Frame>,
 ) -> Result<Option<(u64, Frame)>, Fault> {
     let (mut has_comment, mut has_divider) = (false, false);
@@ -58,7 +59,7 @@ pub fn read(
     while let Some(line) = input.peek_line()? {
         let text = line.text.trim_ascii();
         if Header::is_in(text) && header.is_none() {
-            header = Some((line.number, Header::parse(line)?));
+            header = Some((line.number, Header::parse(line, rules)?));
         } else if Header::is_in(text) {
             break;
         } else if text.starts_with(b"!") {
@@ -294,9 +295,12 @@ impl Grid {
         Ok(Frame {
             generation,
             flipped,
-            cells,
+            cells: cells.into(),
             glyphs,
-            ..Frame::empty(header.rule.rule.clone(), world)
+            ..Frame::empty(
+                header.rule.as_ref().map_or_else(Rule::life, |spec| spec.rule.clone()),
+                world,
+            )
         })
     }
 }

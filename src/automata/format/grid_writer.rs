@@ -56,12 +56,19 @@ impl GridWriter {
             "live and dead cells would both be '{alive}'; give both --alive and --dead"
         );
         ensure!(alive != ' ', "a space cannot be a live cell, because editors trim it");
-        let window = self.window(frame)?;
+        let Frame { rule, world, .. } = frame;
+        ensure!(
+            rule.state_count == 2,
+            "{rule} has {} states, and a grid only two; use ca-run's RLE",
+            rule.state_count
+        );
+        let cells = frame.cells.listed()?;
+        let window = self.window(frame, world.extent(cells.bounds()))?;
         self.text.clear();
         if !self.style.is_bare {
-            self.push_header(frame, window, alive, dead)?;
+            self.push_header(frame, cells.population(), window, (alive, dead))?;
         }
-        let words = frame.cells.words();
+        let words = cells.words();
         let mut words =
             words[words.partition_point(|word| word.y < window.top)..].iter().peekable();
         let is_ascii = alive.is_ascii() && dead.is_ascii();
@@ -93,8 +100,8 @@ impl GridWriter {
         Ok(sink(&self.text)?)
     }
 
-    fn window(&self, frame: &Frame) -> Result<Rect> {
-        let mut window = frame.extent();
+    fn window(&self, frame: &Frame, extent: Rect) -> Result<Rect> {
+        let mut window = extent;
         if let Some(View { row, column, width, height }) = self.style.view {
             let (left, top) = frame.point_at(row, column);
             let view = Rect { left, top, width, height };
@@ -119,12 +126,12 @@ impl GridWriter {
     fn push_header(
         &mut self,
         frame: &Frame,
+        population: u64,
         window: Rect,
-        alive: char,
-        dead: char,
+        (alive, dead): (char, char),
     ) -> std::io::Result<()> {
         let Frame { generation, rule, world, .. } = frame;
-        let (population, flipped) = (frame.cells.population(), frame.flipped.unwrap_or(0));
+        let flipped = frame.flipped.unwrap_or(0);
         let (Rect { left, top, width, height }, edge) = (window, world.edge.name());
         let text = &mut self.text;
         write!(text, "! generation={generation} population={population} flipped={flipped}")?;

@@ -4,29 +4,42 @@ mod detect;
 mod grid_header;
 mod grid_reader;
 pub mod grid_writer;
+pub mod lif;
+mod macrocell_reader;
+pub mod macrocell_writer;
+mod mcell;
+mod notes;
 mod rle_reader;
 pub mod rle_writer;
+mod rules;
+mod runs;
 pub mod stats;
 #[cfg(test)]
 mod tests;
 
+use bstr::ByteSlice;
+
 use self::detect::Format;
+pub use self::rules::Rules;
 use super::{Frame, Glyphs};
 use crate::text::{Fault, Input, Refusal};
 
+const CUT: &str = "the pattern stops before its end; is the stream cut short?";
+
 /// Reads the frames of one history.
-pub struct FrameReader {
+pub struct FrameReader<'a> {
     input: Input,
     format: Format,
     /// Characters that the user has named as cells.
     named: Glyphs,
+    rules: Rules<'a>,
     frame_line: u64,
 }
 
-impl FrameReader {
-    pub fn new(mut input: Input, named: Glyphs) -> Result<Self, Fault> {
+impl<'a> FrameReader<'a> {
+    pub fn new(mut input: Input, named: Glyphs, rules: Rules<'a>) -> Result<Self, Fault> {
         let format = input.look_ahead(|ahead| detect::format(ahead, named))?;
-        Ok(Self { input, format, named, frame_line: 1 })
+        Ok(Self { input, format, named, rules, frame_line: 1 })
     }
 
     pub fn first(&mut self) -> Result<Frame, Fault> {
@@ -35,7 +48,10 @@ impl FrameReader {
 
     /// The frame that follows `previous`, which must be of a later generation.
     pub fn next_after(&mut self, previous: &Frame) -> Result<Option<Frame>, Fault> {
-        let Some(mut frame) = self.read(Some(previous))? else { return Ok(None) };
+        let overruled = self.rules.take_overruled().map(|cause| Fault::at(self.frame_line, cause));
+        let Some(frame) = self.read(Some(previous))? else { return Ok(None) };
+        // Only the last frame may be given another rule.
+        overruled.map_or(Ok(()), Err)?;
         if frame.generation <= previous.generation {
             let (before, now) = (previous.generation, frame.generation);
             let cause = format!(
@@ -43,9 +59,6 @@ impl FrameReader {
                  run each pattern by itself"
             );
             return Err(Fault::at(self.frame_line, cause));
-        }
-        if frame.generation - 1 == previous.generation && frame.world == previous.world {
-            frame.flipped.get_or_insert_with(|| frame.cells.difference_count(&previous.cells));
         }
         Ok(Some(frame))
     }
@@ -69,10 +82,15 @@ impl FrameReader {
     }
 
     fn read(&mut self, previous: Option<&Frame>) -> Result<Option<Frame>, Fault> {
+        let Self { input, rules, .. } = self;
         let found = match self.format {
-            Format::Grid => grid_reader::read(&mut self.input, self.named, previous)?,
-            Format::Rle if previous.is_some() && !rle_reader::find_next(&mut self.input)? => None,
-            Format::Rle => Some(rle_reader::read(&mut self.input)?),
+            Format::Grid => grid_reader::read(input, self.named, rules, previous)?,
+            Format::Rle if previous.is_some() && !rle_reader::find_next(input)? => None,
+            Format::Rle => Some(rle_reader::read(input, rules)?),
+            _ if input.peek_line()?.is_none() => None,
+            Format::Lif => Some(lif::read(input, rules)?),
+            Format::MCell => Some(mcell::read(input, rules)?),
+            Format::Macrocell => Some(macrocell_reader::read(input, rules)?),
         };
         Ok(found.map(|(line, frame)| {
             self.frame_line = line;
@@ -92,11 +110,19 @@ fn pairs(text: &str) -> impl Iterator<Item = (String, &str)> {
     pairs.map(|(key, value)| (key.to_ascii_lowercase(), value))
 }
 
+/// The first word of a line in capitals, and the rest of it.
+fn keyword(text: &[u8]) -> (String, &[u8]) {
+    let text = text.trim_ascii();
+    let (word, rest) = text.split_at(text.find_byteset(b" \t").unwrap_or(text.len()));
+    (word.to_str_lossy().to_ascii_uppercase(), rest.trim_ascii())
+}
+
+fn coordinate(text: &str) -> Option<i64> {
+    text.parse().ok().filter(|at: &i64| at.unsigned_abs() <= super::cells::FARTHEST as u64)
+}
+
 /// Reads `X,Y`.
 fn point(text: &str) -> Option<(i64, i64)> {
-    let coordinate = |text: &str| {
-        text.parse().ok().filter(|at: &i64| at.unsigned_abs() <= super::cells::FARTHEST as u64)
-    };
     let (x, y) = text.split_once(',')?;
     coordinate(x).zip(coordinate(y))
 }

@@ -2,11 +2,12 @@
 
 use bstr::ByteSlice;
 
-use super::grid_header;
-use super::{pairs, point, starts_with};
+use super::notes::{self, Notes};
+use super::runs::{Dialect, Runs};
+use super::{CUT, Rules, grid_header, pairs, point, starts_with};
 use crate::automata::cells::FARTHEST;
-use crate::automata::{Cells, Edge, Frame, Generation, Rect, Rule, RuleSpec, World};
-use crate::text::{Fault, Input, Line, console, excerpt};
+use crate::automata::{Frame, Generation, Rect, RuleSpec, World};
+use crate::text::{Fault, Input, console, excerpt};
 
 pub fn starts_frame(text: &[u8]) -> bool {
     starts_with(text.trim_ascii_start(), "#CXRLE")
@@ -44,24 +45,14 @@ pub fn find_next(input: &mut Input) -> Result<bool, Fault> {
     Ok(false)
 }
 
-const CUT: &str = "the pattern stops before its end; is the stream cut short?";
-
 /// A frame and the line where it begins.
-pub fn read(input: &mut Input) -> Result<(u64, Frame), Fault> {
+pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     input.skip_blank_lines()?;
     let start = input.lines_read() + 1;
-    let preamble = Preamble::read(input)?;
-    let world = preamble.world().map_err(|cause| Fault::at(start, cause))?;
-    let (left, top) = preamble.top_left(world);
-    let mut body = Body {
-        world,
-        habitat: world.habitat(),
-        left,
-        x: left,
-        y: top,
-        count: None,
-        cells: Cells::default(),
-    };
+    let preamble = Preamble::read(input, rules)?;
+    let (rule, world) = rules.or_default(preamble.rule.clone());
+    let world = preamble.notes.world(world).map_err(|cause| Fault::at(start, cause))?;
+    let mut body = Runs::new(Dialect::Rle, &rule, world, preamble.top_left(world));
     let (mut is_closed, mut is_blank) = (false, true);
     while !is_closed && let Some(line) = input.next_line()? {
         if starts_frame(line.text) {
@@ -69,27 +60,19 @@ pub fn read(input: &mut Input) -> Result<(u64, Frame), Fault> {
         }
         if !line.is_blank() && !line.text.trim_ascii_start().starts_with(b"#") {
             is_blank = false;
-            is_closed = body.read(line)?;
+            is_closed = body.read(line, 0)?;
         }
     }
     let promises_cells = preamble.size.is_none_or(|(width, height)| width > 0 && height > 0);
-    if !is_closed && (preamble.is_extended || body.count.is_some() || is_blank && promises_cells) {
+    if !is_closed && (preamble.is_extended || body.is_cut() || is_blank && promises_cells) {
         return Err(Fault::at(input.lines_read(), CUT));
     }
     let drawn = (world == World::INFINITE && preamble.position.is_none()).then(|| {
         let (bounds, (width, height)) = (body.cells.bounds(), preamble.size.unwrap_or_default());
         Rect::at_origin(width.max(bounds.right()), height.max(bounds.bottom()))
     });
-    let rule = preamble.rule.map_or(Rule::LIFE, |spec| spec.rule);
-    Ok((
-        start,
-        Frame {
-            generation: preamble.generation,
-            cells: body.cells,
-            drawn,
-            ..Frame::empty(rule, world)
-        },
-    ))
+    let (generation, cells) = (preamble.generation, body.cells.into());
+    Ok((start, Frame { generation, cells, drawn, ..Frame::empty(rule, world) }))
 }
 
 /// The comments and the header line.
@@ -98,22 +81,22 @@ struct Preamble {
     is_extended: bool,
     position: Option<(i64, i64)>,
     generation: Generation,
-    has_border: bool,
+    notes: Notes,
     size: Option<(i64, i64)>,
     rule: Option<RuleSpec>,
 }
 
 impl Preamble {
-    fn read(input: &mut Input) -> Result<Self, Fault> {
+    fn read(input: &mut Input, rules: &Rules) -> Result<Self, Fault> {
         let mut preamble = Self::default();
         while preamble.size.is_none()
             && let Some(line) = input.peek_line()?
         {
             let text = line.text.trim_ascii();
             let read = if is_header(text) {
-                preamble.read_header(&text.to_str_lossy())
+                preamble.read_header(&text.to_str_lossy(), rules)
             } else if text.starts_with(b"#") || text.is_empty() {
-                preamble.read_comment(&text.to_str_lossy())
+                preamble.read_comment(&text.to_str_lossy(), rules)
             } else {
                 break;
             };
@@ -123,7 +106,7 @@ impl Preamble {
         Ok(preamble)
     }
 
-    fn read_comment(&mut self, text: &str) -> Result<(), String> {
+    fn read_comment(&mut self, text: &str, rules: &Rules) -> Result<(), String> {
         if starts_frame(text.as_bytes()) {
             self.is_extended = true;
             for (key, value) in pairs(text) {
@@ -133,22 +116,19 @@ impl Preamble {
                         self.position =
                             Some(point(value).ok_or_else(|| bad("a position X,Y within 2^60"))?)
                     }
-                    "gen" => {
-                        self.generation =
-                            value.parse().map_err(|_| bad("a generation below 2^128"))?
-                    }
+                    "gen" => self.generation = notes::generation(value)?,
                     _ => {}
                 }
             }
         } else if let Some(rule) = text.strip_prefix("#r ") {
-            self.rule = Some(rule.parse()?);
-        } else if self.is_extended && text.eq_ignore_ascii_case("#C edge=border") {
-            self.has_border = true;
+            self.rule = Some(rules.spec(rule)?);
+        } else if self.is_extended && starts_with(text.as_bytes(), "#C ") {
+            self.notes.read(&text[3..])?;
         }
         Ok(())
     }
 
-    fn read_header(&mut self, text: &str) -> Result<(), String> {
+    fn read_header(&mut self, text: &str, rules: &Rules) -> Result<(), String> {
         let malformed =
             || format!("{} is not a header such as 'x = 3, y = 3, rule = B3/S23'", excerpt(text));
         let mut fields = text.splitn(3, ',').filter(|field| !field.trim().is_empty());
@@ -163,19 +143,9 @@ impl Preamble {
             |value: Option<&str>| value?.parse().ok().filter(|side| (0..=FARTHEST).contains(side));
         self.size = Some(side(value_of("x")?).zip(side(value_of("y")?)).ok_or_else(malformed)?);
         if let Some(rule) = value_of("rule")? {
-            self.rule = Some(rule.parse()?);
+            self.rule = Some(rules.spec(rule)?);
         }
         Ok(())
-    }
-
-    fn world(&self) -> Result<World, String> {
-        match self.rule.as_ref().and_then(|spec| spec.world).unwrap_or(World::INFINITE) {
-            world if !self.has_border => Ok(world),
-            world @ World { edge: Edge::Plane, width: Some(_), height: Some(_) } => {
-                Ok(World { edge: Edge::Border, ..world })
-            }
-            _ => Err("edge=border needs a rule that ends in :Pw,h".into()),
-        }
     }
 
     /// Where the first row starts, in the coordinates of `world`.
@@ -188,67 +158,5 @@ impl Preamble {
             (None, _) => world.corner(),
         };
         (x - world.corner().0, y - world.corner().1)
-    }
-}
-
-/// The runs read so far.
-struct Body {
-    world: World,
-    habitat: Rect,
-    left: i64,
-    x: i64,
-    y: i64,
-    /// A count that has yet to meet its letter, perhaps on the next line.
-    count: Option<i64>,
-    cells: Cells,
-}
-
-impl Body {
-    /// True at the closing `!`.
-    fn read(&mut self, line: Line) -> Result<bool, Fault> {
-        let too_far =
-            |offset| line.fault_at(offset, "the pattern reaches further than 2^60 from the origin");
-        for (offset, &byte) in line.text.iter().enumerate() {
-            if byte.is_ascii_digit() {
-                let count = self.count.unwrap_or(0);
-                if count >= FARTHEST / 10 {
-                    return Err(too_far(offset));
-                }
-                self.count = Some(count * 10 + i64::from(byte - b'0'));
-                continue;
-            }
-            let length = self.count.unwrap_or(1).max(1);
-            match byte {
-                b'b' | b'.' => self.x += length,
-                b'o' | b'A' => {
-                    let Self { x, y, habitat, .. } = *self;
-                    if x < habitat.left
-                        || x + length > habitat.right()
-                        || y < habitat.top
-                        || y >= habitat.bottom()
-                    {
-                        return Err(line
-                            .fault_at(offset, format!("a live cell lies outside {}", self.world)));
-                    }
-                    self.cells.push_run(x, y, length).map_err(|error| error.at(line.number))?;
-                    self.x += length;
-                }
-                b'$' => (self.x, self.y) = (self.left, self.y + length),
-                b'!' => return Ok(true),
-                b' ' | b'\t' => continue,
-                _ => {
-                    let found = excerpt(String::from_iter(line.text[offset..].chars().take(1)));
-                    let cause = format!(
-                        "{found} is not in the RLE of a two-state rule, which has b, o, $ and !"
-                    );
-                    return Err(line.fault_at(offset, cause));
-                }
-            }
-            self.count = None;
-            if self.x.max(self.y) > 2 * FARTHEST {
-                return Err(too_far(offset));
-            }
-        }
-        Ok(false)
     }
 }

@@ -1,128 +1,200 @@
-//! Rule strings: `B3/S23`, `HighLife`, `23/3:T80,20`.
+//! Rules: what a cell becomes, given its own state and those of its eight neighbours.
+//!
+//! A family of rules is a function from a name to a [`Rule`]. The engines need nothing but the
+//! rule's transition, from which they derive their tables and circuits. So a new family is a file
+//! with such a function, and a line in [`FAMILIES`] or [`NAMED`].
 
+mod conditions;
+mod file;
+mod generations;
+mod library;
+mod life_history;
 mod life_like;
+mod notation;
+#[cfg(test)]
+pub mod tests;
+mod wireworld;
 
 use std::fmt;
-use std::str::FromStr;
+use std::sync::Arc;
 
-pub use life_like::LifeLike;
+pub use self::library::{Library, RuleSpec};
 
-use super::World;
-use crate::text::excerpt;
+/// State 0 is dead, and all others count as live.
+pub type State = u8;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Rule {
-    LifeLike(LifeLike),
+/// The states of a cell's neighbours, clockwise from the north.
+pub type Ring = [State; 8];
+
+/// Some of a cell's neighbours: bit `n` stands for position `n` of the [`Ring`].
+pub type Neighbours = u8;
+
+pub const MOORE: Neighbours = 0b1111_1111;
+/// A sheared hexagon, which leaves out the north-east and the south-west.
+pub const HEXAGONAL: Neighbours = 0b1101_1101;
+pub const VON_NEUMANN: Neighbours = 0b0101_0101;
+
+/// Where each position of the [`Ring`] lies, as (dx, dy).
+pub const RING_OFFSETS: [(i64, i64); 8] =
+    [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+
+pub type Color = [u8; 3];
+
+/// Returns None for a name that is not of its family.
+type Family = fn(&str) -> Result<Option<Definition>, String>;
+
+const FAMILIES: [Family; 2] = [life_like::parse, generations::parse];
+
+type Constructor = fn() -> Definition;
+
+/// The rules that are known by name.
+const NAMED: [(&str, Constructor); 8] = [
+    ("Life", life_like::life),
+    ("HighLife", life_like::high_life),
+    ("Seeds", life_like::seeds),
+    ("DayAndNight", life_like::day_and_night),
+    ("BriansBrain", generations::brians_brain),
+    ("StarWars", generations::star_wars),
+    ("WireWorld", wireworld::define),
+    ("LifeHistory", life_history::define),
+];
+
+pub struct Definition {
+    /// The canonical spelling, which is Golly's.
+    pub name: String,
+    pub state_count: usize,
+    /// Must leave empty space empty.
+    transition: Box<dyn Fn(State, Ring) -> State + Send + Sync>,
+    /// The neighbours that the transition may depend on.
+    pub neighbourhood: Neighbours,
+    /// Whether only neighbours in state 1 matter, and every higher state just counts up to 0.
+    pub ages: bool,
+    /// For as many states as have a name.
+    state_names: &'static [&'static str],
+    pub colors: Vec<Color>,
 }
+
+impl Definition {
+    pub fn new(
+        name: impl Into<String>,
+        state_count: usize,
+        transition: impl Fn(State, Ring) -> State + Send + Sync + 'static,
+    ) -> Self {
+        let mut colors = vec![[0; 3]];
+        let (first, last) = ([255, 255, 255], [40, 80, 200]);
+        colors.extend(gradient(first, last, state_count - 1));
+        Self {
+            name: name.into(),
+            state_count,
+            transition: Box::new(transition),
+            neighbourhood: MOORE,
+            ages: false,
+            state_names: if state_count == 2 { &["dead", "alive"] } else { &[] },
+            colors,
+        }
+    }
+
+    pub fn next(&self, centre: State, ring: Ring) -> State {
+        (self.transition)(centre, ring)
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = State> + use<> {
+        0..=(self.state_count - 1) as State
+    }
+
+    pub fn state_name(&self, state: State) -> String {
+        let name = self.state_names.get(usize::from(state));
+        name.map_or_else(|| format!("state_{state}"), |&name| name.to_owned())
+    }
+
+    /// Reads a state's number or name.
+    pub fn state_called(&self, text: &str) -> Result<State, String> {
+        let is_it = |&state: &State| {
+            text.parse() == Ok(state) || self.state_name(state).eq_ignore_ascii_case(text)
+        };
+        self.states().find(is_it).ok_or_else(|| {
+            let (name, last, text) = (&self.name, self.state_count - 1, crate::text::excerpt(text));
+            match self.state_names {
+                [] => format!("{name} has no state {text}; use 0 to {last}"),
+                names => {
+                    format!("{name} has no state {text}; use 0 to {last}, or {}", names.join(", "))
+                }
+            }
+        })
+    }
+
+    /// Why a cell cannot be in `state`, if it cannot.
+    pub fn check_state(&self, state: impl Into<u64>) -> Result<State, String> {
+        let (state, last) = (state.into(), self.state_count as u64 - 1);
+        if state > last {
+            return Err(format!(
+                "a cell has state {state}, and {} has only 0 to {last}",
+                self.name
+            ));
+        }
+        Ok(state as State)
+    }
+}
+
+fn gradient(first: Color, last: Color, count: usize) -> impl Iterator<Item = Color> {
+    let steps = count.saturating_sub(1).max(1);
+    let mix = move |step: usize, channel: usize| {
+        let sum = usize::from(first[channel]) * (steps - step) + usize::from(last[channel]) * step;
+        ((sum + steps / 2) / steps) as u8
+    };
+    (0..count).map(move |step| [0, 1, 2].map(|channel| mix(step, channel)))
+}
+
+/// The neighbours whose state passes `test`.
+fn those(ring: Ring, test: impl Fn(State) -> bool) -> Neighbours {
+    ring.iter().rev().fold(0, |found, &state| found << 1 | u8::from(test(state)))
+}
+
+/// A shared [`Definition`]. Rules with the same name are the same.
+#[derive(Clone)]
+pub struct Rule(Arc<Definition>);
 
 impl Rule {
-    pub const LIFE: Self = Self::LifeLike(LifeLike::CONWAY);
+    pub fn life() -> Self {
+        life_like::life().into()
+    }
+
+    /// Each built-in rule, with the name by which it is known.
+    pub fn built_in() -> impl Iterator<Item = (&'static str, Self)> {
+        NAMED.into_iter().map(|(name, define)| (name, define().into()))
+    }
 }
 
-/// The canonical spelling, which is Golly's.
+impl From<Definition> for Rule {
+    fn from(definition: Definition) -> Self {
+        Self(Arc::new(definition))
+    }
+}
+
+impl std::ops::Deref for Rule {
+    type Target = Definition;
+
+    fn deref(&self) -> &Definition {
+        &self.0
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Rule {}
+
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::LifeLike(rule) => rule.fmt(f),
-        }
+        f.write_str(&self.name)
     }
 }
 
-/// A rule, and the world that its suffix names.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RuleSpec {
-    pub rule: Rule,
-    pub world: Option<World>,
-}
-
-const NAMES: [(&str, &str); 4] = [
-    ("Life", "B3/S23"),
-    ("HighLife", "B36/S23"),
-    ("Seeds", "B2/S"),
-    ("DayAndNight", "B3678/S34678"),
-];
-
-/// Kinds of rule that are recognised only to be refused by name.
-const UNSUPPORTED: [(&str, &str); 6] = [
-    (r"^r\d+,c\d+", "Larger than Life"),
-    (r"^map", "MAP"),
-    (r"^w\d+$", "one-dimensional"),
-    (r"^[bs]?\d*/[bs]?\d*/[cg]?\d+[hv]?$", "Generations"),
-    (r"^[bs\d/]+[hv]$", "hexagonal and von Neumann"),
-    (r"^[bs][\d/_][bs\d/_aceijknqrtwyz-]*$", "non-totalistic"),
-];
-
-impl FromStr for RuleSpec {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (name, topology) = match text.split_once(':') {
-            Some((name, topology)) => (name.trim(), Some(topology.trim())),
-            None => (text.trim(), None),
-        };
-        let known = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let rule = LifeLike::parse(known.map_or(name, |(_, spelling)| spelling))?;
-        let rule = Rule::LifeLike(rule.ok_or_else(|| unknown(name))?);
-        Ok(Self { rule, world: topology.map(World::from_topology).transpose()? })
-    }
-}
-
-fn unknown(name: &str) -> String {
-    let kind = UNSUPPORTED.iter().find(|(shape, _)| pattern(shape).is_match(name.as_bytes()));
-    match kind {
-        Some((_, kind)) => format!("{kind} rules such as {} are not supported", excerpt(name)),
-        None => format!("unknown rule {}; use B/S notation, as in B36/S23", excerpt(name)),
-    }
-}
-
-/// Rule strings are ASCII, in any letter case.
-fn pattern(shape: &str) -> regex::bytes::Regex {
-    regex::bytes::Regex::new(&format!("(?i-u){shape}")).expect("the pattern is fixed")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn canonical(text: &str) -> String {
-        match text.parse::<RuleSpec>() {
-            Ok(spec) => {
-                format!("{}{}", spec.rule, spec.world.map(World::topology).unwrap_or_default())
-            }
-            Err(cause) => cause,
-        }
-    }
-
-    #[test]
-    fn spellings_become_gollys() {
-        for life in ["B3/S23", "b3s23", "S23/B3", "s32b3", "23/3", "Life", "LIFE:T0,0", "B3/S23:P0"]
-        {
-            assert_eq!(canonical(life), "B3/S23", "{life}");
-        }
-        assert_eq!(canonical("b3"), "B3/S");
-        assert_eq!(canonical("/2"), "B2/S");
-        assert_eq!(canonical("S2"), "B/S2");
-        assert_eq!(canonical("highlife:t10,8"), "B36/S23:T10,8");
-        assert_eq!(canonical("Seeds:p10"), "B2/S:P10,10");
-        assert_eq!(canonical("DayAndNight:T0,7"), "B3678/S34678:T0,7");
-    }
-
-    #[test]
-    fn other_rules_are_refused_by_name() {
-        for (rule, name) in [
-            ("B03/S23", "B0"),
-            ("B9/S", "8 neighbours"),
-            ("345/2/4", "Generations"),
-            ("B2/S34H", "hexagonal"),
-            ("B3/S2-i34q", "non-totalistic"),
-            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-            ("B3/S23:K10*,10", "Klein bottle"),
-            ("B3/S23:T30+7,20", "shifted torus"),
-            ("B3/S23:T9999999999,1", "must be 0 to"),
-            ("23", "unknown rule"),
-            ("", "unknown rule"),
-        ] {
-            assert!(canonical(rule).contains(name), "{rule}: {}", canonical(rule));
-        }
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.name)
     }
 }

@@ -6,10 +6,9 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use clap::Args;
 
-use super::place::line_number;
 use crate::automata::format::grid_writer::{GridWriter, Style, View};
 use crate::automata::{Frame, Glyphs};
-use crate::cli::automata::size;
+use crate::cli::automata::{Viewer, coordinate, size};
 use crate::text::{Output, console};
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
@@ -18,7 +17,7 @@ const CLEAR_TO_LINE_END: &str = "\x1b[K\n";
 const CLEAR_BELOW: &str = "\x1b[J";
 
 #[derive(Args)]
-pub struct DisplayArgs {
+pub struct GlyphArgs {
     /// The character of a live cell, on input and output
     #[arg(long, value_name = "C", value_parser = Glyphs::parse, allow_hyphen_values = true)]
     #[arg(hide_short_help = true)]
@@ -28,6 +27,12 @@ pub struct DisplayArgs {
     #[arg(long, value_name = "C", value_parser = Glyphs::parse, allow_hyphen_values = true)]
     #[arg(hide_short_help = true)]
     dead: Option<char>,
+}
+
+#[derive(Args)]
+pub struct DisplayArgs {
+    #[command(flatten)]
+    glyphs: GlyphArgs,
 
     /// Leave out the header
     #[arg(long, hide_short_help = true)]
@@ -39,8 +44,8 @@ pub struct DisplayArgs {
     view: Option<View>,
 }
 
-impl DisplayArgs {
-    pub fn glyphs(&self) -> Glyphs {
+impl GlyphArgs {
+    pub fn named(&self) -> Glyphs {
         Glyphs { alive: self.alive, dead: self.dead }
     }
 }
@@ -50,12 +55,13 @@ fn view(text: &str) -> Result<View, String> {
         return Err("expected ROW,COL,WxH, such as 1,1,80x20".to_owned());
     };
     let (width, height) = size(sides)?;
-    Ok(View { row: line_number(row)?, column: line_number(column)?, width, height })
+    Ok(View { row: coordinate(row)?, column: coordinate(column)?, width, height })
 }
 
 pub struct Screen<'a> {
     output: &'a Output,
     writer: GridWriter,
+    named: Glyphs,
     divider: &'static str,
     delay: Option<Duration>,
     last_shown: Option<Instant>,
@@ -64,19 +70,29 @@ pub struct Screen<'a> {
 impl<'a> Screen<'a> {
     pub fn new(args: &DisplayArgs, output: &'a Output) -> Self {
         let writer = GridWriter::new(Style {
-            glyphs: args.glyphs(),
+            glyphs: args.glyphs.named(),
             is_bare: args.no_header,
             view: args.view,
         });
         let divider = if args.no_header { "!\n" } else { "" };
-        Self { output, writer, divider, delay: None, last_shown: None }
+        Self { output, writer, named: args.glyphs.named(), divider, delay: None, last_shown: None }
     }
 
     pub fn paced(self, milliseconds: Option<u64>) -> Self {
         Self { delay: milliseconds.map(Duration::from_millis), ..self }
     }
+}
 
-    pub fn show(&mut self, frame: &Frame) -> Result<()> {
+impl Viewer for Screen<'_> {
+    fn shows_flips(&self) -> bool {
+        true
+    }
+
+    fn named_glyphs(&self) -> Glyphs {
+        self.named
+    }
+
+    fn show(&mut self, frame: &Frame) -> Result<()> {
         if let Some((delay, shown)) = self.delay.zip(self.last_shown) {
             console::end_task();
             std::thread::sleep(delay.saturating_sub(shown.elapsed()));

@@ -1,5 +1,6 @@
 //! `life`: Conway's Game of Life on ASCII grids.
 
+mod analyze;
 mod display;
 mod place;
 
@@ -8,9 +9,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 
+use self::analyze::AnalyzeArgs;
 use self::display::{DisplayArgs, Screen};
 use self::place::PlaceArgs;
-use super::automata::{self, Defaults, SoupArgs, WorldArgs};
+use super::automata::{self, Defaults, Shelf, ShelfArgs, SoupArgs, Viewer, WorldArgs};
 use super::{Answer, Common, Context, Tool, values};
 use crate::automata::patterns::PATTERNS;
 use crate::automata::{Edge, Frame, Rect};
@@ -29,6 +31,8 @@ pub struct Life {
     #[command(flatten)]
     run: LifeRunArgs,
     #[command(flatten)]
+    shelf: ShelfArgs,
+    #[command(flatten)]
     common: Common,
 }
 
@@ -46,6 +50,8 @@ enum Command {
     Place(Displayed<PlaceArgs>),
     /// List the built-in patterns
     Patterns,
+    /// Say what the last frame becomes: a still life, a spaceship, ...
+    Analyze(AnalyzeArgs),
 }
 
 /// The flags of a command that prints grids.
@@ -85,35 +91,33 @@ impl Tool for Life {
 
     fn run(self, context: &Context) -> Result<Answer> {
         let screen = |display: &DisplayArgs| Screen::new(display, &context.output);
+        let shelf = &mut Shelf::new(self.shelf, context)?;
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(LifeRunArgs { args, display, delay }) => {
-                let mut screen = screen(&display).paced(delay);
-                args.run(context, 1, display.glyphs(), |frame| screen.show(frame))?;
+                args.run(shelf, 1, &mut screen(&display).paced(delay))?
             }
             Command::New(Displayed { args, display }) => {
-                screen(&display).show(&args.empty(&NEW_WORLD)?)?
+                screen(&display).show(&args.empty(shelf, &NEW_WORLD)?)?
             }
             Command::Random(Displayed { args, display }) => {
-                screen(&display).show(&args.soup(&NEW_WORLD)?)?
+                screen(&display).show(&args.soup(shelf, &NEW_WORLD)?)?
             }
             Command::Clear(Displayed { args, display }) => {
-                let mut screen = screen(&display);
                 let clear = Box::new(|frame: &mut Frame| {
                     frame.clear();
                     Ok(())
                 });
-                automata::edit_last(
-                    context,
+                automata::pass_through(
+                    shelf,
                     args.file.as_deref(),
-                    display.glyphs(),
-                    clear,
-                    |frame| screen.show(frame),
+                    Some(clear),
+                    &mut screen(&display),
                 )?;
             }
             Command::Place(Displayed { args, display }) => {
-                let mut screen = screen(&display);
-                args.run(context, display.glyphs(), |frame| screen.show(frame))?;
+                args.run(shelf, &mut screen(&display))?
             }
+            Command::Analyze(args) => args.run(shelf)?,
             Command::Patterns => list_patterns(context)?,
         }
         Ok(Answer::Yes)

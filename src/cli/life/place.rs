@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
 
 use crate::automata::patterns::Pattern;
 use crate::automata::{Cells, Flip, Frame, Glyphs, Rotation};
-use crate::cli::{Context, automata};
+use crate::cli::automata::{self, Shelf, Viewer};
 use crate::text::excerpt;
 
 #[derive(Args)]
@@ -16,11 +16,11 @@ pub struct PlaceArgs {
     pattern: PathBuf,
 
     /// The row of the pattern's top left corner, from 1
-    #[arg(value_parser = line_number)]
+    #[arg(value_parser = automata::coordinate)]
     row: i64,
 
     /// Its column, from 1
-    #[arg(value_name = "COL", value_parser = line_number)]
+    #[arg(value_name = "COL", value_parser = automata::coordinate)]
     column: i64,
 
     /// The input [default: standard input]
@@ -53,26 +53,14 @@ enum Way {
     Vertical,
 }
 
-/// A row or a column. On an infinite plane they go on below 1.
-pub fn line_number(text: &str) -> Result<i64, String> {
-    let number = text.trim().parse().ok().filter(|number: &i64| number.unsigned_abs() <= 1 << 60);
-    number.ok_or_else(|| "expected a whole number within 2^60".to_owned())
-}
-
 impl PlaceArgs {
-    pub fn run(
-        &self,
-        context: &Context,
-        named: Glyphs,
-        show: impl FnMut(&Frame) -> Result<()>,
-    ) -> Result<()> {
-        let pattern = self.oriented(self.load(context, named)?);
-        let place =
-            Box::new(|frame: &mut Frame| Ok(frame.place(&pattern, self.row, self.column)?));
-        automata::edit_last(context, self.file.as_deref(), named, place, show)
+    pub fn run(&self, shelf: &Shelf, viewer: &mut impl Viewer) -> Result<()> {
+        let pattern = self.oriented(self.load(shelf, viewer.named_glyphs())?);
+        let place = Box::new(|frame: &mut Frame| frame.place(&pattern, self.row, self.column));
+        automata::pass_through(shelf, self.file.as_deref(), Some(place), viewer)
     }
 
-    fn load(&self, context: &Context, named: Glyphs) -> Result<Cells> {
+    fn load(&self, shelf: &Shelf, named: Glyphs) -> Result<Cells> {
         let name = self.pattern.to_string_lossy();
         if let Some(pattern) = Pattern::named(&name) {
             return Ok(pattern.cells());
@@ -87,7 +75,13 @@ impl PlaceArgs {
             let name = excerpt(&*name);
             ensure!(self.pattern.exists(), "{name} is not a file, nor a name in 'life patterns'");
         }
-        automata::read(context, Some(&self.pattern), named, |reader| Ok(reader.last()?.cells))
+        shelf.read(Some(&self.pattern), named, None, |reader| {
+            let cells = reader.last()?.cells;
+            if cells.highest_state() > 1 {
+                return Err(reader.locate(anyhow!("the pattern has more than two states")));
+            }
+            Ok(cells.listed()?.into_owned())
+        })
     }
 
     fn oriented(&self, cells: Cells) -> Cells {

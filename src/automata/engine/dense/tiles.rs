@@ -3,17 +3,14 @@
 //! All that the engine knows of edges is in these links: on a torus they go round, and at the end
 //! of a plane they lead to [`VOID`].
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
-use super::kernel::{Rows, SIDE, Shape};
+use super::kernel::{SIDE, Shape, Square};
+use crate::automata::engine::OutOfMemory;
 use crate::automata::{Edge, World};
-use crate::text::Fault;
 
 /// The tile that stands in for every missing one. It is always empty, and never stepped.
 pub const VOID: usize = 0;
-
-/// Each takes about 1 KiB.
-const MOST_TILES: usize = 1 << 19;
 
 /// A tile's row and column among the tiles.
 pub type Place = (i64, i64);
@@ -29,26 +26,29 @@ pub struct Tile {
 }
 
 /// Three parallel lists, by tile number.
-pub struct Tiles {
+pub struct Tiles<Q> {
     pub tiles: Vec<Tile>,
-    pub current: Vec<Rows>,
-    pub previous: Vec<Rows>,
+    pub current: Vec<Q>,
+    pub previous: Vec<Q>,
     numbers: HashMap<Place, usize>,
     across: Axis,
     down: Axis,
+    most: usize,
 }
 
-impl Tiles {
-    pub fn new(world: World) -> Self {
+impl<Q: Square> Tiles<Q> {
+    pub fn new(world: World, max_memory: usize) -> Self {
         let wraps = world.edge == Edge::Torus;
         let shape = Shape { width: 1, height: 1, west_width: 1, north_height: 1 };
         Self {
             tiles: vec![Tile { place: (0, 0), shape, block: [VOID as u32; 9], missing: 0 }],
-            current: vec![Rows::EMPTY],
-            previous: vec![Rows::EMPTY],
-            numbers: HashMap::new(),
+            current: vec![Q::EMPTY],
+            previous: vec![Q::EMPTY],
+            numbers: HashMap::default(),
             across: Axis { length: world.width, wraps },
             down: Axis { length: world.height, wraps },
+            // The table of numbers takes about as much as a `Tile`.
+            most: (max_memory / (2 * (size_of::<Q>() + size_of::<Tile>()))).min(u32::MAX as usize),
         }
     }
 
@@ -63,21 +63,39 @@ impl Tiles {
     }
 
     /// The number of the tile at `place`, which is made if need be.
-    pub fn ensure(&mut self, place: Place) -> Result<usize, Fault> {
+    pub fn ensure(&mut self, place: Place) -> Result<usize, OutOfMemory> {
         if let Some(&number) = self.numbers.get(&place) {
             return Ok(number);
         }
         let number = self.len();
-        if number > MOST_TILES {
-            return Err(too_large());
+        if number > self.most {
+            return Err(OutOfMemory);
         }
-        for rows in [&mut self.current, &mut self.previous] {
-            rows.try_reserve(1)
-                .or_else(|_| rows.try_reserve_exact(1024))
-                .map_err(|_| too_large())?;
-            rows.push(Rows::EMPTY);
+        make_room(&mut self.current)?;
+        make_room(&mut self.previous)?;
+        make_room(&mut self.tiles)?;
+        self.numbers.try_reserve(1).map_err(|_| OutOfMemory)?;
+        self.current.push(Q::EMPTY);
+        self.previous.push(Q::EMPTY);
+        self.link(place);
+        Ok(number)
+    }
+
+    /// Keeps the tiles with these numbers, which rise, and numbers them again from 1.
+    pub fn keep(&mut self, numbers: &[usize]) {
+        let places: Vec<Place> = numbers.iter().map(|&number| self.tiles[number].place).collect();
+        for squares in [&mut self.current, &mut self.previous] {
+            (1..).zip(numbers).for_each(|(new, &old)| squares[new] = squares[old]);
+            squares.truncate(1 + numbers.len());
         }
-        let (row, column) = place;
+        self.tiles.truncate(1);
+        self.numbers.clear();
+        places.into_iter().for_each(|place| self.link(place));
+    }
+
+    /// Adds the next tile to the list, and to the blocks of its neighbours.
+    fn link(&mut self, place: Place) {
+        let (number, (row, column)) = (self.len(), place);
         let shape = Shape {
             width: self.across.tile_length(column),
             height: self.down.tile_length(row),
@@ -97,14 +115,11 @@ impl Tiles {
                 None => {}
             }
         }
-        Ok(number)
     }
 }
 
-fn too_large() -> Fault {
-    Fault::new(format!(
-        "the pattern needs too much memory: the limit is {MOST_TILES} tiles of 64x64 cells"
-    ))
+fn make_room<T>(list: &mut Vec<T>) -> Result<(), OutOfMemory> {
+    list.try_reserve(1).or_else(|_| list.try_reserve_exact(1024)).map_err(|_| OutOfMemory)
 }
 
 #[derive(Clone, Copy)]

@@ -1,24 +1,39 @@
 //! The flags that `life` and `ca-run` share.
 
+mod shelf;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, ensure};
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
 
-use super::Context;
+pub use self::shelf::{Shelf, ShelfArgs};
 use super::values::{self, Seed};
-use crate::automata::format::FrameReader;
+use crate::automata::engine::{Choice, Settings};
 use crate::automata::history::{self, Edit, Length, Plan, Selection};
 use crate::automata::{Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, Rule, RuleSpec, World};
-use crate::text::InFile;
+
+/// Where frames go.
+pub trait Viewer {
+    fn show(&mut self, frame: &Frame) -> Result<()>;
+
+    fn shows_flips(&self) -> bool {
+        false
+    }
+
+    /// The characters that the user has named as cells, which count on input too.
+    fn named_glyphs(&self) -> Glyphs {
+        Glyphs::default()
+    }
+}
 
 /// The rule and the shape of a world.
 #[derive(Args)]
 pub struct WorldArgs {
-    /// The rule, such as B36/S23 or HighLife
+    /// The rule, such as B36/S23, HighLife or a .rule file
     #[arg(long)]
-    rule: Option<RuleSpec>,
+    rule: Option<String>,
 
     /// The edge: border, plane, torus or infinite
     #[arg(long, value_parser = edges(), ignore_case = true, hide_possible_values = true)]
@@ -36,10 +51,15 @@ pub struct Defaults {
 }
 
 impl WorldArgs {
+    pub fn spec(&self, shelf: &mut Shelf) -> Result<Option<RuleSpec>> {
+        self.rule.as_deref().map(|text| shelf.choose(text)).transpose()
+    }
+
     /// An empty world, and the area of it that a random fill covers.
-    fn create(&self, defaults: &Defaults) -> Result<(Frame, Rect)> {
+    fn create(&self, shelf: &mut Shelf, defaults: &Defaults) -> Result<(Frame, Rect)> {
+        let spec = self.spec(shelf)?;
         let (width, height) = self.size.unwrap_or(defaults.size);
-        let world = match self.rule.as_ref().and_then(|spec| spec.world) {
+        let world = match spec.as_ref().and_then(|spec| spec.world) {
             Some(world) => {
                 let extent = world.extent(Rect::at_origin(width, height));
                 let size_agrees =
@@ -54,21 +74,20 @@ impl WorldArgs {
             None => World::of_grid(self.edge.unwrap_or(defaults.edge), width, height)
                 .map_err(Error::msg)?,
         };
-        let rule = self.rule.as_ref().map_or(Rule::LIFE, |spec| spec.rule.clone());
+        let rule = spec.map_or_else(Rule::life, |spec| spec.rule);
         let area = Rect::at_origin(world.width.unwrap_or(width), world.height.unwrap_or(height));
         Ok((Frame::empty(rule, world), area))
     }
 
-    pub fn empty(&self, defaults: &Defaults) -> Result<Frame> {
-        Ok(self.create(defaults)?.0)
+    pub fn empty(&self, shelf: &mut Shelf, defaults: &Defaults) -> Result<Frame> {
+        Ok(self.create(shelf, defaults)?.0)
     }
 
-    fn edit(&self) -> Option<Edit<'_>> {
-        let edit = |frame: &mut Frame| {
-            if let Some(spec) = &self.rule {
-                frame.set_rule(spec).map_err(Error::msg)?;
-            }
-            frame.reshape(self.edge, self.size).map_err(Error::msg)
+    /// `spec` is what [`spec`](Self::spec) gave.
+    pub fn edit(&self, spec: Option<RuleSpec>) -> Option<Edit<'_>> {
+        let edit = move |frame: &mut Frame| {
+            spec.map_or(Ok(()), |spec| frame.set_rule(&spec))?;
+            frame.reshape(self.edge, self.size)
         };
         (self.rule.is_some() || self.edge.is_some() || self.size.is_some())
             .then(|| Box::new(edit) as Edit)
@@ -90,9 +109,45 @@ pub struct SoupArgs {
 }
 
 impl SoupArgs {
-    pub fn soup(&self, defaults: &Defaults) -> Result<Frame> {
-        let (Frame { rule, world, .. }, area) = self.world.create(defaults)?;
+    pub fn soup(&self, shelf: &mut Shelf, defaults: &Defaults) -> Result<Frame> {
+        let (Frame { rule, world, .. }, area) = self.world.create(shelf, defaults)?;
         Frame::soup(rule, world, area, self.density, self.seed.resolve()).map_err(Error::msg)
+    }
+}
+
+const USUAL_MEMORY: usize = 2 << 30;
+
+#[derive(Args, Default)]
+pub struct EngineArgs {
+    /// How to compute; the output is the same
+    #[arg(long, default_value = "auto", ignore_case = true, hide_short_help = true)]
+    engine: EngineName,
+
+    /// The most memory for the engine, such as 500M [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes, hide_short_help = true)]
+    max_memory: Option<usize>,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum EngineName {
+    #[default]
+    Auto,
+    Dense,
+    Hashlife,
+}
+
+impl EngineArgs {
+    pub fn settings(&self, shelf: &Shelf) -> Settings {
+        let choice = match self.engine {
+            EngineName::Auto => Choice::Auto,
+            EngineName::Dense => Choice::Dense,
+            EngineName::Hashlife => Choice::HashLife,
+        };
+        Settings {
+            choice,
+            max_memory: self.max_memory.unwrap_or(USUAL_MEMORY),
+            level: shelf.context.level,
+        }
     }
 }
 
@@ -118,22 +173,29 @@ pub struct RunArgs {
     #[arg(long, value_name = "G,...", value_delimiter = ',', value_parser = values::count)]
     at: Vec<Generation>,
 
+    /// Stop at the first repeated state; keeps a hash of each
+    #[arg(long, conflicts_with = "at")]
+    until_stable: bool,
+
     #[command(flatten)]
     world: WorldArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
 }
 
 impl RunArgs {
     /// Runs for `default` generations, unless the flags say how many.
     pub fn run(
         &self,
-        context: &Context,
+        shelf: &mut Shelf,
         default: Generation,
-        named: Glyphs,
-        show: impl FnMut(&Frame) -> Result<()>,
+        viewer: &mut impl Viewer,
     ) -> Result<()> {
-        let length = self.generations.unwrap_or(Length::Generations(default));
+        let default =
+            if self.until_stable { Length::Endless } else { Length::Generations(default) };
+        let length = self.generations.unwrap_or(default);
         ensure!(
-            !(self.last && length == Length::Endless),
+            !self.last || self.until_stable || length != Length::Endless,
             "an endless run has no last frame; use --every"
         );
         let selection = match self.every {
@@ -142,33 +204,53 @@ impl RunArgs {
             None if self.at.is_empty() => Selection::All,
             None => Selection::At(self.at.iter().copied().collect()),
         };
-        let plan = Plan { edit: self.world.edit(), length, selection, level: context.level };
-        read(context, self.file.as_deref(), named, |reader| history::extend(reader, plan, show))
+        let spec = self.world.spec(shelf)?;
+        let plan = Plan {
+            edit: self.world.edit(spec.clone()),
+            length,
+            selection,
+            until_stable: self.until_stable,
+            counts_flips: viewer.shows_flips(),
+            engine: self.engine.settings(shelf),
+        };
+        follow(shelf, self.file.as_deref(), spec, plan, viewer)
     }
 }
 
-/// Passes the frames of `file` through, with a change to the last.
-pub fn edit_last(
-    context: &Context,
+/// Shows the frames of `file`, with any change to the last.
+pub fn pass_through(
+    shelf: &Shelf,
     file: Option<&Path>,
-    named: Glyphs,
-    edit: Edit,
-    show: impl FnMut(&Frame) -> Result<()>,
+    edit: Option<Edit>,
+    viewer: &mut impl Viewer,
 ) -> Result<()> {
-    let length = Length::Generations(0);
-    let plan = Plan { edit: Some(edit), length, selection: Selection::All, level: context.level };
-    read(context, file, named, |reader| history::extend(reader, plan, show))
+    let plan = Plan {
+        edit,
+        length: Length::Generations(0),
+        selection: Selection::All,
+        until_stable: false,
+        counts_flips: viewer.shows_flips(),
+        engine: EngineArgs::default().settings(shelf),
+    };
+    follow(shelf, file, None, plan, viewer)
 }
 
-pub fn read<T>(
-    context: &Context,
+fn follow(
+    shelf: &Shelf,
     file: Option<&Path>,
-    named: Glyphs,
-    job: impl FnOnce(&mut FrameReader) -> Result<T>,
-) -> Result<T> {
-    let input = context.open(file)?;
-    let name = input.name().to_owned();
-    job(&mut FrameReader::new(input, named).in_file(&name)?).in_file(&name)
+    chosen: Option<RuleSpec>,
+    plan: Plan,
+    viewer: &mut impl Viewer,
+) -> Result<()> {
+    shelf.read(file, viewer.named_glyphs(), chosen, |reader| {
+        history::extend(reader, plan, |frame| viewer.show(frame))
+    })
+}
+
+/// A coordinate, a row or a column. On an infinite plane rows and columns go on below 1.
+pub fn coordinate(text: &str) -> Result<i64, String> {
+    let number = text.trim().parse().ok().filter(|number: &i64| number.unsigned_abs() <= 1 << 60);
+    number.ok_or_else(|| "expected a whole number within 2^60".to_owned())
 }
 
 fn edges() -> impl TypedValueParser<Value = Edge> {
@@ -186,7 +268,7 @@ fn percentage(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "expected 0 to 100".to_owned())
 }
 
-fn length(text: &str) -> Result<Length, String> {
+pub fn length(text: &str) -> Result<Length, String> {
     if text.eq_ignore_ascii_case("inf") {
         Ok(Length::Endless)
     } else {

@@ -1,0 +1,110 @@
+//! The kernel for any rule: a byte per cell, looked up one cell at a time.
+//!
+//! What the engine does for tiles, this does for cells: one is looked up only if it or a neighbour
+//! differs from two generations ago. In a circuit of wires, that is just those near a signal.
+
+use fearless_simd::prelude::*;
+
+use super::kernel::{Block, Changes, FIRST, Kernel, Padded, Rows, SIDE, Shape, Square, last};
+use crate::automata::cells::{Strip, Word};
+use crate::automata::engine::memo::Memo;
+use crate::automata::{Cells, Rule, State};
+use crate::bits::{nonzero, ones};
+
+#[derive(Clone, Copy)]
+pub struct States {
+    /// At least the cells that differ from two generations before.
+    changed: Rows,
+    rows: [Strip; SIDE],
+}
+
+impl Square for States {
+    const EMPTY: Self = Self { changed: Rows::EMPTY, rows: [[0; SIDE]; SIDE] };
+
+    fn live(&self, row: usize) -> u64 {
+        let eights = self.rows[row].as_chunks().0.iter().rev();
+        eights.fold(0, |live, &eight| live << 8 | u64::from(nonzero(eight)))
+    }
+
+    fn set_row(&mut self, row: usize, live: u64, states: &mut impl Iterator<Item = State>) {
+        self.changed.0[row] = live;
+        ones(live).zip(states).for_each(|(column, state)| self.rows[row][column] = state);
+    }
+
+    fn list_row(&self, row: usize, word: Word, cells: &mut Cells) {
+        cells.push_with_states(word, |column| self.rows[row][column]);
+    }
+
+    fn follow(&mut self, start: &Self) {
+        self.changed.0.iter_mut().zip(start.changed.0).for_each(|(changed, live)| *changed |= live);
+    }
+}
+
+/// A row with a cell from each side, and room to read four bytes anywhere in it.
+type Line = [State; SIDE + 4];
+
+pub struct Bytes {
+    memo: Memo,
+    /// The cells that have changed, or are beside one that has.
+    stirred: Padded,
+    lines: [Line; SIDE + 2],
+}
+
+impl Bytes {
+    pub fn new(rule: &Rule) -> Self {
+        Self { memo: Memo::new(rule), stirred: Padded::EMPTY, lines: [[0; SIDE + 4]; SIDE + 2] }
+    }
+
+    /// Fills `stirred` and `lines` for one row of three tiles from `first` on.
+    #[inline(always)]
+    fn gather(
+        &mut self,
+        block: Block<States>,
+        shape: Shape,
+        (first, row, place): (usize, usize, usize),
+    ) {
+        let changed = std::array::from_fn(|at| &block[at].changed);
+        let [west, cells, east] = shape.row_and_sides(changed, first, row);
+        self.stirred.0[place] = west | cells | east;
+        let line = &mut self.lines[place + 1 - FIRST];
+        line[0] = block[first].rows[row][last(shape.west_width)];
+        line[1..=SIDE].copy_from_slice(&block[first + 1].rows[row]);
+        line[last(shape.width) + 2] = block[first + 2].rows[row][0];
+    }
+}
+
+impl Kernel for Bytes {
+    type Square = States;
+
+    #[inline(always)]
+    fn step<S: Simd>(
+        &mut self,
+        _: S,
+        block: Block<States>,
+        shape: Shape,
+        target: &mut States,
+    ) -> Changes {
+        let last_row = last(shape.height);
+        (0..=last_row).for_each(|row| self.gather(block, shape, (3, row, FIRST + row)));
+        shape.outer_rows().into_iter().for_each(|outer| self.gather(block, shape, outer));
+
+        let (columns, mut any_row) = (u64::MAX >> (SIDE - 1 - last(shape.width)), 0);
+        for row in 0..=last_row {
+            let due = self.stirred.0[FIRST + row - 1..][..3].iter().fold(0, |due, row| due | row);
+            let mut changed = 0;
+            for column in ones(due & columns).map(|column| column % SIDE) {
+                let three = |line: &Line| {
+                    u32::from_le_bytes(*line[column..].first_chunk().expect("lines are padded"))
+                };
+                let lines = &self.lines[row..row + 3];
+                let next = self.memo.next(three(&lines[0]), three(&lines[1]), three(&lines[2]));
+                changed |=
+                    u64::from(std::mem::replace(&mut target.rows[row][column], next) != next)
+                        << column;
+            }
+            target.changed.0[row] = changed;
+            any_row |= changed;
+        }
+        Changes { top_row: target.changed.0[0], bottom_row: target.changed.0[last_row], any_row }
+    }
+}

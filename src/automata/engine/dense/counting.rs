@@ -1,0 +1,62 @@
+//! The kernel for two-state rules that only count their neighbours. `gates` explains the sums.
+
+use fearless_simd::prelude::*;
+
+use super::kernel::{
+    Block, Changes, FIRST, Kernel, Padded, Rows, SIDE, Shape, load, overwrite, store,
+};
+use crate::automata::engine::gates::{Logic, Total, add};
+
+pub struct Counting<L> {
+    logic: L,
+    /// The two digits of the row sums.
+    ones: Padded,
+    twos: Padded,
+}
+
+impl<L> Counting<L> {
+    pub fn new(logic: L) -> Self {
+        Self { logic, ones: Padded::EMPTY, twos: Padded::EMPTY }
+    }
+}
+
+impl<L: Logic> Kernel for Counting<L> {
+    type Square = Rows;
+
+    #[inline(always)]
+    fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        block: Block<Rows>,
+        shape: Shape,
+        target: &mut Rows,
+    ) -> Changes {
+        let Self { logic, ones: Padded(ones), twos: Padded(twos) } = self;
+        for row in (0..SIDE).step_by(S::u64s::LEN) {
+            let [west, cells, east] = shape.rows_and_sides(simd, block, row);
+            let sum = add(west, cells, east);
+            store::<S>(sum.0, ones, FIRST + row);
+            store::<S>(sum.1, twos, FIRST + row);
+        }
+        for (first, row, place) in shape.outer_rows() {
+            let [west, cells, east] = shape.row_and_sides(block, first, row);
+            (ones[place], twos[place]) = add(west, cells, east);
+        }
+        overwrite(
+            simd,
+            target,
+            shape,
+            #[inline(always)]
+            |row| {
+                let total =
+                    Total::of(around(simd, ones, FIRST + row), around(simd, twos, FIRST + row));
+                logic.next(simd, load(simd, &block[4].0, row), total)
+            },
+        )
+    }
+}
+
+#[inline(always)]
+fn around<S: Simd>(simd: S, rows: &[u64], row: usize) -> [S::u64s; 3] {
+    [load(simd, rows, row - 1), load(simd, rows, row), load(simd, rows, row + 1)]
+}

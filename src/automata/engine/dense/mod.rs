@@ -1,0 +1,255 @@
+//! The dense engine: tiles of 64x64 cells, which exist only near life and sleep while it repeats.
+//!
+//! A tile keeps two generations, and a step writes the next one over the older. If that changes
+//! nothing, the tile is as it was two generations ago. When the same holds for the cells around it,
+//! its next generation is the one it already has, so it need not be stepped: still lifes and
+//! blinkers, the bulk of what a soup leaves behind, cost nothing. A change wakes the tile, and
+//! those neighbours whose side it touches; a neighbour that does not exist is made then.
+
+mod aging;
+mod bytes;
+mod counting;
+mod kernel;
+mod tiles;
+mod wired;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use self::aging::Aging;
+use self::bytes::Bytes;
+use self::counting::Counting;
+use self::kernel::{Changes, Kernel, SIDE, Square};
+use self::tiles::{Tiles, VOID};
+use self::wired::Wired;
+use super::gates::{Conway, Wiring};
+use super::{OutOfMemory, Settings};
+use crate::automata::cells::Word;
+use crate::automata::{Cells, Rule, World};
+use crate::bits::ones;
+
+/// Below this many tiles, those that have emptied are not worth removing.
+const FIRST_SWEEP: usize = 64;
+
+pub trait Dense {
+    /// Runs one generation. After an error the cells are as they were.
+    fn step(&mut self) -> Result<(), OutOfMemory>;
+
+    /// Whether the world only repeats its last two generations from here on.
+    fn is_settled(&self) -> bool;
+
+    fn cells(&self) -> Cells;
+
+    /// How many cells were born or died in the last step.
+    fn flipped(&self) -> u64;
+}
+
+/// An engine with the quickest kernel that can run `rule`.
+pub fn start(
+    rule: &Rule,
+    world: World,
+    cells: &Cells,
+    settings: Settings,
+) -> Result<Box<dyn Dense>, OutOfMemory> {
+    let start = Start { world, cells, settings };
+    let states = rule.state_count;
+    if states > 2 && !rule.ages {
+        return start.with(Bytes::new(rule));
+    }
+    match (Wiring::of(rule), states) {
+        (Wiring::Conway, 2) => start.with(Counting::new(Conway)),
+        (Wiring::Table(table), 2) => start.with(Counting::new(table)),
+        (Wiring::Circuit(circuit), 2) => start.with(Wired::new(circuit)),
+        (Wiring::Conway, _) => start.with(Aging::new(Counting::new(Conway), states)),
+        (Wiring::Table(table), _) => start.with(Aging::new(Counting::new(table), states)),
+        (Wiring::Circuit(circuit), _) => start.with(Aging::new(Wired::new(circuit), states)),
+    }
+}
+
+struct Start<'a> {
+    world: World,
+    cells: &'a Cells,
+    settings: Settings,
+}
+
+impl Start<'_> {
+    fn with<K: Kernel>(self, kernel: K) -> Result<Box<dyn Dense>, OutOfMemory> {
+        let mut tiles = Tiles::<K::Square>::new(self.world, self.settings.max_memory);
+        let mut states = self.cells.states();
+        for word in self.cells.words() {
+            let number = tiles.ensure((word.y >> 6, word.x >> 6))?;
+            tiles.current[number].set_row((word.y & 63) as usize, word.bits, &mut states);
+        }
+        let births = |number: usize| {
+            let (square, shape) = (&tiles.current[number], tiles.tiles[number].shape);
+            let (top_row, bottom_row) =
+                (square.live(0), square.live(usize::from(shape.height) - 1));
+            let any_row = (0..SIDE).fold(0, |any, row| any | square.live(row));
+            (number, reach(&Changes { top_row, bottom_row, any_row }, shape.width))
+        };
+        Ok(Box::new(Tiled {
+            level: self.settings.level,
+            kernel,
+            wanted: (1..tiles.len()).map(births).collect(),
+            awake: TileSet::default(),
+            woken: TileSet::default(),
+            is_first_step: true,
+            sweep_at: FIRST_SWEEP + 3 * tiles.len(),
+            tiles,
+        }))
+    }
+}
+
+struct Tiled<K: Kernel> {
+    level: Level,
+    kernel: K,
+    tiles: Tiles<K::Square>,
+    /// The tiles to step next, and spare room for those after.
+    awake: TileSet,
+    woken: TileSet,
+    /// Missing tiles that a change has reached, as a tile and positions in its block.
+    wanted: Vec<(usize, u16)>,
+    /// Before the first step the older generation is made up, so no tile may fall asleep on it.
+    is_first_step: bool,
+    sweep_at: usize,
+}
+
+impl<K: Kernel> Dense for Tiled<K> {
+    fn step(&mut self) -> Result<(), OutOfMemory> {
+        self.wake_wanted()?;
+        if self.tiles.len() >= self.sweep_at {
+            self.sweep();
+        }
+        self.woken.0.clear();
+        self.woken
+            .0
+            .extend(self.awake.0.iter().map(|&word| if self.is_first_step { word } else { 0 }));
+        dispatch!(self.level, simd => self.step_awake_tiles(simd));
+        if std::mem::take(&mut self.is_first_step) {
+            self.tiles
+                .previous
+                .iter_mut()
+                .zip(&self.tiles.current)
+                .for_each(|(new, old)| new.follow(old));
+        }
+        std::mem::swap(&mut self.tiles.current, &mut self.tiles.previous);
+        std::mem::swap(&mut self.awake, &mut self.woken);
+        self.awake.0[VOID / 64] &= !(1 << VOID);
+        Ok(())
+    }
+
+    fn is_settled(&self) -> bool {
+        self.wanted.is_empty() && self.awake.0.iter().all(|&word| word == 0)
+    }
+
+    fn cells(&self) -> Cells {
+        let Tiles { tiles, current, .. } = &self.tiles;
+        let mut living: Vec<_> =
+            tiles.iter().zip(current).filter(|(_, square)| !square.is_empty()).collect();
+        living.sort_unstable_by_key(|(tile, _)| tile.place);
+        let mut cells = Cells::default();
+        for band in living.chunk_by(|(a, _), (b, _)| a.place.0 == b.place.0) {
+            for row in 0..SIDE {
+                for (tile, square) in band {
+                    let (y, x) = (tile.place.0 * 64 + row as i64, tile.place.1 * 64);
+                    square.list_row(row, Word { y, x, bits: square.live(row) }, &mut cells);
+                }
+            }
+        }
+        cells
+    }
+
+    fn flipped(&self) -> u64 {
+        let tiles = self.tiles.current.iter().zip(&self.tiles.previous);
+        let rows =
+            tiles.flat_map(|(now, before)| (0..SIDE).map(|row| now.live(row) ^ before.live(row)));
+        rows.map(|flips| u64::from(flips.count_ones())).sum()
+    }
+}
+
+impl<K: Kernel> Tiled<K> {
+    #[inline(always)]
+    fn step_awake_tiles<S: Simd>(&mut self, simd: S) {
+        let Tiles { tiles, current, previous, .. } = &mut self.tiles;
+        for (index, &word) in self.awake.0.iter().enumerate() {
+            for bit in ones(word) {
+                let number = 64 * index + bit;
+                let tile = &tiles[number];
+                let mut block = [&current[VOID]; 9];
+                for (rows, &neighbour) in block.iter_mut().zip(&tile.block) {
+                    *rows = &current[neighbour as usize];
+                }
+                let target = &mut previous[number];
+                let changes = self.kernel.step(simd, block, tile.shape, target);
+                let reached = reach(&changes, tile.shape.width);
+                for (position, &neighbour) in tile.block.iter().enumerate() {
+                    let is_reached = u64::from(reached >> position & 1);
+                    self.woken.0[neighbour as usize / 64] |= is_reached << (neighbour % 64);
+                }
+                if reached & tile.missing != 0 {
+                    self.wanted.push((number, reached & tile.missing));
+                }
+            }
+        }
+    }
+
+    fn wake_wanted(&mut self) -> Result<(), OutOfMemory> {
+        for &(number, positions) in &self.wanted {
+            for position in ones(positions.into()) {
+                if let Some(place) = self.tiles.neighbour(self.tiles.tiles[number].place, position)
+                {
+                    self.awake.insert(self.tiles.ensure(place)?);
+                }
+            }
+        }
+        self.wanted.clear();
+        self.awake.make_room(self.tiles.len());
+        Ok(())
+    }
+
+    /// Removes the tiles that are empty and asleep, such as the trail of a glider.
+    fn sweep(&mut self) {
+        let Tiles { current, previous, .. } = &self.tiles;
+        let is_needed = |&number: &usize| {
+            self.awake.contains(number)
+                || !current[number].is_empty()
+                || !previous[number].is_empty()
+        };
+        let needed: Vec<usize> = (1..self.tiles.len()).filter(is_needed).collect();
+        if needed.len() < self.tiles.len() * 3 / 4 {
+            let was_awake = std::mem::take(&mut self.awake);
+            self.tiles.keep(&needed);
+            self.awake.make_room(self.tiles.len());
+            for (new, _) in (1..).zip(needed).filter(|&(_, old)| was_awake.contains(old)) {
+                self.awake.insert(new);
+            }
+        }
+        self.sweep_at = FIRST_SWEEP + self.tiles.len() * 3 / 2;
+    }
+}
+
+/// A bit for each tile in a block that has a changed cell of the middle one in view.
+#[inline(always)]
+fn reach(changes: &Changes, width: u8) -> u16 {
+    let sides =
+        |row: u64| (row & 1) as u16 | u16::from(row != 0) << 1 | ((row >> (width - 1)) as u16) << 2;
+    sides(changes.top_row) | sides(changes.any_row) << 3 | sides(changes.bottom_row) << 6
+}
+
+/// A bit per tile number.
+#[derive(Default)]
+struct TileSet(Vec<u64>);
+
+impl TileSet {
+    fn make_room(&mut self, tile_count: usize) {
+        self.0.resize(self.0.len().max(tile_count.div_ceil(64)), 0);
+    }
+
+    fn insert(&mut self, number: usize) {
+        self.make_room(number + 1);
+        self.0[number / 64] |= 1 << (number % 64);
+    }
+
+    fn contains(&self, number: usize) -> bool {
+        self.0[number / 64] >> (number % 64) & 1 != 0
+    }
+}

@@ -1,0 +1,146 @@
+//! Rules that only count live neighbours, as logic gates that work on many cells at once.
+//!
+//! A row of 64 cells is a `u64`, and a SIMD vector holds several rows. Counting neighbours one
+//! cell at a time would waste that, so the counts are *bit-sliced*: one word holds the ones digit
+//! of 64 counts, another the twos digit, and adding is done with the gates of a hardware adder.
+//!
+//! First each row is added to itself shifted left and right:
+//!
+//! ```text
+//! row     0 1 1 1 0 1
+//! sum     1 2 3 2 2 1     each cell with its west and east neighbours
+//! ones    1 0 1 0 0 1     west ^ row ^ east
+//! twos    0 1 1 1 1 0     majority(west, row, east)
+//! ```
+//!
+//! Then the sums of three rows give the *total* of each 3x3 block, so every row sum is used three
+//! times. The total includes the cell itself: in Life, a cell lives next if its total is 3, or if
+//! it is 4 and the cell lives now.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use fearless_simd::prelude::*;
+
+use super::circuit::Circuit;
+use crate::automata::Rule;
+
+/// How the births and survivals of a rule with two states, or one that ages, are computed.
+pub enum Wiring {
+    Conway,
+    Table(Table),
+    Circuit(Circuit),
+}
+
+impl Wiring {
+    pub fn of(rule: &Rule) -> Self {
+        let lives =
+            |centre: u8, ring: u8| rule.next(centre, std::array::from_fn(|at| ring >> at & 1)) == 1;
+        let by_count = |centre: u8, count: u32| lives(centre, ((1u16 << count) - 1) as u8);
+        let is_counted =
+            |ring: u8| (0..2).all(|it| lives(it, ring) == by_count(it, ring.count_ones()));
+        if !(0..=u8::MAX).all(is_counted) {
+            return Self::Circuit(Circuit::new(lives));
+        }
+        let table = Table::new(by_count);
+        let life = Table::new(|centre, count| count == 3 || (centre, count) == (1, 2));
+        if table.0 == life.0 { Self::Conway } else { Self::Table(table) }
+    }
+}
+
+/// A vector of words.
+pub trait Lanes<S: Simd>: SimdBase<S, Element = u64> + Bits + Not<Output = Self> {}
+impl<S: Simd, V: SimdBase<S, Element = u64> + Bits + Not<Output = V>> Lanes<S> for V {}
+
+/// A total of 0 to 9 for each cell: `ones + 2 * (carry + twos) + 4 * fours`.
+pub struct Total<V> {
+    ones: V,
+    carry: V,
+    twos: V,
+    fours: V,
+}
+
+impl<V: Bits> Total<V> {
+    /// Adds the sums of three rows, which are given as their ones and their twos.
+    #[inline(always)]
+    pub fn of(ones: [V; 3], twos: [V; 3]) -> Self {
+        let (ones, carry) = add(ones[0], ones[1], ones[2]);
+        let (twos, fours) = add(twos[0], twos[1], twos[2]);
+        Self { ones, carry, twos, fours }
+    }
+}
+
+/// A rule as logic gates.
+pub trait Logic: Copy + 'static {
+    fn next<S: Simd, V: Lanes<S>>(self, simd: S, alive: V, total: Total<V>) -> V;
+}
+
+#[derive(Clone, Copy)]
+pub struct Conway;
+
+impl Logic for Conway {
+    #[inline(always)]
+    fn next<S: Simd, V: Lanes<S>>(self, _: S, alive: V, total: Total<V>) -> V {
+        let Total { ones, carry, twos, fours } = total;
+        let one_pair = (carry ^ twos) & !fours;
+        let two_pairs = (carry & twos & !fours) | (!(carry | twos) & fours);
+        choose(ones, alive & two_pairs, one_pair)
+    }
+}
+
+/// Any Life-like rule: all ones or all zeros for each total, for a dead and for a live cell.
+#[derive(Clone, Copy)]
+pub struct Table([[u64; 2]; 10]);
+
+impl Table {
+    /// `lives` is given a cell and its number of live neighbours.
+    fn new(lives: impl Fn(u8, u32) -> bool) -> Self {
+        Self(std::array::from_fn(|total| {
+            let total = total as u32;
+            let (is_born, survives) =
+                (total < 9 && lives(0, total), total > 0 && lives(1, total - 1));
+            [is_born, survives].map(|lives| if lives { u64::MAX } else { 0 })
+        }))
+    }
+
+    /// The outcome for the totals `2 * pairs` and `2 * pairs + 1`.
+    #[inline(always)]
+    fn lookup<S: Simd, V: Lanes<S>>(&self, simd: S, pairs: usize, alive: V, ones: V) -> V {
+        let [even, odd] = [self.0[2 * pairs], self.0[2 * pairs + 1]];
+        let even = choose(alive, V::splat(simd, even[0]), V::splat(simd, even[1]));
+        let odd = choose(alive, V::splat(simd, odd[0]), V::splat(simd, odd[1]));
+        choose(ones, even, odd)
+    }
+}
+
+impl Logic for Table {
+    #[inline(always)]
+    fn next<S: Simd, V: Lanes<S>>(self, simd: S, alive: V, total: Total<V>) -> V {
+        let Total { ones, carry, twos, fours } = total;
+        let (one_pair, two_pairs) = (carry ^ twos, carry & twos);
+        let from_0 = self.lookup(simd, 0, alive, ones);
+        let from_2 = self.lookup(simd, 1, alive, ones);
+        let from_4 = self.lookup(simd, 2, alive, ones);
+        let from_6 = self.lookup(simd, 3, alive, ones);
+        let from_8 = self.lookup(simd, 4, alive, ones);
+        let without_fours = choose(two_pairs, choose(one_pair, from_0, from_2), from_4);
+        let with_fours = choose(two_pairs, choose(one_pair, from_4, from_6), from_8);
+        choose(fours, without_fours, with_fours)
+    }
+}
+
+pub trait Bits:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+}
+impl<V: Copy + BitAnd<Output = V> + BitOr<Output = V> + BitXor<Output = V>> Bits for V {}
+
+#[inline(always)]
+pub fn choose<V: Bits>(condition: V, if_clear: V, if_set: V) -> V {
+    if_clear ^ (condition & (if_clear ^ if_set))
+}
+
+/// A full adder: the ones and the twos digit of `a + b + c`.
+#[inline(always)]
+pub fn add<V: Bits>(a: V, b: V, c: V) -> (V, V) {
+    (a ^ b ^ c, (a & b) | (c & (a ^ b)))
+}

@@ -1,0 +1,59 @@
+//! Leaves of 4x4 cells in any state: a word for each row, and a byte for each cell.
+
+use super::leaves::{Leaves, Patch};
+use super::store::Words;
+use crate::automata::Rule;
+use crate::automata::engine::memo::Memo;
+
+pub struct ByteLeaves(Memo);
+
+impl ByteLeaves {
+    pub fn new(rule: &Rule) -> Self {
+        Self(Memo::new(rule))
+    }
+
+    /// The next generation of 8x8 cells, of which only those `MARGIN` from the sides are wanted.
+    #[inline(always)]
+    fn step<const MARGIN: usize>(&mut self, rows: [u64; 8]) -> [u64; 8] {
+        let mut next = [0; 8];
+        for row in MARGIN..8 - MARGIN {
+            for column in MARGIN..8 - MARGIN {
+                let three = |row: usize| (rows[row] >> (8 * (column - 1))) as u32;
+                next[row] |= u64::from(self.0.next(three(row - 1), three(row), three(row + 1)))
+                    << (8 * column);
+            }
+        }
+        next
+    }
+}
+
+impl Leaves for ByteLeaves {
+    fn level(&self) -> u32 {
+        2
+    }
+
+    fn advance(&mut self, quarters: [&Words; 4], generations: u32) -> Words {
+        let mut rows = std::array::from_fn(|row| {
+            let (west, east) = (quarters[row / 4 * 2], quarters[row / 4 * 2 + 1]);
+            u64::from(west[row % 4]) | u64::from(east[row % 4]) << 32
+        });
+        if generations == 2 {
+            rows = self.step::<1>(rows);
+        }
+        if generations > 0 {
+            rows = self.step::<2>(rows);
+        }
+        std::array::from_fn(|row| if row < 4 { (rows[row + 2] >> 16) as u32 } else { 0 })
+    }
+
+    fn cut(&self, patch: &Patch, top: usize, left: usize) -> Words {
+        let word = |row: usize| u32::from_le_bytes(patch[top + row].as_chunks().0[left / 4]);
+        std::array::from_fn(|row| if row < 4 { word(row) } else { 0 })
+    }
+
+    fn draw(&self, leaf: &Words, patch: &mut Patch, top: usize, left: usize) {
+        for (row, word) in patch[top..top + 4].iter_mut().zip(leaf) {
+            row[left..left + 4].copy_from_slice(&word.to_le_bytes());
+        }
+    }
+}

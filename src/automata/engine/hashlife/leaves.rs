@@ -1,0 +1,33 @@
+//! The bottom of HashLife's tree, where it meets the rule.
+
+use fearless_simd::Level;
+
+use super::bit_leaves::BitLeaves;
+use super::byte_leaves::ByteLeaves;
+use super::store::Words;
+use crate::automata::{Rule, State};
+
+/// Rows of cells, enough for any leaf.
+pub type Patch = [[State; 16]; 16];
+pub const PATCH_LEVEL: u32 = 4;
+
+pub trait Leaves {
+    /// A leaf has the side 2^this.
+    fn level(&self) -> u32;
+
+    /// The middle of four leaves after some generations: at most half the side of one.
+    fn advance(&mut self, quarters: [&Words; 4], generations: u32) -> Words;
+
+    /// The leaf whose top left cell is at this row and column.
+    fn cut(&self, patch: &Patch, row: usize, column: usize) -> Words;
+
+    fn draw(&self, leaf: &Words, patch: &mut Patch, row: usize, column: usize);
+}
+
+pub fn for_rule(rule: &Rule, level: Level) -> Box<dyn Leaves> {
+    if rule.state_count == 2 {
+        Box::new(BitLeaves::new(rule, level))
+    } else {
+        Box::new(ByteLeaves::new(rule))
+    }
+}

@@ -1,0 +1,180 @@
+//! Reads Golly's macrocell files: a quadtree with a line for each node, after its quarters.
+
+use bstr::ByteSlice;
+
+use super::notes::{self, Notes};
+use super::{Rules, keyword, starts_with};
+use crate::automata::quadtree::{Builder, EMPTY, HIGHEST_LEVEL, Id, LEAF_LEVEL, Leaf, Quadtree};
+use crate::automata::{Contents, Frame, Rule, World};
+use crate::text::{Fault, Input, Line, excerpt};
+
+pub const MARK: &str = "[M2]";
+
+const MOST_NODES: usize = 1 << 24;
+
+/// A node of the file.
+#[derive(Clone, Copy)]
+enum Square {
+    /// Smaller than a leaf. It is the top left of these rows.
+    Small([[u8; 4]; 4]),
+    Large(Id),
+}
+
+struct Nodes<'a> {
+    rule: &'a Rule,
+    builder: Builder,
+    /// With their levels. The file numbers them from 1.
+    squares: Vec<(u32, Square)>,
+}
+
+/// The next frame and the line where it begins.
+pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
+    input.skip_blank_lines()?;
+    let start = input.lines_read() + 1;
+    input.next_line()?;
+    let (mut spec, mut notes) = (None, Notes::default());
+    while let Some(line) = input.peek_line()?.filter(|line| is_remark(line.text)) {
+        let (word, rest) = keyword(line.text);
+        let (rest, wrong) = (rest.to_str_lossy(), |cause| line.fault(cause));
+        match &*word {
+            "#R" => spec = Some(rules.spec(&rest).map_err(wrong)?),
+            "#G" => notes.generation = notes::generation(&rest).map_err(wrong)?,
+            "#C" => notes.read(&rest).map_err(wrong)?,
+            "#FRAMES" => {
+                return Err(line.fault("Golly's timelines are not supported; save one frame"));
+            }
+            _ => {}
+        }
+        input.next_line()?;
+    }
+    let (rule, world) = rules.or_default(spec);
+    let world = notes.world(world).map_err(|cause| Fault::at(start, cause))?;
+
+    let mut nodes = Nodes { rule: &rule, builder: Builder::new(), squares: Vec::new() };
+    while let Some(line) =
+        input.peek_line()?.filter(|line| !starts_with(line.text.trim_ascii(), MARK))
+    {
+        if !is_remark(line.text) {
+            nodes.add(line)?;
+        }
+        input.next_line()?;
+    }
+    let at_end = |cause| Fault::at(input.lines_read(), cause);
+    notes.check_line_count(nodes.squares.len()).map_err(at_end)?;
+    let mut cells = Contents::Folded(nodes.finish().map_err(at_end)?);
+    if world != World::INFINITE {
+        cells = world.adopt(&*cells.listed()?).map_err(|cause| Fault::at(start, cause))?.into();
+    }
+    Ok((start, Frame { generation: notes.generation, cells, ..Frame::empty(rule.clone(), world) }))
+}
+
+fn is_remark(text: &[u8]) -> bool {
+    matches!(text.trim_ascii(), [] | [b'#', ..])
+}
+
+impl Nodes<'_> {
+    fn add(&mut self, line: Line) -> Result<(), Fault> {
+        if self.squares.len() == MOST_NODES {
+            return Err(line.fault("a macrocell file is limited to 2^24 nodes"));
+        }
+        let text = line.text.trim_ascii();
+        let node = if text[0].is_ascii_digit() { self.branch(text) } else { self.drawing(text) };
+        self.squares.push(node.map_err(|cause| line.fault(cause))?);
+        Ok(())
+    }
+
+    /// Reads a leaf such as `.*$..*$***$`.
+    fn drawing(&mut self, text: &[u8]) -> Result<(u32, Square), String> {
+        let mut leaf = Leaf::default();
+        for (y, row) in text.split(|&byte| byte == b'$').enumerate() {
+            for (x, glyph) in row.chars().enumerate() {
+                match glyph {
+                    '.' => {}
+                    '*' if x < 8 && y < 8 => leaf[y][x] = 1,
+                    '*' => return Err("a leaf has a cell outside its 8x8".into()),
+                    _ => {
+                        return Err(format!(
+                            "{} is not in a leaf, which has ., * and $",
+                            excerpt(glyph.to_string())
+                        ));
+                    }
+                }
+            }
+        }
+        Ok((LEAF_LEVEL, Square::Large(self.builder.leaf(leaf))))
+    }
+
+    /// Reads a level and four nodes or, at level 1, four states.
+    fn branch(&mut self, text: &[u8]) -> Result<(u32, Square), String> {
+        let text = text.to_str_lossy();
+        let numbers: Result<Vec<u32>, _> = text.split_ascii_whitespace().map(str::parse).collect();
+        let Ok(&[level @ 1..=HIGHEST_LEVEL, nw, ne, sw, se]) = numbers.as_deref() else {
+            return Err(format!("expected a level from 1 to {HIGHEST_LEVEL} and four numbers"));
+        };
+        let (mut leaf, mut quarters, half) =
+            (Leaf::default(), [EMPTY; 4], 1 << (level.min(LEAF_LEVEL) - 1));
+        for (at, number) in
+            [nw, ne, sw, se].into_iter().enumerate().filter(|quarter| quarter.1 != 0)
+        {
+            match self.quarter(number, level)? {
+                Square::Large(id) => quarters[at] = id,
+                Square::Small(rows) => {
+                    for (row, cells) in leaf[at / 2 * half..].iter_mut().zip(&rows[..half]) {
+                        row[at % 2 * half..][..half].copy_from_slice(&cells[..half]);
+                    }
+                }
+            }
+        }
+        let square = match level {
+            ..LEAF_LEVEL => Square::Small(std::array::from_fn(|row| leaf[row].as_chunks().0[0])),
+            LEAF_LEVEL => Square::Large(self.builder.leaf(leaf)),
+            _ => Square::Large(self.builder.branch(quarters)),
+        };
+        Ok((level, square))
+    }
+
+    fn quarter(&self, number: u32, level: u32) -> Result<Square, String> {
+        if level == 1 {
+            return Ok(Square::Small([[self.rule.check_state(number)?; 4]; 4]));
+        }
+        match self.squares.get(number as usize - 1) {
+            Some(&(below, square)) if below + 1 == level => Ok(square),
+            Some((below, _)) => Err(format!(
+                "node {number} is of level {below}, so it is no quarter of level {level}"
+            )),
+            None => {
+                Err(format!("there is no node {number}: this is node {}", self.squares.len() + 1))
+            }
+        }
+    }
+
+    fn finish(mut self) -> Result<Quadtree, String> {
+        let Some((&(level, root), others)) = self.squares.split_last() else {
+            return Ok(self.builder.finish(EMPTY, LEAF_LEVEL + 1));
+        };
+        if others.iter().any(|other| other.0 >= level) {
+            return Err("the last node is not the one largest; is the file cut short?".into());
+        }
+        let side = 1 << level.min(LEAF_LEVEL);
+        let cell = |row: usize, column: usize| match root {
+            Square::Small(rows) => rows[row][column],
+            Square::Large(id) => self.builder.cells(id)[row][column],
+        };
+        let root = match root {
+            Square::Large(id) if level > LEAF_LEVEL => return Ok(self.builder.finish(id, level)),
+            _ => {
+                // So small a root lies across the middle of four leaves.
+                let mut leaves = [Leaf::default(); 4];
+                for (row, column) in
+                    (0..side).flat_map(|row| (0..side).map(move |column| (row, column)))
+                {
+                    let (y, x) = (8 - side / 2 + row, 8 - side / 2 + column);
+                    leaves[y / 8 * 2 + x / 8][y % 8][x % 8] = cell(row, column);
+                }
+                leaves.map(|leaf| self.builder.leaf(leaf))
+            }
+        };
+        let root = self.builder.branch(root);
+        Ok(self.builder.finish(root, LEAF_LEVEL + 1))
+    }
+}

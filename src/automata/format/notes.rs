@@ -1,0 +1,65 @@
+//! The `key=value` comments that carry what a format has no field of its own for.
+
+use std::io::{self, Write};
+
+use super::pairs;
+use crate::automata::{Edge, Frame, Generation, World};
+use crate::text::excerpt;
+
+#[derive(Default)]
+pub struct Notes {
+    has_border: bool,
+    pub generation: Generation,
+    /// How many lines of cells or nodes follow, so that a cut stream is noticed.
+    pub line_count: Option<usize>,
+}
+
+impl Notes {
+    /// Takes the text of a comment. Anything but one known pair is prose.
+    pub fn read(&mut self, comment: &str) -> Result<(), String> {
+        let is_one_word = comment.split_ascii_whitespace().count() == 1;
+        match pairs(comment).next().filter(|_| is_one_word) {
+            Some((key, value)) if key == "edge" => {
+                self.has_border = value.eq_ignore_ascii_case("border")
+            }
+            Some((key, value)) if key == "generation" => self.generation = generation(value)?,
+            Some((key, value)) if key == "lines" => self.line_count = value.parse().ok(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The world of a frame whose rule names `world`.
+    pub fn world(&self, world: World) -> Result<World, String> {
+        match world {
+            _ if !self.has_border => Ok(world),
+            World { edge: Edge::Plane, width: Some(_), height: Some(_) } => {
+                Ok(World { edge: Edge::Border, ..world })
+            }
+            _ => Err("edge=border needs a rule that ends in :Pw,h".into()),
+        }
+    }
+
+    pub fn check_line_count(&self, found: usize) -> Result<(), String> {
+        match self.line_count.filter(|&promised| promised != found) {
+            Some(promised) => Err(format!(
+                "the frame has {found} of its {promised} lines; is the stream cut short?"
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+pub fn generation(text: &str) -> Result<Generation, String> {
+    text.trim()
+        .parse()
+        .map_err(|_| format!("{} is not a generation below 2^128", excerpt(text.trim())))
+}
+
+/// Writes the notes that every format needs, each after the format's `mark` for a comment.
+pub fn write(frame: &Frame, mark: &str, text: &mut Vec<u8>) -> io::Result<()> {
+    if frame.world.edge == Edge::Border {
+        writeln!(text, "{mark} edge=border")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,47 @@
+//! The rules that a file names, or fails to.
+
+use std::cell::RefCell;
+
+use crate::automata::{Library, Rule, RuleSpec, World};
+
+pub struct Rules<'a> {
+    library: &'a Library<'a>,
+    /// The rule that the user has chosen for the last frame, whatever that frame says.
+    chosen: Option<RuleSpec>,
+    /// Why the frame that was read last could not have its own rule.
+    overruled: RefCell<Option<String>>,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(library: &'a Library<'a>, chosen: Option<RuleSpec>) -> Self {
+        Self { library, chosen, overruled: RefCell::default() }
+    }
+
+    pub(super) fn spec(&self, text: &str) -> Result<RuleSpec, String> {
+        let (name, topology) = Library::split(text);
+        let rule = self.library.rule(name).or_else(|cause| self.instead(cause))?;
+        Ok(RuleSpec { rule, world: topology.map(World::from_topology).transpose()? })
+    }
+
+    /// The chosen rule, for a frame whose own cannot be had. `cause` says why not.
+    pub(super) fn instead(&self, cause: String) -> Result<Rule, String> {
+        let Some(chosen) = &self.chosen else { return Err(cause) };
+        self.overruled.replace(Some(cause));
+        Ok(chosen.rule.clone())
+    }
+
+    /// What the pattern in a file is run by, if the file names `spec`.
+    pub(super) fn or_default(&self, spec: Option<RuleSpec>) -> (Rule, World) {
+        match spec {
+            Some(RuleSpec { rule, world }) => (rule, world.unwrap_or(World::INFINITE)),
+            None => (
+                self.chosen.as_ref().map_or_else(Rule::life, |it| it.rule.clone()),
+                World::INFINITE,
+            ),
+        }
+    }
+
+    pub(super) fn take_overruled(&self) -> Option<String> {
+        self.overruled.take()
+    }
+}

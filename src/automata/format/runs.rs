@@ -1,0 +1,120 @@
+//! Reads runs of cells, as RLE and MCell write them.
+
+use bstr::ByteSlice;
+
+use crate::automata::cells::FARTHEST;
+use crate::automata::{Cells, Rect, Rule, World};
+use crate::text::{Fault, Line, excerpt};
+
+/// The letters `A` to `X` are 24 states, and a small letter in front chooses a later 24.
+pub const LETTER_COUNT: u8 = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// `b` and `o` are states 0 and 1, and the prefixes start at `p`.
+    Rle,
+    /// The prefixes start at `a`.
+    MCell,
+}
+
+pub struct Runs<'a> {
+    dialect: Dialect,
+    rule: &'a Rule,
+    world: World,
+    habitat: Rect,
+    left: i64,
+    x: i64,
+    y: i64,
+    /// A count and a prefix that have yet to meet their letter, perhaps on the next line.
+    count: Option<i64>,
+    prefix: u8,
+    pub cells: Cells,
+}
+
+impl<'a> Runs<'a> {
+    pub fn new(dialect: Dialect, rule: &'a Rule, world: World, (left, y): (i64, i64)) -> Self {
+        let (habitat, cells) = (world.habitat(), Cells::default());
+        Self { dialect, rule, world, habitat, left, x: left, y, count: None, prefix: 0, cells }
+    }
+
+    /// Whether the text so far stops in the middle of a run.
+    pub fn is_cut(&self) -> bool {
+        self.count.is_some() || self.prefix > 0
+    }
+
+    /// Reads a line from `start` on. True at the closing `!`.
+    pub fn read(&mut self, line: Line, start: usize) -> Result<bool, Fault> {
+        let too_far =
+            |offset| line.fault_at(offset, "the pattern reaches further than 2^60 from the origin");
+        let is_rle = self.dialect == Dialect::Rle;
+        let first_prefix = if is_rle { b'p' } else { b'a' };
+        for (offset, &byte) in (start..).zip(&line.text[start..]) {
+            let length = self.count.unwrap_or(1).max(1);
+            match byte {
+                b' ' | b'\t' => continue,
+                b'A'..=b'X' => {
+                    let state = u16::from(self.prefix) * u16::from(LETTER_COUNT)
+                        + u16::from(byte - b'A')
+                        + 1;
+                    let state = self
+                        .rule
+                        .check_state(state)
+                        .map_err(|cause| line.fault_at(offset, cause))?;
+                    self.push(length, state, line, offset)?;
+                }
+                _ if self.prefix > 0 => {
+                    return Err(line.fault_at(offset, "expected A to X, to complete a state"));
+                }
+                b'0'..=b'9' => {
+                    let count = self.count.unwrap_or(0);
+                    if count >= FARTHEST / 10 {
+                        return Err(too_far(offset));
+                    }
+                    self.count = Some(count * 10 + i64::from(byte - b'0'));
+                    continue;
+                }
+                b'b' if is_rle => self.x += length,
+                b'o' if is_rle => self.push(length, 1, line, offset)?,
+                b'.' => self.x += length,
+                b'$' => (self.x, self.y) = (self.left, self.y + length),
+                b'!' => return Ok(true),
+                _ if self.rule.state_count > 2
+                    && (first_prefix..first_prefix + 10).contains(&byte) =>
+                {
+                    self.prefix = byte - first_prefix + 1;
+                    continue;
+                }
+                _ => return Err(self.stranger(line, offset)),
+            }
+            (self.count, self.prefix) = (None, 0);
+            if self.x.max(self.y) > 2 * FARTHEST {
+                return Err(too_far(offset));
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, length: i64, state: u8, line: Line, offset: usize) -> Result<(), Fault> {
+        let Self { x, y, habitat, .. } = *self;
+        if x < habitat.left
+            || x + length > habitat.right()
+            || y < habitat.top
+            || y >= habitat.bottom()
+        {
+            return Err(line.fault_at(offset, self.world.escape()));
+        }
+        self.x += length;
+        self.cells.push_run(x, y, length, state).map_err(|error| error.at(line.number))
+    }
+
+    fn stranger(&self, line: Line, offset: usize) -> Fault {
+        let found = excerpt(String::from_iter(line.text[offset..].chars().take(1)));
+        let expected = match (self.dialect, self.rule.state_count) {
+            (Dialect::Rle, 2) => "the RLE of a two-state rule, which has b, o, $ and !",
+            (Dialect::Rle, _) => "RLE, which has ., A to X, pA to yO, $ and !",
+            (Dialect::MCell, _) => "MCell's runs, which have ., A to X, aA to jO and $",
+        };
+        line.fault_at(offset, format!("{found} is not in {expected}"))
+    }
+}

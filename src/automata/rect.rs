@@ -1,0 +1,45 @@
+//! Rectangles of cells.
+
+/// x grows to the right and y downward.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rect {
+    pub left: i64,
+    pub top: i64,
+    pub width: i64,
+    pub height: i64,
+}
+
+impl Rect {
+    pub fn at_origin(width: i64, height: i64) -> Self {
+        Self { left: 0, top: 0, width, height }
+    }
+
+    /// The first column beyond the rectangle.
+    pub fn right(self) -> i64 {
+        self.left + self.width
+    }
+
+    /// The first row below the rectangle.
+    pub fn bottom(self) -> i64 {
+        self.top + self.height
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.width == 0 || self.height == 0
+    }
+
+    pub fn contains(self, inner: Self) -> bool {
+        inner.is_empty() || self.intersection(inner) == inner
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        let width = (self.right().min(other.right()) - left).max(0);
+        let height = (self.bottom().min(other.bottom()) - top).max(0);
+        Self { left, top, width, height }
+    }
+
+    pub fn translated(self, dx: i64, dy: i64) -> Self {
+        Self { left: self.left + dx, top: self.top + dy, ..self }
+    }
+}

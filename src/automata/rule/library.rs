@@ -1,0 +1,134 @@
+//! Finds the rule that a name stands for.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use super::notation::pattern;
+use super::{Definition, FAMILIES, NAMED, Rule, file};
+use crate::automata::World;
+use crate::text::{Fault, Input, excerpt};
+
+/// A rule, and the world that its suffix names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuleSpec {
+    pub rule: Rule,
+    pub world: Option<World>,
+}
+
+/// Kinds of rule that are recognised only to be refused by name.
+const UNSUPPORTED: [(&str, &str); 4] = [
+    (r"^r\d+,[ct]\d+|^\d+(,\d+){4}$", "Larger than Life"),
+    (r"^map[a-z\d+/]{6}", "MAP"),
+    (r"^w\d+$", "one-dimensional Wolfram"),
+    (r"^(jvn29|nobili32|hutton32)$", "JvN"),
+];
+
+/// A stream that changes its rule in every frame must not fill the memory.
+const MOST_REMEMBERED: usize = 16;
+
+/// Opens the file of the rule with this name, if there is one.
+type Finder<'a> = Box<dyn Fn(&str) -> Result<Option<Input>, Fault> + 'a>;
+
+#[derive(Default)]
+pub struct Library<'a> {
+    finder: Option<Finder<'a>>,
+    /// A rule that its name always means, wherever else that name is known.
+    adopted: Option<Rule>,
+    remembered: RefCell<HashMap<String, Rule>>,
+}
+
+impl<'a> Library<'a> {
+    /// `finder` is only asked for names that are safe as the name of a file.
+    pub fn with_files(finder: impl Fn(&str) -> Result<Option<Input>, Fault> + 'a) -> Self {
+        Self { finder: Some(Box::new(finder)), ..Self::default() }
+    }
+
+    /// Reads a rule file. The rule is called `name` unless the file says otherwise.
+    pub fn adopt(&mut self, mut input: Input, name: &str) -> Result<Rule, Fault> {
+        let file = file::read(&mut input).map_err(|fault| fault.of_file(input.name()))?;
+        let wrong = |cause: &str| Fault::at(1, cause).of_file(input.name());
+        let name = file.name.clone().unwrap_or_else(|| name.to_owned());
+        if !is_file_name(&name) {
+            return Err(wrong("the rule needs a name of letters, digits, - and _ after @RULE"));
+        }
+        let rule = file.define(&name).ok_or_else(|| wrong("there is no @TABLE and no @TREE"))?;
+        Ok(self.adopted.insert(with_known_names(rule).into()).clone())
+    }
+
+    /// The name of a rule, and the topology after it.
+    pub fn split(text: &str) -> (&str, Option<&str>) {
+        match text.rsplit_once(':') {
+            Some((name, topology)) => (name.trim(), Some(topology.trim())),
+            None => (text.trim(), None),
+        }
+    }
+
+    pub fn rule(&self, name: &str) -> Result<Rule, String> {
+        let mut remembered = self.remembered.borrow_mut();
+        if let Some(rule) =
+            self.adopted.as_ref().filter(|it| it.name == name).or(remembered.get(name))
+        {
+            return Ok(rule.clone());
+        }
+        let rule = Rule::from(self.define(name)?);
+        if remembered.len() == MOST_REMEMBERED {
+            remembered.clear();
+        }
+        remembered.insert(name.to_owned(), rule.clone());
+        Ok(rule)
+    }
+
+    fn define(&self, name: &str) -> Result<Definition, String> {
+        for parse in FAMILIES {
+            if let Some(definition) = parse(name)? {
+                return Ok(definition);
+            }
+        }
+        let built_in = built_in(name);
+        // A name such as HighLife is only another spelling, which no file can change.
+        if built_in.as_ref().is_none_or(|rule| rule.name.eq_ignore_ascii_case(name))
+            && let Some(definition) = self.load(name).map_err(|fault| fault.to_string())?
+        {
+            return Ok(with_known_names(definition));
+        }
+        built_in.ok_or_else(|| unknown(name))
+    }
+
+    fn load(&self, name: &str) -> Result<Option<Definition>, Fault> {
+        let Some(find) = self.finder.as_ref().filter(|_| is_file_name(name)) else {
+            return Ok(None);
+        };
+        let Some(mut input) = find(name)? else { return Ok(None) };
+        Ok(file::read(&mut input).map_err(|fault| fault.of_file(input.name()))?.define(name))
+    }
+}
+
+fn built_in(name: &str) -> Option<Definition> {
+    NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, define)| define())
+}
+
+/// Keeps the columns of `stats` the same whether a built-in rule comes from a file or not.
+fn with_known_names(definition: Definition) -> Definition {
+    match built_in(&definition.name).filter(|rule| rule.state_count == definition.state_count) {
+        Some(rule) => Definition { state_names: rule.state_names, ..definition },
+        None => definition,
+    }
+}
+
+fn is_file_name(name: &str) -> bool {
+    (1..=200).contains(&name.len())
+        && !name.starts_with('.')
+        && name.chars().all(|c| c.is_alphanumeric() || "-_.+".contains(c))
+}
+
+fn unknown(name: &str) -> String {
+    let kind = UNSUPPORTED.iter().find(|(shape, _)| pattern(shape).is_match(name.as_bytes()));
+    let shown = excerpt(name);
+    match kind {
+        Some((_, kind)) => format!("{kind} rules such as {shown} are not supported"),
+        None if is_file_name(name) => {
+            format!("unknown rule {shown}; name the folder that holds {name}.rule with --rules")
+        }
+        None => format!("unknown rule {shown}; use a notation such as B36/S23 or 345/2/4"),
+    }
+}

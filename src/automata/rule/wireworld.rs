@@ -1,0 +1,24 @@
+//! Brian Silverman's WireWorld, in which electrons run along wires.
+
+use super::{Definition, Ring, State, those};
+
+const HEAD: State = 1;
+const TAIL: State = 2;
+const WIRE: State = 3;
+
+pub fn define() -> Definition {
+    Definition {
+        state_names: &["empty", "head", "tail", "wire"],
+        colors: vec![[0, 0, 0], [70, 160, 255], [255, 255, 255], [200, 115, 40]],
+        ..Definition::new("WireWorld", 4, next)
+    }
+}
+
+fn next(centre: State, ring: Ring) -> State {
+    match (centre, those(ring, |state| state == HEAD).count_ones()) {
+        (HEAD, _) => TAIL,
+        (TAIL, _) => WIRE,
+        (WIRE, 1 | 2) => HEAD,
+        _ => centre,
+    }
+}

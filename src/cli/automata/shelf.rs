@@ -1,0 +1,89 @@
+//! Where rule files are found, and the reading of frames that may name them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, anyhow, ensure};
+use clap::Args;
+
+use crate::automata::format::{FrameReader, Rules};
+use crate::automata::{Glyphs, Library, RuleSpec, World};
+use crate::cli::Context;
+use crate::text::{InFile, Input, excerpt};
+
+/// Golly's older files hold one section of a `.rule` file.
+const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
+
+#[derive(Args)]
+pub struct ShelfArgs {
+    /// Look for NAME.rule in DIR, and then in PIPELAB_RULES; may be repeated
+    #[arg(
+        long = "rules",
+        value_name = "DIR",
+        global = true,
+        display_order = 99,
+        hide_short_help = true
+    )]
+    folders: Vec<PathBuf>,
+}
+
+/// What the commands of `life` and `ca-run` are given to work with.
+pub struct Shelf<'a> {
+    pub context: &'a Context,
+    library: Library<'a>,
+}
+
+impl<'a> Shelf<'a> {
+    pub fn new(args: ShelfArgs, context: &'a Context) -> Result<Self> {
+        let mut folders = args.folders;
+        for folder in &folders {
+            ensure!(folder.is_dir(), "--rules needs a folder, and {} is none", folder.display());
+        }
+        let listed = std::env::var_os("PIPELAB_RULES").unwrap_or_default();
+        folders.extend(std::env::split_paths(&listed).filter(|folder| folder != Path::new("")));
+        let library = Library::with_files(move |name| {
+            let in_folder =
+                |folder: &PathBuf| EXTENSIONS.map(|it| folder.join(format!("{name}.{it}")));
+            let path = folders.iter().flat_map(in_folder).find(|path| path.is_file());
+            path.map(|path| Input::open(&path, &context.output)).transpose()
+        });
+        Ok(Self { context, library })
+    }
+
+    /// Reads a rule that the user has named: a notation, a name or a path, with any topology.
+    pub fn choose(&mut self, text: &str) -> Result<RuleSpec> {
+        let (name, topology) =
+            if Path::new(text).is_file() { (text, None) } else { Library::split(text) };
+        let path = Path::new(name);
+        let has_extension =
+            path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it == *known));
+        let rule = match self.library.rule(name) {
+            Ok(rule) if !has_extension => rule,
+            Err(cause) if !has_extension && !(name.contains('/') && path.exists()) => {
+                return Err(Error::msg(cause));
+            }
+            _ => {
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                self.library.adopt(self.context.open(Some(path))?, &stem)?
+            }
+        };
+        let world = topology.map(World::from_topology).transpose();
+        Ok(RuleSpec {
+            rule,
+            world: world.map_err(|cause| anyhow!("the rule {}: {cause}", excerpt(text)))?,
+        })
+    }
+
+    /// Lets `job` read the frames of `file`. `chosen` is the rule that the last is going to get.
+    pub fn read<T>(
+        &self,
+        file: Option<&Path>,
+        named: Glyphs,
+        chosen: Option<RuleSpec>,
+        job: impl FnOnce(&mut FrameReader) -> Result<T>,
+    ) -> Result<T> {
+        let input = self.context.open(file)?;
+        let name = input.name().to_owned();
+        let reader = FrameReader::new(input, named, Rules::new(&self.library, chosen));
+        job(&mut reader.in_file(&name)?).in_file(&name)
+    }
+}

@@ -1,0 +1,138 @@
+//! `ca-run`: cellular automata as a stream of RLE frames.
+
+mod paint;
+mod stats;
+mod target;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+
+use self::paint::PaintArgs;
+use self::stats::StatsArgs;
+use self::target::{Target, TargetArgs};
+use super::automata::{self, Defaults, RunArgs, Shelf, ShelfArgs, SoupArgs, Viewer, WorldArgs};
+use super::values::Seed;
+use super::{Answer, Common, Context, Tool};
+use crate::automata::{Edge, Rule};
+
+const NEW_WORLD: Defaults = Defaults { edge: Edge::Torus, size: (201, 121) };
+
+/// Run a cellular automaton, and stream its generations as RLE
+#[derive(Parser)]
+#[command(name = "ca-run", override_usage = "ca-run [COMMAND] [OPTIONS] [FILE]")]
+#[command(after_help = "Examples:
+  echo 'b2o$2o$bo!' | ca-run -n 1103 --last
+  ca-run random --rule HighLife | ca-run stats -n 1000 --every 100")]
+pub struct CaRun {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: Targeted<RunArgs>,
+    #[command(flatten)]
+    shelf: ShelfArgs,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the input, then N more generations (the default; N is 1)
+    Run(Targeted<RunArgs>),
+    /// Print an empty world, by default a torus of 201x121
+    New(NewArgs),
+    /// Print such a world filled at random
+    Random(SoupArgs),
+    /// Set a cell, rect, line or disc in the last frame
+    #[command(override_usage = "ca-run paint [OPTIONS] STATE SHAPE NUMBER... [FILE]")]
+    Paint(PaintArgs),
+    /// Print the frames in another format
+    Convert(Targeted<ConvertArgs>),
+    /// Print each frame's population and size as TSV (N is 0)
+    Stats(StatsArgs),
+    /// List the built-in rules, or the states of one rule
+    Rules(RulesArgs),
+}
+
+/// The flags of a command that can write any format.
+#[derive(Args)]
+struct Targeted<A: Args> {
+    #[command(flatten)]
+    args: A,
+    #[command(flatten)]
+    target: TargetArgs,
+}
+
+#[derive(Args)]
+struct NewArgs {
+    #[command(flatten)]
+    world: WorldArgs,
+
+    /// Accepted as by 'random'; an empty Life-like world does not depend on it
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: Seed,
+}
+
+#[derive(Args)]
+struct ConvertArgs {
+    /// The input [default: standard input]
+    file: Option<PathBuf>,
+}
+
+#[derive(Args)]
+struct RulesArgs {
+    /// A rule, as for --rule
+    rule: Option<String>,
+
+    /// Leave out the header
+    #[arg(long)]
+    no_header: bool,
+}
+
+impl Tool for CaRun {
+    const NAME: &str = "ca-run";
+    const EXAMPLE: &str = "ca-run random | ca-run -n 100 --last";
+
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        let shelf = &mut Shelf::new(self.shelf, context)?;
+        let to = |target: &TargetArgs| Target::new(target, &context.output);
+        let mut rle = to(&TargetArgs::default());
+        match self.command.unwrap_or(Command::Run(self.run)) {
+            Command::Run(Targeted { args, target }) => args.run(shelf, 1, &mut to(&target))?,
+            Command::New(args) => rle.show(&args.world.empty(shelf, &NEW_WORLD)?)?,
+            Command::Random(args) => rle.show(&args.soup(shelf, &NEW_WORLD)?)?,
+            Command::Paint(args) => args.run(shelf)?,
+            Command::Convert(Targeted { args, target }) => {
+                automata::pass_through(shelf, args.file.as_deref(), None, &mut to(&target))?;
+            }
+            Command::Stats(args) => args.run(shelf)?,
+            Command::Rules(args) => list_rules(&args, shelf)?,
+        }
+        Ok(Answer::Yes)
+    }
+}
+
+fn list_rules(args: &RulesArgs, shelf: &mut Shelf) -> Result<()> {
+    let (header, rows): (_, String) = match &args.rule {
+        None => {
+            let row = |(name, rule): (_, Rule)| {
+                let states: Vec<_> = rule.states().map(|state| rule.state_name(state)).collect();
+                format!("{name}\t{rule}\t{}\n", states.join(" "))
+            };
+            ("name\trule\tstates\n", Rule::built_in().map(row).collect())
+        }
+        Some(text) => {
+            let rule = shelf.choose(text)?.rule;
+            let row = |(state, [red, green, blue]): (_, &[u8; 3])| {
+                format!("{state}\t{}\t#{red:02x}{green:02x}{blue:02x}\n", rule.state_name(state))
+            };
+            ("state\tname\tcolor\n", rule.states().zip(&rule.colors).map(row).collect())
+        }
+    };
+    Ok(shelf.context.output.write([if args.no_header { "" } else { header }, &rows].concat())?)
+}

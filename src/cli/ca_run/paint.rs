@@ -1,0 +1,76 @@
+//! `ca-run paint`.
+
+use std::path::PathBuf;
+
+use anyhow::{Error, Result, anyhow, bail, ensure};
+use clap::{Args, ValueEnum};
+
+use super::target::{Target, TargetArgs};
+use crate::automata::Frame;
+use crate::automata::paint::Figure;
+use crate::cli::automata::{self, Shelf};
+use crate::text::excerpt;
+
+#[derive(Args)]
+pub struct PaintArgs {
+    /// The number or the name of a state
+    state: String,
+
+    /// What to paint
+    #[arg(ignore_case = true)]
+    shape: Shape,
+
+    /// X Y for a cell; X0 Y0 X1 Y1 for a rect or line; X Y R for a disc. Then any FILE
+    #[arg(value_name = "NUMBER", required = true)]
+    operands: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Shape {
+    Cell,
+    Rect,
+    Line,
+    Disc,
+}
+
+impl PaintArgs {
+    pub fn run(&self, shelf: &Shelf) -> Result<()> {
+        let usage = match self.shape {
+            Shape::Cell => "cell X Y",
+            Shape::Rect => "rect X0 Y0 X1 Y1",
+            Shape::Line => "line X0 Y0 X1 Y1",
+            Shape::Disc => "disc X Y R",
+        };
+        let Some((numbers, files @ ([] | [_]))) =
+            self.operands.split_at_checked(usage.matches(' ').count())
+        else {
+            bail!("expected: ca-run paint STATE {usage} [FILE]");
+        };
+        let number = |operand: &PathBuf| {
+            let text = operand.to_string_lossy();
+            automata::coordinate(&text)
+                .map_err(|cause| anyhow!("{} in '{usage}': {cause}", excerpt(&*text)))
+        };
+        let numbers = numbers.iter().map(number).collect::<Result<Vec<_>>>()?;
+        let first = (numbers[0], numbers[1]);
+        let figure = match self.shape {
+            Shape::Cell => Figure::Rect(first, first),
+            Shape::Rect => Figure::Rect(first, (numbers[2], numbers[3])),
+            Shape::Line => Figure::Line(first, (numbers[2], numbers[3])),
+            Shape::Disc => {
+                ensure!(numbers[2] >= 0, "the radius of a disc cannot be negative");
+                Figure::Disc(first, numbers[2])
+            }
+        };
+        let paint = |frame: &mut Frame| {
+            frame.paint(figure, frame.rule.state_called(&self.state).map_err(Error::msg)?)
+        };
+        let mut target = Target::new(&TargetArgs::default(), &shelf.context.output);
+        automata::pass_through(
+            shelf,
+            files.first().map(PathBuf::as_path),
+            Some(Box::new(paint)),
+            &mut target,
+        )
+    }
+}

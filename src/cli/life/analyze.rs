@@ -1,0 +1,54 @@
+//! `life analyze`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::display::GlyphArgs;
+use crate::automata::fate::Fate;
+use crate::automata::history::Length;
+use crate::cli::automata::{self, EngineArgs, Shelf, WorldArgs};
+
+#[derive(Args)]
+pub struct AnalyzeArgs {
+    /// The input [default: standard input]
+    file: Option<PathBuf>,
+
+    /// Give up after N generations, of each of which a hash is kept
+    #[arg(short = 'n', long, value_name = "N", value_parser = automata::length, default_value = "10000")]
+    generations: Length,
+
+    #[command(flatten)]
+    world: WorldArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    glyphs: GlyphArgs,
+}
+
+impl AnalyzeArgs {
+    pub fn run(&self, shelf: &mut Shelf) -> Result<()> {
+        let (spec, settings) = (self.world.spec(shelf)?, self.engine.settings(shelf));
+        let fate =
+            shelf.read(self.file.as_deref(), self.glyphs.named(), spec.clone(), |reader| {
+                let mut frame = reader.last()?;
+                if let Some(edit) = self.world.edit(spec) {
+                    edit(&mut frame).map_err(|error| reader.locate(error))?;
+                }
+                let end = self.generations.end(&frame).map_err(|error| reader.locate(error))?;
+                Ok(Fate::of(frame, end, settings)?)
+            })?;
+        let (dx, dy) = fate.shift;
+        let [start, period, dx, dy] = match fate.cycle {
+            Some((start, period)) => {
+                [start.to_string(), period.to_string(), dx.to_string(), dy.to_string()]
+            }
+            None => ["NA"; 4].map(String::from),
+        };
+        let (kind, population) = (fate.kind(), fate.population);
+        Ok(shelf.context.output.write(format!(
+            "kind\t{kind}\nsettles_at\t{start}\nperiod\t{period}\ndx\t{dx}\ndy\t{dy}\npopulation\t{population}\n"
+        ))?)
+    }
+}

@@ -1,0 +1,236 @@
+//! `ca-run` beside Golly's `bgolly`: on every pattern that Golly ships, and on random rules.
+//!
+//! Golly's files are read where Debian's `golly` package puts them. Without it, these tests say
+//! that they are skipped.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use crate::shell::{Outcome, Shell};
+
+const GOLLY: &str = "/usr/share/golly";
+
+/// A pattern with more cells than this is compared as a macrocell file and not as RLE.
+const MOST_LISTED: u64 = 2_000_000;
+
+/// What a refusal may name as the feature that is missing.
+const FEATURES: [&str; 8] = [
+    "JvN rules",
+    "Larger than Life rules",
+    "B0 rules",
+    "Wolfram rules",
+    "Klein bottle",
+    "cross-surface",
+    "sphere",
+    "shifted torus",
+];
+
+fn shell_with_golly(test: &str) -> Option<Shell> {
+    let shell = Shell::new(".");
+    if shell.run("command -v bgolly").status == 0 && Path::new(GOLLY).join("Patterns").is_dir() {
+        return Some(shell);
+    }
+    // The test harness hides `eprintln!`, but not this.
+    writeln!(std::io::stderr(), "skipped golly::{test}: Golly is not installed").unwrap();
+    None
+}
+
+fn patterns(folder: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(patterns(&path));
+        } else if ["rle", "mc", "mcl", "lif", "gz"]
+            .iter()
+            .any(|it| path.extension().unwrap() == *it)
+        {
+            found.push(path);
+        }
+    }
+    found.sort();
+    found
+}
+
+/// Golly never chooses its algorithm itself.
+fn algorithm(rule: &str) -> &'static str {
+    match rule.matches('/').count() {
+        0 => "RuleLoader",
+        1 => "HashLife",
+        _ => "Generations",
+    }
+}
+
+/// A script that fails unless both programs make the same of `pattern` at `generation`. Golly
+/// takes its rule files from `rules`.
+///
+/// Golly's RLE has no position. So that is compared too, in its macrocell form.
+fn comparison(
+    pattern: &str,
+    algorithm: &str,
+    rules: &str,
+    generation: u128,
+    is_listed: bool,
+) -> String {
+    let golly = format!("bgolly -q -q -a {algorithm} -s {rules}/ -m {generation}");
+    let ours = format!("ca-run --at {generation} '{pattern}'");
+    let mut script = format!(
+        "set -e; rm -f golly.*; {golly} -o golly.mc '{pattern}'; {ours} --to mc >ours.mc
+         ca-run convert --to mc golly.mc | cmp - ours.mc\n"
+    );
+    if is_listed {
+        script += &format!(
+            "{golly} -o golly.rle '{pattern}'; {ours} | grep -v '^#' >ours.rle
+             grep -av '^#' golly.rle | cmp - ours.rle"
+        );
+    }
+    script
+}
+
+/// True if the pattern is run, and false if it is refused by name.
+fn check_pattern(shell: &Shell, path: &Path) -> Result<bool, String> {
+    let (path, rules) = (path.to_str().unwrap(), format!("{GOLLY}/Rules"));
+    let Outcome { stdout, stderr, status } = shell.run(&format!(
+        "export PIPELAB_RULES={rules}; ca-run convert --to mc '{path}' >start.mc &&
+         sed -n 's/^#R //p' start.mc && ca-run stats --no-header start.mc"
+    ));
+    if status != 0 {
+        let is_named = status == 2 && FEATURES.iter().any(|feature| stderr.contains(feature));
+        return if is_named { Ok(false) } else { Err(stderr) };
+    }
+    let [rule, start, population, ..] = stdout.split_whitespace().collect::<Vec<_>>()[..] else {
+        panic!("{stdout}")
+    };
+    let is_listed = population.parse().is_ok_and(|population: u64| population <= MOST_LISTED);
+    for generation in [1, 30, 256].map(|later| start.parse::<u128>().unwrap() + later) {
+        let script = comparison(path, algorithm(rule), &rules, generation, is_listed);
+        let outcome = shell.run(&format!("export PIPELAB_RULES={rules}; {script}"));
+        if outcome.status != 0 {
+            return Err(format!("{path} at {generation}: {}{}", outcome.stdout, outcome.stderr));
+        }
+    }
+    Ok(true)
+}
+
+#[test]
+fn every_pattern_gives_the_same_cells_or_is_refused_by_name() {
+    if shell_with_golly("every_pattern").is_none() {
+        return;
+    }
+    let paths = patterns(&Path::new(GOLLY).join("Patterns"));
+    let next = std::sync::Mutex::new(paths.iter());
+    let work = || {
+        let shell = Shell::new(".");
+        std::iter::from_fn(|| next.lock().unwrap().next())
+            .map(|path| check_pattern(&shell, path))
+            .collect::<Vec<_>>()
+    };
+    let results = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..4).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect::<Vec<_>>()
+    });
+    let failures: String = results.iter().filter_map(|result| result.clone().err()).collect();
+    assert!(failures.is_empty(), "{failures}");
+    let same = results.iter().filter(|result| **result == Ok(true)).count();
+    writeln!(std::io::stderr(), "{same} of Golly's {} patterns give its cells", paths.len())
+        .unwrap();
+    assert!(same >= 290);
+}
+
+/// Compares a small soup for each rule that `rules` gives as a name and any text of its file.
+fn check_rules(test: &str, cases: u32, rules: impl Strategy<Value = (String, String)>) {
+    let Some(shell) = shell_with_golly(test) else { return };
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 50,
+        ..Config::default()
+    };
+    let topologies = select(vec!["", "", ":T33,20", ":P64,21", ":T0,20", ":P20,0"]);
+    let check = |((rule, file), topology, seed): ((String, String), &str, u32)| {
+        shell.write("Test.rule", &file);
+        let folder = if file.is_empty() { format!("{GOLLY}/Rules") } else { ".".to_owned() };
+        let world = if topology.is_empty() { "--edge infinite --size 20" } else { "" };
+        shell.output(&format!("ca-run random --rules . --rule {rule}{topology} {world} --density 50 --seed {seed} >soup.rle"));
+        // Golly must find the canonical spelling itself.
+        shell.output(&format!("sed -i 's|rule = .*|rule = {rule}{topology}|' soup.rle"));
+        let script = comparison("soup.rle", algorithm(&rule), &folder, 9, true);
+        let outcome = shell.run(&format!("export PIPELAB_RULES=.; {script}"));
+        prop_assert_eq!(outcome.status, 0, "{:?}", outcome);
+        Ok(())
+    };
+    TestRunner::new(config).run(&(rules, topologies, any::<u32>()), check).unwrap();
+}
+
+#[test]
+fn built_in_rules_are_gollys() {
+    let names = select(vec!["WireWorld", "LifeHistory", "BriansBrain", "StarWars"]);
+    check_rules("built_in_rules", 16, names.prop_map(|name| (name.to_owned(), String::new())));
+}
+
+#[test]
+fn notations_mean_what_they_mean_to_golly() {
+    let letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""];
+    let conditions = move |most: usize, has_letters: bool| {
+        let term = move |count: usize| {
+            let letters: Vec<_> = letters[count - 1].chars().filter(|_| has_letters).collect();
+            (any::<bool>(), any::<bool>(), subsequence(letters.clone(), 0..=letters.len()))
+                .prop_map(move |(is_there, is_negated, letters)| {
+                    let sign = if is_negated && !letters.is_empty() { "-" } else { "" };
+                    if is_there {
+                        format!("{count}{sign}{}", String::from_iter(letters))
+                    } else {
+                        String::new()
+                    }
+                })
+        };
+        (1..=most).map(term).collect::<Vec<_>>().prop_map(|terms| terms.concat())
+    };
+    let kinds = select(vec![
+        (8, false, ""),
+        (8, true, ""),
+        (8, true, ""),
+        (6, false, "H"),
+        (4, false, "V"),
+    ]);
+    let rules = kinds.prop_flat_map(move |(most, has_letters, suffix)| {
+        let states = select(vec!["", "", "", "/2", "/3", "/7", "/60", "/256"]);
+        (conditions(most, has_letters), conditions(most, has_letters), states).prop_map(
+            move |(survival, birth, states)| {
+                (format!("{survival}/{birth}{states}{suffix}"), String::new())
+            },
+        )
+    });
+    check_rules("notations", 60, rules);
+}
+
+#[test]
+fn tables_mean_what_they_mean_to_golly() {
+    let kinds = [
+        ("Moore", 8, "none rotate4 rotate8 reflect_horizontal rotate4reflect rotate8reflect"),
+        ("vonNeumann", 4, "none rotate4 reflect_horizontal rotate4reflect permute"),
+        ("hexagonal", 6, "none rotate2 rotate3 rotate6 rotate6reflect permute"),
+        ("oneDimensional", 2, "none reflect permute"),
+    ];
+    let rules = select(kinds.to_vec()).prop_flat_map(|(neighbourhood, count, symmetries)| {
+        let line = (vec(select(vec!["0", "b", "a", "", "", "", ""]), count), 0..=count, select(vec!["0", "1", "2", "z"]))
+            .prop_map(|(terms, place, outcome)| {
+                let free = |(at, term): (usize, &str)| if term.is_empty() { format!("any{at}") } else { term.to_owned() };
+                let mut terms: Vec<_> = terms.into_iter().enumerate().map(free).collect();
+                terms.insert(place, "z".to_owned());
+                format!("{},{outcome}\n", terms.join(","))
+            });
+        (select(symmetries.split(' ').collect::<Vec<_>>()), vec(line, 1..6)).prop_map(move |(symmetry, lines)| {
+            let free: String = (0..8).map(|at| format!("var any{at}={{0,1,2,3}}\n")).collect();
+            let header = format!("@RULE Test\n@TABLE\nn_states:4\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n");
+            ("Test".to_owned(), format!("{header}var z={{3,1,2}}\nvar b={{2,0}}\nvar a={{0,1,3}}\n{free}{}", lines.concat()))
+        })
+    });
+    check_rules("tables", 80, rules);
+}
