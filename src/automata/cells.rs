@@ -147,6 +147,8 @@ impl Cells {
             return Err(TooManyCells);
         }
         if state != 1 {
+            let more = self.population + length as usize - self.states.len();
+            self.states.try_reserve(more).map_err(|_| TooManyCells)?;
             self.states.resize(self.population, 1);
             self.states.resize(self.population + length as usize, state);
         }

@@ -10,6 +10,7 @@ mod dense;
 mod gates;
 mod hashlife;
 mod memo;
+mod memory;
 #[cfg(test)]
 mod model;
 mod referee;
@@ -22,6 +23,7 @@ use fearless_simd::Level;
 
 use self::dense::Dense;
 use self::hashlife::{Halt, HashLife};
+use self::memory::OutOfMemory;
 use self::referee::Referee;
 use super::{Contents, Frame, Generation, Rule, World};
 use crate::text::{Fault, console};
@@ -39,16 +41,6 @@ pub struct Settings {
     /// In bytes.
     pub max_memory: usize,
     pub level: Level,
-}
-
-/// The engine has reached `max_memory`, or the system has no more.
-#[derive(Debug)]
-struct OutOfMemory;
-
-impl From<OutOfMemory> for Fault {
-    fn from(_: OutOfMemory) -> Self {
-        Self::new("the pattern needs more memory than --max-memory, or the system, allows")
-    }
 }
 
 /// HashLife gains nothing on stretches shorter than this.

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::automata::frame::LARGEST_AREA;
 use crate::automata::{Frame, Glyphs, Rect};
-use crate::text::WriteError;
+use crate::text::{Fault, WriteError};
 
 /// A window on the world. Rows and columns count from 1.
 #[derive(Clone, Copy, Debug)]
@@ -57,11 +57,11 @@ impl GridWriter {
         );
         ensure!(alive != ' ', "a space cannot be a live cell, because editors trim it");
         let Frame { rule, world, .. } = frame;
-        ensure!(
-            rule.state_count == 2,
-            "{rule} has {} states, and a grid only two; use ca-run's RLE",
-            rule.state_count
-        );
+        if let count @ 3.. = rule.state_count {
+            bail!(Fault::new(format!(
+                "{rule} has {count} states, and a grid only two; use ca-run's RLE"
+            )));
+        }
         let cells = frame.cells.listed()?;
         let window = self.window(frame, world.extent(cells.bounds()))?;
         self.text.clear();

@@ -142,9 +142,7 @@ impl Nodes<'_> {
             Some((below, _)) => Err(format!(
                 "node {number} is of level {below}, so it is no quarter of level {level}"
             )),
-            None => {
-                Err(format!("there is no node {number}: this is node {}", self.squares.len() + 1))
-            }
+            None => Err(format!("there is no node {number} before this line")),
         }
     }
 

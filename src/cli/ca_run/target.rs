@@ -11,8 +11,9 @@ use crate::text::Output;
 
 #[derive(Args, Default)]
 pub struct TargetArgs {
-    /// The format to write
+    /// Write rle, grid, cells, life106 or mc
     #[arg(long, value_name = "FORMAT", default_value = "rle", ignore_case = true)]
+    #[arg(hide_possible_values = true)]
     to: Format,
 }
 

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 
 use super::kernel::{SIDE, Shape, Square};
-use crate::automata::engine::OutOfMemory;
+use crate::automata::engine::memory::{OutOfMemory, reserve};
 use crate::automata::{Edge, World};
 
 /// The tile that stands in for every missing one. It is always empty, and never stepped.
@@ -68,12 +68,12 @@ impl<Q: Square> Tiles<Q> {
             return Ok(number);
         }
         let number = self.len();
-        if number > self.most {
+        if number >= self.most {
             return Err(OutOfMemory);
         }
-        make_room(&mut self.current)?;
-        make_room(&mut self.previous)?;
-        make_room(&mut self.tiles)?;
+        reserve(&mut self.current, number + 1, self.most)?;
+        reserve(&mut self.previous, number + 1, self.most)?;
+        reserve(&mut self.tiles, number + 1, self.most)?;
         self.numbers.try_reserve(1).map_err(|_| OutOfMemory)?;
         self.current.push(Q::EMPTY);
         self.previous.push(Q::EMPTY);
@@ -116,10 +116,6 @@ impl<Q: Square> Tiles<Q> {
             }
         }
     }
-}
-
-fn make_room<T>(list: &mut Vec<T>) -> Result<(), OutOfMemory> {
-    list.try_reserve(1).or_else(|_| list.try_reserve_exact(1024)).map_err(|_| OutOfMemory)
 }
 
 #[derive(Clone, Copy)]

@@ -16,10 +16,10 @@ impl ByteLeaves {
     #[inline(always)]
     fn step<const MARGIN: usize>(&mut self, rows: [u64; 8]) -> [u64; 8] {
         let mut next = [0; 8];
-        for row in MARGIN..8 - MARGIN {
+        for (row, next) in (MARGIN..8 - MARGIN).zip(&mut next[MARGIN..]) {
             for column in MARGIN..8 - MARGIN {
                 let three = |row: usize| (rows[row] >> (8 * (column - 1))) as u32;
-                next[row] |= u64::from(self.0.next(three(row - 1), three(row), three(row + 1)))
+                *next |= u64::from(self.0.next(three(row - 1), three(row), three(row + 1)))
                     << (8 * column);
             }
         }

@@ -4,7 +4,7 @@
 //! branch, and a slot of the table holds beside the node's id as many bits of its hash as fit: a
 //! slot that is not the one is nearly always passed over without a look at its node.
 
-use crate::automata::engine::OutOfMemory;
+use crate::automata::engine::memory::{OutOfMemory, reserve};
 use crate::automata::quadtree::{EMPTY, Id, Quarters};
 
 /// The cells of a leaf. In a branch: four quarters, and then the fields below.
@@ -212,10 +212,10 @@ impl Store {
         let affordable =
             self.max_memory.saturating_sub(length * size_of::<u32>()) / (size_of::<Node>() + 2);
         let capacity = (length / 8 * 5).min(affordable);
-        let more = capacity.saturating_sub(self.nodes.len());
+        let most = (self.max_memory / size_of::<Node>()).min(LARGEST_TABLE);
         if capacity < self.count + 2 * HEADROOM
-            || self.nodes.try_reserve_exact(more).is_err()
-            || self.kinds.try_reserve_exact(more).is_err()
+            || reserve(&mut self.nodes, capacity, most).is_err()
+            || reserve(&mut self.kinds, capacity, most).is_err()
             || self.table.try_reserve_exact(length - self.table.len()).is_err()
         {
             return false;
