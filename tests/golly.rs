@@ -36,9 +36,13 @@ fn shell_with_golly(test: &str) -> Option<Shell> {
     if shell.run("command -v bgolly").status == 0 && Path::new(GOLLY).join("Patterns").is_dir() {
         return Some(shell);
     }
-    // The test harness hides `eprintln!`, but not this.
-    writeln!(std::io::stderr(), "skipped golly::{test}: Golly is not installed").unwrap();
+    tell(&format!("skipped golly::{test}: Golly is not installed"));
     None
+}
+
+/// The test harness hides `eprintln!`, but not this.
+fn tell(news: &str) {
+    std::io::stderr().write_all(format!("{news}\n").as_bytes()).unwrap();
 }
 
 fn patterns(folder: &Path) -> Vec<PathBuf> {
@@ -137,8 +141,7 @@ fn every_pattern_gives_the_same_cells_or_is_refused_by_name() {
     let failures: String = results.iter().filter_map(|result| result.clone().err()).collect();
     assert!(failures.is_empty(), "{failures}");
     let same = results.iter().filter(|result| **result == Ok(true)).count();
-    writeln!(std::io::stderr(), "{same} of Golly's {} patterns give its cells", paths.len())
-        .unwrap();
+    tell(&format!("{same} of Golly's {} patterns give its cells", paths.len()));
     assert!(same >= 290);
 }
 
