@@ -15,6 +15,8 @@ lint:
 	cargo check --locked
 	cargo clippy --locked --all-targets -- -D warnings
 	shellcheck .ci/run
+	flake8 --max-line-length 100 benches
+	mypy --strict --ignore-missing-imports --cache-dir target/mypy benches
 	mandoc -Tlint man/*
 
 bench:

@@ -4,6 +4,7 @@
 //! ratio from one run. docs/performance.md has the method and the figures.
 
 mod automata;
+mod birds;
 mod measure;
 mod startup;
 mod strategy;
@@ -17,12 +18,14 @@ use self::measure::Bench;
 
 type Benchmark = fn(&Bench) -> Result<()>;
 
-/// Each name, the programs that it needs, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 4] = [
+/// Each name, the commands that succeed if its peers are installed, and the benchmark.
+const BENCHMARKS: [(&str, &[&str], Benchmark); 6] = [
     ("startup", &[], startup::run),
-    ("ca-run", &["bgolly"], automata::run),
-    ("strategy", &["mawk"], strategy::run),
-    ("sudoku", &["qqwing"], sudoku::run),
+    ("ca-run", &["type bgolly"], automata::run),
+    ("strategy", &["type mawk"], strategy::run),
+    ("sudoku", &["type qqwing"], sudoku::run),
+    ("birds", &["python3 -c 'import numpy, polars'"], birds::rows),
+    ("plot", &["type gnuplot", "type pdftotext"], birds::plot),
 ];
 
 fn main() -> Result<()> {
@@ -35,8 +38,8 @@ fn main() -> Result<()> {
         }
         let bench = Bench::new()?;
         writeln!(stdout(), "\n{name}")?;
-        match peers.iter().find(|peer| bench.shell(&format!("command -v {peer}")).is_err()) {
-            Some(peer) => writeln!(stdout(), "  skipped: {peer} is not installed")?,
+        match peers.iter().find(|peer| bench.shell(peer).is_err()) {
+            Some(peer) => writeln!(stdout(), "  skipped, because this fails: {peer}")?,
             None => benchmark(&bench)?,
         }
     }

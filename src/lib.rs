@@ -5,6 +5,7 @@ mod automata;
 mod ballistics;
 mod bits;
 mod cli;
+mod figure;
 mod random;
 mod simd;
 mod strategy;

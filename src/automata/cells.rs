@@ -91,6 +91,11 @@ impl Cells {
         self.population as u64
     }
 
+    /// In bytes.
+    pub fn memory(&self) -> usize {
+        size_of_val(&self.words[..]) + self.states.len()
+    }
+
     pub fn highest_state(&self) -> State {
         self.states.iter().copied().max().unwrap_or(State::from(self.population > 0))
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use num_bigint::BigUint;
 
 use super::quadtree::{Quadtree, Unlistable};
-use super::{Cells, State};
+use super::{Cells, Rect, State};
 use crate::text::Fault;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,17 +27,22 @@ impl Contents {
     pub fn listed(&self) -> Result<Cow<'_, Cells>, Fault> {
         match self {
             Self::Listed(cells) => Ok(Cow::Borrowed(cells)),
-            Self::Folded(tree) => tree.cells().map(Cow::Owned).map_err(|why| {
-                let why = match why {
-                    Unlistable::TooManyCells => {
-                        "is too large to list: the limit is 2^30 cells, in runs of 64"
-                    }
-                    Unlistable::TooFar => "reaches further than 2^60 from the origin",
-                };
-                Fault::new(format!(
-                    "the pattern {why}; 'ca-run stats' and '--to mc' have no such limit"
-                ))
-            }),
+            Self::Folded(tree) => Ok(Cow::Owned(tree.cells()?)),
+        }
+    }
+
+    pub fn bounds(&self) -> Result<Rect, Fault> {
+        match self {
+            Self::Listed(cells) => Ok(cells.bounds()),
+            Self::Folded(tree) => Ok(tree.bounds().ok_or(Unlistable::TooFar)?),
+        }
+    }
+
+    /// About how many bytes it takes.
+    pub fn memory(&self) -> usize {
+        match self {
+            Self::Listed(cells) => cells.memory(),
+            Self::Folded(tree) => tree.node_count() * 48,
         }
     }
 
@@ -82,5 +87,17 @@ impl Contents {
 impl From<Cells> for Contents {
     fn from(cells: Cells) -> Self {
         Self::Listed(cells)
+    }
+}
+
+impl From<Unlistable> for Fault {
+    fn from(why: Unlistable) -> Self {
+        let why = match why {
+            Unlistable::TooManyCells => {
+                "is too large to list: the limit is 2^30 cells, in runs of 64"
+            }
+            Unlistable::TooFar => "reaches further than 2^60 from the origin",
+        };
+        Self::new(format!("the pattern {why}; 'ca-run stats' and '--to mc' have no such limit"))
     }
 }

@@ -13,9 +13,11 @@ mod frame;
 pub mod history;
 pub mod paint;
 pub mod patterns;
+pub mod picture;
 mod quadtree;
 mod rect;
 mod rule;
+pub mod timeline;
 mod world;
 
 pub use cells::Cells;

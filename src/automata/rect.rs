@@ -39,6 +39,33 @@ impl Rect {
         Self { left, top, width, height }
     }
 
+    /// The smallest rectangle that holds both.
+    pub fn union(self, other: Self) -> Self {
+        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self { left, top, width: right - left, height: bottom - top }
+    }
+
+    /// With a margin on every side.
+    pub fn grown(self, margin: i64) -> Self {
+        Self {
+            width: self.width + 2 * margin,
+            height: self.height + 2 * margin,
+            ..self.translated(-margin, -margin)
+        }
+    }
+
+    /// The squares of side 2^`shift` that it touches.
+    pub fn shrunk(self, shift: u32) -> Self {
+        let (left, top) = (self.left >> shift, self.top >> shift);
+        Self {
+            left,
+            top,
+            width: ((self.right() - 1) >> shift) - left + 1,
+            height: ((self.bottom() - 1) >> shift) - top + 1,
+        }
+    }
+
     pub fn translated(self, dx: i64, dy: i64) -> Self {
         Self { left: self.left + dx, top: self.top + dy, ..self }
     }

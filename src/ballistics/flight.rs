@@ -1,6 +1,11 @@
-//! The physics: a point mass in a uniform field.
+//! The physics: a point mass in a uniform field, with or without air.
+
+use std::f64::consts::{FRAC_PI_4, PI};
 
 use bstr::BString;
+
+use super::drag::Course;
+use super::search::boundary;
 
 /// In N·m²/kg². Known answers depend on exactly this value, which is that of CODATA 2010.
 const GRAVITATIONAL_CONSTANT: f64 = 6.67384e-11;
@@ -10,6 +15,9 @@ pub struct Bird {
     pub name: BString,
     pub speed: f64,
     pub angle: f64,
+    pub mass: f64,
+    pub diameter: f64,
+    pub drag_coefficient: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +25,7 @@ pub struct Planet {
     pub name: BString,
     pub mass: f64,
     pub radius: f64,
+    pub air_density: f64,
 }
 
 impl Planet {
@@ -25,30 +34,128 @@ impl Planet {
     }
 }
 
+/// What is the same for every bird and planet.
 #[derive(Clone, Copy)]
+pub struct Platform {
+    pub height: f64,
+    pub has_drag: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Launch {
+    pub height: f64,
+    pub speed: f64,
+    pub angle: f64,
+    pub gravity: f64,
+    /// The air slows the bird by this times its speed squared.
+    pub drag: f64,
+}
+
+impl Platform {
+    pub fn launch(self, bird: &Bird, planet: &Planet) -> Launch {
+        let cross_section = FRAC_PI_4 * bird.diameter * bird.diameter;
+        let drag = 0.5 * planet.air_density * bird.drag_coefficient * cross_section / bird.mass;
+        let Bird { speed, angle, .. } = *bird;
+        let drag = if self.has_drag { drag } else { 0.0 };
+        Launch { height: self.height, speed, angle, gravity: planet.surface_gravity(), drag }
+    }
+}
+
+/// Where a bird is and how fast it moves, with y upward from the ground.
+#[derive(Clone, Copy, Debug)]
+pub struct Motion {
+    pub x: f64,
+    pub y: f64,
+    pub forward: f64,
+    pub upward: f64,
+}
+
+impl Motion {
+    pub fn speed(self) -> f64 {
+        (self.forward * self.forward + self.upward * self.upward).sqrt()
+    }
+}
+
 pub struct Flight {
-    height: f64,
-    forward_speed: f64,
-    upward_speed: f64,
+    start: Motion,
     gravity: f64,
+    /// None without air, where formulas do.
+    course: Option<Course>,
+}
+
+impl Launch {
+    pub fn flight(self) -> Flight {
+        // The system's sine may differ in the last bit from one platform to the next.
+        let (mut sine, mut cosine) = libm::sincos(self.angle);
+        // No float is a right angle, but the nearest one is meant as such.
+        if self.angle != 0.0 && (self.angle / (PI / 2.0)).fract() == 0.0 && self.angle.abs() < 100.0
+        {
+            (sine, cosine) = (sine.round(), cosine.round());
+        }
+        let start = Motion {
+            x: 0.0,
+            y: self.height,
+            forward: self.speed * cosine,
+            upward: self.speed * sine,
+        };
+        let course = (self.drag > 0.0).then(|| Course::new(start, self.gravity, self.drag));
+        Flight { start, gravity: self.gravity, course }
+    }
+
+    pub fn at_angle(self, angle: f64) -> Flight {
+        Self { angle, ..self }.flight()
+    }
 }
 
 impl Flight {
-    pub fn new(bird: &Bird, planet: &Planet, height: f64) -> Self {
-        // The system's sine may differ in the last bit from one platform to the next.
-        let (sine, cosine) = libm::sincos(bird.angle);
-        let gravity = planet.surface_gravity();
-        Self {
-            height,
-            forward_speed: bird.speed * cosine,
-            upward_speed: bird.speed * sine,
-            gravity,
+    #[inline(always)]
+    pub fn at(&mut self, time: f64) -> Motion {
+        if let Some(course) = &mut self.course {
+            return course.at(time);
+        }
+        let Motion { y, forward, upward, .. } = self.start;
+        let fall = 0.5 * self.gravity * time * time;
+        Motion {
+            x: forward * time,
+            y: y + upward * time - fall,
+            forward,
+            upward: upward - self.gravity * time,
         }
     }
 
-    /// The distance and the height, `time` seconds after the launch.
-    pub fn position(self, time: f64) -> (f64, f64) {
-        let fall = 0.5 * self.gravity * time * time;
-        (self.forward_speed * time, self.height + self.upward_speed * time - fall)
+    /// When the bird is highest.
+    pub fn apex_time(&mut self) -> f64 {
+        match self.start.upward.max(0.0) / self.gravity {
+            free if self.course.is_none() || free == 0.0 => free,
+            free => self.time_when(free, |motion| motion.upward <= 0.0),
+        }
+    }
+
+    pub fn landing_time(&mut self) -> f64 {
+        let Motion { y, upward, .. } = self.start;
+        let downward = (upward * upward + 2.0 * self.gravity * y).sqrt();
+        // Each form avoids the difference of two numbers that are nearly equal.
+        let free = if upward >= 0.0 {
+            (upward + downward) / self.gravity
+        } else {
+            2.0 * y / (downward - upward)
+        };
+        if self.course.is_none() || free == 0.0 {
+            return free;
+        }
+        self.time_when(free, |motion| motion.y <= 0.0 && motion.upward <= 0.0)
+    }
+
+    /// The time from which `has_happened` holds, which must come. `guess` is above zero.
+    pub fn time_when(&mut self, guess: f64, has_happened: impl Fn(Motion) -> bool) -> f64 {
+        let mut has_happened = |time| has_happened(self.at(time));
+        let mut late = guess;
+        while !has_happened(late) && late < f64::MAX / 2.0 {
+            late *= 2.0;
+        }
+        while has_happened(late / 2.0) && late > f64::MIN_POSITIVE {
+            late /= 2.0;
+        }
+        boundary(late / 2.0, late, late * 1e-14, has_happened)
     }
 }

@@ -2,18 +2,19 @@
 
 use super::Planet;
 
-/// Name, Dutch name, mass in kg and mean radius in km, after NASA's planetary fact sheets.
-const PLANETS: [(&str, &str, f64, f64); 10] = [
-    ("Mercury", "Mercurius", 3.3010e23, 2439.7),
-    ("Venus", "Venus", 4.8673e24, 6051.8),
-    ("Earth", "Aarde", 5.9722e24, 6371.0),
-    ("Moon", "Maan", 7.346e22, 1737.4),
-    ("Mars", "Mars", 6.4169e23, 3389.5),
-    ("Jupiter", "Jupiter", 1.89813e27, 69911.0),
-    ("Saturn", "Saturnus", 5.6832e26, 58232.0),
-    ("Uranus", "Uranus", 8.6811e25, 25362.0),
-    ("Neptune", "Neptunus", 1.02409e26, 24622.0),
-    ("Pluto", "Pluto", 1.303e22, 1188.0),
+/// Name, Dutch name, mass in kg, mean radius in km and air in kg/m³ (at 1 bar for the giants),
+/// after NASA's planetary fact sheets.
+const PLANETS: [(&str, &str, f64, f64, f64); 10] = [
+    ("Mercury", "Mercurius", 3.3010e23, 2439.7, 0.0),
+    ("Venus", "Venus", 4.8673e24, 6051.8, 65.0),
+    ("Earth", "Aarde", 5.9722e24, 6371.0, 1.217),
+    ("Moon", "Maan", 7.346e22, 1737.4, 0.0),
+    ("Mars", "Mars", 6.4169e23, 3389.5, 0.016),
+    ("Jupiter", "Jupiter", 1.89813e27, 69911.0, 0.16),
+    ("Saturn", "Saturnus", 5.6832e26, 58232.0, 0.19),
+    ("Uranus", "Uranus", 8.6811e25, 25362.0, 0.42),
+    ("Neptune", "Neptunus", 1.02409e26, 24622.0, 0.45),
+    ("Pluto", "Pluto", 1.303e22, 1188.0, 0.0),
 ];
 
 /// Invented launches.
@@ -27,10 +28,11 @@ Lark\t63\t80
 ";
 
 pub fn built_in_planets() -> Vec<Planet> {
-    let planet = |&(name, _, mass, kilometres): &(&str, _, _, f64)| Planet {
+    let planet = |&(name, _, mass, kilometres, air_density): &(&str, _, _, f64, _)| Planet {
         name: name.into(),
         mass,
         radius: kilometres * 1000.0,
+        air_density,
     };
     PLANETS.iter().map(planet).collect()
 }
@@ -42,7 +44,8 @@ pub fn dutch_name(index: usize) -> &'static str {
 
 /// The built-in planets as a table.
 pub fn planets_example() -> String {
-    let rows =
-        PLANETS.iter().map(|(name, _, mass, radius)| format!("{name}\t{mass:e}\t{radius}\n"));
-    format!("# name\tmass (kg)\tradius (km)\n{}", rows.collect::<String>())
+    let rows = PLANETS
+        .iter()
+        .map(|(name, _, mass, radius, air)| format!("{name}\t{mass:e}\t{radius}\t{air}\n"));
+    format!("# name\tmass (kg)\tradius (km)\tair density (kg/m3)\n{}", rows.collect::<String>())
 }

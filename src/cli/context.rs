@@ -13,7 +13,7 @@ use crate::text::{Input, Output, excerpt};
 
 pub struct Context {
     pub output: Output,
-    pub writes_to_file: bool,
+    pub output_path: Option<PathBuf>,
     pub threads: Threads,
     pub level: Level,
     example: &'static str,
@@ -30,10 +30,9 @@ impl Context {
                 })?
             }
         };
-        let writes_to_file = common.output.is_some();
         Ok(Self {
             output,
-            writes_to_file,
+            output_path: common.output.clone(),
             threads: Threads(common.threads),
             level,
             example: T::EXAMPLE,

@@ -8,6 +8,7 @@ mod context;
 #[cfg(test)]
 mod interface;
 pub mod life;
+mod picture;
 pub mod strategy;
 pub mod sudoku;
 mod values;

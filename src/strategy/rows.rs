@@ -12,6 +12,7 @@ use super::header::{Header, Role};
 use super::split::Row;
 use super::tokens::find_break;
 use super::values;
+use crate::text::Page;
 
 /// The first characters that make a spreadsheet take a cell for a formula.
 pub const FORMULA_MARKS: &[u8] = b"=+-@\t";
@@ -54,34 +55,6 @@ pub struct Job<'a> {
     pub approves_by: Option<usize>,
     /// Whether a bad row ends the run.
     pub is_strict: bool,
-}
-
-/// Text that is written through a cursor, so that a short piece can be copied as a fixed number
-/// of bytes and the excess overwritten by the next.
-#[derive(Default)]
-pub struct Page {
-    pub bytes: Vec<u8>,
-    pub length: usize,
-}
-
-impl Page {
-    #[inline(always)]
-    pub fn make_room(&mut self, more: usize) {
-        if self.bytes.len() < self.length + more {
-            self.bytes.resize((self.length + more).next_multiple_of(16 << 10), 0);
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, piece: &[u8]) {
-        self.make_room(piece.len());
-        self.bytes[self.length..][..piece.len()].copy_from_slice(piece);
-        self.length += piece.len();
-    }
-
-    pub fn text(&self) -> &[u8] {
-        &self.bytes[..self.length]
-    }
 }
 
 /// What a run of lines gives.

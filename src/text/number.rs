@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use super::Page;
+
 pub fn push_integer(text: &mut Vec<u8>, value: u64) {
     push_scaled(text, value, 0);
 }
@@ -23,8 +25,73 @@ fn push_scaled(text: &mut Vec<u8>, mut value: u64, decimals: usize) {
     }
 }
 
-/// Writes `value` correctly rounded to `decimals` places, ties to even, and never as `-0`.
-pub fn push_fixed(text: &mut Vec<u8>, value: f64, decimals: usize) {
+/// Writes floats correctly rounded to some decimals, ties to even, and never as `-0`.
+#[derive(Clone, Copy)]
+pub struct Fixed {
+    decimals: usize,
+    /// 10^decimals, or infinity if that leaves the quick way no digit for the units.
+    scale: f64,
+}
+
+impl Fixed {
+    pub fn new(decimals: usize) -> Self {
+        Self {
+            decimals,
+            scale: if decimals < 8 { 10u32.pow(decimals as u32).into() } else { f64::INFINITY },
+        }
+    }
+
+    /// Writes `value`, and `end` after it.
+    ///
+    /// Scaling rounds, but cannot carry a number past a half, since halves are floats themselves.
+    /// So unless the product is a half, rounding it gives the right digits. Up to eight of those are
+    /// made side by side in the bytes of a word, and stored without a branch on how many they are.
+    #[inline(always)]
+    pub fn push(self, page: &mut Page, value: f64, end: u8) {
+        // Above this, floats are whole numbers: adding it rounds, and leaves the result in the low bits.
+        const WHOLE: f64 = (1u64 << 52) as f64;
+        let scaled = value.abs() * self.scale;
+        let shifted = scaled + WHOLE;
+        let is_quick = scaled < 99_999_999.0 && ((shifted - WHOLE) - scaled).abs() < 0.5;
+        if !is_quick {
+            return self.push_slowly(page, value, end);
+        }
+        let (digits, decimals) = (eight_digits(shifted.to_bits() as u32), self.decimals % 8);
+        let zeros = (digits | 1 << (8 * (7 - decimals))).trailing_zeros() as usize / 8 % 8;
+        let sign = usize::from((value < 0.0) & (digits != 0));
+        let (point, text) = (sign + (7 - decimals - zeros) % 8 + 1, digits | 0x3030_3030_3030_3030);
+        let length = point + decimals + usize::from(decimals > 0);
+        let room = page.room::<32>();
+        room[0] = b'-';
+        room[sign..sign + 8].copy_from_slice(&(text >> (8 * zeros)).to_le_bytes());
+        room[point] = b'.';
+        room[point + 1..point + 9]
+            .copy_from_slice(&(text >> 8 >> (8 * (7 - decimals))).to_le_bytes());
+        room[length] = end;
+        page.length += length + 1;
+    }
+
+    #[inline(never)]
+    fn push_slowly(self, page: &mut Page, value: f64, end: u8) {
+        let mut text = Vec::with_capacity(32);
+        push_fixed(&mut text, value, self.decimals);
+        text.push(end);
+        page.push(&text);
+    }
+}
+
+/// The decimal digits of a number below 10^8, the first in the lowest byte. Each round halves all
+/// groups of digits at once, dividing by multiplication.
+#[inline(always)]
+fn eight_digits(number: u32) -> u64 {
+    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007f_0000_007f;
+    let twos = hundreds | (fours - 100 * hundreds) << 16;
+    let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
+    tens | (twos - 10 * tens) << 8
+}
+
+fn push_fixed(text: &mut Vec<u8>, value: f64, decimals: usize) {
     if let Some(scaled) = scale_exactly(value.abs(), decimals) {
         if value < 0.0 && scaled > 0 {
             text.push(b'-');
@@ -58,15 +125,13 @@ fn scale_exactly(magnitude: f64, decimals: usize) -> Option<u64> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::testing::seeded;
+    use crate::random::Random;
 
     fn fixed(value: f64, decimals: usize) -> String {
-        let mut text = Vec::new();
-        push_fixed(&mut text, value, decimals);
-        String::from_utf8(text).unwrap()
+        let mut page = Page::default();
+        Fixed::new(decimals).push(&mut page, value, b'|');
+        String::from_utf8(page.text().strip_suffix(b"|").unwrap().to_vec()).unwrap()
     }
 
     #[test]
@@ -77,20 +142,29 @@ mod tests {
         assert_eq!(fixed(-0.0006, 3), "-0.001");
     }
 
-    proptest! {
-        #![proptest_config(seeded(20_000))]
-        #[test]
-        fn agrees_with_the_standard_library(
-            value in prop_oneof![
-                any::<f64>(),
-                -1e4..1e4,
-                (any::<i32>(), 0..12).prop_map(|(ties, bits)| f64::from(ties) / f64::from(1 << bits)),
-            ],
-            decimals in 0..22usize,
-        ) {
+    #[test]
+    fn millions_of_values_agree_with_the_standard_library() {
+        let mut random = Random::new(1);
+        for round in 0..2_000_000u64 {
+            let decimals = random.below(if round % 4 == 0 { 22 } else { 8 }) as usize;
+            let whole = (random.below(u64::MAX) as i64 >> (20 + random.below(44))) as f64;
+            let value = match round % 100 {
+                0 => f64::from_bits(random.below(0x7ff << 52)),
+                1..25 => whole / f64::from(1 << random.below(12)),
+                25..50 => whole * 1.234_567_891e-6,
+                // Halves in decimal, which the nearest floats miss on one side or the other.
+                _ => {
+                    let half = (whole + 0.5) / 10f64.powi(decimals as i32);
+                    [half.next_down(), half, half.next_up()][random.below(3) as usize]
+                }
+            };
             let expected = format!("{value:.decimals$}");
-            let is_zero = expected.parse() == Ok(0.0);
-            prop_assert_eq!(fixed(value, decimals), &expected[usize::from(is_zero && value.is_sign_negative())..]);
+            let is_zero = expected.bytes().all(|byte| b"-0.".contains(&byte));
+            assert_eq!(
+                fixed(value, decimals),
+                expected[usize::from(is_zero && value.is_sign_negative())..],
+                "{value:e}"
+            );
         }
     }
 }

@@ -86,6 +86,13 @@ impl Output {
         self.0.file.is_terminal()
     }
 
+    /// The columns and rows of the terminal, if this is one that knows them.
+    pub fn terminal_size(&self) -> Option<(usize, usize)> {
+        let size =
+            rustix::termios::tcgetwinsize(&self.0.file).ok().filter(|size| size.ws_col > 0)?;
+        Some((size.ws_col.into(), size.ws_row.into()))
+    }
+
     pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<(), WriteError> {
         let bytes = bytes.as_ref();
         let mut state = self.state();

@@ -1,8 +1,8 @@
 //! Lists the cells of a quadtree in reading order.
 
 use super::{CENTRE_Y, EMPTY, Id, LEAF_LEVEL, Node, Quadtree};
-use crate::automata::Cells;
 use crate::automata::cells::{MOST_WORDS, Word};
+use crate::automata::{Cells, State};
 
 /// A square of this level is one word wide.
 const WORD_LEVEL: u32 = 6;
@@ -22,6 +22,37 @@ impl Quadtree {
         let (mut cells, corner) = (Cells::default(), -(1 << (self.level - 1)));
         self.list(&[(corner, self.root().0)], self.level, corner + CENTRE_Y, &mut cells);
         Ok(cells)
+    }
+
+    /// Gives `visit` the top left cell and the highest state of each square of `level` that is not
+    /// empty; within a leaf, of each cell. The tree must have [`bounds`](Self::bounds).
+    pub fn visit(&self, level: u32, visit: &mut impl FnMut((i64, i64), State)) {
+        let mut highest = vec![0; self.nodes.len()];
+        for (id, node) in self.nodes.iter().enumerate() {
+            highest[id] = match *node {
+                Node::Leaf(_) => self.leaf(id as Id).as_flattened().iter().copied().max(),
+                Node::Branch(quarters) => {
+                    quarters.map(|quarter| highest[quarter as usize]).into_iter().max()
+                }
+            }
+            .unwrap_or(0);
+        }
+        let corner = -(1 << (self.level - 1));
+        let mut due = vec![(self.root().0, self.level, corner, corner + CENTRE_Y)];
+        while let Some((id, own_level, x, y)) = due.pop() {
+            match own_level {
+                _ if id == EMPTY => {}
+                _ if own_level <= level => visit((x, y), highest[id as usize]),
+                LEAF_LEVEL => {
+                    let cells = (0..).zip(self.leaf(id).as_flattened()).filter(|cell| *cell.1 != 0);
+                    cells.for_each(|(at, &state)| visit((x + at % 8, y + at / 8), state));
+                }
+                _ => due.extend((0..).zip(self.quarters(id)).map(|(at, quarter)| {
+                    let below = own_level - 1;
+                    (quarter, below, x + ((at % 2) << below), y + ((at / 2) << below))
+                })),
+            }
+        }
     }
 
     /// About how many words [`cells`](Self::cells) gives. It is exact for all but tiny trees.

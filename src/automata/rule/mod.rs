@@ -19,6 +19,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use self::library::{Library, RuleSpec};
+use crate::figure::Color;
 
 /// State 0 is dead, and all others count as live.
 pub type State = u8;
@@ -37,8 +38,6 @@ pub const VON_NEUMANN: Neighbours = 0b0101_0101;
 /// Where each position of the [`Ring`] lies, as (dx, dy).
 pub const RING_OFFSETS: [(i64, i64); 8] =
     [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
-
-pub type Color = [u8; 3];
 
 /// Returns None for a name that is not of its family.
 type Family = fn(&str) -> Result<Option<Definition>, String>;

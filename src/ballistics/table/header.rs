@@ -5,18 +5,21 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::fields::Separator;
-use super::quantity::{Quantity, number};
+use super::quantity::Quantity;
+use crate::text::fields::Separator;
+use crate::text::numerals::number;
 
-/// The two quantities that follow the name in a table without a header.
-pub type Quantities = [&'static Quantity; 2];
+/// Those that follow the name in a table without a header. The first two are required.
+pub type Quantities = &'static [&'static Quantity];
+
+pub const MOST_QUANTITIES: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Columns {
     pub count: usize,
     pub name: usize,
-    /// For each quantity, its position and the size of its unit.
-    pub values: [(usize, f64); 2],
+    /// For each quantity that is there, its position and the size of its unit.
+    pub values: [Option<(usize, f64)>; MOST_QUANTITIES],
 }
 
 const NAME_TITLES: [&str; 6] = ["name", "naam", "bird", "vogel", "planet", "planeet"];
@@ -24,9 +27,12 @@ const NAME_TITLES: [&str; 6] = ["name", "naam", "bird", "vogel", "planet", "plan
 /// Words that may stand before a title without changing its meaning.
 const QUALIFIERS: [&str; 6] = ["launch", "initial", "start", "mean", "average", "equatorial"];
 
-/// A word and a unit in brackets.
+/// Words that only complete the one before, as in `air density`.
+const COMPLEMENTS: [&str; 4] = ["density", "dichtheid", "coefficient", "coeff"];
+
+/// A unit in brackets.
 static BRACKETED_UNIT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)([^ ,;:(\[]*) *[(\[] *(?:in )?([^)\]]*)[)\]]").expect("the pattern is fixed")
+    Regex::new(r"(?-u)[(\[] *(?:in )?([^)\]]*)[)\]]").expect("the pattern is fixed")
 });
 
 /// The title of a column, in lower case.
@@ -37,20 +43,26 @@ struct Title {
 
 impl Title {
     fn new(field: &[u8]) -> Self {
-        let text = field.to_str_lossy().to_lowercase();
+        let text = field.to_str_lossy().to_lowercase().replace('（', "(").replace('）', ")");
         let mut rest = text.as_str();
         let mut bracketed = None;
         if let Some(start) = text.find(['(', '[']) {
-            let unit = BRACKETED_UNIT
-                .captures(text.as_bytes())
-                .map(|parts| parts[2].to_str_lossy().into_owned());
+            // The usual form needs no pattern, which would take a tenth of a small job to compile.
+            let plain =
+                text[start + 1..].strip_suffix(')').filter(|it| !it.contains([' ', ')', ']']));
+            let unit = plain.map(str::to_owned).or_else(|| {
+                Some(BRACKETED_UNIT.captures(text.as_bytes())?[1].to_str_lossy().into_owned())
+            });
             (rest, bracketed) =
                 (&text[..start], Some(unit.unwrap_or_else(|| text[start..].to_owned())));
         }
         let mut words =
             rest.split([' ', '_']).filter(|word| !word.is_empty() && !QUALIFIERS.contains(word));
         let word = words.next().unwrap_or_default().to_owned();
-        let tail = words.filter(|&word| word != "in").collect::<Vec<_>>().join("_");
+        let tail = words
+            .filter(|word| *word != "in" && !COMPLEMENTS.contains(word))
+            .collect::<Vec<_>>()
+            .join("_");
         Self { word, unit: bracketed.or((!tail.is_empty()).then_some(tail)) }
     }
 
@@ -74,9 +86,34 @@ pub enum LineKind {
 }
 
 impl Columns {
-    pub fn usual(quantities: Quantities) -> Self {
-        let [first, second] = quantities.map(Quantity::usual_unit);
-        Self { count: 3, name: 0, values: [(1, first), (2, second)] }
+    /// The name, and then `count - 1` quantities.
+    pub fn usual(quantities: Quantities, count: usize) -> Self {
+        let column = |at: usize| {
+            quantities.get(at).filter(|_| at + 1 < count).map(|it| (at + 1, it.usual_unit()))
+        };
+        Self { count, name: 0, values: std::array::from_fn(column) }
+    }
+
+    /// Takes the units from a row that holds nothing else. False if `fields` is no such row.
+    pub fn take_unit_row(
+        &mut self,
+        fields: &[std::borrow::Cow<[u8]>],
+        quantities: Quantities,
+    ) -> bool {
+        let mut values = self.values;
+        for (value, quantity) in values.iter_mut().zip(quantities) {
+            let Some((position, size)) = value else { continue };
+            let text = fields
+                .get(*position)
+                .map(|field| field.to_str_lossy().to_lowercase())
+                .unwrap_or_default();
+            match quantity.unit(text.trim_matches(['(', ')', '[', ']'])) {
+                Ok(unit) => *size = unit,
+                Err(_) => return false,
+            }
+        }
+        self.values = values;
+        true
     }
 
     /// None if the line is no header, but prose or a row.
@@ -117,7 +154,7 @@ impl Columns {
                 && (name.is_some() || first.or(second).is_some()) =>
             {
                 let missing = quantities[usize::from(first.is_some())].name();
-                let [first, second] = quantities.map(Quantity::name);
+                let (first, second) = (quantities[0].name(), quantities[1].name());
                 return Err(format!(
                     "the header has no column '{missing}'; this table needs name, {first} and {second}"
                 ));
@@ -132,9 +169,17 @@ impl Columns {
                 titles[position].unit.as_ref().map(|unit| quantity.unit(unit)).transpose()?;
             Ok((position, unit.unwrap_or(quantity.usual_unit())))
         };
-        let values = [column(first, quantities[0])?, column(second, quantities[1])?];
-        let name =
-            name.or_else(|| (0..titles.len()).find(|&other| other != first && other != second));
+        let mut values = [None; MOST_QUANTITIES];
+        for (at, quantity) in quantities.iter().enumerate() {
+            let position = [first, second]
+                .get(at)
+                .copied()
+                .or(titles.iter().position(|title| title.is(quantity)));
+            values[at] = position.map(|position| column(position, quantity)).transpose()?;
+        }
+        let name = name.or_else(|| {
+            (0..titles.len()).find(|&other| values.iter().flatten().all(|value| value.0 != other))
+        });
         Ok(Some(Self {
             count: titles.len(),
             name: name.ok_or("the header has no column 'name'")?,
@@ -148,7 +193,7 @@ impl Columns {
         let fields =
             regroup(&Separator::Space.split(comment.trim_end_with(|c| c == '.')), quantities);
         for title in fields.iter().map(|field| Title::new(field)) {
-            for ((_, size), quantity) in self.values.iter_mut().zip(quantities) {
+            for ((_, size), quantity) in self.values.iter_mut().flatten().zip(quantities) {
                 if let Some(Ok(unit)) = title
                     .unit
                     .as_ref()
@@ -160,6 +205,11 @@ impl Columns {
             }
         }
     }
+}
+
+fn is_complement(title: &[u8], word: &str) -> bool {
+    COMPLEMENTS.contains(&word)
+        && [&b"air"[..], b"lucht", b"drag"].iter().any(|it| title.eq_ignore_ascii_case(it))
 }
 
 /// Joins words that are separated by single spaces into titles: a unit goes with the word before.
@@ -174,7 +224,7 @@ fn regroup<'a>(
         let is_unit =
             lower.starts_with(['(', '[']) || quantities.iter().any(|it| it.unit(&lower).is_ok());
         match titles.last_mut() {
-            Some(title) if is_open || is_unit || lower == "in" => {
+            Some(title) if is_open || is_unit || lower == "in" || is_complement(title, &lower) => {
                 title.extend([b" ", &**word].concat())
             }
             _ => titles.push(word.to_vec()),

@@ -1,6 +1,5 @@
 //! Reads tables of birds and of planets, as people save them.
 
-mod fields;
 mod header;
 mod quantity;
 #[cfg(test)]
@@ -10,26 +9,45 @@ use std::marker::PhantomData;
 
 use bstr::{BString, ByteSlice};
 
-use self::fields::Separator;
-use self::header::{Columns, LineKind, Quantities};
+use self::header::{Columns, LineKind, MOST_QUANTITIES, Quantities};
 use super::{Bird, Planet};
+use crate::text::fields::Separator;
+use crate::text::numerals::{Convention, number};
 use crate::text::{Fault, Input, Wait, plural};
 
 const LONGEST_NAME: usize = 1000;
+const MOST_TITLE_LINES: u64 = 20;
+
+/// A value for each quantity of a record. The first two are always there.
+type Values = [Option<f64>; MOST_QUANTITIES];
 
 /// What a row of a table becomes.
 pub trait Record {
     const QUANTITIES: Quantities;
 
-    fn new(name: BString, values: [f64; 2]) -> Self;
+    fn new(name: BString, values: Values) -> Self;
     fn name(&self) -> &[u8];
 }
 
 impl Record for Bird {
-    const QUANTITIES: Quantities = [&quantity::SPEED, &quantity::ANGLE];
+    const QUANTITIES: Quantities = &[
+        &quantity::SPEED,
+        &quantity::ANGLE,
+        &quantity::MASS,
+        &quantity::DIAMETER,
+        &quantity::DRAG_COEFFICIENT,
+    ];
 
-    fn new(name: BString, [speed, angle]: [f64; 2]) -> Self {
-        Self { name, speed, angle }
+    /// Unless the table says otherwise, a bird is a smooth ball of 1 kg and 20 cm.
+    fn new(name: BString, [speed, angle, mass, diameter, drag_coefficient]: Values) -> Self {
+        Self {
+            name,
+            speed: speed.unwrap_or_default(),
+            angle: angle.unwrap_or_default(),
+            mass: mass.unwrap_or(1.0),
+            diameter: diameter.unwrap_or(0.2),
+            drag_coefficient: drag_coefficient.unwrap_or(0.47),
+        }
     }
 
     fn name(&self) -> &[u8] {
@@ -38,10 +56,22 @@ impl Record for Bird {
 }
 
 impl Record for Planet {
-    const QUANTITIES: Quantities = [&quantity::MASS, &quantity::RADIUS];
+    const QUANTITIES: Quantities =
+        &[&quantity::MASS, &quantity::RADIUS, &quantity::AIR_DENSITY, &quantity::DENSITY];
 
-    fn new(name: BString, [mass, radius]: [f64; 2]) -> Self {
-        Self { name, mass, radius }
+    fn new(name: BString, [mass, radius, air_density, density, _]: Values) -> Self {
+        let (mass, radius) = (mass.unwrap_or_default(), radius.unwrap_or_default());
+        // Fact sheets give the density of the planet itself, in kg/m³ or in g/cm³. That is no air.
+        let own = mass / (4.0 / 3.0 * std::f64::consts::PI * radius * radius * radius);
+        let is_air = |density: &f64| {
+            [1.0, 1000.0].iter().all(|unit| (density * unit / own - 1.0).abs() > 0.25)
+        };
+        Self {
+            name,
+            mass,
+            radius,
+            air_density: air_density.or(density.filter(is_air)).unwrap_or(0.0),
+        }
     }
 
     fn name(&self) -> &[u8] {
@@ -60,16 +90,25 @@ struct Form<R> {
     separator: Option<Separator>,
     /// Whether a header or a row has been read.
     has_begun: bool,
+    has_header: bool,
+    convention: Convention,
+    /// What is wrong with the first line, unless a header follows and shows it to be a title.
+    doubt: Option<Fault>,
     record: PhantomData<R>,
 }
 
 impl<R: Record> Table<R> {
     pub fn new(input: Input) -> Self {
-        let columns = Columns::usual(R::QUANTITIES);
-        Self {
-            input,
-            form: Form { columns, separator: None, has_begun: false, record: PhantomData },
-        }
+        let form = Form {
+            columns: Columns::usual(R::QUANTITIES, 3),
+            separator: None,
+            has_begun: false,
+            has_header: false,
+            convention: Convention::default(),
+            doubt: None,
+            record: PhantomData,
+        };
+        Self { input, form }
     }
 
     pub fn input(&self) -> &Input {
@@ -79,14 +118,21 @@ impl<R: Record> Table<R> {
     /// None at the end, or if the next row is not at hand and `wait` forbids waiting.
     pub fn next_record(&mut self, wait: Wait) -> Result<Option<R>, Fault> {
         self.input.attempt(wait, |input| {
+            let form = &mut self.form;
             while let Some(line) = input.next_line()? {
-                if let Some(record) =
-                    self.form.read(line.text).map_err(|cause| line.fault(cause))?
-                {
-                    return Ok(Some(record));
+                match form.read(line.text).map_err(|cause| line.fault(cause)) {
+                    Ok(None) => {}
+                    Err(fault) if !form.has_begun && line.number <= MOST_TITLE_LINES => {
+                        form.doubt.get_or_insert(fault);
+                    }
+                    read => return form.doubt.clone().map_or(read, Err),
                 }
             }
-            if self.form.has_begun { Ok(None) } else { Err(Fault::new("the input holds no table")) }
+            match &form.doubt {
+                Some(fault) => Err(fault.clone()),
+                None if form.has_begun => Ok(None),
+                None => Err(Fault::new("the input holds no table")),
+            }
         })
     }
 }
@@ -110,6 +156,7 @@ impl<R: Record> Form<R> {
         }
         match self.read_row(text) {
             Ok(record) => Ok(Some(record)),
+            Err(_) if self.take_unit_row(text) => Ok(None),
             Err(_) if self.take_header(text, LineKind::Plain)? => Ok(None),
             Err(cause) => Err(cause),
         }
@@ -120,7 +167,15 @@ impl<R: Record> Form<R> {
             return Ok(false);
         };
         (self.columns, self.separator, self.has_begun) = (columns, None, true);
+        (self.has_header, self.convention, self.doubt) = (true, Convention::default(), None);
         Ok(true)
+    }
+
+    fn take_unit_row(&mut self, text: &[u8]) -> bool {
+        let is_after_header = self.has_header && self.separator.is_none();
+        is_after_header
+            && Separator::all_in(text)
+                .any(|it| self.columns.take_unit_row(&it.split(text), R::QUANTITIES))
     }
 
     /// A row is split like the one before it. Otherwise the first separator that fits is taken.
@@ -151,9 +206,19 @@ impl<R: Record> Form<R> {
         Err(first_cause.unwrap_or_else(|| self.wrong_count(1)))
     }
 
-    fn split_row(&self, text: &[u8], separator: Separator) -> Result<R, String> {
-        let Columns { count, name, values } = self.columns;
+    fn split_row(&mut self, text: &[u8], separator: Separator) -> Result<R, String> {
         let mut fields = separator.split(text);
+        let mut columns = self.columns;
+        // Only between tabs or semicolons can more fields not be the halves of decimal numbers.
+        if !self.has_header && matches!(separator, Separator::Mark(b'\t' | b';')) {
+            let filled = fields.iter().filter(|field| !field.is_empty()).count();
+            if (4..=R::QUANTITIES.len() + 1).contains(&filled) {
+                let required = columns.values;
+                columns = Columns::usual(R::QUANTITIES, filled);
+                columns.values[..2].copy_from_slice(&required[..2]);
+            }
+        }
+        let Columns { count, name, values } = columns;
         while fields.len() > count && fields.pop_if(|field| field.is_empty()).is_some() {}
         if fields.len() > count && separator == Separator::Mark(b'\t') {
             fields.retain(|field| !field.is_empty());
@@ -162,11 +227,16 @@ impl<R: Record> Form<R> {
             let words: Vec<_> = fields.drain(name..=name + fields.len() - count).collect();
             if words[1..]
                 .iter()
-                .any(|word| word.find_byteset(".,").is_some() && quantity::number(word).is_some())
+                .any(|word| word.find_byteset(".,").is_some() && number(word).is_some())
             {
                 return Err(self.wrong_count(fields.len() + words.len()));
             }
             fields.insert(name, words.join(&b' ').into());
+        }
+        // An editor that trims lines takes the empty optional fields at the end.
+        let is_optional = |position| values[2..].iter().flatten().any(|value| value.0 == position);
+        if separator == Separator::Mark(b'\t') && (fields.len()..count).all(is_optional) {
+            fields.resize(count.max(fields.len()), Default::default());
         }
         if fields.len() != count {
             return Err(self.wrong_count(fields.len()));
@@ -174,13 +244,27 @@ impl<R: Record> Form<R> {
         if fields[name].is_empty() || fields[name].len() > LONGEST_NAME {
             return Err(format!("the name is missing, or longer than {LONGEST_NAME} bytes"));
         }
-        let value =
-            |index: usize| R::QUANTITIES[index].value(&fields[values[index].0], values[index].1);
-        Ok(R::new(fields[name].to_vec().into(), [value(0)?, value(1)?]))
+        let present = || {
+            (0..)
+                .zip(values.into_iter().zip(R::QUANTITIES))
+                .filter_map(|(at, (value, quantity))| Some((at, value?, quantity)))
+        };
+        let mut convention = self.convention;
+        present().for_each(|(_, (position, _), quantity)| {
+            convention.learn(quantity.split(&fields[position]).0)
+        });
+        let mut read = Values::default();
+        for (at, (position, unit), quantity) in present() {
+            if at < 2 || !fields[position].is_empty() {
+                read[at] = Some(quantity.value(&fields[position], unit, &convention)?);
+            }
+        }
+        self.convention = convention;
+        Ok(R::new(fields[name].to_vec().into(), read))
     }
 
     fn wrong_count(&self, found: usize) -> String {
-        let [first, second] = R::QUANTITIES.map(|quantity| quantity.name());
+        let (first, second) = (R::QUANTITIES[0].name(), R::QUANTITIES[1].name());
         let (found, count) = (plural(found, "field"), self.columns.count);
         format!(
             "the row has {found}, and the table has {count} columns, with name, {first} and {second}"
@@ -191,5 +275,5 @@ impl<R: Record> Form<R> {
 fn ends_name_with_number(text: &[u8], columns: Columns) -> bool {
     let fields = Separator::Gap.split(text);
     let last_word = fields.get(columns.name).and_then(|name| name.rsplit_str(" ").next());
-    last_word.and_then(quantity::number).is_some()
+    last_word.and_then(number).is_some()
 }

@@ -5,12 +5,16 @@ use std::f64::consts::PI;
 use bstr::ByteSlice;
 
 use crate::text::excerpt;
+use crate::text::numerals::Convention;
+
+/// Its spellings, and its size in SI.
+type Unit = (&'static [&'static str], f64);
 
 pub struct Quantity {
     /// In lower case. The first is used in messages.
     pub names: &'static [&'static str],
-    /// The spellings of each unit, and its size in SI. The first unit is assumed if none is stated.
-    units: &'static [(&'static [&'static str], f64)],
+    /// The first is assumed if none is stated.
+    units: &'static [Unit],
     is_valid: fn(f64) -> bool,
     validity: &'static str,
 }
@@ -40,21 +44,74 @@ pub const ANGLE: Quantity = Quantity {
 };
 
 pub const MASS: Quantity = Quantity {
-    names: &["mass", "massa"],
+    names: &["mass", "massa", "weight", "gewicht"],
     units: &[(&["kg", "kilogram", "kilograms"], 1.0), (&["g", "gram", "grams"], 0.001)],
-    is_valid: |mass| mass > 0.0 && mass <= 1e60,
-    validity: "above 0, and at most 1e60 kg",
+    is_valid: |mass| (1e-9..=1e60).contains(&mass),
+    validity: "above 0: from 1e-9 kg to 1e60 kg",
 };
+
+const KILOMETRE: Unit = (&["km", "kilometer", "kilometers", "kilometre", "kilometres"], 1000.0);
+const METRE: Unit = (&["m", "meter", "meters", "metre", "metres"], 1.0);
+const CENTIMETRE: Unit = (&["cm", "centimeter", "centimeters", "centimetre", "centimetres"], 0.01);
 
 pub const RADIUS: Quantity = Quantity {
     names: &["radius", "straal"],
-    units: &[
-        (&["km", "kilometer", "kilometers", "kilometre", "kilometres"], 1000.0),
-        (&["m", "meter", "meters", "metre", "metres"], 1.0),
-        (&["cm", "centimeter", "centimeters", "centimetre", "centimetres"], 0.01),
-    ],
+    units: &[KILOMETRE, METRE, CENTIMETRE],
     is_valid: |radius| (1e-9..=1e30).contains(&radius),
     validity: "above 0: from 1e-9 m to 1e30 m",
+};
+
+pub const DIAMETER: Quantity = Quantity {
+    names: &["diameter", "doorsnede", "middellijn"],
+    units: &[METRE, CENTIMETRE, (&["mm"], 0.001), KILOMETRE],
+    is_valid: |diameter| (1e-9..=1e6).contains(&diameter),
+    validity: "above 0: from 1e-9 m to 1e6 m",
+};
+
+pub const DRAG_COEFFICIENT: Quantity = Quantity {
+    names: &[
+        "drag coefficient",
+        "drag",
+        "cd",
+        "cw",
+        "weerstand",
+        "weerstandscoëfficiënt",
+        "weerstandscoefficient",
+        "luchtweerstand",
+        "luchtweerstandscoëfficiënt",
+    ],
+    units: &[(&["-", "1", ""], 1.0)],
+    is_valid: |coefficient| coefficient == 0.0 || (1e-9..=1e3).contains(&coefficient),
+    validity: "0, or from 1e-9 to 1000",
+};
+
+pub const AIR_DENSITY: Quantity = Quantity {
+    names: &[
+        "air density",
+        "air",
+        "atmosphere",
+        "atmospheric",
+        "lucht",
+        "luchtdichtheid",
+        "atmosfeer",
+        "rho",
+        "ρ",
+    ],
+    units: &[
+        (&["kg/m3", "kg/m³", "kg/m^3", "kg/m\u{fffd}", "kg_m3", "g/l"], 1.0),
+        (&["g/m3", "g/m³", "g/m^3"], 0.001),
+        (&["g/cm3", "g/cm³", "g/cm^3"], 1000.0),
+    ],
+    is_valid: |density| density == 0.0 || (1e-30..=1e6).contains(&density),
+    validity: "0, or from 1e-30 to 1e6 kg/m3",
+};
+
+/// Of the air, or of the planet itself.
+pub const DENSITY: Quantity = Quantity {
+    names: &["density", "dichtheid"],
+    is_valid: |density| density >= 0.0,
+    validity: "0 or more",
+    ..AIR_DENSITY
 };
 
 impl Quantity {
@@ -81,10 +138,23 @@ impl Quantity {
         })
     }
 
-    /// Reads a field whose unit has the size `unit`.
-    pub fn value(&self, field: &[u8], unit: f64) -> Result<f64, String> {
-        let name = self.name();
-        match number(field).map(|value| value * unit) {
+    /// The number in a field, and the size of any unit that is typed after it.
+    pub fn split<'a>(&self, field: &'a [u8]) -> (&'a [u8], Option<f64>) {
+        if field.last().is_none_or(u8::is_ascii_digit) && !field.contains(&b'/') {
+            return (field, None);
+        }
+        let is_numeric = |&byte: &u8| byte.is_ascii_digit() || b"+-.,' eE".contains(&byte);
+        let (number, unit) =
+            field.split_at(field.iter().take_while(|byte| is_numeric(byte)).count());
+        let unit =
+            self.unit(unit.to_str_lossy().to_lowercase().trim()).ok().filter(|_| !unit.is_empty());
+        unit.map_or((field, None), |unit| (number.trim_ascii(), Some(unit)))
+    }
+
+    /// Reads a field in a column whose unit has the size `unit`.
+    pub fn value(&self, field: &[u8], unit: f64, convention: &Convention) -> Result<f64, String> {
+        let (name, (number, own_unit)) = (self.name(), self.split(field));
+        match convention.number(number)?.map(|value| value * own_unit.unwrap_or(unit)) {
             _ if field.is_empty() => Err(format!("the {name} is missing")),
             None => Err(format!("the {name} {} is not a number", excerpt(field))),
             Some(value) if value.is_finite() && (self.is_valid)(value) => Ok(value),
@@ -93,11 +163,4 @@ impl Quantity {
             }
         }
     }
-}
-
-/// A finite number, with a decimal point or a decimal comma.
-pub fn number(field: &[u8]) -> Option<f64> {
-    let text = field.to_str().ok()?;
-    let value = text.parse().or_else(|_| text.replacen(',', ".", 1).replacen('−', "-", 1).parse());
-    value.ok().filter(|value: &f64| value.is_finite())
 }

@@ -22,10 +22,13 @@ fn every_way_to_save_a_bird_gives_the_same_bird() {
         "# name speed in m/s angle (in degrees)\nBig Hen 25 22.5",
         "# Birds with their speed (m/s) and angle in degrees.\nBig Hen\t25\t22.5",
         "# speed, angle and more of my birds\nBig Hen\t\t90\t22.5\t",
+        "Birds of 2024,,\nmeasured,by me\n\nname,speed,angle\n,m/s,(deg)\nBig Hen,25,22.5",
+        "Big Hen\t25 m/s\t22.5°",
+        "name;speed（m/s）;angle\nBig Hen;25;22,5",
         "# who\thow fast (m/s)\thow steep (deg)\nBig Hen\t25\t22.5",
     ] {
         let birds: Vec<Bird> = read(text).unwrap_or_else(|cause| panic!("{text}: {cause}"));
-        let [Bird { name, speed, angle }] = &birds[..] else { panic!("{text}: {birds:?}") };
+        let [Bird { name, speed, angle, .. }] = &birds[..] else { panic!("{text}: {birds:?}") };
         assert_eq!(name, "Big Hen", "{text}");
         assert!((speed - 25.0).abs() < 1e-9 && (angle.to_degrees() - 22.5).abs() < 1e-9, "{text}");
     }
@@ -46,6 +49,10 @@ fn what_is_doubtful_is_an_error() {
         ("A\tNaN\t4", "not a number"),
         ("A\t1\tinf", "not a number"),
         ("A\t\t4", "the speed is missing"),
+        ("A\tfast\tsteep\nB\t1\t1", "1: the speed 'fast'"),
+        ("A\t1 knot\t1", "not a number"),
+        ("A\t1,250\t1.5", "mark for thousands"),
+        ("name,speed,angle,mass\nA,1,1,0", "2: the mass is '0'"),
         ("A\t1", "has 2 fields"),
         ("A,93,6,34,6", "has 5 fields"),
         ("A 1.5 93.6 34.6", "has 4 fields"),
@@ -63,7 +70,45 @@ fn what_is_doubtful_is_an_error() {
 
 #[test]
 fn planets_honour_their_units() {
-    let planet = Planet { name: "P".into(), mass: 2.0, radius: 3.0 };
+    let planet = Planet { name: "P".into(), mass: 2.0, radius: 3.0, air_density: 0.0 };
     assert_eq!(read("# straal (cm)\tnaam\tmassa (g)\n300\tP\t2000"), Ok(vec![planet]));
     assert_eq!(read(&planets_example()), Ok(built_in_planets()));
+}
+
+#[test]
+fn the_columns_for_drag_are_optional() {
+    let bodies = |text: &str| -> Vec<_> {
+        read::<Bird>(text)
+            .unwrap()
+            .iter()
+            .map(|it| [it.mass, it.diameter, it.drag_coefficient])
+            .collect()
+    };
+    let expected = [[2.0, 0.5, 0.25], [1.0, 0.2, 0.47]];
+    assert_eq!(bodies("A\t1\t1\t2\t0.5\t0.25\nB\t1\t1"), expected);
+    assert_eq!(
+        bodies(
+            "# naam\tsnelheid\thoek\tcw\tmassa (g)\tdiameter (cm)\nA\t1\t1\t0,25\t2000\t50\nB\t1\t1"
+        ),
+        expected
+    );
+    assert_eq!(
+        bodies("name speed angle mass diameter drag coefficient\nA 1 1 2 0.5 0.25"),
+        expected[..1]
+    );
+}
+
+#[test]
+fn the_density_of_a_planet_is_not_that_of_its_air() {
+    for (title, value, air) in [
+        ("air_density", 1.217, 1.217),
+        ("luchtdichtheid (kg/m³)", 1.217, 1.217),
+        ("density", 1.217, 1.217),
+        ("density (kg/m3)", 5514.0, 0.0),
+        ("mean density", 5.51, 0.0),
+    ] {
+        let planets: Vec<Planet> =
+            read(&format!("name,mass,radius,{title}\nEarth,5.97e24,6371,{value}")).unwrap();
+        assert_eq!(planets[0].air_density, air, "{title}");
+    }
 }

@@ -22,6 +22,10 @@ pub trait Viewer {
         false
     }
 
+    fn wants_last_only(&self) -> bool {
+        false
+    }
+
     /// The characters that the user has named as cells, which count on input too.
     fn named_glyphs(&self) -> Glyphs {
         Glyphs::default()
@@ -184,6 +188,10 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
+    pub fn is_endless(&self) -> bool {
+        self.generations == Some(Length::Endless) && !self.until_stable && self.at.is_empty()
+    }
+
     /// Runs for `default` generations, unless the flags say how many.
     pub fn run(
         &self,
@@ -194,11 +202,9 @@ impl RunArgs {
         let default =
             if self.until_stable { Length::Endless } else { Length::Generations(default) };
         let length = self.generations.unwrap_or(default);
-        ensure!(
-            !self.last || self.until_stable || length != Length::Endless,
-            "an endless run has no last frame; use --every"
-        );
+        ensure!(!(self.last && self.is_endless()), "an endless run has no last frame; use --every");
         let selection = match self.every {
+            _ if viewer.wants_last_only() && self.at.is_empty() => Selection::Last,
             Some(step) => Selection::Every(step),
             None if self.last => Selection::Last,
             None if self.at.is_empty() => Selection::All,

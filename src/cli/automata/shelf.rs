@@ -82,7 +82,16 @@ impl<'a> Shelf<'a> {
         chosen: Option<RuleSpec>,
         job: impl FnOnce(&mut FrameReader) -> Result<T>,
     ) -> Result<T> {
-        let input = self.context.open(file)?;
+        self.read_input(self.context.open(file)?, named, chosen, job)
+    }
+
+    pub fn read_input<T>(
+        &self,
+        input: Input,
+        named: Glyphs,
+        chosen: Option<RuleSpec>,
+        job: impl FnOnce(&mut FrameReader) -> Result<T>,
+    ) -> Result<T> {
         let name = input.name().to_owned();
         let reader = FrameReader::new(input, named, Rules::new(&self.library, chosen));
         job(&mut reader.in_file(&name)?).in_file(&name)

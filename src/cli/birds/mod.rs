@@ -1,29 +1,29 @@
 //! `birds`: trajectories of birds on planets.
 
-mod fly;
+mod experiment;
+mod plot;
+mod tables;
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use self::fly::FlyArgs;
+use self::experiment::{read_planets, records};
+use self::plot::PlotArgs;
+use self::tables::{AimArgs, FlyArgs, SummaryArgs};
 use super::{Answer, Common, Context, Tool};
-use crate::ballistics::choice::Choice;
-use crate::ballistics::table::{Record, Table};
+use crate::ballistics::table::Record;
 use crate::ballistics::trajectory::push_name;
-use crate::ballistics::{
-    BIRDS_EXAMPLE, Bird, Planet, built_in_planets, dutch_name, planets_example,
-};
-use crate::text::{InFile, Input, Output, Wait};
+use crate::ballistics::{BIRDS_EXAMPLE, Bird, planets_example};
+use crate::text::{Output, Page};
 
 /// Fire birds on planets, and print their flights as TSV
 #[derive(Parser)]
 #[command(name = "birds", override_usage = "birds [COMMAND] [OPTIONS] [FILE]")]
 #[command(after_help = "Examples:
   birds example birds | birds --planet Mars
-  birds --planets planets.tsv --bird Swift birds.tsv")]
+  birds plot --bird Swift --landing -o swift.pdf birds.tsv")]
 pub struct Birds {
     #[command(subcommand)]
     command: Option<Command>,
@@ -37,6 +37,12 @@ pub struct Birds {
 enum Command {
     /// Print where each bird is on each planet over time (the default)
     Fly(FlyArgs),
+    /// Print the time, range, apex and best angle of each flight
+    Summary(SummaryArgs),
+    /// Print the two angles at which each bird hits a target
+    Aim(AimArgs),
+    /// Draw trajectories, or a table of birds; keeps the samples in memory
+    Plot(PlotArgs),
     /// Print the numbered choices of planets or birds
     List(ListArgs),
     /// Print a table of planets or birds to start from
@@ -65,25 +71,6 @@ struct ListArgs {
     planets: Option<PathBuf>,
 }
 
-/// Which birds fly where.
-#[derive(Args)]
-struct ExperimentArgs {
-    /// The table of birds [default: standard input]
-    file: Option<PathBuf>,
-
-    /// Read the planets from FILE, not from the built-in table
-    #[arg(long, value_name = "FILE")]
-    planets: Option<PathBuf>,
-
-    /// Only this planet, by name or number; may be repeated
-    #[arg(long, value_name = "P")]
-    planet: Vec<OsString>,
-
-    /// Only this bird, by name or number; may be repeated
-    #[arg(long, value_name = "B")]
-    bird: Vec<OsString>,
-}
-
 impl Tool for Birds {
     const NAME: &str = "birds";
     const EXAMPLE: &str = "birds example birds | birds --planet Mars";
@@ -96,6 +83,9 @@ impl Tool for Birds {
         let output = &context.output;
         match self.command.unwrap_or(Command::Fly(self.fly)) {
             Command::Fly(args) => args.run(context)?,
+            Command::Summary(args) => args.run(context)?,
+            Command::Aim(args) => return args.run(context),
+            Command::Plot(args) => args.run(context)?,
             Command::List(ListArgs { table: Kind::Birds, file, .. }) => {
                 list(records::<Bird>(context.open(file.as_deref())?), output)?;
             }
@@ -112,79 +102,13 @@ impl Tool for Birds {
     }
 }
 
-impl ExperimentArgs {
-    fn planets(&self, context: &Context) -> Result<Vec<Planet>> {
-        let stdin = Path::new("-");
-        let both_piped = self.planets.as_deref() == Some(stdin)
-            && self.file.as_deref().is_none_or(|file| file == stdin);
-        ensure!(!both_piped, "the planets and the birds cannot both come from standard input");
-        let mut choice = choice("planet", &self.planet);
-        let mut chosen = Vec::new();
-        for (index, planet) in
-            read_planets(context, self.planets.as_deref())?.into_iter().enumerate()
-        {
-            let other_name =
-                if self.planets.is_none() { dutch_name(index).as_bytes() } else { &planet.name };
-            if choice.includes(&[&planet.name, other_name]) {
-                chosen.push(planet);
-            }
-        }
-        choice.finish().map_err(Error::msg)?;
-        Ok(chosen)
-    }
-
-    fn birds(&self, context: &Context) -> Result<ChosenBirds> {
-        Ok(ChosenBirds {
-            table: Table::new(context.open(self.file.as_deref())?),
-            choice: choice("bird", &self.bird),
-        })
-    }
-}
-
-/// The birds that were asked for, as they are read.
-struct ChosenBirds {
-    table: Table<Bird>,
-    choice: Choice,
-}
-
-impl ChosenBirds {
-    fn next(&mut self, wait: Wait) -> Result<Option<Bird>> {
-        while let Some(bird) = self.table.next_record(wait).in_file(self.table.input().name())? {
-            if self.choice.includes(&[&bird.name]) {
-                return Ok(Some(bird));
-            }
-        }
-        if wait == Wait::Yes {
-            self.choice.finish().map_err(Error::msg)?;
-        }
-        Ok(None)
-    }
-}
-
-fn choice(noun: &'static str, wishes: &[OsString]) -> Choice {
-    Choice::new(noun, wishes.iter().map(|wish| wish.as_encoded_bytes().to_vec()))
-}
-
-fn records<R: Record>(input: Input) -> impl Iterator<Item = Result<R>> {
-    let mut table = Table::new(input);
-    std::iter::from_fn(move || {
-        table.next_record(Wait::Yes).in_file(table.input().name()).transpose()
-    })
-}
-
-fn read_planets(context: &Context, file: Option<&Path>) -> Result<Vec<Planet>> {
-    match file {
-        Some(_) => records(context.open(file)?).collect(),
-        None => Ok(built_in_planets()),
-    }
-}
-
 fn list(records: impl Iterator<Item = Result<impl Record>>, output: &Output) -> Result<()> {
+    let mut line = Page::default();
     for (number, record) in (1u64..).zip(records) {
-        let mut line = format!("{number}\t").into_bytes();
-        push_name(&mut line, record?.name());
-        line.push(b'\n');
-        output.write(line)?;
+        line.length = 0;
+        line.push(format!("{number}\t").as_bytes());
+        push_name(&mut line, record?.name(), b'\n');
+        output.write(line.text())?;
     }
     Ok(())
 }

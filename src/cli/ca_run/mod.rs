@@ -1,6 +1,7 @@
 //! `ca-run`: cellular automata as a stream of RLE frames.
 
 mod paint;
+mod pictures;
 mod stats;
 mod target;
 
@@ -10,6 +11,7 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 
 use self::paint::PaintArgs;
+use self::pictures::{PlotArgs, RenderArgs};
 use self::stats::StatsArgs;
 use self::target::{Target, TargetArgs};
 use super::automata::{self, Defaults, RunArgs, Shelf, ShelfArgs, SoupArgs, Viewer, WorldArgs};
@@ -51,6 +53,10 @@ enum Command {
     Convert(Targeted<ConvertArgs>),
     /// Print each frame's population and size as TSV (N is 0)
     Stats(StatsArgs),
+    /// Draw the last frame, or keep them all for a GIF (N is 0)
+    Render(RenderArgs),
+    /// Chart frames or 'stats'; keeps the figures in memory
+    Plot(PlotArgs),
     /// List the built-in rules, or the states of one rule
     Rules(RulesArgs),
 }
@@ -111,6 +117,8 @@ impl Tool for CaRun {
                 automata::pass_through(shelf, args.file.as_deref(), None, &mut to(&target))?;
             }
             Command::Stats(args) => args.run(shelf)?,
+            Command::Render(args) => args.run(shelf)?,
+            Command::Plot(args) => args.run(shelf)?,
             Command::Rules(args) => list_rules(&args, shelf)?,
         }
         Ok(Answer::Yes)

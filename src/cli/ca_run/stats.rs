@@ -20,30 +20,51 @@ pub struct StatsArgs {
 
 impl StatsArgs {
     pub fn run(&self, shelf: &mut Shelf) -> Result<()> {
-        let mut table =
-            Table { output: &shelf.context.output, has_header: !self.no_header, rule: None };
-        self.run.run(shelf, 0, &mut table)
+        let output = &shelf.context.output;
+        self.run.run(
+            shelf,
+            0,
+            &mut Printer { output, owes_header: !self.no_header, table: Table::default() },
+        )
     }
 }
 
-struct Table<'a> {
-    output: &'a Output,
-    has_header: bool,
+/// The rows of one table.
+#[derive(Default)]
+pub struct Table {
     /// That of the row before.
     rule: Option<Rule>,
 }
 
-impl Viewer for Table<'_> {
-    fn show(&mut self, frame: &Frame) -> Result<()> {
+impl Table {
+    pub fn header(&self, first: &Frame) -> String {
+        stats::header(&first.rule)
+    }
+
+    pub fn row(&mut self, frame: &Frame) -> Result<String> {
         let Frame { rule, generation, .. } = frame;
-        match self.rule.replace(rule.clone()) {
-            None if self.has_header => self.output.write(stats::header(rule))?,
-            Some(before) if before != *rule => ensure!(
+        if let Some(before) = self.rule.replace(rule.clone()).filter(|before| before != rule) {
+            ensure!(
                 stats::header(&before) == stats::header(rule),
-                "at generation {generation}, {rule} has other columns than {before}; choose frames of one rule with --last or --at"
-            ),
-            _ => {}
+                "at generation {generation}, {rule} has other columns than {before}; \
+                 choose frames of one rule with --last or --at"
+            );
         }
-        Ok(self.output.write(stats::row(frame))?)
+        Ok(stats::row(frame))
+    }
+}
+
+struct Printer<'a> {
+    output: &'a Output,
+    owes_header: bool,
+    table: Table,
+}
+
+impl Viewer for Printer<'_> {
+    fn show(&mut self, frame: &Frame) -> Result<()> {
+        if std::mem::take(&mut self.owes_header) {
+            self.output.write(self.table.header(frame))?;
+        }
+        Ok(self.output.write(self.table.row(frame)?)?)
     }
 }

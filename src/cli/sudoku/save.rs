@@ -37,7 +37,10 @@ impl Saved {
             input != Path::new("-") && !input.metadata().is_ok_and(|it| !it.is_file()),
             "--save needs a file name, such as game.msk"
         );
-        ensure!(!context.writes_to_file, "--save and --output both say where to write; give one");
+        ensure!(
+            context.output_path.is_none(),
+            "--save and --output both say where to write; give one"
+        );
         context.output.leave_unused();
         let plain = if input.extension().is_some_and(|extension| extension == "gz") {
             &input.with_extension("")

@@ -22,9 +22,10 @@ use super::careful::{Careful, Rest};
 use super::date::{self, Year};
 use super::edits::free;
 use super::edits::rate::Grade;
-use super::rows::{Job, Page, Yield};
+use super::rows::{Job, Yield};
 use super::split;
 use super::values::{self, Price};
+use crate::text::Page;
 
 /// Fields are looked at and copied through a window of this many bytes.
 const WINDOW: usize = 64;

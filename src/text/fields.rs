@@ -33,12 +33,12 @@ impl Separator {
             Self::Mark(mark) => mark,
             Self::Gap | Self::Space => b' ',
         };
-        let pieces: Vec<_> = match self {
-            Self::Gap => text.split_str("  ").collect(),
-            _ => text.split(|&byte| byte == mark).collect(),
-        };
-        let mut fields: Vec<_> =
-            pieces.into_iter().map(|piece| Cow::from(piece.trim_ascii())).collect();
+        let mut fields = Vec::with_capacity(8);
+        let trimmed = |piece| Cow::from(<[u8]>::trim_ascii(piece));
+        match self {
+            Self::Gap => fields.extend(text.split_str("  ").map(trimmed)),
+            _ => fields.extend(text.split(|&byte| byte == mark).map(trimmed)),
+        }
         if has_quoted_field(&fields) {
             let mut reader = csv::ReaderBuilder::new();
             reader.has_headers(false).delimiter(mark).trim(csv::Trim::All);

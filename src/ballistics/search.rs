@@ -1,0 +1,39 @@
+//! Searches along one number.
+
+/// Bisection: where `holds` starts to hold, on the way from `outside` to `inside`.
+pub fn boundary(
+    mut outside: f64,
+    mut inside: f64,
+    tolerance: f64,
+    mut holds: impl FnMut(f64) -> bool,
+) -> f64 {
+    loop {
+        let middle = 0.5 * (outside + inside);
+        if (inside - outside).abs() <= tolerance || middle == inside || middle == outside {
+            return middle;
+        }
+        *(if holds(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+}
+
+/// Golden section: where a `score` that first rises and then falls is highest.
+pub fn summit<T: PartialOrd>(
+    mut low: f64,
+    mut high: f64,
+    tolerance: f64,
+    score: impl Fn(f64) -> T,
+) -> f64 {
+    const SHORT_PART: f64 = 0.381_966_011_250_105;
+    let mut best = low + SHORT_PART * (high - low);
+    let mut best_score = score(best);
+    while high - low > tolerance {
+        let far_end = if high - best > best - low { high } else { low };
+        let mut other = best + SHORT_PART * (far_end - best);
+        let other_score = score(other);
+        if other_score > best_score {
+            (best, other, best_score) = (other, best, other_score);
+        }
+        *(if other < best { &mut low } else { &mut high }) = other;
+    }
+    best
+}

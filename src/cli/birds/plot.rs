@@ -1,0 +1,71 @@
+//! `birds plot`.
+
+use anyhow::{Error, Result, ensure};
+use clap::Args;
+
+use super::experiment::{ExperimentArgs, SamplingArgs};
+use crate::ballistics::plot::{Flights, Layout};
+use crate::cli::Context;
+use crate::cli::picture::ChartArgs;
+use crate::text::{InFile, Input, Wait, console};
+
+#[derive(Args)]
+pub struct PlotArgs {
+    #[command(flatten)]
+    chart: ChartArgs,
+    #[command(flatten)]
+    experiment: ExperimentArgs,
+    #[command(flatten)]
+    sampling: SamplingArgs,
+}
+
+impl PlotArgs {
+    pub fn run(&self, context: &Context) -> Result<()> {
+        self.chart.draw(context, |title| {
+            console::begin_task("samples", None);
+            let planets = self
+                .experiment
+                .has_planets()
+                .then(|| self.experiment.planets(context))
+                .transpose()?;
+            let mut input = context.open(self.experiment.file.as_deref())?;
+            let name = input.name().to_owned();
+            let flights = match Layout::detect(&mut input).in_file(&name)? {
+                Some(layout) => self.read(layout, &mut input).in_file(&name)?,
+                None => {
+                    self.fly(&planets.map_or_else(|| self.experiment.planets(context), Ok)?, input)?
+                }
+            };
+            flights.chart(title).map_err(Error::msg)
+        })
+    }
+
+    fn read(&self, layout: Layout, input: &mut Input) -> Result<Flights> {
+        ensure!(
+            !self.experiment.changes_physics() && self.sampling.is_usual(),
+            "{} holds flights that are already computed; give those options to 'birds fly'",
+            input.name()
+        );
+        let mut choices = self.experiment.choices();
+        let flights = layout.read(input, &mut choices)?;
+        choices.iter().try_for_each(|choice| choice.finish()).map_err(Error::msg)?;
+        Ok(flights)
+    }
+
+    fn fly(&self, planets: &[crate::ballistics::Planet], input: Input) -> Result<Flights> {
+        let (mut birds, mut flights) = (self.experiment.birds(input), Flights::default());
+        let sampling = self.sampling.on(self.experiment.platform());
+        while let Some(bird) = birds.next(Wait::Yes)? {
+            for planet in planets {
+                flights.begin(&planet.name, &bird.name).map_err(Error::msg)?;
+                for point in sampling.points(&bird, planet, 0..sampling.samples) {
+                    if !flights.add(point).map_err(Error::msg)? {
+                        break;
+                    }
+                }
+                console::advance(sampling.samples);
+            }
+        }
+        Ok(flights)
+    }
+}

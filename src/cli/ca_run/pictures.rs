@@ -1,0 +1,137 @@
+//! `ca-run render` and `ca-run plot`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::stats::Table;
+use crate::automata::picture::{Cover, Fit};
+use crate::automata::timeline::Timeline;
+use crate::automata::{Frame, Glyphs};
+use crate::cli::automata::{RunArgs, Shelf, Viewer};
+use crate::cli::picture::{ChartArgs, Format};
+use crate::cli::values;
+use crate::figure::{Animation, Medium};
+use crate::text::{InFile, console};
+
+/// The frames of a GIF are kept until the last has shown how large the viewport must be.
+const LONGEST_FILM: usize = 512 << 20;
+
+#[derive(Args)]
+pub struct RenderArgs {
+    /// Draw gif, pdf, svg, png or text [default: by -o; text on a terminal]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, hide_possible_values = true)]
+    to: Option<Format>,
+
+    /// The side of a cell in pixels [default: 3, or what suits the size]
+    #[arg(long, value_name = "N", value_parser = |text: &str| values::count_between(text, 1, 1000))]
+    scale: Option<u64>,
+
+    /// The time between the frames of a GIF
+    #[arg(long, value_name = "MS", default_value = "60")]
+    #[arg(value_parser = |text: &str| values::count_between(text, 0, 600_000))]
+    delay: u64,
+
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+struct Film {
+    frames: Vec<Frame>,
+    keeps_all: bool,
+    size: usize,
+}
+
+impl Viewer for Film {
+    fn show(&mut self, frame: &Frame) -> Result<()> {
+        if self.keeps_all {
+            self.size += size_of::<Frame>() + frame.cells.memory();
+            ensure!(
+                self.size <= LONGEST_FILM,
+                "the frames of a GIF are limited to 512 MiB; take fewer with --every"
+            );
+        } else {
+            self.frames.clear();
+        }
+        self.frames.push(frame.clone());
+        Ok(())
+    }
+
+    fn wants_last_only(&self) -> bool {
+        !self.keeps_all
+    }
+}
+
+impl RenderArgs {
+    pub fn run(&self, shelf: &mut Shelf) -> Result<()> {
+        let context = shelf.context;
+        let medium = Format::resolve(self.to, context, "gif|pdf|svg|png|text")?.medium(context);
+        ensure!(!self.run.is_endless(), "an endless run has no picture; give -n a number");
+        let mut film = Film { frames: Vec::new(), keeps_all: medium.is_none(), size: 0 };
+        self.run.run(shelf, 0, &mut film)?;
+
+        let mut cover = Cover::default();
+        film.frames.iter().try_for_each(|frame| cover.include(frame))?;
+        let viewport = cover.viewport(match medium {
+            Some(Medium::Text(screen)) if context.output.is_terminal() => {
+                Fit::Within(screen.columns as i64, 1000)
+            }
+            Some(Medium::Text(_)) => Fit::Within(1000, 1000),
+            _ => Fit::Scale(self.scale.map(|scale| scale as i64)),
+        })?;
+        let first = viewport.mosaic(film.frames.first().context("there is no frame to draw")?);
+        if let Some(medium) = medium {
+            return Ok(context.output.write(first.render(medium)?)?);
+        }
+        console::begin_task("frames", Some(film.frames.len() as u64));
+        let mut animation = Animation::new(&first, self.delay)?;
+        for frame in film.frames {
+            context.output.write(animation.add(viewport.mosaic(&frame))?)?;
+            console::advance(1);
+        }
+        Ok(context.output.write(animation.finish()?)?)
+    }
+}
+
+#[derive(Args)]
+pub struct PlotArgs {
+    /// Frames, or the output of 'stats' [default: standard input]
+    file: Option<PathBuf>,
+
+    /// The columns of 'stats' to draw
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',', default_value = "population")]
+    y: Vec<String>,
+
+    #[command(flatten)]
+    chart: ChartArgs,
+}
+
+impl PlotArgs {
+    pub fn run(&self, shelf: &Shelf) -> Result<()> {
+        self.chart.draw(shelf.context, |title| {
+            console::begin_task("frames", None);
+            let mut input = shelf.context.open(self.file.as_deref())?;
+            let name = input.name().to_owned();
+            if let Some(timeline) = Timeline::read(&mut input, &self.y).in_file(&name)? {
+                return Ok(timeline.chart(title));
+            }
+            shelf.read_input(input, Glyphs::default(), None, |reader| {
+                let (mut table, mut frame) = (Table::default(), reader.first()?);
+                let mut timeline =
+                    Timeline::new(table.header(&frame).trim_end().as_bytes(), &self.y)
+                        .map_err(anyhow::Error::msg)?;
+                loop {
+                    let added = table.row(&frame).and_then(|row| {
+                        timeline.add(row.trim_end().as_bytes()).map_err(anyhow::Error::msg)
+                    });
+                    added.map_err(|error| reader.locate(error))?;
+                    match reader.next_after(&frame)? {
+                        Some(next) => frame = next,
+                        None => return Ok(timeline.chart(title)),
+                    }
+                }
+            })
+        })
+    }
+}

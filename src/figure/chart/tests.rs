@@ -1,0 +1,118 @@
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::axis::Axis;
+use super::lines::{clip, squared_distance, visible};
+use super::style::{self, PAPER};
+use super::*;
+use crate::figure::drawing::{Area, Item, Step};
+use crate::figure::{Screen, font};
+use crate::testing::seeded;
+
+fn span(low: f64, high: f64) -> Span {
+    Span { label: String::new(), low, high, is_whole: false }
+}
+
+fn labels(span: &Span) -> String {
+    Axis::new(span, |ticks| ticks.len() <= 6)
+        .ticks
+        .into_iter()
+        .map(|tick| tick.1)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn ticks_are_round() {
+    assert_eq!(labels(&span(0.0, 76.7)), "0 20 40 60 80");
+    assert_eq!(labels(&span(-0.1, 0.3)), "−0.1 0.0 0.1 0.2 0.3");
+    assert_eq!(labels(&span(0.0, 2.4e9)), "0 5×10⁸ 1×10⁹ 1.5×10⁹ 2×10⁹ 2.5×10⁹");
+    assert_eq!(labels(&Span { is_whole: true, ..span(0.0, 2.0) }), "0 1 2");
+    assert_eq!(labels(&span(0.0, 0.0)), "0.0 0.2 0.4 0.6 0.8 1.0");
+}
+
+#[test]
+fn a_gap_splits_a_line_and_a_lone_point_stays() {
+    let points = [
+        (1.0, 1.0),
+        (2.0, 1.0),
+        (3.0, f64::NAN),
+        (4.0, 1.0),
+        (5.0, f64::NAN),
+        (6.0, 1.0),
+        (6.0, 19.0),
+    ];
+    let lines = visible(points.into_iter(), Area::at((0.0, 0.0), 10.0, 10.0), 0.1);
+    assert_eq!(
+        lines,
+        [[(1.0, 1.0), (2.0, 1.0)], [(4.0, 1.0), (4.0, 1.0)], [(6.0, 1.0), (6.0, 10.0)]]
+    );
+}
+
+fn chart(curves: Vec<Vec<Point>>, name: &str) -> Chart {
+    let all = || curves.iter().flatten();
+    let (x, y) = (Span::of("x", all().map(|it| it.0)), Span::of("y", all().map(|it| it.1)));
+    let series = vec![name.to_owned(); curves.len()];
+    let curves =
+        curves.into_iter().enumerate().map(|(series, points)| Curve { series, points }).collect();
+    let panels = vec![Panel { title: String::new(), x, y, curves, guides: vec![Guide::AtY(0.0)] }];
+    Chart {
+        title: name.to_owned(),
+        series,
+        panels,
+        arrangement: Arrangement::Grid,
+        has_markers: true,
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+    #[test]
+    fn an_axis_holds_its_span(a in -1e3..1e3f64, width in 0.0..1e3, exponent in -30..120, narrowing in 0..18) {
+        let (low, high) = (a * 10f64.powi(exponent), (a + width / 10f64.powi(narrowing)) * 10f64.powi(exponent));
+        let axis = Axis::new(&span(low, high), |ticks| ticks.len() <= 6);
+        let slack = (axis.high - axis.low) * 1e-3;
+        prop_assert!(axis.low <= low + slack && high <= axis.high + slack && (2..=6).contains(&axis.ticks.len()));
+        prop_assert!(axis.ticks.windows(2).all(|pair| pair[0].0 < pair[1].0 && pair[0].1 != pair[1].1));
+    }
+
+    #[test]
+    fn a_thinned_line_passes_every_point(heights in vec(0.0..100.0, 2..400), pitch in 0.001..0.3) {
+        let points: Vec<Point> = (0..).map(|at| f64::from(at) * pitch).zip(heights).collect();
+        let lines = visible(points.iter().copied(), Area::at((0.0, 0.0), 200.0, 100.0), 0.15);
+        prop_assert!(lines.len() == 1 && lines[0].len() as f64 <= 4.0 * (points.len() as f64 * pitch / 0.15 + 2.0));
+        for point in points {
+            prop_assert!(lines[0].windows(2).any(|ends| squared_distance(point, ends[0], ends[1]) <= 0.3 * 0.3));
+        }
+    }
+
+    #[test]
+    fn the_legend_covers_no_curve_and_no_text_leaves_the_page(
+        curves in vec(vec((-50.0..50.0, -50.0..50.0), 1..4), 1..6), name in "[Wi ]{1,12}|[Wi ]{90}",
+    ) {
+        let chart = chart(curves, &name);
+        let drawing = chart.drawing();
+        let corners = |steps: &[Step]| -> Vec<Point> {
+            steps.iter().filter_map(|step| if let Step::Move(it) | Step::Line(it) = *step { Some(it) } else { None }).collect()
+        };
+        let mut lines = Vec::new();
+        for item in &drawing.items {
+            match item {
+                Item::Stroke(path, pen) if pen.width == style::pen(0).width => lines.push(corners(&path.0)),
+                Item::Fill(path, PAPER) => {
+                    let [(left, top), _, (right, bottom), _] = corners(&path.0)[..] else { panic!() };
+                    let spot = Area { left, top, right, bottom };
+                    prop_assert!(lines.iter().flat_map(|line| line.windows(2)).all(|it| clip(it[0], it[1], spot).is_none()));
+                }
+                Item::Text(text) if !text.is_upright => {
+                    let left = text.anchor.0 - text.lead();
+                    prop_assert!(left >= 0.0 && left + font::width(&text.content, text.size) <= drawing.width);
+                    prop_assert!(text.anchor.1 < drawing.height);
+                }
+                _ => {}
+            }
+        }
+        let text = chart.text(Screen::PLAIN);
+        prop_assert!(name.len() > 70 || text.lines().all(|line| line.chars().count() < 80), "{text}");
+    }
+}

@@ -1,0 +1,94 @@
+//! The one font, DejaVu Sans, which is built in. Glyphs are set side by side from left to right.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use skrifa::charmap::Charmap;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::metrics::GlyphMetrics;
+use skrifa::{FontRef, GlyphId, MetadataProvider};
+
+use crate::text::{console, excerpt};
+
+pub struct Font {
+    pub face: FontRef<'static>,
+    characters: Charmap<'static>,
+    metrics: GlyphMetrics<'static>,
+}
+
+pub const UNITS_PER_EM: f64 = 2048.0;
+
+pub static FONT: LazyLock<Font> = LazyLock::new(|| {
+    let face = FontRef::new(dejavu::sans::regular()).expect("the font is built in");
+    let metrics = face.glyph_metrics(Size::unscaled(), LocationRef::default());
+    Font { characters: face.charmap(), metrics, face }
+});
+
+/// The glyph of a character, which is a box if the font has none, and its width in ems.
+pub fn glyph(character: char) -> (GlyphId, f64) {
+    let id = FONT.characters.map(character).unwrap_or(GlyphId::NOTDEF);
+    (id, f64::from(FONT.metrics.advance_width(id).unwrap_or(0.0)) / UNITS_PER_EM)
+}
+
+pub fn width(text: &str, size: f64) -> f64 {
+    text.chars().map(|character| glyph(character).1).sum::<f64>() * size
+}
+
+/// Breaks `text` into lines that `fit`, at spaces where it can.
+pub fn wrap(mut text: &str, fits: impl Fn(&str) -> bool) -> Vec<&str> {
+    let mut lines = Vec::new();
+    while !fits(text) {
+        let mut ends = text.char_indices().map(|(at, _)| at).skip(1);
+        let Some(first) = ends.next() else { break };
+        let end = ends.take_while(|&end| fits(&text[..end])).last().unwrap_or(first);
+        let space = if text[end..].starts_with(' ') { Some(end) } else { text[..end].rfind(' ') };
+        let (line, rest) = text.split_at(space.filter(|&at| at > 0).unwrap_or(end));
+        lines.push(line);
+        text = rest.trim_start();
+    }
+    lines.push(text);
+    lines
+}
+
+/// A name as it can be shown. What is not UTF-8 is taken for Windows-1252, and control characters
+/// are escaped.
+pub fn legible(name: &[u8]) -> String {
+    let text = match std::str::from_utf8(name) {
+        Ok(text) => text.into(),
+        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(name).0,
+    };
+    let is_hidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.chars()
+        .map(|c| if is_hidden(c) { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}
+
+pub fn warn_of_missing_glyphs<'a>(texts: impl Iterator<Item = &'a str>) {
+    let missing: BTreeSet<char> =
+        texts.flat_map(str::chars).filter(|&c| glyph(c).0 == GlyphId::NOTDEF).collect();
+    if !missing.is_empty() {
+        let missing = excerpt(String::from_iter(missing));
+        console::note(format_args!(
+            "the font lacks {missing}, so boxes are drawn instead; SVG uses the viewer's fonts"
+        ));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_break_at_spaces_or_else_anywhere() {
+        assert_eq!(
+            wrap("a big Ἑρμῆςbird of it", |line| line.chars().count() <= 5),
+            ["a big", "Ἑρμῆς", "bird", "of it"]
+        );
+        assert_eq!(wrap("ab", |_| false), ["a", "b"]);
+    }
+
+    #[test]
+    fn any_name_is_legible() {
+        assert_eq!(legible(b"Caf\xe9 \x80\t\x1b"), "Café €\\t\\u{1b}");
+    }
+}

@@ -1,0 +1,83 @@
+//! Writes a drawing as a PDF of one page, with the glyphs that it uses embedded as text.
+
+use anyhow::{Context, Result, anyhow};
+use krilla::Document;
+use krilla::color::rgb;
+use krilla::geom::{PathBuilder, Point, Transform};
+use krilla::page::PageSettings;
+use krilla::paint::{Fill, LineCap, LineJoin, Stroke, StrokeDash};
+use krilla::surface::Surface;
+use krilla::text::{Font, GlyphId, KrillaGlyph};
+
+use super::drawing::{Area, Drawing, Item, Path, Pen, Step, Text, trace};
+use super::{Color, font};
+
+pub fn write(drawing: &Drawing) -> Result<Vec<u8>> {
+    let font = Font::new(dejavu::sans::regular().into(), 0).context("the font cannot be read")?;
+    let size = PageSettings::from_wh(drawing.width as f32, drawing.height as f32);
+    let mut document = Document::new();
+    let mut page = document.start_page_with(size.context("the picture is empty")?);
+    let mut surface = page.surface();
+    let sheet = Path::polygon(&Area::at((0.0, 0.0), drawing.width, drawing.height).corners());
+    for item in [&Item::Fill(sheet, drawing.background)].into_iter().chain(&drawing.items) {
+        let (fill, stroke) = match item {
+            Item::Fill(_, color) | Item::Text(Text { color, .. }) => (Some(fill(*color)), None),
+            Item::Stroke(_, pen) => (None, Some(stroke(pen))),
+        };
+        surface.set_fill(fill);
+        surface.set_stroke(stroke);
+        match item {
+            Item::Fill(path, _) | Item::Stroke(path, _) => {
+                trace!(path, PathBuilder::new()).iter().for_each(|path| surface.draw_path(path));
+            }
+            Item::Text(text) => draw_text(&mut surface, text, &font),
+        }
+    }
+    surface.finish();
+    page.finish();
+    document.finish().map_err(|error| anyhow!("the PDF cannot be made: {error:?}"))
+}
+
+fn fill([red, green, blue]: Color) -> Fill {
+    Fill { paint: rgb::Color::new(red, green, blue).into(), ..Fill::default() }
+}
+
+fn stroke(pen: &Pen) -> Stroke {
+    Stroke {
+        paint: fill(pen.color).paint,
+        width: pen.width as f32,
+        line_cap: LineCap::Round,
+        line_join: LineJoin::Round,
+        dash: (!pen.dashes.is_empty())
+            .then(|| StrokeDash { array: pen.dashes.to_vec(), offset: 0.0 }),
+        ..Stroke::default()
+    }
+}
+
+fn draw_text(surface: &mut Surface, text: &Text, font: &Font) {
+    let glyph = |(at, character): (usize, char)| {
+        let (id, width) = font::glyph(character);
+        KrillaGlyph::new(
+            GlyphId::new(id.to_u32()),
+            width as f32,
+            0.0,
+            0.0,
+            0.0,
+            at..at + character.len_utf8(),
+            None,
+        )
+    };
+    let glyphs: Vec<_> = text.content.char_indices().map(glyph).collect();
+    let (cos, sin) = if text.is_upright { (0.0, -1.0) } else { (1.0, 0.0) };
+    surface.push_transform(&Transform::from_row(
+        cos,
+        sin,
+        -sin,
+        cos,
+        text.anchor.0 as f32,
+        text.anchor.1 as f32,
+    ));
+    let start = Point::from_xy(-text.lead() as f32, 0.0);
+    surface.draw_glyphs(start, &glyphs, font.clone(), &text.content, text.size as f32, false);
+    surface.pop();
+}

@@ -1,0 +1,131 @@
+//! Paints a drawing, and writes pixels as PNG.
+
+use anyhow::{Context, Result};
+use skrifa::MetadataProvider;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::outline::OutlinePen;
+use tiny_skia::{
+    FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform,
+};
+
+use super::Color;
+use super::drawing::{Drawing, Item, Step, Text, trace};
+use super::font::{self, FONT, UNITS_PER_EM};
+
+/// That is 216 to the inch.
+const PIXELS_PER_POINT: f32 = 3.0;
+const POINTS_PER_METRE: f32 = 72.0 / 0.0254;
+
+pub fn write(drawing: &Drawing) -> Result<Vec<u8>> {
+    let [width, height] =
+        [drawing.width, drawing.height].map(|side| (side as f32 * PIXELS_PER_POINT).ceil() as u32);
+    let mut canvas = Pixmap::new(width, height).context("the picture is empty")?;
+    let [red, green, blue] = drawing.background;
+    canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, u8::MAX));
+    let scale = Transform::from_scale(PIXELS_PER_POINT, PIXELS_PER_POINT);
+    for item in &drawing.items {
+        match item {
+            Item::Fill(path, color) => {
+                if let Some(path) = trace!(path, PathBuilder::new()) {
+                    canvas.fill_path(&path, &paint(*color), FillRule::Winding, scale, None);
+                }
+            }
+            Item::Stroke(path, pen) => {
+                let stroke = Stroke {
+                    width: pen.width as f32,
+                    line_cap: LineCap::Round,
+                    line_join: LineJoin::Round,
+                    dash: StrokeDash::new(pen.dashes.to_vec(), 0.0),
+                    ..Stroke::default()
+                };
+                if let Some(path) = trace!(path, PathBuilder::new()) {
+                    canvas.stroke_path(&path, &paint(pen.color), &stroke, scale, None);
+                }
+            }
+            Item::Text(text) => draw_text(&mut canvas, text, scale),
+        }
+    }
+    let pixels: Vec<u8> =
+        canvas.data().as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
+    let density = (PIXELS_PER_POINT * POINTS_PER_METRE).round() as u32;
+    encode(width, height, &pixels, |encoder| {
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_pixel_dims(Some(png::PixelDimensions {
+            xppu: density,
+            yppu: density,
+            unit: png::Unit::Meter,
+        }));
+    })
+}
+
+/// `describe` says what the bytes of `pixels` mean.
+pub fn encode(
+    width: u32,
+    height: u32,
+    pixels: &[u8],
+    describe: impl FnOnce(&mut png::Encoder<&mut Vec<u8>>),
+) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_filter(png::Filter::Up);
+    describe(&mut encoder);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels)?;
+    writer.finish()?;
+    Ok(file)
+}
+
+fn paint([red, green, blue]: Color) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, u8::MAX);
+    paint
+}
+
+fn draw_text(canvas: &mut Pixmap, text: &Text, scale: Transform) {
+    let (cos, sin) = if text.is_upright { (0.0, -1.0) } else { (1.0, 0.0) };
+    let baseline = scale.pre_concat(Transform::from_row(
+        cos,
+        sin,
+        -sin,
+        cos,
+        text.anchor.0 as f32,
+        text.anchor.1 as f32,
+    ));
+    let (mut x, unit, outlines) =
+        (-text.lead(), (text.size / UNITS_PER_EM) as f32, FONT.face.outline_glyphs());
+    for (id, width) in text.content.chars().map(font::glyph) {
+        let mut outline = Outline(PathBuilder::new());
+        if outlines.get(id).is_some_and(|it| {
+            it.draw((Size::unscaled(), LocationRef::default()), &mut outline).is_ok()
+        }) && let Some(path) = outline.0.finish()
+        {
+            let place = baseline.pre_translate(x as f32, 0.0).pre_scale(unit, -unit);
+            canvas.fill_path(&path, &paint(text.color), FillRule::Winding, place, None);
+        }
+        x += width * text.size;
+    }
+}
+
+struct Outline(PathBuilder);
+
+impl OutlinePen for Outline {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.0.move_to(x, y);
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.0.line_to(x, y);
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.0.quad_to(x1, y1, x, y);
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.0.cubic_to(x1, y1, x2, y2, x, y);
+    }
+
+    fn close(&mut self) {
+        self.0.close();
+    }
+}

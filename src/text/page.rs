@@ -1,0 +1,50 @@
+//! Text that is written through a cursor, so that a short piece can be copied as a fixed number of
+//! bytes and the excess overwritten by the next.
+
+#[derive(Default)]
+pub struct Page {
+    pub bytes: Vec<u8>,
+    pub length: usize,
+}
+
+/// A piece up to this long is copied in one move.
+const SHORT: usize = 32;
+
+impl Page {
+    #[inline(always)]
+    pub fn make_room(&mut self, more: usize) {
+        if self.bytes.len() < self.length + more {
+            self.bytes.resize((self.length + more).next_multiple_of(4 << 10), 0);
+        }
+    }
+
+    /// The bytes after the text.
+    #[inline(always)]
+    pub fn room<const LENGTH: usize>(&mut self) -> &mut [u8; LENGTH] {
+        self.make_room(LENGTH);
+        self.bytes[self.length..].first_chunk_mut().expect("room has been made")
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, piece: &[u8]) {
+        self.make_room(piece.len());
+        self.bytes[self.length..][..piece.len()].copy_from_slice(piece);
+        self.length += piece.len();
+    }
+
+    /// Adds a piece of another page.
+    #[inline(always)]
+    pub fn copy(&mut self, source: &Self, start: usize, length: usize) {
+        match source.bytes[start..].first_chunk().filter(|_| length <= SHORT) {
+            Some(window) => {
+                *self.room::<SHORT>() = *window;
+                self.length += length;
+            }
+            None => self.push(&source.bytes[start..start + length]),
+        }
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.bytes[..self.length]
+    }
+}
