@@ -4,7 +4,6 @@
 //! that they are skipped.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use proptest::collection::vec;
@@ -12,7 +11,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::shell::{Outcome, Shell};
+use crate::shell::{Outcome, Shell, tell};
 
 const GOLLY: &str = "/usr/share/golly";
 
@@ -38,11 +37,6 @@ fn shell_with_golly(test: &str) -> Option<Shell> {
     }
     tell(&format!("skipped golly::{test}: Golly is not installed"));
     None
-}
-
-/// The test harness hides `eprintln!`, but not this.
-fn tell(news: &str) {
-    std::io::stderr().write_all(format!("{news}\n").as_bytes()).unwrap();
 }
 
 fn patterns(folder: &Path) -> Vec<PathBuf> {

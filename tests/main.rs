@@ -3,6 +3,7 @@
 mod contract;
 mod golden;
 mod golly;
+mod pictures;
 mod shell;
 mod terminal;
 mod timeliness;

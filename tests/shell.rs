@@ -1,6 +1,7 @@
 //! Runs shell commands in a scratch folder, with the tools on the path.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -12,6 +13,11 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The test harness hides `eprintln!`, but not this.
+pub fn tell(news: &str) {
+    std::io::stderr().write_all(format!("{news}\n").as_bytes()).unwrap();
 }
 
 #[derive(Debug, PartialEq, Eq)]

@@ -76,3 +76,25 @@ fn progress_is_shown_for_work_and_not_for_waiting() {
         [true, false, false, false]
     );
 }
+
+#[test]
+fn a_picture_on_a_terminal_is_text_and_in_colour_only_if_that_is_wanted() {
+    for (source, command) in [
+        ("birds example birds", "birds plot --planet 3"),
+        ("ca-run random --size 9", "ca-run render"),
+    ] {
+        let shown = |prefix: &str, flags: &str| {
+            on_terminal(&format!("{source} | {prefix} {command} {flags}"))
+        };
+        assert!(shown("", "").0.contains("\x1b[38;5;"));
+        for prefix in ["NO_COLOR=1", "TERM=dumb"] {
+            let (text, status) = shown(prefix, "");
+            assert!(
+                status == Some(0) && text.lines().count() > 4 && !text.contains('\x1b'),
+                "{text}"
+            );
+        }
+        let (text, status) = shown("", "--to png");
+        assert!(status == Some(2) && text.contains("not for a terminal"), "{text}");
+    }
+}

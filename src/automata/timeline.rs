@@ -1,45 +1,51 @@
 //! Columns of `stats` over the generations, and their chart.
 
+use bstr::ByteSlice;
+
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
 use crate::figure::{Chart, legible};
-use crate::text::fields::Separator;
-use crate::text::numerals::number;
-use crate::text::{Fault, Input, console, excerpt, plural};
+use crate::text::fields::{MOST_TITLE_LINES, Separator};
+use crate::text::numerals::Convention;
+use crate::text::{Fault, Input, Line, console, excerpt, plural};
 
 const MOST_POINTS: usize = 20_000_000;
 
 /// Columns share a panel if none is more than this many times as large as another.
 const WIDEST_RATIO: f64 = 25.0;
 
+/// In these columns, a mark in a number can only stand between thousands.
+const COUNTS: [&str; 7] =
+    ["generation", "population", "width", "height", "channels", "items", "barriers"];
+
 /// With more rows than this, the points are not marked.
 const MOST_MARKED: usize = 60;
 
 pub struct Timeline {
     separator: Separator,
-    field_count: usize,
+    titles: Vec<String>,
     /// The position of the generation in a row.
     clock: usize,
     /// The position of the number of barriers, and what that was in the row before.
     barriers: Option<(usize, Option<f64>)>,
     /// The generations at which that number changes.
     disturbances: Vec<Guide>,
-    /// The name, the position and the points of each column that is drawn.
-    series: Vec<(String, usize, Vec<(f64, f64)>)>,
+    /// The position and the curve of each column that is drawn.
+    series: Vec<(usize, Curve)>,
 }
 
 /// The separator of a line, if it is a header of `stats`.
 fn separator_of(header: &[u8]) -> Option<Separator> {
     let is_clock = |title: &std::borrow::Cow<[u8]>| title.eq_ignore_ascii_case(b"generation");
-    let is_plain = !matches!(header.trim_ascii(), [b'#' | b'!', ..]);
-    Separator::all_in(header)
-        .find(|separator| is_plain && separator.split(header).iter().any(is_clock))
+    let marks = [b'\t', b';', b','].map(Separator::Mark);
+    marks.into_iter().find(|mark| mark.is_in(header) && mark.split(header).iter().any(is_clock))
 }
 
 impl Timeline {
     /// `header` is that of `stats`.
     pub fn new(header: &[u8], wanted: &[String]) -> Result<Self, String> {
         let separator = separator_of(header).unwrap_or(Separator::Mark(b'\t'));
-        let titles: Vec<_> = separator.split(header).iter().map(|title| legible(title)).collect();
+        let titles: Vec<_> =
+            separator.split(header).iter().map(|title| legible(title).to_lowercase()).collect();
         let find = |name: &str| {
             let position = titles.iter().position(|title| title.eq_ignore_ascii_case(name.trim()));
             position.ok_or_else(|| {
@@ -49,32 +55,42 @@ impl Timeline {
         if wanted.len() > MOST_PANELS {
             return Err(format!("a chart is limited to {MOST_PANELS} columns"));
         }
-        let series =
-            wanted.iter().map(|name| find(name).map(|at| (titles[at].clone(), at, Vec::new())));
+        let column =
+            |(series, name): (_, &String)| Ok((find(name)?, Curve { series, points: Vec::new() }));
+        let series = wanted.iter().enumerate().map(column).collect::<Result<_, String>>()?;
         Ok(Self {
             separator,
-            field_count: titles.len(),
+
             clock: find("generation")?,
             barriers: find("barriers").ok().map(|at| (at, None)),
             disturbances: Vec::new(),
-            series: series.collect::<Result<_, _>>()?,
+            series,
+            titles,
         })
     }
 
     /// Reads the output of `stats`. None if the input is something else.
     pub fn read(input: &mut Input, wanted: &[String]) -> Result<Option<Self>, Fault> {
-        let first_line = |ahead: &mut Input| -> Result<_, Fault> {
-            ahead.skip_blank_lines()?;
-            Ok(ahead.next_line()?.map(|line| (line.number, line.text.to_vec())))
+        let find_header = |ahead: &mut Input| -> Result<_, Fault> {
+            // Frames are told by their first line, and may have any words in their comments.
+            let may_be_title = |line: &Line| {
+                line.number <= MOST_TITLE_LINES + 1 && line.text.find_byteset("#!$=[").is_none()
+                    || line.text.starts_with(b"sep=")
+            };
+            while let Some(line) = ahead.next_line()?.filter(may_be_title) {
+                if separator_of(line.text).is_some() {
+                    return Ok(Some((line.number, line.text.to_vec())));
+                }
+            }
+            Ok(None)
         };
-        let Some((start, header)) =
-            input.look_ahead(first_line)?.filter(|line| separator_of(&line.1).is_some())
-        else {
-            return Ok(None);
-        };
+        let Some((start, header)) = input.look_ahead(find_header)? else { return Ok(None) };
         let mut timeline = Self::new(&header, wanted).map_err(|cause| Fault::at(start, cause))?;
         while let Some(line) = input.next_line()? {
-            if line.text != header && !line.text.iter().all(|byte| b" \t,;".contains(byte)) {
+            if line.number > start
+                && line.text != header
+                && !line.text.iter().all(|byte| b" \t,;".contains(byte))
+            {
                 timeline.add(line.text).map_err(|cause| line.fault(cause))?;
             }
         }
@@ -83,15 +99,17 @@ impl Timeline {
 
     pub fn add(&mut self, row: &[u8]) -> Result<(), String> {
         let fields = self.separator.split(row);
-        if fields.len() != self.field_count {
+        if fields.len() != self.titles.len() {
             return Err(format!(
                 "the row has {}, and the header has {}",
                 plural(fields.len(), "field"),
-                self.field_count
+                self.titles.len()
             ));
         }
         let value = |at: usize| {
-            let value = number(&fields[at]).filter(|value| value.abs() < 1e200);
+            let is_count = COUNTS.contains(&&*self.titles[at]);
+            let convention = if is_count { Convention::WHOLE } else { Convention::default() };
+            let value = convention.number(&fields[at])?.filter(|value| value.abs() < 1e200);
             value.ok_or_else(|| format!("{} is not a number", excerpt(&*fields[at])))
         };
         let (generation, count) = (value(self.clock)?, self.series.len());
@@ -101,7 +119,7 @@ impl Timeline {
         {
             self.disturbances.push(Guide::AtX(generation));
         }
-        for (_, position, points) in &mut self.series {
+        for (position, Curve { points, .. }) in &mut self.series {
             match points.last() {
                 Some(last) if last.0 > generation => {
                     return Err("the generations do not rise; draw each run by itself".into());
@@ -120,13 +138,8 @@ impl Timeline {
     }
 
     pub fn chart(self, title: Option<String>) -> Chart {
-        let names: Vec<String> = self.series.iter().map(|series| series.0.clone()).collect();
-        let curves: Vec<Curve> = self
-            .series
-            .into_iter()
-            .enumerate()
-            .map(|(series, it)| Curve { series, points: it.2 })
-            .collect();
+        let named = self.series.into_iter().map(|(at, curve)| (self.titles[at].clone(), curve));
+        let (names, curves): (Vec<String>, Vec<Curve>) = named.unzip();
         let x = Span::of("generation", curves[0].points.iter().map(|point| point.0));
         let has_markers = curves[0].points.len() <= MOST_MARKED;
         let span = |label: &str, curves: &[Curve]| {

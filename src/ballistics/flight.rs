@@ -110,9 +110,14 @@ impl Launch {
 impl Flight {
     #[inline(always)]
     pub fn at(&mut self, time: f64) -> Motion {
-        if let Some(course) = &mut self.course {
-            return course.at(time);
+        match &mut self.course {
+            Some(course) => course.at(time),
+            None => self.without_air(time),
         }
+    }
+
+    #[inline(always)]
+    pub fn without_air(&self, time: f64) -> Motion {
         let Motion { y, forward, upward, .. } = self.start;
         let fall = 0.5 * self.gravity * time * time;
         Motion {

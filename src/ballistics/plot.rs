@@ -8,7 +8,7 @@ use super::choice::Choice;
 use super::trajectory::{COLUMNS, unescape};
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
 use crate::figure::{Chart, legible};
-use crate::text::fields::Separator;
+use crate::text::fields::{MOST_TITLE_LINES, Separator};
 use crate::text::numerals::number;
 use crate::text::{Fault, Input, console, excerpt, plural};
 
@@ -145,6 +145,8 @@ pub struct Layout {
     separator: Separator,
     /// Where each of the [`COLUMNS`] is.
     positions: [usize; 5],
+    /// The line of the header, below any titles.
+    start: u64,
 }
 
 impl Layout {
@@ -154,22 +156,22 @@ impl Layout {
     }
 
     fn of_first_lines(input: &mut Input) -> Result<Option<Self>, Fault> {
-        while let Some(line) = input.next_line()?.filter(|line| line.number <= 1000) {
+        let mut is_first = true;
+        while let Some(line) = input.next_line()?.filter(|line| line.number <= MOST_TITLE_LINES + 1)
+        {
             if let Some(layout) = Self::of_header(line.text) {
-                return Ok(Some(layout));
+                return Ok(Some(Self { start: line.number, ..layout }));
             }
-            if !is_filler(line.text) {
+            if !is_filler(line.text) && std::mem::take(&mut is_first) {
                 // A table of birds has a speed in the second column, and never a mass of 0.
-                let fields = Separator::Mark(b'\t').split(line.text);
-                let numbers: Vec<_> = fields.iter().map(|field| number(field)).collect();
-                let is_row = matches!(
-                    numbers[..],
-                    [_, None, Some(_), Some(_), Some(_)] | [_, _, Some(0.0), Some(0.0), Some(_)]
-                );
-                return Ok(is_row.then_some(Self {
-                    separator: Separator::Mark(b'\t'),
-                    positions: [0, 1, 2, 3, 4],
-                }));
+                let separator = Separator::Mark(b'\t');
+                let numbers: Vec<_> =
+                    separator.split(line.text).iter().map(|it| number(it)).collect();
+                if let [_, None, Some(_), Some(_), Some(_)]
+                | [_, _, Some(0.0), Some(0.0), Some(_)] = numbers[..]
+                {
+                    return Ok(Some(Self { separator, positions: [0, 1, 2, 3, 4], start: 0 }));
+                }
             }
         }
         Ok(None)
@@ -181,7 +183,7 @@ impl Layout {
             let [a, b, c, d, e] = COLUMNS.map(|column| {
                 titles.iter().position(|it| it.eq_ignore_ascii_case(column.as_bytes()))
             });
-            Some(Self { separator, positions: [a?, b?, c?, d?, e?] })
+            Some(Self { separator, positions: [a?, b?, c?, d?, e?], start: 0 })
         })
     }
 
@@ -191,6 +193,9 @@ impl Layout {
         let (mut names, mut last_time, mut is_chosen) =
             ([Vec::new(), Vec::new()], f64::INFINITY, false);
         while let Some(line) = input.next_line()? {
+            if line.number <= self.start {
+                continue;
+            }
             let fields = self.separator.split(line.text);
             let [planet, bird, numbers @ ..] =
                 self.positions.map(|at| fields.get(at).map_or(&[][..], |it| it));

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
+
 use super::{Bird, Planet, Platform};
 use crate::text::Page;
-use crate::text::number::Fixed;
+use crate::text::number::{Digits, Fixed};
 
 pub const COLUMNS: [&str; 5] = ["planet", "bird", "t", "x", "y"];
 
@@ -37,60 +39,94 @@ impl Sampling {
     }
 }
 
-/// Nearly all the time goes to writing numbers. Without air, a bird has the same t and x on every
-/// planet, so those two columns, the *stems*, are written once and then copied.
+/// Nearly all the time goes to writing numbers. So a flight's numbers are rounded a column at a
+/// time, with SIMD. And without air a bird has the same t and x on every planet, so those two
+/// columns, the *stems*, are written once and then copied.
 #[derive(Default)]
 pub struct Writer {
     pub page: Page,
     names: Page,
+    values: [Vec<f64>; 3],
+    digits: [Vec<Digits>; 3],
     stems: Page,
     stem_lengths: Vec<usize>,
 }
 
+/// What all rows of a run share.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub sampling: Sampling,
+    pub format: Fixed,
+    pub level: Level,
+    pub planets: &'a [Planet],
+}
+
 impl Writer {
-    /// Writes the rows numbered `rows`, of all that `bird` has on `planets`.
-    pub fn write(
-        &mut self,
-        sampling: Sampling,
-        format: Fixed,
-        bird: &Bird,
-        planets: &[Planet],
-        rows: Range<u64>,
-    ) {
-        let Self { page, names, stems, stem_lengths } = self;
-        let shares_stems = sampling.duration.is_some() && !sampling.platform.has_drag;
+    /// Writes the rows numbered `rows`, of all that `bird` has on the planets.
+    pub fn write(&mut self, job: Job, bird: &Bird, rows: Range<u64>) {
+        let Sampling { platform, duration, samples } = job.sampling;
         let mut stems_for = None;
-        for index in rows.start / sampling.samples..rows.end.div_ceil(sampling.samples) {
-            let (planet, first_row) = (&planets[index as usize], index * sampling.samples);
-            let numbers =
-                rows.start.saturating_sub(first_row)..(rows.end - first_row).min(sampling.samples);
-            names.length = 0;
-            push_names(names, planet, bird);
-            let points = sampling.points(bird, planet, numbers.clone());
-            if stems_for.replace(numbers.clone()) == Some(numbers) && shares_stems {
-                let mut start = 0;
-                for ([_, _, y], &length) in points.zip(&*stem_lengths) {
-                    page.copy(names, 0, names.length);
-                    page.copy(stems, start, length);
-                    format.push(page, y, b'\n');
-                    start += length;
+        for index in rows.start / samples..rows.end.div_ceil(samples) {
+            let (planet, first_row) = (&job.planets[index as usize], index * samples);
+            let numbers = rows.start.saturating_sub(first_row)..(rows.end - first_row).min(samples);
+            let is_same = stems_for.replace(numbers.clone()) == Some(numbers.clone());
+            self.names.length = 0;
+            push_names(&mut self.names, planet, bird);
+            if is_same && duration.is_some() && !platform.has_drag {
+                let [times, _, heights] = &mut self.values;
+                let flight = platform.launch(bird, planet).flight();
+                heights
+                    .iter_mut()
+                    .zip(times)
+                    .for_each(|(y, time)| *y = flight.without_air(*time).y);
+            } else {
+                self.values.iter_mut().for_each(Vec::clear);
+                let [times, distances, heights] = &mut self.values;
+                for [time, x, y] in job.sampling.points(bird, planet, numbers) {
+                    times.push(time);
+                    distances.push(x);
+                    heights.push(y);
                 }
-                continue;
+                self.write_stems(job);
             }
-            stems.length = 0;
-            stem_lengths.clear();
-            for [time, x, y] in points {
-                page.copy(names, 0, names.length);
-                let start = page.length;
-                format.push(page, time, b'\t');
-                format.push(page, x, b'\t');
-                if shares_stems && planets.len() > 1 {
-                    stem_lengths.push(page.length - start);
-                    stems.copy(page, start, page.length - start);
-                }
-                format.push(page, y, b'\n');
-            }
+            self.round(job, 2);
+            self.write_rows(job.format);
         }
+    }
+
+    fn round(&mut self, Job { format, level, .. }: Job, column: usize) {
+        let (values, digits) = (&self.values[column], &mut self.digits[column]);
+        digits.resize(values.len(), Digits::default());
+        dispatch!(level, _ => for (digits, &value) in digits.iter_mut().zip(values) {
+            *digits = format.round(value);
+        });
+    }
+
+    fn write_stems(&mut self, job: Job) {
+        (0..2).for_each(|column| self.round(job, column));
+        let Self { values: [times, distances, _], digits, stems, stem_lengths, .. } = self;
+        stems.length = 0;
+        stem_lengths.clear();
+        for (time, x) in times.iter().zip(&digits[0]).zip(distances.iter().zip(&digits[1])) {
+            let start = stems.length;
+            job.format.push_rounded(stems, *time.0, *time.1, b'\t');
+            job.format.push_rounded(stems, *x.0, *x.1, b'\t');
+            stem_lengths.push(stems.length - start);
+        }
+    }
+
+    fn write_rows(&mut self, format: Fixed) {
+        // As a local, the page can stay in registers.
+        let (mut page, mut start) = (std::mem::take(&mut self.page), 0);
+        for ((&y, &digits), &length) in
+            self.values[2].iter().zip(&self.digits[2]).zip(&self.stem_lengths)
+        {
+            page.copy(&self.names, 0, self.names.length);
+            page.copy(&self.stems, start, length);
+            format.push_rounded(&mut page, y, digits, b'\n');
+            start += length;
+        }
+        self.page = page;
     }
 }
 
@@ -148,14 +184,16 @@ mod tests {
             let sampling = Sampling { platform: Platform { height: 10.0, has_drag }, duration, samples };
             let rows = first..first + count * samples / 2;
             let (mut writer, mut expected) = (Writer::default(), Page::default());
-            writer.write(sampling, format, &bird, &planets, rows.clone());
+            for level in crate::simd::levels() {
+                writer.write(Job { sampling, format, level, planets: &planets }, &bird, rows.clone());
+            }
             for row in rows {
                 let planet = &planets[(row / samples) as usize];
                 push_names(&mut expected, planet, &bird);
                 let point = sampling.points(&bird, planet, row % samples..samples).next().unwrap();
                 point.into_iter().zip(*b"\t\t\n").for_each(|(value, end)| format.push(&mut expected, value, end));
             }
-            prop_assert_eq!(writer.page.text(), expected.text());
+            prop_assert_eq!(writer.page.text(), expected.text().repeat(crate::simd::CAPS.len()));
         }
     }
 }

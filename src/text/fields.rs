@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
+/// The most lines that may stand above a header.
+pub const MOST_TITLE_LINES: u64 = 20;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Separator {
     Mark(u8),

@@ -33,6 +33,15 @@ pub struct Fixed {
     scale: f64,
 }
 
+/// Eight decimal digits, a byte each, with the first in the lowest.
+#[derive(Clone, Copy, Default)]
+pub struct Digits(u64);
+
+impl Digits {
+    /// For a number that must be written the slow way.
+    const UNKNOWN: Self = Self(u64::MAX);
+}
+
 impl Fixed {
     pub fn new(decimals: usize) -> Self {
         Self {
@@ -42,21 +51,31 @@ impl Fixed {
     }
 
     /// Writes `value`, and `end` after it.
+    pub fn push(self, page: &mut Page, value: f64, end: u8) {
+        self.push_rounded(page, value, self.round(value), end);
+    }
+
+    /// The first half of [`push`](Self::push). It has no branch, so a loop of it becomes SIMD.
     ///
     /// Scaling rounds, but cannot carry a number past a half, since halves are floats themselves.
-    /// So unless the product is a half, rounding it gives the right digits. Up to eight of those are
-    /// made side by side in the bytes of a word, and stored without a branch on how many they are.
+    /// So unless the product is a half, rounding it gives the right digits.
     #[inline(always)]
-    pub fn push(self, page: &mut Page, value: f64, end: u8) {
-        // Above this, floats are whole numbers: adding it rounds, and leaves the result in the low bits.
+    pub fn round(self, value: f64) -> Digits {
+        // From here up floats are whole: adding this rounds, and leaves the result in the low bits.
         const WHOLE: f64 = (1u64 << 52) as f64;
         let scaled = value.abs() * self.scale;
         let shifted = scaled + WHOLE;
-        let is_quick = scaled < 99_999_999.0 && ((shifted - WHOLE) - scaled).abs() < 0.5;
-        if !is_quick {
+        let is_quick = (scaled < 99_999_999.0) & (((shifted - WHOLE) - scaled).abs() < 0.5);
+        if is_quick { Digits(eight_digits(shifted.to_bits() as u32)) } else { Digits::UNKNOWN }
+    }
+
+    /// The second half, which stores the digits without a branch on how many they are.
+    #[inline(always)]
+    pub fn push_rounded(self, page: &mut Page, value: f64, Digits(digits): Digits, end: u8) {
+        if digits == Digits::UNKNOWN.0 {
             return self.push_slowly(page, value, end);
         }
-        let (digits, decimals) = (eight_digits(shifted.to_bits() as u32), self.decimals % 8);
+        let decimals = self.decimals % 8;
         let zeros = (digits | 1 << (8 * (7 - decimals))).trailing_zeros() as usize / 8 % 8;
         let sign = usize::from((value < 0.0) & (digits != 0));
         let (point, text) = (sign + (7 - decimals - zeros) % 8 + 1, digits | 0x3030_3030_3030_3030);
@@ -80,8 +99,7 @@ impl Fixed {
     }
 }
 
-/// The decimal digits of a number below 10^8, the first in the lowest byte. Each round halves all
-/// groups of digits at once, dividing by multiplication.
+/// Each round halves all groups of digits at once, dividing by multiplication.
 #[inline(always)]
 fn eight_digits(number: u32) -> u64 {
     let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;

@@ -23,6 +23,9 @@ pub fn number(field: &[u8]) -> Option<f64> {
 }
 
 impl Convention {
+    /// For numbers that are known to be whole.
+    pub const WHOLE: Self = Self { is_decimal: [false; 2], is_grouping: [true; 2] };
+
     /// Takes note of a field's marks, unless it could be read in two ways.
     pub fn learn(&mut self, field: &[u8]) {
         let Some(numeral) =
@@ -44,7 +47,7 @@ impl Convention {
         };
         let at = usize::from(numeral.decimal == Some(','));
         match (self.is_decimal[at], self.is_grouping[at]) {
-            (false, true) => Ok(number(&field.replace(".", "").replace(",", ""))),
+            (_, true) => Ok(number(&field.replace(".", "").replace(",", ""))),
             (false, false) if self.is_decimal[1 - at] => Err(format!(
                 "{} has a '{}' where other numbers have a '{}'; write it without a mark for thousands",
                 excerpt(field),

@@ -101,6 +101,7 @@ impl Columns {
         quantities: Quantities,
     ) -> bool {
         let mut values = self.values;
+        let is_nameless = fields.get(self.name).is_some_and(|name| name.is_empty());
         for (value, quantity) in values.iter_mut().zip(quantities) {
             let Some((position, size)) = value else { continue };
             let text = fields
@@ -109,6 +110,7 @@ impl Columns {
                 .unwrap_or_default();
             match quantity.unit(text.trim_matches(['(', ')', '[', ']'])) {
                 Ok(unit) => *size = unit,
+                Err(_) if is_nameless && matches!(&*text, "" | "-") => {}
                 Err(_) => return false,
             }
         }

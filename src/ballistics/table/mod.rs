@@ -11,12 +11,11 @@ use bstr::{BString, ByteSlice};
 
 use self::header::{Columns, LineKind, MOST_QUANTITIES, Quantities};
 use super::{Bird, Planet};
-use crate::text::fields::Separator;
+use crate::text::fields::{MOST_TITLE_LINES, Separator};
 use crate::text::numerals::{Convention, number};
 use crate::text::{Fault, Input, Wait, plural};
 
 const LONGEST_NAME: usize = 1000;
-const MOST_TITLE_LINES: u64 = 20;
 
 /// A value for each quantity of a record. The first two are always there.
 type Values = [Option<f64>; MOST_QUANTITIES];

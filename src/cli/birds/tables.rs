@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::experiment::{ExperimentArgs, SamplingArgs};
-use crate::ballistics::trajectory::{COLUMNS, Writer, push_names};
+use crate::ballistics::trajectory::{COLUMNS, Job, Writer, push_names};
 use crate::ballistics::{Bird, Launch, Planet};
 use crate::cli::{Answer, Context, values};
 use crate::text::number::Fixed;
@@ -68,13 +68,14 @@ impl FlyArgs {
     pub fn run(&self, context: &Context) -> Result<()> {
         let (sampling, format) =
             (self.sampling.on(self.experiment.platform()), self.table.format());
+        let level = context.level;
         let shape = Shape {
             columns: &COLUMNS,
             rows_per_flight: sampling.samples,
             rows_per_batch: SAMPLES_PER_BATCH,
         };
         self.table.print(context, &self.experiment, shape, |writer, bird, planets, rows| {
-            writer.write(sampling, format, bird, planets, rows);
+            writer.write(Job { sampling, format, level, planets }, bird, rows);
         })
     }
 }
