@@ -9,6 +9,7 @@ mod measure;
 mod startup;
 mod strategy;
 mod sudoku;
+mod transport;
 
 use std::io::{Write, stdout};
 
@@ -19,13 +20,15 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 6] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 8] = [
     ("startup", &[], startup::run),
     ("ca-run", &["type bgolly"], automata::run),
     ("strategy", &["type mawk"], strategy::run),
     ("sudoku", &["type qqwing"], sudoku::run),
     ("birds", &["python3 -c 'import numpy, polars'"], birds::rows),
     ("plot", &["type gnuplot", "type pdftotext"], birds::plot),
+    ("transport", &[], transport::speed),
+    ("adaptivity", &[], transport::experiment),
 ];
 
 fn main() -> Result<()> {

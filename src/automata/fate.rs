@@ -42,6 +42,12 @@ impl Chronicle {
     }
 
     pub fn record(&mut self, frame: &Frame) -> Result<Option<Repeat>, Fault> {
+        if frame.rule.transport().is_some() {
+            return Err(Fault::new(format!(
+                "{} draws lots, so no state of it is stable",
+                frame.rule
+            )));
+        }
         let (shape, (x, y)) = self.anchored(&*frame.cells.listed()?);
         let mut key = FixedState::default().hash_one(&shape);
         while let Some(&earlier) = self.generations.get(&key) {

@@ -1,7 +1,7 @@
 //! One generation of a world.
 
 use super::cells::Word;
-use super::{Cells, Contents, Rect, Rule, World};
+use super::{Cells, Contents, Rect, Rule, World, transport};
 use crate::random::Random;
 
 pub type Generation = u128;
@@ -43,6 +43,8 @@ pub struct Frame {
     pub generation: Generation,
     pub rule: Rule,
     pub world: World,
+    /// For a rule that draws lots.
+    pub seed: u64,
     pub cells: Contents,
     /// How many cells differ from the generation before, if that is known.
     pub flipped: Option<u64>,
@@ -55,11 +57,11 @@ pub struct Frame {
 impl Frame {
     pub fn empty(rule: Rule, world: World) -> Self {
         let (cells, glyphs) = (Cells::default().into(), Glyphs::default());
-        Self { generation: 0, rule, world, cells, flipped: None, glyphs, drawn: None }
+        Self { generation: 0, rule, world, seed: 0, cells, flipped: None, glyphs, drawn: None }
     }
 
-    /// A world in which `percent` of the cells in `area` live, to the nearest cell. Each live
-    /// state is as likely as any other.
+    /// A world in which `percent` of the cells in `area` live, to the nearest cell. Unless the
+    /// rule has noise of its own, each live state is as likely as any other.
     pub fn soup(
         rule: Rule,
         world: World,
@@ -67,6 +69,8 @@ impl Frame {
         percent: f64,
         seed: u64,
     ) -> Result<Self, String> {
+        let noise = rule.transport().map(|_| transport::noise(percent));
+        let percent = noise.map_or(percent, |(percent, _)| percent);
         let cell_count = area.width.checked_mul(area.height).filter(|&count| count <= LARGEST_AREA);
         let mut undecided = cell_count.ok_or("a random world has at most 2^30 cells")? as u64;
         let mut wanted = (undecided as f64 * percent / 100.0).round() as u64;
@@ -85,10 +89,21 @@ impl Frame {
                 cells.push(Word { y, x, bits });
             }
         }
-        if rule.state_count > 2 {
+        if let Some((_, state)) = noise {
+            cells = cells.with_states(|| state(&mut random));
+        } else if rule.state_count > 2 {
             cells = cells.with_states(|| 1 + random.below(rule.state_count as u64 - 1) as u8);
         }
-        Ok(Self { cells: cells.translated(area.left, area.top).into(), ..Self::empty(rule, world) })
+        Ok(Self {
+            cells: cells.translated(area.left, area.top).into(),
+            seed: noise.map_or(0, |_| seed),
+            ..Self::empty(rule, world)
+        })
+    }
+
+    /// Why the rule cannot run in this world, if it cannot.
+    pub fn check_world(&self) -> Result<(), String> {
+        self.rule.transport().map_or(Ok(()), |_| transport::sides(self.world).map(drop))
     }
 
     /// The coordinates of a row and column, which count from 1 and include a rim.

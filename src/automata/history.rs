@@ -7,8 +7,37 @@ use anyhow::{Context, Result};
 use super::engine::{Engine, Settings};
 use super::fate::{Chronicle, Travel};
 use super::format::FrameReader;
-use super::{Frame, Generation};
+use super::{Frame, Generation, Glyphs};
 use crate::text::{Fault, console};
+
+/// Where frames go.
+pub trait Viewer {
+    fn show(&mut self, frame: &Frame) -> Result<()>;
+
+    /// How many generations before one that is shown it wants a [`glimpse`](Self::glimpse) of.
+    fn lead_in(&self, _: &Frame) -> Generation {
+        0
+    }
+
+    /// Sees a frame that is not to be shown.
+    fn glimpse(&mut self, _: &Frame) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether [`Frame::flipped`] is wanted.
+    fn shows_flips(&self) -> bool {
+        false
+    }
+
+    fn wants_last_only(&self) -> bool {
+        false
+    }
+
+    /// The characters that the user has named as cells, which count on input too.
+    fn named_glyphs(&self) -> Glyphs {
+        Glyphs::default()
+    }
+}
 
 /// Which frames to show, of those passed through and those computed.
 pub enum Selection {
@@ -81,37 +110,34 @@ pub struct Plan<'a> {
     pub selection: Selection,
     /// Whether to stop early, at the first generation that is the same as an earlier one.
     pub until_stable: bool,
-    /// Whether [`Frame::flipped`] is wanted.
-    pub counts_flips: bool,
     pub engine: Settings,
 }
 
 /// Shows the selected frames of the input, and then of the generations that follow it.
-pub fn extend(
-    reader: &mut FrameReader,
-    mut plan: Plan,
-    mut show: impl FnMut(&Frame) -> Result<()>,
-) -> Result<()> {
+pub fn extend(reader: &mut FrameReader, mut plan: Plan, viewer: &mut impl Viewer) -> Result<()> {
     let mut unseen = match &plan.selection {
         Selection::At(generations) => generations.clone(),
         _ => BTreeSet::new(),
     };
     // A frame that no edit can touch is shown without waiting to see whether it is the last.
     let is_eager = plan.edit.is_none();
+    let counts_flips = viewer.shows_flips();
     let mut last = reader.first()?;
     loop {
         unseen.remove(&last.generation);
         let is_selected = plan.selection.includes(last.generation);
         if is_selected && is_eager {
-            show(&last)?;
+            viewer.show(&last)?;
         }
         let Some(mut next) = reader.next_after(&last)? else { break };
         let is_successor = next.generation - 1 == last.generation && next.world == last.world;
-        if plan.counts_flips && is_successor && next.flipped.is_none() {
+        if counts_flips && is_successor && next.flipped.is_none() {
             next.flipped = Some(next.cells.listed()?.difference_count(&*last.cells.listed()?));
         }
-        if is_selected && !is_eager {
-            show(&last)?;
+        if !is_selected {
+            viewer.glimpse(&last)?;
+        } else if !is_eager {
+            viewer.show(&last)?;
         }
         last = next;
     }
@@ -132,23 +158,22 @@ pub fn extend(
         false => last.generation == end && !matches!(plan.selection, Selection::At(_)),
     };
     if is_due {
-        show(&last)?;
+        viewer.show(&last)?;
+    } else if !plan.selection.includes(last.generation) {
+        viewer.glimpse(&last)?;
     }
-    evolve(last, end, &plan, show)
+    evolve(last, end, &plan, viewer)
 }
 
-fn evolve(
-    mut frame: Frame,
-    end: Generation,
-    plan: &Plan,
-    mut show: impl FnMut(&Frame) -> Result<()>,
-) -> Result<()> {
+fn evolve(mut frame: Frame, end: Generation, plan: &Plan, viewer: &mut impl Viewer) -> Result<()> {
     if frame.generation == end {
         return Ok(());
     }
     console::begin_task("generations", (end - frame.generation).try_into().ok());
-    let next_stop = |generation| {
-        if plan.until_stable { generation + 1 } else { plan.selection.next(generation, end) }
+    let (lead_in, counts_flips) = (viewer.lead_in(&frame), viewer.shows_flips());
+    let next_stop = |generation: Generation| match plan.until_stable {
+        true => generation + 1,
+        false => plan.selection.next(generation, end).saturating_sub(lead_in).max(generation + 1),
     };
     let stretch =
         if plan.until_stable { 1 } else { plan.selection.stretch(end - frame.generation) };
@@ -160,12 +185,14 @@ fn evolve(
     frame.drawn = None;
     loop {
         let next = next_stop(frame.generation);
-        engine.advance(next - frame.generation - Generation::from(plan.counts_flips))?;
-        frame.flipped = plan.counts_flips.then(|| engine.advance_counting_flips()).transpose()?;
+        engine.advance(next - frame.generation - Generation::from(counts_flips))?;
+        frame.flipped = counts_flips.then(|| engine.advance_counting_flips()).transpose()?;
         (frame.generation, frame.cells) = (next, engine.contents());
         let is_last = repeats(&frame)?.is_some() || next == end;
         if is_last || plan.selection.includes(next) {
-            show(&frame)?;
+            viewer.show(&frame)?;
+        } else {
+            viewer.glimpse(&frame)?;
         }
         if is_last {
             return Ok(());

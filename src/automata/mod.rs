@@ -18,6 +18,7 @@ mod quadtree;
 mod rect;
 mod rule;
 pub mod timeline;
+pub mod transport;
 mod world;
 
 pub use cells::Cells;

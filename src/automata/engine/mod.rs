@@ -25,6 +25,7 @@ use self::dense::Dense;
 use self::hashlife::{Halt, HashLife};
 use self::memory::OutOfMemory;
 use self::referee::Referee;
+use super::transport::{self, Grid};
 use super::{Contents, Frame, Generation, Rule, World};
 use crate::text::{Fault, console};
 
@@ -93,7 +94,12 @@ impl Engine {
         let may_change = settings.choice == Choice::Auto && is_infinite && !starts_hashed;
         let hashed =
             || HashLife::new(rule, &cells.folded(), settings).map(Box::new).map(Active::HashLife);
-        let active = if starts_hashed {
+        let active = if let Some(laws) = rule.transport() {
+            if Grid::memory(transport::sides(*world).map_err(Fault::new)?) > settings.max_memory {
+                return Err(OutOfMemory.into());
+            }
+            Active::Dense(Box::new(Grid::new(frame, laws, settings.level)?))
+        } else if starts_hashed {
             hashed()?
         } else {
             match dense::start(rule, *world, &*cells.listed()?, settings) {
@@ -133,7 +139,7 @@ impl Engine {
         {
             self.remaining = self.remaining.saturating_sub(1);
             console::advance(1);
-            return Ok(dense.flipped());
+            return Ok(dense.flipped().unwrap_or(0));
         }
         let before = self.contents();
         self.advance(1)?;

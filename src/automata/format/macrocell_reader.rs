@@ -65,7 +65,15 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     if world != World::INFINITE {
         cells = world.adopt(&*cells.listed()?).map_err(|cause| Fault::at(start, cause))?.into();
     }
-    Ok((start, Frame { generation: notes.generation, cells, ..Frame::empty(rule.clone(), world) }))
+    Ok((
+        start,
+        Frame {
+            generation: notes.generation,
+            seed: notes.seed,
+            cells,
+            ..Frame::empty(rule.clone(), world)
+        },
+    ))
 }
 
 fn is_remark(text: &[u8]) -> bool {

@@ -10,6 +10,7 @@ use crate::text::excerpt;
 pub struct Notes {
     has_border: bool,
     pub generation: Generation,
+    pub seed: u64,
     /// How many lines of cells or nodes follow, so that a cut stream is noticed.
     pub line_count: Option<usize>,
 }
@@ -23,6 +24,11 @@ impl Notes {
                 self.has_border = value.eq_ignore_ascii_case("border")
             }
             Some((key, value)) if key == "generation" => self.generation = generation(value)?,
+            Some((key, value)) if key == "seed" => {
+                self.seed = value
+                    .parse()
+                    .map_err(|_| format!("{} is not a seed below 2^64", excerpt(value)))?;
+            }
             Some((key, value)) if key == "lines" => self.line_count = value.parse().ok(),
             _ => {}
         }
@@ -60,6 +66,9 @@ pub fn generation(text: &str) -> Result<Generation, String> {
 pub fn write(frame: &Frame, mark: &str, text: &mut Vec<u8>) -> io::Result<()> {
     if frame.world.edge == Edge::Border {
         writeln!(text, "{mark} edge=border")?;
+    }
+    if frame.rule.transport().is_some() {
+        writeln!(text, "{mark} seed={}", frame.seed)?;
     }
     Ok(())
 }

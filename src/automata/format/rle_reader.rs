@@ -72,7 +72,10 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
         Rect::at_origin(width.max(bounds.right()), height.max(bounds.bottom()))
     });
     let (generation, cells) = (preamble.generation, body.cells.into());
-    Ok((start, Frame { generation, cells, drawn, ..Frame::empty(rule, world) }))
+    Ok((
+        start,
+        Frame { generation, seed: preamble.notes.seed, cells, drawn, ..Frame::empty(rule, world) },
+    ))
 }
 
 /// The comments and the header line.

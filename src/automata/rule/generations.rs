@@ -4,7 +4,7 @@
 //! counts as no one's neighbour, and nothing is born in its place.
 
 use super::notation::Notation;
-use super::{Definition, State, those};
+use super::{Definition, Mechanism, State, those};
 
 pub fn parse(name: &str) -> Result<Option<Definition>, String> {
     Ok(Notation::parse(name)?.and_then(|notation| Some(define(notation.state_count?, notation))))
@@ -32,5 +32,9 @@ fn define(state_count: usize, notation: Notation) -> Definition {
             _ => ((usize::from(centre) + 1) % state_count) as State,
         }
     };
-    Definition { neighbourhood, ages: true, ..Definition::new(name, state_count, transition) }
+    Definition {
+        neighbourhood,
+        mechanism: Mechanism::Aging,
+        ..Definition::new(name, state_count, transition)
+    }
 }

@@ -13,12 +13,14 @@ mod life_like;
 mod notation;
 #[cfg(test)]
 pub mod tests;
+mod transport;
 mod wireworld;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use self::library::{Library, RuleSpec};
+use super::transport::Laws;
 use crate::figure::Color;
 
 /// State 0 is dead, and all others count as live.
@@ -42,12 +44,12 @@ pub const RING_OFFSETS: [(i64, i64); 8] =
 /// Returns None for a name that is not of its family.
 type Family = fn(&str) -> Result<Option<Definition>, String>;
 
-const FAMILIES: [Family; 2] = [life_like::parse, generations::parse];
+const FAMILIES: [Family; 3] = [transport::parse, life_like::parse, generations::parse];
 
 type Constructor = fn() -> Definition;
 
 /// The rules that are known by name.
-const NAMED: [(&str, Constructor); 8] = [
+const NAMED: [(&str, Constructor); 9] = [
     ("Life", life_like::life),
     ("HighLife", life_like::high_life),
     ("Seeds", life_like::seeds),
@@ -56,7 +58,18 @@ const NAMED: [(&str, Constructor); 8] = [
     ("StarWars", generations::star_wars),
     ("WireWorld", wireworld::define),
     ("LifeHistory", life_history::define),
+    ("Transport", transport::define),
 ];
+
+/// What the engines may assume of a rule.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mechanism {
+    /// Nothing but its transition.
+    Plain,
+    /// Only neighbours in state 1 matter, and every higher state just counts up to 0.
+    Aging,
+    Transport(Laws),
+}
 
 pub struct Definition {
     /// The canonical spelling, which is Golly's.
@@ -66,8 +79,7 @@ pub struct Definition {
     transition: Box<dyn Fn(State, Ring) -> State + Send + Sync>,
     /// The neighbours that the transition may depend on.
     pub neighbourhood: Neighbours,
-    /// Whether only neighbours in state 1 matter, and every higher state just counts up to 0.
-    pub ages: bool,
+    pub mechanism: Mechanism,
     /// For as many states as have a name.
     state_names: &'static [&'static str],
     pub colors: Vec<Color>,
@@ -87,7 +99,7 @@ impl Definition {
             state_count,
             transition: Box::new(transition),
             neighbourhood: MOORE,
-            ages: false,
+            mechanism: Mechanism::Plain,
             state_names: if state_count == 2 { &["dead", "alive"] } else { &[] },
             colors,
         }
@@ -95,6 +107,10 @@ impl Definition {
 
     pub fn next(&self, centre: State, ring: Ring) -> State {
         (self.transition)(centre, ring)
+    }
+
+    pub fn transport(&self) -> Option<Laws> {
+        if let Mechanism::Transport(laws) = self.mechanism { Some(laws) } else { None }
     }
 
     pub fn states(&self) -> impl Iterator<Item = State> + use<> {

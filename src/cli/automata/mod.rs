@@ -11,26 +11,9 @@ use clap::{Args, ValueEnum};
 pub use self::shelf::{Shelf, ShelfArgs};
 use super::values::{self, Seed};
 use crate::automata::engine::{Choice, Settings};
+pub use crate::automata::history::Viewer;
 use crate::automata::history::{self, Edit, Length, Plan, Selection};
-use crate::automata::{Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, Rule, RuleSpec, World};
-
-/// Where frames go.
-pub trait Viewer {
-    fn show(&mut self, frame: &Frame) -> Result<()>;
-
-    fn shows_flips(&self) -> bool {
-        false
-    }
-
-    fn wants_last_only(&self) -> bool {
-        false
-    }
-
-    /// The characters that the user has named as cells, which count on input too.
-    fn named_glyphs(&self) -> Glyphs {
-        Glyphs::default()
-    }
-}
+use crate::automata::{Edge, Frame, Generation, LONGEST_SIDE, Rect, Rule, RuleSpec, World};
 
 /// The rule and the shape of a world.
 #[derive(Args)]
@@ -80,7 +63,9 @@ impl WorldArgs {
         };
         let rule = spec.map_or_else(Rule::life, |spec| spec.rule);
         let area = Rect::at_origin(world.width.unwrap_or(width), world.height.unwrap_or(height));
-        Ok((Frame::empty(rule, world), area))
+        let frame = Frame::empty(rule, world);
+        frame.check_world().map_err(Error::msg)?;
+        Ok((frame, area))
     }
 
     pub fn empty(&self, shelf: &mut Shelf, defaults: &Defaults) -> Result<Frame> {
@@ -91,7 +76,8 @@ impl WorldArgs {
     pub fn edit(&self, spec: Option<RuleSpec>) -> Option<Edit<'_>> {
         let edit = move |frame: &mut Frame| {
             spec.map_or(Ok(()), |spec| frame.set_rule(&spec))?;
-            frame.reshape(self.edge, self.size)
+            frame.reshape(self.edge, self.size)?;
+            frame.check_world().map_err(Error::msg)
         };
         (self.rule.is_some() || self.edge.is_some() || self.size.is_some())
             .then(|| Box::new(edit) as Edit)
@@ -192,11 +178,13 @@ impl RunArgs {
         self.generations == Some(Length::Endless) && !self.until_stable && self.at.is_empty()
     }
 
-    /// Runs for `default` generations, unless the flags say how many.
+    /// Runs for `default` generations, unless the flags say how many. `seed` replaces that of
+    /// the last frame.
     pub fn run(
         &self,
         shelf: &mut Shelf,
         default: Generation,
+        seed: Option<u64>,
         viewer: &mut impl Viewer,
     ) -> Result<()> {
         let default =
@@ -211,12 +199,18 @@ impl RunArgs {
             None => Selection::At(self.at.iter().copied().collect()),
         };
         let spec = self.world.spec(shelf)?;
+        let mut edit = self.world.edit(spec.clone());
+        if let Some(seed) = seed {
+            edit = Some(Box::new(move |frame: &mut Frame| {
+                frame.seed = seed;
+                edit.map_or(Ok(()), |edit| edit(frame))
+            }));
+        }
         let plan = Plan {
-            edit: self.world.edit(spec.clone()),
+            edit,
             length,
             selection,
             until_stable: self.until_stable,
-            counts_flips: viewer.shows_flips(),
             engine: self.engine.settings(shelf),
         };
         follow(shelf, self.file.as_deref(), spec, plan, viewer)
@@ -235,7 +229,6 @@ pub fn pass_through(
         length: Length::Generations(0),
         selection: Selection::All,
         until_stable: false,
-        counts_flips: viewer.shows_flips(),
         engine: EngineArgs::default().settings(shelf),
     };
     follow(shelf, file, None, plan, viewer)
@@ -248,9 +241,7 @@ fn follow(
     plan: Plan,
     viewer: &mut impl Viewer,
 ) -> Result<()> {
-    shelf.read(file, viewer.named_glyphs(), chosen, |reader| {
-        history::extend(reader, plan, |frame| viewer.show(frame))
-    })
+    shelf.read(file, viewer.named_glyphs(), chosen, |reader| history::extend(reader, plan, viewer))
 }
 
 /// A coordinate, a row or a column. On an infinite plane rows and columns go on below 1.

@@ -7,17 +7,18 @@ mod target;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use anyhow::{Result, ensure};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use self::paint::PaintArgs;
 use self::pictures::{PlotArgs, RenderArgs};
-use self::stats::StatsArgs;
+use self::stats::{AdaptivityArgs, StatsArgs};
 use self::target::{Target, TargetArgs};
 use super::automata::{self, Defaults, RunArgs, Shelf, ShelfArgs, SoupArgs, Viewer, WorldArgs};
 use super::values::Seed;
 use super::{Answer, Common, Context, Tool};
-use crate::automata::{Edge, Rule};
+use crate::automata::transport::Start;
+use crate::automata::{Edge, Frame, Generation, Rule};
 
 const NEW_WORLD: Defaults = Defaults { edge: Edge::Torus, size: (201, 121) };
 
@@ -31,7 +32,7 @@ pub struct CaRun {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    run: Targeted<RunArgs>,
+    run: Targeted<SeededRun>,
     #[command(flatten)]
     shelf: ShelfArgs,
     #[command(flatten)]
@@ -41,7 +42,7 @@ pub struct CaRun {
 #[derive(Subcommand)]
 enum Command {
     /// Print the input, then N more generations (the default; N is 1)
-    Run(Targeted<RunArgs>),
+    Run(Targeted<SeededRun>),
     /// Print an empty world, by default a torus of 201x121
     New(NewArgs),
     /// Print such a world filled at random
@@ -57,6 +58,8 @@ enum Command {
     Render(RenderArgs),
     /// Chart frames or 'stats'; keeps the figures in memory
     Plot(PlotArgs),
+    /// Measure how Transport recovers from each change to its barriers
+    Adaptivity(AdaptivityArgs),
     /// List the built-in rules, or the states of one rule
     Rules(RulesArgs),
 }
@@ -75,9 +78,51 @@ struct NewArgs {
     #[command(flatten)]
     world: WorldArgs,
 
-    /// Accepted as by 'random'; an empty Life-like world does not depend on it
+    /// The seed of a rule that draws lots: a number, or 'random'
     #[arg(long, value_name = "N", default_value = "0")]
     seed: Seed,
+
+    /// Draw this into a Transport world
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    start: Option<StartName>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum StartName {
+    Lanes,
+    Gap,
+    Boulders,
+}
+
+impl NewArgs {
+    fn frame(&self, shelf: &mut Shelf) -> Result<Frame> {
+        let mut frame = Frame { seed: self.seed.resolve(), ..self.world.empty(shelf, &NEW_WORLD)? };
+        let start = match self.start {
+            None => return Ok(frame),
+            Some(StartName::Lanes) => Start::Lanes,
+            Some(StartName::Gap) => Start::Gap,
+            Some(StartName::Boulders) => Start::Boulders,
+        };
+        ensure!(frame.rule.transport().is_some(), "--start needs --rule Transport");
+        start.draw(&mut frame)?;
+        Ok(frame)
+    }
+}
+
+#[derive(Args)]
+struct SeededRun {
+    #[command(flatten)]
+    args: RunArgs,
+
+    /// Give a rule that draws lots a new seed: a number, or 'random'
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    seed: Option<Seed>,
+}
+
+impl SeededRun {
+    fn run(&self, shelf: &mut Shelf, default: Generation, viewer: &mut impl Viewer) -> Result<()> {
+        self.args.run(shelf, default, self.seed.map(Seed::resolve), viewer)
+    }
 }
 
 #[derive(Args)]
@@ -110,7 +155,7 @@ impl Tool for CaRun {
         let mut rle = to(&TargetArgs::default());
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(Targeted { args, target }) => args.run(shelf, 1, &mut to(&target))?,
-            Command::New(args) => rle.show(&args.world.empty(shelf, &NEW_WORLD)?)?,
+            Command::New(args) => rle.show(&args.frame(shelf)?)?,
             Command::Random(args) => rle.show(&args.soup(shelf, &NEW_WORLD)?)?,
             Command::Paint(args) => args.run(shelf)?,
             Command::Convert(Targeted { args, target }) => {
@@ -119,6 +164,7 @@ impl Tool for CaRun {
             Command::Stats(args) => args.run(shelf)?,
             Command::Render(args) => args.run(shelf)?,
             Command::Plot(args) => args.run(shelf)?,
+            Command::Adaptivity(args) => args.run(shelf)?,
             Command::Rules(args) => list_rules(&args, shelf)?,
         }
         Ok(Answer::Yes)

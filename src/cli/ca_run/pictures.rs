@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::stats::Table;
+use super::SeededRun;
+use crate::automata::format::stats::{self, Table};
 use crate::automata::picture::{Cover, Fit};
 use crate::automata::timeline::Timeline;
 use crate::automata::{Frame, Glyphs};
-use crate::cli::automata::{RunArgs, Shelf, Viewer};
+use crate::cli::automata::{Shelf, Viewer};
 use crate::cli::picture::{ChartArgs, Format};
 use crate::cli::values;
 use crate::figure::{Animation, Medium};
-use crate::text::{InFile, console};
+use crate::text::{Fault, InFile, console};
 
 /// The frames of a GIF are kept until the last has shown how large the viewport must be.
 const LONGEST_FILM: usize = 512 << 20;
@@ -34,7 +35,7 @@ pub struct RenderArgs {
     delay: u64,
 
     #[command(flatten)]
-    run: RunArgs,
+    run: SeededRun,
 }
 
 struct Film {
@@ -67,7 +68,7 @@ impl RenderArgs {
     pub fn run(&self, shelf: &mut Shelf) -> Result<()> {
         let context = shelf.context;
         let medium = Format::resolve(self.to, context, "gif|pdf|svg|png|text")?.medium(context);
-        ensure!(!self.run.is_endless(), "an endless run has no picture; give -n a number");
+        ensure!(!self.run.args.is_endless(), "an endless run has no picture; give -n a number");
         let mut film = Film { frames: Vec::new(), keeps_all: medium.is_none(), size: 0 };
         self.run.run(shelf, 0, &mut film)?;
 
@@ -119,13 +120,12 @@ impl PlotArgs {
             shelf.read_input(input, Glyphs::default(), None, |reader| {
                 let (mut table, mut frame) = (Table::default(), reader.first()?);
                 let mut timeline =
-                    Timeline::new(table.header(&frame).trim_end().as_bytes(), &self.y)
+                    Timeline::new(stats::header(&frame.rule).trim_end().as_bytes(), &self.y)
                         .map_err(anyhow::Error::msg)?;
                 loop {
-                    let added = table.row(&frame).and_then(|row| {
-                        timeline.add(row.trim_end().as_bytes()).map_err(anyhow::Error::msg)
-                    });
-                    added.map_err(|error| reader.locate(error))?;
+                    let row = table.row(&frame)?;
+                    let added = timeline.add(row.trim_end().as_bytes());
+                    added.map_err(|cause| Fault::at(reader.frame_line(), cause))?;
                     match reader.next_after(&frame)? {
                         Some(next) => frame = next,
                         None => return Ok(timeline.chart(title)),

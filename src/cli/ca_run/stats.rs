@@ -1,17 +1,21 @@
-//! `ca-run stats`.
+//! `ca-run stats` and `ca-run adaptivity`.
 
-use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+use anyhow::Result;
 use clap::Args;
 
-use crate::automata::format::stats;
-use crate::automata::{Frame, Rule};
-use crate::cli::automata::{RunArgs, Shelf, Viewer};
-use crate::text::Output;
+use super::SeededRun;
+use crate::automata::format::stats::{self, Table};
+use crate::automata::transport::adaptivity::{self, Watch};
+use crate::automata::{Frame, Generation};
+use crate::cli::automata::{self, Shelf, Viewer};
+use crate::text::{Output, console};
 
 #[derive(Args)]
 pub struct StatsArgs {
     #[command(flatten)]
-    run: RunArgs,
+    run: SeededRun,
 
     /// Leave out the header
     #[arg(long)]
@@ -29,31 +33,6 @@ impl StatsArgs {
     }
 }
 
-/// The rows of one table.
-#[derive(Default)]
-pub struct Table {
-    /// That of the row before.
-    rule: Option<Rule>,
-}
-
-impl Table {
-    pub fn header(&self, first: &Frame) -> String {
-        stats::header(&first.rule)
-    }
-
-    pub fn row(&mut self, frame: &Frame) -> Result<String> {
-        let Frame { rule, generation, .. } = frame;
-        if let Some(before) = self.rule.replace(rule.clone()).filter(|before| before != rule) {
-            ensure!(
-                stats::header(&before) == stats::header(rule),
-                "at generation {generation}, {rule} has other columns than {before}; \
-                 choose frames of one rule with --last or --at"
-            );
-        }
-        Ok(stats::row(frame))
-    }
-}
-
 struct Printer<'a> {
     output: &'a Output,
     owes_header: bool,
@@ -62,9 +41,60 @@ struct Printer<'a> {
 
 impl Viewer for Printer<'_> {
     fn show(&mut self, frame: &Frame) -> Result<()> {
+        let row = self.table.row(frame)?;
         if std::mem::take(&mut self.owes_header) {
-            self.output.write(self.table.header(frame))?;
+            self.output.write(stats::header(&frame.rule))?;
         }
-        Ok(self.output.write(self.table.row(frame)?)?)
+        Ok(self.output.write(row)?)
+    }
+
+    fn lead_in(&self, frame: &Frame) -> Generation {
+        stats::lead_in(frame)
+    }
+
+    fn glimpse(&mut self, frame: &Frame) -> Result<()> {
+        Ok(self.table.skip(frame)?)
+    }
+}
+
+#[derive(Args)]
+pub struct AdaptivityArgs {
+    /// The input [default: standard input]
+    file: Option<PathBuf>,
+
+    /// Leave out the header
+    #[arg(long)]
+    no_header: bool,
+}
+
+impl AdaptivityArgs {
+    pub fn run(&self, shelf: &Shelf) -> Result<()> {
+        let header = if self.no_header { "" } else { adaptivity::HEADER };
+        let mut report = Report { output: &shelf.context.output, header, watch: Watch::default() };
+        console::begin_task("frames", None);
+        automata::pass_through(shelf, self.file.as_deref(), None, &mut report)?;
+        Ok(report
+            .watch
+            .open
+            .iter()
+            .try_for_each(|unfinished| report.output.write(unfinished.row()))?)
+    }
+}
+
+struct Report<'a> {
+    output: &'a Output,
+    header: &'a str,
+    watch: Watch,
+}
+
+impl Viewer for Report<'_> {
+    fn show(&mut self, frame: &Frame) -> Result<()> {
+        self.watch.see(frame)?;
+        console::advance(1);
+        self.output.write(std::mem::take(&mut self.header))?;
+        while let Some(disturbance) = self.watch.take_concluded() {
+            self.output.write(disturbance.row())?;
+        }
+        Ok(())
     }
 }

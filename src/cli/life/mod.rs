@@ -94,7 +94,7 @@ impl Tool for Life {
         let shelf = &mut Shelf::new(self.shelf, context)?;
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(LifeRunArgs { args, display, delay }) => {
-                args.run(shelf, 1, &mut screen(&display).paced(delay))?
+                args.run(shelf, 1, None, &mut screen(&display).paced(delay))?
             }
             Command::New(Displayed { args, display }) => {
                 screen(&display).show(&args.empty(shelf, &NEW_WORLD)?)?

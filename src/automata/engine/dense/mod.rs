@@ -24,6 +24,8 @@ use self::wired::Wired;
 use super::gates::{Conway, Wiring};
 use super::{OutOfMemory, Settings};
 use crate::automata::cells::Word;
+use crate::automata::rule::Mechanism;
+use crate::automata::transport::Grid;
 use crate::automata::{Cells, Rule, World};
 use crate::bits::ones;
 
@@ -39,8 +41,27 @@ pub trait Dense {
 
     fn cells(&self) -> Cells;
 
-    /// How many cells were born or died in the last step.
-    fn flipped(&self) -> u64;
+    /// How many cells were born or died in the last step, if the engine keeps track.
+    fn flipped(&self) -> Option<u64>;
+}
+
+impl Dense for Grid {
+    fn step(&mut self) -> Result<(), OutOfMemory> {
+        Grid::step(self);
+        Ok(())
+    }
+
+    fn is_settled(&self) -> bool {
+        false
+    }
+
+    fn cells(&self) -> Cells {
+        Grid::cells(self)
+    }
+
+    fn flipped(&self) -> Option<u64> {
+        None
+    }
 }
 
 /// An engine with the quickest kernel that can run `rule`.
@@ -52,7 +73,7 @@ pub fn start(
 ) -> Result<Box<dyn Dense>, OutOfMemory> {
     let start = Start { world, cells, settings };
     let states = rule.state_count;
-    if states > 2 && !rule.ages {
+    if states > 2 && rule.mechanism != Mechanism::Aging {
         return start.with(Bytes::new(rule));
     }
     match (Wiring::of(rule), states) {
@@ -158,11 +179,11 @@ impl<K: Kernel> Dense for Tiled<K> {
         cells
     }
 
-    fn flipped(&self) -> u64 {
+    fn flipped(&self) -> Option<u64> {
         let tiles = self.tiles.current.iter().zip(&self.tiles.previous);
         let rows =
             tiles.flat_map(|(now, before)| (0..SIDE).map(|row| now.live(row) ^ before.live(row)));
-        rows.map(|flips| u64::from(flips.count_ones())).sum()
+        Some(rows.map(|flips| u64::from(flips.count_ones())).sum())
     }
 }
 
