@@ -8,6 +8,7 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use crate::measure::Bench;
 
+const FULL_WALL: &str = "a full wall, later removed";
 const SEEDS: u64 = 20;
 const TIMED_GENERATIONS: f64 = 50_000.0;
 
@@ -47,7 +48,7 @@ fn disturbances(bench: &Bench, seed: u64) -> Result<[(&'static str, String); 7]>
         ("5% rubble", "{ sed '/Gen=2000/,$d'; cat rubble.rle; }".to_owned()),
         ("two walls with offset gaps", walls(&["rect -34 -60 -33 40", "rect 33 1 34 101"])),
         (
-            "a full wall, later removed",
+            FULL_WALL,
             walls(&["rect 0 -60 1 60"])
                 + " | ca-run -n 1000 $RULE | ca-run paint background rect 0 -60 1 60",
         ),
@@ -112,7 +113,9 @@ pub fn experiment(bench: &Bench) -> Result<()> {
                 );
                 figures(bench, &script)
             };
-            let both = [run("Transport")?, run("FrozenTransport")?].concat();
+            let mut both = [run("Transport")?, run("FrozenTransport")?].concat();
+            // Nothing can recover while the full wall stands, so that counts from its removal.
+            both[4] -= if name == FULL_WALL { 1000.0 } else { 0.0 };
             match rows.get_mut(at) {
                 Some((_, runs)) => runs.push(both),
                 None => rows.push((name, vec![both])),

@@ -13,6 +13,7 @@ mod sudoku;
 #[cfg(test)]
 mod testing;
 mod text;
+mod tui;
 
 use std::process::ExitCode;
 

@@ -4,6 +4,8 @@ mod contract;
 mod golden;
 mod golly;
 mod pictures;
+mod play;
+mod pty;
 mod shell;
 mod terminal;
 mod timeliness;

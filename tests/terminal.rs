@@ -1,44 +1,17 @@
 //! What changes on a terminal, seen through a pseudo-terminal.
 
-use std::fs::File;
-use std::io::Read;
-
-use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-use rustix::termios::{Winsize, tcsetwinsize};
-
+use crate::pty::Pty;
 use crate::shell::Shell;
 
 /// All that a script shows on a terminal, and its status.
 fn on_terminal(script: &str) -> (String, Option<i32>) {
-    let controller =
-        openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
-    grantpt(&controller).and_then(|()| unlockpt(&controller)).unwrap();
-    tcsetwinsize(&controller, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })
-        .unwrap();
-    let name = ptsname(&controller, Vec::new()).unwrap();
-    let open = || {
-        File::from(
-            rustix::fs::open(
-                &name,
-                rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC,
-                0.into(),
-            )
-            .unwrap(),
-        )
-    };
-    let shell = Shell::new(".");
-    let mut child = shell
-        .command(script)
-        .env("TERM", "xterm")
-        .stdin(open())
-        .stdout(open())
-        .stderr(open())
-        .spawn()
-        .unwrap();
-    let mut shown = Vec::new();
-    // On Linux the end of the output is an error.
-    let _ = File::from(controller).read_to_end(&mut shown);
-    (String::from_utf8_lossy(&shown).into_owned(), child.wait().unwrap().code())
+    Pty::start(script).finish("")
+}
+
+#[test]
+fn the_viewer_says_that_it_needs_a_terminal() {
+    let outcome = Shell::new(".").run("TERM=xterm setsid --wait life play");
+    assert!(outcome.status == 2 && outcome.stderr.contains("needs a terminal"), "{outcome:?}");
 }
 
 #[test]

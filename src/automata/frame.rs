@@ -9,6 +9,14 @@ pub type Generation = u128;
 /// The most cells that a grid shows or a random fill covers.
 pub const LARGEST_AREA: i64 = 1 << 30;
 
+/// Reads the density of a soup.
+pub fn percentage(text: &str) -> Result<f64, String> {
+    let percent = text.trim_end_matches('%').parse().ok();
+    percent
+        .filter(|percent| (0.0..=100.0).contains(percent))
+        .ok_or_else(|| "expected 0 to 100".to_owned())
+}
+
 /// The two characters of a grid, as far as they are known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Glyphs {
@@ -23,6 +31,17 @@ impl Glyphs {
 
     pub fn or(self, fallback: Self) -> Self {
         Self { alive: self.alive.or(fallback.alive), dead: self.dead.or(fallback.dead) }
+    }
+
+    /// The characters of a live and a dead cell, if a grid can be written with them.
+    pub fn pair(self) -> Result<(char, char), String> {
+        match (self.alive.unwrap_or(Self::ALIVE), self.dead.unwrap_or(Self::DEAD)) {
+            (alive, dead) if alive == dead => {
+                Err(format!("live and dead cells would both be '{alive}'"))
+            }
+            (' ', _) => Err("a space cannot be a live cell, because editors trim it".to_owned()),
+            pair => Ok(pair),
+        }
     }
 
     /// Reads one character, or the word `space`.

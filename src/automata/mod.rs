@@ -24,7 +24,7 @@ mod world;
 pub use cells::Cells;
 pub use contents::Contents;
 pub use edit::{Flip, Rotation};
-pub use frame::{Frame, Generation, Glyphs};
+pub use frame::{Frame, Generation, Glyphs, percentage};
 pub use rect::Rect;
 pub use rule::{Library, Rule, RuleSpec, State};
 pub use world::{Edge, LONGEST_SIDE, World};

@@ -40,6 +40,12 @@ impl Figure {
         }
     }
 
+    /// The cells of each of its rows.
+    pub fn rows(self) -> impl Iterator<Item = Rect> {
+        let spans = (self.bounds().top..self.bounds().bottom()).map(move |y| self.span(y));
+        spans.map(|Span { y, left, right }| Rect { left, top: y, width: right - left, height: 1 })
+    }
+
     /// `y` is within the bounds.
     fn span(self, y: i64) -> Span {
         let bounds = self.bounds();

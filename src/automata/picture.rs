@@ -82,17 +82,21 @@ pub struct Viewport {
 }
 
 impl Viewport {
+    pub fn of(area: Rect, shift: u32) -> Self {
+        Self { area, shift, scale: 1 }
+    }
+
     /// A dot shows the highest state among its cells.
     pub fn mosaic(&self, frame: &Frame) -> Mosaic {
         let (Self { area, shift, scale }, (dx, dy)) = (*self, frame.world.corner());
         let (width, height) = (area.width as usize, area.height as usize);
         let mut cells = vec![0; width * height];
         let mut plot = |(x, y): (i64, i64), state: u8| {
-            // A square of a tree may begin just outside the box of its live cells.
-            let column = (((x + dx) >> shift) - area.left).clamp(0, area.width - 1);
-            let row = (((y + dy) >> shift) - area.top).clamp(0, area.height - 1);
-            let dot = &mut cells[row as usize * width + column as usize];
-            *dot = state.max(*dot);
+            let (column, row) = (((x + dx) >> shift) - area.left, ((y + dy) >> shift) - area.top);
+            if (0..area.width).contains(&column) && (0..area.height).contains(&row) {
+                let dot = &mut cells[row as usize * width + column as usize];
+                *dot = state.max(*dot);
+            }
         };
         match &frame.cells {
             Contents::Listed(cells) => {

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use bstr::ByteSlice;
 
 use super::choice::Choice;
-use super::trajectory::{COLUMNS, unescape};
+use super::trajectory::{COLUMNS, Sampling, unescape};
+use super::{Bird, Planet};
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
 use crate::figure::{Chart, legible};
 use crate::text::fields::{MOST_TITLE_LINES, Separator};
@@ -56,7 +57,25 @@ pub struct Flights {
 }
 
 impl Flights {
-    pub fn begin(&mut self, planet: &[u8], bird: &[u8]) -> Result<(), String> {
+    pub fn fly(
+        &mut self,
+        sampling: Sampling,
+        bird: &Bird,
+        planets: &[Planet],
+    ) -> Result<(), String> {
+        for planet in planets {
+            self.begin(&planet.name, &bird.name)?;
+            for point in sampling.points(bird, planet, 0..sampling.samples) {
+                if !self.add(point)? {
+                    break;
+                }
+            }
+            console::advance(sampling.samples);
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, planet: &[u8], bird: &[u8]) -> Result<(), String> {
         if self.tracks.len() == MOST_FLIGHTS {
             return Err(format!("a plot is limited to {MOST_FLIGHTS} flights"));
         }
@@ -66,7 +85,7 @@ impl Flights {
     }
 
     /// Adds a sample to the flight that was begun last. False if that has landed, and needs no more.
-    pub fn add(&mut self, [time, x, y]: [f64; 3]) -> Result<bool, String> {
+    fn add(&mut self, [time, x, y]: [f64; 3]) -> Result<bool, String> {
         let Some(track) = self.tracks.last_mut() else { return Ok(false) };
         if track.points.last().is_some_and(|last| last.1 < 0.0) && y < 0.0 {
             return Ok(false);

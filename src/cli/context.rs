@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail};
 use fearless_simd::Level;
 
-use super::{Common, Tool};
+use super::{Common, Tool, watcher};
 use crate::simd;
 use crate::text::batches::Threads;
-use crate::text::{Input, Output, excerpt};
+use crate::text::{Input, Output, console, excerpt};
+use crate::tui::Prompt;
 
 pub struct Context {
     pub output: Output,
@@ -37,6 +38,16 @@ impl Context {
             level,
             example: T::EXAMPLE,
         })
+    }
+
+    pub fn has_color(&self) -> bool {
+        self.output.is_terminal() && console::may_use_color()
+    }
+
+    /// Starts a dialogue, in which waiting is no work to show progress of.
+    pub fn prompt(&self) -> Prompt<'_> {
+        watcher::stop();
+        Prompt { output: &self.output, has_color: self.has_color() }
     }
 
     /// Opens a FILE operand. None, or `-`, is standard input.

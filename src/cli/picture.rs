@@ -1,6 +1,7 @@
 //! The flags of the commands that draw.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -8,7 +9,6 @@ use clap::{Args, ValueEnum};
 
 use super::Context;
 use crate::figure::{Chart, Medium, Screen, legible};
-use crate::text::console;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -22,15 +22,17 @@ pub enum Format {
 const STILL_FORMATS: [&str; 4] = ["pdf", "svg", "png", "text"];
 
 impl Format {
+    pub fn of_file(path: &Path) -> Option<Self> {
+        let extension = path.extension()?.to_str()?;
+        Self::from_str(if extension.eq_ignore_ascii_case("txt") { "text" } else { extension }, true)
+            .ok()
+    }
+
     /// The format that `--to` names, or else the extension of the output. `choices` is for messages.
     pub fn resolve(named: Option<Self>, context: &Context, choices: &str) -> Result<Self> {
-        let extension = context.output_path.as_ref().and_then(|path| path.extension()?.to_str());
-        let by_extension = |it: &str| {
-            Self::from_str(if it.eq_ignore_ascii_case("txt") { "text" } else { it }, true).ok()
-        };
         let is_terminal = context.output.is_terminal();
-        let format =
-            named.or(extension.and_then(by_extension)).or(is_terminal.then_some(Self::Text));
+        let by_extension = context.output_path.as_deref().and_then(Self::of_file);
+        let format = named.or(by_extension).or(is_terminal.then_some(Self::Text));
         let format = format.with_context(|| {
             format!("which format? give --to {choices}, or -o with such an extension")
         })?;
@@ -57,12 +59,7 @@ impl Format {
 fn screen(context: &Context) -> Screen {
     let (columns, rows) =
         context.output.terminal_size().unwrap_or((Screen::PLAIN.columns, Screen::PLAIN.rows));
-    let is_forbidden = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    Screen {
-        columns,
-        rows,
-        has_color: context.output.is_terminal() && console::can_animate() && !is_forbidden,
-    }
+    Screen { columns, rows, has_color: context.has_color() }
 }
 
 #[derive(Args)]

@@ -57,10 +57,7 @@ pub fn legible(name: &[u8]) -> String {
         Ok(text) => text.into(),
         Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(name).0,
     };
-    let is_hidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    text.chars()
-        .map(|c| if is_hidden(c) { c.escape_default().to_string() } else { c.to_string() })
-        .collect()
+    console::printable(&text)
 }
 
 pub fn warn_of_missing_glyphs<'a>(texts: impl Iterator<Item = &'a str>) {

@@ -17,9 +17,9 @@ use anyhow::Result;
 
 pub use self::chart::Chart;
 use self::drawing::Drawing;
-pub use self::font::legible;
+pub use self::font::{legible, wrap};
 pub use self::mosaic::{Animation, Mosaic};
-pub use self::terminal::Screen;
+pub use self::terminal::{Screen, half_block, palette_index};
 
 /// Red, green and blue.
 pub type Color = [u8; 3];

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::drawing::{Area, Drawing, Item, Path};
-use super::terminal::palette_index;
+use super::terminal::{half_block, palette_index};
 use super::{Color, Medium, Screen, pdf, png, svg};
 
 /// Viewers refuse a page with a longer side, in points.
@@ -105,8 +105,7 @@ impl Mosaic {
                     write!(text, "\x1b[38;5;{upper};48;5;{lower}m")?;
                     "▀"
                 } else {
-                    [[" ", "▄"], ["▀", "█"]][usize::from(run[0][0] != 0)]
-                        [usize::from(run[0][1] != 0)]
+                    half_block(run[0])
                 };
                 text += &block.repeat(run.len());
             }

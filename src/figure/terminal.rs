@@ -28,6 +28,11 @@ pub fn palette_index(color: Color) -> u8 {
     16 + color.into_iter().fold(0, |index, channel| 6 * index + level(channel))
 }
 
+/// The character for two cells above each other, where all live ones look alike.
+pub fn half_block([upper, lower]: [u8; 2]) -> &'static str {
+    [[" ", "▄"], ["▀", "█"]][usize::from(upper != 0)][usize::from(lower != 0)]
+}
+
 #[derive(Clone, Copy, Default)]
 struct Cell {
     dots: u8,

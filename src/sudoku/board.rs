@@ -34,6 +34,12 @@ impl Board {
         Self { size, cells: vec![None; size.cell_count()] }
     }
 
+    /// Each cell holds the number of its column.
+    pub fn counting(size: Size) -> Self {
+        let cells = (0..size.cell_count()).map(|cell| Some(Digit::from_index(cell % size.side())));
+        Self { size, cells: cells.collect() }
+    }
+
     pub fn is_full(&self) -> bool {
         self.cells.iter().all(Option::is_some)
     }

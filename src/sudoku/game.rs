@@ -18,6 +18,12 @@ pub struct Position {
 }
 
 impl Position {
+    /// Reads `ROW COL`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (row, column) = text.trim().split_once(char::is_whitespace)?;
+        Some(Self { row: row.parse().ok()?, column: column.trim().parse().ok()? })
+    }
+
     pub fn on(self, board: &Board) -> Result<Cell> {
         let (Self { row, column }, size) = (self, board.size);
         let side = size.side() as i64;
@@ -40,6 +46,12 @@ pub enum Command {
     Solve,
 }
 
+/// The commands of a script. They end at a line end or `;`, and `#` starts a comment.
+pub fn commands(script: &str) -> impl Iterator<Item = &str> {
+    let code = script.lines().map(|line| line.split_once('#').map_or(line, |(code, _)| code));
+    code.flat_map(|line| line.split(';')).map(str::trim).filter(|command| !command.is_empty())
+}
+
 impl FromStr for Command {
     type Err = String;
 
@@ -50,10 +62,8 @@ impl FromStr for Command {
                 excerpt(text.trim())
             )
         };
-        let position = |row: &str, column: &str| match (row.parse(), column.parse()) {
-            (Ok(row), Ok(column)) => Ok(Position { row, column }),
-            _ => Err(unknown()),
-        };
+        let position =
+            |row, column| Position::parse(&format!("{row} {column}")).ok_or_else(unknown);
         match text.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
             ["set", row, column, value] => Ok(Self::Set(position(row, column)?, value.to_owned())),
             ["clear", row, column] => Ok(Self::Clear(position(row, column)?)),
@@ -74,7 +84,7 @@ pub struct Rules {
 
 pub struct Game {
     pub board: Board,
-    givens: Board,
+    pub givens: Board,
     /// Whether the givens are merely the cells that were filled at the start.
     are_givens_assumed: bool,
     has_moved: bool,

@@ -37,17 +37,28 @@ pub fn can_animate() -> bool {
     std::env::var_os("TERM").is_some_and(|term| term != "dumb")
 }
 
-/// Prints `tool: message` as one line, whatever characters the message holds.
-pub fn report(message: impl Display) {
-    let mut line = format!("{}: ", console().tool);
-    for character in message.to_string().chars() {
-        if character.is_control() || character == '\u{feff}' {
+/// Whether a terminal may be given colours.
+pub fn may_use_color() -> bool {
+    can_animate() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Escapes what would break a line, or act on a terminal.
+pub fn printable(text: &str) -> String {
+    let mut line = String::new();
+    for character in text.chars() {
+        if character.is_control() || matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}') {
             line.extend(character.escape_default());
         } else {
             line.push(character);
         }
     }
-    write_line(line);
+    line
+}
+
+/// Prints `tool: message` as one line, whatever characters the message holds.
+pub fn report(message: impl Display) {
+    let tool = console().tool;
+    write_line(format!("{tool}: {}", printable(&message.to_string())));
 }
 
 /// Like [`report`], for what the user may choose not to hear.

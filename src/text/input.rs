@@ -105,6 +105,10 @@ impl Input {
         }
     }
 
+    pub fn built_in(text: &'static str) -> Self {
+        Self::new("built in".to_owned(), Box::new(text.as_bytes()))
+    }
+
     pub(crate) fn new(name: String, text: Bytes) -> Self {
         let buffer = Vec::new();
         Self {

@@ -139,7 +139,7 @@ impl Engine {
         {
             self.remaining = self.remaining.saturating_sub(1);
             console::advance(1);
-            return Ok(dense.flipped().unwrap_or(0));
+            return Ok(dense.flipped());
         }
         let before = self.contents();
         self.advance(1)?;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::automata::frame::LARGEST_AREA;
 use crate::automata::{Frame, Glyphs, Rect};
@@ -48,14 +48,8 @@ impl GridWriter {
         frame: &Frame,
         mut sink: impl FnMut(&[u8]) -> Result<(), WriteError>,
     ) -> Result<()> {
-        let glyphs = self.style.glyphs.or(frame.glyphs);
-        let (alive, dead) =
-            (glyphs.alive.unwrap_or(Glyphs::ALIVE), glyphs.dead.unwrap_or(Glyphs::DEAD));
-        ensure!(
-            alive != dead,
-            "live and dead cells would both be '{alive}'; give both --alive and --dead"
-        );
-        ensure!(alive != ' ', "a space cannot be a live cell, because editors trim it");
+        let advise = |cause| anyhow!("{cause}; give both --alive and --dead");
+        let (alive, dead) = self.style.glyphs.or(frame.glyphs).pair().map_err(advise)?;
         let Frame { rule, world, .. } = frame;
         if let count @ 3.. = rule.state_count {
             bail!(Fault::new(format!(

@@ -48,6 +48,8 @@ pub struct Grid {
     level: Level,
     /// What the step under way makes of each cell that it has asked about.
     outcomes: Vec<(usize, Cell)>,
+    /// The cells that the last step made background, or made something else of that.
+    pub flipped: u64,
 }
 
 impl Grid {
@@ -64,6 +66,7 @@ impl Grid {
             laws,
             level,
             outcomes: Vec::new(),
+            flipped: 0,
         };
         for y in 0..height {
             let start = grid.index((0, y));
@@ -119,7 +122,10 @@ impl Grid {
     }
 
     fn commit(&mut self, mut outcomes: Vec<(usize, Cell)>) {
-        outcomes.drain(..).for_each(|(index, cell)| self.cells[index] = cell.0);
+        let apply = |(index, Cell(new)): (usize, Cell)| {
+            (std::mem::replace(&mut self.cells[index], new) == 0) != (new == 0)
+        };
+        self.flipped = outcomes.drain(..).map(apply).map(u64::from).sum();
         (self.outcomes, self.generation) = (outcomes, self.generation + 1);
         self.fill_margins();
     }

@@ -36,6 +36,12 @@ pub enum Start {
 }
 
 impl Start {
+    pub const ALL: [Self; 3] = [Self::Lanes, Self::Gap, Self::Boulders];
+
+    pub fn name(self) -> &'static str {
+        ["lanes", "gap", "boulders"][self as usize]
+    }
+
     /// Draws into an empty frame.
     pub fn draw(self, frame: &mut Frame) -> Result<()> {
         let (width, height) = sides(frame.world).map_err(Error::msg)?;

@@ -1,5 +1,6 @@
 //! The flags that `life` and `ca-run` share.
 
+mod play;
 mod shelf;
 
 use std::path::{Path, PathBuf};
@@ -8,12 +9,16 @@ use anyhow::{Error, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
+pub use self::play::PlayArgs;
 pub use self::shelf::{Shelf, ShelfArgs};
 use super::values::{self, Seed};
 use crate::automata::engine::{Choice, Settings};
+use crate::automata::format::FrameReader;
 pub use crate::automata::history::Viewer;
 use crate::automata::history::{self, Edit, Length, Plan, Selection};
-use crate::automata::{Edge, Frame, Generation, LONGEST_SIDE, Rect, Rule, RuleSpec, World};
+use crate::automata::{
+    Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, RuleSpec, World, percentage,
+};
 
 /// The rule and the shape of a world.
 #[derive(Args)]
@@ -33,6 +38,7 @@ pub struct WorldArgs {
 
 /// What a new world is like when no flag says otherwise.
 pub struct Defaults {
+    pub rule: &'static str,
     pub edge: Edge,
     pub size: (i64, i64),
 }
@@ -44,9 +50,9 @@ impl WorldArgs {
 
     /// An empty world, and the area of it that a random fill covers.
     fn create(&self, shelf: &mut Shelf, defaults: &Defaults) -> Result<(Frame, Rect)> {
-        let spec = self.spec(shelf)?;
+        let spec = shelf.choose(self.rule.as_deref().unwrap_or(defaults.rule))?;
         let (width, height) = self.size.unwrap_or(defaults.size);
-        let world = match spec.as_ref().and_then(|spec| spec.world) {
+        let world = match spec.world {
             Some(world) => {
                 let extent = world.extent(Rect::at_origin(width, height));
                 let size_agrees =
@@ -61,9 +67,8 @@ impl WorldArgs {
             None => World::of_grid(self.edge.unwrap_or(defaults.edge), width, height)
                 .map_err(Error::msg)?,
         };
-        let rule = spec.map_or_else(Rule::life, |spec| spec.rule);
         let area = Rect::at_origin(world.width.unwrap_or(width), world.height.unwrap_or(height));
-        let frame = Frame::empty(rule, world);
+        let frame = Frame::empty(spec.rule, world);
         frame.check_world().map_err(Error::msg)?;
         Ok((frame, area))
     }
@@ -72,8 +77,22 @@ impl WorldArgs {
         Ok(self.create(shelf, defaults)?.0)
     }
 
+    /// The last frame of `file`, changed as the flags say.
+    fn read_last(&self, shelf: &mut Shelf, file: Option<&Path>, named: Glyphs) -> Result<Frame> {
+        let spec = self.spec(shelf)?;
+        shelf.read(file, named, spec.clone(), |reader| self.last_of(reader, spec))
+    }
+
+    pub fn last_of(&self, reader: &mut FrameReader, spec: Option<RuleSpec>) -> Result<Frame> {
+        let mut frame = reader.last()?;
+        self.edit(spec)
+            .map_or(Ok(()), |edit| edit(&mut frame))
+            .map_err(|error| reader.locate(error))?;
+        Ok(frame)
+    }
+
     /// `spec` is what [`spec`](Self::spec) gave.
-    pub fn edit(&self, spec: Option<RuleSpec>) -> Option<Edit<'_>> {
+    fn edit(&self, spec: Option<RuleSpec>) -> Option<Edit<'_>> {
         let edit = move |frame: &mut Frame| {
             spec.map_or(Ok(()), |spec| frame.set_rule(&spec))?;
             frame.reshape(self.edge, self.size)?;
@@ -164,7 +183,7 @@ pub struct RunArgs {
     at: Vec<Generation>,
 
     /// Stop at the first repeated state; keeps a hash of each
-    #[arg(long, conflicts_with = "at")]
+    #[arg(long, conflicts_with = "at", hide_short_help = true)]
     until_stable: bool,
 
     #[command(flatten)]
@@ -256,13 +275,6 @@ fn edges() -> impl TypedValueParser<Value = Edge> {
 
 pub fn size(text: &str) -> Result<(i64, i64), String> {
     values::size(text, LONGEST_SIDE as u64).map(|(width, height)| (width as i64, height as i64))
-}
-
-fn percentage(text: &str) -> Result<f64, String> {
-    let percent = values::finite(text.trim_end_matches('%')).ok();
-    percent
-        .filter(|percent| (0.0..=100.0).contains(percent))
-        .ok_or_else(|| "expected 0 to 100".to_owned())
 }
 
 pub fn length(text: &str) -> Result<Length, String> {

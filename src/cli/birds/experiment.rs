@@ -34,6 +34,12 @@ pub struct ExperimentArgs {
     #[arg(long, value_name = "B")]
     bird: Vec<OsString>,
 
+    #[command(flatten)]
+    platform: PlatformArgs,
+}
+
+#[derive(Args)]
+pub struct PlatformArgs {
     /// The height of the platform, in metres
     #[arg(long, value_name = "M", default_value_t = USUAL_HEIGHT, value_parser = up_to_a_trillion)]
     height: f64,
@@ -62,6 +68,12 @@ pub struct SamplingArgs {
 fn up_to_a_trillion(text: &str) -> Result<f64, String> {
     let value = Some(values::finite(text)?).filter(|value| (0.0..=1e12).contains(value));
     value.ok_or_else(|| "expected a number from 0 to 1e12".to_owned())
+}
+
+impl PlatformArgs {
+    pub fn platform(&self) -> Platform {
+        Platform { height: self.height, has_drag: self.drag }
+    }
 }
 
 impl SamplingArgs {
@@ -109,7 +121,7 @@ impl ExperimentArgs {
     }
 
     pub fn platform(&self) -> Platform {
-        Platform { height: self.height, has_drag: self.drag }
+        self.platform.platform()
     }
 
     pub fn has_planets(&self) -> bool {
@@ -117,7 +129,7 @@ impl ExperimentArgs {
     }
 
     pub fn changes_physics(&self) -> bool {
-        self.has_planets() || self.drag || self.height != USUAL_HEIGHT
+        self.has_planets() || self.platform.drag || self.platform.height != USUAL_HEIGHT
     }
 }
 

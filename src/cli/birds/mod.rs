@@ -1,6 +1,7 @@
 //! `birds`: trajectories of birds on planets.
 
 mod experiment;
+mod play;
 mod plot;
 mod tables;
 
@@ -10,6 +11,7 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use self::experiment::{read_planets, records};
+use self::play::PlayArgs;
 use self::plot::PlotArgs;
 use self::tables::{AimArgs, FlyArgs, SummaryArgs};
 use super::{Answer, Common, Context, Tool};
@@ -43,6 +45,8 @@ enum Command {
     Aim(AimArgs),
     /// Draw trajectories, or a table of birds; keeps the samples in memory
     Plot(PlotArgs),
+    /// Choose and plot experiments from a menu
+    Play(PlayArgs),
     /// Print the numbered choices of planets or birds
     List(ListArgs),
     /// Print a table of planets or birds to start from
@@ -85,6 +89,7 @@ impl Tool for Birds {
             Command::Fly(args) => args.run(context)?,
             Command::Summary(args) => args.run(context)?,
             Command::Aim(args) => return args.run(context),
+            Command::Play(args) => args.run(context)?,
             Command::Plot(args) => args.run(context)?,
             Command::List(ListArgs { table: Kind::Birds, file, .. }) => {
                 list(records::<Bird>(context.open(file.as_deref())?), output)?;

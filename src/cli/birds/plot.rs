@@ -4,6 +4,7 @@ use anyhow::{Error, Result, ensure};
 use clap::Args;
 
 use super::experiment::{ExperimentArgs, SamplingArgs};
+use crate::ballistics::Planet;
 use crate::ballistics::plot::{Flights, Layout};
 use crate::cli::Context;
 use crate::cli::picture::ChartArgs;
@@ -52,19 +53,11 @@ impl PlotArgs {
         Ok(flights)
     }
 
-    fn fly(&self, planets: &[crate::ballistics::Planet], input: Input) -> Result<Flights> {
+    fn fly(&self, planets: &[Planet], input: Input) -> Result<Flights> {
         let (mut birds, mut flights) = (self.experiment.birds(input), Flights::default());
         let sampling = self.sampling.on(self.experiment.platform());
         while let Some(bird) = birds.next(Wait::Yes)? {
-            for planet in planets {
-                flights.begin(&planet.name, &bird.name).map_err(Error::msg)?;
-                for point in sampling.points(&bird, planet, 0..sampling.samples) {
-                    if !flights.add(point).map_err(Error::msg)? {
-                        break;
-                    }
-                }
-                console::advance(sampling.samples);
-            }
+            flights.fly(sampling, &bird, planets).map_err(Error::msg)?;
         }
         Ok(flights)
     }

@@ -8,23 +8,29 @@ mod target;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
 
 use self::paint::PaintArgs;
 use self::pictures::{PlotArgs, RenderArgs};
 use self::stats::{AdaptivityArgs, StatsArgs};
 use self::target::{Target, TargetArgs};
-use super::automata::{self, Defaults, RunArgs, Shelf, ShelfArgs, SoupArgs, Viewer, WorldArgs};
+use super::automata::{
+    self, Defaults, PlayArgs, RunArgs, Shelf, ShelfArgs, SoupArgs, Viewer, WorldArgs,
+};
 use super::values::Seed;
 use super::{Answer, Common, Context, Tool};
 use crate::automata::transport::Start;
-use crate::automata::{Edge, Frame, Generation, Rule};
+use crate::automata::{Edge, Frame, Generation, Glyphs, Rule};
+use crate::tui::viewer::Flavor;
 
-const NEW_WORLD: Defaults = Defaults { edge: Edge::Torus, size: (201, 121) };
+const NEW_WORLD: Defaults = Defaults { rule: "B3/S23", edge: Edge::Torus, size: (201, 121) };
+const PLAYGROUND: Defaults = Defaults { rule: "Transport", ..NEW_WORLD };
 
 /// Run a cellular automaton, and stream its generations as RLE
 #[derive(Parser)]
 #[command(name = "ca-run", override_usage = "ca-run [COMMAND] [OPTIONS] [FILE]")]
+#[command(mut_arg("edge", |edge| edge.hide_short_help(true)))]
 #[command(after_help = "Examples:
   echo 'b2o$2o$bo!' | ca-run -n 1103 --last
   ca-run random --rule HighLife | ca-run stats -n 1000 --every 100")]
@@ -62,6 +68,8 @@ enum Command {
     Adaptivity(AdaptivityArgs),
     /// List the built-in rules, or the states of one rule
     Rules(RulesArgs),
+    /// Play on the full screen, by default with Transport
+    Play(PlayArgs),
 }
 
 /// The flags of a command that can write any format.
@@ -83,26 +91,21 @@ struct NewArgs {
     seed: Seed,
 
     /// Draw this into a Transport world
-    #[arg(long, value_name = "NAME", ignore_case = true)]
-    start: Option<StartName>,
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = starts())]
+    start: Option<Start>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum StartName {
-    Lanes,
-    Gap,
-    Boulders,
+fn starts() -> impl TypedValueParser<Value = Start> {
+    let named =
+        |name: String| Start::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(&name));
+    PossibleValuesParser::new(Start::ALL.map(Start::name))
+        .try_map(move |name| named(name).ok_or("unknown"))
 }
 
 impl NewArgs {
     fn frame(&self, shelf: &mut Shelf) -> Result<Frame> {
         let mut frame = Frame { seed: self.seed.resolve(), ..self.world.empty(shelf, &NEW_WORLD)? };
-        let start = match self.start {
-            None => return Ok(frame),
-            Some(StartName::Lanes) => Start::Lanes,
-            Some(StartName::Gap) => Start::Gap,
-            Some(StartName::Boulders) => Start::Boulders,
-        };
+        let Some(start) = self.start else { return Ok(frame) };
         ensure!(frame.rule.transport().is_some(), "--start needs --rule Transport");
         start.draw(&mut frame)?;
         Ok(frame)
@@ -165,6 +168,9 @@ impl Tool for CaRun {
             Command::Render(args) => args.run(shelf)?,
             Command::Plot(args) => args.run(shelf)?,
             Command::Adaptivity(args) => args.run(shelf)?,
+            Command::Play(args) => {
+                args.run(shelf, Flavor::CaRun, &PLAYGROUND, Glyphs::default())?
+            }
             Command::Rules(args) => list_rules(&args, shelf)?,
         }
         Ok(Answer::Yes)

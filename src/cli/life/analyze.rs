@@ -32,10 +32,7 @@ impl AnalyzeArgs {
         let (spec, settings) = (self.world.spec(shelf)?, self.engine.settings(shelf));
         let fate =
             shelf.read(self.file.as_deref(), self.glyphs.named(), spec.clone(), |reader| {
-                let mut frame = reader.last()?;
-                if let Some(edit) = self.world.edit(spec) {
-                    edit(&mut frame).map_err(|error| reader.locate(error))?;
-                }
+                let frame = self.world.last_of(reader, spec)?;
                 let end = self.generations.end(&frame).map_err(|error| reader.locate(error))?;
                 Ok(Fate::of(frame, end, settings)?)
             })?;

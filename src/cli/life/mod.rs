@@ -10,14 +10,15 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 
 use self::analyze::AnalyzeArgs;
-use self::display::{DisplayArgs, Screen};
+use self::display::{DisplayArgs, GlyphArgs, Screen};
 use self::place::PlaceArgs;
-use super::automata::{self, Defaults, Shelf, ShelfArgs, SoupArgs, Viewer, WorldArgs};
+use super::automata::{self, Defaults, PlayArgs, Shelf, ShelfArgs, SoupArgs, Viewer, WorldArgs};
 use super::{Answer, Common, Context, Tool, values};
 use crate::automata::patterns::PATTERNS;
 use crate::automata::{Edge, Frame, Rect};
+use crate::tui::viewer::Flavor;
 
-const NEW_WORLD: Defaults = Defaults { edge: Edge::Border, size: (80, 20) };
+const NEW_WORLD: Defaults = Defaults { rule: "B3/S23", edge: Edge::Border, size: (80, 20) };
 
 /// Run Conway's Game of Life on ASCII grids
 #[derive(Parser)]
@@ -52,6 +53,13 @@ enum Command {
     Patterns,
     /// Say what the last frame becomes: a still life, a spaceship, ...
     Analyze(AnalyzeArgs),
+    /// Play on the full screen, with a menu
+    Play {
+        #[command(flatten)]
+        args: PlayArgs,
+        #[command(flatten)]
+        glyphs: GlyphArgs,
+    },
 }
 
 /// The flags of a command that prints grids.
@@ -116,6 +124,9 @@ impl Tool for Life {
             }
             Command::Place(Displayed { args, display }) => {
                 args.run(shelf, &mut screen(&display))?
+            }
+            Command::Play { args, glyphs } => {
+                args.run(shelf, Flavor::Life, &NEW_WORLD, glyphs.named())?
             }
             Command::Analyze(args) => args.run(shelf)?,
             Command::Patterns => list_patterns(context)?,

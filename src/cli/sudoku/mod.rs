@@ -3,6 +3,7 @@
 mod batch;
 mod generate;
 mod moves;
+mod play;
 mod save;
 mod source;
 
@@ -15,6 +16,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use self::batch::{CountArgs, ExplainArgs, SearchArgs, SolveArgs};
 use self::generate::GenerateArgs;
 use self::moves::{CellArgs, EditArgs, InfoArgs, MoveArgs, SetArgs};
+use self::play::PlayArgs;
 use super::{Answer, Common, Context, Tool, values};
 use crate::sudoku::format::Shape;
 use crate::sudoku::game::Command as Move;
@@ -65,6 +67,8 @@ enum Command {
     Info(InfoArgs),
     /// Apply a script of moves
     Edit(EditArgs),
+    /// Play a puzzle at a prompt
+    Play(PlayArgs),
 }
 
 /// Where the boards come from.
@@ -151,6 +155,7 @@ impl Tool for Sudoku {
             Command::Reset(args) => args.run_one(context, Move::Reset, None),
             Command::Hint(args) => args.run_one(context, Move::Hint, None),
             Command::Info(args) => args.run(context),
+            Command::Play(args) => args.run(context),
             Command::Edit(args) => args.run(context),
         }
     }

@@ -10,7 +10,7 @@ use super::save::{Saved, Spacer};
 use super::{InputArgs, PrintArgs, TimeArgs};
 use crate::cli::{Answer, Context};
 use crate::sudoku::format::{self, Puzzle, Shape};
-use crate::sudoku::game::{Command, Game, Position, Rules};
+use crate::sudoku::game::{self, Command, Game, Position, Rules};
 use crate::text::{Wait, console};
 
 #[derive(Args)]
@@ -85,6 +85,13 @@ struct Instruction {
     origin: Option<String>,
 }
 
+impl RuleArgs {
+    /// Their deadline runs from now.
+    pub fn rules(&self) -> Rules {
+        Rules { is_strict: self.strict, deadline: self.time.deadline() }
+    }
+}
+
 impl SetArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
         self.args.run_one(
@@ -100,10 +107,11 @@ impl InfoArgs {
         for path in self.input.paths() {
             let mut source = self.input.open(context, path)?;
             while let Some((Puzzle { board, symbols, .. }, _)) = source.next(Wait::Yes)? {
-                let allowed = board.allowed(self.cell.position().on(&board)?);
-                let [allowed, excluded] = [allowed, board.size.all_digits() - allowed]
-                    .map(|digits| symbols.names(digits));
-                context.output.write(format!("allowed\t{allowed}\nexcluded\t{excluded}\n"))?;
+                context.output.write(format::info(
+                    &board,
+                    self.cell.position().on(&board)?,
+                    &symbols,
+                ))?;
             }
         }
         Ok(Answer::Yes)
@@ -135,16 +143,12 @@ impl EditArgs {
     }
 }
 
-/// Commands end at a line end or `;`, and `#` starts a comment.
 fn parse(
     text: &str,
     origin: Option<&str>,
     instructions: &mut Vec<Instruction>,
 ) -> Result<(), String> {
-    let code = text.lines().map(|line| line.split_once('#').map_or(line, |(code, _)| code));
-    for command in
-        code.flat_map(|line| line.split(';')).filter(|command| !command.trim().is_empty())
-    {
+    for command in game::commands(text) {
         instructions
             .push(Instruction { command: command.parse()?, origin: origin.map(str::to_owned) });
     }
@@ -200,10 +204,7 @@ impl MoveArgs {
 
 /// Returns what the hints have said.
 fn play(game: &mut Game, script: &[Instruction], rules: Option<&RuleArgs>) -> Result<Vec<String>> {
-    let rules = rules.map_or_else(Rules::default, |rules| Rules {
-        is_strict: rules.strict,
-        deadline: rules.time.deadline(),
-    });
+    let rules = rules.map_or_else(Rules::default, RuleArgs::rules);
     let mut news = Vec::new();
     for Instruction { command, origin } in script {
         news.extend(game.apply(command, rules).map_err(|error| match origin {

@@ -27,7 +27,7 @@ impl Spacer {
 
 /// The `.sol` file of an input.
 pub struct Saved {
-    path: PathBuf,
+    pub path: PathBuf,
     pub output: Output,
 }
 

@@ -8,4 +8,4 @@ mod tests;
 mod writer;
 
 pub use reader::{Hints, Puzzle, Reader};
-pub use writer::{Shape, write};
+pub use writer::{Shape, info, write};

@@ -1,6 +1,7 @@
 //! Writes a board.
 
 use crate::sudoku::digits::Digit;
+use crate::sudoku::geometry::Cell;
 use crate::sudoku::{Board, Symbols};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,4 +51,12 @@ pub fn write(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>)
         text.extend(line);
         text.push(b'\n');
     }
+}
+
+/// The values that a cell allows and excludes, as two lines.
+pub fn info(board: &Board, cell: Cell, symbols: &Symbols) -> String {
+    let allowed = board.allowed(cell);
+    let [allowed, excluded] =
+        [allowed, board.size.all_digits() - allowed].map(|digits| symbols.names(digits));
+    format!("allowed\t{allowed}\nexcluded\t{excluded}\n")
 }

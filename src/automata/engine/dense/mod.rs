@@ -41,8 +41,8 @@ pub trait Dense {
 
     fn cells(&self) -> Cells;
 
-    /// How many cells were born or died in the last step, if the engine keeps track.
-    fn flipped(&self) -> Option<u64>;
+    /// How many cells were born or died in the last step.
+    fn flipped(&self) -> u64;
 }
 
 impl Dense for Grid {
@@ -59,8 +59,8 @@ impl Dense for Grid {
         Grid::cells(self)
     }
 
-    fn flipped(&self) -> Option<u64> {
-        None
+    fn flipped(&self) -> u64 {
+        self.flipped
     }
 }
 
@@ -179,11 +179,11 @@ impl<K: Kernel> Dense for Tiled<K> {
         cells
     }
 
-    fn flipped(&self) -> Option<u64> {
+    fn flipped(&self) -> u64 {
         let tiles = self.tiles.current.iter().zip(&self.tiles.previous);
         let rows =
             tiles.flat_map(|(now, before)| (0..SIDE).map(|row| now.live(row) ^ before.live(row)));
-        Some(rows.map(|flips| u64::from(flips.count_ones())).sum())
+        rows.map(|flips| u64::from(flips.count_ones())).sum()
     }
 }
 

@@ -1,0 +1,64 @@
+//! `life play` and `ca-run play`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::{Error, Result, ensure};
+use clap::Args;
+
+use super::{Defaults, EngineArgs, Shelf, SoupArgs};
+use crate::automata::{Glyphs, Rect};
+use crate::cli::watcher;
+use crate::tui::viewer::{Flavor, Setup, Tty, Viewer};
+
+#[derive(Args)]
+pub struct PlayArgs {
+    /// The pattern to start from [default: what is piped in, or a new world]
+    file: Option<PathBuf>,
+
+    #[command(flatten)]
+    soup: SoupArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl PlayArgs {
+    pub fn run(
+        &self,
+        shelf: &mut Shelf,
+        flavor: Flavor,
+        defaults: &Defaults,
+        named: Glyphs,
+    ) -> Result<()> {
+        let (tty, world) = (Tty::find()?, &self.soup.world);
+        let is_given = self.file.is_some() || !io::stdin().is_terminal();
+        let (mut frame, area) = if is_given {
+            let frame = world.read_last(shelf, self.file.as_deref(), named)?;
+            let (width, height) = defaults.size;
+            let area = Rect::at_origin(
+                frame.world.width.unwrap_or(width),
+                frame.world.height.unwrap_or(height),
+            );
+            (frame, area)
+        } else {
+            world.create(shelf, defaults)?
+        };
+        let states = frame.rule.state_count;
+        ensure!(
+            flavor == Flavor::CaRun || states == 2,
+            "{} has {states} states; use 'ca-run play'",
+            frame.rule
+        );
+        frame.glyphs = named.or(frame.glyphs);
+        frame.glyphs.pair().map_err(Error::msg)?;
+
+        let (density, seed, engine) =
+            (self.soup.density, self.soup.seed.resolve(), self.engine.settings(shelf));
+        let mut viewer =
+            Viewer::new(Setup { flavor, frame, is_given, area, density, seed, engine })?;
+        watcher::stop();
+        viewer.play(tty)?;
+        let output = &shelf.context.output;
+        if output.is_terminal() { Ok(()) } else { viewer.write(output) }
+    }
+}

@@ -1,0 +1,37 @@
+//! `birds play`.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+use clap::Args;
+
+use super::experiment::{PlatformArgs, SamplingArgs};
+use crate::cli::Context;
+use crate::cli::picture::Format;
+use crate::figure::Chart;
+use crate::text::Output;
+use crate::tui::birds::play;
+
+#[derive(Args)]
+pub struct PlayArgs {
+    #[command(flatten)]
+    platform: PlatformArgs,
+    #[command(flatten)]
+    sampling: SamplingArgs,
+}
+
+impl PlayArgs {
+    pub fn run(&self, context: &Context) -> Result<()> {
+        let draw = |chart: &Chart, path: Option<&Path>| {
+            let format = path.map_or(Some(Format::Text), Format::of_file);
+            let medium = format
+                .and_then(|it| it.medium(context))
+                .context("the name must end in .pdf, .svg or .png")?;
+            let picture = chart.render(medium)?;
+            let Some(path) = path else { return Ok(context.output.write(picture)?) };
+            let file = Output::create(path)?;
+            Ok(file.write(picture).and_then(|()| file.finish())?)
+        };
+        play(&context.prompt(), self.sampling.on(self.platform.platform()), &draw)
+    }
+}

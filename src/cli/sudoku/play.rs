@@ -1,0 +1,76 @@
+//! `sudoku play`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use clap::Args;
+
+use super::InputArgs;
+use super::moves::RuleArgs;
+use super::save::Saved;
+use super::source::is_solution_file;
+use crate::cli::{Answer, Context};
+use crate::sudoku::Board;
+use crate::sudoku::format::{self, Puzzle};
+use crate::text::Wait;
+use crate::tui::sudoku::{Files, play};
+
+#[derive(Args)]
+#[command(mut_arg("files", |files| files.required(true).num_args(1).help("The puzzle")))]
+pub struct PlayArgs {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+impl PlayArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        let [path] = self.input.paths()[..] else { anyhow::bail!("play takes one file") };
+        play(&context.prompt(), &Folder { context, input: &self.input }, path, &|| {
+            self.rules.rules()
+        })?;
+        Ok(Answer::Yes)
+    }
+}
+
+struct Folder<'a> {
+    context: &'a Context,
+    input: &'a InputArgs,
+}
+
+impl Files for Folder<'_> {
+    fn load(&self, path: &Path) -> Result<(Puzzle, Board)> {
+        ensure!(
+            path != Path::new("-"),
+            "the commands come from standard input, so the puzzle needs a file"
+        );
+        // The flags speak of the file on the command line, and of no other.
+        let plain = InputArgs { files: Vec::new(), size: None, symbols: None, givens: None };
+        let mut source = (if self.input.files[0] == path { self.input } else { &plain })
+            .open(self.context, path)?;
+        let (puzzle, givens) = source.next(Wait::Yes)?.context("the input holds no board")?;
+        let would_lose_boards = is_solution_file(path) && source.next(Wait::Yes)?.is_some();
+        ensure!(
+            !would_lose_boards,
+            "{} holds several boards, and a game is saved as one",
+            source.name
+        );
+        let givens = givens.unwrap_or_else(|| puzzle.board.clone());
+        Ok((puzzle, givens))
+    }
+
+    fn save(&self, path: &Path, puzzle: &Puzzle, may_replace: bool) -> Result<PathBuf> {
+        let saved = Saved::create(self.context, path)?;
+        if !may_replace
+            && let Some(mut earlier) = saved.earlier(self.context, path, self.input.hints()?)?
+        {
+            earlier.check(Some(puzzle)).and_then(|()| earlier.check(None))?;
+        }
+        let mut text = Vec::new();
+        format::write(&puzzle.board, &puzzle.symbols, puzzle.shape, &mut text);
+        saved.output.write(text)?;
+        saved.output.finish()?;
+        Ok(saved.path)
+    }
+}

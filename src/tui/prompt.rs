@@ -1,0 +1,59 @@
+//! Questions and answers by the line, on a terminal or through a pipe.
+
+use std::fmt::Display;
+use std::io::{self, BufRead, IsTerminal, Read};
+
+use anyhow::{Result, ensure};
+
+use super::menu::Menu;
+use crate::text::{Output, WriteError, console};
+
+const LONGEST_ANSWER: usize = 64 << 10;
+
+pub struct Prompt<'a> {
+    pub output: &'a Output,
+    pub has_color: bool,
+}
+
+impl Prompt<'_> {
+    pub fn say(&self, line: impl Display) -> Result<()> {
+        Ok(self.output.write(format!("{line}\n"))?)
+    }
+
+    /// Tells what went wrong, so that play can go on. Only a failure of the output itself ends it.
+    pub fn excuse<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Ok(value) => Ok(Some(value)),
+            Err(error) if error.is::<WriteError>() && self.output.flush().is_err() => Err(error),
+            Err(error) => self.say(console::printable(&format!("{error:#}"))).map(|()| None),
+        }
+    }
+
+    /// None at the end of the input.
+    pub fn ask(&self, question: &str) -> Result<Option<String>> {
+        self.output.write(format!("{question}> "))?;
+        self.output.flush()?;
+        let mut line = Vec::new();
+        io::stdin().lock().take(LONGEST_ANSWER as u64).read_until(b'\n', &mut line)?;
+        ensure!(line.len() < LONGEST_ANSWER, "an answer is limited to 64 KiB");
+        let answer =
+            String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
+        // A terminal has echoed the answer. Elsewhere this makes the output read as a dialogue.
+        if line.is_empty() || !io::stdin().is_terminal() {
+            self.say(console::printable(&answer))?;
+        }
+        Ok((!line.is_empty()).then_some(answer))
+    }
+
+    /// Asks until the answer is one of the numbers. None at the end of the input.
+    pub(super) fn choose(&self, menu: &Menu) -> Result<Option<usize>> {
+        self.say(format_args!("\n{}", menu.title))?;
+        menu.lines().try_for_each(|line| self.say(line))?;
+        while let Some(answer) = self.ask(&menu.question())? {
+            if let Some(position) = self.excuse(menu.pick(&answer).map_err(anyhow::Error::msg))? {
+                return Ok(Some(position));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,193 @@
+//! `sudoku play`: a prompt on the interpreter of `sudoku edit`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, bail};
+
+use super::{Prompt, banner};
+use crate::sudoku::format::{self, Puzzle, Shape};
+use crate::sudoku::game::{self, Command, Game, Position, Rules};
+use crate::sudoku::{Board, Symbols};
+use crate::text::{Refusal, excerpt};
+
+const HELP: &str = "\
+set ROW COL VALUE  fill a cell            undo         take back the last move
+clear ROW COL      empty a cell           save         write NAME.sol
+info ROW COL       what a cell allows     load [FILE]  another game, or this anew
+hint               fill a certain cell    reset        back to the givens
+solve              fill all cells         help, quit";
+
+/// Where games are kept.
+pub trait Files {
+    /// A board, and its givens.
+    fn load(&self, path: &Path) -> Result<(Puzzle, Board)>;
+
+    /// Saves a game that came from `path`, and returns where. Unless it `may_replace` other moves
+    /// there, that is a [`Refusal`].
+    fn save(&self, path: &Path, puzzle: &Puzzle, may_replace: bool) -> Result<PathBuf>;
+}
+
+struct Table<'a> {
+    prompt: &'a Prompt<'a>,
+    files: &'a dyn Files,
+    path: PathBuf,
+    /// The board as it was loaded or last saved.
+    kept: Puzzle,
+    has_saved: bool,
+    game: Game,
+    earlier: Vec<Board>,
+}
+
+/// What a line that was typed comes to.
+enum Outcome {
+    Done,
+    /// It would lose work, and is carried out only if it is typed again.
+    Warned,
+    Quit,
+}
+
+pub fn play(
+    prompt: &Prompt,
+    files: &dyn Files,
+    path: &Path,
+    rules: &dyn Fn() -> Rules,
+) -> Result<()> {
+    let mut table = Table::load(prompt, files, path)?;
+    prompt.say(banner("sudoku", "play a puzzle; 'help' lists the commands"))?;
+    table.show()?;
+    let mut warned_of = None;
+    while let Some(line) = prompt.ask("sudoku")? {
+        for text in game::commands(&line) {
+            let is_sure = warned_of.take().is_some_and(|earlier| earlier == text);
+            match prompt.excuse(table.obey(text, is_sure, rules()))? {
+                Some(Outcome::Quit) => return Ok(()),
+                Some(Outcome::Warned) => warned_of = Some(text.to_owned()),
+                Some(Outcome::Done) | None => {}
+            }
+        }
+    }
+    if table.has_unsaved_moves() {
+        prompt.say("The input has ended, and the last moves are not saved.")
+    } else {
+        Ok(())
+    }
+}
+
+impl<'a> Table<'a> {
+    fn load(prompt: &'a Prompt, files: &'a dyn Files, path: &Path) -> Result<Self> {
+        let (kept, givens) = files.load(path)?;
+        let game = Game::new(kept.board.clone(), Some(givens), kept.symbols.clone());
+        Ok(Self {
+            prompt,
+            files,
+            path: path.to_owned(),
+            kept,
+            has_saved: false,
+            game,
+            earlier: Vec::new(),
+        })
+    }
+
+    fn has_unsaved_moves(&self) -> bool {
+        self.game.board != self.kept.board
+    }
+
+    fn obey(&mut self, text: &str, is_sure: bool, rules: Rules) -> Result<Outcome> {
+        let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        match (&*word.to_ascii_lowercase(), rest.trim()) {
+            ("help" | "?", _) => self.prompt.say(HELP)?,
+            (word @ ("quit" | "exit" | "q" | "load"), _)
+                if self.has_unsaved_moves() && !is_sure =>
+            {
+                self.prompt.say(format_args!("The last moves are not saved: 'save' keeps them, and '{word}' again drops them."))?;
+                return Ok(Outcome::Warned);
+            }
+            ("quit" | "exit" | "q", _) => return Ok(Outcome::Quit),
+            ("load", name) => {
+                *self = Self::load(
+                    self.prompt,
+                    self.files,
+                    if name.is_empty() { &self.path } else { Path::new(name) },
+                )?;
+                self.show()?;
+            }
+            ("save", "") => return self.save(is_sure),
+            ("undo", "") => {
+                self.game.board = self.earlier.pop().context("there is no move to take back")?;
+                self.show()?;
+            }
+            ("info", cell) => {
+                let cell = Position::parse(cell)
+                    .context("expected: info ROW COL")?
+                    .on(&self.game.board)?;
+                self.prompt.output.write(format::info(
+                    &self.game.board,
+                    cell,
+                    &self.kept.symbols,
+                ))?;
+            }
+            ("set" | "clear" | "reset" | "hint" | "solve", _) => {
+                let before = self.game.board.clone();
+                let news = self.game.apply(&text.parse::<Command>().map_err(Error::msg)?, rules)?;
+                self.earlier.push(before);
+                self.show()?;
+                news.into_iter().try_for_each(|news| self.prompt.say(news))?;
+            }
+            _ => bail!("{} is no command; 'help' lists them", excerpt(text)),
+        }
+        Ok(Outcome::Done)
+    }
+
+    fn save(&mut self, is_sure: bool) -> Result<Outcome> {
+        let puzzle = Puzzle { board: self.game.board.clone(), ..self.kept.clone() };
+        match self.files.save(&self.path, &puzzle, is_sure || self.has_saved) {
+            Err(error) if error.is::<Refusal>() => {
+                self.prompt.say(format_args!("{error}; or 'save' again to replace it"))?;
+                Ok(Outcome::Warned)
+            }
+            saved => {
+                self.prompt.say(format_args!("Saved in {}", saved?.display()))?;
+                (self.kept, self.has_saved) = (puzzle, true);
+                Ok(Outcome::Done)
+            }
+        }
+    }
+
+    fn show(&self) -> Result<()> {
+        let Game { board, givens, .. } = &self.game;
+        let [all, givens] = [board, givens].map(|board| boxed(board, &self.kept.symbols));
+        // Where each column is as wide as its number, the numbers go above them.
+        if board.size.side() <= 9 || self.kept.symbols == Symbols::Numbers {
+            let numbers = boxed(&Board::counting(board.size), &Symbols::Numbers);
+            self.prompt.say(format_args!(
+                "\n    {}",
+                numbers.lines().next().unwrap_or_default().replace('|', " ")
+            ))?;
+        }
+        let mut rows = 1..;
+        for (line, given) in all.lines().zip(givens.lines()) {
+            let cell = |(symbol, given): (char, char)| match self.prompt.has_color
+                && !" .|-+".contains(given)
+            {
+                true => format!("\x1b[1m{symbol}\x1b[22m"),
+                false => symbol.to_string(),
+            };
+            let number = if line.contains("-+-") {
+                String::new()
+            } else {
+                rows.next().unwrap_or(0).to_string()
+            };
+            self.prompt.say(format_args!(
+                "{number:>2}  {}",
+                String::from_iter(line.chars().zip(given.chars()).map(cell))
+            ))?;
+        }
+        if board.is_full() && board.clash().is_none() { self.prompt.say("Solved.") } else { Ok(()) }
+    }
+}
+
+fn boxed(board: &Board, symbols: &Symbols) -> String {
+    let mut text = Vec::new();
+    format::write(board, symbols, Shape::Boxed, &mut text);
+    String::from_utf8_lossy(&text).into_owned()
+}

@@ -1,0 +1,157 @@
+//! Which cells each character of the screen shows.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect as Area;
+use ratatui::style::Color;
+
+use crate::automata::picture::Viewport;
+use crate::automata::{Frame, Glyphs, Rect};
+use crate::figure::{self, half_block, palette_index};
+
+const ZOOMS: std::ops::RangeInclusive<i32> = -40..=7;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Palette {
+    None,
+    Cube,
+    True,
+}
+
+impl Palette {
+    pub fn color(self, color @ [red, green, blue]: figure::Color) -> Color {
+        match self {
+            Self::None => Color::Reset,
+            Self::Cube => Color::Indexed(palette_index(color)),
+            Self::True => Color::Rgb(red, green, blue),
+        }
+    }
+}
+
+/// A character has two *dots*, one above the other. Zooming out gives a dot more cells, and
+/// zooming in gives a cell more dots.
+#[derive(Clone, Copy, Default)]
+pub struct Lens {
+    /// In the coordinates of RLE.
+    centre: (i64, i64),
+    zoom: i32,
+    /// Whether zoom 1 shows a character for each cell, as `life` prints it.
+    has_text: bool,
+    /// Whether the user has taken over from [`fit`](Self::fit).
+    pub is_moved: bool,
+    pub area: Area,
+}
+
+impl Lens {
+    pub fn new(has_text: bool) -> Self {
+        Self { has_text, ..Self::default() }
+    }
+
+    fn is_text(self) -> bool {
+        self.has_text && self.zoom == 1
+    }
+
+    fn shift(self) -> u32 {
+        (-self.zoom).max(0) as u32
+    }
+
+    /// The dots that a cell takes, across and down.
+    fn stretch(self) -> (i64, i64) {
+        let side = i64::from(self.zoom + 1 - i32::from(self.has_text)).max(1);
+        if self.is_text() { (1, 2) } else { (side, side) }
+    }
+
+    /// The squares of cells that are on the screen.
+    fn window(self) -> Rect {
+        let (across, down) = self.stretch();
+        let (width, height) =
+            (i64::from(self.area.width) / across, 2 * i64::from(self.area.height) / down);
+        let (left, top) = (
+            (self.centre.0 >> self.shift()) - width / 2,
+            (self.centre.1 >> self.shift()) - height / 2,
+        );
+        Rect { left, top, width: width + 1, height: height + 1 }
+    }
+
+    /// Shows all of `rect`, as large as it can be.
+    pub fn fit(&mut self, rect: Rect) {
+        self.centre = (rect.left + rect.width / 2, rect.top + rect.height / 2);
+        let shows_all = |&zoom: &i32| {
+            let lens = Self { zoom, ..*self };
+            let window = lens.window();
+            Rect { width: window.width - 1, height: window.height - 1, ..window }
+                .contains(rect.shrunk(lens.shift()))
+        };
+        let largest = if self.has_text { 1 } else { 3 };
+        self.zoom = (*ZOOMS.start()..=largest).rfind(shows_all).unwrap_or(*ZOOMS.start());
+    }
+
+    pub fn zoom(&mut self, by: i32) {
+        (self.zoom, self.is_moved) = ((self.zoom + by).clamp(*ZOOMS.start(), *ZOOMS.end()), true);
+    }
+
+    /// Moves by eighths of the screen.
+    pub fn pan(&mut self, right: i64, down: i64) {
+        let window = self.window();
+        let moved = |at: i64, by: i64, side: i64| {
+            (at + by * ((side / 8).max(1) << self.shift())).clamp(-1 << 60, 1 << 60)
+        };
+        self.centre =
+            (moved(self.centre.0, right, window.width), moved(self.centre.1, down, window.height));
+        self.is_moved = true;
+    }
+
+    /// As in `1:4`.
+    pub fn scale(self) -> String {
+        format!("{}:{}", self.stretch().0, 1u64 << self.shift())
+    }
+
+    /// The cells under some characters of the screen.
+    pub fn cells_under(self, characters: Rect) -> Rect {
+        let (window, (across, down)) = (self.window(), self.stretch());
+        let Rect { left, top, width, height } =
+            characters.translated(-i64::from(self.area.x), -i64::from(self.area.y));
+        let first =
+            |origin: i64, dot: i64, dots: i64| (origin + dot.div_euclid(dots)) << self.shift();
+        let (x, y) = (first(window.left, left, across), first(window.top, 2 * top, down));
+        let (right, bottom) = (
+            first(window.left + 1, left + width - 1, across),
+            first(window.top + 1, 2 * (top + height) - 1, down),
+        );
+        Rect { left: x, top: y, width: right - x, height: bottom - y }
+    }
+
+    pub fn draw(self, frame: &Frame, palette: Palette, buffer: &mut Buffer) {
+        let (window, (across, down), (dx, dy)) =
+            (self.window(), self.stretch(), frame.world.corner());
+        let mosaic = Viewport::of(window, self.shift()).mosaic(frame);
+        let world =
+            frame.world.extent(frame.world.habitat()).translated(dx, dy).shrunk(self.shift());
+        let state = |column: u16, dot: u16| {
+            let (x, y) = (i64::from(column) / across, i64::from(dot) / down);
+            let is_inside =
+                world.contains(Rect::at_origin(1, 1).translated(window.left + x, window.top + y));
+            is_inside.then(|| mosaic.cells[y as usize * mosaic.width + x as usize])
+        };
+        let Glyphs { alive, dead } = frame.glyphs.or(Glyphs::USUAL);
+        let color = |state: Option<u8>| {
+            state.map_or(Color::Reset, |it| palette.color(mosaic.palette[usize::from(it)]))
+        };
+        for position in self.area.positions() {
+            let (column, row) = (position.x - self.area.x, position.y - self.area.y);
+            let (upper, lower, cell) =
+                (state(column, 2 * row), state(column, 2 * row + 1), &mut buffer[position]);
+            match (upper, lower) {
+                (None, None) => cell,
+                _ if self.is_text() => {
+                    cell.set_char(if upper == Some(0) { dead } else { alive }.unwrap_or(' '))
+                }
+                _ if palette == Palette::None => {
+                    cell.set_symbol(half_block([upper, lower].map(Option::unwrap_or_default)))
+                }
+                _ if upper == lower => cell.set_bg(color(upper)),
+                (None, _) => cell.set_char('▄').set_fg(color(lower)),
+                _ => cell.set_char('▀').set_fg(color(upper)).set_bg(color(lower)),
+            };
+        }
+    }
+}

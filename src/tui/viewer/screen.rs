@@ -1,0 +1,175 @@
+//! Draws the viewer: figures, the world, a chart, a line for messages, and two lines of keys.
+
+use ratatui::layout::{Constraint, Layout, Position, Rect as Area};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, Clear, Paragraph, Sparkline, Wrap};
+
+use super::controls::{self, Action, Control};
+use super::{Flavor, SPEEDS, Viewer};
+use crate::text::console;
+
+/// What a click can land on.
+#[derive(Clone, Copy)]
+pub enum Spot {
+    Button(Action),
+    /// The entry of a menu with this number.
+    Entry(usize),
+}
+
+const CHART_COLOR: [u8; 3] = [86, 180, 233];
+const CHART_LABEL_WIDTH: u16 = 12;
+
+impl Viewer {
+    pub(super) fn draw(&mut self, screen: &mut ratatui::Frame) {
+        // The classic world of `life` leaves no room for a chart of its own in 24 lines.
+        let height = screen.area().height;
+        let chart_height = match self.flavor {
+            Flavor::Life => height.saturating_sub(24).min(5),
+            Flavor::CaRun => (height / 8).min(5),
+        };
+        let heights = [Some(1), None, Some(chart_height), Some(1), Some(1), Some(1)];
+        let [figures, world, chart, message, menu, keys] =
+            Layout::vertical(heights.map(|it| it.map_or(Constraint::Fill(1), Constraint::Length)))
+                .areas(screen.area());
+
+        self.lens.area = world;
+        if !self.lens.is_moved {
+            self.lens.fit(self.stage);
+        }
+        self.lens.draw(self.world.frame(), self.palette, screen.buffer_mut());
+        screen.render_widget(Line::from(self.figures()), figures);
+        self.spots.clear();
+        self.draw_controls(screen, menu, &self.menu(), "");
+        self.draw_controls(screen, keys, &controls::common(), "arrows pan");
+
+        let is_quiet = self.dialog.is_none() && self.message.is_empty();
+        if chart_height > 0 || is_quiet && !self.world.bars.is_empty() {
+            self.draw_chart(screen, if chart_height > 0 { chart } else { message });
+        }
+        if self.dialog.is_some() {
+            self.draw_dialog(screen, world.union(chart), message);
+        } else if !is_quiet {
+            draw_message(screen, &self.message, message);
+        } else if chart_height > 0 || self.world.bars.is_empty() {
+            screen.render_widget(
+                "The left mouse button paints, and the right one erases.".dim(),
+                message,
+            );
+        }
+    }
+
+    fn figures(&self) -> String {
+        let frame = self.world.frame();
+        let pace = match (self.remaining, self.frame_rate) {
+            (0, _) => "paused".to_owned(),
+            (_, Some(rate)) => format!("{rate:.0} fps"),
+            (_, None) => "running".to_owned(),
+        };
+        let (population, flipped) = (self.world.population(), frame.flipped.unwrap_or(0));
+        let (speed, scale) = (SPEEDS[self.speed], self.lens.scale());
+        format!(
+            "generation {}  population {population}  flipped {flipped}  {pace}  {speed}/s  {scale}  {}",
+            frame.generation, frame.rule
+        )
+    }
+
+    fn draw_controls(
+        &mut self,
+        screen: &mut ratatui::Frame,
+        area: Area,
+        controls: &[Control],
+        hint: &'static str,
+    ) {
+        let mut line = Line::default();
+        for Control { key, label, action } in controls {
+            let is_lit = *action == Action::Go && self.remaining > 0;
+            let is_button =
+                matches!(action, Action::Setup | Action::Go) && self.flavor == Flavor::CaRun;
+            let style = if is_lit { Style::new().reversed() } else { Style::new() };
+            let (start, [open, close]) =
+                (line.width() as u16, if is_button { ["[ ", " ]"] } else { ["", ""] });
+            let parts =
+                [Span::raw(open), key.to_string().bold(), Span::raw(format!(" {label}{close}"))];
+            line.extend(parts.map(|part| part.patch_style(style)));
+            let spot = Area { x: area.x + start, width: line.width() as u16 - start, ..area };
+            self.spots.push((spot, Spot::Button(*action)));
+            line.push_span("  ");
+        }
+        line.push_span(hint);
+        screen.render_widget(line, area);
+    }
+
+    fn draw_chart(&self, screen: &mut ratatui::Frame, area: Area) {
+        let label_width =
+            if area.height == 1 { 2 * CHART_LABEL_WIDTH - 6 } else { CHART_LABEL_WIDTH };
+        let [label, plot] =
+            Layout::horizontal([Constraint::Length(label_width), Constraint::Fill(1)]).areas(area);
+        let bars = self.world.bars.range(self.world.bars.len().saturating_sub(plot.width.into())..);
+        let latest = self
+            .world
+            .bars
+            .back()
+            .map(|bar| format!("{bar:.*}", if bar.fract() == 0.0 { 0 } else { 2 }));
+        let text = format!(
+            "{}{}{}",
+            self.world.measure(),
+            if area.height == 1 { ' ' } else { '\n' },
+            latest.unwrap_or_default()
+        );
+        screen.render_widget(Paragraph::new(text), label);
+        let highest = bars.clone().fold(f64::MIN_POSITIVE, |highest, &bar| bar.max(highest));
+        let heights = bars.map(|bar| (1000.0 * bar / highest) as u64);
+        screen.render_widget(
+            Sparkline::default().data(heights).max(1000).fg(self.palette.color(CHART_COLOR)),
+            plot,
+        );
+    }
+
+    fn draw_dialog(&mut self, screen: &mut ratatui::Frame, room: Area, line: Area) {
+        let Some(dialog) = &self.dialog else { return };
+        if let Some(menu) = &dialog.menu {
+            let lines: Vec<String> = menu.lines().collect();
+            let width =
+                lines.iter().chain([&menu.title]).map(String::len).max().unwrap_or(0) as u16;
+            let area = room.centered(
+                Constraint::Length(width + 4),
+                Constraint::Length(lines.len() as u16 + 2),
+            );
+            let border = Block::bordered().title(format!(" {} ", menu.title));
+            self.spots = (1..)
+                .zip(border.inner(area).rows())
+                .map(|(number, row)| (row, Spot::Entry(number)))
+                .collect();
+            screen.render_widget(Clear, area);
+            screen.render_widget(Paragraph::new(lines.join("\n")).block(border), area);
+        }
+        if let Some(complaint) = &dialog.complaint {
+            draw_message(screen, complaint, Area { y: line.y.saturating_sub(1), ..line });
+        }
+        let question = Line::from(vec![
+            dialog.text.clone().bold(),
+            " (Esc cancels): ".into(),
+            dialog.answer.clone().into(),
+        ]);
+        // A long answer pushes the question off to the left.
+        let hidden = (question.width() as u16 + 1).saturating_sub(line.width);
+        screen.set_cursor_position(Position::new(
+            line.x + question.width() as u16 - hidden.min(question.width() as u16),
+            line.y,
+        ));
+        screen.render_widget(Paragraph::new(question).scroll((0, hidden)), line);
+    }
+}
+
+/// A long message takes the lines above `line` too.
+fn draw_message(screen: &mut ratatui::Frame, text: &str, line: Area) {
+    let text = console::printable(text);
+    let rows = crate::figure::wrap(&text, |part| Line::from(part).width() <= line.width.into())
+        .len() as u16;
+    let above = (rows - 1).min(line.y);
+    let area =
+        Area { y: line.y - above, height: line.height + above, ..line }.intersection(screen.area());
+    screen.render_widget(Clear, area);
+    screen.render_widget(Paragraph::new(text).bold().wrap(Wrap { trim: true }), area);
+}

@@ -1,0 +1,79 @@
+//! Takes over the terminal, and gives it back however the run ends.
+
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal};
+use std::os::fd::AsFd;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::backend::CrosstermBackend;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+use crate::text::console;
+
+/// The terminal, for as long as it needs restoring.
+static TAKEN: Mutex<Option<File>> = Mutex::new(None);
+
+/// The user's terminal, also if the standard streams lead elsewhere.
+pub struct Tty(File);
+
+impl Tty {
+    pub fn find() -> Result<Self> {
+        let own = || File::options().read(true).write(true).open("/dev/tty").ok();
+        let standard =
+            [io::stdout().as_fd(), io::stderr().as_fd()].map(|it| it.try_clone_to_owned().ok());
+        let standard =
+            standard.into_iter().flatten().find(|it| it.is_terminal() && io::stdin().is_terminal());
+        let file = standard.map(File::from).or_else(own).filter(|_| console::can_animate());
+        file.map(Self)
+            .context("play needs a terminal that can move its cursor; in a pipeline, use 'run'")
+    }
+}
+
+pub struct Terminal(pub ratatui::Terminal<CrosstermBackend<BufWriter<File>>>);
+
+impl Terminal {
+    pub fn take(Tty(mut file): Tty) -> Result<Self> {
+        let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+        std::thread::Builder::new().spawn(move || {
+            for signal in signals.forever() {
+                restore();
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+            }
+        })?;
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report(panic);
+        }));
+        let writer = BufWriter::with_capacity(1 << 20, file.try_clone()?);
+        let taken = Self(ratatui::Terminal::new(CrosstermBackend::new(writer))?);
+        *TAKEN.lock().unwrap_or_else(PoisonError::into_inner) = Some(file.try_clone()?);
+        terminal::enable_raw_mode()?;
+        execute!(
+            file,
+            EnterAlternateScreen,
+            terminal::Clear(terminal::ClearType::All),
+            EnableMouseCapture
+        )?;
+        Ok(taken)
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// If the terminal has gone, there is nothing left to restore.
+fn restore() {
+    if let Some(mut file) = TAKEN.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        let _ = execute!(file, DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+        let _ = terminal::disable_raw_mode();
+    }
+}

@@ -1,0 +1,158 @@
+//! The four interactive front ends, driven as a user would drive them.
+
+use crate::pty::Pty;
+
+const LEFT: u8 = 0;
+const RIGHT: u8 = 2;
+
+/// What a terminal sends for a press at the first point and a drag to the last. They count from 0.
+fn drag(button: u8, from: (usize, usize), to: (usize, usize)) -> String {
+    let event = |code: u8, (x, y): (usize, usize), end: char| {
+        format!("\x1b[<{code};{};{}{end}", x + 1, y + 1)
+    };
+    event(button, from, 'M') + &event(button + 32, to, 'M') + &event(button, to, 'm')
+}
+
+/// A click on a label in the last lines of the screen.
+fn click(pty: &mut Pty, label: &str) -> String {
+    pty.expect("", label);
+    let rows: Vec<String> = pty.screen().rows(0, 80).collect();
+    let (y, before) = rows
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(|(y, row)| Some((y, row.split_once(label)?.0)))
+        .unwrap();
+    drag(LEFT, (before.chars().count(), y), (before.chars().count(), y))
+}
+
+fn generation(screen: &vt100::Screen) -> u64 {
+    screen.contents().split(' ').nth(1).and_then(|number| number.parse().ok()).unwrap_or(0)
+}
+
+#[test]
+fn every_entry_of_the_life_menu_works() {
+    let mut pty = Pty::start("life play >world");
+    pty.expect("", concat!("life ", env!("CARGO_PKG_VERSION")));
+    pty.expect("9", "'9' is not a choice");
+    pty.expect("3", "population 421 ");
+    pty.expect("2", "population 0 ");
+    pty.expect("418\r40\r", "does not fit at row 18");
+    pty.expect("410\r40\r", "population 5 ");
+    pty.expect("5", "generation 1  population 5  flipped 4");
+    pty.expect("8x\r", "'x' is not a number from 1 to 3");
+    pty.expect("1\r.\r", "would both be '.'");
+    pty.expect("O\r82\r_\r", "__OO__");
+    pty.expect("83\r10\r3", "population 140 ");
+    pty.expect("7", "gosper-gun");
+    pty.expect("\x1b", "population 140 ");
+    pty.wait_until("the menu to close", |screen| !screen.contents().contains("gosper-gun"));
+    pty.expect("2710\r2\r2\r", "population 36 ");
+    pty.expect("++++++6", "generation 300 ");
+    pty.expect("", "paused");
+    assert_eq!(pty.finish("1").1, Some(0));
+    let same = "life new | life place gosper-gun 2 2 | life -n 300 --last --alive O --dead _";
+    pty.shell.output(&format!("{same} | cmp - world"));
+}
+
+#[test]
+fn any_key_stops_go_and_a_piped_pattern_is_saved() {
+    let mut pty = Pty::start("life random --seed 5 | life play");
+    pty.expect("---", " 1/s");
+    pty.expect("6", "generation 1 ");
+    pty.expect("2", "paused");
+    pty.expect("wworld\r", "Saved in world");
+    pty.expect("wworld\r", "Replace world?");
+    pty.expect("n\r/no/such\r", "no such file");
+    let stopped_at = generation(pty.screen());
+    assert_eq!(pty.finish("\x03").1, Some(0));
+    pty.shell.output(&format!("life random --seed 5 | life --at {stopped_at} | cmp - world"));
+}
+
+#[test]
+fn setup_and_go_work_by_mouse() {
+    let mut pty = Pty::start("ca-run play >world");
+    let (setup, go) = (click(&mut pty, "SETUP"), click(&mut pty, "GO"));
+    pty.expect(&go, "fps");
+    pty.expect(&go, "paused");
+    assert!(generation(pty.screen()) > 0);
+    pty.expect(&setup, "generation 0 ");
+    pty.resize(3, 2);
+    pty.resize(220, 70);
+    pty.expect("f", "boulders");
+    pty.expect("4\r", "from: gap");
+    pty.expect("", " 1:1 ");
+    assert_eq!(pty.finish("q").1, Some(0));
+    pty.shell.output("ca-run new --rule Transport --start gap --seed 2 | cmp - world");
+}
+
+#[test]
+fn a_wall_is_dragged_across_a_running_world_and_erased() {
+    let mut pty = Pty::start("ca-run play >world");
+    pty.expect("", "SETUP");
+    pty.expect("g", "fps");
+    let wall = |button| drag(button, (36, 1), (50, 9)) + &drag(button, (50, 9), (36, 17));
+    pty.expect(&(wall(LEFT) + "gwwalled\r"), "Saved in walled");
+    let stopped_at = generation(pty.screen());
+    pty.expect(&("g".to_owned() + &wall(RIGHT)), "");
+    pty.wait_until("more generations", |screen| generation(screen) > stopped_at);
+    assert_eq!(pty.finish("q").1, Some(0));
+    // Only a wall without a gap stops all traffic.
+    assert_eq!(
+        pty.shell.output("ca-run stats -n 300 --last --no-header walled | cut -f 9"),
+        "0.000\n"
+    );
+    assert_eq!(pty.shell.output("ca-run stats --no-header world | cut -f 7"), "0\n");
+}
+
+#[test]
+fn the_terminal_is_restored_however_the_viewer_ends() {
+    for (command, keys, status) in [
+        ("life play", "q", 0),
+        ("ca-run play", "\x03", 0),
+        ("life play >/dev/full", "q", 2),
+        (
+            "(until test -f saved; do sleep 0.05; done; kill $(cat pid)) & (echo $BASHPID >pid; exec life play)",
+            "wsaved\r",
+            143,
+        ),
+    ] {
+        let mut pty = Pty::start(&format!(
+            "before=$(stty -g); {command}; status=$?; test $(stty -g) = $before && exit $status; exit 99"
+        ));
+        pty.expect("", "quit");
+        assert!(pty.screen().alternate_screen());
+        assert_eq!(pty.finish(keys).1, Some(status), "{command}");
+        let screen = pty.screen();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor(), "{command}");
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    }
+}
+
+#[test]
+fn a_sudoku_game_is_played_and_saved() {
+    let mut pty = Pty::start("sudoku play fixtures/sudoku/known.msk");
+    pty.expect("", "sudoku> ");
+    pty.expect("set 1 2 6\n", "r1c2=6 clashes: row 1 has 6 at r1c9");
+    pty.expect("set 1 2 3\n", " 1  1 3 . |");
+    let row = pty.screen().rows(0, 80).position(|row| row.starts_with(" 1  1 3")).unwrap() as u16;
+    assert_eq!([4, 6].map(|column| pty.screen().cell(row, column).unwrap().bold()), [true, false]);
+    pty.expect("undo\nset 1 2 2\nquit\n", "not saved");
+    pty.expect("save\n", "Saved in fixtures/sudoku/known.sol");
+    assert_eq!(pty.finish("\x04").1, Some(0));
+    assert_eq!(pty.shell.output("sed 1q fixtures/sudoku/known.sol"), "12......6\n");
+}
+
+#[test]
+fn both_bird_experiments_end_in_a_pdf() {
+    let mut pty = Pty::start("birds play");
+    pty.expect("2\nmissing.txt\n\n", "missing.txt: no such file");
+    pty.expect("1\n1\n11\n", "'11' is not a number from 1 to 10");
+    pty.expect("5\n2\nmars\n", "Wrote mars.pdf");
+    pty.expect("2\n2\n2\nswift.pdf\n", "Wrote swift.pdf");
+    assert_eq!(pty.finish("\x04").1, Some(0));
+    let plot = "birds example birds | birds plot --to pdf";
+    pty.shell.output(&format!(
+        "{plot} --planet Mars | cmp - mars.pdf && {plot} --bird Swift | cmp - swift.pdf"
+    ));
+}
