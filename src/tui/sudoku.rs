@@ -13,7 +13,7 @@ use crate::text::{Refusal, excerpt};
 const HELP: &str = "\
 set ROW COL VALUE  fill a cell            undo         take back the last move
 clear ROW COL      empty a cell           save         write NAME.sol
-info ROW COL       what a cell allows     load [FILE]  another game, or this anew
+info ROW COL       what a cell allows     load [FILE]  another game, or anew
 hint               fill a certain cell    reset        back to the givens
 solve              fill all cells         help, quit";
 

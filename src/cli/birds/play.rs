@@ -8,9 +8,12 @@ use clap::Args;
 use super::experiment::{PlatformArgs, SamplingArgs};
 use crate::cli::Context;
 use crate::cli::picture::Format;
-use crate::figure::Chart;
+use crate::figure::{Chart, Medium, Screen};
 use crate::text::Output;
 use crate::tui::birds::play;
+
+/// The menu that follows a plot must not push its title off the screen.
+const MENU_ROWS: usize = 5;
 
 #[derive(Args)]
 pub struct PlayArgs {
@@ -27,7 +30,12 @@ impl PlayArgs {
             let medium = format
                 .and_then(|it| it.medium(context))
                 .context("the name must end in .pdf, .svg or .png")?;
-            let picture = chart.render(medium)?;
+            let picture = chart.render(match medium {
+                Medium::Text(screen) => {
+                    Medium::Text(Screen { rows: screen.rows.saturating_sub(MENU_ROWS), ..screen })
+                }
+                _ => medium,
+            })?;
             let Some(path) = path else { return Ok(context.output.write(picture)?) };
             let file = Output::create(path)?;
             Ok(file.write(picture).and_then(|()| file.finish())?)

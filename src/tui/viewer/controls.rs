@@ -63,7 +63,7 @@ impl Viewer {
 /// Those that both tools have.
 pub fn common() -> Vec<Control> {
     let entries = [
-        ('z', "in", Action::ZoomIn),
+        ('z', "zoom in", Action::ZoomIn),
         ('x', "out", Action::ZoomOut),
         ('a', "all", Action::Fit),
         ('+', "faster", Action::Faster),

@@ -53,7 +53,8 @@ impl Viewer {
             draw_message(screen, &self.message, message);
         } else if chart_height > 0 || self.world.bars.is_empty() {
             screen.render_widget(
-                "The left mouse button paints, and the right one erases.".dim(),
+                "Space runs and pauses. The left mouse button paints, and the right one erases."
+                    .dim(),
                 message,
             );
         }
