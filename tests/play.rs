@@ -62,11 +62,14 @@ fn any_key_stops_go_and_a_piped_pattern_is_saved() {
     pty.expect("6", "generation 1 ");
     pty.expect("2", "paused");
     pty.expect("wworld\r", "Saved in world");
+    pty.expect("wworld.rle\r", "Saved in world.rle");
+    pty.expect(&("x".repeat(9) + &drag(LEFT, (9, 9), (70, 9))), "zoom in to 1:64");
     pty.expect("wworld\r", "Replace world?");
     pty.expect("n\r/no/such\r", "no such file");
     let stopped_at = generation(pty.screen());
     assert_eq!(pty.finish("\x03").1, Some(0));
     pty.shell.output(&format!("life random --seed 5 | life --at {stopped_at} | cmp - world"));
+    pty.shell.output("ca-run -n 0 world | cmp - world.rle");
 }
 
 #[test]

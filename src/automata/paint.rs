@@ -1,6 +1,6 @@
 //! Sets the cells of a shape to one state.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::cells::{MOST_WORDS, Word};
 use super::{Cells, Edge, Frame, Rect, State};
@@ -93,17 +93,16 @@ impl Frame {
             (canvas.top, canvas.height) = (bounds.top, bounds.height);
         }
         let mut area = bounds.intersection(canvas);
-        if area.is_empty() {
+        let outside = || {
             let habitat = world.habitat().translated(dx, dy);
             let (right, bottom) = (habitat.right() - 1, habitat.bottom() - 1);
-            bail!(Refusal(format!(
+            Refusal(format!(
                 "the shape lies outside {world}, where x is {} to {right} and y is {} to {bottom}",
                 habitat.left, habitat.top
-            )));
-        }
-        if area != bounds {
-            console::note(format_args!("the shape is cut off at the edge of {world}"));
-        }
+            ))
+        };
+        ensure!(!area.is_empty(), outside());
+        let is_cut = area != bounds;
         if state == 0 && world.edge != Edge::Torus {
             area = area.intersection(cells.bounds());
         }
@@ -120,6 +119,10 @@ impl Frame {
         let word_count =
             spans.clone().map(|span| span.columns().len()).fold(0, usize::saturating_add);
         ensure!(word_count <= MOST_WORDS, TOO_LARGE);
+        ensure!(word_count > 0 || state == 0, outside());
+        if is_cut {
+            console::note(format_args!("the shape is cut off at the edge of {world}"));
+        }
         let stencil = Cells::from_words(spans.flat_map(Span::words).collect());
         self.set_cells(cells.painted(&stencil, state));
         Ok(())

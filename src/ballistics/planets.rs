@@ -37,9 +37,12 @@ pub fn built_in_planets() -> Vec<Planet> {
     PLANETS.iter().map(planet).collect()
 }
 
-/// The other name of the built-in planet at `index`.
-pub fn dutch_name(index: usize) -> &'static str {
-    PLANETS[index].1
+/// The other name of a built-in planet. Any other name stays as it is.
+pub fn dutch_name(name: &[u8]) -> &[u8] {
+    PLANETS
+        .iter()
+        .find(|planet| planet.0.as_bytes() == name)
+        .map_or(name, |planet| planet.1.as_bytes())
 }
 
 /// The built-in planets as a table.

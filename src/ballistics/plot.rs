@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::choice::Choice;
 use super::trajectory::{COLUMNS, Sampling, unescape};
-use super::{Bird, Planet};
+use super::{Bird, Planet, dutch_name};
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
 use crate::figure::{Chart, legible};
 use crate::text::fields::{MOST_TITLE_LINES, Separator};
@@ -238,9 +238,9 @@ impl Layout {
                 names = [planet.to_vec(), bird.to_vec()];
                 let [planet, bird] = [unescape(planet), unescape(bird)];
                 let mut wanted = |at: usize, name: &[u8]| {
-                    *verdicts[at]
-                        .entry(name.to_vec())
-                        .or_insert_with(|| choices[at].includes(&[name]))
+                    *verdicts[at].entry(name.to_vec()).or_insert_with(|| {
+                        choices[at].includes(&[name, if at == 0 { dutch_name(name) } else { name }])
+                    })
                 };
                 is_chosen = wanted(0, &planet) & wanted(1, &bird);
                 if is_chosen {

@@ -87,7 +87,7 @@ impl Launch {
             (motion.y - floor) - (x - motion.x)
         };
         let is_high_enough = |angle: f64| passing(angle) >= y - floor;
-        let best = summit(-FRAC_PI_2, FRAC_PI_2, 1e-7, passing);
+        let best = summit(-FRAC_PI_2, FRAC_PI_2, 1e-10, passing);
         is_high_enough(best)
             .then(|| [-FRAC_PI_2, FRAC_PI_2].map(|end| boundary(end, best, 1e-10, is_high_enough)))
     }

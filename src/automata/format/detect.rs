@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::grid_reader::Alphabet;
-use super::{lif, macrocell_reader, mcell, rle_reader, starts_with};
+use super::{keyword, lif, macrocell_reader, mcell, rle_reader, starts_with};
 use crate::automata::Glyphs;
 use crate::text::{Fault, Input};
 
@@ -22,12 +22,15 @@ const ENOUGH: usize = 1 << 20;
 /// Reads up to the first line that settles the matter.
 pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
     let alphabet = Alphabet::new(Glyphs::default(), named);
-    let (mut length, mut has_comment) = (0, false);
+    let (mut length, mut has_comment, mut has_block) = (0, false, false);
     while let Some(line) = input.next_line()?.filter(|_| length < ENOUGH) {
         length += line.text.len() + 1;
         let text = line.text.trim_ascii();
         match text {
             _ if lif::is_mark(text) => return Ok(Format::Lif),
+            [b'*' | b'.', ..] if has_block && text.iter().all(|byte| b"*.".contains(byte)) => {
+                return Ok(Format::Lif);
+            }
             _ if starts_with(text, mcell::MARK) => return Ok(Format::MCell),
             _ if starts_with(text, macrocell_reader::MARK) => return Ok(Format::Macrocell),
             [b'[', b'M' | b'm', b'0'..=b'9', b']', ..] => {
@@ -49,6 +52,7 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
         }
         if text.starts_with(b"#") {
             has_comment = true;
+            has_block |= keyword(text).0 == "#P";
             continue;
         }
         return Ok(if is_rle_body(text, has_comment) { Format::Rle } else { Format::Grid });

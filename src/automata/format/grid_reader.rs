@@ -245,7 +245,7 @@ impl Grid {
                 line.fault_at(
                     offset,
                     format!(
-                        "{glyph} is not a cell; use x and ., or name it with --alive or --dead"
+                        "{glyph} is not a cell; use x and ., or name it with life --alive or --dead"
                     ),
                 )
             })?;

@@ -63,7 +63,8 @@ impl Pattern {
                     pair(&rest).ok_or_else(|| line.fault("expected #P X Y, each within 2^60"))?
             }
             "#D" | "#C" => self.notes.read(&rest).map_err(|cause| line.fault(cause))?,
-            _ if word.is_empty() || word.starts_with('#') => {}
+            // DOS ends a file with a Ctrl-Z.
+            _ if word.is_empty() || word.starts_with(['#', '\x1a']) => {}
             _ if word.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c)) => {
                 let point = pair(&line.text.to_str_lossy());
                 if self.notes.line_count.is_some() && !line.terminated && point.is_none() {

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::notes::{self, Notes};
 use super::runs::{Dialect, Runs};
-use super::{CUT, Rules, grid_header, pairs, point, starts_with};
+use super::{CUT, Rules, grid_header, lif, macrocell_reader, mcell, pairs, point, starts_with};
 use crate::automata::cells::FARTHEST;
 use crate::automata::{Frame, Generation, Rect, RuleSpec, World};
 use crate::text::{Fault, Input, console, excerpt};
@@ -27,6 +27,11 @@ pub fn find_next(input: &mut Input) -> Result<bool, Fault> {
         }
         if grid_header::Header::is_in(line.text) {
             return Err(line.fault("a grid follows RLE; a stream must keep to one format"));
+        }
+        if lif::is_mark(line.text)
+            || [macrocell_reader::MARK, mcell::MARK].iter().any(|it| starts_with(line.text, it))
+        {
+            return Err(line.fault("another format follows RLE; a stream must keep to one"));
         }
         if !line.terminated
             && !line.text.is_empty()
@@ -146,7 +151,7 @@ impl Preamble {
             |value: Option<&str>| value?.parse().ok().filter(|side| (0..=FARTHEST).contains(side));
         self.size = Some(side(value_of("x")?).zip(side(value_of("y")?)).ok_or_else(malformed)?);
         if let Some(rule) = value_of("rule")? {
-            self.rule = Some(rules.spec(rule)?);
+            self.rule = Some(rules.spec(rule.trim_end_matches(','))?);
         }
         Ok(())
     }

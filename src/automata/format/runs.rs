@@ -56,6 +56,8 @@ impl<'a> Runs<'a> {
                     let state = u16::from(self.prefix) * u16::from(LETTER_COUNT)
                         + u16::from(byte - b'A')
                         + 1;
+                    // MCell colours the live cells of a two-state rule by their age.
+                    let state = if !is_rle && self.rule.state_count == 2 { 1 } else { state };
                     let state = self
                         .rule
                         .check_state(state)

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::notation::pattern;
 use super::{Definition, FAMILIES, NAMED, Rule, file};
 use crate::automata::World;
-use crate::text::{Fault, Input, excerpt};
+use crate::text::{Fault, Input, console, excerpt};
 
 /// A rule, and the world that its suffix names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,8 +26,8 @@ const UNSUPPORTED: [(&str, &str); 4] = [
 /// A stream that changes its rule in every frame must not fill the memory.
 const MOST_REMEMBERED: usize = 16;
 
-/// Opens the file of the rule with this name, if there is one.
-type Finder<'a> = Box<dyn Fn(&str) -> Result<Option<Input>, Fault> + 'a>;
+/// Opens the files of the rule with this name, in the order in which they count.
+type Finder<'a> = Box<dyn Fn(&str) -> Result<Vec<Input>, Fault> + 'a>;
 
 #[derive(Default)]
 pub struct Library<'a> {
@@ -39,7 +39,7 @@ pub struct Library<'a> {
 
 impl<'a> Library<'a> {
     /// `finder` is only asked for names that are safe as the name of a file.
-    pub fn with_files(finder: impl Fn(&str) -> Result<Option<Input>, Fault> + 'a) -> Self {
+    pub fn with_files(finder: impl Fn(&str) -> Result<Vec<Input>, Fault> + 'a) -> Self {
         Self { finder: Some(Box::new(finder)), ..Self::default() }
     }
 
@@ -51,7 +51,15 @@ impl<'a> Library<'a> {
         if !is_file_name(&name) {
             return Err(wrong("the rule needs a name of letters, digits, - and _ after @RULE"));
         }
-        let rule = file.define(&name).ok_or_else(|| wrong("there is no @TABLE and no @TREE"))?;
+        let rule =
+            file.define(&name, None).ok_or_else(|| wrong("there is no @TABLE and no @TREE"))?;
+        if FAMILIES.iter().any(|parse| matches!(parse(&name), Ok(Some(_))))
+            || built_in(&name).is_some_and(|it| it.name != name)
+        {
+            console::note(wrong(
+                "this name also spells a built-in rule, which any command without this --rule will run",
+            ));
+        }
         Ok(self.adopted.insert(with_known_names(rule).into()).clone())
     }
 
@@ -86,20 +94,25 @@ impl<'a> Library<'a> {
         }
         let built_in = built_in(name);
         // A name such as HighLife is only another spelling, which no file can change.
-        if built_in.as_ref().is_none_or(|rule| rule.name.eq_ignore_ascii_case(name))
-            && let Some(definition) = self.load(name).map_err(|fault| fault.to_string())?
-        {
-            return Ok(with_known_names(definition));
+        let mut definition = built_in;
+        if definition.as_ref().is_none_or(|rule| rule.name.eq_ignore_ascii_case(name)) {
+            for file in self.files(name).map_err(|fault| fault.to_string())?.into_iter().rev() {
+                definition = file.define(name, definition).map(with_known_names);
+            }
         }
-        built_in.ok_or_else(|| unknown(name))
+        definition.ok_or_else(|| unknown(name))
     }
 
-    fn load(&self, name: &str) -> Result<Option<Definition>, Fault> {
-        let Some(find) = self.finder.as_ref().filter(|_| is_file_name(name)) else {
-            return Ok(None);
-        };
-        let Some(mut input) = find(name)? else { return Ok(None) };
-        Ok(file::read(&mut input).map_err(|fault| fault.of_file(input.name()))?.define(name))
+    /// Those up to the first that has more than colours.
+    fn files(&self, name: &str) -> Result<Vec<file::RuleFile>, Fault> {
+        let mut files: Vec<file::RuleFile> = Vec::new();
+        let finder = self.finder.as_ref().filter(|_| is_file_name(name));
+        for mut input in finder.map_or(Ok(Vec::new()), |find| find(name))? {
+            if !files.iter().any(file::RuleFile::has_transition) {
+                files.push(file::read(&mut input).map_err(|fault| fault.of_file(input.name()))?);
+            }
+        }
+        Ok(files)
     }
 }
 

@@ -30,6 +30,12 @@ const QUALIFIERS: [&str; 6] = ["launch", "initial", "start", "mean", "average", 
 /// Words that only complete the one before, as in `air density`.
 const COMPLEMENTS: [&str; 4] = ["density", "dichtheid", "coefficient", "coeff"];
 
+/// A comment with one of these is a sentence, and no header.
+const FUNCTION_WORDS: [&str; 18] = [
+    "the", "and", "of", "each", "are", "is", "were", "with", "for", "from", "de", "het", "en",
+    "van", "zijn", "met", "voor", "elke",
+];
+
 /// A unit in brackets.
 static BRACKETED_UNIT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)[(\[] *(?:in )?([^)\]]*)[)\]]").expect("the pattern is fixed")
@@ -38,45 +44,80 @@ static BRACKETED_UNIT: LazyLock<Regex> = LazyLock::new(|| {
 /// The title of a column, in lower case.
 struct Title {
     word: String,
+    /// The other words, which may be a unit.
+    tail: String,
     unit: Option<String>,
+    is_bracketed: bool,
+    has_complement: bool,
 }
 
 impl Title {
     fn new(field: &[u8]) -> Self {
         let text = field.to_str_lossy().to_lowercase().replace('（', "(").replace('）', ")");
-        let mut rest = text.as_str();
-        let mut bracketed = None;
-        if let Some(start) = text.find(['(', '[']) {
-            // The usual form needs no pattern, which would take a tenth of a small job to compile.
-            let plain =
-                text[start + 1..].strip_suffix(')').filter(|it| !it.contains([' ', ')', ']']));
-            let unit = plain.map(str::to_owned).or_else(|| {
-                Some(BRACKETED_UNIT.captures(text.as_bytes())?[1].to_str_lossy().into_owned())
-            });
-            (rest, bracketed) =
-                (&text[..start], Some(unit.unwrap_or_else(|| text[start..].to_owned())));
-        }
+        let (rest, brackets) = text.split_at(text.find(['(', '[']).unwrap_or(text.len()));
         let mut words =
             rest.split([' ', '_']).filter(|word| !word.is_empty() && !QUALIFIERS.contains(word));
-        let word = words.next().unwrap_or_default().to_owned();
-        let tail = words
-            .filter(|word| *word != "in" && !COMPLEMENTS.contains(word))
-            .collect::<Vec<_>>()
-            .join("_");
-        Self { word, unit: bracketed.or((!tail.is_empty()).then_some(tail)) }
+        let first = words.next().unwrap_or_default();
+        let (word, after_slash) = first.split_once('/').unwrap_or((first, ""));
+        let is_kept = |word: &&str| !matches!(*word, "" | "in") && !COMPLEMENTS.contains(word);
+        let tail =
+            [after_slash].into_iter().chain(words).filter(is_kept).collect::<Vec<_>>().join("_");
+        // A number outside the brackets is a factor, as in `mass (kg) x 1e24`. No unit has one.
+        let outside = [&tail, brackets.rsplit([')', ']']).next().unwrap_or_default()];
+        let unit = match brackets {
+            "" => Some(tail.clone()).filter(|tail| !tail.is_empty()),
+            _ if outside.iter().any(|it| it.contains(|c: char| c.is_ascii_digit())) => {
+                Some(format!("{tail}{brackets}"))
+            }
+            _ => Some(unit_in(brackets)),
+        };
+        let has_complement = COMPLEMENTS.iter().any(|it| rest.contains(it));
+        Self {
+            word: word.to_owned(),
+            tail,
+            unit,
+            is_bracketed: !brackets.is_empty(),
+            has_complement,
+        }
     }
 
-    fn is_name(&self) -> bool {
-        NAME_TITLES.contains(&self.word.as_str())
+    /// How well it does as the title of the names, the best lowest.
+    fn name_rank(&self, quantities: Quantities) -> Option<u8> {
+        let nouns =
+            if quantities[0].name() == "speed" { ["bird", "vogel"] } else { ["planet", "planeet"] };
+        match (&*self.word, &*self.tail) {
+            ("name" | "naam", "") => Some(0),
+            (word, "" | "name" | "naam") if nouns.contains(&word) => Some(1),
+            (word, _) => NAME_TITLES.contains(&word).then_some(2),
+        }
     }
 
     fn is(&self, quantity: &Quantity) -> bool {
-        quantity.names.contains(&self.word.as_str())
+        // By itself, `atmosphere` heads a column of gases.
+        let is_vague =
+            self.word.starts_with("atmos") && self.unit.is_none() && !self.has_complement;
+        !is_vague
+            && [&*self.word, self.word.trim_end_matches('s')]
+                .iter()
+                .any(|it| quantity.names.contains(it))
+    }
+
+    /// As `speed` is, and `speed error` is not.
+    fn is_just(&self, quantity: &Quantity) -> bool {
+        self.is(quantity) && (self.tail.is_empty() || quantity.unit(&self.tail).is_ok())
     }
 
     fn has_unit_of(&self, quantity: &Quantity) -> bool {
         self.unit.as_ref().is_some_and(|unit| quantity.unit(unit).is_ok())
     }
+}
+
+fn unit_in(brackets: &str) -> String {
+    // The usual form needs no pattern, which would take a tenth of a small job to compile.
+    let plain = brackets[1..].strip_suffix(')').filter(|it| !it.contains([' ', ')', ']']));
+    let matched =
+        || Some(BRACKETED_UNIT.captures(brackets.as_bytes())?[1].to_str_lossy().into_owned());
+    plain.map(str::to_owned).or_else(matched).unwrap_or_else(|| brackets.to_owned())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,7 +142,7 @@ impl Columns {
         quantities: Quantities,
     ) -> bool {
         let mut values = self.values;
-        let is_nameless = fields.get(self.name).is_some_and(|name| name.is_empty());
+        let is_nameless = fields.get(self.name).is_some_and(|name| matches!(&**name, b"" | b"-"));
         for (value, quantity) in values.iter_mut().zip(quantities) {
             let Some((position, size)) = value else { continue };
             let text = fields
@@ -118,13 +159,23 @@ impl Columns {
         true
     }
 
-    /// None if the line is no header, but prose or a row.
+    /// None if the line is no header, but prose or a row. Where it states no unit for the first
+    /// two quantities, they have those of `earlier`.
     pub fn from_header(
         text: &[u8],
         kind: LineKind,
         quantities: Quantities,
+        earlier: Self,
     ) -> Result<Option<Self>, String> {
         let Some(separator) = Separator::all_in(text).next() else { return Ok(None) };
+        let (is_comment, has_tabs) =
+            (kind == LineKind::Comment, separator == Separator::Mark(b'\t'));
+        let is_function_word =
+            |word: &[u8]| FUNCTION_WORDS.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()));
+        if is_comment && !has_tabs && text.split(|byte| b" ,;".contains(byte)).any(is_function_word)
+        {
+            return Ok(None);
+        }
         let mut fields = separator.split(text);
         if fields.iter().any(|field| number(field).is_some()) {
             return Ok(None);
@@ -139,22 +190,29 @@ impl Columns {
             fields.retain(|field| !field.is_empty());
         }
         let titles: Vec<_> = fields.iter().map(|field| Title::new(field)).collect();
-        let name = titles.iter().position(Title::is_name);
+        let ranked =
+            (0..titles.len()).filter_map(|at| Some((titles[at].name_rank(quantities)?, at)));
+        let name = ranked.min().map(|(_, at)| at);
+        let exact = |quantity: &Quantity| titles.iter().position(|title| title.is_just(quantity));
         let [first, second] = [0, 1].map(|index| {
-            let by_title = titles.iter().position(|title| title.is(quantities[index]));
+            let by_title = exact(quantities[index])
+                .or(titles.iter().position(|title| title.is(quantities[index])));
             // In the usual place, a unit is enough to tell what an unknown title means.
             let is_in_place = titles.len() == 3 && titles[index + 1].has_unit_of(quantities[index]);
             by_title.or((is_in_place && titles[index + 1].word != "diameter").then_some(index + 1))
         });
-        let is_tabular = kind == LineKind::Plain || separator == Separator::Mark(b'\t');
+        let has_quantity = quantities.iter().any(|quantity| exact(quantity).is_some());
+        let is_meant_as_header = match kind {
+            LineKind::Plain => name.is_some() || first.or(second).is_some(),
+            LineKind::Comment if titles.iter().any(|it| it.name_rank(quantities) == Some(0)) => {
+                true
+            }
+            LineKind::Comment => has_quantity && (has_tabs || name.is_some()),
+        };
         let (first, second) = match (first, second) {
-            (Some(first), Some(second)) if is_tabular || name.is_some() => (first, second),
-            (Some(1), Some(2)) if titles.len() == 3 => (1, 2),
-            (Some(_), Some(_)) => return Ok(None),
-            _ if titles.len() >= 3
-                && is_tabular
-                && (name.is_some() || first.or(second).is_some()) =>
-            {
+            _ if is_comment && titles.len() < 3 => return Ok(None),
+            (Some(first), Some(second)) => (first, second),
+            _ if titles.len() >= 3 && is_meant_as_header => {
                 let missing = quantities[usize::from(first.is_some())].name();
                 let (first, second) = (quantities[0].name(), quantities[1].name());
                 return Err(format!(
@@ -163,21 +221,21 @@ impl Columns {
             }
             _ => return Ok(None),
         };
-        let column = |position: usize, quantity: &Quantity| {
-            if titles.iter().filter(|title| title.is(quantity)).count() > 1 {
+        let column = |position: usize, quantity: &Quantity, unstated: f64| {
+            if titles.iter().filter(|title| title.is_just(quantity)).count() > 1 {
                 return Err(format!("the header has two columns for the {}", quantity.name()));
             }
             let unit =
                 titles[position].unit.as_ref().map(|unit| quantity.unit(unit)).transpose()?;
-            Ok((position, unit.unwrap_or(quantity.usual_unit())))
+            Ok((position, unit.unwrap_or(unstated)))
         };
         let mut values = [None; MOST_QUANTITIES];
         for (at, quantity) in quantities.iter().enumerate() {
-            let position = [first, second]
-                .get(at)
-                .copied()
-                .or(titles.iter().position(|title| title.is(quantity)));
-            values[at] = position.map(|position| column(position, quantity)).transpose()?;
+            let position = [first, second].get(at).copied().or(exact(quantity));
+            let unstated =
+                earlier.values[at].filter(|_| at < 2).map_or(quantity.usual_unit(), |it| it.1);
+            values[at] =
+                position.map(|position| column(position, quantity, unstated)).transpose()?;
         }
         let name = name.or_else(|| {
             (0..titles.len()).find(|&other| values.iter().flatten().all(|value| value.0 != other))
@@ -190,22 +248,27 @@ impl Columns {
     }
 
     /// Honours `speed (m/s)` and `speed in m/s` in a comment that is prose.
-    pub fn take_units_from(&mut self, comment: &[u8], quantities: Quantities) {
+    pub fn take_units_from(
+        &mut self,
+        comment: &[u8],
+        quantities: Quantities,
+    ) -> Result<(), String> {
         let comment = comment.replace(",", " ").replace(";", " ").replace(":", " ");
         let fields =
             regroup(&Separator::Space.split(comment.trim_end_with(|c| c == '.')), quantities);
         for title in fields.iter().map(|field| Title::new(field)) {
             for ((_, size), quantity) in self.values.iter_mut().flatten().zip(quantities) {
-                if let Some(Ok(unit)) = title
-                    .unit
-                    .as_ref()
-                    .filter(|_| title.is(quantity))
-                    .map(|unit| quantity.unit(unit))
-                {
-                    *size = unit;
+                let Some(unit) = title.unit.as_ref().filter(|_| title.is(quantity)) else {
+                    continue;
+                };
+                // Other words after `in` need not be meant as a unit.
+                let is_meant = title.is_bracketed || unit.contains('/') || unit == "knots";
+                if is_meant || title.has_unit_of(quantity) {
+                    *size = quantity.unit(unit)?;
                 }
             }
         }
+        Ok(())
     }
 }
 

@@ -148,8 +148,10 @@ impl<R: Record> Form<R> {
         if content.starts_with(b"#") || content.starts_with(b"\"#") {
             let comment = content.replacen("#", "", 1);
             let comment = comment.trim_start_with(|c| c == '#' || c == ' ');
-            if !self.take_header(comment, LineKind::Comment)? && !self.has_begun {
-                self.columns.take_units_from(comment, R::QUANTITIES);
+            let is_used =
+                self.take_unit_row(comment) || self.take_header(comment, LineKind::Comment)?;
+            if !is_used && self.separator.is_none() {
+                self.columns.take_units_from(comment, R::QUANTITIES)?;
             }
             return Ok(None);
         }
@@ -162,7 +164,10 @@ impl<R: Record> Form<R> {
     }
 
     fn take_header(&mut self, text: &[u8], kind: LineKind) -> Result<bool, String> {
-        let Some(columns) = Columns::from_header(text, kind, R::QUANTITIES)? else {
+        // The units of the lines just above hold on, but not those of a table before this one.
+        let earlier =
+            if self.separator.is_none() { self.columns } else { Columns::usual(R::QUANTITIES, 3) };
+        let Some(columns) = Columns::from_header(text, kind, R::QUANTITIES, earlier)? else {
             return Ok(false);
         };
         (self.columns, self.separator, self.has_begun) = (columns, None, true);
@@ -210,7 +215,12 @@ impl<R: Record> Form<R> {
         let mut columns = self.columns;
         // Only between tabs or semicolons can more fields not be the halves of decimal numbers.
         if !self.has_header && matches!(separator, Separator::Mark(b'\t' | b';')) {
-            let filled = fields.iter().filter(|field| !field.is_empty()).count();
+            // Extra tabs after a name only align it. Any other empty field is a missing value.
+            while fields.pop_if(|field| field.is_empty()).is_some() {}
+            while fields.len() > 3 && fields[1].is_empty() {
+                fields.remove(1);
+            }
+            let filled = fields.len();
             if (4..=R::QUANTITIES.len() + 1).contains(&filled) {
                 let required = columns.values;
                 columns = Columns::usual(R::QUANTITIES, filled);

@@ -25,6 +25,12 @@ fn every_way_to_save_a_bird_gives_the_same_bird() {
         "Birds of 2024,,\nmeasured,by me\n\nname,speed,angle\n,m/s,(deg)\nBig Hen,25,22.5",
         "Big Hen\t25 m/s\t22.5°",
         "name;speed（m/s）;angle\nBig Hen;25;22,5",
+        "# The speed and angle of each bird\n# Bird launch speed and angle\nBig Hen\t90\t22.5",
+        "# species,angle,speed\nBig Hen,22.5,90",
+        "# speeds in m/s\nname\tspeed\tangle\nBig Hen\t25\t22.5",
+        "# name\tspeed\tangle\n# -\tm/s\tdeg\n#Bird two\t?\t?\nBig Hen\t25\t22.5",
+        "# name speed/(m/s) angle/deg\n# bird speed angle\nBig Hen 25 22.5",
+        "planet,bird id,bird name,speed error,speed,angle\nMars,7,Big Hen,2,90,22.5",
         "# who\thow fast (m/s)\thow steep (deg)\nBig Hen\t25\t22.5",
     ] {
         let birds: Vec<Bird> = read(text).unwrap_or_else(|cause| panic!("{text}: {cause}"));
@@ -53,6 +59,10 @@ fn what_is_doubtful_is_an_error() {
         ("A\t1 knot\t1", "not a number"),
         ("A\t1,250\t1.5", "mark for thousands"),
         ("name,speed,angle,mass\nA,1,1,0", "2: the mass is '0'"),
+        ("A\t1\t\t2", "the angle is missing"),
+        ("# speed (ft/s), angle (degrees)\nA\t1\t1", "unknown unit 'ft/s'"),
+        ("# name, speed, elevation\nA,1,1", "no column 'angle'"),
+        ("name,speed (m/s) x 10,angle\nA,1,1", "unknown unit"),
         ("A\t1", "has 2 fields"),
         ("A,93,6,34,6", "has 5 fields"),
         ("A 1.5 93.6 34.6", "has 4 fields"),
@@ -64,6 +74,8 @@ fn what_is_doubtful_is_an_error() {
         let error = read::<Bird>(text).unwrap_err();
         assert!(error.contains(cause), "{text}: {error}");
     }
+    assert!(read::<Planet>("# name, mass, diameter (km)\nA,1,1").unwrap_err().contains("radius"));
+    assert!(read::<Planet>("# naam\tsnelheid\thoek\nKip\t1\t1").unwrap_err().contains("mass"));
     assert!(read::<Planet>("A\t0\t1").unwrap_err().contains("mass"));
     assert!(read::<Planet>("# name\tmass\tdiameter (km)\nA\t1\t1").unwrap_err().contains("radius"));
 }
@@ -105,6 +117,8 @@ fn the_density_of_a_planet_is_not_that_of_its_air() {
         ("luchtdichtheid (kg/m³)", 1.217, 1.217),
         ("density", 1.217, 1.217),
         ("density (kg/m3)", 5514.0, 0.0),
+        ("air pressure (bar)", 1.0, 0.0),
+        ("atmosphere", 1.0, 0.0),
         ("mean density", 5.51, 0.0),
     ] {
         let planets: Vec<Planet> =

@@ -43,8 +43,8 @@ impl<'a> Shelf<'a> {
         let library = Library::with_files(move |name| {
             let in_folder =
                 |folder: &PathBuf| EXTENSIONS.map(|it| folder.join(format!("{name}.{it}")));
-            let path = folders.iter().flat_map(in_folder).find(|path| path.is_file());
-            path.map(|path| Input::open(&path, &context.output)).transpose()
+            let paths = folders.iter().flat_map(in_folder).filter(|path| path.is_file());
+            paths.map(|path| Input::open(&path, &context.output)).collect()
         });
         Ok(Self { context, library })
     }

@@ -98,11 +98,9 @@ impl ExperimentArgs {
         ensure!(!both_piped, "the planets and the birds cannot both come from standard input");
         let mut choice = choice("planet", &self.planet);
         let mut chosen = Vec::new();
-        for (index, planet) in
-            read_planets(context, self.planets.as_deref())?.into_iter().enumerate()
-        {
+        for planet in read_planets(context, self.planets.as_deref())? {
             let other_name =
-                if self.planets.is_none() { dutch_name(index).as_bytes() } else { &planet.name };
+                if self.planets.is_none() { dutch_name(&planet.name) } else { &planet.name };
             if choice.includes(&[&planet.name, other_name]) {
                 chosen.push(planet);
             }

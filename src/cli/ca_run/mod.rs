@@ -154,7 +154,7 @@ impl Tool for CaRun {
 
     fn run(self, context: &Context) -> Result<Answer> {
         let shelf = &mut Shelf::new(self.shelf, context)?;
-        let to = |target: &TargetArgs| Target::new(target, &context.output);
+        let to = |target: &TargetArgs| Target::new(target, context);
         let mut rle = to(&TargetArgs::default());
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(Targeted { args, target }) => args.run(shelf, 1, &mut to(&target))?,

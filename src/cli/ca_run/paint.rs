@@ -65,7 +65,7 @@ impl PaintArgs {
         let paint = |frame: &mut Frame| {
             frame.paint(figure, frame.rule.state_called(&self.state).map_err(Error::msg)?)
         };
-        let mut target = Target::new(&TargetArgs::default(), &shelf.context.output);
+        let mut target = Target::new(&TargetArgs::default(), shelf.context);
         automata::pass_through(
             shelf,
             files.first().map(PathBuf::as_path),

@@ -6,20 +6,20 @@ use clap::{Args, ValueEnum};
 use crate::automata::format::grid_writer::{GridWriter, Style};
 use crate::automata::format::{lif, macrocell_writer, rle_writer};
 use crate::automata::{Frame, Glyphs};
+use crate::cli::Context;
 use crate::cli::automata::Viewer;
 use crate::text::Output;
 
 #[derive(Args, Default)]
 pub struct TargetArgs {
-    /// Write rle, grid, cells, life106 or mc
-    #[arg(long, value_name = "FORMAT", default_value = "rle", ignore_case = true)]
+    /// Write rle, grid, cells, life106 or mc [default: rle]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
     #[arg(hide_possible_values = true)]
-    to: Format,
+    to: Option<Format>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
-    #[default]
     Rle,
     Grid,
     Cells,
@@ -35,11 +35,18 @@ pub struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub fn new(args: &TargetArgs, output: &'a Output) -> Self {
+    pub fn new(args: &TargetArgs, context: &'a Context) -> Self {
+        let extension = context.output_path.as_ref().and_then(|path| path.extension()?.to_str());
+        let format = args.to.unwrap_or(match extension.map(str::to_lowercase).as_deref() {
+            Some("mc") => Format::Mc,
+            Some("cells") => Format::Cells,
+            Some("lif") => Format::Life106,
+            _ => Format::Rle,
+        });
         let plaintext = Glyphs { alive: Some('O'), dead: Some('.') };
-        let glyphs = if args.to == Format::Cells { plaintext } else { Glyphs::default() };
+        let glyphs = if format == Format::Cells { plaintext } else { Glyphs::default() };
         let grid = GridWriter::new(Style { glyphs, ..Style::default() });
-        Self { format: args.to, output, grid, text: Vec::new() }
+        Self { format, output: &context.output, grid, text: Vec::new() }
     }
 }
 

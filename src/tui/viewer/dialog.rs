@@ -6,10 +6,10 @@ use anyhow::{Context, Error, Result, ensure};
 
 use super::{Flavor, Origin, Viewer};
 use crate::automata::format::grid_writer::{GridWriter, Style};
-use crate::automata::format::rle_writer;
+use crate::automata::format::{macrocell_writer, rle_writer};
 use crate::automata::patterns::{PATTERNS, Pattern};
-use crate::automata::{Glyphs, State};
-use crate::text::{Output, excerpt};
+use crate::automata::{Frame, Glyphs, State};
+use crate::text::{Output, WriteError, excerpt};
 use crate::tui::menu::Menu;
 
 #[derive(Clone)]
@@ -143,23 +143,42 @@ impl Viewer {
     }
 
     fn save(&mut self, path: &Path) -> Result<()> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        ensure!(
+            !["png", "gif", "pdf", "svg"].contains(&&*ending),
+            "save as .rle, and draw that with 'ca-run render'"
+        );
         let file = Output::create(path)?;
-        self.write(&file).inspect_err(|_| file.discard())?;
+        match &*ending {
+            "rle" => self.write_with(rle_writer::write, &file),
+            "mc" => self.write_with(macrocell_writer::write, &file),
+            _ => self.write(&file),
+        }?;
         file.finish()?;
         self.message = format!("Saved in {}", path.display());
         Ok(())
     }
 
-    /// Writes the world in the tool's own format.
+    /// Writes the world in the tool's own format, or as RLE if it has outgrown a grid.
     pub fn write(&self, output: &Output) -> Result<()> {
-        let (frame, mut text) = (self.world.frame(), Vec::new());
-        match self.flavor {
-            Flavor::Life => {
-                GridWriter::new(Style::default()).write(frame, |lines| output.write(lines))
-            }
-            Flavor::CaRun => {
-                rle_writer::write(frame, &mut text).and_then(|()| Ok(output.write(text)?))
+        if self.flavor == Flavor::Life {
+            match GridWriter::new(Style::default())
+                .write(self.world.frame(), |lines| output.write(lines))
+            {
+                Err(error) if !error.is::<WriteError>() => {}
+                written => return written,
             }
         }
+        self.write_with(rle_writer::write, output)
+    }
+
+    fn write_with(
+        &self,
+        write: fn(&Frame, &mut Vec<u8>) -> Result<()>,
+        output: &Output,
+    ) -> Result<()> {
+        let mut text = Vec::new();
+        write(self.world.frame(), &mut text)?;
+        Ok(output.write(text)?)
     }
 }

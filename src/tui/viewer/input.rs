@@ -1,6 +1,6 @@
 //! What keys and the mouse do.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
@@ -125,6 +125,7 @@ impl Viewer {
 
     /// Paints all the cells under a line of characters, however far the mouse has jumped.
     fn stroke(&mut self, from: Position, to: Position, state: State) -> Result<()> {
+        ensure!(self.lens.is_near_enough_to_paint(), "zoom in to 1:64 or nearer to paint");
         self.pen = Some(to);
         let (world, area) = (self.world.frame().world, self.lens.area);
         let (dx, dy) = world.corner();

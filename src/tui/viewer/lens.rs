@@ -3,6 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect as Area;
 use ratatui::style::Color;
+use unicode_width::UnicodeWidthChar;
 
 use crate::automata::picture::Viewport;
 use crate::automata::{Frame, Glyphs, Rect};
@@ -100,6 +101,11 @@ impl Lens {
         self.is_moved = true;
     }
 
+    /// Further out, one stroke of the mouse could cover more cells than the memory holds.
+    pub fn is_near_enough_to_paint(self) -> bool {
+        self.shift() <= 6
+    }
+
     /// As in `1:4`.
     pub fn scale(self) -> String {
         format!("{}:{}", self.stretch().0, 1u64 << self.shift())
@@ -132,7 +138,11 @@ impl Lens {
                 world.contains(Rect::at_origin(1, 1).translated(window.left + x, window.top + y));
             is_inside.then(|| mosaic.cells[y as usize * mosaic.width + x as usize])
         };
-        let Glyphs { alive, dead } = frame.glyphs.or(Glyphs::USUAL);
+        // A wide character would hide the cell beside it.
+        let narrow = |glyph: Option<char>| glyph.filter(|glyph| glyph.width() == Some(1));
+        let Glyphs { alive, dead } =
+            Glyphs { alive: narrow(frame.glyphs.alive), dead: narrow(frame.glyphs.dead) }
+                .or(Glyphs::USUAL);
         let color = |state: Option<u8>| {
             state.map_or(Color::Reset, |it| palette.color(mosaic.palette[usize::from(it)]))
         };

@@ -20,12 +20,21 @@ pub struct RuleFile {
     /// What follows `@RULE`.
     pub name: Option<String>,
     definition: Option<Definition>,
+    colors: Lines,
 }
 
 impl RuleFile {
-    /// None if the file holds only colours or icons.
-    pub fn define(self, name: &str) -> Option<Definition> {
-        Some(Definition { name: name.to_owned(), ..self.definition? })
+    /// A file that holds only colours gives them to `otherwise`.
+    pub fn define(self, name: &str, otherwise: Option<Definition>) -> Option<Definition> {
+        let own =
+            self.definition.map(|definition| Definition { name: name.to_owned(), ..definition });
+        let mut definition = own.or(otherwise)?;
+        self.colors.iter().for_each(|(_, text)| set_colors(text, &mut definition.colors));
+        Some(definition)
+    }
+
+    pub fn has_transition(&self) -> bool {
+        self.definition.is_some()
     }
 }
 
@@ -37,19 +46,18 @@ struct Section {
 
 pub fn read(input: &mut Input) -> Result<RuleFile, Fault> {
     let (name, sections) = sections(input)?;
+    let colors = sections.iter().find(|section| section.title == "@COLORS");
+    let colors = colors.map(|section| section.lines.clone()).unwrap_or_default();
     let is_transition = |section: &&Section| matches!(&*section.title, "@TABLE" | "@TREE");
     let Some(Section { line, title, lines }) = sections.iter().find(is_transition) else {
-        return Ok(RuleFile { name, definition: None });
+        return Ok(RuleFile { name, definition: None, colors });
     };
     let read = if title == "@TABLE" { table::read } else { tree::read };
-    let mut definition = read(*line, lines)?;
+    let definition = read(*line, lines)?;
     if definition.next(0, [0; 8]) != 0 {
         return Err(Fault::at(*line, "B0 rules, where empty space comes alive, are not supported"));
     }
-    if let Some(section) = sections.iter().find(|section| section.title == "@COLORS") {
-        section.lines.iter().for_each(|(_, text)| set_colors(text, &mut definition.colors));
-    }
-    Ok(RuleFile { name, definition: Some(definition) })
+    Ok(RuleFile { name, definition: Some(definition), colors })
 }
 
 fn sections(input: &mut Input) -> Result<(Option<String>, Vec<Section>), Fault> {

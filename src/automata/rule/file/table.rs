@@ -161,7 +161,11 @@ impl Table {
     }
 
     fn add_transition(&mut self, text: &str, symmetry: Symmetry) -> Result<(), String> {
-        let words = split(text, self.state_count);
+        let mut words = split(text, self.state_count);
+        // Between commas, what follows the outcome and a space is a remark.
+        if text.matches(',').count() == self.positions.len() + 1 && !text.contains('{') {
+            words.truncate(self.positions.len() + 2);
+        }
         let (found, wanted) = (words.len(), self.positions.len() + 2);
         if found != wanted {
             return Err(format!("a transition has {wanted} states here, and this one has {found}"));
@@ -232,7 +236,7 @@ fn split(text: &str, state_count: usize) -> Vec<&str> {
     let mut is_in_braces = false;
     let is_separator = |character: char| {
         is_in_braces = character == '{' || is_in_braces && character != '}';
-        !is_in_braces && (character == ',' || character.is_whitespace())
+        !is_in_braces && (matches!(character, ',' | ';') || character.is_whitespace())
     };
     text.split(is_separator).filter(|word| !word.is_empty()).collect()
 }
