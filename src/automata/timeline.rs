@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
 use crate::figure::{Chart, legible};
-use crate::text::fields::{MOST_TITLE_LINES, Separator};
+use crate::text::fields::{MOST_TITLE_LINES, Separator, is_empty_row};
 use crate::text::numerals::Convention;
 use crate::text::{Fault, Input, Line, console, excerpt, plural};
 
@@ -87,10 +87,7 @@ impl Timeline {
         let Some((start, header)) = input.look_ahead(find_header)? else { return Ok(None) };
         let mut timeline = Self::new(&header, wanted).map_err(|cause| Fault::at(start, cause))?;
         while let Some(line) = input.next_line()? {
-            if line.number > start
-                && line.text != header
-                && !line.text.iter().all(|byte| b" \t,;".contains(byte))
-            {
+            if line.number > start && line.text != header && !is_empty_row(line.text) {
                 timeline.add(line.text).map_err(|cause| line.fault(cause))?;
             }
         }

@@ -127,6 +127,11 @@ impl World {
         format!("a live cell lies outside {self}")
     }
 
+    /// What a random fill covers: all of a bounded axis, and of another as much as `size` says.
+    pub fn soup_area(self, (width, height): (i64, i64)) -> Rect {
+        self.spread(Rect::at_origin(width, height), 0)
+    }
+
     /// Where cells may live.
     pub fn habitat(self) -> Rect {
         let everywhere =

@@ -9,7 +9,7 @@ use super::trajectory::{COLUMNS, Sampling, unescape};
 use super::{Bird, Planet, dutch_name};
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
 use crate::figure::{Chart, legible};
-use crate::text::fields::{MOST_TITLE_LINES, Separator};
+use crate::text::fields::{MOST_TITLE_LINES, Separator, is_empty_row};
 use crate::text::numerals::number;
 use crate::text::{Fault, Input, console, excerpt, plural};
 
@@ -256,5 +256,5 @@ impl Layout {
 }
 
 fn is_filler(text: &[u8]) -> bool {
-    text.trim_ascii().starts_with(b"#") || text.iter().all(|byte| b" \t,;".contains(byte))
+    text.trim_ascii().starts_with(b"#") || is_empty_row(text)
 }

@@ -127,6 +127,12 @@ pub struct Text {
 }
 
 impl Text {
+    /// The matrix that takes the origin to the anchor, and the x axis along the baseline.
+    pub fn matrix(&self) -> [f32; 6] {
+        let (cos, sin) = if self.is_upright { (0.0, -1.0) } else { (1.0, 0.0) };
+        [cos, sin, -sin, cos, self.anchor.0 as f32, self.anchor.1 as f32]
+    }
+
     /// How far the text starts before its anchor.
     pub fn lead(&self) -> f64 {
         match self.align {

@@ -24,6 +24,11 @@ pub use self::terminal::{Screen, half_block, palette_index};
 /// Red, green and blue.
 pub type Color = [u8; 3];
 
+/// As in `#0072b2`.
+pub fn hex([red, green, blue]: Color) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Medium {
     Pdf,

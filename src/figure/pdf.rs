@@ -68,15 +68,8 @@ fn draw_text(surface: &mut Surface, text: &Text, font: &Font) {
         )
     };
     let glyphs: Vec<_> = text.content.char_indices().map(glyph).collect();
-    let (cos, sin) = if text.is_upright { (0.0, -1.0) } else { (1.0, 0.0) };
-    surface.push_transform(&Transform::from_row(
-        cos,
-        sin,
-        -sin,
-        cos,
-        text.anchor.0 as f32,
-        text.anchor.1 as f32,
-    ));
+    let [a, b, c, d, x, y] = text.matrix();
+    surface.push_transform(&Transform::from_row(a, b, c, d, x, y));
     let start = Point::from_xy(-text.lead() as f32, 0.0);
     surface.draw_glyphs(start, &glyphs, font.clone(), &text.content, text.size as f32, false);
     surface.pop();

@@ -82,15 +82,8 @@ fn paint([red, green, blue]: Color) -> Paint<'static> {
 }
 
 fn draw_text(canvas: &mut Pixmap, text: &Text, scale: Transform) {
-    let (cos, sin) = if text.is_upright { (0.0, -1.0) } else { (1.0, 0.0) };
-    let baseline = scale.pre_concat(Transform::from_row(
-        cos,
-        sin,
-        -sin,
-        cos,
-        text.anchor.0 as f32,
-        text.anchor.1 as f32,
-    ));
+    let [a, b, c, d, x, y] = text.matrix();
+    let baseline = scale.pre_concat(Transform::from_row(a, b, c, d, x, y));
     let (mut x, unit, outlines) =
         (-text.lead(), (text.size / UNITS_PER_EM) as f32, FONT.face.outline_glyphs());
     for (id, width) in text.content.chars().map(font::glyph) {

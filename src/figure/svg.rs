@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Write};
 
 use anyhow::Result;
 
-use super::Color;
 use super::drawing::{Align, Drawing, Item, Path, Point, Step, Text};
+use super::hex;
 
 pub fn write(drawing: &Drawing) -> Result<Vec<u8>> {
     let (width, height) = (number(drawing.width), number(drawing.height));
@@ -85,8 +85,4 @@ impl Display for Path {
 /// A hundredth of a point is finer than any printer. Adding zero takes the sign off -0.
 fn number(value: f64) -> f64 {
     (value * 100.0).round() / 100.0 + 0.0
-}
-
-fn hex([red, green, blue]: Color) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }

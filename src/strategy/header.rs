@@ -3,10 +3,9 @@
 use bstr::{BString, ByteSlice};
 
 use super::tokens::{self, Quotes};
+use crate::text::fields::MOST_TITLE_LINES;
 use crate::text::{Fault, Input};
 
-/// Title lines above the header; more than this and there is no header.
-const MOST_TITLE_LINES: usize = 20;
 pub const MOST_COLUMNS: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +83,7 @@ impl Header {
     pub fn read(input: &mut Input, chosen_delimiter: u8) -> Result<Self, Fault> {
         let mut delimiters = vec![b',', b';', b'\t', chosen_delimiter];
         let mut preamble: Vec<(u64, BString)> = Vec::new();
-        while preamble.len() <= MOST_TITLE_LINES
+        while preamble.len() as u64 <= MOST_TITLE_LINES
             && let Some(line) = input.next_line()?
         {
             let content = line.text.trim_ascii().trim_with(|c| c == '"');

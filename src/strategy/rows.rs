@@ -87,7 +87,7 @@ impl<'a> Job<'a> {
         for column in &self.layout.columns {
             self.write_cell(&column.title, result);
         }
-        end_row(&mut result.page);
+        result.page.end_row();
     }
 
     /// Takes the record at `start` in `text`, and returns where the next begins. None if the
@@ -145,7 +145,7 @@ impl<'a> Job<'a> {
                 Source::Approval => self.write_cell(approve::word(is_approved).as_bytes(), result),
             }
         }
-        end_row(&mut result.page);
+        result.page.end_row();
     }
 
     /// Writes a cell and the delimiter after it.
@@ -180,9 +180,4 @@ fn is_formula(cell: &[u8]) -> bool {
         [first, ..] => FORMULA_MARKS.contains(first),
         [] => false,
     }
-}
-
-/// Turns the delimiter after the last cell into a line end.
-fn end_row(page: &mut Page) {
-    page.bytes[page.length - 1] = b'\n';
 }

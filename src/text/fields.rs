@@ -56,6 +56,11 @@ impl Separator {
     }
 }
 
+/// Whether a line has nothing but separators, as a spreadsheet saves an empty row.
+pub fn is_empty_row(text: &[u8]) -> bool {
+    text.iter().all(|byte| b" \t,;".contains(byte))
+}
+
 /// Whether a quote opens one piece and closes the same or a later one. Other quotes are part of
 /// a name.
 fn has_quoted_field(pieces: &[Cow<[u8]>]) -> bool {

@@ -55,6 +55,12 @@ impl Fixed {
         self.push_rounded(page, value, self.round(value), end);
     }
 
+    pub fn text(self, value: f64) -> String {
+        let mut text = Vec::new();
+        push_fixed(&mut text, value, self.decimals);
+        String::from_utf8_lossy(&text).into_owned()
+    }
+
     /// The first half of [`push`](Self::push). It has no branch, so a loop of it becomes SIMD.
     ///
     /// Scaling rounds, but cannot carry a number past a half, since halves are floats themselves.

@@ -44,6 +44,11 @@ impl Page {
         }
     }
 
+    /// Turns the delimiter after the last field into a line end.
+    pub fn end_row(&mut self) {
+        self.bytes[self.length - 1] = b'\n';
+    }
+
     pub fn text(&self) -> &[u8] {
         &self.bytes[..self.length]
     }

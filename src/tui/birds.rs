@@ -7,11 +7,11 @@ use anyhow::{Error, Result, ensure};
 use super::menu::Menu;
 use super::{Prompt, banner};
 use crate::ballistics::plot::Flights;
-use crate::ballistics::table::{Record, Table};
+use crate::ballistics::table::{Record, records};
 use crate::ballistics::trajectory::Sampling;
 use crate::ballistics::{BIRDS_EXAMPLE, Bird, Planet, built_in_planets};
 use crate::figure::{Chart, legible};
-use crate::text::{InFile, Input, Wait};
+use crate::text::Input;
 
 const BIRD_FILE: &str = "vogels.txt";
 const PLANET_FILE: &str = "planeten.txt";
@@ -90,9 +90,8 @@ fn choose_tables(prompt: &Prompt) -> Result<Option<(Vec<Bird>, Vec<Planet>)>> {
 }
 
 fn read<R: Record>(input: Input) -> Result<Vec<R>> {
-    let (name, mut table) = (input.name().to_owned(), Table::new(input));
-    let records = std::iter::from_fn(|| table.next_record(Wait::Yes).transpose());
-    let records: Vec<R> = records.collect::<Result<_, _>>().in_file(&name)?;
+    let name = input.name().to_owned();
+    let records: Vec<R> = records(input).collect::<Result<_>>()?;
     ensure!(!records.is_empty(), "{name}: the table has no rows");
     Ok(records)
 }

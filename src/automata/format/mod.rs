@@ -117,7 +117,7 @@ fn keyword(text: &[u8]) -> (String, &[u8]) {
     (word.to_str_lossy().to_ascii_uppercase(), rest.trim_ascii())
 }
 
-fn coordinate(text: &str) -> Option<i64> {
+pub fn coordinate(text: &str) -> Option<i64> {
     text.parse().ok().filter(|at: &i64| at.unsigned_abs() <= super::cells::FARTHEST as u64)
 }
 

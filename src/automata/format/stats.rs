@@ -6,6 +6,7 @@ use crate::automata::contents::Census;
 use crate::automata::transport::{self, Meter};
 use crate::automata::{Frame, Generation, Rule};
 use crate::text::Fault;
+use crate::text::number::Fixed;
 
 /// The rows of one table.
 #[derive(Default)]
@@ -59,9 +60,8 @@ impl Table {
         let own: Vec<String> = match rule.transport() {
             Some(laws) => {
                 let reading = self.meter.read(frame, laws)?;
-                let rate = |rate: Option<f64>| {
-                    rate.map_or("NA".to_owned(), |it| format!("{it:.3}").replace("-0.000", "0.000"))
-                };
+                let rate =
+                    |rate: Option<f64>| rate.map_or("NA".to_owned(), |it| Fixed::new(3).text(it));
                 let counts = [reading.channels, reading.items, reading.barriers]
                     .map(|count| count.to_string());
                 counts

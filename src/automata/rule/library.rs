@@ -92,9 +92,8 @@ impl<'a> Library<'a> {
                 return Ok(definition);
             }
         }
-        let built_in = built_in(name);
         // A name such as HighLife is only another spelling, which no file can change.
-        let mut definition = built_in;
+        let mut definition = built_in(name);
         if definition.as_ref().is_none_or(|rule| rule.name.eq_ignore_ascii_case(name)) {
             for file in self.files(name).map_err(|fault| fault.to_string())?.into_iter().rev() {
                 definition = file.define(name, definition).map(with_known_names);

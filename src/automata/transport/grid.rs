@@ -11,14 +11,12 @@ use super::dice::{Dice, Position};
 use super::rule::{Field, Laws, Site};
 use crate::automata::cells::Word;
 use crate::automata::frame::LARGEST_AREA;
-use crate::automata::{Cells, Edge, Frame, Generation, World};
+use crate::automata::{Cells, Edge, Frame, Generation, LONGEST_SIDE, World};
 use crate::bits::ones;
 use crate::text::Fault;
 
 /// How far the rule sees.
 const MARGIN: usize = 2;
-
-const LONGEST_SIDE: i64 = 1_000_000;
 
 /// The width and height of a world in which the rule can run.
 pub fn sides(world: World) -> Result<(usize, usize), String> {

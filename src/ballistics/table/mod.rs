@@ -11,9 +11,9 @@ use bstr::{BString, ByteSlice};
 
 use self::header::{Columns, LineKind, MOST_QUANTITIES, Quantities};
 use super::{Bird, Planet};
-use crate::text::fields::{MOST_TITLE_LINES, Separator};
+use crate::text::fields::{MOST_TITLE_LINES, Separator, is_empty_row};
 use crate::text::numerals::{Convention, number};
-use crate::text::{Fault, Input, Wait, plural};
+use crate::text::{Fault, InFile, Input, Wait, plural};
 
 const LONGEST_NAME: usize = 1000;
 
@@ -136,13 +136,21 @@ impl<R: Record> Table<R> {
     }
 }
 
+/// All the rows of a table. An error names the file.
+pub fn records<R: Record>(input: Input) -> impl Iterator<Item = anyhow::Result<R>> {
+    let mut table = Table::new(input);
+    std::iter::from_fn(move || {
+        table.next_record(Wait::Yes).in_file(table.input().name()).transpose()
+    })
+}
+
 impl<R: Record> Form<R> {
     fn read(&mut self, text: &[u8]) -> Result<Option<R>, String> {
         // Tables that were joined with `cat` bring their own marks and headers.
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let content = text.trim_ascii();
         let is_hint = content.len() <= 5 && content.to_ascii_lowercase().starts_with(b"sep=");
-        if is_hint || content.iter().all(|byte| b" \t,;".contains(byte)) {
+        if is_hint || is_empty_row(content) {
             return Ok(None);
         }
         if content.starts_with(b"#") || content.starts_with(b"\"#") {

@@ -13,7 +13,7 @@ pub use self::play::PlayArgs;
 pub use self::shelf::{Shelf, ShelfArgs};
 use super::values::{self, Seed};
 use crate::automata::engine::{Choice, Settings};
-use crate::automata::format::FrameReader;
+use crate::automata::format::{self, FrameReader};
 pub use crate::automata::history::Viewer;
 use crate::automata::history::{self, Edit, Length, Plan, Selection};
 use crate::automata::{
@@ -67,7 +67,7 @@ impl WorldArgs {
             None => World::of_grid(self.edge.unwrap_or(defaults.edge), width, height)
                 .map_err(Error::msg)?,
         };
-        let area = Rect::at_origin(world.width.unwrap_or(width), world.height.unwrap_or(height));
+        let area = world.soup_area((width, height));
         let frame = Frame::empty(spec.rule, world);
         frame.check_world().map_err(Error::msg)?;
         Ok((frame, area))
@@ -265,8 +265,7 @@ fn follow(
 
 /// A coordinate, a row or a column. On an infinite plane rows and columns go on below 1.
 pub fn coordinate(text: &str) -> Result<i64, String> {
-    let number = text.trim().parse().ok().filter(|number: &i64| number.unsigned_abs() <= 1 << 60);
-    number.ok_or_else(|| "expected a whole number within 2^60".to_owned())
+    format::coordinate(text.trim()).ok_or_else(|| "expected a whole number within 2^60".to_owned())
 }
 
 fn edges() -> impl TypedValueParser<Value = Edge> {

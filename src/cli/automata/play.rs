@@ -7,7 +7,7 @@ use anyhow::{Error, Result, ensure};
 use clap::Args;
 
 use super::{Defaults, EngineArgs, Shelf, SoupArgs};
-use crate::automata::{Glyphs, Rect};
+use crate::automata::Glyphs;
 use crate::cli::watcher;
 use crate::tui::viewer::{Flavor, Setup, Tty, Viewer};
 
@@ -34,11 +34,7 @@ impl PlayArgs {
         let is_given = self.file.is_some() || !io::stdin().is_terminal();
         let (mut frame, area) = if is_given {
             let frame = world.read_last(shelf, self.file.as_deref(), named)?;
-            let (width, height) = defaults.size;
-            let area = Rect::at_origin(
-                frame.world.width.unwrap_or(width),
-                frame.world.height.unwrap_or(height),
-            );
+            let area = frame.world.soup_area(defaults.size);
             (frame, area)
         } else {
             world.create(shelf, defaults)?

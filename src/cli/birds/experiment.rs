@@ -7,7 +7,7 @@ use anyhow::{Error, Result, ensure};
 use clap::Args;
 
 use crate::ballistics::choice::Choice;
-use crate::ballistics::table::{Record, Table};
+use crate::ballistics::table::{Table, records};
 use crate::ballistics::trajectory::Sampling;
 use crate::ballistics::{Bird, Planet, Platform, built_in_planets, dutch_name};
 use crate::cli::{Context, values};
@@ -153,13 +153,6 @@ impl ChosenBirds {
 
 fn choice(noun: &'static str, wishes: &[OsString]) -> Choice {
     Choice::new(noun, wishes.iter().map(|wish| wish.as_encoded_bytes().to_vec()))
-}
-
-pub fn records<R: Record>(input: Input) -> impl Iterator<Item = Result<R>> {
-    let mut table = Table::new(input);
-    std::iter::from_fn(move || {
-        table.next_record(Wait::Yes).in_file(table.input().name()).transpose()
-    })
 }
 
 pub fn read_planets(context: &Context, file: Option<&Path>) -> Result<Vec<Planet>> {

@@ -10,12 +10,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use self::experiment::{read_planets, records};
+use self::experiment::read_planets;
 use self::play::PlayArgs;
 use self::plot::PlotArgs;
 use self::tables::{AimArgs, FlyArgs, SummaryArgs};
 use super::{Answer, Common, Context, Tool};
-use crate::ballistics::table::Record;
+use crate::ballistics::table::{Record, records};
 use crate::ballistics::trajectory::push_name;
 use crate::ballistics::{BIRDS_EXAMPLE, Bird, planets_example};
 use crate::text::{Output, Page};

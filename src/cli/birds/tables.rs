@@ -11,7 +11,7 @@ use crate::ballistics::trajectory::{COLUMNS, Job, Writer, push_names};
 use crate::ballistics::{Bird, Launch, Planet};
 use crate::cli::{Answer, Context, values};
 use crate::text::number::Fixed;
-use crate::text::{Page, Wait, batches, console, plural};
+use crate::text::{Wait, batches, console, plural};
 
 const SAMPLES_PER_BATCH: u64 = 8192;
 const FLIGHTS_PER_BATCH: u64 = 128;
@@ -127,16 +127,11 @@ impl SummaryArgs {
                         }
                         None => page.push(&b"NA\t".repeat(N)),
                     }
-                    end_row(page);
+                    page.end_row();
                 }
             },
         )
     }
-}
-
-fn end_row(page: &mut Page) {
-    page.length -= 1;
-    page.push(b"\n");
 }
 
 impl AimArgs {

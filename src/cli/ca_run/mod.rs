@@ -22,6 +22,7 @@ use super::values::Seed;
 use super::{Answer, Common, Context, Tool};
 use crate::automata::transport::Start;
 use crate::automata::{Edge, Frame, Generation, Glyphs, Rule};
+use crate::figure::hex;
 use crate::tui::viewer::Flavor;
 
 const NEW_WORLD: Defaults = Defaults { rule: "B3/S23", edge: Edge::Torus, size: (201, 121) };
@@ -188,9 +189,8 @@ fn list_rules(args: &RulesArgs, shelf: &mut Shelf) -> Result<()> {
         }
         Some(text) => {
             let rule = shelf.choose(text)?.rule;
-            let row = |(state, [red, green, blue]): (_, &[u8; 3])| {
-                format!("{state}\t{}\t#{red:02x}{green:02x}{blue:02x}\n", rule.state_name(state))
-            };
+            let row =
+                |(state, &color)| format!("{state}\t{}\t{}\n", rule.state_name(state), hex(color));
             ("state\tname\tcolor\n", rule.states().zip(&rule.colors).map(row).collect())
         }
     };
