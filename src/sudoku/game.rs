@@ -21,7 +21,11 @@ impl Position {
     /// Reads `ROW COL`.
     pub fn parse(text: &str) -> Option<Self> {
         let (row, column) = text.trim().split_once(char::is_whitespace)?;
-        Some(Self { row: row.parse().ok()?, column: column.trim().parse().ok()? })
+        Self::of(row, column.trim())
+    }
+
+    fn of(row: &str, column: &str) -> Option<Self> {
+        Some(Self { row: row.parse().ok()?, column: column.parse().ok()? })
     }
 
     pub fn on(self, board: &Board) -> Result<Cell> {
@@ -62,8 +66,7 @@ impl FromStr for Command {
                 excerpt(text.trim())
             )
         };
-        let position =
-            |row, column| Position::parse(&format!("{row} {column}")).ok_or_else(unknown);
+        let position = |row, column| Position::of(row, column).ok_or_else(unknown);
         match text.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
             ["set", row, column, value] => Ok(Self::Set(position(row, column)?, value.to_owned())),
             ["clear", row, column] => Ok(Self::Clear(position(row, column)?)),

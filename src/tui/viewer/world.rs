@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::automata::engine::{Engine, Settings};
+use crate::automata::history::Length;
 use crate::automata::transport::Meter;
 use crate::automata::{Frame, Generation};
 
@@ -60,11 +61,7 @@ impl Playground {
     }
 
     pub fn step(&mut self) -> Result<()> {
-        let generation = self
-            .frame
-            .generation
-            .checked_add(1)
-            .context("the last generation must be below 2^128")?;
+        let generation = Length::Generations(1).end(&self.frame)?;
         let mut engine = self
             .engine
             .take()
