@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::digits::Digit;
 use super::geometry::Cell;
-use super::solve::{self, Deadline, Method, Want};
+use super::solve::{self, Solver};
 use super::{Board, Symbols};
 use crate::text::{Refusal, excerpt};
 
@@ -78,11 +78,11 @@ impl FromStr for Command {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Rules {
     /// Whether to refuse a move after which there is no solution.
     pub is_strict: bool,
-    pub deadline: Deadline,
+    pub solver: Solver,
 }
 
 pub struct Game {
@@ -135,8 +135,8 @@ impl Game {
             Command::Reset => self.board = self.givens.clone(),
             Command::Hint => news = Some(self.hint()?),
             Command::Solve => {
-                solve::solve(&mut self.board, Method::Fast, Want::Any, rules.deadline)
-                    .map_err(|failure| self.refusal(failure))?
+                self.board =
+                    rules.solver.solve(&self.board).map_err(|failure| self.refusal(failure))?
             }
         }
         self.has_moved = true;
@@ -168,10 +168,7 @@ impl Game {
             )));
         }
         if rules.is_strict
-            && solve::search(&after, 1, rules.deadline)
-                .map_err(|failure| self.refusal(failure))?
-                .count
-                == 0
+            && rules.solver.search(&after, 1).map_err(|failure| self.refusal(failure))?.count == 0
         {
             return Err(Refusal(format!("{name} leaves the puzzle with no solution")));
         }

@@ -12,6 +12,7 @@ use crate::cli::values::{self, Seed};
 use crate::cli::{Answer, Context};
 use crate::sudoku::explain::Difficulty;
 use crate::sudoku::generate::{Recipe, Symmetry};
+use crate::sudoku::solve::Solver;
 use crate::sudoku::{Size, Symbols, format};
 use crate::text::{batches, console};
 
@@ -82,7 +83,8 @@ impl GenerateArgs {
         let recipe = Recipe::new(self.size, self.difficulty, symmetry).map_err(Error::msg)?;
         let (seed, shape, symbols) =
             (self.seed.resolve(), self.to.into(), Symbols::usual(self.size));
-        let per_batch = if self.size > Size::NINE { 1 } else { 16 };
+        let per_batch = if self.size > Size::NINE { 1 } else { 64 };
+        let solver = Solver { level: context.level, timeout: None };
         console::begin_task("puzzles", Some(self.count).filter(|&count| count < u64::MAX));
 
         let (mut next, mut spacer) = (0, Spacer::default());
@@ -92,9 +94,9 @@ impl GenerateArgs {
             Ok(next < self.count)
         };
         let work = |batch: &mut Batch| {
-            for index in batch.indices.clone() {
+            for puzzle in recipe.puzzles(solver, seed, batch.indices.clone()) {
                 let mut text = Vec::new();
-                format::write(&recipe.puzzle(seed, index), &symbols, shape, &mut text);
+                format::write(&puzzle, &symbols, shape, &mut text);
                 batch.texts.push(text);
                 console::advance(1);
             }

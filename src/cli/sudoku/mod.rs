@@ -1,11 +1,12 @@
 //! `sudoku`: solves, checks, explains, edits and generates puzzles.
 
-mod batch;
 mod generate;
 mod moves;
 mod play;
+mod questions;
 mod save;
 mod source;
+mod stream;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -13,14 +14,14 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use self::batch::{CountArgs, ExplainArgs, SearchArgs, SolveArgs};
 use self::generate::GenerateArgs;
 use self::moves::{CellArgs, EditArgs, InfoArgs, MoveArgs, SetArgs};
 use self::play::PlayArgs;
+use self::questions::{CountArgs, ExplainArgs, SearchArgs, SolveArgs};
 use super::{Answer, Common, Context, Tool, values};
 use crate::sudoku::format::Shape;
 use crate::sudoku::game::Command as Move;
-use crate::sudoku::solve::Deadline;
+use crate::sudoku::solve::Solver;
 use crate::sudoku::{Size, Symbols};
 
 /// Solve, check, explain, edit and generate sudoku puzzles
@@ -120,7 +121,7 @@ impl From<ShapeName> for Shape {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 struct TimeArgs {
     /// Give up on a puzzle after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -128,8 +129,8 @@ struct TimeArgs {
 }
 
 impl TimeArgs {
-    fn deadline(&self) -> Deadline {
-        Deadline::after(self.timeout)
+    fn solver(&self, context: &Context) -> Solver {
+        Solver { level: context.level, timeout: self.timeout }
     }
 }
 

@@ -37,7 +37,7 @@ pub struct MoveArgs {
     print: PrintArgs,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct RuleArgs {
     /// Also refuse a move after which there is no solution
     #[arg(long)]
@@ -86,9 +86,8 @@ struct Instruction {
 }
 
 impl RuleArgs {
-    /// Their deadline runs from now.
-    pub fn rules(&self) -> Rules {
-        Rules { is_strict: self.strict, deadline: self.time.deadline() }
+    pub fn rules(&self, context: &Context) -> Rules {
+        Rules { is_strict: self.strict, solver: self.time.solver(context) }
     }
 }
 
@@ -172,6 +171,7 @@ impl MoveArgs {
         rules: Option<&RuleArgs>,
     ) -> Result<Answer> {
         let (mut spacer, paths) = (Spacer::default(), self.input.paths());
+        let rules = rules.unwrap_or(&RuleArgs::default()).rules(context);
         let mut is_alone = paths.len() == 1;
         for path in paths {
             let saved = self.print.save.then(|| Saved::create(context, path)).transpose()?;
@@ -203,8 +203,7 @@ impl MoveArgs {
 }
 
 /// Returns what the hints have said.
-fn play(game: &mut Game, script: &[Instruction], rules: Option<&RuleArgs>) -> Result<Vec<String>> {
-    let rules = rules.map_or_else(Rules::default, RuleArgs::rules);
+fn play(game: &mut Game, script: &[Instruction], rules: Rules) -> Result<Vec<String>> {
     let mut news = Vec::new();
     for Instruction { command, origin } in script {
         news.extend(game.apply(command, rules).map_err(|error| match origin {

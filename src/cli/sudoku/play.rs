@@ -28,7 +28,7 @@ impl PlayArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
         let [path] = self.input.paths()[..] else { anyhow::bail!("play takes one file") };
         play(&context.prompt(), &Folder { context, input: &self.input }, path, &|| {
-            self.rules.rules()
+            self.rules.rules(context)
         })?;
         Ok(Answer::Yes)
     }

@@ -5,12 +5,16 @@ use proptest::sample::select;
 
 use super::{Difficulty, Marks, TECHNIQUES, grade, steps};
 use crate::sudoku::generate::{Recipe, Symmetry};
-use crate::sudoku::solve::{Deadline, search};
+use crate::sudoku::solve::Solver;
 use crate::sudoku::{Board, Size};
 use crate::testing::seeded;
 
+fn solver() -> Solver {
+    Solver { level: fearless_simd::Level::new(), timeout: None }
+}
+
 fn only_solution(puzzle: &Board) -> Board {
-    let found = search(puzzle, 2, Deadline::default()).unwrap();
+    let found = solver().search(puzzle, 2).unwrap();
     assert_eq!(found.count, 1);
     found.first.unwrap()
 }
@@ -20,8 +24,9 @@ fn only_solution(puzzle: &Board) -> Board {
 fn no_step_ever_removes_a_value_of_the_solution() {
     let mut used = BTreeSet::new();
     for (size, count) in [(Size::FOUR, 20), (Size::NINE, 150), (Size::SIXTEEN, 1)] {
-        for index in 0..count {
-            let puzzle = Recipe::new(size, None, Symmetry::None).unwrap().puzzle(1, index);
+        for puzzle in
+            Recipe::new(size, None, Symmetry::None).unwrap().puzzles(solver(), 1, 0..count)
+        {
             let solution = only_solution(&puzzle);
             let (mut marks, mut board) = (Marks::new(&puzzle), puzzle.clone());
             for taken in steps(&puzzle, &solution) {
@@ -57,7 +62,9 @@ proptest! {
     fn generated_puzzles_are_as_asked(
         difficulty in select(Difficulty::ALL.to_vec()), symmetry in select(vec![Symmetry::None, Symmetry::Rotate, Symmetry::Mirror]), seed: u64,
     ) {
-        let puzzle = Recipe::new(Size::NINE, Some(difficulty), symmetry).unwrap().puzzle(seed, 0);
+        let recipe = Recipe::new(Size::NINE, Some(difficulty), symmetry).unwrap();
+        let puzzle = recipe.puzzles(solver(), seed, 0..3).remove(1);
+        prop_assert_eq!(&recipe.puzzles(solver(), seed, 1..2)[0], &puzzle);
         prop_assert_eq!(grade(&puzzle), difficulty);
         let has_guess = steps(&puzzle, &only_solution(&puzzle)).any(|step| step.technique == "guess");
         prop_assert_eq!(has_guess, difficulty == Difficulty::Expert);

@@ -138,20 +138,10 @@ pub fn search(board: &Board, limit: u64, deadline: Deadline) -> Result<Option<Fo
 
 /// Whether a board that has a solution can quickly be shown to have no other.
 pub fn is_surely_unique(board: &Board) -> bool {
-    let deadline = Deadline::default();
-    let found = if board.size == Size::NINE {
-        super::bands::search(board, 2, deadline).map(Some)
-    } else {
-        Search {
-            found: Found::up_to(2),
-            deadline,
-            patience: GENERATOR_PATIENCE,
-            fruitless: 0,
-            random: None,
-        }
-        .run(board)
-    };
-    matches!(found, Ok(Some(Found { count: 1, .. })))
+    let (found, deadline) = (Found::up_to(2), Deadline::default());
+    let search =
+        Search { found, deadline, patience: GENERATOR_PATIENCE, fruitless: 0, random: None };
+    matches!(search.run(board), Ok(Some(Found { count: 1, .. })))
 }
 
 /// A full board of up to 16x16.

@@ -5,7 +5,8 @@ use crate::sudoku::Board;
 use crate::sudoku::digits::Digit;
 
 /// The givens must not clash.
-pub fn solve(board: &mut Board, deadline: Deadline) -> Result<(), Failure> {
+pub fn solve(puzzle: &Board, deadline: Deadline) -> Result<Board, Failure> {
+    let mut board = puzzle.clone();
     let (geometry, all) = (board.size.geometry(), board.size.all_digits().0);
     let mut taken: Vec<u64> = board.taken().iter().map(|digits| digits.0).collect();
     let empty: Vec<_> =
@@ -31,5 +32,5 @@ pub fn solve(board: &mut Board, deadline: Deadline) -> Result<(), Failure> {
     for (cell, (_, bit)) in empty.into_iter().zip(trials) {
         board.cells[cell] = Some(Digit::from_index(bit.trailing_zeros() as usize));
     }
-    Ok(())
+    Ok(board)
 }

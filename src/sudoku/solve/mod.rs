@@ -2,33 +2,26 @@
 //! on every machine.
 
 mod backtrack;
-mod bands;
 mod brute;
 mod clauses;
+mod lanes;
 #[cfg(test)]
 mod tests;
 
 use std::time::{Duration, Instant};
 
-pub use self::backtrack::{is_surely_unique, random_solution};
+use fearless_simd::Level;
+
+pub use self::backtrack::random_solution;
 use super::board::Clash;
 use super::geometry::Cell;
 use super::{Board, Size, Symbols};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    Fast,
-    /// Fills cells that allow one digit, until there are none.
-    Singles,
-    /// Tries the digits in order in each empty cell, in reading order.
-    Brute,
-}
-
 #[derive(Clone, Copy, Default)]
-pub struct Deadline(Option<Instant>);
+struct Deadline(Option<Instant>);
 
 impl Deadline {
-    pub fn after(timeout: Option<Duration>) -> Self {
+    fn after(timeout: Option<Duration>) -> Self {
         Self(timeout.and_then(|timeout| Instant::now().checked_add(timeout)))
     }
 
@@ -71,6 +64,7 @@ impl Failure {
 }
 
 /// The solutions that a search has met.
+#[derive(Debug, PartialEq, Eq)]
 pub struct Found {
     pub count: u64,
     pub first: Option<Board>,
@@ -92,65 +86,106 @@ impl Found {
     }
 }
 
-/// Counts the solutions up to `limit`. Clashing givens are a failure; having no solution is not.
-pub fn search(board: &Board, limit: u64, deadline: Deadline) -> Result<Found, Failure> {
-    if let Some(clash) = board.clash() {
-        return Err(Failure::Clash(clash));
-    }
-    if board.size == Size::NINE {
-        return bands::search(board, limit, deadline);
-    }
-    if board.size <= Size::SIXTEEN
-        && let Some(found) = backtrack::search(board, limit, deadline)?
-    {
-        return Ok(found);
-    }
-    clauses::search(board, limit, deadline)
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Want {
     Any,
     Unique,
 }
 
-/// Solves `board` in place. On failure it is as it was, or as far as singles came.
-pub fn solve(
-    board: &mut Board,
-    method: Method,
-    want: Want,
-    deadline: Deadline,
-) -> Result<(), Failure> {
-    if method == Method::Fast || want == Want::Unique {
-        let found = search(board, if want == Want::Unique { 2 } else { 1 }, deadline)?;
-        let solution = found.first.ok_or_else(|| why_unsolvable(board))?;
-        if found.count > 1 {
-            return Err(Failure::Several);
+#[derive(Clone, Copy)]
+pub struct Solver {
+    pub level: Level,
+    /// For each search.
+    pub timeout: Option<Duration>,
+}
+
+impl Solver {
+    /// Counts the solutions of each puzzle up to `limit`. Clashing givens are a failure; having no
+    /// solution is not. Many 9x9 puzzles at once take far less time than one by one.
+    pub fn search_all(self, puzzles: &[&Board], limit: u64) -> Vec<Result<Found, Failure>> {
+        let mut results = Vec::with_capacity(puzzles.len());
+        for alike in puzzles.chunk_by(|a, b| a.size == b.size) {
+            if alike[0].size != Size::NINE {
+                results.extend(alike.iter().map(|puzzle| self.search_any_size(puzzle, limit)));
+                continue;
+            }
+            // The first deductions refute clashing givens, so only then is there a clash to name.
+            let found = lanes::search_all(self.level, alike, limit, self.timeout);
+            results.extend(found.into_iter().zip(alike).map(|(found, puzzle)| match found {
+                Ok(Found { count: 0, .. }) => check_givens(puzzle).and(found),
+                _ => found,
+            }));
         }
-        // A solution that is the only one is also the one that `brute` would reach.
-        if method != Method::Singles {
-            *board = solution;
-            return Ok(());
+        results
+    }
+
+    pub fn search(self, puzzle: &Board, limit: u64) -> Result<Found, Failure> {
+        self.search_all(&[puzzle], limit).swap_remove(0)
+    }
+
+    fn search_any_size(self, puzzle: &Board, limit: u64) -> Result<Found, Failure> {
+        check_givens(puzzle)?;
+        let deadline = Deadline::after(self.timeout);
+        if puzzle.size <= Size::SIXTEEN
+            && let Some(found) = backtrack::search(puzzle, limit, deadline)?
+        {
+            return Ok(found);
         }
+        clauses::search(puzzle, limit, deadline)
     }
-    if let Some(clash) = board.clash() {
-        return Err(Failure::Clash(clash));
+
+    /// The first solution of each puzzle.
+    pub fn solve_all(self, puzzles: &[&Board], want: Want) -> Vec<Result<Board, Failure>> {
+        let results = self.search_all(puzzles, if want == Want::Unique { 2 } else { 1 });
+        let solution = |(found, puzzle): (Result<Found, Failure>, &&Board)| match found? {
+            Found { count: 2.., .. } => Err(Failure::Several),
+            Found { first, .. } => first.ok_or_else(|| why_unsolvable(puzzle)),
+        };
+        results.into_iter().zip(puzzles).map(solution).collect()
     }
-    if method == Method::Singles {
-        while let Some((cell, digit)) = board.first_single() {
-            board.cells[cell] = Some(digit);
+
+    pub fn solve(self, puzzle: &Board) -> Result<Board, Failure> {
+        self.solve_all(&[puzzle], Want::Any).swap_remove(0)
+    }
+
+    /// Tries the digits in order in each empty cell, in reading order.
+    pub fn solve_by_brute_force(self, puzzle: &Board) -> Result<Board, Failure> {
+        check_givens(puzzle)?;
+        check_cells(puzzle)?;
+        brute::solve(puzzle, Deadline::after(self.timeout))
+    }
+
+    /// Whether each of `puzzles`, which have a solution, can quickly be shown to have no other.
+    pub fn are_surely_unique(self, puzzles: &[&Board]) -> Vec<bool> {
+        if puzzles.iter().any(|puzzle| puzzle.size != Size::NINE) {
+            return puzzles.iter().copied().map(backtrack::is_surely_unique).collect();
         }
-    }
-    if let Some(cell) = board.dead_cells().next() {
-        return Err(Failure::DeadCell(cell));
-    }
-    match board.cells.iter().filter(|cell| cell.is_none()).count() {
-        0 => Ok(()),
-        empty if method == Method::Singles => Err(Failure::Stuck(empty)),
-        _ => brute::solve(board, deadline),
+        let results = self.search_all(puzzles, 2);
+        results.iter().map(|found| matches!(found, Ok(Found { count: 1, .. }))).collect()
     }
 }
 
+/// Fills cells that allow one digit, until there are none. A failure leaves those that were filled.
+pub fn fill_singles(board: &mut Board) -> Result<(), Failure> {
+    check_givens(board)?;
+    while let Some((cell, digit)) = board.first_single() {
+        board.cells[cell] = Some(digit);
+    }
+    check_cells(board)?;
+    match board.cells.iter().filter(|cell| cell.is_none()).count() {
+        0 => Ok(()),
+        empty => Err(Failure::Stuck(empty)),
+    }
+}
+
+fn check_givens(board: &Board) -> Result<(), Failure> {
+    board.clash().map_or(Ok(()), |clash| Err(Failure::Clash(clash)))
+}
+
+fn check_cells(board: &Board) -> Result<(), Failure> {
+    board.dead_cells().next().map_or(Ok(()), |cell| Err(Failure::DeadCell(cell)))
+}
+
 fn why_unsolvable(board: &Board) -> Failure {
-    board.dead_cells().next().map_or(Failure::NoSolution, Failure::DeadCell)
+    check_cells(board).err().unwrap_or(Failure::NoSolution)
 }

@@ -1,15 +1,20 @@
 //! Every solver beside a model that tries each digit in the first empty cell.
 
+use std::time::Duration;
+
+use fearless_simd::Level;
 use proptest::prelude::*;
 
-use super::{
-    Deadline, Failure, Found, Method, Want, backtrack, bands, clauses, random_solution, search,
-    solve,
-};
+use super::{Deadline, Failure, Found, Solver, backtrack, clauses, random_solution};
 use crate::random::Random;
+use crate::simd::levels;
 use crate::sudoku::digits::Digit;
 use crate::sudoku::{Board, Size};
 use crate::testing::seeded;
+
+fn solver(level: Level) -> Solver {
+    Solver { level, timeout: None }
+}
 
 fn fits(board: &Board, cell: usize, digit: Digit) -> bool {
     let (side, box_side) = (board.size.side(), board.size.box_side());
@@ -64,26 +69,76 @@ proptest! {
         slow_solutions(&mut puzzle.clone(), 30, &mut expected);
 
         let mut searches = vec![clauses::search(&puzzle, 30, forever), backtrack::search(&puzzle, 30, forever).map(Option::unwrap)];
-        searches.extend((size == Size::NINE).then(|| bands::search(&puzzle, 30, forever)));
+        searches.extend(levels().map(|level| solver(level).search(&puzzle, 30)));
         for Found { count, first, .. } in searches.into_iter().map(Result::unwrap) {
             prop_assert_eq!((count as usize, first.is_some()), (expected.len(), count > 0));
             first.inspect(|first| assert_solves(first, &puzzle));
         }
-        let mut board = puzzle.clone();
-        prop_assert_eq!(solve(&mut board, Method::Brute, Want::Any, forever).is_ok(), !expected.is_empty());
-        prop_assert_eq!(&board, expected.first().unwrap_or(&puzzle));
+        prop_assert_eq!(solver(Level::new()).solve_by_brute_force(&puzzle).ok(), expected.into_iter().next());
     }
 
     #[test]
     fn a_clash_is_found_exactly_when_there_is_one(digits in proptest::collection::vec(prop_oneof![9 => Just(0), 1 => 1..=9u8], 81)) {
         let board = Board { size: Size::NINE, cells: digits.into_iter().map(Digit::new).collect() };
         prop_assert_eq!(board.clash().is_none(), board.filled().all(|(cell, digit)| fits(&board, cell, digit)));
+        for level in levels() {
+            prop_assert_eq!(solver(level).search(&board, 1).err(), board.clash().map(Failure::Clash));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+    /// Lanes are handed on and shared differently in each of these ways to ask.
+    #[test]
+    fn an_answer_depends_on_neither_the_batch_nor_the_lanes_nor_the_limit(
+        shapes in proptest::collection::vec((55..=100u64, any::<bool>()), 1..70), limit in 1..40u64, seed: u64,
+    ) {
+        let mut random = Random::new(seed);
+        let puzzle = |(percent, is_spoiled)| punctured(random_solution(Size::NINE, &mut random), percent, is_spoiled, &mut random);
+        let puzzles: Vec<_> = shapes.into_iter().map(puzzle).collect();
+        let puzzles: Vec<_> = puzzles.iter().collect();
+        let alone: Vec<_> = puzzles.iter().map(|puzzle| solver(Level::new()).search(puzzle, limit)).collect();
+        for level in levels() {
+            prop_assert_eq!(&solver(level).search_all(&puzzles, limit), &alone);
+        }
+        let firsts = solver(Level::new()).search_all(&puzzles, 1);
+        for ((puzzle, found), first) in puzzles.into_iter().zip(alone).zip(firsts) {
+            let (found, expected) = (found.unwrap(), clauses::search(puzzle, limit, Deadline::default()).unwrap());
+            prop_assert_eq!(found.count, expected.count);
+            prop_assert_eq!(&found.first, &first.unwrap().first);
+            found.first.inspect(|first| assert_solves(first, puzzle));
+        }
+    }
+}
+
+#[test]
+fn lanes_that_share_a_puzzle_count_each_solution_once() {
+    let mut puzzle = random_solution(Size::NINE, &mut Random::new(1));
+    puzzle.cells[..36].fill(None);
+    let expected =
+        backtrack::search(&puzzle, u64::MAX, Deadline::default()).unwrap().unwrap().count;
+    assert!(expected > 1000, "{expected}");
+    for level in levels() {
+        assert_eq!(solver(level).search(&puzzle, u64::MAX).unwrap().count, expected);
+    }
+}
+
+#[test]
+fn a_timeout_spares_the_other_puzzles_of_its_batch() {
+    let (empty, full) =
+        (Board::empty(Size::NINE), random_solution(Size::NINE, &mut Random::new(1)));
+    for level in levels() {
+        let solver = Solver { level, timeout: Some(Duration::ZERO) };
+        let results = solver.search_all(&[&full, &empty, &full], u64::MAX);
+        let counts: Vec<_> = results.into_iter().map(|found| Ok(found?.count)).collect();
+        assert_eq!(counts, [Ok(1), Err(Failure::TimedOut), Ok(1)]);
     }
 }
 
 #[test]
 fn large_boards_are_solved_from_empty_and_from_nearly_full() {
-    let first = |board: &Board| search(board, 1, Deadline::default()).unwrap().first.unwrap();
+    let first = |board: &Board| solver(Level::new()).solve(board).unwrap();
     for side in [25, 36] {
         let empty = Board::empty(Size::with_side(side).unwrap());
         let puzzle = punctured(first(&empty), 40, false, &mut Random::new(1));
@@ -93,9 +148,9 @@ fn large_boards_are_solved_from_empty_and_from_nearly_full() {
 
 #[test]
 fn every_solver_stops_at_its_deadline() {
-    let passed = Deadline::after(Some(std::time::Duration::ZERO));
+    let solver = Solver { level: Level::new(), timeout: Some(Duration::ZERO) };
     for side in [9, 16, 25] {
-        let found = search(&Board::empty(Size::with_side(side).unwrap()), u64::MAX, passed);
+        let found = solver.search(&Board::empty(Size::with_side(side).unwrap()), u64::MAX);
         assert_eq!(found.err(), Some(Failure::TimedOut));
     }
 }

@@ -1,0 +1,228 @@
+//! The commands that ask the same question of each puzzle: solve, count, check and explain.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+
+use super::stream::{Form, Question, Verdict};
+use super::{InputArgs, PrintArgs, TimeArgs};
+use crate::cli::{Answer, Context, values};
+use crate::sudoku::format::{self, Puzzle};
+use crate::sudoku::solve::{self, Failure, Found, Solver, Want};
+use crate::sudoku::{Board, explain};
+use crate::text::number::push_integer;
+
+#[derive(Args)]
+pub struct SearchArgs {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    time: TimeArgs,
+}
+
+#[derive(Args)]
+pub struct SolveArgs {
+    /// How to solve: fast, singles or brute
+    #[arg(long, default_value = "fast", ignore_case = true, hide_possible_values = true)]
+    method: Method,
+
+    /// Refuse a puzzle that has several solutions
+    #[arg(long)]
+    unique: bool,
+
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    print: PrintArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Method {
+    Fast,
+    Singles,
+    Brute,
+}
+
+#[derive(Args)]
+pub struct CountArgs {
+    /// Stop counting at N
+    #[arg(long, value_name = "N", default_value = "1000")]
+    #[arg(value_parser = |text: &str| values::count_between(text, 1, u64::MAX))]
+    limit: u64,
+
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    /// Print a level for each puzzle instead: easy, medium, hard or expert
+    #[arg(long)]
+    grade: bool,
+
+    /// Leave out the header
+    #[arg(long)]
+    no_header: bool,
+
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+type Solution = Result<Board, Failure>;
+
+impl SolveArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        let want = if self.unique { Want::Unique } else { Want::Any };
+        let solve = Solve { solver: self.search.time.solver(context), method: self.method, want };
+        let form = Form { boards: Some(&self.print), header: "" };
+        self.search.input.answer_all(context, form, &solve)
+    }
+}
+
+struct Solve {
+    solver: Solver,
+    method: Method,
+    want: Want,
+}
+
+impl Question for Solve {
+    type Finding = Solution;
+
+    fn examine(&self, puzzles: &[&Board]) -> Vec<Solution> {
+        match (self.method, self.want) {
+            (Method::Singles, Want::Any) => puzzles.iter().map(|&it| Ok(it.clone())).collect(),
+            (Method::Brute, Want::Any) => {
+                puzzles.iter().map(|puzzle| self.solver.solve_by_brute_force(puzzle)).collect()
+            }
+            // A solution that is the only one is also the one that `brute` would reach.
+            _ => self.solver.solve_all(puzzles, self.want),
+        }
+    }
+
+    fn answer(&self, puzzle: &Puzzle, solution: Solution, text: &mut Vec<u8>) -> Verdict {
+        let (board, outcome) = match solution {
+            Ok(_) if self.method == Method::Singles => {
+                let mut board = puzzle.board.clone();
+                let outcome = solve::fill_singles(&mut board);
+                (board, outcome)
+            }
+            Ok(solution) => (solution, Ok(())),
+            Err(failure) => (puzzle.board.clone(), Err(failure)),
+        };
+        format::write(&board, &puzzle.symbols, puzzle.shape, text);
+        outcome.map_or_else(Verdict::Failed, |()| Verdict::Yes)
+    }
+}
+
+impl CountArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        let count = Count { solver: self.search.time.solver(context), limit: self.limit };
+        self.search.input.answer_all(context, Form::default(), &count)
+    }
+}
+
+struct Count {
+    solver: Solver,
+    limit: u64,
+}
+
+impl Question for Count {
+    type Finding = Result<Found, Failure>;
+
+    fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding> {
+        self.solver.search_all(puzzles, self.limit)
+    }
+
+    fn answer(&self, _: &Puzzle, found: Self::Finding, text: &mut Vec<u8>) -> Verdict {
+        match found {
+            Ok(found) => {
+                push_integer(text, found.count);
+                text.push(b'\n');
+                Verdict::Yes
+            }
+            Err(Failure::TimedOut) => say(text, TIMEOUT, Verdict::Failed(Failure::TimedOut)),
+            Err(_) => say(text, "0", Verdict::Yes),
+        }
+    }
+}
+
+impl SearchArgs {
+    pub fn check(&self, context: &Context) -> Result<Answer> {
+        self.input.answer_all(context, Form::default(), &Check(self.time.solver(context)))
+    }
+}
+
+struct Check(Solver);
+
+impl Question for Check {
+    type Finding = Solution;
+
+    fn examine(&self, puzzles: &[&Board]) -> Vec<Solution> {
+        self.0.solve_all(puzzles, Want::Unique)
+    }
+
+    fn answer(&self, puzzle: &Puzzle, solution: Solution, text: &mut Vec<u8>) -> Verdict {
+        match solution {
+            Ok(_) if puzzle.board.is_full() => say(text, "solved", Verdict::Yes),
+            Ok(_) => say(text, "unique", Verdict::Yes),
+            Err(failure @ (Failure::Several | Failure::NoSolution)) => {
+                say(text, word_for(failure), Verdict::No)
+            }
+            Err(failure) => say(text, word_for(failure), Verdict::Failed(failure)),
+        }
+    }
+}
+
+impl ExplainArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        let header = if self.grade || self.no_header { "" } else { explain::HEADER };
+        let explain = Explain { solver: self.search.time.solver(context), only_grade: self.grade };
+        self.search.input.answer_all(context, Form { boards: None, header }, &explain)
+    }
+}
+
+struct Explain {
+    solver: Solver,
+    only_grade: bool,
+}
+
+impl Question for Explain {
+    type Finding = Solution;
+
+    fn examine(&self, puzzles: &[&Board]) -> Vec<Solution> {
+        self.solver.solve_all(puzzles, Want::Any)
+    }
+
+    fn answer(&self, puzzle: &Puzzle, solution: Solution, text: &mut Vec<u8>) -> Verdict {
+        let Puzzle { board, symbols, .. } = puzzle;
+        match solution {
+            Ok(_) if self.only_grade => say(text, explain::grade(board).name(), Verdict::Yes),
+            Ok(solution) => {
+                for (number, step) in (1..).zip(explain::steps(board, &solution)) {
+                    text.extend(step.row(number, board.size, symbols).bytes());
+                }
+                Verdict::Yes
+            }
+            Err(failure) if self.only_grade => {
+                say(text, word_for(failure), Verdict::Failed(failure))
+            }
+            Err(failure) => Verdict::Failed(failure),
+        }
+    }
+}
+
+const TIMEOUT: &str = "timeout";
+
+fn word_for(failure: Failure) -> &'static str {
+    match failure {
+        Failure::Clash(_) => "invalid",
+        Failure::Several => "multiple",
+        Failure::TimedOut => TIMEOUT,
+        Failure::DeadCell(_) | Failure::NoSolution | Failure::Stuck(_) => "unsolvable",
+    }
+}
+
+fn say(text: &mut Vec<u8>, word: &str, verdict: Verdict) -> Verdict {
+    text.extend_from_slice(word.as_bytes());
+    text.push(b'\n');
+    verdict
+}

@@ -1,0 +1,137 @@
+//! Answers a stream of puzzles, in order and on all cores.
+
+use anyhow::Result;
+
+use super::save::{Saved, Spacer};
+use super::source::Source;
+use super::{InputArgs, PrintArgs};
+use crate::cli::{Answer, Context};
+use crate::sudoku::format::{Puzzle, Shape};
+use crate::sudoku::solve::Failure;
+use crate::sudoku::{Board, Size};
+use crate::text::{Fault, Output, Wait, batches, console};
+
+/// Of 9x9 puzzles; a larger one is a batch by itself.
+const PUZZLES_PER_BATCH: usize = 512;
+
+/// How one puzzle was answered.
+pub enum Verdict {
+    Yes,
+    /// The answer is no, and the output says why.
+    No,
+    Failed(Failure),
+}
+
+/// What a command asks about each puzzle.
+pub trait Question: Sync {
+    type Finding;
+
+    /// Works on a whole batch, since the solver is quickest that way.
+    fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding>;
+
+    /// Appends the answer for one puzzle to `text`.
+    fn answer(&self, puzzle: &Puzzle, finding: Self::Finding, text: &mut Vec<u8>) -> Verdict;
+}
+
+/// What the answers look like.
+#[derive(Default)]
+pub struct Form<'a> {
+    /// How to print them, if they are boards.
+    pub boards: Option<&'a PrintArgs>,
+    pub header: &'a str,
+}
+
+#[derive(Default)]
+struct Batch {
+    /// Each puzzle, and what goes before its answer.
+    puzzles: Vec<(Puzzle, &'static [u8])>,
+    text: Vec<u8>,
+    complaints: Vec<Fault>,
+    has_no: bool,
+}
+
+impl InputArgs {
+    pub fn answer_all(
+        &self,
+        context: &Context,
+        mut form: Form,
+        question: &impl Question,
+    ) -> Result<Answer> {
+        console::begin_task("puzzles", None);
+        let (mut spacer, mut has_no) = (Spacer::default(), false);
+        for path in self.paths() {
+            if form.boards.is_some_and(|print| print.save) {
+                let saved = Saved::create(context, path)?;
+                let source = self.open(context, path)?;
+                has_no |=
+                    form.answer(context, source, &saved.output, &mut Spacer::default(), question)?;
+                saved.output.finish()?;
+            } else {
+                has_no |= form.answer(
+                    context,
+                    self.open(context, path)?,
+                    &context.output,
+                    &mut spacer,
+                    question,
+                )?;
+            }
+        }
+        Ok(if has_no { Answer::No } else { Answer::Yes })
+    }
+}
+
+impl Form<'_> {
+    /// Answers the puzzles of one file. True if some answer was no.
+    fn answer(
+        &mut self,
+        context: &Context,
+        mut source: Source,
+        output: &Output,
+        spacer: &mut Spacer,
+        question: &impl Question,
+    ) -> Result<bool> {
+        let (name, boards) = (source.name.clone(), self.boards);
+        let fill = |batch: &mut Batch| loop {
+            let wait = if batch.puzzles.is_empty() { Wait::Yes } else { Wait::No };
+            let Some((mut puzzle, _)) = source.next(wait)? else { return Ok(wait == Wait::No) };
+            let gap = boards.map_or(&b""[..], |print| {
+                puzzle.shape = print.to.map_or(puzzle.shape, Shape::from);
+                spacer.gap(puzzle.shape)
+            });
+            let is_large = puzzle.board.size > Size::NINE;
+            batch.puzzles.push((puzzle, gap));
+            if is_large || batch.puzzles.len() == PUZZLES_PER_BATCH {
+                return Ok(true);
+            }
+        };
+        let work = |batch: &mut Batch| {
+            batch.text.clear();
+            let count = batch.puzzles.len() as u64;
+            let boards: Vec<_> = batch.puzzles.iter().map(|(puzzle, _)| &puzzle.board).collect();
+            let findings = question.examine(&boards);
+            for ((puzzle, gap), finding) in batch.puzzles.drain(..).zip(findings) {
+                batch.text.extend_from_slice(gap);
+                let verdict = question.answer(&puzzle, finding, &mut batch.text);
+                batch.has_no |= !matches!(verdict, Verdict::Yes);
+                if let Verdict::Failed(failure) = verdict {
+                    let cause = failure.describe(puzzle.board.size, &puzzle.symbols);
+                    batch.complaints.push(Fault::at(puzzle.line, cause).of_file(&name));
+                }
+            }
+            console::advance(count);
+        };
+        let mut has_no = false;
+        let deliver = |batch: &mut Batch| {
+            if !batch.text.is_empty() {
+                output.write(std::mem::take(&mut self.header))?;
+            }
+            output.write(&batch.text)?;
+            batch.complaints.drain(..).for_each(console::report);
+            has_no |= batch.has_no;
+            Ok(())
+        };
+        batches::run(context.threads, &context.output, fill, work, deliver)?;
+        output.write(std::mem::take(&mut self.header))?;
+        Ok(has_no)
+    }
+}
