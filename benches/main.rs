@@ -20,11 +20,13 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 8] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 10] = [
     ("startup", &[], startup::run),
     ("ca-run", &["type bgolly"], automata::run),
     ("strategy", &["type mawk"], strategy::run),
-    ("sudoku", &["type qqwing"], sudoku::run),
+    ("solve", &["type qqwing"], sudoku::solve),
+    ("generate", &["type qqwing"], sudoku::generate),
+    ("puzzles", &[], sudoku::long_stream),
     ("birds", &["python3 -c 'import numpy, polars'"], birds::rows),
     ("plot", &["type gnuplot", "type pdftotext"], birds::plot),
     ("transport", &[], transport::speed),

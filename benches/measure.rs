@@ -1,5 +1,6 @@
 //! Times whole processes, taking turns, and prints the medians.
 
+use std::fs::File;
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -52,7 +53,8 @@ impl Bench {
     }
 
     /// Runs each command `rounds` times, in turns so that a noisy moment hits all alike. A command
-    /// is words between spaces; its output is discarded.
+    /// is words between spaces, perhaps with `NAME=value` before and `<file` after them. Its output
+    /// is discarded.
     pub fn race<const N: usize>(&self, rounds: usize, commands: [&str; N]) -> Result<[Cost; N]> {
         let mut samples = [const { Vec::new() }; N];
         for _ in 0..rounds {
@@ -78,9 +80,14 @@ impl Bench {
     }
 
     fn measure(&self, line: &str) -> Result<Cost> {
-        let words: Vec<_> = line.split(' ').collect();
-        let mut command = self.command(words[0]);
-        command.args(&words[1..]).stdout(Stdio::null()).stderr(Stdio::null());
+        let (words, input) = line.split_once(" <").map_or((line, None), |(a, b)| (a, Some(b)));
+        let mut words = words.split(' ').peekable();
+        let setting = words.next_if(|word| word.contains('=')).and_then(|it| it.split_once('='));
+        let mut command = self.command(words.next().unwrap_or_default());
+        command.args(words).envs(setting).stdout(Stdio::null()).stderr(Stdio::null());
+        if let Some(input) = input {
+            command.stdin(File::open(self.path(input))?);
+        }
         let started = Instant::now();
         let (status, usage) = reap(command.spawn()?);
         let wall = started.elapsed().as_secs_f64();
@@ -104,6 +111,10 @@ fn reap(child: std::process::Child) -> (i32, libc::rusage) {
     }
 }
 
+pub fn print_heading(what: &str) -> Result<()> {
+    Ok(writeln!(stdout(), " {what}")?)
+}
+
 pub fn print_ratio(what: &str, slower: f64, faster: f64) -> Result<()> {
-    Ok(writeln!(stdout(), "  {:8.1} x  {what}", slower / faster)?)
+    Ok(writeln!(stdout(), "  {:8.2} x  {what}", slower / faster)?)
 }

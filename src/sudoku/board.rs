@@ -1,5 +1,7 @@
 //! A board, and what its filled cells allow.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::digits::{Digit, Digits};
 use super::geometry::{Cell, Unit};
 use super::{Size, Symbols};
@@ -7,7 +9,8 @@ use super::{Size, Symbols};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     pub size: Size,
-    pub cells: Vec<Option<Digit>>,
+    /// Up to 9x9 they need no allocation, which would take a fifth of the time of an easy puzzle.
+    pub cells: SmallVec<[Option<Digit>; 81]>,
 }
 
 /// Two cells of a unit that hold the same digit.
@@ -31,7 +34,7 @@ impl Clash {
 
 impl Board {
     pub fn empty(size: Size) -> Self {
-        Self { size, cells: vec![None; size.cell_count()] }
+        Self { size, cells: smallvec![None; size.cell_count()] }
     }
 
     /// Each cell holds the number of its column.

@@ -1,10 +1,12 @@
 //! Works through a stream on several threads and keeps its order.
 //!
-//! Every thread runs the same loop on a batch of its own: *fill* it, *work* on it, *deliver* it.
-//! Filling and delivering take turns, in the same order; only the work overlaps. So a batch stays
-//! in one core's cache, memory is one batch per thread, and the first error in the stream is the
-//! one reported, whatever the number of threads.
+//! Every thread runs the same loop: *fill* a batch, *work* on it, *deliver* it. Filling and
+//! delivering take turns, in the same order; only the work overlaps. So a batch mostly stays in one
+//! core's cache, and the first error in the stream is the one reported, whatever the number of
+//! threads. A thread that finishes before its turn leaves its batch for another to deliver and goes
+//! on with a spare one. There are only so many spares, so memory does not grow.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -15,6 +17,9 @@ use super::Output;
 
 /// More threads than this only add memory: one thread reads and one writes at a time.
 const MOST_THREADS: usize = 64;
+
+/// How many finished batches may wait for their turn before their threads wait too.
+const MOST_EARLY: usize = 2;
 
 /// An upper bound on the threads to use. None means one per core.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,7 +39,7 @@ impl Threads {
 ///
 /// `output` is the one that the input was opened with: through it, a failure wakes a thread that
 /// is waiting on a pipe.
-pub fn run<B: Default>(
+pub fn run<B: Default + Send>(
     threads: Threads,
     output: &Output,
     fill: impl FnMut(&mut B) -> Result<bool> + Send,
@@ -44,7 +49,13 @@ pub fn run<B: Default>(
     let line = Line {
         intake: Mutex::new(Intake { fill, tickets: 0, closed: false }),
         work,
-        outlet: Mutex::new(Outlet { deliver, turn: 0, failure: None }),
+        outlet: Mutex::new(Outlet {
+            deliver,
+            turn: 0,
+            early: BTreeMap::new(),
+            spares: Vec::new(),
+            failure: None,
+        }),
         turn_changed: Condvar::new(),
         output,
     };
@@ -61,10 +72,10 @@ pub fn run<B: Default>(
     lock(&line.outlet).failure.take().map_or(Ok(()), Err)
 }
 
-struct Line<'a, F, W, D> {
+struct Line<'a, B, F, W, D> {
     intake: Mutex<Intake<F>>,
     work: W,
-    outlet: Mutex<Outlet<D>>,
+    outlet: Mutex<Outlet<B, D>>,
     turn_changed: Condvar,
     output: &'a Output,
 }
@@ -75,19 +86,40 @@ struct Intake<F> {
     closed: bool,
 }
 
-struct Outlet<D> {
+struct Outlet<B, D> {
     deliver: D,
     turn: u64,
+    /// By ticket, each with the result of filling it.
+    early: BTreeMap<u64, (B, Result<bool>)>,
+    spares: Vec<B>,
     failure: Option<anyhow::Error>,
 }
 
-impl<F, W, D> Line<'_, F, W, D> {
-    fn serve<B: Default>(&self, on_ticket: impl Fn(u64))
-    where
-        F: FnMut(&mut B) -> Result<bool>,
-        W: Fn(&mut B),
-        D: FnMut(&mut B) -> Result<()>,
-    {
+impl<B, D: FnMut(&mut B) -> Result<()>> Outlet<B, D> {
+    fn must_wait(&self, ticket: u64) -> bool {
+        self.turn != ticket && self.early.len() >= MOST_EARLY && self.failure.is_none()
+    }
+
+    /// Delivers every batch whose turn has come.
+    fn catch_up(&mut self) {
+        while self.failure.is_none()
+            && let Some((mut batch, filled)) = self.early.remove(&self.turn)
+        {
+            self.failure = (self.deliver)(&mut batch).and(filled).err();
+            self.spares.push(batch);
+            self.turn += 1;
+        }
+    }
+}
+
+impl<B, F, W, D> Line<'_, B, F, W, D>
+where
+    B: Default,
+    F: FnMut(&mut B) -> Result<bool>,
+    W: Fn(&mut B),
+    D: FnMut(&mut B) -> Result<()>,
+{
+    fn serve(&self, on_ticket: impl Fn(u64)) {
         let mut batch = B::default();
         while let Some((ticket, filled)) = self.take(&mut batch) {
             if matches!(filled, Ok(true)) {
@@ -96,24 +128,20 @@ impl<F, W, D> Line<'_, F, W, D> {
             (self.work)(&mut batch);
             let mut outlet = self
                 .turn_changed
-                .wait_while(lock(&self.outlet), |it| it.turn != ticket && it.failure.is_none())
+                .wait_while(lock(&self.outlet), |outlet| outlet.must_wait(ticket))
                 .unwrap_or_else(PoisonError::into_inner);
-            if outlet.failure.is_none() {
-                outlet.failure = (outlet.deliver)(&mut batch).and(filled).err();
-                outlet.turn += 1;
-                self.turn_changed.notify_all();
-            }
+            outlet.early.insert(ticket, (batch, filled));
+            outlet.catch_up();
+            self.turn_changed.notify_all();
             if outlet.failure.is_some() {
                 return self.output.abandon();
             }
+            batch = outlet.spares.pop().unwrap_or_default();
         }
     }
 
     /// Fills `batch` and gives it its place in the order.
-    fn take<B>(&self, batch: &mut B) -> Option<(u64, Result<bool>)>
-    where
-        F: FnMut(&mut B) -> Result<bool>,
-    {
+    fn take(&self, batch: &mut B) -> Option<(u64, Result<bool>)> {
         let mut intake = lock(&self.intake);
         if intake.closed {
             return None;

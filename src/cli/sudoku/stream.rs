@@ -12,7 +12,9 @@ use crate::sudoku::{Board, Size};
 use crate::text::{Fault, Output, Wait, batches, console};
 
 /// Of 9x9 puzzles; a larger one is a batch by itself.
-const PUZZLES_PER_BATCH: usize = 512;
+const PUZZLES_PER_BATCH: usize = 256;
+/// The other threads start after the first batch, so that one is short.
+const PUZZLES_IN_FIRST_BATCH: usize = 32;
 
 /// How one puzzle was answered.
 pub enum Verdict {
@@ -91,6 +93,7 @@ impl Form<'_> {
         question: &impl Question,
     ) -> Result<bool> {
         let (name, boards) = (source.name.clone(), self.boards);
+        let mut room = PUZZLES_IN_FIRST_BATCH;
         let fill = |batch: &mut Batch| loop {
             let wait = if batch.puzzles.is_empty() { Wait::Yes } else { Wait::No };
             let Some((mut puzzle, _)) = source.next(wait)? else { return Ok(wait == Wait::No) };
@@ -100,7 +103,8 @@ impl Form<'_> {
             });
             let is_large = puzzle.board.size > Size::NINE;
             batch.puzzles.push((puzzle, gap));
-            if is_large || batch.puzzles.len() == PUZZLES_PER_BATCH {
+            if is_large || batch.puzzles.len() == room {
+                room = PUZZLES_PER_BATCH;
                 return Ok(true);
             }
         };

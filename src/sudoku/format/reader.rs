@@ -203,14 +203,14 @@ impl Rows {
 /// A short cut for the bulk of all input: 81 digits and dots.
 fn plain_line(line: u64, text: &[u8], hints: &Hints) -> Option<Puzzle> {
     let size = Size::NINE;
-    let is_plain = text.len() == size.cell_count()
-        && hints.symbols.is_none()
+    let text: &[u8; 81] = text.try_into().ok()?;
+    let is_plain = hints.symbols.is_none()
         && hints.size.is_none_or(|hinted| hinted == size)
         && text
             .iter()
             .fold(true, |is_plain, &byte| is_plain & (byte.is_ascii_digit() | (byte == b'.')));
     is_plain.then(|| {
-        let cells = text.iter().map(|byte| Digit::new(byte.saturating_sub(b'0'))).collect();
+        let cells = text.map(|byte| Digit::new(byte.saturating_sub(b'0'))).into();
         Puzzle {
             board: Board { size, cells },
             symbols: Symbols::usual(size),

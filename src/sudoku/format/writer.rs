@@ -16,6 +16,10 @@ pub enum Shape {
 pub fn write(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>) {
     let (side, box_side) = (board.size.side(), board.size.box_side());
     let push_cells = |text: &mut Vec<u8>, cells: &[Option<Digit>]| match (symbols, shape) {
+        // The usual case needs no table, and so is done a vector at a time.
+        (Symbols::Characters(symbols), Shape::Grid | Shape::Line) if **symbols == *b"123456789" => {
+            text.extend(cells.iter().map(|cell| cell.map_or(b'.', |it| b'1' + it.index() as u8)));
+        }
         (Symbols::Characters(symbols), Shape::Grid | Shape::Line) => {
             text.extend(cells.iter().map(|cell| cell.map_or(b'.', |digit| symbols[digit.index()])));
         }

@@ -47,7 +47,7 @@ impl<S: Simd> Boards<S> {
                 }
             }
         }
-        Board { size: Size::NINE, cells: cells.to_vec() }
+        Board { size: Size::NINE, cells: cells.into() }
     }
 
     #[inline(always)]
