@@ -1,7 +1,7 @@
 //! A set of live cells that is compact for a soup and for two cells far apart.
 
 use super::{Rect, State};
-use crate::bits::ones;
+use crate::bits::{SPREAD, nonzero_cells, ones};
 use crate::text::Fault;
 
 /// No coordinate is further from zero than this, so sums and differences cannot overflow.
@@ -24,6 +24,26 @@ impl Word {
     pub fn columns(self) -> impl Iterator<Item = i64> {
         ones(self.bits).map(move |bit| self.x + bit as i64)
     }
+
+    /// Its cells in states 0 and 1.
+    #[inline(always)]
+    pub fn strip(self) -> Strip {
+        let mut strip = [0; 64];
+        for (eight, bits) in strip.as_chunks_mut().0.iter_mut().zip(self.bits.to_le_bytes()) {
+            *eight = SPREAD[usize::from(bits)].to_le_bytes();
+        }
+        strip
+    }
+
+    /// The x of the first live cell.
+    pub fn left(self) -> i64 {
+        self.x + i64::from(self.bits.trailing_zeros())
+    }
+
+    /// The x after the last live cell.
+    pub fn right(self) -> i64 {
+        self.x + 64 - i64::from(self.bits.leading_zeros())
+    }
 }
 
 /// The states of the 64 cells of a word.
@@ -40,6 +60,11 @@ pub struct Cells {
 }
 
 impl Cells {
+    /// An empty set, with room for some of the words that are to come.
+    pub fn expecting(word_count: usize) -> Self {
+        Self { words: Vec::with_capacity(word_count.min(1 << 18)), ..Self::default() }
+    }
+
     /// Takes words in any order.
     pub fn from_words(mut words: Vec<Word>) -> Self {
         words.sort();
@@ -106,9 +131,8 @@ impl Cells {
             return Rect::default();
         };
         let (mut left, mut right) = (i64::MAX, i64::MIN);
-        for word in &self.words {
-            left = left.min(word.x + i64::from(word.bits.trailing_zeros()));
-            right = right.max(word.x + 64 - i64::from(word.bits.leading_zeros()));
+        for row in self.rows() {
+            (left, right) = (left.min(row[0].left()), right.max(row[row.len() - 1].right()));
         }
         Rect { left, top: first.y, width: right - left, height: last.y - first.y + 1 }
     }
@@ -139,6 +163,29 @@ impl Cells {
         self.push(word);
     }
 
+    /// Adds the cells of a word at (x, y), whose live ones come after all that is there.
+    #[inline]
+    pub fn push_strip(&mut self, x: i64, y: i64, strip: &Strip) -> Result<(), TooManyCells> {
+        let word = Word { y, x, bits: nonzero_cells(strip) };
+        self.make_room(1)?;
+        if strip.iter().fold(0, |any, state| any | state) > 1 {
+            let more = self.population + 64 - self.states.len();
+            self.states.try_reserve(more).map_err(|_| TooManyCells::ForMemory)?;
+            self.push_with_states(word, |bit| strip[bit]);
+        } else {
+            self.push(word);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn make_room(&mut self, word_count: usize) -> Result<(), TooManyCells> {
+        if self.words.len() + word_count > MOST_WORDS + 1 {
+            return Err(TooManyCells::ForTheLimit);
+        }
+        self.words.try_reserve(word_count).map_err(|_| TooManyCells::ForMemory)
+    }
+
     /// Adds `length` live cells from (x, y) rightward, after all that is there.
     #[inline]
     pub fn push_run(
@@ -148,12 +195,10 @@ impl Cells {
         length: i64,
         state: State,
     ) -> Result<(), TooManyCells> {
-        if self.words.len() + (length / 64) as usize > MOST_WORDS {
-            return Err(TooManyCells);
-        }
+        self.make_room((length / 64) as usize + 1)?;
         if state != 1 {
             let more = self.population + length as usize - self.states.len();
-            self.states.try_reserve(more).map_err(|_| TooManyCells)?;
+            self.states.try_reserve(more).map_err(|_| TooManyCells::ForMemory)?;
             self.states.resize(self.population, 1);
             self.states.resize(self.population + length as usize, state);
         }
@@ -223,11 +268,18 @@ impl Cells {
 }
 
 #[derive(Debug)]
-pub struct TooManyCells;
+pub enum TooManyCells {
+    ForTheLimit,
+    ForMemory,
+}
 
 impl TooManyCells {
     pub fn at(self, line: u64) -> Fault {
-        Fault::at(line, "the pattern is too large: the limit is 2^30 cells, in runs of 64")
+        let why = match self {
+            Self::ForTheLimit => ": the limit is 2^30 cells, in runs of 64",
+            Self::ForMemory => " for the memory that the system allows",
+        };
+        Fault::at(line, format!("the pattern is too large{why}"))
     }
 }
 

@@ -4,9 +4,11 @@ use std::io::Write;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
+use crate::automata::cells::Word;
 use crate::automata::frame::LARGEST_AREA;
 use crate::automata::{Frame, Glyphs, Rect};
-use crate::text::{Fault, WriteError};
+use crate::bits::SPREAD;
+use crate::text::{Fault, WriteError, number::push_integer};
 
 /// A window on the world. Rows and columns count from 1.
 #[derive(Clone, Copy, Debug)]
@@ -28,18 +30,17 @@ pub struct Style {
 pub struct GridWriter {
     style: Style,
     text: Vec<u8>,
-    row: Vec<u8>,
 }
 
 /// A large frame is handed over in pieces of about this size.
-const PIECE: usize = 64 << 10;
+const PIECE: i64 = 64 << 10;
 
 /// The longest row that can be read back.
 const LONGEST_ROW: i64 = 1 << 24;
 
 impl GridWriter {
     pub fn new(style: Style) -> Self {
-        Self { style, text: Vec::new(), row: Vec::new() }
+        Self { style, text: Vec::new() }
     }
 
     /// Passes the text of `frame` to `sink`, in whole lines.
@@ -62,36 +63,22 @@ impl GridWriter {
         if !self.style.is_bare {
             self.push_header(frame, cells.population(), window, (alive, dead))?;
         }
-        let words = cells.words();
-        let mut words =
-            words[words.partition_point(|word| word.y < window.top)..].iter().peekable();
+        sink(&self.text)?;
+        // Other characters stand in as 0 and 1 until a piece is complete.
         let is_ascii = alive.is_ascii() && dead.is_ascii();
-        let (alive_byte, dead_byte) = if is_ascii { (alive as u8, dead as u8) } else { (1, 0) };
-        for y in window.top..window.bottom() {
-            self.row.clear();
-            self.row.resize(window.width as usize, dead_byte);
-            while let Some(word) = words.next_if(|word| word.y == y) {
-                for x in word.columns() {
-                    if let Some(cell) = self.row.get_mut((x - window.left) as usize) {
-                        *cell = alive_byte;
-                    }
-                }
-            }
+        let bytes = if is_ascii { [dead as u8, alive as u8] } else { [0, 1] };
+        let piece_height = (PIECE / (window.width + 1)).max(1);
+        for top in (window.top..window.bottom()).step_by(piece_height as usize) {
+            let piece = Rect { top, height: piece_height.min(window.bottom() - top), ..window };
+            draw(&mut self.text, cells.words(), piece, bytes);
             if is_ascii {
-                self.text.extend_from_slice(&self.row);
-            } else {
-                for &cell in &self.row {
-                    let glyph = if cell == alive_byte { alive } else { dead };
-                    self.text.extend_from_slice(glyph.encode_utf8(&mut [0; 4]).as_bytes());
-                }
-            }
-            self.text.push(b'\n');
-            if self.text.len() > PIECE {
                 sink(&self.text)?;
-                self.text.clear();
+            } else {
+                let glyph = |&byte| [dead, alive].get(usize::from(byte)).copied().unwrap_or('\n');
+                sink(self.text.iter().map(glyph).collect::<String>().as_bytes())?;
             }
         }
-        Ok(sink(&self.text)?)
+        Ok(())
     }
 
     fn window(&self, frame: &Frame, extent: Rect) -> Result<Rect> {
@@ -128,8 +115,16 @@ impl GridWriter {
         let flipped = frame.flipped.unwrap_or(0);
         let (Rect { left, top, width, height }, edge) = (window, world.edge.name());
         let text = &mut self.text;
-        write!(text, "! generation={generation} population={population} flipped={flipped}")?;
-        write!(text, " size={width}x{height} rule={rule} edge={edge}")?;
+        write!(text, "! generation={generation}")?;
+        // `write!` would take as long over these as all the rest of a small frame.
+        let sides = [(" size=", width as u64), ("x", height as u64)];
+        for (key, value) in
+            [[(" population=", population), (" flipped=", flipped)], sides].as_flattened()
+        {
+            text.extend_from_slice(key.as_bytes());
+            push_integer(text, *value);
+        }
+        write!(text, " rule={rule} edge={edge}")?;
         match (world.width, world.height) {
             (Some(_), Some(_)) => {}
             (None, None) => write!(text, " origin={left},{top}")?,
@@ -150,4 +145,27 @@ impl GridWriter {
         }
         writeln!(text)
     }
+}
+
+/// Replaces `text` by the rows of `window`, with a byte for a dead and for a live cell.
+fn draw(text: &mut Vec<u8>, words: &[Word], window: Rect, [dead, alive]: [u8; 2]) {
+    let (stride, height) = (window.width as usize + 1, window.height as usize);
+    text.clear();
+    text.resize(stride * height + 64, dead);
+    let words = &words[words.partition_point(|word| word.y < window.top)..];
+    for word in words.iter().take_while(|word| word.y < window.bottom()) {
+        let (start, end) = (word.x.max(window.left), (word.x + 64).min(window.right()));
+        if start >= end {
+            continue;
+        }
+        // All 64 bytes are written. Those beyond the window are dead, and later words cover them.
+        let bits = word.bits >> (start - word.x) & u64::MAX >> (64 - (end - start));
+        let place = (word.y - window.top) as usize * stride + (start - window.left) as usize;
+        for (cells, bits) in text[place..][..64].chunks_exact_mut(8).zip(bits.to_le_bytes()) {
+            let changes = SPREAD[usize::from(bits)] * u64::from(dead ^ alive);
+            cells.copy_from_slice(&(u64::from_le_bytes([dead; 8]) ^ changes).to_le_bytes());
+        }
+    }
+    text.truncate(stride * height);
+    text.chunks_exact_mut(stride).for_each(|row| row[stride - 1] = b'\n');
 }

@@ -101,7 +101,7 @@ impl Pattern {
         let is_full = self.words.len() >= MOST_WORDS;
         match self.words.last_mut() {
             Some(last) if (last.y, last.x) == (word.y, word.x) => last.bits |= word.bits,
-            _ if is_full => return Err(TooManyCells.at(line.number)),
+            _ if is_full => return Err(TooManyCells::ForTheLimit.at(line.number)),
             _ => self.words.push(word),
         }
         Ok(())

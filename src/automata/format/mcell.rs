@@ -46,7 +46,8 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     if runs.is_cut() {
         return Err(Fault::at(input.lines_read(), super::CUT));
     }
-    let cells = centred(&runs.cells, world).ok_or_else(|| Fault::at(start, world.escape()))?;
+    let cells = runs.into_cells(input.lines_read())?;
+    let cells = centred(&cells, world).ok_or_else(|| Fault::at(start, world.escape()))?;
     Ok((start, Frame { cells: cells.into(), ..Frame::empty(rule.clone(), world) }))
 }
 

@@ -11,7 +11,9 @@ mod mcell;
 mod notes;
 mod rle_reader;
 pub mod rle_writer;
+mod row;
 mod rules;
+mod run_writer;
 mod runs;
 pub mod stats;
 #[cfg(test)]

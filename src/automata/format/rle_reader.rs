@@ -72,11 +72,12 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     if !is_closed && (preamble.is_extended || body.is_cut() || is_blank && promises_cells) {
         return Err(Fault::at(input.lines_read(), CUT));
     }
+    let cells = body.into_cells(input.lines_read())?;
     let drawn = (world == World::INFINITE && preamble.position.is_none()).then(|| {
-        let (bounds, (width, height)) = (body.cells.bounds(), preamble.size.unwrap_or_default());
+        let (bounds, (width, height)) = (cells.bounds(), preamble.size.unwrap_or_default());
         Rect::at_origin(width.max(bounds.right()), height.max(bounds.bottom()))
     });
-    let (generation, cells) = (preamble.generation, body.cells.into());
+    let (generation, cells) = (preamble.generation, cells.into());
     Ok((
         start,
         Frame { generation, seed: preamble.notes.seed, cells, drawn, ..Frame::empty(rule, world) },

@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use super::row::Row;
 use crate::automata::cells::FARTHEST;
 use crate::automata::{Cells, Rect, Rule, World};
 use crate::text::{Fault, Line, excerpt};
@@ -28,13 +29,30 @@ pub struct Runs<'a> {
     /// A count and a prefix that have yet to meet their letter, perhaps on the next line.
     count: Option<i64>,
     prefix: u8,
-    pub cells: Cells,
+    /// The cells so far, of which the last may still be in `row`.
+    cells: Cells,
+    row: Row,
 }
 
 impl<'a> Runs<'a> {
     pub fn new(dialect: Dialect, rule: &'a Rule, world: World, (left, y): (i64, i64)) -> Self {
         let (habitat, cells) = (world.habitat(), Cells::default());
-        Self { dialect, rule, world, habitat, left, x: left, y, count: None, prefix: 0, cells }
+        let row = Row::new(|letter| match (dialect, letter) {
+            (Dialect::MCell, _) => None,
+            (_, b'b' | b'.') => Some(0),
+            (_, b'o') => Some(1),
+            (_, b'A'..=b'X') => {
+                Some(letter - b'A' + 1).filter(|&it| usize::from(it) < rule.state_count)
+            }
+            _ => None,
+        });
+        Self { dialect, rule, world, habitat, left, x: left, y, count: None, prefix: 0, cells, row }
+    }
+
+    /// `line` is the last that was read.
+    pub fn into_cells(mut self, line: u64) -> Result<Cells, Fault> {
+        self.row.empty_into(&mut self.cells).map_err(|error| error.at(line))?;
+        Ok(self.cells)
     }
 
     /// Whether the text so far stops in the middle of a run.
@@ -42,61 +60,66 @@ impl<'a> Runs<'a> {
         self.count.is_some() || self.prefix > 0
     }
 
-    /// Reads a line from `start` on. True at the closing `!`.
-    pub fn read(&mut self, line: Line, start: usize) -> Result<bool, Fault> {
-        let too_far =
-            |offset| line.fault_at(offset, "the pattern reaches further than 2^60 from the origin");
-        let is_rle = self.dialect == Dialect::Rle;
-        let first_prefix = if is_rle { b'p' } else { b'a' };
-        for (offset, &byte) in (start..).zip(&line.text[start..]) {
-            let length = self.count.unwrap_or(1).max(1);
-            match byte {
-                b' ' | b'\t' => continue,
-                b'A'..=b'X' => {
-                    let state = u16::from(self.prefix) * u16::from(LETTER_COUNT)
-                        + u16::from(byte - b'A')
-                        + 1;
-                    // MCell colours the live cells of a two-state rule by their age.
-                    let state = if !is_rle && self.rule.state_count == 2 { 1 } else { state };
-                    let state = self
-                        .rule
-                        .check_state(state)
-                        .map_err(|cause| line.fault_at(offset, cause))?;
-                    self.push(length, state, line, offset)?;
-                }
-                _ if self.prefix > 0 => {
-                    return Err(line.fault_at(offset, "expected A to X, to complete a state"));
-                }
-                b'0'..=b'9' => {
-                    let count = self.count.unwrap_or(0);
-                    if count >= FARTHEST / 10 {
-                        return Err(too_far(offset));
-                    }
-                    self.count = Some(count * 10 + i64::from(byte - b'0'));
-                    continue;
-                }
-                b'b' if is_rle => self.x += length,
-                b'o' if is_rle => self.push(length, 1, line, offset)?,
-                b'.' => self.x += length,
-                b'$' => (self.x, self.y) = (self.left, self.y + length),
-                b'!' => return Ok(true),
-                _ if self.rule.state_count > 2
-                    && (first_prefix..first_prefix + 10).contains(&byte) =>
-                {
-                    self.prefix = byte - first_prefix + 1;
-                    continue;
-                }
-                _ => return Err(self.stranger(line, offset)),
+    /// Reads a line from `offset` on. True at the closing `!`.
+    pub fn read(&mut self, line: Line, mut offset: usize) -> Result<bool, Fault> {
+        loop {
+            let Self { x, y, habitat, .. } = *self;
+            if !self.is_cut() && habitat.contains(Rect { left: x, top: y, width: 1, height: 1 }) {
+                let (used, x) = self.row.skim(&line.text[offset..], (x, y), habitat.right());
+                (offset, self.x) = (offset + used, x);
             }
-            (self.count, self.prefix) = (None, 0);
-            if self.x.max(self.y) > 2 * FARTHEST {
-                return Err(too_far(offset));
+            match line.text.get(offset) {
+                None => return Ok(false),
+                Some(b'!') if self.prefix == 0 => return Ok(true),
+                Some(b' ' | b'\t') => {}
+                Some(&byte) => self.read_carefully(byte, line, offset)?,
             }
+            offset += 1;
         }
-        Ok(false)
     }
 
-    #[inline(always)]
+    fn read_carefully(&mut self, byte: u8, line: Line, offset: usize) -> Result<(), Fault> {
+        let too_far =
+            || line.fault_at(offset, "the pattern reaches further than 2^60 from the origin");
+        let is_rle = self.dialect == Dialect::Rle;
+        let first_prefix = if is_rle { b'p' } else { b'a' };
+        let length = self.count.unwrap_or(1).max(1);
+        self.row.empty_into(&mut self.cells).map_err(|error| error.at(line.number))?;
+        match byte {
+            b'A'..=b'X' => {
+                let state =
+                    u16::from(self.prefix) * u16::from(LETTER_COUNT) + u16::from(byte - b'A') + 1;
+                // MCell colours the live cells of a two-state rule by their age.
+                let state = if !is_rle && self.rule.state_count == 2 { 1 } else { state };
+                let state =
+                    self.rule.check_state(state).map_err(|cause| line.fault_at(offset, cause))?;
+                self.push(length, state, line, offset)?;
+            }
+            _ if self.prefix > 0 => {
+                return Err(line.fault_at(offset, "expected A to X, to complete a state"));
+            }
+            b'0'..=b'9' => {
+                let count = self.count.unwrap_or(0);
+                if count >= FARTHEST / 10 {
+                    return Err(too_far());
+                }
+                self.count = Some(count * 10 + i64::from(byte - b'0'));
+                return Ok(());
+            }
+            b'b' if is_rle => self.x += length,
+            b'o' if is_rle => self.push(length, 1, line, offset)?,
+            b'.' => self.x += length,
+            b'$' => (self.x, self.y) = (self.left, self.y + length),
+            _ if self.rule.state_count > 2 && (first_prefix..first_prefix + 10).contains(&byte) => {
+                self.prefix = byte - first_prefix + 1;
+                return Ok(());
+            }
+            _ => return Err(self.stranger(line, offset)),
+        }
+        (self.count, self.prefix) = (None, 0);
+        if self.x.max(self.y) > 2 * FARTHEST { Err(too_far()) } else { Ok(()) }
+    }
+
     fn push(&mut self, length: i64, state: u8, line: Line, offset: usize) -> Result<(), Fault> {
         let Self { x, y, habitat, .. } = *self;
         if x < habitat.left

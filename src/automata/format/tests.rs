@@ -1,13 +1,17 @@
 //! What is written reads back, and what is cut short is noticed.
 
+use std::collections::BTreeMap;
+
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::grid_writer::{GridWriter, Style};
-use super::{FrameReader, Rules, lif, macrocell_writer, rle_writer};
-use crate::automata::{Edge, Frame, Glyphs, Library, Rect, World};
+use super::grid_writer::{GridWriter, Style, View};
+use super::rle_writer::RleWriter;
+use super::{FrameReader, Rules, lif, macrocell_writer};
+use crate::automata::{Cells, Edge, Frame, Glyphs, Library, Rect, Rule, World};
 use crate::testing::{input, seeded};
-use crate::text::Fault;
+use crate::text::{Fault, WriteError};
 
 fn frames(rules: &'static [&'static str]) -> impl Strategy<Value = Frame> {
     let topologies = select(vec!["P0,0", "P70,5", "T129,4", "T0,6", "P64,0", "T1,1"]);
@@ -28,14 +32,21 @@ fn frames(rules: &'static [&'static str]) -> impl Strategy<Value = Frame> {
     )
 }
 
-fn grid(frame: &Frame, glyphs: Glyphs) -> Vec<u8> {
-    let mut text = Vec::new();
-    let sink = |piece: &[u8]| {
+fn collect(text: &mut Vec<u8>) -> impl FnMut(&[u8]) -> Result<(), WriteError> {
+    |piece| {
         text.extend_from_slice(piece);
         Ok(())
-    };
-    GridWriter::new(Style { glyphs, ..Style::default() }).write(frame, sink).unwrap();
+    }
+}
+
+fn styled(frame: &Frame, style: Style) -> Vec<u8> {
+    let mut text = Vec::new();
+    GridWriter::new(style).write(frame, collect(&mut text)).unwrap();
     text
+}
+
+fn grid(frame: &Frame, glyphs: Glyphs) -> Vec<u8> {
+    styled(frame, Style { glyphs, ..Style::default() })
 }
 
 type Writer = fn(&Frame, &mut Vec<u8>) -> anyhow::Result<()>;
@@ -47,7 +58,9 @@ fn written(frame: &Frame, write: Writer) -> Vec<u8> {
 }
 
 fn rle(frame: &Frame) -> Vec<u8> {
-    written(frame, rle_writer::write)
+    let mut text = Vec::new();
+    RleWriter::default().write(frame, collect(&mut text)).unwrap();
+    text
 }
 
 fn read(text: &[u8]) -> Result<Frame, Fault> {
@@ -114,4 +127,107 @@ proptest! {
             prop_assert_eq!(read(&rle(&frame)).unwrap().cells, frame.cells);
         }
     }
+}
+
+/// Rows of runs, as lengths and states, with lengths about every limit of the quick paths.
+fn runs(state_count: u16) -> impl Strategy<Value = Vec<Vec<(i64, u8)>>> {
+    let long = select(vec![15, 16, 17, 63, 64, 65, 126, 128, 191, 254, 255, 256, 999, 4095, 4097]);
+    let run = (prop_oneof![60 => 1..4i64, 4 => 4..30i64, 1 => long], 0..state_count)
+        .prop_map(|(length, state)| (length, state as u8));
+    let row = prop_oneof![vec(run.clone(), 0..3), vec(run, 0..300), vec((1..3i64, 0..2u8), 2500)];
+    vec(row, 1..5)
+}
+
+fn cells_of(rows: &[Vec<(i64, u8)>], left: i64) -> Cells {
+    let mut map = BTreeMap::new();
+    for (y, row) in (0..).zip(rows) {
+        let states = row.iter().flat_map(|&(length, state)| (0..length).map(move |_| state));
+        map.extend((left..).zip(states).map(|(x, state)| ((x, y), state)));
+    }
+    Cells::from_map(&map)
+}
+
+fn symbol(state: u8, state_count: u16) -> String {
+    match state {
+        _ if state_count == 2 => ["b", "o"][usize::from(state)].to_owned(),
+        0 => ".".to_owned(),
+        1..=24 => char::from(b'A' + state - 1).to_string(),
+        _ => [b'o' + (state - 1) / 24, b'A' + (state - 1) % 24].map(char::from).iter().collect(),
+    }
+}
+
+/// The body of an RLE frame, made cell by cell.
+fn slow_rle(cells: &Cells, state_count: u16) -> String {
+    let (map, bounds, mut symbols) = (cells.to_map(), cells.bounds(), Vec::new());
+    for y in bounds.top..bounds.bottom() {
+        let state = |x| map.get(&(x, y)).copied().unwrap_or(0);
+        let end = (bounds.left..bounds.right()).rfind(|&x| state(x) != 0);
+        let row = bounds.left..end.map_or(bounds.left, |x| x + 1);
+        symbols.extend(row.map(|x| symbol(state(x), state_count)));
+        symbols.push("$".to_owned());
+    }
+    symbols.pop();
+    symbols.push("!".to_owned());
+    let mut lines = vec![String::new()];
+    for run in symbols.chunk_by(|a, b| a == b) {
+        let count = if run.len() > 1 { run.len().to_string() } else { String::new() };
+        if lines.last().unwrap().len() + count.len() + 1 + usize::from(state_count > 2) > 70 {
+            lines.push(String::new());
+        }
+        *lines.last_mut().unwrap() += &(count + &run[0]);
+    }
+    lines.join("\n") + "\n"
+}
+
+fn state_counts_and_runs() -> impl Strategy<Value = (u16, Vec<Vec<(i64, u8)>>)> {
+    select(vec![2, 2, 2, 4, 256]).prop_flat_map(|count| (Just(count), runs(count)))
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+    #[test]
+    fn runs_are_written_as_cell_by_cell((state_count, rows) in state_counts_and_runs(), left in -300..300i64) {
+        let (rule, cells) = (Library::default().rule(&format!("/2/{state_count}")).unwrap(), cells_of(&rows, left));
+        let expected = slow_rle(&cells, state_count);
+        let text = rle(&Frame { cells: cells.into(), ..Frame::empty(rule, World::INFINITE) });
+        let text = String::from_utf8(text).unwrap();
+        prop_assert_eq!(text.splitn(3, '\n').last().unwrap(), expected);
+    }
+
+    #[test]
+    fn runs_are_read_wherever_the_lines_break(
+        (state_count, rows) in state_counts_and_runs(), left in -300..300i64, width in 1..200usize, gap in select(vec!["\n", " "]),
+    ) {
+        let spell = |&(length, state): &(i64, u8)| {
+            (if length > 1 { length.to_string() } else { String::new() }) + &symbol(state, state_count)
+        };
+        let body = rows.iter().map(|row| row.iter().map(spell).collect::<String>()).collect::<Vec<_>>().join("$");
+        let body = body.as_bytes().chunks(width).map(String::from_utf8_lossy).collect::<Vec<_>>().join(gap);
+        let text = format!("#CXRLE Pos={left},0\nx = 0, y = 0, rule = /2/{state_count}\n{body}!");
+        prop_assert!(read(text.as_bytes()).unwrap().cells == cells_of(&rows, left).into());
+    }
+
+    #[test]
+    fn a_view_shows_its_cells(rows in runs(2), left in -300..0i64, column in -200..200i64, width in select(vec![1, 63, 64, 130, 40_000])) {
+        let cells = cells_of(&rows, left);
+        let map = cells.to_map();
+        let glyph = |x, y| if map.contains_key(&(x, y)) { 'x' } else { '.' };
+        let row = |y| (column - 1..column - 1 + width).map(move |x| glyph(x, y)).chain(['\n']);
+        let frame = Frame { cells: cells.into(), ..Frame::empty(Rule::life(), World::INFINITE) };
+        let style = Style { is_bare: true, view: Some(View { row: 2, column, width, height: 3 }), ..Style::default() };
+        prop_assert!(styled(&frame, style) == (1..4).flat_map(row).collect::<String>().into_bytes());
+    }
+}
+
+#[test]
+fn a_run_that_leaves_the_world_is_blamed() {
+    let fault = read(b"x = 70, y = 2, rule = B3/S23:T70,2\n66bobobo!").unwrap_err().to_string();
+    assert!(fault.contains("2:8") && fault.contains("outside"), "{fault}");
+}
+
+#[test]
+fn cells_far_apart_in_a_row_read_back() {
+    let cells = Cells::from_points([(-1 << 59, 0), (-1, 0), (0, 0), (1 << 32, 0), (5, 1 << 40)]);
+    let frame = Frame { cells: cells.into(), ..Frame::empty(Rule::life(), World::INFINITE) };
+    assert_eq!(read(&rle(&frame)).unwrap(), frame);
 }

@@ -4,7 +4,8 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use crate::automata::format::grid_writer::{GridWriter, Style};
-use crate::automata::format::{lif, macrocell_writer, rle_writer};
+use crate::automata::format::rle_writer::RleWriter;
+use crate::automata::format::{lif, macrocell_writer};
 use crate::automata::{Frame, Glyphs};
 use crate::cli::Context;
 use crate::cli::automata::Viewer;
@@ -31,6 +32,7 @@ pub struct Target<'a> {
     format: Format,
     output: &'a Output,
     grid: GridWriter,
+    rle: RleWriter,
     text: Vec<u8>,
 }
 
@@ -46,7 +48,7 @@ impl<'a> Target<'a> {
         let plaintext = Glyphs { alive: Some('O'), dead: Some('.') };
         let glyphs = if format == Format::Cells { plaintext } else { Glyphs::default() };
         let grid = GridWriter::new(Style { glyphs, ..Style::default() });
-        Self { format, output: &context.output, grid, text: Vec::new() }
+        Self { format, output: &context.output, grid, rle: RleWriter::default(), text: Vec::new() }
     }
 }
 
@@ -60,7 +62,7 @@ impl Viewer for Target<'_> {
             Format::Grid | Format::Cells => {
                 return self.grid.write(frame, |lines| self.output.write(lines));
             }
-            Format::Rle => rle_writer::write,
+            Format::Rle => return self.rle.write(frame, |lines| self.output.write(lines)),
             Format::Life106 => lif::write,
             Format::Mc => macrocell_writer::write,
         };

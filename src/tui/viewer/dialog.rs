@@ -6,7 +6,7 @@ use anyhow::{Context, Error, Result, ensure};
 
 use super::{Flavor, Origin, Viewer};
 use crate::automata::format::grid_writer::{GridWriter, Style};
-use crate::automata::format::{macrocell_writer, rle_writer};
+use crate::automata::format::{macrocell_writer, rle_writer::RleWriter};
 use crate::automata::patterns::{PATTERNS, Pattern};
 use crate::automata::{Frame, Glyphs, State};
 use crate::text::{Output, WriteError, excerpt};
@@ -150,7 +150,7 @@ impl Viewer {
         );
         let file = Output::create(path)?;
         match &*ending {
-            "rle" => self.write_with(rle_writer::write, &file),
+            "rle" => RleWriter::default().write(self.world.frame(), |lines| file.write(lines)),
             "mc" => self.write_with(macrocell_writer::write, &file),
             _ => self.write(&file),
         }?;
@@ -169,7 +169,7 @@ impl Viewer {
                 written => return written,
             }
         }
-        self.write_with(rle_writer::write, output)
+        RleWriter::default().write(self.world.frame(), |lines| output.write(lines))
     }
 
     fn write_with(
