@@ -1,17 +1,114 @@
-//! A Life soup on a torus, beside Golly's `bgolly`.
+//! Soups, streams of frames and Golly's own patterns, beside `bgolly`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use crate::measure::{Bench, print_ratio};
+use crate::measure::{Bench, print_heading, print_rate, print_ratio};
 
-const PEER: &str = "bgolly -q -q -a QuickLife -m 1000 -o golly.rle soup.rle";
-const OURS: &str = "ca-run -n 1000 --last -o ours.rle soup.rle";
+const GOLLY: &str = "/usr/share/golly";
 
-pub fn run(bench: &Bench) -> Result<()> {
-    bench.shell("ca-run random --size 1024 --density 50 >soup.rle")?;
-    bench.shell(&format!(
-        "{PEER}; {OURS}; cmp <(grep -v '^#' golly.rle) <(grep -v '^#' ours.rle)"
-    ))?;
-    let [peer, ours] = bench.race(7, [PEER, OURS])?;
-    print_ratio("less CPU time than bgolly", peer.cpu, ours.cpu)
+/// The flags of `ca-run random`, Golly's quickest algorithm for it, and the generations.
+const SOUPS: [(&str, &str, u32); 5] = [
+    ("--size 1024", "QuickLife", 1000),
+    ("--size 4096", "QuickLife", 200),
+    ("--size 1024 --edge infinite", "QuickLife", 1000),
+    ("--size 1024 --rule 345/2/4", "Generations", 100),
+    ("--size 1024 --rule B3/S2-i34q", "QuickLife", 1000),
+];
+
+/// A pattern, Golly's algorithm for it, and the power of two to run it to.
+const PATTERNS: [(&str, &str, u32); 6] = [
+    ("HashLife/metacatacryst.mc", "HashLife", 32),
+    ("HashLife/unlimited-novelty.mc", "HashLife", 18),
+    ("HashLife/metapixel-galaxy.mc.gz", "HashLife", 20),
+    ("Life/Signal-Circuitry/Turing-Machine-3-state.rle", "HashLife", 30),
+    ("WireWorld/primes.mc", "RuleLoader", 20),
+    ("Loops/Langtons-Loops.rle", "RuleLoader", 16),
+];
+
+fn make_soup(bench: &Bench, flags: &str) -> Result<()> {
+    print_heading(flags)?;
+    bench.shell(&format!("ca-run random --density 50 {flags} >soup.rle")).map(drop)
+}
+
+fn compare_cells(bench: &Bench, golly: &str, ours: &str) -> Result<()> {
+    bench.shell(&format!("cmp <(grep -v '^#' {golly}) <(grep -v '^#' {ours})")).map(drop)
+}
+
+pub fn soups(bench: &Bench) -> Result<()> {
+    for (flags, algorithm, generations) in SOUPS {
+        make_soup(bench, flags)?;
+        let peer = format!("bgolly -q -q -a {algorithm} -m {generations} -o golly.rle soup.rle");
+        let ours = format!("ca-run -j 1 -n {generations} --last -o ours.rle soup.rle");
+        let [peer, ours] = bench.race(7, [&peer, &ours])?;
+        compare_cells(bench, "golly.rle", "ours.rle")?;
+        print_ratio("less CPU time than bgolly", peer.cpu, ours.cpu)?;
+    }
+    Ok(())
+}
+
+/// `bgolly` writes every frame only in a run without end, so it gets a time limit.
+pub fn frames(bench: &Bench) -> Result<()> {
+    make_soup(bench, "--size 1024")?;
+    let mut ratios = Vec::new();
+    for _ in 0..5 {
+        bench.shell("rm -f golly-*")?;
+        let [peer] =
+            bench.race(1, ["bgolly -q -q -a QuickLife -i 1 -T 3 -o golly.rle soup.rle"])?;
+        let count: u32 = bench.shell("ls golly-* | wc -l")?.trim().parse()?;
+        let [ours] = bench.race(5, [&format!("ca-run -j 1 -n {count} soup.rle")])?;
+        bench.shell(&format!("ca-run -n {count} soup.rle | ca-run -n 0 --last >ours.rle"))?;
+        compare_cells(bench, &format!("golly-{}.rle", count - 1), "ours.rle")?;
+        ratios.push(peer.cpu / ours.cpu);
+    }
+    ratios.sort_by(f64::total_cmp);
+    print_ratio("as many frames a second as bgolly", ratios[2], 1.0)
+}
+
+pub fn patterns(bench: &Bench) -> Result<()> {
+    for (name, algorithm, exponent) in PATTERNS {
+        print_heading(name)?;
+        let (file, count) = (format!("{GOLLY}/Patterns/{name}"), 1u64 << exponent);
+        let peer = format!("bgolly -a {algorithm} -s {GOLLY}/Rules/ -m {count} -i {count} {file}");
+        let ours = format!("ca-run stats -j 1 --rules {GOLLY}/Rules -n {count} --last {file}");
+        let expected = bench.shell(&format!("{peer} | tail -1 | tr -d , | cut -d ' ' -f 2"))?;
+        let found = bench.shell(&format!("{ours} | tail -1 | cut -f 2"))?;
+        ensure!(found == expected, "the population is {found}, and bgolly has {expected}");
+        let [peer, ours] = bench.race(3, [&peer, &ours])?;
+        print_ratio("less CPU time than bgolly", peer.cpu, ours.cpu)?;
+        print_ratio("less memory", peer.megabytes, ours.megabytes)?;
+    }
+    Ok(())
+}
+
+/// The difference between a long run and a short one, in which the soup is still busy.
+pub fn stepping(bench: &Bench) -> Result<()> {
+    make_soup(bench, "--size 1024")?;
+    for level in ["avx512", "avx2", "baseline"] {
+        let [short, long] = [20, 2020].map(|count| {
+            format!("PIPELAB_SIMD={level} ca-run stats -j 1 -n {count} --last soup.rle")
+        });
+        let [short, long] = bench.race(21, [&short, &long])?;
+        print_rate("billion cells a second", 2000.0 * 1024.0 * 1024.0 / 1e9, long.cpu - short.cpu)?;
+    }
+    Ok(())
+}
+
+pub fn threads(bench: &Bench) -> Result<()> {
+    for (side, generations, rounds) in [(256, 1000, 31), (3000, 1000, 11), (16384, 2000, 3)] {
+        make_soup(bench, &format!("--size {side}"))?;
+        let [one, two] =
+            [1, 2].map(|count| format!("ca-run -j {count} -n {generations} --last soup.rle"));
+        bench.shell(&format!("cmp <({one}) <({two})"))?;
+        let [one, two] = bench.race(rounds, [&one, &two])?;
+        print_ratio("faster with two threads", one.wall, two.wall)?;
+    }
+    Ok(())
+}
+
+pub fn grids(bench: &Bench) -> Result<()> {
+    const RUN: &str = "life -n 1000000 soup.txt";
+    let bytes: f64 =
+        bench.shell(&format!("life random >soup.txt; {RUN} | wc -c"))?.trim().parse()?;
+    let [run] = bench.race(5, [RUN])?;
+    print_rate("GB of frames a second", bytes / 1e9, run.wall)
 }

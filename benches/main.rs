@@ -20,9 +20,14 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 10] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 15] = [
     ("startup", &[], startup::run),
-    ("ca-run", &["type bgolly"], automata::run),
+    ("soups", &["type bgolly"], automata::soups),
+    ("frames", &["type bgolly"], automata::frames),
+    ("patterns", &["type bgolly", "test -d /usr/share/golly"], automata::patterns),
+    ("stepping", &[], automata::stepping),
+    ("threads", &[], automata::threads),
+    ("grids", &[], automata::grids),
     ("strategy", &["type mawk"], strategy::run),
     ("solve", &["type qqwing"], sudoku::solve),
     ("generate", &["type qqwing"], sudoku::generate),

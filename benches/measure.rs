@@ -118,3 +118,7 @@ pub fn print_heading(what: &str) -> Result<()> {
 pub fn print_ratio(what: &str, slower: f64, faster: f64) -> Result<()> {
     Ok(writeln!(stdout(), "  {:8.2} x  {what}", slower / faster)?)
 }
+
+pub fn print_rate(what: &str, amount: f64, seconds: f64) -> Result<()> {
+    Ok(writeln!(stdout(), "  {:8.2}    {what}", amount / seconds)?)
+}

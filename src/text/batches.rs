@@ -26,7 +26,7 @@ const MOST_EARLY: usize = 2;
 pub struct Threads(pub Option<NonZeroUsize>);
 
 impl Threads {
-    fn count(self) -> usize {
+    pub fn count(self) -> usize {
         let chosen = self.0.or_else(|| thread::available_parallelism().ok());
         chosen.map_or(1, usize::from).min(MOST_THREADS)
     }

@@ -59,10 +59,13 @@ pub struct Total<V> {
     fours: V,
 }
 
-impl<V: Bits> Total<V> {
+impl<V> Total<V> {
     /// Adds the sums of three rows, which are given as their ones and their twos.
     #[inline(always)]
-    pub fn of(ones: [V; 3], twos: [V; 3]) -> Self {
+    pub fn of<S: Simd>(ones: [V; 3], twos: [V; 3]) -> Self
+    where
+        V: Lanes<S>,
+    {
         let (ones, carry) = add(ones[0], ones[1], ones[2]);
         let (twos, fours) = add(twos[0], twos[1], twos[2]);
         Self { ones, carry, twos, fours }
@@ -70,7 +73,7 @@ impl<V: Bits> Total<V> {
 }
 
 /// A rule as logic gates.
-pub trait Logic: Copy + 'static {
+pub trait Logic: Copy + Sync + 'static {
     fn next<S: Simd, V: Lanes<S>>(self, simd: S, alive: V, total: Total<V>) -> V;
 }
 
@@ -81,9 +84,10 @@ impl Logic for Conway {
     #[inline(always)]
     fn next<S: Simd, V: Lanes<S>>(self, _: S, alive: V, total: Total<V>) -> V {
         let Total { ones, carry, twos, fours } = total;
-        let one_pair = (carry ^ twos) & !fours;
-        let two_pairs = (carry & twos & !fours) | (!(carry | twos) & fours);
-        choose(ones, alive & two_pairs, one_pair)
+        // A total of 3 has a one and one pair; a total of 4 has no one and two pairs.
+        let pairs_agree = !(ones ^ carry ^ twos);
+        let is_3_or_4 = pairs_agree & (fours ^ (ones | carry));
+        is_3_or_4 & (ones | alive)
     }
 }
 
@@ -139,8 +143,52 @@ pub fn choose<V: Bits>(condition: V, if_clear: V, if_set: V) -> V {
     if_clear ^ (condition & (if_clear ^ if_set))
 }
 
-/// A full adder: the ones and the twos digit of `a + b + c`.
+/// A full adder: the ones and the twos digit of `a + b + c`. Calls that begin with the same two
+/// arguments share their work on them.
 #[inline(always)]
-pub fn add<V: Bits>(a: V, b: V, c: V) -> (V, V) {
+pub fn add_bits<V: Bits>(a: V, b: V, c: V) -> (V, V) {
     (a ^ b ^ c, (a & b) | (c & (a ^ b)))
+}
+
+/// The same for vectors.
+#[inline(always)]
+pub fn add<S: Simd, V: Lanes<S>>(a: V, b: V, c: V) -> (V, V) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = a.token().level().as_avx512().filter(|_| V::LEN == 8) {
+        let wide = |vector: V| fearless_simd::u64x8::from_slice(avx512, vector.as_slice());
+        let (ones, twos) = ternary::add(avx512, wide(a), wide(b), wide(c));
+        let simd = a.token();
+        return (V::from_slice(simd, ones.as_slice()), V::from_slice(simd, twos.as_slice()));
+    }
+    add_bits(a, b, c)
+}
+
+/// AVX-512 computes any function of three inputs in one instruction, given its truth table. The
+/// compiler does not find these two by itself.
+#[cfg(target_arch = "x86_64")]
+mod ternary {
+    use std::arch::x86_64::_mm512_ternarylogic_epi64;
+
+    use fearless_simd::prelude::*;
+    use fearless_simd::{Avx512, kernel, u64x8};
+
+    const ODD: i32 = 0b1001_0110;
+    const MAJORITY: i32 = 0b1110_1000;
+
+    type Vector = u64x8<Avx512>;
+
+    kernel!(
+        #[inline(always)]
+        pub fn add(avx512: Avx512, a: Vector, b: Vector, c: Vector) -> (Vector, Vector) {
+            let (a, b, c) = (a.into(), b.into(), c.into());
+            let ones = _mm512_ternarylogic_epi64::<ODD>(a, b, c);
+            let twos = _mm512_ternarylogic_epi64::<MAJORITY>(a, b, c);
+            (ones.simd_into(avx512), twos.simd_into(avx512))
+        }
+    );
+
+    #[test]
+    fn the_truth_tables_are_those_of_the_adder() {
+        assert_eq!(super::add_bits(0b1111_0000, 0b1100_1100, 0b1010_1010), (ODD, MAJORITY));
+    }
 }

@@ -1,9 +1,10 @@
 //! Computes generations.
 //!
-//! The `dense` engine steps tiles of cells, one generation at a time. `hashlife` leaps, by
-//! remembering the future of every square that it has met. Both give the same cells, so [`Engine`]
-//! may change from one to the other in the middle of a run. Both work from one of three forms of a
-//! rule: `gates` if it only counts, a `circuit` if it has two states, and else a `memo`.
+//! The `dense` engine steps tiles of cells, and skips those at rest. A `sheet` steps all of a
+//! bounded world, with less work for each cell. `hashlife` leaps, by remembering the future of every
+//! square that it has met. All give the same cells, so [`Engine`] may change from one to another in
+//! the middle of a run. They work from one of three forms of a rule: `gates` if it only counts, a
+//! `circuit` if it has two states, and else a `memo`.
 
 mod circuit;
 mod dense;
@@ -14,6 +15,7 @@ mod memory;
 #[cfg(test)]
 mod model;
 mod referee;
+mod sheet;
 #[cfg(test)]
 mod tests;
 
@@ -25,8 +27,10 @@ use self::dense::Dense;
 use self::hashlife::{Halt, HashLife};
 use self::memory::OutOfMemory;
 use self::referee::Referee;
+use self::sheet::Sheet;
 use super::transport::{self, Grid};
-use super::{Contents, Frame, Generation, Rule, World};
+use super::{Cells, Contents, Frame, Generation, Rule, World};
+use crate::text::batches::Threads;
 use crate::text::{Fault, console};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,9 +46,10 @@ pub struct Settings {
     /// In bytes.
     pub max_memory: usize,
     pub level: Level,
+    pub threads: Threads,
 }
 
-/// HashLife gains nothing on stretches shorter than this.
+/// HashLife and a sheet gain nothing on stretches shorter than this.
 const SHORTEST_LEAP: Generation = 16;
 
 /// A tree with more words than this is left to HashLife even for short stretches.
@@ -53,17 +58,25 @@ const LARGEST_TO_UNFOLD: u64 = 1 << 18;
 /// A stretch is cut into at least 2^this leaps, between which there is progress to show.
 const LEAP_BITS: u32 = 3;
 
+/// Tiles run so many generations before a sheet may take over, which pays for the change.
+const SHORTEST_STAY: Generation = 256;
+
 enum Active {
     Dense(Box<dyn Dense>),
+    Sheet(Box<dyn Sheet>),
     HashLife(Box<HashLife>),
 }
 
 pub struct Engine {
     rule: Rule,
+    world: World,
     settings: Settings,
     active: Active,
     /// None if the engine cannot change.
     referee: Option<Referee>,
+    /// The generations that tiles must run before a sheet may take over. None once a change
+    /// between the two has failed.
+    stay: Option<Generation>,
     /// The generations up to the end of the whole run.
     remaining: Generation,
 }
@@ -101,6 +114,8 @@ impl Engine {
             Active::Dense(Box::new(Grid::new(frame, laws, settings.level)?))
         } else if starts_hashed {
             hashed()?
+        } else if let Some(sheet) = crowded_sheet(frame, settings, stretch) {
+            Active::Sheet(sheet)
         } else {
             match dense::start(rule, *world, &*cells.listed()?, settings) {
                 Err(OutOfMemory) if may_change => hashed()?,
@@ -108,7 +123,8 @@ impl Engine {
             }
         };
         let referee = may_change.then(Referee::default);
-        Ok(Self { rule: rule.clone(), settings, active, referee, remaining: total })
+        let (rule, world, stay) = (rule.clone(), *world, Some(SHORTEST_STAY));
+        Ok(Self { rule, world, settings, active, referee, stay, remaining: total })
     }
 
     pub fn advance(&mut self, stretch: Generation) -> Result<(), Fault> {
@@ -116,6 +132,7 @@ impl Engine {
         while left > 0 {
             let done = match self.active {
                 Active::Dense(_) => self.step(left, stretch)?,
+                Active::Sheet(_) => self.sweep(left),
                 Active::HashLife(_) => self.leap(left, stretch)?,
             };
             left -= done;
@@ -128,6 +145,7 @@ impl Engine {
     pub fn contents(&self) -> Contents {
         match &self.active {
             Active::Dense(dense) => Contents::Listed(dense.cells()),
+            Active::Sheet(sheet) => Contents::Listed(sheet.cells()),
             Active::HashLife(hashed) => Contents::Folded(hashed.tree()),
         }
     }
@@ -149,11 +167,21 @@ impl Engine {
     /// Runs a few of `left` generations on the dense engine, and returns how many.
     fn step(&mut self, left: Generation, stretch: Generation) -> Result<Generation, Fault> {
         let Active::Dense(dense) = &mut self.active else { return Ok(0) };
-        if left > 2 && dense.is_settled() {
+        let workload = dense.workload();
+        if left > 2 && workload == 0 {
             return Ok((left - 1) & !1);
+        }
+        if self.stay == Some(0)
+            && stretch >= SHORTEST_LEAP
+            && self.remaining >= SHORTEST_STAY
+            && sheet::sides(&self.rule, self.world).is_some_and(|(w, h)| workload >= w * h / 2)
+        {
+            self.change_to_sheet();
+            return Ok(0);
         }
         let (started, wanted) = (Instant::now(), left.min(SHORTEST_LEAP));
         let done = (0..wanted).take_while(|_| dense.step().is_ok()).count() as Generation;
+        self.stay = self.stay.map(|stay| stay.saturating_sub(done));
         if done < wanted {
             self.referee.take().ok_or(OutOfMemory)?;
             self.change_to_hashlife()?;
@@ -163,6 +191,16 @@ impl Engine {
             self.change_to_hashlife()?;
         }
         Ok(done)
+    }
+
+    /// Runs a few of `left` generations on a sheet, and returns how many.
+    fn sweep(&mut self, left: Generation) -> Generation {
+        let Active::Sheet(sheet) = &mut self.active else { return 0 };
+        let done = sheet.run(left);
+        if sheet.is_calm() && self.stay.is_some() && self.remaining >= SHORTEST_STAY {
+            self.change_to_tiles();
+        }
+        done
     }
 
     /// Runs a power of two of `left` generations on HashLife, and returns how many.
@@ -183,6 +221,24 @@ impl Engine {
         Ok(0)
     }
 
+    fn change_to_sheet(&mut self) {
+        let start = |cells: &_| sheet::start(&self.rule, self.world, cells, self.settings);
+        match self.contents().listed().ok().and_then(|cells| start(&cells)) {
+            Some(sheet) => self.active = Active::Sheet(sheet),
+            None => self.stay = None,
+        }
+    }
+
+    /// Tiles take more memory than a sheet, and there would be no way back if it ran out.
+    fn change_to_tiles(&mut self) {
+        let start = |cells: &Cells| dense::start(&self.rule, self.world, cells, self.settings).ok();
+        let contents = dense::can_fill(self.world, self.settings).then(|| self.contents());
+        match contents.and_then(|contents| start(&*contents.listed().ok()?)) {
+            Some(dense) => (self.active, self.stay) = (Active::Dense(dense), Some(SHORTEST_STAY)),
+            None => self.stay = None,
+        }
+    }
+
     fn change_to_hashlife(&mut self) -> Result<(), Fault> {
         let tree = self.contents().folded().into_owned();
         self.active = Active::HashLife(Box::new(HashLife::new(&self.rule, &tree, self.settings)?));
@@ -201,4 +257,13 @@ impl Engine {
             _ => self.referee = None,
         }
     }
+}
+
+/// A sheet, if the world suits one and a quarter of its words hold life.
+fn crowded_sheet(frame: &Frame, settings: Settings, stretch: Generation) -> Option<Box<dyn Sheet>> {
+    let (width, height) = sheet::sides(&frame.rule, frame.world)?;
+    let cells = frame.cells.listed().ok()?;
+    let is_crowded = 4 * cells.words().len() >= width.div_ceil(64) * height;
+    (is_crowded && stretch >= SHORTEST_LEAP)
+        .then(|| sheet::start(&frame.rule, frame.world, &cells, settings))?
 }

@@ -7,15 +7,16 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::hashlife::{Halt, HashLife};
-use super::{Active, Choice, Engine, Settings, dense, model};
+use super::{Active, Choice, Engine, Settings, dense, model, sheet};
 use crate::automata::patterns::Pattern;
 use crate::automata::rule::tests::rules;
-use crate::automata::{Cells, Frame, Generation, Rect, Rule, World};
+use crate::automata::{Cells, Frame, Generation, Library, Rect, Rule, World};
 use crate::simd;
 use crate::testing::seeded;
+use crate::text::batches::Threads;
 
 fn settings(choice: Choice, level: Level) -> Settings {
-    Settings { choice, max_memory: 1 << 30, level }
+    Settings { choice, max_memory: 1 << 30, level, threads: Threads::default() }
 }
 
 fn engine(frame: &Frame, settings: Settings) -> Engine {
@@ -136,7 +137,7 @@ fn only_periods_one_and_two_settle() {
         let mut dense =
             dense::start(&Rule::life(), World::INFINITE, &pattern(name), settings).unwrap();
         (0..4).for_each(|_| dense.step().unwrap());
-        assert_eq!(dense.is_settled(), settles, "{name}");
+        assert_eq!(dense.workload() == 0, settles, "{name}");
     }
 }
 
@@ -144,8 +145,12 @@ fn only_periods_one_and_two_settle() {
 fn collecting_garbage_changes_nothing() {
     let frame = soup(Rule::life(), World::INFINITE, Rect::at_origin(200, 200), 40.0, 1);
     let run = |choice, max_memory| {
-        let mut engine =
-            Engine::new(&frame, Settings { choice, max_memory, level: Level::new() }, 1500, 1500)?;
+        let mut engine = Engine::new(
+            &frame,
+            Settings { max_memory, ..settings(choice, Level::new()) },
+            1500,
+            1500,
+        )?;
         engine.advance(1500).map(|()| cells(&engine))
     };
     assert!(run(Choice::HashLife, 300 << 10).unwrap() == run(Choice::Dense, 1 << 30).unwrap());
@@ -173,4 +178,72 @@ fn what_the_dense_engine_cannot_hold_goes_to_hashlife() {
     engine.advance(12).unwrap();
     assert!(matches!(engine.active, Active::HashLife(_)));
     assert!(cells(&engine) == row(pattern("glider").translated(-1, -1)));
+}
+
+fn bounded_soup(rule: Rule, topology: &str, seed: u64) -> Frame {
+    let world = World::from_topology(topology).unwrap();
+    Frame::soup(rule, world, world.habitat(), 40.0, seed).unwrap()
+}
+
+/// The cells after `generations` on tiles, which other tests hold to the model.
+fn on_tiles(frame: &Frame, generations: Generation) -> Cells {
+    let settings = settings(Choice::Dense, Level::new());
+    let mut tiles =
+        dense::start(&frame.rule, frame.world, &frame.cells.listed().unwrap(), settings).unwrap();
+    (0..generations).for_each(|_| tiles.step().unwrap());
+    tiles.cells()
+}
+
+fn on_a_sheet(frame: &Frame, settings: Settings, stretches: &[Generation]) -> Cells {
+    let mut sheet =
+        sheet::start(&frame.rule, frame.world, &frame.cells.listed().unwrap(), settings).unwrap();
+    for mut left in stretches.iter().copied() {
+        while left > 0 {
+            left -= sheet.run(left);
+        }
+    }
+    sheet.cells()
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+    #[test]
+    fn a_sheet_gives_what_tiles_give(
+        kind in select(vec!["P", "T"]), width in select(vec![1, 2, 63, 64, 65, 128, 191, 300]),
+        height in prop_oneof![1..40, 500..530, 2040..2060], seed: u64, stretches in [1..20u128, 1..20],
+        rule in select(vec!["B3/S23", "B3/S23", "B36/S23", "B1357/S1357", "B2/S", "B3678/S34678"]),
+    ) {
+        let frame = bounded_soup(Library::default().rule(rule).unwrap(), &format!("{kind}{width},{height}"), seed);
+        let expected = on_tiles(&frame, stretches.iter().sum());
+        for level in simd::levels() {
+            prop_assert!(on_a_sheet(&frame, settings(Choice::Dense, level), &stretches) == expected);
+        }
+    }
+}
+
+#[test]
+fn threads_change_nothing() {
+    let frame = bounded_soup(Rule::life(), "T4100,3100", 1);
+    let expected = on_tiles(&frame, 40);
+    for count in [1, 2, 3] {
+        let threads = Threads(count.try_into().ok());
+        let settings = Settings { threads, ..settings(Choice::Dense, Level::new()) };
+        assert!(on_a_sheet(&frame, settings, &[40]) == expected, "{count} threads");
+    }
+}
+
+#[test]
+fn a_world_is_on_a_sheet_for_as_long_as_it_is_busy() {
+    let world = World::from_topology("T200,150").unwrap();
+    let frame = Frame { world, ..infinite(pattern("acorn").translated(90, 70)) };
+    let mut engine =
+        Engine::new(&frame, settings(Choice::Auto, Level::new()), 20_000, 100).unwrap();
+    let mut was_on_a_sheet = Vec::new();
+    for _ in 0..200 {
+        engine.advance(100).unwrap();
+        was_on_a_sheet.push(matches!(engine.active, Active::Sheet(_)));
+    }
+    was_on_a_sheet.dedup();
+    assert_eq!(was_on_a_sheet[..3], [false, true, false]);
+    assert!(cells(&engine) == on_tiles(&frame, 20_000));
 }

@@ -156,6 +156,7 @@ impl EngineArgs {
             choice,
             max_memory: self.max_memory.unwrap_or(USUAL_MEMORY),
             level: shelf.context.level,
+            threads: shelf.context.threads,
         }
     }
 }

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::kernel::{
     Block, Changes, FIRST, Kernel, Padded, Rows, SIDE, Shape, load, overwrite, store,
 };
-use crate::automata::engine::gates::{Logic, Total, add};
+use crate::automata::engine::gates::{Logic, Total, add, add_bits};
 
 pub struct Counting<L> {
     logic: L,
@@ -31,17 +31,39 @@ impl<L: Logic> Kernel for Counting<L> {
         shape: Shape,
         target: &mut Rows,
     ) -> Changes {
+        // The same call, but with constants it takes fewer instructions.
+        if shape == Shape::FULL {
+            self.step_shaped(simd, block, Shape::FULL, target)
+        } else {
+            self.step_shaped(simd, block, shape, target)
+        }
+    }
+}
+
+impl<L: Logic> Counting<L> {
+    #[inline(always)]
+    fn step_shaped<S: Simd>(
+        &mut self,
+        simd: S,
+        block: Block<Rows>,
+        shape: Shape,
+        target: &mut Rows,
+    ) -> Changes {
         let Self { logic, ones: Padded(ones), twos: Padded(twos) } = self;
+        // A load has to wait for stores that it straddles, so the outer rows go first.
+        for (first, row, place) in shape.outer_rows() {
+            let [west, cells, east] = shape.row_and_sides(block, first, row);
+            (ones[place], twos[place]) = add_bits(west, cells, east);
+        }
+        let (_, _, below) = shape.outer_rows()[1];
+        let sum_below = (ones[below], twos[below]);
         for row in (0..SIDE).step_by(S::u64s::LEN) {
             let [west, cells, east] = shape.rows_and_sides(simd, block, row);
             let sum = add(west, cells, east);
             store::<S>(sum.0, ones, FIRST + row);
             store::<S>(sum.1, twos, FIRST + row);
         }
-        for (first, row, place) in shape.outer_rows() {
-            let [west, cells, east] = shape.row_and_sides(block, first, row);
-            (ones[place], twos[place]) = add(west, cells, east);
-        }
+        (ones[below], twos[below]) = sum_below;
         overwrite(
             simd,
             target,

@@ -23,6 +23,7 @@ pub trait Square: Copy + 'static {
     /// Tells the outcome of a first step, which was written over emptiness, what it came from.
     fn follow(&mut self, _start: &Self) {}
 
+    #[inline(always)]
     fn is_empty(&self) -> bool {
         (0..SIDE).fold(0, |any, row| any | self.live(row)) == 0
     }
@@ -54,7 +55,7 @@ pub struct Changes {
 }
 
 /// Tiles are 64x64, except along the right and bottom of a bounded world.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Shape {
     pub width: u8,
     pub height: u8,
@@ -70,6 +71,8 @@ pub fn last(length: u8) -> usize {
 }
 
 impl Shape {
+    pub const FULL: Self = Self { width: 64, height: 64, west_width: 64, north_height: 64 };
+
     /// The row above the tile and the row below, each as the first of three tiles in a block, the
     /// row in those, and its place in [`Padded`].
     #[inline(always)]

@@ -18,12 +18,11 @@ use fearless_simd::{Level, Simd, dispatch};
 use self::aging::Aging;
 use self::bytes::Bytes;
 use self::counting::Counting;
-use self::kernel::{Changes, Kernel, SIDE, Square};
+use self::kernel::{Changes, Kernel, Rows, SIDE, Square};
 use self::tiles::{Tiles, VOID};
 use self::wired::Wired;
 use super::gates::{Conway, Wiring};
 use super::{OutOfMemory, Settings};
-use crate::automata::cells::Word;
 use crate::automata::rule::Mechanism;
 use crate::automata::transport::Grid;
 use crate::automata::{Cells, Rule, World};
@@ -36,8 +35,9 @@ pub trait Dense {
     /// Runs one generation. After an error the cells are as they were.
     fn step(&mut self) -> Result<(), OutOfMemory>;
 
-    /// Whether the world only repeats its last two generations from here on.
-    fn is_settled(&self) -> bool;
+    /// About how many cells the next step will look at. If none, the world only repeats its last
+    /// two generations from here on.
+    fn workload(&self) -> usize;
 
     fn cells(&self) -> Cells;
 
@@ -51,8 +51,8 @@ impl Dense for Grid {
         Ok(())
     }
 
-    fn is_settled(&self) -> bool {
-        false
+    fn workload(&self) -> usize {
+        usize::MAX
     }
 
     fn cells(&self) -> Cells {
@@ -84,6 +84,13 @@ pub fn start(
         (Wiring::Table(table), _) => start.with(Aging::new(Counting::new(table), states)),
         (Wiring::Circuit(circuit), _) => start.with(Aging::new(Wired::new(circuit), states)),
     }
+}
+
+/// Whether there is memory for tiles of two states all over `world`.
+pub fn can_fill(world: World, settings: Settings) -> bool {
+    let tiles = |side: Option<i64>| Some((side? as usize).div_ceil(SIDE));
+    let count = tiles(world.width).zip(tiles(world.height)).map(|(a, b)| a.saturating_mul(b));
+    count.is_some_and(|count| count < Tiles::<Rows>::most(settings.max_memory))
 }
 
 struct Start<'a> {
@@ -158,32 +165,17 @@ impl<K: Kernel> Dense for Tiled<K> {
         Ok(())
     }
 
-    fn is_settled(&self) -> bool {
-        self.wanted.is_empty() && self.awake.0.iter().all(|&word| word == 0)
+    fn workload(&self) -> usize {
+        let awake: usize = self.awake.0.iter().map(|word| word.count_ones() as usize).sum();
+        (awake + self.wanted.len()) * SIDE * SIDE
     }
 
     fn cells(&self) -> Cells {
-        let Tiles { tiles, current, .. } = &self.tiles;
-        let mut living: Vec<_> =
-            tiles.iter().zip(current).filter(|(_, square)| !square.is_empty()).collect();
-        living.sort_unstable_by_key(|(tile, _)| tile.place);
-        let mut cells = Cells::default();
-        for band in living.chunk_by(|(a, _), (b, _)| a.place.0 == b.place.0) {
-            for row in 0..SIDE {
-                for (tile, square) in band {
-                    let (y, x) = (tile.place.0 * 64 + row as i64, tile.place.1 * 64);
-                    square.list_row(row, Word { y, x, bits: square.live(row) }, &mut cells);
-                }
-            }
-        }
-        cells
+        dispatch!(self.level, _ => self.tiles.cells())
     }
 
     fn flipped(&self) -> u64 {
-        let tiles = self.tiles.current.iter().zip(&self.tiles.previous);
-        let rows =
-            tiles.flat_map(|(now, before)| (0..SIDE).map(|row| now.live(row) ^ before.live(row)));
-        rows.map(|flips| u64::from(flips.count_ones())).sum()
+        dispatch!(self.level, _ => self.tiles.flipped())
     }
 }
 

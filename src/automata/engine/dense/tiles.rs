@@ -6,8 +6,9 @@
 use foldhash::HashMap;
 
 use super::kernel::{SIDE, Shape, Square};
+use crate::automata::cells::Word;
 use crate::automata::engine::memory::{OutOfMemory, reserve};
-use crate::automata::{Edge, World};
+use crate::automata::{Cells, Edge, World};
 
 /// The tile that stands in for every missing one. It is always empty, and never stepped.
 pub const VOID: usize = 0;
@@ -47,9 +48,13 @@ impl<Q: Square> Tiles<Q> {
             numbers: HashMap::default(),
             across: Axis { length: world.width, wraps },
             down: Axis { length: world.height, wraps },
-            // The table of numbers takes about as much as a `Tile`.
-            most: (max_memory / (2 * (size_of::<Q>() + size_of::<Tile>()))).min(u32::MAX as usize),
+            most: Self::most(max_memory),
         }
+    }
+
+    /// How many tiles fit in `memory` bytes. The table of numbers takes about as much as a `Tile`.
+    pub fn most(memory: usize) -> usize {
+        (memory / (2 * (size_of::<Q>() + size_of::<Tile>()))).min(u32::MAX as usize)
     }
 
     pub fn len(&self) -> usize {
@@ -91,6 +96,35 @@ impl<Q: Square> Tiles<Q> {
         self.tiles.truncate(1);
         self.numbers.clear();
         places.into_iter().for_each(|place| self.link(place));
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> Cells {
+        let mut living: Vec<_> =
+            self.tiles.iter().zip(&self.current).filter(|(_, square)| !square.is_empty()).collect();
+        living.sort_unstable_by_key(|(tile, _)| tile.place);
+        let mut cells = Cells::expecting(living.len() * SIDE);
+        for band in living.chunk_by(|(a, _), (b, _)| a.place.0 == b.place.0) {
+            for row in 0..usize::from(band[0].0.shape.height).min(SIDE) {
+                for (tile, square) in band {
+                    let (y, x) = (tile.place.0 * 64 + row as i64, tile.place.1 * 64);
+                    square.list_row(row, Word { y, x, bits: square.live(row) }, &mut cells);
+                }
+            }
+        }
+        cells
+    }
+
+    /// How many cells live in just one of the two generations.
+    #[inline(always)]
+    pub fn flipped(&self) -> u64 {
+        let mut flipped = 0;
+        for (now, before) in self.current.iter().zip(&self.previous).skip(VOID + 1) {
+            for row in 0..SIDE {
+                flipped += u64::from((now.live(row) ^ before.live(row)).count_ones());
+            }
+        }
+        flipped
     }
 
     /// Adds the next tile to the list, and to the blocks of its neighbours.
