@@ -80,7 +80,8 @@ pub fn patterns(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// The difference between a long run and a short one, in which the soup is still busy.
+/// The difference between a long run, in which the soup stays busy, and a short one. A level that
+/// the processor lacks gives the figure of its best.
 pub fn stepping(bench: &Bench) -> Result<()> {
     make_soup(bench, "--size 1024")?;
     for level in ["avx512", "avx2", "baseline"] {
@@ -94,13 +95,14 @@ pub fn stepping(bench: &Bench) -> Result<()> {
 }
 
 pub fn threads(bench: &Bench) -> Result<()> {
-    for (side, generations, rounds) in [(256, 1000, 31), (3000, 1000, 11), (16384, 2000, 3)] {
+    for (side, generations, rounds) in [(256, 1000, 31), (3000, 1000, 11), (16384, 3000, 3)] {
         make_soup(bench, &format!("--size {side}"))?;
         let [one, two] =
             [1, 2].map(|count| format!("ca-run -j {count} -n {generations} --last soup.rle"));
         bench.shell(&format!("cmp <({one}) <({two})"))?;
-        let [one, two] = bench.race(rounds, [&one, &two])?;
+        let [one, two, text] = bench.race(rounds, [&one, &two, "ca-run -n 16 --last soup.rle"])?;
         print_ratio("faster with two threads", one.wall, two.wall)?;
+        print_ratio("without reading and writing", one.wall - text.wall, two.wall - text.wall)?;
     }
     Ok(())
 }

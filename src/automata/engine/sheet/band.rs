@@ -1,20 +1,21 @@
-//! As many strips of the sheet as a vector has lanes, and the kernel that steps them.
+//! As many slabs of the sheet as a vector has lanes, and the kernel that steps them.
 
 use std::mem::swap;
 
 use fearless_simd::prelude::*;
 
+use super::slabs::Slot;
 use crate::automata::engine::gates::{Logic, Total, add};
-use crate::automata::engine::memory::OutOfMemory;
+use crate::automata::engine::memory::{OutOfMemory, reserve};
 
 /// A step goes through the columns in place, with this many more to write into.
 pub const SPARE_COLUMNS: usize = 3;
 
-/// Up to 64 cells of every row of every strip.
+/// Up to 64 cells of every row of every slab.
 pub struct Column<S: Simd> {
     /// In cells. A column without any is a wall, which nothing crosses.
     width: u32,
-    /// The first row of each strip, then the second, and so on.
+    /// The first row of each slab, then the second, and so on.
     pub rungs: Vec<S::u64s>,
 }
 
@@ -23,23 +24,54 @@ pub struct Band<S: Simd> {
     /// They form a ring: the first is east of the last.
     pub columns: Vec<Column<S>>,
     spares: [Column<S>; SPARE_COLUMNS],
-    /// The rung and lane of the rows just beyond the edges of a plane, where nothing may be born.
-    pub barren: Vec<(usize, usize)>,
+    /// The rows just beyond the edges of a plane, where nothing may be born.
+    pub barren: Vec<Slot>,
+    /// Each ghost, with the band that has its row, and the place of that among those it lends.
+    pub ghosts: Vec<(Slot, usize, usize)>,
+    /// The rows that are ghosts somewhere.
+    pub lent: Vec<Slot>,
 }
+
+/// The rows that a band lends, as they were at the end of a round: those of its first column, then
+/// those of the second, and so on.
+pub type Loan = Vec<u64>;
 
 impl<S: Simd> Band<S> {
     pub fn empty(simd: S, widths: &[u32], rung_count: usize) -> Result<Self, OutOfMemory> {
         let column = |width| -> Result<_, OutOfMemory> {
             let mut rungs = Vec::new();
-            rungs.try_reserve_exact(rung_count).map_err(|_| OutOfMemory)?;
+            reserve(&mut rungs, rung_count, rung_count)?;
             rungs.resize(rung_count, S::u64s::splat(simd, 0));
             Ok(Column { width, rungs })
         };
         let columns = widths.iter().map(|&width| column(width)).collect::<Result<_, _>>()?;
-        Ok(Self { simd, columns, spares: [column(0)?, column(0)?, column(0)?], barren: Vec::new() })
+        let spares = [column(0)?, column(0)?, column(0)?];
+        Ok(Self { simd, columns, spares, barren: Vec::new(), ghosts: Vec::new(), lent: Vec::new() })
     }
 
-    /// Runs some generations, each of which spoils one more row at either end of the strips. It
+    pub fn lend(&self, loan: &mut Loan) {
+        loan.clear();
+        for column in &self.columns {
+            loan.extend(self.lent.iter().map(|slot| column.rungs[slot.rung][slot.lane]));
+        }
+    }
+
+    /// Renews the ghosts from the loans of all bands.
+    pub fn borrow(&mut self, loans: &[Loan]) {
+        let column_count = self.columns.len();
+        for ghosts in self.ghosts.chunk_by(|a, b| a.1 == b.1) {
+            let loan = &loans[ghosts[0].1];
+            for (column, rows) in
+                self.columns.iter_mut().zip(loan.chunks(loan.len() / column_count))
+            {
+                for &(slot, _, place) in ghosts {
+                    column.rungs[slot.rung][slot.lane] = rows[place];
+                }
+            }
+        }
+    }
+
+    /// Runs some generations, each of which spoils one more row at either end of the slabs. It
     /// starts with all but `spoiled` of them right.
     pub fn run(&mut self, logic: impl Logic, spoiled: usize, generations: usize) {
         self.simd.vectorize(
@@ -54,7 +86,7 @@ impl<S: Simd> Band<S> {
 
     #[inline(always)]
     fn step(&mut self, logic: impl Logic, spoiled: usize) {
-        let Self { simd, columns, spares: [new_first, old_west, new], barren } = self;
+        let Self { simd, columns, spares: [new_first, old_west, new], barren, .. } = self;
         let count = columns.len();
         for at in 0..count {
             let west = match at {
@@ -64,8 +96,8 @@ impl<S: Simd> Band<S> {
             };
             let east = columns.get(at + 1).unwrap_or(&columns[0]);
             new.succeed(*simd, logic, [west, &columns[at], east], spoiled);
-            for &(rung, lane) in &*barren {
-                new.rungs[rung][lane] = 0;
+            for slot in &*barren {
+                new.rungs[slot.rung][slot.lane] = 0;
             }
             // The old first column stays where it is until the last has seen it.
             if at == 0 {
@@ -84,10 +116,10 @@ impl<S: Simd> Column<S> {
     #[inline(always)]
     fn succeed(&mut self, simd: S, logic: impl Logic, old: [&Self; 3], spoiled: usize) {
         self.width = old[1].width;
-        let right = spoiled..self.rungs.len() - spoiled;
-        let new = &mut self.rungs[right.clone()];
+        let valid = spoiled..self.rungs.len() - spoiled;
+        let new = &mut self.rungs[valid.clone()];
         let [west, own, east] = old;
-        let old = [&west.rungs[right.clone()], &own.rungs[right.clone()], &east.rungs[right]];
+        let old = [&west.rungs[valid.clone()], &own.rungs[valid.clone()], &east.rungs[valid]];
         match (west.width, own.width) {
             (_, 0) => new.fill(S::u64s::splat(simd, 0)),
             // The same call, but with constants it takes fewer instructions.

@@ -1,10 +1,10 @@
 //! The engine for a busy, bounded world under a two-state rule that only counts.
 //!
 //! It steps every cell, and so needs none of the bookkeeping of tiles. The world is cut into
-//! horizontal *strips*, one to a lane of a vector. So the rows above and below a vector of rows are
+//! horizontal *slabs*, one to a lane of a vector. So the rows above and below a vector of rows are
 //! simply the vectors before and after it, and the kernel keeps their sums in registers.
 //!
-//! Each strip also has *ghosts*: copies of the nearest rows of its neighbours. For a torus of 16
+//! Each slab also has *ghosts*: copies of the nearest rows of its neighbours. For a torus of 16
 //! rows, with four lanes and two ghosts at either end:
 //!
 //! ```text
@@ -19,12 +19,12 @@
 //! ```
 //!
 //! A generation spoils the outermost rung at either end, so a *round* of as many generations as
-//! there are ghosts leaves the strips' own rows right. Then the ghosts are copied afresh. A tall
-//! world has several *bands* of strips. During a round a band needs nothing from the others, so it
+//! there are ghosts leaves the slabs' own rows right. Then the ghosts are copied afresh. A tall
+//! world has several *bands* of slabs. During a round a band needs nothing from the others, so it
 //! stays in one core's cache, and the bands can go to different threads.
 
 mod band;
-mod strips;
+mod slabs;
 
 use std::sync::Mutex;
 use std::thread;
@@ -32,8 +32,8 @@ use std::thread;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use self::band::{Band, SPARE_COLUMNS};
-use self::strips::{Slot, Strips};
+use self::band::{Band, Loan, SPARE_COLUMNS};
+use self::slabs::{Slabs, Slot};
 use super::gates::{Conway, Logic, Wiring};
 use super::{Generation, Settings};
 use crate::automata::cells::{MOST_WORDS, Word};
@@ -46,7 +46,7 @@ const ROWS_PER_THREAD: usize = 1024;
 /// Once in so many generations, the sheet looks at how much of it still changes.
 const SURVEY_INTERVAL: usize = 256;
 
-/// Tiles are faster if at most one block of cells in so many changes.
+/// Tiles are faster than one thread of a sheet if at most one block of cells in so many changes.
 const CALM_RATIO: usize = 6;
 
 pub trait Sheet {
@@ -59,7 +59,7 @@ pub trait Sheet {
     fn cells(&self) -> Cells;
 }
 
-/// The width and height of a world, if a sheet can hold it.
+/// The width and height of a world, if its size and its number of states suit a sheet.
 pub fn sides(rule: &Rule, world: World) -> Option<(usize, usize)> {
     let (width, height) = (world.width? as usize, world.height? as usize);
     let words = width.div_ceil(64).checked_mul(height)?;
@@ -97,42 +97,47 @@ struct Start<'a> {
 impl Start<'_> {
     fn with<S: Simd>(self, simd: S, logic: impl Logic) -> Option<Box<dyn Sheet>> {
         let Self { width, height, wraps, threads, .. } = self;
-        let strips = Strips::new(height, S::u64s::LEN, threads);
+        let slabs = Slabs::new(height, S::u64s::LEN, threads);
         let widths = (0..width).step_by(64).map(|x| (width - x).min(64) as u32);
         let widths: Vec<u32> = widths.chain((!wraps).then_some(0)).collect();
-        let rungs = strips.band_count * (widths.len() + SPARE_COLUMNS) * strips.rung_count();
+        let rungs = slabs.band_count * (widths.len() + SPARE_COLUMNS) * slabs.rung_count();
         if rungs * size_of::<S::u64s>() > self.settings.max_memory {
             return None;
         }
-        let band = |_| Band::empty(simd, &widths, strips.rung_count()).ok();
-        let mut bands: Vec<_> = (0..strips.band_count).map(band).collect::<Option<_>>()?;
+        let band = |_| Band::empty(simd, &widths, slabs.rung_count()).ok();
+        let mut bands: Vec<_> = (0..slabs.band_count).map(band).collect::<Option<_>>()?;
         for row in self.cells.rows() {
-            let Slot { band, rung, lane } = strips.home(row[0].y as usize);
+            let Slot { band, rung, lane } = slabs.home(row[0].y as usize);
             for word in row {
                 bands[band].columns[word.x as usize / 64].rungs[rung][lane] = word.bits;
             }
         }
-        let mut ghosts = Vec::new();
-        for (slot, y) in strips.slots() {
+        for (slot, y) in slabs.slots() {
             if wraps || (0..height as i64).contains(&y) {
-                let home = strips.home(y.rem_euclid(height as i64) as usize);
-                ghosts.extend((home != slot).then_some((slot, home)));
+                let home = slabs.home(y.rem_euclid(height as i64) as usize);
+                if home != slot {
+                    let place = bands[home.band].lent.len();
+                    bands[home.band].lent.push(home);
+                    bands[slot.band].ghosts.push((slot, home.band, place));
+                }
             } else if y == -1 || y == height as i64 {
-                bands[slot.band].barren.push((slot.rung, slot.lane));
+                bands[slot.band].barren.push(slot);
             }
         }
+        let mut loans = [(); 2].map(|()| vec![Loan::new(); bands.len()]);
+        bands.iter().zip(&mut loans[0]).for_each(|(band, loan)| band.lend(loan));
         let survey = Survey::default();
-        Some(Box::new(Banded { logic, height, strips, bands, ghosts, threads, survey }))
+        Some(Box::new(Banded { logic, height, slabs, bands, loans, threads, survey }))
     }
 }
 
 struct Banded<S: Simd, L> {
     logic: L,
     height: usize,
-    strips: Strips,
+    slabs: Slabs,
     bands: Vec<Band<S>>,
-    /// Each slot that holds a copy, and the home of its row.
-    ghosts: Vec<(Slot, Slot)>,
+    /// By band: those of the last round, and room for those of the next.
+    loans: [Vec<Loan>; 2],
     threads: usize,
     survey: Survey,
 }
@@ -150,8 +155,7 @@ impl<S: Simd, L: Logic> Sheet for Banded<S, L> {
     fn run(&mut self, left: Generation) -> Generation {
         const FIRST_LOOK: usize = SURVEY_INTERVAL - 2;
         let next_look = if self.survey.age < FIRST_LOOK { FIRST_LOOK } else { SURVEY_INTERVAL };
-        let generations = left.min(self.strips.ghosts.min(next_look - self.survey.age) as _);
-        self.copy_ghosts();
+        let generations = left.min(self.slabs.ghosts.min(next_look - self.survey.age) as _);
         self.run_round(generations as usize);
         self.survey.age += generations as usize;
         if self.survey.age == FIRST_LOOK {
@@ -159,8 +163,10 @@ impl<S: Simd, L: Logic> Sheet for Banded<S, L> {
         } else if self.survey.age == SURVEY_INTERVAL {
             let now = self.block_hashes();
             let changed = now.iter().zip(&self.survey.earlier).filter(|(a, b)| a != b).count();
-            self.survey =
-                Survey { is_calm: changed * CALM_RATIO <= now.len(), ..Survey::default() };
+            self.survey = Survey {
+                is_calm: changed * CALM_RATIO * self.threads <= now.len(),
+                ..Survey::default()
+            };
         }
         generations
     }
@@ -172,7 +178,7 @@ impl<S: Simd, L: Logic> Sheet for Banded<S, L> {
     fn cells(&self) -> Cells {
         let mut cells = Cells::expecting(self.height * self.bands[0].columns.len());
         for y in 0..self.height {
-            let Slot { band, rung, lane } = self.strips.home(y);
+            let Slot { band, rung, lane } = self.slabs.home(y);
             for (x, column) in (0..).step_by(64).zip(&self.bands[band].columns) {
                 cells.push(Word { y: y as i64, x, bits: column.rungs[rung][lane] });
             }
@@ -182,37 +188,29 @@ impl<S: Simd, L: Logic> Sheet for Banded<S, L> {
 }
 
 impl<S: Simd, L: Logic> Banded<S, L> {
-    fn copy_ghosts(&mut self) {
-        for at in 0..self.bands[0].columns.len() {
-            for (ghost, home) in &self.ghosts {
-                let row = self.bands[home.band].columns[at].rungs[home.rung][home.lane];
-                self.bands[ghost.band].columns[at].rungs[ghost.rung][ghost.lane] = row;
-            }
-        }
-    }
-
     fn run_round(&mut self, generations: usize) {
-        let (logic, unneeded) = (self.logic, self.strips.ghosts - generations);
+        // A short round does without the outer ghosts.
+        let (logic, spoiled) = (self.logic, self.slabs.ghosts - generations);
+        let [old_loans, new_loans] = &mut self.loans;
+        let run = |(band, loan): (&mut Band<S>, &mut Loan)| {
+            band.borrow(old_loans);
+            band.run(logic, spoiled, generations);
+            band.lend(loan);
+        };
+        let jobs = self.bands.iter_mut().zip(new_loans);
         if self.threads == 1 {
-            return self.bands.iter_mut().for_each(|band| band.run(logic, unneeded, generations));
+            jobs.for_each(run);
+        } else {
+            share_out(jobs, self.threads, run);
         }
-        let waiting = Mutex::new(self.bands.iter_mut());
-        let next = || waiting.lock().expect("taking a band cannot panic").next();
-        let work = || std::iter::from_fn(next).for_each(|it| it.run(logic, unneeded, generations));
-        thread::scope(|scope| {
-            for _ in 1..self.threads {
-                // A thread that cannot be started leaves its share to the others.
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
-        });
+        self.loans.swap(0, 1);
     }
 
     /// One for each block of up to 64x64 cells.
     fn block_hashes(&self) -> Vec<u64> {
         let mut hashes = Vec::new();
         for column in self.bands.iter().flat_map(|band| &band.columns) {
-            for block in column.rungs[self.strips.ghosts..][..self.strips.height].chunks(64) {
+            for block in column.rungs[self.slabs.ghosts..][..self.slabs.height].chunks(64) {
                 let mut lanes = [0u64; 8];
                 for rung in block {
                     for (hash, row) in lanes.iter_mut().zip(rung.as_slice()) {
@@ -224,4 +222,17 @@ impl<S: Simd, L: Logic> Banded<S, L> {
         }
         hashes
     }
+}
+
+fn share_out<J>(jobs: impl Iterator<Item = J> + Send, threads: usize, run: impl Fn(J) + Sync) {
+    let jobs = Mutex::new(jobs);
+    let next = || jobs.lock().expect("taking a job cannot panic").next();
+    let work = || std::iter::from_fn(next).for_each(&run);
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            // A thread that cannot be started leaves its share to the others.
+            let _ = thread::Builder::new().spawn_scoped(scope, work);
+        }
+        work();
+    });
 }
