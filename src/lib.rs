@@ -6,6 +6,10 @@ mod ballistics;
 mod bits;
 mod cli;
 mod figure;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzz;
+mod memory;
 mod random;
 mod simd;
 mod strategy;

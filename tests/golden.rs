@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::shell::{Outcome, Shell, project};
+use crate::shell::{Outcome, Shell, has, project};
 
 /// How a kind of document sets a transcript apart from its prose.
 struct Markup {
@@ -66,6 +66,10 @@ fn replay(document: &str, markup: &Markup, shell: &Shell) -> (String, Vec<String
         }
         let is_outcome = |line: &&str| !line.starts_with("$ ") && *line != markup.closing;
         let expected: Vec<_> = std::iter::from_fn(|| lines.next_if(is_outcome)).collect();
+        if script.contains("parallel ") && !has("parallel") {
+            replayed.extend(expected.into_iter().map(str::to_owned));
+            continue;
+        }
         let actual: Vec<_> =
             transcribe(shell.run(&script)).iter().map(|line| markup.escape(line)).collect();
         if actual != expected {

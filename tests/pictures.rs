@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::BufReader;
 
-use crate::shell::{Shell, tell};
+use crate::shell::{Shell, has};
 
 const NAMES: [&str; 3] = ["<b>&\"", "$5 to $6", "Ἑρμῆς"];
 
@@ -41,10 +41,8 @@ fn two_runs_give_the_same_bytes() {
 #[test]
 fn a_pdf_holds_its_labels_as_text() {
     let shell = shell_with_birds();
-    if shell.run("command -v pdftotext").status != 0 {
-        return tell(
-            "skipped pictures::a_pdf_holds_its_labels_as_text: pdftotext is not installed",
-        );
+    if !has("pdftotext") {
+        return;
     }
     let text = shell
         .output("birds plot --planet Mars -o plot.pdf birds && pdftotext -enc UTF-8 plot.pdf -");

@@ -63,6 +63,7 @@ fn any_key_stops_go_and_a_piped_pattern_is_saved() {
     pty.expect("2", "paused");
     pty.expect("wworld\r", "Saved in world");
     pty.expect("wworld.rle\r", "Saved in world.rle");
+    pty.expect("wworld.lif\r", "Saved in world.lif");
     pty.expect(&("x".repeat(9) + &drag(LEFT, (9, 9), (70, 9))), "zoom in to 1:64");
     pty.expect("wworld\r", "Replace world?");
     pty.expect("n\r/no/such\r", "no such file");
@@ -70,6 +71,7 @@ fn any_key_stops_go_and_a_piped_pattern_is_saved() {
     assert_eq!(pty.finish("\x03").1, Some(0));
     pty.shell.output(&format!("life random --seed 5 | life --at {stopped_at} | cmp - world"));
     pty.shell.output("ca-run -n 0 world | cmp - world.rle");
+    pty.shell.output("ca-run convert --to life106 world | cmp - world.lif");
 }
 
 #[test]
@@ -152,7 +154,8 @@ fn both_bird_experiments_end_in_a_pdf() {
     pty.expect("2\nmissing.txt\n\n", "missing.txt: no such file");
     pty.expect("1\n1\n11\n", "'11' is not a number from 1 to 10");
     pty.expect("5\n2\nmars\n", "Wrote mars.pdf");
-    pty.expect("2\n2\n2\nswift.pdf\n", "Wrote swift.pdf");
+    pty.expect("2\n2\n2\nmars\n", "Replace mars.pdf?");
+    pty.expect("n\n2\nswift.pdf\n", "Wrote swift.pdf");
     assert_eq!(pty.finish("\x04").1, Some(0));
     let plot = "birds example birds | birds plot --to pdf";
     pty.shell.output(&format!(

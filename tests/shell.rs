@@ -20,6 +20,16 @@ pub fn tell(news: &str) {
     std::io::stderr().write_all(format!("{news}\n").as_bytes()).unwrap();
 }
 
+/// Whether an optional program is installed. If not, this says that a check is left out.
+pub fn has(program: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_found = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
+    if !is_found {
+        tell(&format!("skipping a check that needs {program}"));
+    }
+    is_found
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Outcome {
     pub stdout: String,
@@ -29,7 +39,7 @@ pub struct Outcome {
 
 /// A scratch folder that holds a copy of `fixtures`.
 pub struct Shell {
-    _root: TempDir,
+    root: TempDir,
     pub folder: PathBuf,
 }
 
@@ -38,7 +48,7 @@ impl Shell {
     pub fn new(start: impl AsRef<Path>) -> Self {
         let root = TempDir::new().unwrap();
         copy_folder(&project().join("fixtures"), &root.path().join("fixtures"));
-        Self { folder: root.path().join(start), _root: root }
+        Self { folder: root.path().join(start), root }
     }
 
     pub fn command(&self, script: &str) -> Command {
@@ -47,6 +57,7 @@ impl Shell {
         command.args(["-o", "pipefail", "-c", script]).current_dir(&self.folder).env_clear();
         command
             .env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()))
+            .env("HOME", self.root.path())
             .env("LC_ALL", "C");
         command
     }

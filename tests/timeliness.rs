@@ -89,3 +89,14 @@ fn a_killed_run_leaves_the_old_file_whole() {
     drop(Running::start(&shell, "life random | life -n 200", "life -o out"));
     assert_eq!(shell.output("cat out"), "old\n");
 }
+
+#[test]
+fn a_killed_save_leaves_the_old_file_whole() {
+    let shell = Shell::new(".");
+    // The easy puzzles fill the draft, and brute force would take an hour over the others.
+    let script = "yes $(sudoku generate --to line) | head -9000 >many.msk
+                  tr -d '\\n' <fixtures/sudoku/awkward/anti_brute.msk >slow
+                  for _ in {1..3000}; do cat slow; echo; done >>many.msk; echo old >many.sol
+                  timeout -s KILL 1 sudoku --method brute --save many.msk; echo $?; cat many.sol";
+    assert_eq!(shell.run(script).stdout, "137\nold\n");
+}

@@ -2,6 +2,7 @@
 
 use super::{Rect, State};
 use crate::bits::{SPREAD, nonzero_cells, ones};
+use crate::memory;
 use crate::text::Fault;
 
 /// No coordinate is further from zero than this, so sums and differences cannot overflow.
@@ -169,8 +170,7 @@ impl Cells {
         let word = Word { y, x, bits: nonzero_cells(strip) };
         self.make_room(1)?;
         if strip.iter().fold(0, |any, state| any | state) > 1 {
-            let more = self.population + 64 - self.states.len();
-            self.states.try_reserve(more).map_err(|_| TooManyCells::ForMemory)?;
+            reserve(&mut self.states, self.population + 64)?;
             self.push_with_states(word, |bit| strip[bit]);
         } else {
             self.push(word);
@@ -180,10 +180,11 @@ impl Cells {
 
     #[inline]
     fn make_room(&mut self, word_count: usize) -> Result<(), TooManyCells> {
-        if self.words.len() + word_count > MOST_WORDS + 1 {
+        let length = self.words.len() + word_count;
+        if length > MOST_WORDS + 1 {
             return Err(TooManyCells::ForTheLimit);
         }
-        self.words.try_reserve(word_count).map_err(|_| TooManyCells::ForMemory)
+        reserve(&mut self.words, length)
     }
 
     /// Adds `length` live cells from (x, y) rightward, after all that is there.
@@ -197,8 +198,7 @@ impl Cells {
     ) -> Result<(), TooManyCells> {
         self.make_room((length / 64) as usize + 1)?;
         if state != 1 {
-            let more = self.population + length as usize - self.states.len();
-            self.states.try_reserve(more).map_err(|_| TooManyCells::ForMemory)?;
+            reserve(&mut self.states, self.population + length as usize)?;
             self.states.resize(self.population, 1);
             self.states.resize(self.population + length as usize, state);
         }
@@ -252,6 +252,14 @@ impl Cells {
             Some((Word { y, x, bits }, other_bits))
         })
     }
+}
+
+/// Makes room for `length` items in all.
+#[inline]
+fn reserve<T>(list: &mut Vec<T>, length: usize) -> Result<(), TooManyCells> {
+    let has_room =
+        length <= list.capacity() || memory::attempt(|| list.try_reserve(length - list.len()));
+    has_room.then_some(()).ok_or(TooManyCells::ForMemory)
 }
 
 #[cfg(test)]

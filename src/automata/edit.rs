@@ -2,12 +2,14 @@
 
 use anyhow::{Error, Result, bail, ensure};
 
+use super::cells::MOST_WORDS;
 use super::{Cells, Edge, Frame, Rect, RuleSpec, World};
 use crate::text::Refusal;
 
 /// A clockwise turn.
 #[derive(Clone, Copy, Debug)]
 pub enum Rotation {
+    None,
     Quarter,
     Half,
     ThreeQuarters,
@@ -21,19 +23,29 @@ pub enum Flip {
 }
 
 impl Cells {
-    pub fn rotated(&self, rotation: Rotation) -> Self {
-        Self::from_points(self.points().map(|(x, y)| match rotation {
+    pub fn rotated(&self, rotation: Rotation) -> Result<Self> {
+        self.moved(|(x, y)| match rotation {
+            Rotation::None => (x, y),
             Rotation::Quarter => (-y, x),
             Rotation::Half => (-x, -y),
             Rotation::ThreeQuarters => (y, -x),
-        }))
+        })
     }
 
-    pub fn flipped(&self, flip: Flip) -> Self {
-        Self::from_points(self.points().map(|(x, y)| match flip {
+    pub fn flipped(&self, flip: Flip) -> Result<Self> {
+        self.moved(|(x, y)| match flip {
             Flip::Horizontal => (-x, y),
             Flip::Vertical => (x, -y),
-        }))
+        })
+    }
+
+    /// Moves the cells one by one, which takes a word for each.
+    fn moved(&self, destination: impl Fn((i64, i64)) -> (i64, i64)) -> Result<Self> {
+        ensure!(
+            self.population() <= MOST_WORDS as u64,
+            "a pattern that is turned, flipped or wrapped is limited to 2^24 live cells"
+        );
+        Ok(Self::from_points(self.points().map(destination)))
     }
 }
 
@@ -54,11 +66,10 @@ impl Frame {
         if bounds.width > habitat.width || bounds.height > habitat.height {
             bail!(refusal(format!("in {}", self.world)));
         }
-        if self.world.edge == Edge::Torus {
+        if self.world.edge == Edge::Torus && !habitat.contains(placed.bounds()) {
             let wrap = |at: i64, side: Option<i64>| side.map_or(at, |side| at.rem_euclid(side));
             let World { width, height, .. } = self.world;
-            placed =
-                Cells::from_points(placed.points().map(|(x, y)| (wrap(x, width), wrap(y, height))));
+            placed = placed.moved(|(x, y)| (wrap(x, width), wrap(y, height)))?;
         }
         if !habitat.contains(placed.bounds()) {
             let first = 1 + self.world.edge.rim();

@@ -1,12 +1,12 @@
 //! One generation of a world.
 
-use super::cells::Word;
+use super::cells::{MOST_WORDS, Word};
 use super::{Cells, Contents, Rect, Rule, World, transport};
 use crate::random::Random;
 
 pub type Generation = u128;
 
-/// The most cells that a grid shows or a random fill covers.
+/// The most cells that a grid shows.
 pub const LARGEST_AREA: i64 = 1 << 30;
 
 /// Reads the density of a soup.
@@ -90,8 +90,11 @@ impl Frame {
     ) -> Result<Self, String> {
         let noise = rule.transport().map(|_| transport::noise(percent));
         let percent = noise.map_or(percent, |(percent, _)| percent);
-        let cell_count = area.width.checked_mul(area.height).filter(|&count| count <= LARGEST_AREA);
-        let mut undecided = cell_count.ok_or("a random world has at most 2^30 cells")? as u64;
+        let word_count = (area.width as usize).div_ceil(64).saturating_mul(area.height as usize);
+        if word_count > MOST_WORDS {
+            return Err("a random world has at most 2^30 cells, in runs of 64".to_owned());
+        }
+        let mut undecided = (area.width * area.height) as u64;
         let mut wanted = (undecided as f64 * percent / 100.0).round() as u64;
         let mut random = Random::new(seed);
         let mut cells = Cells::default();
@@ -113,8 +116,11 @@ impl Frame {
         } else if rule.state_count > 2 {
             cells = cells.with_states(|| 1 + random.below(rule.state_count as u64 - 1) as u8);
         }
+        if (area.left, area.top) != (0, 0) {
+            cells = cells.translated(area.left, area.top);
+        }
         Ok(Self {
-            cells: cells.translated(area.left, area.top).into(),
+            cells: cells.into(),
             seed: noise.map_or(0, |_| seed),
             ..Self::empty(rule, world)
         })

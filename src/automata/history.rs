@@ -11,7 +11,7 @@ use super::{Frame, Generation, Glyphs};
 use crate::text::{Fault, console};
 
 /// Where frames go.
-pub trait Viewer {
+pub trait FrameSink {
     fn show(&mut self, frame: &Frame) -> Result<()>;
 
     /// How many generations before one that is shown it wants a [`glimpse`](Self::glimpse) of.
@@ -114,20 +114,20 @@ pub struct Plan<'a> {
 }
 
 /// Shows the selected frames of the input, and then of the generations that follow it.
-pub fn extend(reader: &mut FrameReader, mut plan: Plan, viewer: &mut impl Viewer) -> Result<()> {
+pub fn extend(reader: &mut FrameReader, mut plan: Plan, sink: &mut impl FrameSink) -> Result<()> {
     let mut unseen = match &plan.selection {
         Selection::At(generations) => generations.clone(),
         _ => BTreeSet::new(),
     };
     // A frame that no edit can touch is shown without waiting to see whether it is the last.
     let is_eager = plan.edit.is_none();
-    let counts_flips = viewer.shows_flips();
+    let counts_flips = sink.shows_flips();
     let mut last = reader.first()?;
     loop {
         unseen.remove(&last.generation);
         let is_selected = plan.selection.includes(last.generation);
         if is_selected && is_eager {
-            viewer.show(&last)?;
+            sink.show(&last)?;
         }
         let Some(mut next) = reader.next_after(&last)? else { break };
         let is_successor = next.generation - 1 == last.generation && next.world == last.world;
@@ -135,9 +135,9 @@ pub fn extend(reader: &mut FrameReader, mut plan: Plan, viewer: &mut impl Viewer
             next.flipped = Some(next.cells.listed()?.difference_count(&*last.cells.listed()?));
         }
         if !is_selected {
-            viewer.glimpse(&last)?;
+            sink.glimpse(&last)?;
         } else if !is_eager {
-            viewer.show(&last)?;
+            sink.show(&last)?;
         }
         last = next;
     }
@@ -158,19 +158,19 @@ pub fn extend(reader: &mut FrameReader, mut plan: Plan, viewer: &mut impl Viewer
         false => last.generation == end && !matches!(plan.selection, Selection::At(_)),
     };
     if is_due {
-        viewer.show(&last)?;
+        sink.show(&last)?;
     } else if !plan.selection.includes(last.generation) {
-        viewer.glimpse(&last)?;
+        sink.glimpse(&last)?;
     }
-    evolve(last, end, &plan, viewer)
+    evolve(last, end, &plan, sink)
 }
 
-fn evolve(mut frame: Frame, end: Generation, plan: &Plan, viewer: &mut impl Viewer) -> Result<()> {
+fn evolve(mut frame: Frame, end: Generation, plan: &Plan, sink: &mut impl FrameSink) -> Result<()> {
     if frame.generation == end {
         return Ok(());
     }
     console::begin_task("generations", (end - frame.generation).try_into().ok());
-    let (lead_in, counts_flips) = (viewer.lead_in(&frame), viewer.shows_flips());
+    let (lead_in, counts_flips) = (sink.lead_in(&frame), sink.shows_flips());
     let next_stop = |generation: Generation| match plan.until_stable {
         true => generation + 1,
         false => plan.selection.next(generation, end).saturating_sub(lead_in).max(generation + 1),
@@ -190,9 +190,9 @@ fn evolve(mut frame: Frame, end: Generation, plan: &Plan, viewer: &mut impl View
         (frame.generation, frame.cells) = (next, engine.contents());
         let is_last = repeats(&frame)?.is_some() || next == end;
         if is_last || plan.selection.includes(next) {
-            viewer.show(&frame)?;
+            sink.show(&frame)?;
         } else {
-            viewer.glimpse(&frame)?;
+            sink.glimpse(&frame)?;
         }
         if is_last {
             return Ok(());

@@ -102,8 +102,34 @@ impl Viewport {
             Contents::Listed(cells) => {
                 cells.points().zip(cells.states()).for_each(|(at, state)| plot(at, state))
             }
-            Contents::Folded(tree) => tree.visit(shift, &mut plot),
+            Contents::Folded(tree) => tree.plot(area, shift, &mut plot),
         }
         Mosaic { width, height, scale, cells, palette: frame.rule.colors.clone() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::btree_map;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::automata::{Cells, Rule, World};
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+        #[test]
+        fn a_tree_looks_like_its_list(
+            map in btree_map((-70..70i64, -70..70i64), 1..4u8, 0..40), shift in 0..10u32, left in -9..1i64,
+        ) {
+            let listed = Contents::from(Cells::from_map(&map));
+            let folded = Contents::Folded(listed.folded().into_owned());
+            let viewport = Viewport::of(Rect { left, top: -5, width: 9, height: 12 }, shift);
+            let [listed, folded] = [listed, folded].map(|cells| {
+                viewport.mosaic(&Frame { cells, ..Frame::empty(Rule::life(), World::INFINITE) }).cells
+            });
+            prop_assert_eq!(listed, folded);
+        }
     }
 }

@@ -74,8 +74,8 @@ impl Timeline {
         let find_header = |ahead: &mut Input| -> Result<_, Fault> {
             // Frames are told by their first line, and may have any words in their comments.
             let may_be_title = |line: &Line| {
-                line.number <= MOST_TITLE_LINES + 1 && line.text.find_byteset("#!$=[").is_none()
-                    || line.text.starts_with(b"sep=")
+                line.number <= MOST_TITLE_LINES + 1
+                    && (line.text.find_byteset("#!$=[").is_none() || line.text.starts_with(b"sep="))
             };
             while let Some(line) = ahead.next_line()?.filter(may_be_title) {
                 if separator_of(line.text).is_some() {

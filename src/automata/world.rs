@@ -69,6 +69,8 @@ impl World {
         } else if width.min(height) < smallest {
             let name = edge.name();
             Err(format!("a {name} world is at least {smallest}x{smallest}, not {width}x{height}"))
+        } else if width.max(height) > LONGEST_TOPOLOGY {
+            Err(format!("a bounded world has sides up to {LONGEST_TOPOLOGY}, not {width}x{height}"))
         } else {
             let inside = |side| Some(side - 2 * edge.rim());
             Ok(Self { edge, width: inside(width), height: inside(height) })

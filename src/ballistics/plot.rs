@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use bstr::ByteSlice;
 
 use super::choice::Choice;
+use super::table::LONGEST_NAME;
 use super::trajectory::{COLUMNS, Sampling, unescape};
 use super::{Bird, Planet, dutch_name};
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
@@ -78,6 +79,9 @@ impl Flights {
     fn begin(&mut self, planet: &[u8], bird: &[u8]) -> Result<(), String> {
         if self.tracks.len() == MOST_FLIGHTS {
             return Err(format!("a plot is limited to {MOST_FLIGHTS} flights"));
+        }
+        if planet.len().max(bird.len()) > LONGEST_NAME {
+            return Err(format!("a name is longer than {LONGEST_NAME} bytes"));
         }
         let (planet, bird) = (self.planets.number(planet), self.birds.number(bird));
         self.tracks.push(Track { planet, bird, launch_height: None, points: Vec::new() });

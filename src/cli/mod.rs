@@ -21,6 +21,7 @@ use anyhow::Result;
 use clap::{Args, Parser};
 
 use self::arguments::Request;
+pub use self::arguments::parse;
 use self::context::Context;
 use crate::text::{Output, Refusal, WriteError, console};
 
@@ -68,7 +69,7 @@ pub fn main<T: Tool>() -> ExitCode {
 }
 
 fn run<T: Tool>() -> Result<Answer> {
-    match arguments::parse::<T>(std::env::args_os().collect())? {
+    match parse::<T>(std::env::args_os().collect())? {
         Request::Print(text) => {
             write_to(None, |output| Ok(output.write(text).map(|()| Answer::Yes)?))
         }

@@ -130,7 +130,7 @@ impl Strategy {
             is_device || !others.any(|other| resolve(other) == resolve(path)),
             "--rejects needs a file of its own, not an input or the output"
         );
-        Ok(Output::create(path)?)
+        Ok(Output::create(path)?.aside())
     }
 
     fn report(&self, summary: &Summary) {

@@ -4,7 +4,19 @@ use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use crate::text::console;
+
+/// One of a few values, by its name. This spares the domains from knowing clap.
+pub fn named<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |text| {
+        let choice = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text));
+        choice.map(|&(_, value)| value).ok_or("there is no such choice")
+    })
+}
 
 /// A whole number, also as `1e6` or `2^30`.
 pub fn count(text: &str) -> Result<u128, String> {

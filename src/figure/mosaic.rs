@@ -11,6 +11,9 @@ use super::{Color, Medium, Screen, pdf, png, svg};
 /// Viewers refuse a page with a longer side, in points.
 const LARGEST_PAGE: f64 = 14_400.0;
 
+/// Each is a shape of its own in a drawing.
+const MOST_RUNS: usize = 1_000_000;
+
 #[derive(Clone, PartialEq, Eq)]
 pub struct Mosaic {
     /// In cells.
@@ -26,10 +29,10 @@ pub struct Mosaic {
 impl Mosaic {
     pub fn render(&self, medium: Medium) -> Result<Vec<u8>> {
         match medium {
-            Medium::Svg => svg::write(&self.drawing(self.scale as f64)),
+            Medium::Svg => svg::write(&self.drawing(self.scale as f64)?),
             Medium::Pdf => {
                 let largest = LARGEST_PAGE / self.width.max(self.height) as f64;
-                pdf::write(&self.drawing(largest.min(self.scale as f64)))
+                pdf::write(&self.drawing(largest.min(self.scale as f64))?)
             }
             Medium::Png => {
                 let pixels = self.pixels(0..self.width, 0..self.height);
@@ -65,7 +68,12 @@ impl Mosaic {
     }
 
     /// One path for each colour, so that neighbouring cells have no seam between them.
-    fn drawing(&self, side: f64) -> Drawing {
+    fn drawing(&self, side: f64) -> Result<Drawing> {
+        let runs = self.rows().flat_map(|row| row.chunk_by(|a, b| a == b));
+        anyhow::ensure!(
+            runs.filter(|run| run[0] != 0).nth(MOST_RUNS).is_none(),
+            "PDF and SVG are limited to {MOST_RUNS} runs of cells; use png"
+        );
         let mut paths = vec![Path::default(); self.palette.len()];
         for (y, row) in self.rows().enumerate() {
             let mut x = 0;
@@ -78,7 +86,7 @@ impl Mosaic {
                 x += run.len();
             }
         }
-        Drawing {
+        Ok(Drawing {
             width: self.width as f64 * side,
             height: self.height as f64 * side,
             background: self.palette[0],
@@ -88,7 +96,7 @@ impl Mosaic {
                 .zip(&self.palette)
                 .map(|(path, &color)| Item::Fill(path, color))
                 .collect(),
-        }
+        })
     }
 
     /// Two cells to a character, one above the other. Without colour, all live cells look alike.

@@ -87,7 +87,9 @@ impl Header {
             && let Some(line) = input.next_line()?
         {
             let content = line.text.trim_ascii().trim_with(|c| c == '"');
-            if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter, ..] = *content {
+            if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter, ..] = *content
+                && !delimiters.contains(&delimiter)
+            {
                 delimiters.push(delimiter);
             }
             let readings =

@@ -14,9 +14,13 @@ use std::thread;
 use anyhow::Result;
 
 use super::Output;
+use crate::memory;
 
 /// More threads than this only add memory: one thread reads and one writes at a time.
-const MOST_THREADS: usize = 64;
+const MOST_THREADS: u64 = 64;
+
+/// The C library reserves up to half of this for the heap of each thread, which `ulimit -v` counts.
+const ADDRESSES_PER_THREAD: u64 = 256 << 20;
 
 /// How many finished batches may wait for their turn before their threads wait too.
 const MOST_EARLY: usize = 2;
@@ -28,7 +32,8 @@ pub struct Threads(pub Option<NonZeroUsize>);
 impl Threads {
     pub fn count(self) -> usize {
         let chosen = self.0.or_else(|| thread::available_parallelism().ok());
-        chosen.map_or(1, usize::from).min(MOST_THREADS)
+        let affordable = memory::address_limit().map_or(u64::MAX, |it| it / ADDRESSES_PER_THREAD);
+        chosen.map_or(1, usize::from).min(affordable.clamp(1, MOST_THREADS) as usize)
     }
 }
 

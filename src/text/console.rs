@@ -3,20 +3,19 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 struct Console {
-    tool: &'static str,
     quiet: bool,
     /// What is being counted, and how many there will be if that is known.
     task: Option<(&'static str, Option<u64>)>,
     bar: Option<ProgressBar>,
 }
 
-static CONSOLE: Mutex<Console> =
-    Mutex::new(Console { tool: "pipelab", quiet: false, task: None, bar: None });
+static CONSOLE: Mutex<Console> = Mutex::new(Console { quiet: false, task: None, bar: None });
+static TOOL: OnceLock<&str> = OnceLock::new();
 static DONE: AtomicU64 = AtomicU64::new(0);
 static WAITED: AtomicBool = AtomicBool::new(false);
 
@@ -25,7 +24,11 @@ fn console() -> MutexGuard<'static, Console> {
 }
 
 pub fn set_tool(tool: &'static str) {
-    console().tool = tool;
+    TOOL.get_or_init(|| tool);
+}
+
+fn tool() -> &'static str {
+    TOOL.get().unwrap_or(&"pipelab")
 }
 
 pub fn silence_notes() {
@@ -57,8 +60,12 @@ pub fn printable(text: &str) -> String {
 
 /// Prints `tool: message` as one line, whatever characters the message holds.
 pub fn report(message: impl Display) {
-    let tool = console().tool;
-    write_line(format!("{tool}: {}", printable(&message.to_string())));
+    write_line(format!("{}: {}", tool(), printable(&message.to_string())));
+}
+
+/// Like [`report`], for when memory has run out.
+pub fn report_without_allocating(message: &str) {
+    let _ = writeln!(io::stderr(), "{}: {message}", tool());
 }
 
 /// Like [`report`], for what the user may choose not to hear.
@@ -117,7 +124,7 @@ pub fn show_progress() {
     if console.quiet || !io::stderr().is_terminal() || !can_animate() {
         return;
     }
-    let tool = console.tool;
+    let tool = tool();
     let bar = console.bar.get_or_insert_with(|| {
         let template = match total {
             Some(_) => format!("{tool}: [{{bar:24}}] {{human_pos}} of {{human_len}} {unit}"),

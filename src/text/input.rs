@@ -99,6 +99,10 @@ impl Input {
                 Box::new(Pipe { file, output: output.clone() })
             })
         });
+        Self::decoding(name, bytes)
+    }
+
+    pub fn decoding(name: String, bytes: io::Result<Bytes>) -> Result<Self, Fault> {
         match bytes.and_then(plain_text) {
             Ok(text) => Ok(Self::new(name, text)),
             Err(error) => Err(Fault::new(read_failure(&error)).of_file(&name)),

@@ -4,6 +4,9 @@ use std::io::{self, Read};
 
 use memchr::memchr;
 
+/// CRs beyond this many in a row are line ends, whatever follows.
+const MOST_OPEN_RETURNS: usize = 100;
+
 /// Reads CRLF and CR as LF. Several CRs before an LF, the mark of a file that was converted
 /// twice, are one line end too.
 pub struct UnixNewlines<R> {
@@ -28,7 +31,11 @@ impl<R: Read> UnixNewlines<R> {
         }
         while let Some(&first) = rest.first() {
             if first == b'\r' {
-                self.open_returns += 1;
+                if self.open_returns == MOST_OPEN_RETURNS {
+                    converted.push(b'\n');
+                } else {
+                    self.open_returns += 1;
+                }
                 rest = &rest[1..];
                 continue;
             }

@@ -27,10 +27,7 @@ pub enum WriteError {
 
 impl WriteError {
     fn new(name: &str, error: &io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ReaderGone,
-            _ => Self::Failed { name: name.to_owned(), cause: describe(error) },
-        }
+        Self::Failed { name: name.to_owned(), cause: describe(error) }
     }
 }
 
@@ -66,6 +63,7 @@ struct State {
     replacement: Option<Replacement>,
     written_lately: bool,
     is_unused: bool,
+    is_aside: bool,
 }
 
 impl Output {
@@ -138,6 +136,12 @@ impl Output {
         self.state().is_unused = true;
     }
 
+    /// Says that this is not the main output, so that a reader who leaves has not seen enough.
+    pub fn aside(self) -> Self {
+        self.state().is_aside = true;
+        self
+    }
+
     /// Whether anything was written since the last time of asking.
     pub fn take_activity(&self) -> bool {
         mem::take(&mut self.state().written_lately)
@@ -180,7 +184,10 @@ impl Output {
         if state.failure.is_none()
             && let Err(error) = Patient(&self.0.file).write_all(bytes)
         {
-            state.failure = Some(WriteError::new(&self.0.name, &error));
+            state.failure = Some(match error.kind() {
+                io::ErrorKind::BrokenPipe if !state.is_aside => WriteError::ReaderGone,
+                _ => WriteError::new(&self.0.name, &error),
+            });
         }
     }
 }

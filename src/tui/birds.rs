@@ -1,5 +1,6 @@
 //! `birds play`: the two experiments, from a numbered menu.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, ensure};
@@ -7,7 +8,7 @@ use anyhow::{Error, Result, ensure};
 use super::menu::Menu;
 use super::{Prompt, banner};
 use crate::ballistics::plot::Flights;
-use crate::ballistics::table::{Record, records};
+use crate::ballistics::table::{Record, all_records};
 use crate::ballistics::trajectory::Sampling;
 use crate::ballistics::{BIRDS_EXAMPLE, Bird, Planet, built_in_planets};
 use crate::figure::{Chart, legible};
@@ -91,7 +92,7 @@ fn choose_tables(prompt: &Prompt) -> Result<Option<(Vec<Bird>, Vec<Planet>)>> {
 
 fn read<R: Record>(input: Input) -> Result<Vec<R>> {
     let name = input.name().to_owned();
-    let records: Vec<R> = records(input).collect::<Result<_>>()?;
+    let records: Vec<R> = all_records(input)?;
     ensure!(!records.is_empty(), "{name}: the table has no rows");
     Ok(records)
 }
@@ -119,6 +120,13 @@ fn deliver(prompt: &Prompt, chart: &Chart, draw: Draw) -> Result<()> {
         let mut path = PathBuf::from(name);
         if path.extension().is_none_or(|ending| ending.is_empty()) {
             path.set_extension("pdf");
+        }
+        // A script cannot see whether it is asked, so its answers must not depend on that.
+        if path.is_file() && std::io::stdin().is_terminal() {
+            let answer = prompt.ask(&format!("Replace {}? y or n", path.display()))?;
+            if !answer.is_some_and(|answer| answer.starts_with(['y', 'Y'])) {
+                continue;
+            }
         }
         if prompt.excuse(draw(chart, Some(&path)))?.is_some() {
             return prompt.say(format_args!("Wrote {}", path.display()));

@@ -1,5 +1,6 @@
 //! Grows the large lists of the engines within a limit.
 
+use crate::memory;
 use crate::text::Fault;
 
 /// The engine has reached its limit, or the system has no more.
@@ -21,7 +22,7 @@ pub fn reserve<T>(list: &mut Vec<T>, needed: usize, most: usize) -> Result<(), O
         return Ok(());
     }
     let mut spare = if needed < most / 128 { needed } else { most.saturating_sub(needed) };
-    while list.try_reserve_exact(needed + spare - list.len()).is_err() {
+    while !memory::attempt(|| list.try_reserve_exact(needed + spare - list.len())) {
         // Creeping up to the system's limit would move the list again and again.
         if spare <= needed / 8 {
             return Err(OutOfMemory);

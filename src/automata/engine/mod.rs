@@ -33,8 +33,9 @@ use super::{Cells, Contents, Frame, Generation, Rule, World};
 use crate::text::batches::Threads;
 use crate::text::{Fault, console};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Choice {
+    #[default]
     Auto,
     Dense,
     HashLife,
@@ -183,12 +184,14 @@ impl Engine {
         let done = (0..wanted).take_while(|_| dense.step().is_ok()).count() as Generation;
         self.stay = self.stay.map(|stay| stay.saturating_sub(done));
         if done < wanted {
+            // The tiles are full. HashLife takes over for good, if the engine may change.
             self.referee.take().ok_or(OutOfMemory)?;
             self.change_to_hashlife()?;
         } else if let Some(referee) = self.referee.as_mut().filter(|_| stretch >= SHORTEST_LEAP)
             && referee.calls_for_trial(done, started.elapsed(), self.remaining - done)
+            && self.change_to_hashlife().is_err()
         {
-            self.change_to_hashlife()?;
+            self.referee = None;
         }
         Ok(done)
     }

@@ -247,3 +247,14 @@ fn a_world_is_on_a_sheet_for_as_long_as_it_is_busy() {
     assert_eq!(was_on_a_sheet[..3], [false, true, false]);
     assert!(cells(&engine) == on_tiles(&frame, 20_000));
 }
+
+#[test]
+fn a_trial_that_hashlife_has_no_room_for_is_left_out() {
+    let rule = Library::default().rule("WireWorld").unwrap();
+    let frame = soup(rule, World::INFINITE, Rect::at_origin(1024, 1024), 75.0, 1);
+    let small = Settings { max_memory: 3500 << 10, ..settings(Choice::Auto, Level::new()) };
+    assert!(HashLife::new(&frame.rule, &frame.cells.folded(), small).is_err());
+    let mut engine = Engine::new(&frame, small, 1 << 40, 1 << 40).unwrap();
+    engine.advance(20).unwrap();
+    assert!(engine.referee.is_none() && cells(&engine) == on_tiles(&frame, 20));
+}

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::grid_header::Header;
 use super::{Rules, rle_reader};
-use crate::automata::cells::Word;
+use crate::automata::cells::{MOST_WORDS, TooManyCells, Word};
 use crate::automata::{Cells, Edge, Frame, Glyphs, LONGEST_SIDE, Rect, Rule, World};
 use crate::text::{Fault, Input, Line, excerpt, plural};
 
@@ -55,7 +55,7 @@ pub fn read(
     let (mut has_comment, mut has_divider) = (false, false);
     let mut header: Option<(u64, Header)> = None;
     // Lines of spaces alone may turn out to be rows.
-    let mut lines: Vec<(u64, Vec<u8>)> = Vec::new();
+    let mut bare = BareLines::default();
     while let Some(line) = input.peek_line()? {
         let text = line.text.trim_ascii();
         if Header::is_in(text) && header.is_none() {
@@ -67,11 +67,11 @@ pub fn read(
             has_comment |= text.len() > 1 || previous.is_none();
         } else if !text.is_empty() {
             break;
-        } else if !line.text.is_empty() && lines.len() < LONGEST_SIDE as usize {
-            lines.push((line.number, line.text.to_vec()));
+        } else if !line.text.is_empty() {
+            bare.push(line)?;
         }
         if text.starts_with(b"!") {
-            lines.clear();
+            bare = BareLines::default();
         }
         input.next_line()?;
         if let Some((start, header)) = &header
@@ -82,7 +82,7 @@ pub fn read(
         }
     }
     let first_row = input.lines_read() + 1;
-    read_bare_lines(input, &mut lines)?;
+    let lines = bare.read_on(input)?;
     let (start, header) = match (header, previous) {
         (Some(header), _) => header,
         _ if lines.iter().all(|(_, text)| text.trim_ascii().is_empty())
@@ -145,24 +145,38 @@ fn read_sized(
     grid.into_frame(start, header)
 }
 
-fn read_bare_lines(input: &mut Input, lines: &mut Vec<(u64, Vec<u8>)>) -> Result<(), Fault> {
-    let mut length = 0;
-    while let Some(line) =
-        input.peek_line()?.filter(|line| !line.text.trim_ascii().starts_with(b"!"))
-    {
-        if rle_reader::starts_frame(line.text) {
-            return Err(line.fault("RLE follows a grid; a stream must keep to one format"));
-        }
-        length += line.text.len();
-        if length > LONGEST_BARE_GRID || lines.len() >= LONGEST_SIDE as usize {
+/// The numbered lines of a grid whose size is not known yet.
+#[derive(Default)]
+struct BareLines {
+    lines: Vec<(u64, Vec<u8>)>,
+    length: usize,
+}
+
+impl BareLines {
+    fn push(&mut self, line: Line) -> Result<(), Fault> {
+        self.length += line.text.len();
+        if self.length > LONGEST_BARE_GRID || self.lines.len() >= LONGEST_SIDE as usize {
             return Err(
                 line.fault("a grid without a header is limited to a million rows and 256 MiB")
             );
         }
-        lines.push((line.number, line.text.to_vec()));
-        input.next_line()?;
+        self.lines.push((line.number, line.text.to_vec()));
+        Ok(())
     }
-    Ok(())
+
+    /// These lines, and those up to the next frame.
+    fn read_on(mut self, input: &mut Input) -> Result<Vec<(u64, Vec<u8>)>, Fault> {
+        while let Some(line) =
+            input.peek_line()?.filter(|line| !line.text.trim_ascii().starts_with(b"!"))
+        {
+            if rle_reader::starts_frame(line.text) {
+                return Err(line.fault("RLE follows a grid; a stream must keep to one format"));
+            }
+            self.push(line)?;
+            input.next_line()?;
+        }
+        Ok(self.lines)
+    }
 }
 
 fn parse_bare(lines: &[(u64, Vec<u8>)], header: &Header, named: Glyphs) -> Result<Grid, Fault> {
@@ -262,6 +276,9 @@ impl Grid {
         }
         self.cells.push(word);
         self.height += 1;
+        if self.cells.words().len() > MOST_WORDS {
+            return Err(TooManyCells::ForTheLimit.at(line.number));
+        }
         Ok(length)
     }
 

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
+use super::PIECE;
 use crate::automata::cells::Word;
 use crate::automata::frame::LARGEST_AREA;
 use crate::automata::{Frame, Glyphs, Rect};
@@ -31,9 +32,6 @@ pub struct GridWriter {
     style: Style,
     text: Vec<u8>,
 }
-
-/// A large frame is handed over in pieces of about this size.
-const PIECE: i64 = 64 << 10;
 
 /// The longest row that can be read back.
 const LONGEST_ROW: i64 = 1 << 24;
@@ -67,7 +65,7 @@ impl GridWriter {
         // Other characters stand in as 0 and 1 until a piece is complete.
         let is_ascii = alive.is_ascii() && dead.is_ascii();
         let bytes = if is_ascii { [dead as u8, alive as u8] } else { [0, 1] };
-        let piece_height = (PIECE / (window.width + 1)).max(1);
+        let piece_height = (PIECE as i64 / (window.width + 1)).max(1);
         for top in (window.top..window.bottom()).step_by(piece_height as usize) {
             let piece = Rect { top, height: piece_height.min(window.bottom() - top), ..window };
             draw(&mut self.text, cells.words(), piece, bytes);

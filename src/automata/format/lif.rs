@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
 use super::notes::{self, Notes};
-use super::{Rules, coordinate, keyword, starts_with};
+use super::{PIECE, Rules, coordinate, keyword, starts_with};
 use crate::automata::cells::{MOST_WORDS, TooManyCells, Word};
 use crate::automata::{Cells, Frame, Rule, RuleSpec, World};
-use crate::text::{Fault, Input, Line, excerpt};
+use crate::text::{Fault, Input, Line, WriteError, excerpt};
 
 pub fn is_mark(text: &[u8]) -> bool {
     let (word, version) = keyword(text);
@@ -113,8 +113,9 @@ fn pair(text: &str) -> Option<(i64, i64)> {
     numbers.next()?.zip(numbers.next()?).filter(|_| numbers.next().is_none())
 }
 
-/// Appends `frame` as Life 1.06. Generation 0 of Life on the infinite plane needs no comments.
-pub fn write(frame: &Frame, text: &mut Vec<u8>) -> Result<()> {
+/// Writes `frame` as Life 1.06. Generation 0 of Life on the infinite plane needs no comments.
+pub fn write(frame: &Frame, mut sink: impl FnMut(&[u8]) -> Result<(), WriteError>) -> Result<()> {
+    let text = &mut Vec::new();
     let Frame { generation, rule, world, .. } = frame;
     ensure!(
         rule.state_count == 2,
@@ -131,5 +132,12 @@ pub fn write(frame: &Frame, text: &mut Vec<u8>) -> Result<()> {
         writeln!(text, "#D generation={generation}\n#D lines={}", cells.population())?;
     }
     let (dx, dy) = world.corner();
-    Ok(cells.points().try_for_each(|(x, y)| writeln!(text, "{} {}", x + dx, y + dy))?)
+    for (x, y) in cells.points() {
+        writeln!(text, "{} {}", x + dx, y + dy)?;
+        if text.len() > PIECE {
+            sink(text)?;
+            text.clear();
+        }
+    }
+    Ok(sink(text)?)
 }

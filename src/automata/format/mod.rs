@@ -4,7 +4,7 @@ mod detect;
 mod grid_header;
 mod grid_reader;
 pub mod grid_writer;
-pub mod lif;
+mod lif;
 mod macrocell_reader;
 pub mod macrocell_writer;
 mod mcell;
@@ -18,6 +18,7 @@ mod runs;
 pub mod stats;
 #[cfg(test)]
 mod tests;
+pub mod writer;
 
 use bstr::ByteSlice;
 
@@ -25,6 +26,9 @@ use self::detect::Format;
 pub use self::rules::Rules;
 use super::{Frame, Glyphs};
 use crate::text::{Fault, Input, Refusal};
+
+/// A large frame is written in pieces of about this many bytes, or of one row if that is more.
+const PIECE: usize = 32 << 10;
 
 const CUT: &str = "the pattern stops before its end; is the stream cut short?";
 

@@ -33,11 +33,7 @@ pub fn find_next(input: &mut Input) -> Result<bool, Fault> {
         {
             return Err(line.fault("another format follows RLE; a stream must keep to one"));
         }
-        if !line.terminated
-            && !line.text.is_empty()
-            && line.text.len() > 2
-            && b"#CXRLE".starts_with(line.text)
-        {
+        if !line.terminated && line.text.len() > 2 && b"#CXRLE".starts_with(line.text) {
             return Err(line.fault(CUT));
         }
         if is_header(line.text) {

@@ -4,6 +4,7 @@
 //! lists the *edges* where live runs start and end, one copies the text of each run from a table,
 //! and one breaks that text into lines.
 
+use super::PIECE;
 use super::runs::LETTER_COUNT;
 use crate::automata::cells::{Strip, Word};
 use crate::automata::{Cells, Rect, State};
@@ -11,9 +12,6 @@ use crate::bits::{list_ones, nonzero_cells, ones};
 use crate::text::{Page, WriteError};
 
 const LINE_LENGTH: usize = 70;
-
-/// The text is handed over in pieces of about this size.
-const PIECE: usize = 32 << 10;
 
 /// Edges are turned into text once there are this many.
 const MOST_EDGES: usize = 1024;
@@ -162,6 +160,10 @@ impl RunWriter {
                 push_run(&mut self.runs, end - start, state);
                 (start, state) = (end, 0);
             }
+            end = word.x + 64;
+            if strip == [state; 64] {
+                continue;
+            }
             let mut changes = [state ^ strip[0]; 64];
             for at in 1..64 {
                 changes[at] = strip[at] ^ strip[at - 1];
@@ -171,7 +173,6 @@ impl RunWriter {
                 push_run(&mut self.runs, x - start, state);
                 (start, state) = (x, strip[bit]);
             }
-            end = word.x + 64;
         }
         if state != 0 {
             push_run(&mut self.runs, end - start, state);

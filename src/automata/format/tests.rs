@@ -57,6 +57,10 @@ fn written(frame: &Frame, write: Writer) -> Vec<u8> {
     text
 }
 
+fn life106(frame: &Frame, text: &mut Vec<u8>) -> anyhow::Result<()> {
+    lif::write(frame, collect(text))
+}
+
 fn rle(frame: &Frame) -> Vec<u8> {
     let mut text = Vec::new();
     RleWriter::default().write(frame, collect(&mut text)).unwrap();
@@ -80,7 +84,7 @@ proptest! {
     fn two_states_read_back(frame in frames(TWO_STATES), pair in select(vec!["x.", "█ ", ".x", "10", "#=", "é·"])) {
         let glyphs = Glyphs { alive: pair.chars().next(), dead: pair.chars().last() };
         prop_assert_eq!(&read(&grid(&frame, glyphs)).unwrap(), &frame);
-        prop_assert_eq!(&read(&written(&frame, lif::write)).unwrap(), &frame);
+        prop_assert_eq!(&read(&written(&frame, life106)).unwrap(), &frame);
     }
 
     #[test]
@@ -103,7 +107,7 @@ proptest! {
     #[test]
     fn a_missing_line_is_an_error(frame in frames(TWO_STATES), share in 0.0..1.0) {
         prop_assume!(frame.cells.highest_state() > 0);
-        for text in [written(&frame, macrocell_writer::write), written(&frame, lif::write)] {
+        for text in [written(&frame, macrocell_writer::write), written(&frame, life106)] {
             let text = String::from_utf8(text).unwrap();
             let lines: Vec<_> = text.split_inclusive('\n').collect();
             let first = 1 + lines.iter().position(|line| line.contains("lines=")).unwrap();

@@ -2,7 +2,7 @@
 
 use super::{CENTRE_Y, EMPTY, Id, LEAF_LEVEL, Node, Quadtree};
 use crate::automata::cells::{MOST_WORDS, Word};
-use crate::automata::{Cells, State};
+use crate::automata::{Cells, Rect, State};
 
 /// A square of this level is one word wide.
 const WORD_LEVEL: u32 = 6;
@@ -24,35 +24,52 @@ impl Quadtree {
         Ok(cells)
     }
 
-    /// Gives `visit` the top left cell and the highest state of each square of `level` that is not
-    /// empty; within a leaf, of each cell. The tree must have [`bounds`](Self::bounds).
-    pub fn visit(&self, level: u32, visit: &mut impl FnMut((i64, i64), State)) {
-        let mut highest = vec![0; self.nodes.len()];
-        for (id, node) in self.nodes.iter().enumerate() {
-            highest[id] = match *node {
-                Node::Leaf(_) => self.leaf(id as Id).as_flattened().iter().copied().max(),
-                Node::Branch(quarters) => {
-                    quarters.map(|quarter| highest[quarter as usize]).into_iter().max()
-                }
-            }
-            .unwrap_or(0);
-        }
+    /// Tells `plot` of the life in the dots of `area`, which are squares with the side 2^`shift`: a
+    /// cell of the dot, and a state that is in it. The highest state is among those that it is told.
+    /// The tree must have [`bounds`](Self::bounds).
+    pub fn plot(&self, area: Rect, shift: u32, plot: &mut impl FnMut((i64, i64), State)) {
+        let highest = self.highest_states();
         let corner = -(1 << (self.level - 1));
         let mut due = vec![(self.root().0, self.level, corner, corner + CENTRE_Y)];
-        while let Some((id, own_level, x, y)) = due.pop() {
-            match own_level {
-                _ if id == EMPTY => {}
-                _ if own_level <= level => visit((x, y), highest[id as usize]),
+        while let Some((id, level, x, y)) = due.pop() {
+            let square = Rect { left: x, top: y, width: 1 << level, height: 1 << level };
+            match level {
+                _ if id == EMPTY || square.shrunk(shift).intersection(area).is_empty() => {}
+                // The tree is one row off the origin, so a last row may be in the next dot.
+                _ if level <= shift && level < self.level => {
+                    let [upper_rows, last_row] = highest[id as usize];
+                    plot((x, y), upper_rows);
+                    plot((x, square.bottom() - 1), last_row);
+                }
                 LEAF_LEVEL => {
-                    let cells = (0..).zip(self.leaf(id).as_flattened()).filter(|cell| *cell.1 != 0);
-                    cells.for_each(|(at, &state)| visit((x + at % 8, y + at / 8), state));
+                    let cells = (0..).zip(self.leaf(id).as_flattened());
+                    cells.for_each(|(at, &state)| plot((x + at % 8, y + at / 8), state));
                 }
                 _ => due.extend((0..).zip(self.quarters(id)).map(|(at, quarter)| {
-                    let below = own_level - 1;
+                    let below = level - 1;
                     (quarter, below, x + ((at % 2) << below), y + ((at / 2) << below))
                 })),
             }
         }
+    }
+
+    /// For each node: that of all its rows but the last, and that of the last.
+    fn highest_states(&self) -> Vec<[State; 2]> {
+        let highest_of = |states: &[State]| states.iter().copied().max().unwrap_or(0);
+        let mut highest = vec![[0; 2]; self.nodes.len()];
+        for (id, node) in self.nodes.iter().enumerate() {
+            highest[id] = match *node {
+                Node::Leaf(_) => {
+                    let [upper_rows @ .., last_row] = self.leaf(id as Id);
+                    [highest_of(upper_rows.as_flattened()), highest_of(last_row)]
+                }
+                Node::Branch(quarters) => {
+                    let [nw, ne, sw, se] = quarters.map(|quarter| highest[quarter as usize]);
+                    [highest_of(&[nw[0], nw[1], ne[0], ne[1], sw[0], se[0]]), sw[1].max(se[1])]
+                }
+            };
+        }
+        highest
     }
 
     /// About how many words [`cells`](Self::cells) gives. It is exact for all but tiny trees.

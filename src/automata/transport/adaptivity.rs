@@ -6,6 +6,7 @@ use super::Meter;
 use super::cell::Cell;
 use crate::automata::{Frame, Generation};
 use crate::text::Fault;
+use crate::text::number::Fixed;
 
 pub const HEADER: &str = "generation\tbefore\tlowest\tregained\trecovery\n";
 
@@ -63,11 +64,14 @@ impl Disturbance {
             share((self.age >= WATCHED).then(|| self.settled_sum / (WATCHED - SETTLED + 1) as f64));
         let recovery = self.recovery.or(lowest.filter(|_| !self.has_fallen).map(|_| 0));
         let [before, lowest, regained] = [self.before, lowest, regained]
-            .map(|it| it.map_or("NA".to_owned(), |it| format!("{it:.3}")));
+            .map(|it| it.map_or("NA".to_owned(), |it| Fixed::new(3).text(it)));
         let recovery = recovery.map_or("NA".to_owned(), |age| age.to_string());
         format!("{}\t{before}\t{lowest}\t{regained}\t{recovery}\n", self.generation)
     }
 }
+
+/// The rows come in order, so one disturbance without a recovery holds back all later ones.
+const MOST_OPEN: usize = 20_000;
 
 #[derive(Default)]
 pub struct Watch {
@@ -93,6 +97,13 @@ impl Watch {
         let barriers: Vec<_> = barriers.map(|(point, _)| point).collect();
         let before = std::mem::replace(&mut self.throughput, throughput);
         if self.barriers.as_ref().is_some_and(|earlier| *earlier != barriers) {
+            if self.open.len() == MOST_OPEN {
+                let since = self.open[0].generation;
+                return Err(Fault::new(format!(
+                    "the barriers have changed {MOST_OPEN} times since generation {since}, \
+                     without a recovery; that is the limit"
+                )));
+            }
             let window = frame.world.width.unwrap_or(0) as Generation;
             self.open.push_back(Disturbance {
                 generation: frame.generation,

@@ -55,7 +55,6 @@ impl Start {
                 .state()
         };
         let cells = Cells::from_points(lanes.clone().flat_map(|y| (0..width).map(move |x| (x, y))));
-        frame.cells = cells.with_states(state).into();
 
         let (left, top) = frame.world.corner();
         let mut random = Random::new(frame.seed);
@@ -76,6 +75,11 @@ impl Start {
                 lanes.map(|y| Figure::Disc((x(), top + y), radius)).collect()
             }
         };
-        barriers.into_iter().try_for_each(|figure| frame.paint(figure, Cell::BARRIER.state()))
+        let rows = barriers.into_iter().flat_map(Figure::rows);
+        let stencil =
+            rows.flat_map(|row| (row.left..row.right()).map(move |x| (x - left, row.top - top)));
+        let stencil = Cells::from_points(stencil);
+        frame.cells = cells.with_states(state).painted(&stencil, Cell::BARRIER.state()).into();
+        Ok(())
     }
 }

@@ -15,13 +15,17 @@ use crate::text::fields::{MOST_TITLE_LINES, Separator, is_empty_row};
 use crate::text::numerals::{Convention, number};
 use crate::text::{Fault, InFile, Input, Wait, plural};
 
-const LONGEST_NAME: usize = 1000;
+pub const LONGEST_NAME: usize = 1000;
+const LONGEST_LINE: usize = 64 << 10;
+
+/// For a table that is held in memory.
+const MOST_RECORDS: usize = 100_000;
 
 /// A value for each quantity of a record. The first two are always there.
 type Values = [Option<f64>; MOST_QUANTITIES];
 
 /// What a row of a table becomes.
-pub trait Record {
+pub trait Record: Clone {
     const QUANTITIES: Quantities;
 
     fn new(name: BString, values: Values) -> Self;
@@ -84,8 +88,11 @@ pub struct Table<R> {
 }
 
 /// What the lines so far have shown about those to come.
+#[derive(Clone)]
 struct Form<R> {
     columns: Columns,
+    /// The units that comments since the last row have stated, for any table that follows.
+    upcoming: Result<Columns, String>,
     separator: Option<Separator>,
     /// Whether a header or a row has been read.
     has_begun: bool,
@@ -100,6 +107,7 @@ impl<R: Record> Table<R> {
     pub fn new(input: Input) -> Self {
         let form = Form {
             columns: Columns::usual(R::QUANTITIES, 3),
+            upcoming: Ok(Columns::usual(R::QUANTITIES, 3)),
             separator: None,
             has_begun: false,
             has_header: false,
@@ -116,8 +124,9 @@ impl<R: Record> Table<R> {
 
     /// None at the end, or if the next row is not at hand and `wait` forbids waiting.
     pub fn next_record(&mut self, wait: Wait) -> Result<Option<R>, Fault> {
-        self.input.attempt(wait, |input| {
-            let form = &mut self.form;
+        // Lines that are put back must leave no trace.
+        let mut form = self.form.clone();
+        let record = self.input.attempt(wait, |input| {
             while let Some(line) = input.next_line()? {
                 match form.read(line.text).map_err(|cause| line.fault(cause)) {
                     Ok(None) => {}
@@ -132,7 +141,11 @@ impl<R: Record> Table<R> {
                 None if form.has_begun => Ok(None),
                 None => Err(Fault::new("the input holds no table")),
             }
-        })
+        })?;
+        if record.is_some() || wait == Wait::Yes {
+            self.form = form;
+        }
+        Ok(record)
     }
 }
 
@@ -144,8 +157,21 @@ pub fn records<R: Record>(input: Input) -> impl Iterator<Item = anyhow::Result<R
     })
 }
 
+pub fn all_records<R: Record>(input: Input) -> anyhow::Result<Vec<R>> {
+    let name = input.name().to_owned();
+    let all: Vec<R> = records(input).take(MOST_RECORDS + 1).collect::<Result<_, _>>()?;
+    anyhow::ensure!(
+        all.len() <= MOST_RECORDS,
+        "{name}: the table is limited to {MOST_RECORDS} rows"
+    );
+    Ok(all)
+}
+
 impl<R: Record> Form<R> {
     fn read(&mut self, text: &[u8]) -> Result<Option<R>, String> {
+        if text.len() > LONGEST_LINE {
+            return Err("the line is longer than a table's limit of 64 KiB".to_owned());
+        }
         // Tables that were joined with `cat` bring their own marks and headers.
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let content = text.trim_ascii();
@@ -160,11 +186,19 @@ impl<R: Record> Form<R> {
                 self.take_unit_row(comment) || self.take_header(comment, LineKind::Comment)?;
             if !is_used && self.separator.is_none() {
                 self.columns.take_units_from(comment, R::QUANTITIES)?;
+            } else if !is_used
+                && let Ok(columns) = &mut self.upcoming
+                && let Err(cause) = columns.take_units_from(comment, R::QUANTITIES)
+            {
+                self.upcoming = Err(cause);
             }
             return Ok(None);
         }
         match self.read_row(text) {
-            Ok(record) => Ok(Some(record)),
+            Ok(record) => {
+                self.upcoming = Ok(Columns::usual(R::QUANTITIES, 3));
+                Ok(Some(record))
+            }
             Err(_) if self.take_unit_row(text) => Ok(None),
             Err(_) if self.take_header(text, LineKind::Plain)? => Ok(None),
             Err(cause) => Err(cause),
@@ -174,10 +208,12 @@ impl<R: Record> Form<R> {
     fn take_header(&mut self, text: &[u8], kind: LineKind) -> Result<bool, String> {
         // The units of the lines just above hold on, but not those of a table before this one.
         let earlier =
-            if self.separator.is_none() { self.columns } else { Columns::usual(R::QUANTITIES, 3) };
-        let Some(columns) = Columns::from_header(text, kind, R::QUANTITIES, earlier)? else {
+            if self.separator.is_none() { Ok(self.columns) } else { self.upcoming.clone() };
+        let known = *earlier.as_ref().unwrap_or(&self.columns);
+        let Some(columns) = Columns::from_header(text, kind, R::QUANTITIES, known)? else {
             return Ok(false);
         };
+        earlier?;
         (self.columns, self.separator, self.has_begun) = (columns, None, true);
         (self.has_header, self.convention, self.doubt) = (true, Convention::default(), None);
         Ok(true)
@@ -225,8 +261,8 @@ impl<R: Record> Form<R> {
         if !self.has_header && matches!(separator, Separator::Mark(b'\t' | b';')) {
             // Extra tabs after a name only align it. Any other empty field is a missing value.
             while fields.pop_if(|field| field.is_empty()).is_some() {}
-            while fields.len() > 3 && fields[1].is_empty() {
-                fields.remove(1);
+            if let Some(spare) = fields.get(1..fields.len().saturating_sub(2)) {
+                fields.drain(1..1 + spare.iter().take_while(|field| field.is_empty()).count());
             }
             let filled = fields.len();
             if (4..=R::QUANTITIES.len() + 1).contains(&filled) {

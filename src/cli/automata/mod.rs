@@ -6,15 +6,15 @@ mod shelf;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::TypedValueParser;
 
 pub use self::play::PlayArgs;
 pub use self::shelf::{Shelf, ShelfArgs};
 use super::values::{self, Seed};
 use crate::automata::engine::{Choice, Settings};
 use crate::automata::format::{self, FrameReader};
-pub use crate::automata::history::Viewer;
+pub use crate::automata::history::FrameSink;
 use crate::automata::history::{self, Edit, Length, Plan, Selection};
 use crate::automata::{
     Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, RuleSpec, World, percentage,
@@ -129,31 +129,27 @@ const USUAL_MEMORY: usize = 2 << 30;
 #[derive(Args, Default)]
 pub struct EngineArgs {
     /// How to compute; the output is the same
-    #[arg(long, default_value = "auto", ignore_case = true, hide_short_help = true)]
-    engine: EngineName,
+    #[arg(long, default_value = "auto", value_parser = engines(), ignore_case = true)]
+    #[arg(hide_short_help = true)]
+    engine: Choice,
 
     /// The most memory for the engine, such as 500M [default: 2G]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes, hide_short_help = true)]
     max_memory: Option<usize>,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum EngineName {
-    #[default]
-    Auto,
-    Dense,
-    Hashlife,
+fn engines() -> impl TypedValueParser<Value = Choice> {
+    values::named([
+        ("auto", Choice::Auto),
+        ("dense", Choice::Dense),
+        ("hashlife", Choice::HashLife),
+    ])
 }
 
 impl EngineArgs {
     pub fn settings(&self, shelf: &Shelf) -> Settings {
-        let choice = match self.engine {
-            EngineName::Auto => Choice::Auto,
-            EngineName::Dense => Choice::Dense,
-            EngineName::Hashlife => Choice::HashLife,
-        };
         Settings {
-            choice,
+            choice: self.engine,
             max_memory: self.max_memory.unwrap_or(USUAL_MEMORY),
             level: shelf.context.level,
             threads: shelf.context.threads,
@@ -205,14 +201,14 @@ impl RunArgs {
         shelf: &mut Shelf,
         default: Generation,
         seed: Option<u64>,
-        viewer: &mut impl Viewer,
+        sink: &mut impl FrameSink,
     ) -> Result<()> {
         let default =
             if self.until_stable { Length::Endless } else { Length::Generations(default) };
         let length = self.generations.unwrap_or(default);
         ensure!(!(self.last && self.is_endless()), "an endless run has no last frame; use --every");
         let selection = match self.every {
-            _ if viewer.wants_last_only() && self.at.is_empty() => Selection::Last,
+            _ if sink.wants_last_only() && self.at.is_empty() => Selection::Last,
             Some(step) => Selection::Every(step),
             None if self.last => Selection::Last,
             None if self.at.is_empty() => Selection::All,
@@ -233,7 +229,7 @@ impl RunArgs {
             until_stable: self.until_stable,
             engine: self.engine.settings(shelf),
         };
-        follow(shelf, self.file.as_deref(), spec, plan, viewer)
+        follow(shelf, self.file.as_deref(), spec, plan, sink)
     }
 }
 
@@ -242,7 +238,7 @@ pub fn pass_through(
     shelf: &Shelf,
     file: Option<&Path>,
     edit: Option<Edit>,
-    viewer: &mut impl Viewer,
+    sink: &mut impl FrameSink,
 ) -> Result<()> {
     let plan = Plan {
         edit,
@@ -251,7 +247,7 @@ pub fn pass_through(
         until_stable: false,
         engine: EngineArgs::default().settings(shelf),
     };
-    follow(shelf, file, None, plan, viewer)
+    follow(shelf, file, None, plan, sink)
 }
 
 fn follow(
@@ -259,9 +255,9 @@ fn follow(
     file: Option<&Path>,
     chosen: Option<RuleSpec>,
     plan: Plan,
-    viewer: &mut impl Viewer,
+    sink: &mut impl FrameSink,
 ) -> Result<()> {
-    shelf.read(file, viewer.named_glyphs(), chosen, |reader| history::extend(reader, plan, viewer))
+    shelf.read(file, sink.named_glyphs(), chosen, |reader| history::extend(reader, plan, sink))
 }
 
 /// A coordinate, a row or a column. On an infinite plane rows and columns go on below 1.
@@ -270,7 +266,7 @@ pub fn coordinate(text: &str) -> Result<i64, String> {
 }
 
 fn edges() -> impl TypedValueParser<Value = Edge> {
-    PossibleValuesParser::new(Edge::ALL.map(Edge::name)).try_map(|name| name.parse::<Edge>())
+    values::named(Edge::ALL.map(|edge| (edge.name(), edge)))
 }
 
 pub fn size(text: &str) -> Result<(i64, i64), String> {

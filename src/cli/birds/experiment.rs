@@ -7,7 +7,7 @@ use anyhow::{Error, Result, ensure};
 use clap::Args;
 
 use crate::ballistics::choice::Choice;
-use crate::ballistics::table::{Table, records};
+use crate::ballistics::table::{Table, all_records};
 use crate::ballistics::trajectory::Sampling;
 use crate::ballistics::{Bird, Planet, Platform, built_in_planets, dutch_name};
 use crate::cli::{Context, values};
@@ -157,7 +157,7 @@ fn choice(noun: &'static str, wishes: &[OsString]) -> Choice {
 
 pub fn read_planets(context: &Context, file: Option<&Path>) -> Result<Vec<Planet>> {
     match file {
-        Some(_) => records(context.open(file)?).collect(),
+        Some(_) => all_records(context.open(file)?),
         None => Ok(built_in_planets()),
     }
 }

@@ -7,7 +7,7 @@ mod tables;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use self::experiment::read_planets;
@@ -71,7 +71,7 @@ struct ListArgs {
     file: Option<PathBuf>,
 
     /// Read the planets from FILE, not from the built-in table
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
     planets: Option<PathBuf>,
 }
 
@@ -91,6 +91,9 @@ impl Tool for Birds {
             Command::Aim(args) => return args.run(context),
             Command::Play(args) => args.run(context)?,
             Command::Plot(args) => args.run(context)?,
+            Command::List(ListArgs { table: Kind::Birds, planets: Some(_), .. }) => {
+                bail!("--planets has no bearing on a list of birds");
+            }
             Command::List(ListArgs { table: Kind::Birds, file, .. }) => {
                 list(records::<Bird>(context.open(file.as_deref())?), output)?;
             }

@@ -8,7 +8,7 @@ mod target;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand};
 
 use self::paint::PaintArgs;
@@ -16,9 +16,9 @@ use self::pictures::{PlotArgs, RenderArgs};
 use self::stats::{AdaptivityArgs, StatsArgs};
 use self::target::{Target, TargetArgs};
 use super::automata::{
-    self, Defaults, PlayArgs, RunArgs, Shelf, ShelfArgs, SoupArgs, Viewer, WorldArgs,
+    self, Defaults, FrameSink, PlayArgs, RunArgs, Shelf, ShelfArgs, SoupArgs, WorldArgs,
 };
-use super::values::Seed;
+use super::values::{self, Seed};
 use super::{Answer, Common, Context, Tool};
 use crate::automata::transport::Start;
 use crate::automata::{Edge, Frame, Generation, Glyphs, Rule};
@@ -97,10 +97,7 @@ struct NewArgs {
 }
 
 fn starts() -> impl TypedValueParser<Value = Start> {
-    let named =
-        |name: String| Start::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(&name));
-    PossibleValuesParser::new(Start::ALL.map(Start::name))
-        .try_map(move |name| named(name).ok_or("unknown"))
+    values::named(Start::ALL.map(|start| (start.name(), start)))
 }
 
 impl NewArgs {
@@ -124,8 +121,8 @@ struct SeededRun {
 }
 
 impl SeededRun {
-    fn run(&self, shelf: &mut Shelf, default: Generation, viewer: &mut impl Viewer) -> Result<()> {
-        self.args.run(shelf, default, self.seed.map(Seed::resolve), viewer)
+    fn run(&self, shelf: &mut Shelf, default: Generation, sink: &mut impl FrameSink) -> Result<()> {
+        self.args.run(shelf, default, self.seed.map(Seed::resolve), sink)
     }
 }
 

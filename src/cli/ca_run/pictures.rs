@@ -10,7 +10,7 @@ use crate::automata::format::stats::{self, Table};
 use crate::automata::picture::{Cover, Fit};
 use crate::automata::timeline::Timeline;
 use crate::automata::{Frame, Glyphs};
-use crate::cli::automata::{Shelf, Viewer};
+use crate::cli::automata::{FrameSink, Shelf};
 use crate::cli::picture::{ChartArgs, Format};
 use crate::cli::values;
 use crate::figure::{Animation, Medium};
@@ -44,7 +44,7 @@ struct Film {
     size: usize,
 }
 
-impl Viewer for Film {
+impl FrameSink for Film {
     fn show(&mut self, frame: &Frame) -> Result<()> {
         if self.keeps_all {
             self.size += size_of::<Frame>() + frame.cells.memory();

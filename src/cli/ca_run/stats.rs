@@ -9,7 +9,7 @@ use super::SeededRun;
 use crate::automata::format::stats::{self, Table};
 use crate::automata::transport::adaptivity::{self, Watch};
 use crate::automata::{Frame, Generation};
-use crate::cli::automata::{self, Shelf, Viewer};
+use crate::cli::automata::{self, FrameSink, Shelf};
 use crate::text::{Output, console};
 
 #[derive(Args)]
@@ -39,7 +39,7 @@ struct Printer<'a> {
     table: Table,
 }
 
-impl Viewer for Printer<'_> {
+impl FrameSink for Printer<'_> {
     fn show(&mut self, frame: &Frame) -> Result<()> {
         let row = self.table.row(frame)?;
         if std::mem::take(&mut self.owes_header) {
@@ -87,7 +87,7 @@ struct Report<'a> {
     watch: Watch,
 }
 
-impl Viewer for Report<'_> {
+impl FrameSink for Report<'_> {
     fn show(&mut self, frame: &Frame) -> Result<()> {
         self.watch.see(frame)?;
         console::advance(1);

@@ -8,7 +8,7 @@ use clap::Args;
 
 use crate::automata::format::grid_writer::{GridWriter, Style, View};
 use crate::automata::{Frame, Glyphs};
-use crate::cli::automata::{Viewer, coordinate, size};
+use crate::cli::automata::{FrameSink, coordinate, size};
 use crate::text::{Output, console};
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
@@ -83,7 +83,7 @@ impl<'a> Screen<'a> {
     }
 }
 
-impl Viewer for Screen<'_> {
+impl FrameSink for Screen<'_> {
     fn shows_flips(&self) -> bool {
         true
     }

@@ -12,7 +12,7 @@ use clap::{Args, Parser, Subcommand};
 use self::analyze::AnalyzeArgs;
 use self::display::{DisplayArgs, GlyphArgs, Screen};
 use self::place::PlaceArgs;
-use super::automata::{self, Defaults, PlayArgs, Shelf, ShelfArgs, SoupArgs, Viewer, WorldArgs};
+use super::automata::{self, Defaults, FrameSink, PlayArgs, Shelf, ShelfArgs, SoupArgs, WorldArgs};
 use super::{Answer, Common, Context, Tool, values};
 use crate::automata::patterns::PATTERNS;
 use crate::automata::{Edge, Frame, Rect};

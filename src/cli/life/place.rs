@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::TypedValueParser;
 
 use crate::automata::patterns::Pattern;
 use crate::automata::{Cells, Flip, Frame, Glyphs, Rotation};
-use crate::cli::automata::{self, Shelf, Viewer};
+use crate::cli::automata::{self, FrameSink, Shelf};
+use crate::cli::values;
 use crate::text::excerpt;
 
 #[derive(Args)]
@@ -27,37 +29,28 @@ pub struct PlaceArgs {
     file: Option<PathBuf>,
 
     /// Turn the pattern clockwise first
-    #[arg(long, value_name = "DEGREES")]
-    rotate: Option<Degrees>,
+    #[arg(long, value_name = "DEGREES", value_parser = rotations())]
+    rotate: Option<Rotation>,
 
     /// Mirror the pattern, after any turn; horizontal swaps left and right
-    #[arg(long, value_name = "WAY", ignore_case = true)]
-    flip: Option<Way>,
+    #[arg(long, value_name = "WAY", value_parser = flips(), ignore_case = true)]
+    flip: Option<Flip>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Degrees {
-    #[value(name = "0")]
-    None,
-    #[value(name = "90")]
-    Quarter,
-    #[value(name = "180")]
-    Half,
-    #[value(name = "270")]
-    ThreeQuarters,
+fn rotations() -> impl TypedValueParser<Value = Rotation> {
+    use Rotation::{Half, None, Quarter, ThreeQuarters};
+    values::named([("0", None), ("90", Quarter), ("180", Half), ("270", ThreeQuarters)])
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Way {
-    Horizontal,
-    Vertical,
+fn flips() -> impl TypedValueParser<Value = Flip> {
+    values::named([("horizontal", Flip::Horizontal), ("vertical", Flip::Vertical)])
 }
 
 impl PlaceArgs {
-    pub fn run(&self, shelf: &Shelf, viewer: &mut impl Viewer) -> Result<()> {
-        let pattern = self.oriented(self.load(shelf, viewer.named_glyphs())?);
+    pub fn run(&self, shelf: &Shelf, sink: &mut impl FrameSink) -> Result<()> {
+        let pattern = self.oriented(self.load(shelf, sink.named_glyphs())?)?;
         let place = Box::new(|frame: &mut Frame| frame.place(&pattern, self.row, self.column));
-        automata::pass_through(shelf, self.file.as_deref(), Some(place), viewer)
+        automata::pass_through(shelf, self.file.as_deref(), Some(place), sink)
     }
 
     fn load(&self, shelf: &Shelf, named: Glyphs) -> Result<Cells> {
@@ -84,17 +77,8 @@ impl PlaceArgs {
         })
     }
 
-    fn oriented(&self, cells: Cells) -> Cells {
-        let cells = match self.rotate {
-            None | Some(Degrees::None) => cells,
-            Some(Degrees::Quarter) => cells.rotated(Rotation::Quarter),
-            Some(Degrees::Half) => cells.rotated(Rotation::Half),
-            Some(Degrees::ThreeQuarters) => cells.rotated(Rotation::ThreeQuarters),
-        };
-        match self.flip {
-            None => cells,
-            Some(Way::Horizontal) => cells.flipped(Flip::Horizontal),
-            Some(Way::Vertical) => cells.flipped(Flip::Vertical),
-        }
+    fn oriented(&self, cells: Cells) -> Result<Cells> {
+        let cells = self.rotate.map(|rotation| cells.rotated(rotation)).unwrap_or(Ok(cells))?;
+        self.flip.map(|flip| cells.flipped(flip)).unwrap_or(Ok(cells))
     }
 }

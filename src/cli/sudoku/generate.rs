@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use anyhow::{Error, Result};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::TypedValueParser;
 
 use super::save::Spacer;
-use super::{ShapeName, size};
+use super::{shapes, size};
 use crate::cli::values::{self, Seed};
 use crate::cli::{Answer, Context};
 use crate::sudoku::explain::Difficulty;
@@ -32,7 +32,8 @@ pub struct GenerateArgs {
 
     /// The pattern of the givens
     #[arg(long, value_name = "KIND", default_value = "none", ignore_case = true)]
-    symmetry: SymmetryName,
+    #[arg(value_parser = symmetries())]
+    symmetry: Symmetry,
 
     /// A number, or 'random' to pick one and report it
     #[arg(long, value_name = "N", default_value = "0")]
@@ -40,14 +41,16 @@ pub struct GenerateArgs {
 
     /// The shape of the output
     #[arg(long, value_name = "SHAPE", default_value = "grid", ignore_case = true)]
-    to: ShapeName,
+    #[arg(value_parser = shapes())]
+    to: format::Shape,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum SymmetryName {
-    None,
-    Rotate,
-    Mirror,
+fn symmetries() -> impl TypedValueParser<Value = Symmetry> {
+    values::named([
+        ("none", Symmetry::None),
+        ("rotate", Symmetry::Rotate),
+        ("mirror", Symmetry::Mirror),
+    ])
 }
 
 fn count(text: &str) -> Result<u64, String> {
@@ -59,12 +62,7 @@ fn count(text: &str) -> Result<u64, String> {
 }
 
 fn difficulties() -> impl TypedValueParser<Value = Difficulty> {
-    PossibleValuesParser::new(Difficulty::ALL.map(Difficulty::name)).try_map(|name| {
-        Difficulty::ALL
-            .into_iter()
-            .find(|level| level.name().eq_ignore_ascii_case(&name))
-            .ok_or("no such level")
-    })
+    values::named(Difficulty::ALL.map(|level| (level.name(), level)))
 }
 
 #[derive(Default)]
@@ -75,14 +73,8 @@ struct Batch {
 
 impl GenerateArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
-        let symmetry = match self.symmetry {
-            SymmetryName::None => Symmetry::None,
-            SymmetryName::Rotate => Symmetry::Rotate,
-            SymmetryName::Mirror => Symmetry::Mirror,
-        };
-        let recipe = Recipe::new(self.size, self.difficulty, symmetry).map_err(Error::msg)?;
-        let (seed, shape, symbols) =
-            (self.seed.resolve(), self.to.into(), Symbols::usual(self.size));
+        let recipe = Recipe::new(self.size, self.difficulty, self.symmetry).map_err(Error::msg)?;
+        let (seed, shape, symbols) = (self.seed.resolve(), self.to, Symbols::usual(self.size));
         let per_batch = if self.size > Size::NINE { 1 } else { 64 };
         let solver = Solver { level: context.level, timeout: None };
         console::begin_task("puzzles", Some(self.count).filter(|&count| count < u64::MAX));

@@ -12,7 +12,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::builder::TypedValueParser;
+use clap::{Args, Parser, Subcommand};
 
 use self::generate::GenerateArgs;
 use self::moves::{CellArgs, EditArgs, InfoArgs, MoveArgs, SetArgs};
@@ -97,28 +98,16 @@ struct InputArgs {
 struct PrintArgs {
     /// The shape of the output [default: that of the input]
     #[arg(long, value_name = "SHAPE", ignore_case = true, hide_short_help = true)]
-    to: Option<ShapeName>,
+    #[arg(value_parser = shapes())]
+    to: Option<Shape>,
 
     /// Write NAME.sol beside each input NAME.msk, or over NAME.sol
     #[arg(long)]
     save: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum ShapeName {
-    Grid,
-    Line,
-    Boxed,
-}
-
-impl From<ShapeName> for Shape {
-    fn from(name: ShapeName) -> Self {
-        match name {
-            ShapeName::Grid => Self::Grid,
-            ShapeName::Line => Self::Line,
-            ShapeName::Boxed => Self::Boxed,
-        }
-    }
+fn shapes() -> impl TypedValueParser<Value = Shape> {
+    values::named([("grid", Shape::Grid), ("line", Shape::Line), ("boxed", Shape::Boxed)])
 }
 
 #[derive(Args, Default)]

@@ -9,9 +9,11 @@ use clap::{ArgMatches, Args, FromArgMatches};
 use super::save::{Saved, Spacer};
 use super::{InputArgs, PrintArgs, TimeArgs};
 use crate::cli::{Answer, Context};
-use crate::sudoku::format::{self, Puzzle, Shape};
+use crate::sudoku::format::{self, Puzzle};
 use crate::sudoku::game::{self, Command, Game, Position, Rules};
 use crate::text::{Wait, console};
+
+const MOST_MOVES: usize = 1_000_000;
 
 #[derive(Args)]
 pub struct CellArgs {
@@ -148,6 +150,9 @@ fn parse(
     instructions: &mut Vec<Instruction>,
 ) -> Result<(), String> {
     for command in game::commands(text) {
+        if instructions.len() == MOST_MOVES {
+            return Err(format!("a script is limited to {MOST_MOVES} moves"));
+        }
         instructions
             .push(Instruction { command: command.parse()?, origin: origin.map(str::to_owned) });
     }
@@ -190,7 +195,7 @@ impl MoveArgs {
                 (puzzle.board, is_alone) = (game.board, false);
                 earlier.as_mut().map(|earlier| earlier.check(Some(&puzzle))).transpose()?;
                 news.into_iter().for_each(console::answer);
-                let shape = self.print.to.map_or(puzzle.shape, Shape::from);
+                let shape = self.print.to.unwrap_or(puzzle.shape);
                 let mut text = spacer.gap(shape).to_vec();
                 format::write(&puzzle.board, &puzzle.symbols, shape, &mut text);
                 output.write(text)?;

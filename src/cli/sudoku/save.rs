@@ -52,14 +52,19 @@ impl Saved {
         Ok(Self { output: Output::create(&path)?, path })
     }
 
-    /// What is in the file now, if saving would replace a file other than the input.
+    /// Whether saving would replace something other than the input.
+    pub fn would_replace(&self, input: &Path) -> bool {
+        self.path != input && self.path.metadata().is_ok_and(|it| it.len() > 0)
+    }
+
+    /// What it would replace.
     pub fn earlier(
         &self,
         context: &Context,
         input: &Path,
         hints: Hints,
     ) -> Result<Option<Earlier>> {
-        if self.path == input || !self.path.metadata().is_ok_and(|it| it.len() > 0) {
+        if !self.would_replace(input) {
             return Ok(None);
         }
         Ok(Some(Earlier(Reader::new(context.open(Some(&self.path))?, hints))))

@@ -68,9 +68,11 @@ impl Source {
         let Some(reader) = &mut self.givens else { return Ok(Some((puzzle, None))) };
         let size = puzzle.board.size;
         // The givens alone may be too few to show which alphabet they are in.
-        if size > Size::NINE && puzzle.symbols != Symbols::Numbers {
-            reader.hints.symbols = Some(puzzle.symbols.clone());
-        }
+        reader.hints.symbols = if size > Size::NINE && puzzle.symbols != Symbols::Numbers {
+            Some(puzzle.symbols.clone())
+        } else {
+            self.reader.hints.symbols.clone()
+        };
         let name = reader.input().name().to_owned();
         let contradiction = |cause: String| Fault::at(puzzle.line, cause).of_file(&self.name);
         let givens = reader

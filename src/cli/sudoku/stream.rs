@@ -6,7 +6,7 @@ use super::save::{Saved, Spacer};
 use super::source::Source;
 use super::{InputArgs, PrintArgs};
 use crate::cli::{Answer, Context};
-use crate::sudoku::format::{Puzzle, Shape};
+use crate::sudoku::format::Puzzle;
 use crate::sudoku::solve::Failure;
 use crate::sudoku::{Board, Size};
 use crate::text::{Fault, Output, Wait, batches, console};
@@ -65,9 +65,17 @@ impl InputArgs {
             if form.boards.is_some_and(|print| print.save) {
                 let saved = Saved::create(context, path)?;
                 let source = self.open(context, path)?;
-                has_no |=
+                let has_failed =
                     form.answer(context, source, &saved.output, &mut Spacer::default(), question)?;
-                saved.output.finish()?;
+                has_no |= has_failed;
+                if has_failed && saved.would_replace(path) {
+                    let name = saved.path.display();
+                    console::report(format_args!(
+                        "{name} is left as it was, since it may hold moves"
+                    ));
+                } else {
+                    saved.output.finish()?;
+                }
             } else {
                 has_no |= form.answer(
                     context,
@@ -98,7 +106,7 @@ impl Form<'_> {
             let wait = if batch.puzzles.is_empty() { Wait::Yes } else { Wait::No };
             let Some((mut puzzle, _)) = source.next(wait)? else { return Ok(wait == Wait::No) };
             let gap = boards.map_or(&b""[..], |print| {
-                puzzle.shape = print.to.map_or(puzzle.shape, Shape::from);
+                puzzle.shape = print.to.unwrap_or(puzzle.shape);
                 spacer.gap(puzzle.shape)
             });
             let is_large = puzzle.board.size > Size::NINE;

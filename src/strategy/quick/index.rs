@@ -51,7 +51,7 @@ impl Index {
                 let offsets = u8x64::from_fn(simd, |lane| lane as u8) + after_first as u8;
                 offsets.compress(is_separator).store_slice(starts);
             } else {
-                list_ones(separators, after_first as u8, starts);
+                list_few_ones(separators, after_first as u8, starts);
             }
             // The first entry is written even if there is no line end: that is cheaper than asking.
             loop {
@@ -86,9 +86,10 @@ impl Index {
     }
 }
 
-/// Writes `base` plus the position of each one, in groups so as not to branch for each.
+/// Writes `base` plus the position of each one, in groups so as not to branch for each. For the
+/// few delimiters in 64 bytes, that is less work than `bits::list_ones`.
 #[inline(always)]
-fn list_ones(mut bits: u64, base: u8, list: &mut [u8]) {
+fn list_few_ones(mut bits: u64, base: u8, list: &mut [u8]) {
     for group in list.chunks_mut(11) {
         for entry in group {
             *entry = base.wrapping_add(bits.trailing_zeros() as u8);

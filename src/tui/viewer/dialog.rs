@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, ensure};
 
 use super::{Flavor, Origin, Viewer};
-use crate::automata::format::grid_writer::{GridWriter, Style};
-use crate::automata::format::{macrocell_writer, rle_writer::RleWriter};
+use crate::automata::format::writer::{Format, FrameWriter};
 use crate::automata::patterns::{PATTERNS, Pattern};
-use crate::automata::{Frame, Glyphs, State};
+use crate::automata::{Glyphs, State};
 use crate::text::{Output, WriteError, excerpt};
 use crate::tui::menu::Menu;
 
@@ -149,10 +148,9 @@ impl Viewer {
             "save as .rle, and draw that with 'ca-run render'"
         );
         let file = Output::create(path)?;
-        match &*ending {
-            "rle" => RleWriter::default().write(self.world.frame(), |lines| file.write(lines)),
-            "mc" => self.write_with(macrocell_writer::write, &file),
-            _ => self.write(&file),
+        match path.extension().and_then(Format::of_extension) {
+            Some(format) => FrameWriter::new(format).write(self.world.frame(), &file),
+            None => self.write(&file),
         }?;
         file.finish()?;
         self.message = format!("Saved in {}", path.display());
@@ -161,24 +159,11 @@ impl Viewer {
 
     /// Writes the world in the tool's own format, or as RLE if it has outgrown a grid.
     pub fn write(&self, output: &Output) -> Result<()> {
-        if self.flavor == Flavor::Life {
-            match GridWriter::new(Style::default())
-                .write(self.world.frame(), |lines| output.write(lines))
-            {
-                Err(error) if !error.is::<WriteError>() => {}
-                written => return written,
-            }
+        let write = |format| FrameWriter::new(format).write(self.world.frame(), output);
+        match (self.flavor == Flavor::Life).then(|| write(Format::Grid)) {
+            Some(Err(error)) if !error.is::<WriteError>() => write(Format::Rle),
+            Some(written) => written,
+            None => write(Format::Rle),
         }
-        RleWriter::default().write(self.world.frame(), |lines| output.write(lines))
-    }
-
-    fn write_with(
-        &self,
-        write: fn(&Frame, &mut Vec<u8>) -> Result<()>,
-        output: &Output,
-    ) -> Result<()> {
-        let mut text = Vec::new();
-        write(self.world.frame(), &mut text)?;
-        Ok(output.write(text)?)
     }
 }

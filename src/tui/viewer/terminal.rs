@@ -50,6 +50,7 @@ impl Terminal {
             restore();
             report(panic);
         }));
+        crate::memory::on_exhaustion(restore);
         let writer = BufWriter::with_capacity(1 << 20, file.try_clone()?);
         let taken = Self(ratatui::Terminal::new(CrosstermBackend::new(writer))?);
         *TAKEN.lock().unwrap_or_else(PoisonError::into_inner) = Some(file.try_clone()?);

@@ -9,7 +9,7 @@ use super::kernel::{Block, Changes, FIRST, Kernel, Padded, Rows, SIDE, Shape, Sq
 use crate::automata::cells::{Strip, Word};
 use crate::automata::engine::memo::Memo;
 use crate::automata::{Cells, Rule, State};
-use crate::bits::{nonzero, ones};
+use crate::bits::{nonzero_cells, ones};
 
 #[derive(Clone, Copy)]
 pub struct States {
@@ -22,8 +22,7 @@ impl Square for States {
     const EMPTY: Self = Self { changed: Rows::EMPTY, rows: [[0; SIDE]; SIDE] };
 
     fn live(&self, row: usize) -> u64 {
-        let eights = self.rows[row].as_chunks().0.iter().rev();
-        eights.fold(0, |live, &eight| live << 8 | u64::from(nonzero(eight)))
+        nonzero_cells(&self.rows[row])
     }
 
     fn set_row(&mut self, row: usize, live: u64, states: &mut impl Iterator<Item = State>) {

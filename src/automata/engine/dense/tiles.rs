@@ -9,6 +9,7 @@ use super::kernel::{SIDE, Shape, Square};
 use crate::automata::cells::Word;
 use crate::automata::engine::memory::{OutOfMemory, reserve};
 use crate::automata::{Cells, Edge, World};
+use crate::memory;
 
 /// The tile that stands in for every missing one. It is always empty, and never stepped.
 pub const VOID: usize = 0;
@@ -79,7 +80,7 @@ impl<Q: Square> Tiles<Q> {
         reserve(&mut self.current, number + 1, self.most)?;
         reserve(&mut self.previous, number + 1, self.most)?;
         reserve(&mut self.tiles, number + 1, self.most)?;
-        self.numbers.try_reserve(1).map_err(|_| OutOfMemory)?;
+        memory::attempt(|| self.numbers.try_reserve(1)).then_some(()).ok_or(OutOfMemory)?;
         self.current.push(Q::EMPTY);
         self.previous.push(Q::EMPTY);
         self.link(place);

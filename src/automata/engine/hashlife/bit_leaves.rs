@@ -15,7 +15,7 @@ use crate::automata::engine::gates::{Conway, Logic, Total, Wiring, add};
 use crate::bits::nonzero;
 
 pub struct BitLeaves {
-    level: Level,
+    simd: Level,
     wiring: Wiring,
     signals: Signals<16>,
 }
@@ -24,8 +24,8 @@ pub struct BitLeaves {
 type Rows<S> = [u64x8<S>; 2];
 
 impl BitLeaves {
-    pub fn new(rule: &Rule, level: Level) -> Self {
-        Self { level, wiring: Wiring::of(rule), signals: Signals::new() }
+    pub fn new(rule: &Rule, simd: Level) -> Self {
+        Self { simd, wiring: Wiring::of(rule), signals: Signals::new() }
     }
 
     #[inline(always)]
@@ -96,7 +96,7 @@ impl Leaves for BitLeaves {
     }
 
     fn advance(&mut self, quarters: [&Words; 4], generations: u32) -> Words {
-        dispatch!(self.level, simd => self.advance_with(simd, quarters, generations))
+        dispatch!(self.simd, simd => self.advance_with(simd, quarters, generations))
     }
 
     fn cut(&self, patch: &Patch, _: usize, _: usize) -> Words {

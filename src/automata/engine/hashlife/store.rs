@@ -6,6 +6,7 @@
 
 use crate::automata::engine::memory::{OutOfMemory, reserve};
 use crate::automata::quadtree::{EMPTY, Id, Quarters};
+use crate::memory;
 
 /// The cells of a leaf. In a branch: four quarters, and then the fields below.
 pub type Words = [u32; 8];
@@ -216,7 +217,7 @@ impl Store {
         if capacity < self.count + 2 * HEADROOM
             || reserve(&mut self.nodes, capacity, most).is_err()
             || reserve(&mut self.kinds, capacity, most).is_err()
-            || self.table.try_reserve_exact(length - self.table.len()).is_err()
+            || !memory::attempt(|| self.table.try_reserve_exact(length - self.table.len()))
         {
             return false;
         }

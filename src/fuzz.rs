@@ -1,0 +1,225 @@
+//! An entry point for each parser, for `tests/fuzz.sh`. This module promises nothing.
+//!
+//! No input may cause a panic. Where there is a writer or a second reader, they must also agree.
+
+use std::ffi::OsString;
+use std::io::Cursor;
+use std::os::fd::AsRawFd;
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
+use fearless_simd::Level;
+
+use crate::automata::engine::{Choice, Engine, Settings};
+use crate::automata::format::rle_writer::RleWriter;
+use crate::automata::format::{FrameReader, Rules, macrocell_writer};
+use crate::automata::timeline::Timeline;
+use crate::automata::{Contents, Frame, Glyphs, Library, Rect, Rule, World};
+use crate::ballistics::plot::Layout;
+use crate::ballistics::table::records;
+use crate::ballistics::{Bird, Planet, Platform, built_in_planets, choice};
+use crate::cli;
+use crate::figure::Medium;
+use crate::strategy::edits::approve::Criteria;
+use crate::strategy::edits::{Edits, Step};
+use crate::strategy::{Stream, Summary};
+use crate::sudoku::format::{Hints, Reader};
+use crate::sudoku::game::{self, Command, Game};
+use crate::sudoku::solve::Solver;
+use crate::sudoku::{self, Size};
+use crate::text::batches::Threads;
+use crate::text::{Input, Output, Wait, console};
+
+/// Gives up, with None, on input that is refused.
+type Target = fn(&[u8]) -> Option<()>;
+
+const TARGETS: [(&str, Target); 13] = [
+    ("grid", frames),
+    ("rle", frames),
+    ("lif", |bytes| frames(&[b"#Life 1.0", bytes].concat())),
+    ("mcell", |bytes| frames(&[b"#MCell", bytes].concat())),
+    ("macrocell", |bytes| frames(&[b"[M2]", bytes].concat())),
+    ("rule", rule_name),
+    ("rule-file", rule_file),
+    ("stats", stats),
+    ("sudoku", puzzles),
+    ("birds", tables),
+    ("flights", flights),
+    ("strategy", games),
+    ("arguments", arguments),
+];
+
+/// Whether the parser called `name` accepts `bytes`.
+pub fn run(name: &str, bytes: &[u8]) -> bool {
+    console::silence_notes();
+    let (_, target) = TARGETS.iter().find(|(known, _)| *known == name).expect("no such target");
+    target(bytes).is_some()
+}
+
+fn input(bytes: &[u8]) -> Option<Input> {
+    Input::decoding("input".to_owned(), Ok(Box::new(Cursor::new(bytes.to_vec())))).ok()
+}
+
+fn last_frame(bytes: &[u8]) -> Option<Frame> {
+    let library = Library::default();
+    let reader = FrameReader::new(input(bytes)?, Glyphs::default(), Rules::new(&library, None));
+    reader.ok()?.last().ok()
+}
+
+fn frames(bytes: &[u8]) -> Option<()> {
+    let frame = last_frame(bytes)?;
+    frame.cells.census(frame.rule.state_count);
+    let is_small = match &frame.cells {
+        Contents::Listed(cells) => cells.words().len() < 300,
+        Contents::Folded(tree) => tree.word_count() < 300,
+    };
+    let Some(cells) = is_small.then(|| frame.cells.listed().ok()).flatten() else {
+        return Some(());
+    };
+    let (mut rle, mut macrocell) = (Vec::new(), Vec::new());
+    let written = RleWriter::default().write(&frame, |lines| {
+        rle.extend_from_slice(lines);
+        Ok(())
+    });
+    written.and_then(|()| macrocell_writer::write(&frame, &mut macrocell)).expect("it is small");
+    for text in [rle, macrocell] {
+        let again = last_frame(&text).expect("what was written reads back");
+        assert!(again.cells.listed().is_ok_and(|again| again == cells));
+        assert_eq!((again.world, &again.rule), (frame.world, &frame.rule));
+    }
+    step(&frame);
+    Some(())
+}
+
+fn step(frame: &Frame) {
+    let (choice, level, threads) = (Choice::Auto, Level::new(), Threads::default());
+    let settings = Settings { choice, max_memory: 1 << 20, level, threads };
+    if let Ok(mut engine) = Engine::new(frame, settings, 2, 2)
+        && engine.advance(2).is_ok()
+    {
+        engine.contents();
+    }
+}
+
+fn step_soup(rule: Rule, world: World) {
+    let area = Rect::at_origin(4, 4).intersection(world.habitat());
+    step(&Frame::soup(rule, world, area, 50.0, 0).expect("it is small"));
+}
+
+fn rule_name(bytes: &[u8]) -> Option<()> {
+    let (name, topology) = Library::split(bytes.to_str().ok()?);
+    let world = topology.map_or(Ok(World::INFINITE), World::from_topology).ok()?;
+    let rule = Library::default().rule(name).ok()?;
+    assert_eq!(Library::default().rule(&rule.name), Ok(rule.clone()));
+    step_soup(rule, world);
+    Some(())
+}
+
+fn rule_file(bytes: &[u8]) -> Option<()> {
+    step_soup(Library::default().adopt(input(bytes)?, "Fuzzed").ok()?, World::INFINITE);
+    Some(())
+}
+
+fn stats(bytes: &[u8]) -> Option<()> {
+    let timeline = Timeline::read(&mut input(bytes)?, &["population".to_owned()]).ok()??;
+    timeline.chart(None).render(Medium::Svg).ok().map(drop)
+}
+
+/// Puzzles, and after any `@` a script of moves.
+fn puzzles(bytes: &[u8]) -> Option<()> {
+    let (boards, script) = bytes.split_once_str("@").unwrap_or((bytes, b""));
+    let mut reader = Reader::new(input(boards)?, Hints::default());
+    while let Some(puzzle) = reader.next_puzzle(Wait::Yes).ok()? {
+        let (size, mut text) = (puzzle.board.size, Vec::new());
+        sudoku::format::write(&puzzle.board, &puzzle.symbols, puzzle.shape, &mut text);
+        let hints = Hints { size: Some(size), symbols: Some(puzzle.symbols.clone()) };
+        let again = Reader::new(input(&text)?, hints).next_puzzle(Wait::Yes).ok().flatten();
+        assert!(again.is_some_and(|again| again.board == puzzle.board));
+        let solver = Solver { level: Level::new(), timeout: None };
+        let mut game = Game::new(puzzle.board, None, puzzle.symbols);
+        for command in game::commands(&script.to_str_lossy()).filter(|_| size <= Size::NINE) {
+            let command: Command = command.parse().ok()?;
+            game.apply(&command, game::Rules { is_strict: false, solver }).ok()?;
+        }
+    }
+    Some(())
+}
+
+fn tables(bytes: &[u8]) -> Option<()> {
+    let planets = records::<Planet>(input(bytes)?).collect::<Result<Vec<_>, _>>();
+    let birds = records::<Bird>(input(bytes)?).collect::<Result<Vec<_>, _>>();
+    let earth = &built_in_planets()[2];
+    for bird in birds.iter().flatten() {
+        let flight = Platform { height: 10.0, has_drag: false }.launch(bird, earth).summary();
+        assert!([flight.flight_time, flight.range, flight.apex].iter().all(|it| it.is_finite()));
+    }
+    assert!(planets.iter().flatten().all(|planet| planet.surface_gravity().is_normal()));
+    (planets.is_ok() || birds.is_ok()).then_some(())
+}
+
+fn flights(bytes: &[u8]) -> Option<()> {
+    let mut input = input(bytes)?;
+    let mut choices = ["planet", "bird"].map(|noun| choice::Choice::new(noun, [].into_iter()));
+    let flights = Layout::detect(&mut input).ok()??.read(&mut input, &mut choices).ok()?;
+    flights.chart(None).ok()?.render(Medium::Svg).ok().map(drop)
+}
+
+/// The careful reader on large blocks, and the quick one on small ones.
+fn games(bytes: &[u8]) -> Option<()> {
+    let criteria = Criteria { genres: vec!["Puzzle".to_owned()], years: 2010..=2016 };
+    let steps = Step::ALL.into();
+    let edits = &Edits { steps, delimiter: b';', threshold: 2.5, criteria, guards_formulas: false };
+    let [careful, quick] =
+        [(None, 1 << 12), (Some(Level::new()), 200)].map(|(level, block_size)| {
+            let file = tempfile::tempfile().expect("there is a temporary folder");
+            let path = PathBuf::from(format!("/dev/fd/{}", file.as_raw_fd()));
+            let output = &Output::create(&path).expect("the file is ours");
+            let rejects = &Output::create("/dev/null".as_ref()).expect("there is such a device");
+            let (rejects, threads) = (Some(rejects), Threads(1.try_into().ok()));
+            let stream =
+                Stream { edits, output, rejects, writes_header: true, threads, level, block_size };
+            let mut summary = Summary::default();
+            stream.run(input(bytes)?, &mut summary).ok()?;
+            output.finish().expect("the file is ours");
+            Some((std::fs::read(&path).expect("the file is ours"), summary.tally))
+        });
+    assert_eq!(careful, quick);
+    careful.map(drop)
+}
+
+/// A command line, which is parsed and not run.
+fn arguments(bytes: &[u8]) -> Option<()> {
+    let words: Vec<_> = bytes.split_str(" ").map(|word| OsString::from_vec(word.into())).collect();
+    let is_valid = match words[0].to_str()? {
+        "life" => cli::parse::<cli::life::Life>(words).is_ok(),
+        "ca-run" => cli::parse::<cli::ca_run::CaRun>(words).is_ok(),
+        "sudoku" => cli::parse::<cli::sudoku::Sudoku>(words).is_ok(),
+        "birds" => cli::parse::<cli::birds::Birds>(words).is_ok(),
+        "strategy" => cli::parse::<cli::strategy::Strategy>(words).is_ok(),
+        _ => false,
+    };
+    is_valid.then_some(())
+}
+
+#[test]
+fn every_target_accepts_one_text_and_refuses_another() {
+    let samples: [&[u8]; TARGETS.len()] = [
+        b".x.\nxx.\n",
+        b"x = 3, y = 1, rule = /2/3\n2AB!",
+        b"6\n0 0\n1 0\n",
+        b" 4\n#L 2A$A\n",
+        b"\n.*$**$\n4 1 0 0 1\n",
+        b"B2-a/S12:T9,9",
+        include_bytes!("../fixtures/ca-run/rules/Spread.rule"),
+        b"generation\tpopulation\n0\t5\n1\t6\n",
+        b"1...\n....\n....\n....\n@set 1 2 2",
+        b"Hen,40,45\n",
+        b"planet\tbird\tt\tx\ty\nMars\tHen\t0\t0\t1\n",
+        include_bytes!("../fixtures/strategy/dirty.csv"),
+        b"life -n 2^9 --view 1,1,3x3",
+    ];
+    for ((name, _), sample) in TARGETS.into_iter().zip(samples) {
+        assert!(run(name, sample) && !run(name, b"\n#L ?\n?"), "{name}");
+    }
+}
