@@ -6,6 +6,7 @@
 mod automata;
 mod birds;
 mod measure;
+mod scaling;
 mod startup;
 mod strategy;
 mod sudoku;
@@ -20,7 +21,7 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 15] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 16] = [
     ("startup", &[], startup::run),
     ("soups", &["type bgolly"], automata::soups),
     ("frames", &["type bgolly"], automata::frames),
@@ -34,6 +35,7 @@ const BENCHMARKS: [(&str, &[&str], Benchmark); 15] = [
     ("puzzles", &[], sudoku::long_stream),
     ("birds", &["python3 -c 'import numpy, polars'"], birds::rows),
     ("plot", &["type gnuplot", "type pdftotext"], birds::plot),
+    ("scaling", &[], scaling::run),
     ("transport", &[], transport::speed),
     ("adaptivity", &[], transport::experiment),
 ];

@@ -25,7 +25,7 @@ pub fn run(bench: &Bench) -> Result<()> {
 }
 
 /// Rows shaped like the App Store's: about 94 bytes, five in six free, over half unrated.
-fn write_table(file: File, rows: usize) -> Result<()> {
+pub fn write_table(file: File, rows: usize) -> Result<()> {
     const WORDS: [&str; 12] = [
         "Castle",
         "War",

@@ -3,6 +3,9 @@
 mod contract;
 mod golden;
 mod golly;
+#[cfg(target_os = "linux")]
+mod limits;
+mod make;
 mod pictures;
 mod play;
 mod pty;

@@ -1,0 +1,68 @@
+//! The two Makefiles: installation, and the example report.
+
+use crate::shell::{Shell, has, project};
+
+#[test]
+fn uninstall_removes_what_install_puts_in_place() {
+    let shell = Shell::new(".");
+    let make = format!(
+        "make -s -C '{}' BUILT=$(dirname $(type -p life)) DESTDIR=\"$PWD/a b\" PREFIX=/opt",
+        project().display()
+    );
+    let files = shell.output(&format!("{make} install; cd 'a b/opt'; find . -type f"));
+    for file in [
+        "bin/ca-run",
+        "share/man/man1/life.1",
+        "share/man/man5/pipelab-rle.5",
+        "share/man/man7/pipelab.7",
+        "share/bash-completion/completions/birds",
+        "share/zsh/site-functions/_sudoku",
+        "share/fish/vendor_completions.d/strategy.fish",
+        "share/doc/pipelab/LICENSE-DejaVu",
+    ] {
+        assert!(files.contains(&format!("./{file}\n")), "{file} is not among\n{files}");
+    }
+    assert_eq!(shell.output("'a b'/opt/bin/life new"), shell.output("life new"));
+    let left = format!("touch 'a b/opt/bin/other'; {make} uninstall; find 'a b' -type f");
+    assert_eq!(shell.output(&left), "a b/opt/bin/other\n");
+}
+
+fn report() -> Shell {
+    let shell = Shell::new(".");
+    let source = project().join("examples/report");
+    shell.output(&format!("tar -C '{}' --exclude build -cf - . | tar -xf -", source.display()));
+    shell
+}
+
+#[test]
+fn the_report_builds_once_and_has_the_expected_results() {
+    let shell = report();
+    let bare = shell.run("make -s -j 4 PDFLATEX=absent all check");
+    assert_eq!(bare.status, 0, "{bare:?}");
+    assert!(bare.stderr.contains("texlive-latex-recommended"), "{bare:?}");
+    assert_eq!(shell.output("ls build/*.pdf").lines().count(), 5);
+    assert_ne!(shell.run("echo >>expected/life.tsv; make check").status, 0);
+    if has("pdflatex") && has("pdftotext") {
+        let text = shell.output("make -s -j 4 && pdftotext build/report.pdf - | tr '\\n' ' '");
+        assert!(text.contains("until generation 173") && !text.contains("??"), "{text}");
+        assert!(shell.output("make").contains("Nothing to be done"));
+    }
+}
+
+#[test]
+fn a_failure_early_in_a_pipeline_leaves_no_result() {
+    let shell = report();
+    let failed = shell.run("echo 'Owl,fast,45' >>birds.tsv; make build/flights.tsv");
+    assert!(failed.status != 0 && failed.stderr.contains("birds.tsv:7"), "{failed:?}");
+    assert_eq!(shell.output("ls build"), "settings.tsv\n");
+}
+
+#[test]
+fn a_name_stays_text_in_latex() {
+    if has("pdflatex") && has("pdftotext") {
+        let script = r"printf '%s\t9\t9\n' '[\x{$&^_%~#}' >>birds.tsv
+                       make -s && pdftotext -layout build/report.pdf - | grep -cF '[\x{$&^_%~#}'";
+        // Once in the legend, and once in the table.
+        assert_eq!(report().output(script), "2\n");
+    }
+}
