@@ -45,7 +45,7 @@ sample() {
     grid) life random --size 8x5 --alive O | life ;;
     rle) soup --rule /2/30 | ca-run ;;
     lif) soup | ca-run convert --to life106 | sed '1s/#Life 1.0//' ;;
-    mcell) printf ' 4\n#GAME Generations\n#RULE 345/2/4\n#BOARD 9x9\n#WRAP 1\n#L 2A.B$C\n' ;;
+    mcell) printf " 4\n#GAME Generations\n#RULE 345/2/4\n#BOARD 9x9\n#WRAP 1\n#L 2A.B\$C\n" ;;
     macrocell) soup --rule WireWorld | ca-run convert --to mc | sed '1s/.M2.//' ;;
     rule) printf 'B3-a/S2-i34q:T9,0' ;;
     rule-file) cat "$project/fixtures/ca-run/rules/Spread.rule" ;;
