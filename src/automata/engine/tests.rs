@@ -223,12 +223,14 @@ proptest! {
 
 #[test]
 fn threads_change_nothing() {
-    let frame = bounded_soup(Rule::life(), "T4100,3100", 1);
-    let expected = on_tiles(&frame, 40);
-    for count in [1, 2, 3] {
-        let threads = Threads(count.try_into().ok());
-        let settings = Settings { threads, ..settings(Choice::Dense, Level::new()) };
-        assert!(on_a_sheet(&frame, settings, &[40]) == expected, "{count} threads");
+    for world in ["T4100,3100", "T640,20001", "P640,20001"] {
+        let frame = bounded_soup(Rule::life(), world, 1);
+        let expected = on_tiles(&frame, 70);
+        for count in [1, 2, 3] {
+            let threads = Threads(count.try_into().ok());
+            let settings = Settings { threads, ..settings(Choice::Dense, Level::new()) };
+            assert!(on_a_sheet(&frame, settings, &[67, 3]) == expected, "{world}, {count} threads");
+        }
     }
 }
 

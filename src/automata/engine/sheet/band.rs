@@ -1,6 +1,7 @@
 //! As many slabs of the sheet as a vector has lanes, and the kernel that steps them.
 
 use std::mem::swap;
+use std::sync::mpsc::{Receiver, Sender};
 
 use fearless_simd::prelude::*;
 
@@ -26,14 +27,14 @@ pub struct Band<S: Simd> {
     spares: [Column<S>; SPARE_COLUMNS],
     /// The rows just beyond the edges of a plane, where nothing may be born.
     pub barren: Vec<Slot>,
-    /// Each ghost, with the band that has its row, and the place of that among those it lends.
-    pub ghosts: Vec<(Slot, usize, usize)>,
-    /// The rows that are ghosts somewhere.
-    pub lent: Vec<Slot>,
+    /// For each band that has some of these rows as ghosts, which may be this band itself.
+    pub lent: Vec<(Vec<Slot>, Sender<Loan>)>,
+    /// For each band that has the rows of some of these ghosts.
+    pub ghosts: Vec<(Vec<Slot>, Receiver<Loan>)>,
 }
 
-/// The rows that a band lends, as they were at the end of a round: those of its first column, then
-/// those of the second, and so on.
+/// Rows as they were at the end of a round: those of the first column, then those of the second,
+/// and so on.
 pub type Loan = Vec<u64>;
 
 impl<S: Simd> Band<S> {
@@ -49,23 +50,23 @@ impl<S: Simd> Band<S> {
         Ok(Self { simd, columns, spares, barren: Vec::new(), ghosts: Vec::new(), lent: Vec::new() })
     }
 
-    pub fn lend(&self, loan: &mut Loan) {
-        loan.clear();
-        for column in &self.columns {
-            loan.extend(self.lent.iter().map(|slot| column.rungs[slot.rung][slot.lane]));
+    pub fn lend(&self) {
+        for (slots, borrower) in &self.lent {
+            let mut loan = Loan::with_capacity(self.columns.len() * slots.len());
+            for column in &self.columns {
+                loan.extend(slots.iter().map(|slot| column.rungs[slot.rung][slot.lane]));
+            }
+            borrower.send(loan).expect("the bands of a sheet live and die together");
         }
     }
 
-    /// Renews the ghosts from the loans of all bands.
-    pub fn borrow(&mut self, loans: &[Loan]) {
-        let column_count = self.columns.len();
-        for ghosts in self.ghosts.chunk_by(|a, b| a.1 == b.1) {
-            let loan = &loans[ghosts[0].1];
-            for (column, rows) in
-                self.columns.iter_mut().zip(loan.chunks(loan.len() / column_count))
-            {
-                for &(slot, _, place) in ghosts {
-                    column.rungs[slot.rung][slot.lane] = rows[place];
+    /// Renews the ghosts, as soon as the bands that lend them have got as far as this one.
+    pub fn borrow(&mut self) {
+        for (slots, lender) in &self.ghosts {
+            let loan = lender.recv().expect("the bands of a sheet live and die together");
+            for (column, rows) in self.columns.iter_mut().zip(loan.chunks(slots.len())) {
+                for (slot, &row) in slots.iter().zip(rows) {
+                    column.rungs[slot.rung][slot.lane] = row;
                 }
             }
         }

@@ -21,18 +21,20 @@
 //! A generation spoils the outermost rung at either end, so a *round* of as many generations as
 //! there are ghosts leaves the slabs' own rows right. Then the ghosts are copied afresh. A tall
 //! world has several *bands* of slabs. During a round a band needs nothing from the others, so it
-//! stays in one core's cache, and the bands can go to different threads.
+//! stays in one core's cache, and the bands can go to different threads. A band waits only for its
+//! neighbours' ghosts, so no thread stands idle at the end of a round.
 
 mod band;
 mod slabs;
 
-use std::sync::Mutex;
+use std::collections::BTreeMap;
+use std::sync::{Mutex, mpsc};
 use std::thread;
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use self::band::{Band, Loan, SPARE_COLUMNS};
+use self::band::{Band, SPARE_COLUMNS};
 use self::slabs::{Slabs, Slot};
 use super::gates::{Conway, Logic, Wiring};
 use super::{Generation, Settings};
@@ -48,6 +50,9 @@ const SURVEY_INTERVAL: usize = 256;
 
 /// Tiles are faster than one thread of a sheet if at most one block of cells in so many changes.
 const CALM_RATIO: usize = 6;
+
+/// So many rows are fetched from the bands a column at a time, which is how they lie in memory.
+const ROWS_PER_FETCH: usize = 32;
 
 pub trait Sheet {
     /// Runs at least one of `left` generations, and returns how many.
@@ -112,22 +117,25 @@ impl Start<'_> {
                 bands[band].columns[word.x as usize / 64].rungs[rung][lane] = word.bits;
             }
         }
+        let mut loans = BTreeMap::<_, Vec<_>>::new();
         for (slot, y) in slabs.slots() {
             if wraps || (0..height as i64).contains(&y) {
                 let home = slabs.home(y.rem_euclid(height as i64) as usize);
                 if home != slot {
-                    let place = bands[home.band].lent.len();
-                    bands[home.band].lent.push(home);
-                    bands[slot.band].ghosts.push((slot, home.band, place));
+                    loans.entry((home.band, slot.band)).or_default().push((home, slot));
                 }
             } else if y == -1 || y == height as i64 {
                 bands[slot.band].barren.push(slot);
             }
         }
-        let mut loans = [(); 2].map(|()| vec![Loan::new(); bands.len()]);
-        bands.iter().zip(&mut loans[0]).for_each(|(band, loan)| band.lend(loan));
-        let survey = Survey::default();
-        Some(Box::new(Banded { logic, height, slabs, bands, loans, threads, survey }))
+        for ((lender, borrower), slots) in loans {
+            let ((homes, ghosts), (sender, receiver)) =
+                (slots.into_iter().unzip(), mpsc::channel());
+            bands[lender].lent.push((homes, sender));
+            bands[borrower].ghosts.push((ghosts, receiver));
+        }
+        bands.iter().for_each(Band::lend);
+        Some(Box::new(Banded { logic, height, slabs, bands, threads, survey: Survey::default() }))
     }
 }
 
@@ -136,8 +144,6 @@ struct Banded<S: Simd, L> {
     height: usize,
     slabs: Slabs,
     bands: Vec<Band<S>>,
-    /// By band: those of the last round, and room for those of the next.
-    loans: [Vec<Loan>; 2],
     threads: usize,
     survey: Survey,
 }
@@ -155,8 +161,8 @@ impl<S: Simd, L: Logic> Sheet for Banded<S, L> {
     fn run(&mut self, left: Generation) -> Generation {
         const FIRST_LOOK: usize = SURVEY_INTERVAL - 2;
         let next_look = if self.survey.age < FIRST_LOOK { FIRST_LOOK } else { SURVEY_INTERVAL };
-        let generations = left.min(self.slabs.ghosts.min(next_look - self.survey.age) as _);
-        self.run_round(generations as usize);
+        let generations = left.min((next_look - self.survey.age) as _);
+        self.run_rounds(generations as usize);
         self.survey.age += generations as usize;
         if self.survey.age == FIRST_LOOK {
             self.survey.earlier = self.block_hashes();
@@ -176,11 +182,21 @@ impl<S: Simd, L: Logic> Sheet for Banded<S, L> {
     }
 
     fn cells(&self) -> Cells {
-        let mut cells = Cells::expecting(self.height * self.bands[0].columns.len());
-        for y in 0..self.height {
-            let Slot { band, rung, lane } = self.slabs.home(y);
-            for (x, column) in (0..).step_by(64).zip(&self.bands[band].columns) {
-                cells.push(Word { y: y as i64, x, bits: column.rungs[rung][lane] });
+        let width = self.bands[0].columns.len();
+        let mut cells = Cells::expecting(self.height * width);
+        let mut rows = vec![0; ROWS_PER_FETCH.min(self.height) * width];
+        for top in (0..self.height).step_by(ROWS_PER_FETCH) {
+            let ys = top..self.height.min(top + ROWS_PER_FETCH);
+            let homes: Vec<_> = ys.clone().map(|y| self.slabs.home(y)).collect();
+            for x in 0..width {
+                for (row, home) in rows.chunks_mut(width).zip(&homes) {
+                    row[x] = self.bands[home.band].columns[x].rungs[home.rung][home.lane];
+                }
+            }
+            for (y, row) in ys.zip(rows.chunks(width)) {
+                for (x, &bits) in (0..).step_by(64).zip(row) {
+                    cells.push(Word { y: y as i64, x, bits });
+                }
             }
         }
         cells
@@ -188,22 +204,32 @@ impl<S: Simd, L: Logic> Sheet for Banded<S, L> {
 }
 
 impl<S: Simd, L: Logic> Banded<S, L> {
-    fn run_round(&mut self, generations: usize) {
-        // A short round does without the outer ghosts.
-        let (logic, spoiled) = (self.logic, self.slabs.ghosts - generations);
-        let [old_loans, new_loans] = &mut self.loans;
-        let run = |(band, loan): (&mut Band<S>, &mut Loan)| {
-            band.borrow(old_loans);
-            band.run(logic, spoiled, generations);
-            band.lend(loan);
+    fn run_rounds(&mut self, generations: usize) {
+        let (logic, ghosts, count) = (self.logic, self.slabs.ghosts, self.bands.len());
+        // The band that is furthest behind goes first, so it never waits for one in the queue. Among
+        // equals the order is from both ends inwards, so that a round does not start beside the band
+        // that is ending the last one.
+        let queued = |(at, band): (usize, _)| ((0, at.min(count - 1 - at), at), band);
+        let queue: BTreeMap<_, &mut Band<S>> =
+            self.bands.iter_mut().enumerate().map(queued).collect();
+        let queue = Mutex::new(queue);
+        let exchange = |unfinished: Option<_>| {
+            let mut queue = queue.lock().expect("taking a band cannot panic");
+            queue.extend(unfinished);
+            queue.pop_first()
         };
-        let jobs = self.bands.iter_mut().zip(new_loans);
-        if self.threads == 1 {
-            jobs.for_each(run);
-        } else {
-            share_out(jobs, self.threads, run);
-        }
-        self.loans.swap(0, 1);
+        on_threads(self.threads, || {
+            let mut unfinished = None;
+            while let Some(((done, depth, at), band)) = exchange(unfinished) {
+                let length = ghosts.min(generations - done);
+                band.borrow();
+                // A short round does without the outer ghosts.
+                band.run(logic, ghosts - length, length);
+                band.lend();
+                unfinished =
+                    (done + length < generations).then_some(((done + length, depth, at), band));
+            }
+        });
     }
 
     /// One for each block of up to 64x64 cells.
@@ -224,14 +250,11 @@ impl<S: Simd, L: Logic> Banded<S, L> {
     }
 }
 
-fn share_out<J>(jobs: impl Iterator<Item = J> + Send, threads: usize, run: impl Fn(J) + Sync) {
-    let jobs = Mutex::new(jobs);
-    let next = || jobs.lock().expect("taking a job cannot panic").next();
-    let work = || std::iter::from_fn(next).for_each(&run);
+fn on_threads(count: usize, work: impl Fn() + Sync) {
     thread::scope(|scope| {
-        for _ in 1..threads {
+        for _ in 1..count {
             // A thread that cannot be started leaves its share to the others.
-            let _ = thread::Builder::new().spawn_scoped(scope, work);
+            let _ = thread::Builder::new().spawn_scoped(scope, &work);
         }
         work();
     });

@@ -3,8 +3,10 @@
 /// A band of this many rows stays in the cache for a whole round, unless the world is very wide.
 const TALLEST_BAND: usize = 2048;
 
-/// A slab has a ghost row at either end for so many of its own, up to a limit.
+/// A slab has a ghost row at either end for so many of its own, within limits. Several bands
+/// take turns in the cache, so they get twice as many, for longer rounds.
 const ROWS_PER_GHOST: usize = 32;
+const FEWEST_GHOSTS: usize = 4;
 const MOST_GHOSTS: usize = 16;
 
 /// Where a row is kept.
@@ -30,7 +32,9 @@ impl Slabs {
     pub fn new(world_height: usize, lanes: usize, threads: usize) -> Self {
         let band_count = world_height.div_ceil(TALLEST_BAND).next_multiple_of(threads);
         let height = world_height.div_ceil(band_count * lanes).next_multiple_of(2);
-        Self { band_count, lanes, height, ghosts: (height / ROWS_PER_GHOST).clamp(1, MOST_GHOSTS) }
+        let ghosts =
+            (band_count.min(2) * height / ROWS_PER_GHOST).clamp(FEWEST_GHOSTS, MOST_GHOSTS);
+        Self { band_count, lanes, height, ghosts }
     }
 
     pub fn rung_count(self) -> usize {
