@@ -69,6 +69,13 @@ fn memory_that_runs_out_is_trouble_and_spares_the_output_file() {
 }
 
 #[test]
+fn a_pattern_is_not_copied_to_centre_it() {
+    let file = r"printf '#MCell\n#RULE /2/3\n#L 60000000B\n'";
+    let script = format!("{file} | (ulimit -d 130000; ca-run stats -n 0) | cut -f 2");
+    assert_eq!(Shell::new(".").output(&script), "population\n60000000\n");
+}
+
+#[test]
 fn many_threads_fit() {
     let script = "ulimit -v 1000000; birds example birds | birds -j 64 --samples 50000 | wc -l";
     assert_eq!(Shell::new(".").output(script), "2500001\n");

@@ -222,6 +222,18 @@ impl Cells {
         moved
     }
 
+    /// As [`translated`](Self::translated), without a second copy of what can stay where it is.
+    pub fn into_translated(mut self, dx: i64, dy: i64) -> Self {
+        if dx & 63 != 0 {
+            let states = std::mem::take(&mut self.states);
+            return Self { states, ..self.translated(dx, dy) };
+        }
+        for word in &mut self.words {
+            (word.x, word.y) = (word.x + dx, word.y + dy);
+        }
+        self
+    }
+
     /// These cells, with those of `stencil` set to `state`.
     pub fn painted(&self, stencil: &Self, state: State) -> Self {
         let (mut painted, mut states) = (Self::default(), self.states());
@@ -327,6 +339,9 @@ mod tests {
             map.extend(stencil.into_iter().map(|point| (point, state)));
             map.retain(|_, state| *state != 0);
             prop_assert_eq!(&painted, &Cells::from_map(&map));
+            for dx in [-64, 0, 5] {
+                prop_assert_eq!(painted.clone().into_translated(dx, 2), painted.translated(dx, 2));
+            }
             prop_assert_eq!(painted.translated(5, 0).translated(-5, 0).to_map(), map);
         }
     }

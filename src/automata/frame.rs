@@ -117,7 +117,7 @@ impl Frame {
             cells = cells.with_states(|| 1 + random.below(rule.state_count as u64 - 1) as u8);
         }
         if (area.left, area.top) != (0, 0) {
-            cells = cells.translated(area.left, area.top);
+            cells = cells.into_translated(area.left, area.top);
         }
         Ok(Self {
             cells: cells.into(),

@@ -288,9 +288,10 @@ impl Grid {
         let shift = |side: Option<i64>, origin: i64| {
             if side.is_some() { -world.edge.rim() } else { origin }
         };
-        let cells = self
-            .cells
-            .translated(shift(world.width, header.origin.0), shift(world.height, header.origin.1));
+        let cells = self.cells.into_translated(
+            shift(world.width, header.origin.0),
+            shift(world.height, header.origin.1),
+        );
         if !world.habitat().contains(cells.bounds()) {
             let cause = match world {
                 World { edge: Edge::Border, .. } => {

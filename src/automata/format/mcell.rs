@@ -47,19 +47,19 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
         return Err(Fault::at(input.lines_read(), super::CUT));
     }
     let cells = runs.into_cells(input.lines_read())?;
-    let cells = centred(&cells, world).ok_or_else(|| Fault::at(start, world.escape()))?;
+    let cells = centred(cells, world).ok_or_else(|| Fault::at(start, world.escape()))?;
     Ok((start, Frame { cells: cells.into(), ..Frame::empty(rule.clone(), world) }))
 }
 
 /// Blank rows and columns in front of the pattern push it off centre, as they do in Golly, unless
 /// that would push it out of the world.
-fn centred(cells: &Cells, world: World) -> Option<Cells> {
+fn centred(cells: Cells, world: World) -> Option<Cells> {
     let bounds = cells.bounds();
     let offset = |side: Option<i64>, length: i64| side.map_or(0, |side| (side + 1 - length) / 2);
     let (dx, dy) = (offset(world.width, bounds.width), offset(world.height, bounds.height));
     let fits = |&(dx, dy): &(i64, i64)| world.habitat().contains(bounds.translated(dx, dy));
     let (dx, dy) = [(dx, dy), (dx - bounds.left, dy - bounds.top)].into_iter().find(fits)?;
-    Some(cells.translated(dx, dy))
+    Some(cells.into_translated(dx, dy))
 }
 
 impl Header {
