@@ -116,11 +116,8 @@ impl Frame {
         } else if rule.state_count > 2 {
             cells = cells.with_states(|| 1 + random.below(rule.state_count as u64 - 1) as u8);
         }
-        if (area.left, area.top) != (0, 0) {
-            cells = cells.into_translated(area.left, area.top);
-        }
         Ok(Self {
-            cells: cells.into(),
+            cells: cells.into_translated(area.left, area.top).into(),
             seed: noise.map_or(0, |_| seed),
             ..Self::empty(rule, world)
         })
