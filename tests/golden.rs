@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::shell::{Outcome, Shell, has, project};
+use crate::shell::{OPTIONAL, Outcome, Shell, can_run, project};
 
 /// How a kind of document sets a transcript apart from its prose.
 struct Markup {
@@ -51,13 +51,27 @@ fn transcribe(Outcome { stdout, stderr, status }: Outcome) -> Vec<String> {
     lines
 }
 
+/// The optional programs that the commands of a transcript use.
+fn optional_programs<'a>(transcript: impl Iterator<Item = &'a str>) -> Vec<&'static str> {
+    let commands = transcript.filter(|line| line.starts_with(['$', '>']));
+    let words: Vec<_> = commands.flat_map(|line| line.split([' ', '(', '|', ';'])).collect();
+    OPTIONAL.into_iter().filter(|program| words.contains(program)).collect()
+}
+
 /// The document with the true outcome under each command, and a report on those that differ.
+///
+/// A transcript that needs a missing program is skipped whole, since its commands share files.
 fn replay(document: &str, markup: &Markup, shell: &Shell) -> (String, Vec<String>) {
     let (mut replayed, mut reports) = (Vec::new(), Vec::new());
     let (mut lines, mut is_inside) = (document.lines().peekable(), false);
     while let Some(line) = lines.next() {
         replayed.push(line.to_owned());
-        is_inside = line == markup.opening || is_inside && line != markup.closing;
+        if line == markup.opening {
+            let transcript = || lines.clone().take_while(|line| *line != markup.closing);
+            let name = format!("the example '{}'", transcript().next().unwrap_or_default());
+            is_inside = can_run(&markup.unescape(&name), &optional_programs(transcript()));
+        }
+        is_inside &= line != markup.closing;
         let Some(command) = line.strip_prefix("$ ").filter(|_| is_inside) else { continue };
         let mut script = markup.unescape(command);
         while let Some(more) = lines.next_if(|line| line.starts_with("> ") || *line == ">") {
@@ -66,10 +80,6 @@ fn replay(document: &str, markup: &Markup, shell: &Shell) -> (String, Vec<String
         }
         let is_outcome = |line: &&str| !line.starts_with("$ ") && *line != markup.closing;
         let expected: Vec<_> = std::iter::from_fn(|| lines.next_if(is_outcome)).collect();
-        if script.contains("parallel ") && !has("parallel") {
-            replayed.extend(expected.into_iter().map(str::to_owned));
-            continue;
-        }
         let actual: Vec<_> =
             transcribe(shell.run(&script)).iter().map(|line| markup.escape(line)).collect();
         if actual != expected {
@@ -141,4 +151,10 @@ fn a_wrong_output_error_or_status_is_reported() {
         let (replayed, reports) = replay(&right.replace(from, to), &MARKDOWN, &shell);
         assert_eq!((replayed.as_str(), reports.len()), (right, 1));
     }
+}
+
+#[test]
+fn an_optional_program_is_found_in_any_command_of_a_transcript() {
+    let transcript = "$ seq 3 >numbers\nmake\n$ cat numbers |\n>   parallel echo\n$ ls parallels";
+    assert_eq!(optional_programs(transcript.lines()), ["parallel"]);
 }

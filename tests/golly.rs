@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::shell::{Outcome, Shell, tell};
+use crate::shell::{Outcome, Shell, lacks, tell};
 
 const GOLLY: &str = "/usr/share/golly";
 
@@ -30,13 +30,15 @@ const FEATURES: [&str; 8] = [
     "shifted torus",
 ];
 
-fn shell_with_golly(test: &str) -> Option<Shell> {
-    let shell = Shell::new(".");
-    if shell.run("command -v bgolly").status == 0 && Path::new(GOLLY).join("Patterns").is_dir() {
-        return Some(shell);
+fn shell_with_golly() -> Option<Shell> {
+    if lacks(&["bgolly"]) {
+        return None;
     }
-    tell(&format!("skipped golly::{test}: Golly is not installed"));
-    None
+    let has_files = Path::new(GOLLY).join("Patterns").is_dir();
+    if !has_files {
+        tell(&format!("skipped a comparison with Golly, which needs its files in {GOLLY}"));
+    }
+    has_files.then(|| Shell::new("."))
 }
 
 fn patterns(folder: &Path) -> Vec<PathBuf> {
@@ -117,7 +119,7 @@ fn check_pattern(shell: &Shell, path: &Path) -> Result<bool, String> {
 
 #[test]
 fn every_pattern_gives_the_same_cells_or_is_refused_by_name() {
-    if shell_with_golly("every_pattern").is_none() {
+    if shell_with_golly().is_none() {
         return;
     }
     let paths = patterns(&Path::new(GOLLY).join("Patterns"));
@@ -140,8 +142,8 @@ fn every_pattern_gives_the_same_cells_or_is_refused_by_name() {
 }
 
 /// Compares a small soup for each rule that `rules` gives as a name and any text of its file.
-fn check_rules(test: &str, cases: u32, rules: impl Strategy<Value = (String, String)>) {
-    let Some(shell) = shell_with_golly(test) else { return };
+fn check_rules(cases: u32, rules: impl Strategy<Value = (String, String)>) {
+    let Some(shell) = shell_with_golly() else { return };
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -168,7 +170,7 @@ fn check_rules(test: &str, cases: u32, rules: impl Strategy<Value = (String, Str
 #[test]
 fn built_in_rules_are_gollys() {
     let names = select(vec!["WireWorld", "LifeHistory", "BriansBrain", "StarWars"]);
-    check_rules("built_in_rules", 16, names.prop_map(|name| (name.to_owned(), String::new())));
+    check_rules(16, names.prop_map(|name| (name.to_owned(), String::new())));
 }
 
 #[test]
@@ -204,7 +206,7 @@ fn notations_mean_what_they_mean_to_golly() {
             },
         )
     });
-    check_rules("notations", 60, rules);
+    check_rules(60, rules);
 }
 
 #[test]
@@ -229,5 +231,5 @@ fn tables_mean_what_they_mean_to_golly() {
             ("Test".to_owned(), format!("{header}var z={{3,1,2}}\nvar b={{2,0}}\nvar a={{0,1,3}}\n{free}{}", lines.concat()))
         })
     });
-    check_rules("tables", 80, rules);
+    check_rules(80, rules);
 }

@@ -1,9 +1,12 @@
 //! The two Makefiles: installation, and the example report.
 
-use crate::shell::{Shell, has, project};
+use crate::shell::{Shell, lacks, project};
 
 #[test]
 fn uninstall_removes_what_install_puts_in_place() {
+    if lacks(&["make"]) {
+        return;
+    }
     let shell = Shell::new(".");
     let make = format!(
         "make -s -C '{}' BUILT=$(dirname $(type -p life)) DESTDIR=\"$PWD/a b\" PREFIX=/opt",
@@ -35,22 +38,34 @@ fn report() -> Shell {
 }
 
 #[test]
-fn the_report_builds_once_and_has_the_expected_results() {
+fn the_report_has_the_expected_results_without_latex() {
+    if lacks(&["make"]) {
+        return;
+    }
     let shell = report();
     let bare = shell.run("make -s -j 4 PDFLATEX=absent all check");
     assert_eq!(bare.status, 0, "{bare:?}");
     assert!(bare.stderr.contains("texlive-latex-recommended"), "{bare:?}");
     assert_eq!(shell.output("ls build/*.pdf").lines().count(), 5);
     assert_ne!(shell.run("echo >>expected/life.tsv; make check").status, 0);
-    if has("pdflatex") && has("pdftotext") {
-        let text = shell.output("make -s -j 4 && pdftotext build/report.pdf - | tr '\\n' ' '");
-        assert!(text.contains("until generation 173") && !text.contains("??"), "{text}");
-        assert!(shell.output("make").contains("Nothing to be done"));
+}
+
+#[test]
+fn the_report_builds_once() {
+    if lacks(&["make", "pdflatex", "pdftotext"]) {
+        return;
     }
+    let shell = report();
+    let text = shell.output("make -s -j 4 && pdftotext build/report.pdf - | tr '\\n' ' '");
+    assert!(text.contains("until generation 173") && !text.contains("??"), "{text}");
+    assert!(shell.output("make").contains("Nothing to be done"));
 }
 
 #[test]
 fn a_failure_early_in_a_pipeline_leaves_no_result() {
+    if lacks(&["make"]) {
+        return;
+    }
     let shell = report();
     let failed = shell.run("echo 'Owl,fast,45' >>birds.tsv; make build/flights.tsv");
     assert!(failed.status != 0 && failed.stderr.contains("birds.tsv:7"), "{failed:?}");
@@ -59,10 +74,11 @@ fn a_failure_early_in_a_pipeline_leaves_no_result() {
 
 #[test]
 fn a_name_stays_text_in_latex() {
-    if has("pdflatex") && has("pdftotext") {
-        let script = r"printf '%s\t9\t9\n' '[\x{$&^_%~#}' >>birds.tsv
-                       make -s && pdftotext -layout build/report.pdf - | grep -cF '[\x{$&^_%~#}'";
-        // Once in the legend, and once in the table.
-        assert_eq!(report().output(script), "2\n");
+    if lacks(&["make", "pdflatex", "pdftotext"]) {
+        return;
     }
+    let script = r"printf '%s\t9\t9\n' '[\x{$&^_%~#}' >>birds.tsv
+                   make -s && pdftotext -layout build/report.pdf - | grep -cF '[\x{$&^_%~#}'";
+    // Once in the legend, and once in the table.
+    assert_eq!(report().output(script), "2\n");
 }

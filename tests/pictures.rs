@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::BufReader;
 
-use crate::shell::{Shell, has};
+use crate::shell::{Shell, lacks};
 
 const NAMES: [&str; 3] = ["<b>&\"", "$5 to $6", "Ἑρμῆς"];
 
@@ -40,10 +40,10 @@ fn two_runs_give_the_same_bytes() {
 
 #[test]
 fn a_pdf_holds_its_labels_as_text() {
-    let shell = shell_with_birds();
-    if !has("pdftotext") {
+    if lacks(&["pdftotext"]) {
         return;
     }
+    let shell = shell_with_birds();
     let text = shell
         .output("birds plot --planet Mars -o plot.pdf birds && pdftotext -enc UTF-8 plot.pdf -");
     for label in

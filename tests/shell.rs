@@ -20,14 +20,25 @@ pub fn tell(news: &str) {
     std::io::stderr().write_all(format!("{news}\n").as_bytes()).unwrap();
 }
 
-/// Whether an optional program is installed. If not, this says that a check is left out.
-pub fn has(program: &str) -> bool {
+/// Programs that a test may use, and a machine need not have. `.ci/run` tests without them too.
+pub const OPTIONAL: [&str; 5] = ["bgolly", "make", "parallel", "pdflatex", "pdftotext"];
+
+/// Whether all of `programs` are installed. If not, this says that `what` is skipped.
+pub fn can_run(what: &str, programs: &[&str]) -> bool {
+    assert!(programs.iter().all(|program| OPTIONAL.contains(program)), "{programs:?}");
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let is_found = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
-    if !is_found {
-        tell(&format!("skipping a check that needs {program}"));
+    let is_installed =
+        |program| std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
+    let missing: Vec<_> = programs.iter().copied().filter(|&it| !is_installed(it)).collect();
+    if !missing.is_empty() {
+        tell(&format!("skipped {what}, which needs {}", missing.join(" and ")));
     }
-    is_found
+    missing.is_empty()
+}
+
+/// Whether the running test must be skipped, for want of one of `programs`.
+pub fn lacks(programs: &[&str]) -> bool {
+    !can_run(std::thread::current().name().unwrap_or("a test"), programs)
 }
 
 #[derive(Debug, PartialEq, Eq)]
