@@ -151,10 +151,11 @@ impl Flight {
         self.time_when(free, |motion| motion.y <= 0.0 && motion.upward <= 0.0)
     }
 
-    /// The time from which `has_happened` holds, which must come. `guess` is above zero.
+    /// The time from which `has_happened` holds, which must come.
     pub fn time_when(&mut self, guess: f64, has_happened: impl Fn(Motion) -> bool) -> f64 {
         let mut has_happened = |time| has_happened(self.at(time));
-        let mut late = guess;
+        // Doubling gets nowhere from zero, nor halving from infinity.
+        let mut late = guess.clamp(f64::MIN_POSITIVE, f64::MAX / 2.0);
         while !has_happened(late) && late < f64::MAX / 2.0 {
             late *= 2.0;
         }

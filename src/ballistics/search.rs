@@ -9,7 +9,8 @@ pub fn boundary(
 ) -> f64 {
     loop {
         let middle = 0.5 * (outside + inside);
-        if (inside - outside).abs() <= tolerance || middle == inside || middle == outside {
+        let is_between = outside.min(inside) < middle && middle < outside.max(inside);
+        if (inside - outside).abs() <= tolerance || !is_between {
             return middle;
         }
         *(if holds(middle) { &mut inside } else { &mut outside }) = middle;

@@ -194,14 +194,15 @@ mod tests {
         }
 
         #[test]
-        fn no_extreme_gives_nan(
-            height in select(vec![0.0, 1e-9, 1e12]), speed in select(vec![0.0, 1e-9, 20.0, 3e8]),
+        fn every_search_ends_and_no_extreme_gives_nan(
+            height in select(vec![0.0, 1e-320, 1e-9, 1e12]), speed in select(vec![0.0, 1e-320, 1e-160, 1e-9, 20.0, 3e8]),
+            distance in select(vec![1e-320, 1.0, 1e12]),
             angle in select(vec![0.0, FRAC_PI_2, -FRAC_PI_2, PI, 1.0]),
             gravity in select(vec![1e-79, 9.8, 1e68]), drag in select(vec![0.0, 1e-90, 0.01, 1e29]),
         ) {
             let launch = Launch { height, speed, angle, gravity, drag };
             let Summary { flight_time, range, apex, impact_speed, best_angle } = launch.summary();
-            let (angles, late) = (launch.aim(1.0, 0.0).unwrap_or_default(), launch.flight().at(1e12));
+            let (angles, late) = (launch.aim(distance, 0.0).unwrap_or_default(), launch.flight().at(1e12));
             let figures = [flight_time, range, apex, impact_speed, best_angle, angles[0], angles[1], late.x, late.y];
             prop_assert!(figures.iter().all(|figure| figure.is_finite()), "{figures:?}");
         }

@@ -44,6 +44,8 @@ pub fn create(path: &Path) -> io::Result<(File, Option<Replacement>)> {
 
 impl Replacement {
     pub fn commit(self, file: &File) -> io::Result<()> {
+        // Else a crash could leave the new name on a file whose content never reached the disk.
+        file.sync_data()?;
         let draft = match self.draft {
             Some(draft) => draft,
             None => draft_names()

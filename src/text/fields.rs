@@ -10,6 +10,8 @@ pub const MOST_TITLE_LINES: u64 = 20;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Separator {
     Mark(u8),
+    /// As in Markdown: bars, which may stand round the row too.
+    Bars,
     /// Two or more spaces, so that one can be part of a name.
     Gap,
     Space,
@@ -18,13 +20,21 @@ pub enum Separator {
 impl Separator {
     /// Those that occur in `text`, the most telling first.
     pub fn all_in(text: &[u8]) -> impl Iterator<Item = Self> {
-        let all = [Self::Mark(b'\t'), Self::Mark(b';'), Self::Mark(b','), Self::Gap, Self::Space];
+        let all = [
+            Self::Mark(b'\t'),
+            Self::Bars,
+            Self::Mark(b';'),
+            Self::Mark(b','),
+            Self::Gap,
+            Self::Space,
+        ];
         all.into_iter().filter(|separator| separator.is_in(text))
     }
 
     pub fn is_in(self, text: &[u8]) -> bool {
         match self {
             Self::Mark(mark) => text.contains(&mark),
+            Self::Bars => memchr::memchr_iter(b'|', text).nth(1).is_some(),
             Self::Gap => text.trim_ascii().contains_str("  "),
             Self::Space => text.trim_ascii().contains(&b' '),
         }
@@ -34,6 +44,7 @@ impl Separator {
     pub fn split(self, text: &[u8]) -> Vec<Cow<'_, [u8]>> {
         let mark = match self {
             Self::Mark(mark) => mark,
+            Self::Bars => return between_bars(text),
             Self::Gap | Self::Space => b' ',
         };
         let mut fields = Vec::with_capacity(8);
@@ -56,6 +67,23 @@ impl Separator {
     }
 }
 
+/// The cells of a Markdown row, without the marks for bold type and formulas.
+fn between_bars(text: &[u8]) -> Vec<Cow<'_, [u8]>> {
+    let text = text.trim_ascii();
+    let inner = text.strip_prefix(b"|").map_or(text, |it| it.strip_suffix(b"|").unwrap_or(it));
+    let plain = |cell: Cow<[u8]>| cell.trim_with(|c| c == '*' || c == '$').to_vec().into();
+    Separator::Mark(b'|').split(inner).into_iter().map(plain).collect()
+}
+
+/// Whether a line only draws a rule, as under a header.
+pub fn is_rule(text: &[u8]) -> bool {
+    text.iter().all(|byte| b"-=+|: \t".contains(byte))
+        && (text.contains_str("--")
+            || text.contains_str("==")
+            || text.contains_str("-|")
+            || text.contains_str(":-"))
+}
+
 /// Whether a line has nothing but separators, as a spreadsheet saves an empty row.
 pub fn is_empty_row(text: &[u8]) -> bool {
     text.iter().all(|byte| b" \t,;".contains(byte))
@@ -65,4 +93,20 @@ pub fn is_empty_row(text: &[u8]) -> bool {
 /// a name.
 fn has_quoted_field(pieces: &[Cow<[u8]>]) -> bool {
     pieces.iter().skip_while(|piece| !piece.starts_with(b"\"")).any(|piece| piece.ends_with(b"\""))
+}
+
+/// Whether a line is one of those that Markdown puts round code, and that get copied with it.
+pub fn is_fence(text: &[u8]) -> bool {
+    let language = text.trim_ascii().strip_prefix(b"```");
+    language.is_some_and(|language| language.iter().all(u8::is_ascii_alphanumeric))
+}
+
+/// Whether this is what a spreadsheet calls the row in which it adds up the others.
+pub fn names_a_total(name: &[u8]) -> bool {
+    const NAMES: [&str; 8] =
+        ["total", "totals", "subtotal", "grand total", "sum", "totaal", "subtotaal", "som"];
+    let name = name.trim_ascii();
+    NAMES
+        .iter()
+        .any(|it| name.strip_suffix(b":").unwrap_or(name).eq_ignore_ascii_case(it.as_bytes()))
 }

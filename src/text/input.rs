@@ -93,11 +93,15 @@ impl Input {
             (path.display().to_string(), File::open(path))
         };
         let bytes = file.and_then(|file| -> io::Result<Bytes> {
-            Ok(if file.metadata()?.is_file() {
-                Box::new(file)
-            } else {
-                Box::new(Pipe { file, output: output.clone() })
-            })
+            match file.metadata()? {
+                metadata if !metadata.is_file() => {
+                    Ok(Box::new(Pipe { file, output: output.clone() }))
+                }
+                metadata if output.leads_to(&metadata) => Err(io::Error::other(
+                    "the input is also the output; -o can replace a file that is read",
+                )),
+                _ => Ok(Box::new(file)),
+            }
         });
         Self::decoding(name, bytes)
     }

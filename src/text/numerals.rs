@@ -39,6 +39,16 @@ impl Convention {
         }
     }
 
+    pub fn has_fractions(self) -> bool {
+        self.is_decimal.contains(&true)
+    }
+
+    /// Takes it that where one mark is decimal, the other stands between thousands.
+    pub fn with_thousands(self) -> Self {
+        let is_implied = |at: usize| self.is_decimal[1 - at] && !self.is_decimal[at];
+        Self { is_grouping: [0, 1].map(|at| self.is_grouping[at] || is_implied(at)), ..self }
+    }
+
     /// Like [`number`], but `60,268` is read as the rest of the table is written.
     pub fn number(&self, field: &[u8]) -> Result<Option<f64>, String> {
         let Some(numeral) = field.to_str().ok().and_then(Numeral::new).filter(Numeral::is_doubtful)

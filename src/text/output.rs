@@ -1,8 +1,9 @@
 //! The one writer: buffered, shared between threads, and never silent about a failure.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, IsTerminal, Write};
 use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -82,6 +83,11 @@ impl Output {
 
     pub fn is_terminal(&self) -> bool {
         self.0.file.is_terminal()
+    }
+
+    /// Whether the output goes straight into this file.
+    pub(super) fn leads_to(&self, file: &Metadata) -> bool {
+        self.0.file.metadata().is_ok_and(|own| (own.dev(), own.ino()) == (file.dev(), file.ino()))
     }
 
     /// The columns and rows of the terminal, if this is one that knows them.

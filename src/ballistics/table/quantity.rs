@@ -1,20 +1,23 @@
-//! What a column can hold: its names, its units and its valid values.
+//! What a column can hold: its names, its usual unit and its valid values.
 
 use std::f64::consts::PI;
 
 use bstr::ByteSlice;
 
+use super::unit::{Dimension, Unit};
 use crate::text::excerpt;
-use crate::text::numerals::Convention;
-
-/// Its spellings, and its size in SI.
-type Unit = (&'static [&'static str], f64);
+use crate::text::numerals::{Convention, number};
 
 pub struct Quantity {
     /// In lower case. The first is used in messages.
     pub names: &'static [&'static str],
-    /// The first is assumed if none is stated.
-    units: &'static [Unit],
+    /// The names of what may stand in for it, and by what that is multiplied.
+    pub stand_in: (&'static [&'static str], f64),
+    pub dimension: Dimension,
+    /// The size in SI of the unit that is assumed if none is stated.
+    pub usual_unit: f64,
+    /// For messages, with the usual one first.
+    units: &'static [&'static str],
     is_valid: fn(f64) -> bool,
     validity: &'static str,
 }
@@ -22,48 +25,65 @@ pub struct Quantity {
 const SPEED_OF_LIGHT: f64 = 299_792_458.0;
 
 pub const SPEED: Quantity = Quantity {
-    names: &["speed", "velocity", "snelheid", "beginsnelheid", "v", "v0"],
-    units: &[
-        (&["km/h", "km/u", "km/uur", "km/hr", "kmh", "kph", "km_h"], 1.0 / 3.6),
-        (&["m/s", "m/sec", "mps", "ms", "m_s"], 1.0),
-        (&["mph", "mi/h"], 0.44704),
+    names: &[
+        "speed",
+        "velocity",
+        "velocities",
+        "snelheid",
+        "snelheden",
+        "beginsnelheid",
+        "v",
+        "v0",
+        "v 0",
+        "v₀",
     ],
+    stand_in: (&[], 1.0),
+    dimension: Dimension::Speed,
+    usual_unit: 1.0 / 3.6,
+    units: &["km/h", "m/s", "mph", "ft/s", "knots"],
     is_valid: |speed| (0.0..=SPEED_OF_LIGHT).contains(&speed),
     validity: "from 0 to the speed of light",
 };
 
 pub const ANGLE: Quantity = Quantity {
-    names: &["angle", "hoek", "lanceerhoek", "theta", "θ"],
-    units: &[
-        // A degree sign that was saved as Windows-1252 is not UTF-8.
-        (&["degrees", "degree", "deg", "graden", "graad", "°", "\u{fffd}"], PI / 180.0),
-        (&["radians", "radian", "rad", "radialen", "radiaal"], 1.0),
-    ],
+    names: &["angle", "hoek", "hoeken", "lanceerhoek", "theta", "θ"],
+    stand_in: (&[], 1.0),
+    dimension: Dimension::Angle,
+    usual_unit: PI / 180.0,
+    units: &["degrees", "radians"],
     is_valid: |_| true,
     validity: "finite",
 };
 
 pub const MASS: Quantity = Quantity {
-    names: &["mass", "massa", "weight", "gewicht"],
-    units: &[(&["kg", "kilogram", "kilograms"], 1.0), (&["g", "gram", "grams"], 0.001)],
+    names: &["mass", "masses", "massa", "weight", "gewicht"],
+    stand_in: (&[], 1.0),
+    dimension: Dimension::Mass,
+    usual_unit: 1.0,
+    units: &["kg", "g", "lb", "oz"],
     is_valid: |mass| (1e-9..=1e60).contains(&mass),
     validity: "above 0: from 1e-9 kg to 1e60 kg",
 };
 
-const KILOMETRE: Unit = (&["km", "kilometer", "kilometers", "kilometre", "kilometres"], 1000.0);
-const METRE: Unit = (&["m", "meter", "meters", "metre", "metres"], 1.0);
-const CENTIMETRE: Unit = (&["cm", "centimeter", "centimeters", "centimetre", "centimetres"], 0.01);
+const RADII: &[&str] = &["radius", "radii", "straal"];
+const DIAMETERS: &[&str] = &["diameter", "doorsnede", "middellijn"];
 
 pub const RADIUS: Quantity = Quantity {
-    names: &["radius", "straal"],
-    units: &[KILOMETRE, METRE, CENTIMETRE],
+    names: RADII,
+    stand_in: (DIAMETERS, 0.5),
+    dimension: Dimension::Length,
+    usual_unit: 1000.0,
+    units: &["km", "m", "miles"],
     is_valid: |radius| (1e-9..=1e30).contains(&radius),
     validity: "above 0: from 1e-9 m to 1e30 m",
 };
 
 pub const DIAMETER: Quantity = Quantity {
-    names: &["diameter", "doorsnede", "middellijn"],
-    units: &[METRE, CENTIMETRE, (&["mm"], 0.001), KILOMETRE],
+    names: DIAMETERS,
+    stand_in: (RADII, 2.0),
+    dimension: Dimension::Length,
+    usual_unit: 1.0,
+    units: &["m", "cm", "mm", "inches", "feet"],
     is_valid: |diameter| (1e-9..=1e6).contains(&diameter),
     validity: "above 0: from 1e-9 m to 1e6 m",
 };
@@ -71,8 +91,10 @@ pub const DIAMETER: Quantity = Quantity {
 pub const DRAG_COEFFICIENT: Quantity = Quantity {
     names: &[
         "drag coefficient",
+        "drag coeff",
         "drag",
         "cd",
+        "c d",
         "cw",
         "weerstand",
         "weerstandscoëfficiënt",
@@ -80,7 +102,10 @@ pub const DRAG_COEFFICIENT: Quantity = Quantity {
         "luchtweerstand",
         "luchtweerstandscoëfficiënt",
     ],
-    units: &[(&["-", "1", ""], 1.0)],
+    stand_in: (&[], 1.0),
+    dimension: Dimension::None,
+    usual_unit: 1.0,
+    units: &["no unit"],
     is_valid: |coefficient| coefficient == 0.0 || (1e-9..=1e3).contains(&coefficient),
     validity: "0, or from 1e-9 to 1000",
 };
@@ -89,78 +114,112 @@ pub const AIR_DENSITY: Quantity = Quantity {
     names: &[
         "air density",
         "air",
+        "atmosphere density",
+        "atmospheric density",
         "atmosphere",
-        "atmospheric",
         "lucht",
+        "lucht dichtheid",
         "luchtdichtheid",
+        "atmosfeer dichtheid",
         "atmosfeer",
         "rho",
+        "rho air",
         "ρ",
     ],
-    units: &[
-        (&["kg/m3", "kg/m³", "kg/m^3", "kg/m\u{fffd}", "kg_m3", "g/l"], 1.0),
-        (&["g/m3", "g/m³", "g/m^3"], 0.001),
-        (&["g/cm3", "g/cm³", "g/cm^3"], 1000.0),
-    ],
+    stand_in: (&[], 1.0),
+    dimension: Dimension::Density,
+    usual_unit: 1.0,
+    units: &["kg/m3", "g/m3", "g/cm3", "lb/ft3"],
     is_valid: |density| density == 0.0 || (1e-30..=1e6).contains(&density),
     validity: "0, or from 1e-30 to 1e6 kg/m3",
 };
 
 /// Of the air, or of the planet itself.
 pub const DENSITY: Quantity = Quantity {
-    names: &["density", "dichtheid"],
+    names: &["density", "densities", "dichtheid"],
     is_valid: |density| density >= 0.0,
     validity: "0 or more",
     ..AIR_DENSITY
 };
+
+/// How the numbers of a column become values.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Scale {
+    /// The size of their unit in SI.
+    pub unit: f64,
+    /// Not 1 if the column holds a stand-in.
+    pub factor: f64,
+}
 
 impl Quantity {
     pub fn name(&self) -> &'static str {
         self.names[0]
     }
 
-    pub fn usual_unit(&self) -> f64 {
-        self.units[0].1
+    /// If `text` starts with a name of this quantity or of its stand-in: the factor that goes with
+    /// that name, and the rest of the text.
+    pub fn after_name<'a>(&self, text: &'a str) -> Option<(f64, &'a str)> {
+        let (stand_ins, factor) = self.stand_in;
+        let names =
+            self.names.iter().map(|it| (1.0, it)).chain(stand_ins.iter().map(|it| (factor, it)));
+        let rest_after = |(factor, name): (f64, &&str)| {
+            let rest = text.strip_prefix(name)?;
+            let rest = rest.strip_prefix('s').filter(|_| name.len() > 3).unwrap_or(rest);
+            (!rest.starts_with(char::is_alphabetic)).then_some((factor, rest))
+        };
+        names.filter_map(rest_after).min_by_key(|(_, rest)| rest.len())
     }
 
-    /// The size in SI of a unit that is spelled in lower case.
-    pub fn unit(&self, spelling: &str) -> Result<f64, String> {
-        let compact = spelling.replace(' ', "");
-        let unit = self.units.iter().find(|(spellings, _)| spellings.contains(&compact.as_str()));
-        unit.map(|&(_, size)| size).ok_or_else(|| {
-            let known: Vec<_> = self.units.iter().map(|(spellings, _)| spellings[0]).collect();
-            format!(
-                "unknown unit {} for the {}; use {}",
-                excerpt(spelling),
-                self.name(),
-                known.join(", ")
-            )
+    pub fn unit(&self, text: &str) -> Result<Unit, String> {
+        self.dimension.unit(text).ok_or_else(|| {
+            let (name, units) = (self.name(), self.units.join(", "));
+            format!("unknown unit {} for the {name}; use {units}", excerpt(text.trim()))
         })
     }
 
-    /// The number in a field, and the size of any unit that is typed after it.
-    pub fn split<'a>(&self, field: &'a [u8]) -> (&'a [u8], Option<f64>) {
-        if field.last().is_none_or(u8::is_ascii_digit) && !field.contains(&b'/') {
-            return (field, None);
-        }
-        let is_numeric = |&byte: &u8| byte.is_ascii_digit() || b"+-.,' eE".contains(&byte);
-        let (number, unit) =
-            field.split_at(field.iter().take_while(|byte| is_numeric(byte)).count());
-        let unit =
-            self.unit(unit.to_str_lossy().to_lowercase().trim()).ok().filter(|_| !unit.is_empty());
-        unit.map_or((field, None), |unit| (number.trim_ascii(), Some(unit)))
+    pub fn usual_unit_name(&self) -> &'static str {
+        self.units[0]
     }
 
-    /// Reads a field in a column whose unit has the size `unit`.
-    pub fn value(&self, field: &[u8], unit: f64, convention: &Convention) -> Result<f64, String> {
-        let (name, (number, own_unit)) = (self.name(), self.split(field));
-        match convention.number(number)?.map(|value| value * own_unit.unwrap_or(unit)) {
-            _ if field.is_empty() => Err(format!("the {name} is missing")),
-            None => Err(format!("the {name} {} is not a number", excerpt(field))),
-            Some(value) if value.is_finite() && (self.is_valid)(value) => Ok(value),
-            Some(_) => {
-                Err(format!("the {name} is {}, but must be {}", excerpt(field), self.validity))
-            }
+    /// The number in a field, and whatever is typed after it: `26 m/s`, `5.97×10^24`.
+    pub fn split<'a>(&self, field: &'a [u8]) -> (&'a [u8], &'a [u8]) {
+        if field.iter().all(|byte| byte.is_ascii_digit() || b".,".contains(byte))
+            || number(field).is_some()
+        {
+            return (field, b"");
         }
+        // No number is so long, and each place in it is tried.
+        let ends = (1..field.len().min(100))
+            .filter(|&at| field[at - 1].is_ascii_digit() && !field[at].is_ascii_digit());
+        let splits = ends.rev().map(|at| field.split_at(at)).filter(|it| number(it.0).is_some());
+        let has_unit = |(_, rest): &(_, &[u8])| self.unit(&rest.to_str_lossy()).is_ok();
+        splits.clone().find(has_unit).or(splits.clone().next()).unwrap_or((field, b""))
+    }
+
+    /// The number in a field, as text, and its own unit if it has one.
+    pub fn parts<'a>(&self, field: &'a [u8]) -> Result<(&'a [u8], Option<Unit>), String> {
+        let (name, (digits, rest)) = (self.name(), self.split(field));
+        let unit = (!rest.is_empty()).then(|| self.unit(&rest.to_str_lossy())).transpose();
+        let goes_on = matches!(rest.trim_ascii(), [b'.' | b',' | b'-' | b'0'..=b'9', ..]);
+        match number(digits) {
+            None if field.is_empty() => Err(format!("the {name} is missing")),
+            Some(_) if unit.is_ok() || !goes_on => Ok((digits, unit?)),
+            _ => Err(format!("the {name} {} is not a number", excerpt(field))),
+        }
+    }
+
+    /// Reads a field, whose own unit overrules that of its column.
+    pub fn value(
+        &self,
+        field: &[u8],
+        scale: Scale,
+        convention: &Convention,
+    ) -> Result<f64, String> {
+        let (digits, unit) = self.parts(field)?;
+        let size = unit.map_or(scale.unit, |unit| unit.size_or(scale.unit));
+        let value = convention.number(digits)?.map(|number| number * size * scale.factor);
+        value.filter(|&value| value.is_finite() && (self.is_valid)(value)).ok_or_else(|| {
+            format!("the {} is {}, but must be {}", self.name(), excerpt(field), self.validity)
+        })
     }
 }

@@ -32,6 +32,31 @@ fn every_way_to_save_a_bird_gives_the_same_bird() {
         "# name speed/(m/s) angle/deg\n# bird speed angle\nBig Hen 25 22.5",
         "planet,bird id,bird name,speed error,speed,angle\nMars,7,Big Hen,2,90,22.5",
         "# who\thow fast (m/s)\thow steep (deg)\nBig Hen\t25\t22.5",
+        "# speeds in metres per second\nBig Hen\t25\t22.5",
+        "# The speed of each bird is given in meters per second, and its angle in degrees\nBig Hen,25,22.5",
+        "# snelheden in meter per seconde\nBig Hen;25;22,5",
+        "# speed: m/s\nBig Hen\t25\t22.5",
+        "# units: m/s, deg\nBig Hen\t25\t22.5",
+        "# all values in m/s and degrees\nname,speed,angle\nBig Hen,25,22.5",
+        "Launch speeds in m/s\n\nname,speed,angle\nBig Hen,25,22.5",
+        "# speed (estimated)\nname,speed (m/s),angle\nBig Hen,25,22.5",
+        "# A swift reaches 110 mph; the speeds in this table are made up\nBig Hen,90,22.5",
+        "name,speed_m_per_s,angle_deg\nBig Hen,25,22.5",
+        "name,launchSpeedMps,launchAngle\nBig Hen,25,22.5",
+        "\"\",\"name\",\"speed..m.s.\",\"angle\"\n\"1\",\"Big Hen\",25,22.5",
+        "name\tspeed, m s⁻¹\tangle, º\nBig Hen\t25\t22.5",
+        "name speed in metres per second angle\nBig Hen 25 22.5",
+        "name\tspeed (km/s)\tangle\nBig Hen\t2.5×10⁻²\t22.5",
+        "Big Hen\t82.0209973753281 ft/s\t22.5",
+        "Big Hen\t48.596112311015 knots\t22.5",
+        "Big Hen 25 m/s 22.5 deg",
+        "Big Hen 25 metres per second 22.5",
+        "Big Hen   25  m/s   22.5",
+        "## Birds\n\n| **Name** | Speed (m/s) | Angle |\n|:--|--:|:-:|\n| **Big Hen** | 25 | 22.5 |",
+        "name | speed | angle\n--- | --- | ---\nBig Hen | 90 | 22.5",
+        "```csv\nname     speed  angle\n-------  -----  -----\nBig Hen  90     22.5\n```",
+        "\tBig Hen\nspeed (m/s)\t25\nangle\t22.5",
+        "Big Hen,90,22.5\nTotal,90,",
     ] {
         let birds: Vec<Bird> = read(text).unwrap_or_else(|cause| panic!("{text}: {cause}"));
         let [Bird { name, speed, angle, .. }] = &birds[..] else { panic!("{text}: {birds:?}") };
@@ -44,6 +69,9 @@ fn every_way_to_save_a_bird_gives_the_same_bird() {
 fn a_second_header_changes_the_units() {
     let birds: Vec<Bird> = read("A\t36\t0\n# name\tspeed (m/s)\tangle\nB\t36\t0").unwrap();
     assert_eq!([birds[0].speed, birds[1].speed], [10.0, 36.0]);
+    let birds: Vec<Bird> =
+        read("A\t36\t0\n# speeds in m/s\nB\t36\t0\nname,speed,angle\nC,36,0").unwrap();
+    assert_eq!([birds[0].speed, birds[1].speed, birds[2].speed], [10.0, 36.0, 10.0]);
 }
 
 #[test]
@@ -56,28 +84,40 @@ fn what_is_doubtful_is_an_error() {
         ("A\t1\tinf", "not a number"),
         ("A\t\t4", "the speed is missing"),
         ("A\tfast\tsteep\nB\t1\t1", "1: the speed 'fast'"),
-        ("A\t1 knot\t1", "not a number"),
+        ("A\t1 furlong\t1", "unknown unit 'furlong'"),
+        ("A\t1.2.3\t1", "not a number"),
+        ("A 1 m/s 2 3", "has 4 fields"),
         ("A\t1,250\t1.5", "mark for thousands"),
         ("name,speed,angle,mass\nA,1,1,0", "2: the mass is '0'"),
         ("A\t1\t\t2", "the angle is missing"),
-        ("# speed (ft/s), angle (degrees)\nA\t1\t1", "unknown unit 'ft/s'"),
+        ("# speed (ft/day), angle (degrees)\nA\t1\t1", "unknown unit 'ft/day'"),
+        (
+            "# speeds in miles per fortnight\nname,speed,angle\nA,1,1",
+            "1: unknown unit 'miles per fortnight'",
+        ),
+        ("name,speed_mach,angle\nA,1,1", "unknown unit 'mach'"),
+        ("name,speed,angle,mass (stone)\nA,1,1,1", "unknown unit 'stone'"),
+        ("A\t1\t1\n# speeds in m/s", "2: this unit comes too late"),
+        ("\tA\tB\nspeed\t1\t2\nangle\t3", "3: 'angle' has 1 value"),
+        ("speed\t1\t2\nangle\t3\t4", "no line above names them"),
+        ("\tA\tB\nspeed\t1\t2\nangle\t3\tsteep", "3: the angle 'steep'"),
         ("# name, speed, elevation\nA,1,1", "no column 'angle'"),
         ("name,speed (m/s) x 10,angle\nA,1,1", "unknown unit"),
         ("A\t1", "has 2 fields"),
         ("A,93,6,34,6", "has 5 fields"),
         ("A 1.5 93.6 34.6", "has 4 fields"),
         ("Hen 1   20   30\nHen 2   20", "2: the row has 2 fields"),
-        ("# name\tspeed (knots)\tangle", "unknown unit 'knots'"),
+        ("# name\tspeed (mach)\tangle", "unknown unit 'mach'"),
         ("name,speed,speed (m/s),angle", "two columns"),
         ("# naam\tmassa(kg)\tradius(km)\nAarde\t6e24\t6378", "no column 'speed'"),
     ] {
         let error = read::<Bird>(text).unwrap_err();
         assert!(error.contains(cause), "{text}: {error}");
     }
-    assert!(read::<Planet>("# name, mass, diameter (km)\nA,1,1").unwrap_err().contains("radius"));
+    assert!(read::<Planet>("# name, mass, moons\nA,1,1").unwrap_err().contains("radius"));
     assert!(read::<Planet>("# naam\tsnelheid\thoek\nKip\t1\t1").unwrap_err().contains("mass"));
     assert!(read::<Planet>("A\t0\t1").unwrap_err().contains("mass"));
-    assert!(read::<Planet>("# name\tmass\tdiameter (km)\nA\t1\t1").unwrap_err().contains("radius"));
+    assert!(read::<Planet>("name,mass (M⊕),radius\nA,1,1").unwrap_err().contains("unknown unit"));
 }
 
 #[test]
@@ -124,5 +164,52 @@ fn the_density_of_a_planet_is_not_that_of_its_air() {
         let planets: Vec<Planet> =
             read(&format!("name,mass,radius,{title}\nEarth,5.97e24,6371,{value}")).unwrap();
         assert_eq!(planets[0].air_density, air, "{title}");
+    }
+}
+
+#[test]
+fn every_way_to_publish_planets_gives_the_same_planets() {
+    for text in [
+        "Planet,Color,Mass (10^24kg),Diameter (km),Density (kg/m^3),Escape Velocity (km/s)\nEarth,\"Blue, White\",5.97,12756,5514,11.2\nMars,Red,0.642,6792,3934,5",
+        ",Mass (1024kg),Diameter (km),Distance from Sun (106 km)\nEarth,5.97,12756,149.6\nMars,0.642,6792,228",
+        "\tMass (10²⁴ kg)\tDiameter (km)\tMoons\nEarth\t5.97\t12,756\t1\nMars\t0.642\t6,792\t2",
+        "Fact Sheet - Metric\n \t Earth \t Mars \nMass (1024kg)\t5.97\t0.642\nDiameter (km)\t12,756\t6792\nDensity (kg/m3)\t5514\t3934\nRing System?\tNo\tNo\n \t Earth \t Mars \n* See the notes",
+        "Property,Earth,Mars\nMoons,1,2\nMean radius (km),6378,3396\nMass (kg),5.97e24,6.42e23",
+        "                 Earth    Mars\nMass (10^24 kg)  5.97     0.642\nDiameter (km)    12,756   6,792",
+        "| | Earth | Mars |\n|---|---|---|\n| **Mass** (10<sup>24</sup> kg) | 5.97 | 0.642 |\n| Diameter (km) | 12,756 | 6,792 |",
+        "| Planet | Mass (kg) | Mean radius (m) |\n|-|-|-|\n| Earth | 5.97 × 10²⁴ | 6.378 x 10^6 |\n| Mars | $6.42\\times10^{23}$ | 3.396*10**6 |",
+        "ID,NAME,MASS_10_EXP_24_KG,EQUATORIAL_RADIUS_KM,CORE_RADIUS_KM,MEAN_RADIUS_KM,DIAMETER_KM\n3,Earth,5.97,1,1,6378,1\n4,Mars,0.642,1,1,3396,1",
+        "planet,planetMass,meanRadius\nEarth,5.97e24,6378\nMars,6.42e23,3396",
+        "planet mass/10^24kg radius/km\nEarth 5.97 6378\nMars 0.642 3396",
+        "planet;massa;straal\n;10^24 kg;km\nEarth;5,97;6.378\nMars;0,642;3.396",
+        "# masses in 10^24 kg, diameters in km\nEarth\t5.97\t12756\nMars\t0.642\t6792",
+        "Earth 5.97 x 10^24 kg 6378 km\nMars 6.42e23 kg 3396000 m",
+        "name\tmass\tradius\nEarth\t5.97 10^24kg\t3963.10546408972 miles\nMars\t0.642 (10^24kg)\t3396",
+    ] {
+        let planets: Vec<Planet> = read(text).unwrap_or_else(|cause| panic!("{text}: {cause}"));
+        assert_eq!(planets.len(), 2, "{text}");
+        for (planet, (name, mass, radius)) in
+            planets.iter().zip([("Earth", 5.97e24, 6378e3), ("Mars", 6.42e23, 3396e3)])
+        {
+            let errors = (planet.mass / mass - 1.0).abs() + (planet.radius / radius - 1.0).abs();
+            assert!(
+                planet.name == name && errors < 1e-12 && planet.air_density == 0.0,
+                "{text}: {planet:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_body_may_be_in_any_unit_and_have_a_radius() {
+    for text in [
+        "name,speed,angle,mass_lb,diameter_in\nA,1,1,1,10",
+        "name,speed,angle,weight (oz),radius (cm)\nA,1,1,16,12.7",
+        "# weights in pounds, diameters in inches\nname,speed,angle,mass,diameter\nA,1,1,1,10",
+        "name,speed,angle,radius,mass\nA,1,1,5 in,453.59237 g",
+        "name,speed,angle,radius,diameter,mass\nA,1,1,9,0.254,0.45359237",
+    ] {
+        let bird = read::<Bird>(text).unwrap().remove(0);
+        assert!((bird.mass - 0.45359237).abs() + (bird.diameter - 0.254).abs() < 1e-12, "{text}");
     }
 }
