@@ -86,3 +86,15 @@ fn a_long_listing_is_written_in_pieces() {
     let script = "ulimit -v 1000000; echo '500000000o!' | ca-run convert --to life106 | head -2";
     assert_eq!(Shell::new(".").output(script), "#Life 1.06\n0 0\n");
 }
+
+#[test]
+fn scattered_cells_take_little_memory() {
+    let shell = Shell::new(".");
+    let scattered = "awk 'BEGIN { print \"#Life 1.06\"; for (; n < 250000; n++) print n % 500 * 200, int(n / 500) * 200 }'";
+    for (pattern, population) in [(scattered, "0\n"), ("echo '5000000o!'", "14999994\n")] {
+        let script = format!(
+            "{pattern} | (ulimit -v 250000; ca-run stats -n 1 --last --no-header) | cut -f 2"
+        );
+        assert_eq!(shell.output(&script), population);
+    }
+}

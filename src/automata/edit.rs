@@ -91,6 +91,7 @@ impl Frame {
     pub fn set_rule(&mut self, spec: &RuleSpec) -> Result<()> {
         spec.rule.check_state(self.cells.highest_state()).map_err(Error::msg)?;
         self.rule = spec.rule.clone();
+        self.is_edge_assumed &= spec.world.is_none();
         let Some(world) = spec.world.filter(|&world| world != self.world) else { return Ok(()) };
         let (from_x, from_y) = match self.drawn.filter(|_| world != World::INFINITE) {
             Some(drawn) => (-(drawn.width / 2), -(drawn.height / 2)),
@@ -103,6 +104,7 @@ impl Frame {
     /// Gives the frame another edge, another size, or both.
     pub fn reshape(&mut self, edge: Option<Edge>, size: Option<(i64, i64)>) -> Result<()> {
         let old = self.world;
+        self.is_edge_assumed &= edge.is_none() && size.is_none();
         let edge = match (edge, size) {
             (None, None) => return Ok(()),
             (Some(edge), None) if edge == old.edge => return Ok(()),

@@ -28,7 +28,7 @@ pub struct Repeat {
 }
 
 pub struct Chronicle {
-    start: Frame,
+    pub start: Frame,
     settings: Settings,
     travel: Travel,
     /// Each generation by its hash. One whose hash is taken has the next free number.
@@ -78,6 +78,31 @@ impl Chronicle {
     }
 }
 
+/// Says so if `end` would be different, had the bare grid `start` had room round it.
+pub fn note_edge(start: &Frame, end: &Frame, settings: Settings) -> Result<(), Fault> {
+    /// What gets this far from the grid has changed the outcome, whatever happens to it there.
+    const ROOM: i64 = 16;
+    if !start.is_edge_assumed {
+        return Ok(());
+    }
+    let widened = |side: Option<i64>| side.map(|side| side + 2 * ROOM);
+    let world = World {
+        width: widened(start.world.width),
+        height: widened(start.world.height),
+        ..start.world
+    };
+    let cells = start.cells.listed()?.translated(ROOM, ROOM).into();
+    let steps = end.generation - start.generation;
+    let mut engine = Engine::new(&Frame { world, cells, ..start.clone() }, settings, steps, steps)?;
+    engine.advance(steps)?;
+    if *engine.contents().listed()? != end.cells.listed()?.translated(ROOM, ROOM) {
+        console::note(
+            "the edge of the grid has changed the outcome; --edge infinite takes it away",
+        );
+    }
+    Ok(())
+}
+
 pub struct Fate {
     /// The first generation that comes again, and after how many. None if none has.
     pub cycle: Option<(Generation, Generation)>,
@@ -98,6 +123,7 @@ impl Fate {
             let cycle = repeat.as_ref().map(|it| (it.earlier, frame.generation - it.earlier));
             let cycle = cycle.or((population == 0).then_some((frame.generation, 1)));
             if cycle.is_some() || frame.generation == end {
+                note_edge(&chronicle.start, &frame, settings)?;
                 return Ok(Self { cycle, shift: repeat.map_or((0, 0), |it| it.shift), population });
             }
             engine.advance(1)?;

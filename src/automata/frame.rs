@@ -71,12 +71,24 @@ pub struct Frame {
     /// The box in which a file drew a pattern that has neither a position nor an edge. It is what
     /// gets centred when the pattern is given a bounded world.
     pub drawn: Option<Rect>,
+    /// Whether the world has an edge only because a bare grid ends there.
+    pub is_edge_assumed: bool,
 }
 
 impl Frame {
     pub fn empty(rule: Rule, world: World) -> Self {
         let (cells, glyphs) = (Cells::default().into(), Glyphs::default());
-        Self { generation: 0, rule, world, seed: 0, cells, flipped: None, glyphs, drawn: None }
+        Self {
+            generation: 0,
+            rule,
+            world,
+            seed: 0,
+            cells,
+            flipped: None,
+            glyphs,
+            drawn: None,
+            is_edge_assumed: false,
+        }
     }
 
     /// A world in which `percent` of the cells in `area` live, to the nearest cell. Unless the

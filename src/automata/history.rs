@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 
 use super::engine::{Engine, Settings};
-use super::fate::{Chronicle, Travel};
+use super::fate::{Chronicle, Travel, note_edge};
 use super::format::FrameReader;
-use super::{Frame, Generation, Glyphs};
+use super::{Edge, Frame, Generation, Glyphs};
 use crate::text::{Fault, console};
 
 /// Where frames go.
@@ -169,6 +169,9 @@ fn evolve(mut frame: Frame, end: Generation, plan: &Plan, sink: &mut impl FrameS
     if frame.generation == end {
         return Ok(());
     }
+    if frame.rule.transport().is_some() && frame.world.edge != Edge::Torus {
+        console::note("items pile up at the east edge of this world; traffic needs --edge torus");
+    }
     console::begin_task("generations", (end - frame.generation).try_into().ok());
     let (lead_in, counts_flips) = (sink.lead_in(&frame), sink.shows_flips());
     let next_stop = |generation: Generation| match plan.until_stable {
@@ -195,7 +198,8 @@ fn evolve(mut frame: Frame, end: Generation, plan: &Plan, sink: &mut impl FrameS
             sink.glimpse(&frame)?;
         }
         if is_last {
-            return Ok(());
+            break;
         }
     }
+    Ok(chronicle.map_or(Ok(()), |it| note_edge(&it.start, &frame, plan.engine))?)
 }

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
 use crate::figure::{Chart, legible};
 use crate::text::fields::{MOST_TITLE_LINES, Separator, is_empty_row};
-use crate::text::numerals::Convention;
+use crate::text::numerals::{Convention, number};
 use crate::text::{Fault, Input, Line, console, excerpt, plural};
 
 const MOST_POINTS: usize = 20_000_000;
@@ -13,7 +13,7 @@ const MOST_POINTS: usize = 20_000_000;
 /// Columns share a panel if none is more than this many times as large as another.
 const WIDEST_RATIO: f64 = 25.0;
 
-/// In these columns, a mark in a number can only stand between thousands.
+/// In these columns, a mark in a number stands between thousands, unless the column has fractions.
 const COUNTS: [&str; 7] =
     ["generation", "population", "width", "height", "channels", "items", "barriers"];
 
@@ -23,6 +23,8 @@ const MOST_MARKED: usize = 60;
 pub struct Timeline {
     separator: Separator,
     titles: Vec<String>,
+    /// Of each column of counts, once it has had a number.
+    conventions: Vec<Option<Convention>>,
     /// The position of the generation in a row.
     clock: usize,
     /// The position of the number of barriers, and what that was in the row before.
@@ -38,6 +40,25 @@ fn separator_of(header: &[u8]) -> Option<Separator> {
     let is_clock = |title: &std::borrow::Cow<[u8]>| title.eq_ignore_ascii_case(b"generation");
     let marks = [b'\t', b';', b','].map(Separator::Mark);
     marks.into_iter().find(|mark| mark.is_in(header) && mark.split(header).iter().any(is_clock))
+}
+
+/// Reads a field in a column of counts, which has shown `so_far`. A table that starts with a
+/// generation such as `1.250` may as well be one of fractions.
+fn count(
+    field: &[u8],
+    so_far: &mut Option<Convention>,
+    is_clock: bool,
+) -> Result<Option<f64>, String> {
+    let (as_fraction, as_whole) = (number(field), Convention::WHOLE.number(field)?);
+    if is_clock && so_far.is_none() && as_fraction != as_whole && field.contains(&b'.') {
+        return Err(format!(
+            "{} could be a fraction or have a mark for thousands; write it without the mark, or with four decimals",
+            excerpt(field)
+        ));
+    }
+    let convention = so_far.get_or_insert_default();
+    convention.learn(field);
+    Ok(if convention.has_fractions() { as_fraction } else { as_whole })
 }
 
 impl Timeline {
@@ -60,7 +81,7 @@ impl Timeline {
         let series = wanted.iter().enumerate().map(column).collect::<Result<_, String>>()?;
         Ok(Self {
             separator,
-
+            conventions: vec![None; titles.len()],
             clock: find("generation")?,
             barriers: find("barriers").ok().map(|at| (at, None)),
             disturbances: Vec::new(),
@@ -103,10 +124,12 @@ impl Timeline {
                 self.titles.len()
             ));
         }
-        let value = |at: usize| {
-            let is_count = COUNTS.contains(&&*self.titles[at]);
-            let convention = if is_count { Convention::WHOLE } else { Convention::default() };
-            let value = convention.number(&fields[at])?.filter(|value| value.abs() < 1e200);
+        let mut value = |at: usize| {
+            let value = match COUNTS.contains(&&*self.titles[at]) {
+                true => count(&fields[at], &mut self.conventions[at], at == self.clock)?,
+                false => number(&fields[at]),
+            };
+            let value = value.filter(|value| value.abs() < 1e200);
             value.ok_or_else(|| format!("{} is not a number", excerpt(&*fields[at])))
         };
         let (generation, count) = (value(self.clock)?, self.series.len());
@@ -137,6 +160,14 @@ impl Timeline {
     pub fn chart(self, title: Option<String>) -> Chart {
         let named = self.series.into_iter().map(|(at, curve)| (self.titles[at].clone(), curve));
         let (names, curves): (Vec<String>, Vec<Curve>) = named.unzip();
+        for (name, Curve { points, .. }) in names.iter().zip(&curves) {
+            if !points.is_empty() && points.iter().all(|point| point.1.is_nan()) {
+                console::note(format_args!(
+                    "the column {} is NA in every row, so it has no curve",
+                    excerpt(name)
+                ));
+            }
+        }
         let x = Span::of("generation", curves[0].points.iter().map(|point| point.0));
         let has_markers = curves[0].points.len() <= MOST_MARKED;
         let span = |label: &str, curves: &[Curve]| {

@@ -15,13 +15,14 @@ impl From<OutOfMemory> for Fault {
 
 /// Makes room for `needed` items in all, in a list that will never have more than `most`.
 ///
-/// A list that moves is in memory twice. So once it is no longer small beside `most`, it gets all
-/// its addresses at once; they cost nothing until they are used.
+/// A list that moves is in memory twice. So its room goes through the halves of `most`: when it
+/// doubles, the two copies together take no more than the new room will.
 pub fn reserve<T>(list: &mut Vec<T>, needed: usize, most: usize) -> Result<(), OutOfMemory> {
     if needed <= list.capacity() {
         return Ok(());
     }
-    let mut spare = if needed < most / 128 { needed } else { most.saturating_sub(needed) };
+    let halvings = (most / needed).checked_ilog2().unwrap_or(0);
+    let mut spare = (most >> halvings).saturating_sub(needed);
     while !memory::attempt(|| list.try_reserve_exact(needed + spare - list.len())) {
         // Creeping up to the system's limit would move the list again and again.
         if spare <= needed / 8 {
@@ -30,4 +31,16 @@ pub fn reserve<T>(list: &mut Vec<T>, needed: usize, most: usize) -> Result<(), O
         spare /= 2;
     }
     Ok(())
+}
+
+#[test]
+fn a_list_has_at_most_twice_the_room_that_it_needs() {
+    let (mut list, mut moves) = (Vec::<u8>::new(), 0);
+    for needed in 1..=100_000 {
+        let before = list.capacity();
+        reserve(&mut list, needed, 100_000).unwrap();
+        moves += usize::from(list.capacity() != before);
+        assert!((needed..=(2 * needed).min(100_000)).contains(&list.capacity()));
+    }
+    assert_eq!(moves, 17);
 }

@@ -103,6 +103,7 @@ impl Engine {
                     || tree.word_count() > LARGEST_TO_UNFOLD
                     || tree.bounds().is_none()
             }
+            (Choice::Auto, Contents::Listed(cells)) => is_infinite && dense::would_waste(cells),
             (choice, _) => choice == Choice::HashLife,
         };
         let may_change = settings.choice == Choice::Auto && is_infinite && !starts_hashed;

@@ -2,9 +2,10 @@
 
 use bstr::ByteSlice;
 
-use super::grid_reader::Alphabet;
-use super::{keyword, lif, macrocell_reader, mcell, rle_reader, starts_with};
+use super::grid_cells::Alphabet;
+use super::{directive, lif, macrocell_reader, mcell, rle_header, rle_reader, starts_with};
 use crate::automata::Glyphs;
+use crate::text::fields::{MOST_TITLE_LINES, is_fence};
 use crate::text::{Fault, Input};
 
 #[derive(Clone, Copy)]
@@ -22,13 +23,13 @@ const ENOUGH: usize = 1 << 20;
 /// Reads up to the first line that settles the matter.
 pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
     let alphabet = Alphabet::new(Glyphs::default(), named);
-    let (mut length, mut has_comment, mut has_block) = (0, false, false);
+    let (mut length, mut titles, mut has_comment, mut has_block) = (0, 0, false, false);
     while let Some(line) = input.next_line()?.filter(|_| length < ENOUGH) {
         length += line.text.len() + 1;
         let text = line.text.trim_ascii();
         match text {
             _ if lif::is_mark(text) => return Ok(Format::Lif),
-            [b'*' | b'.', ..] if has_block && text.iter().all(|byte| b"*.".contains(byte)) => {
+            [_, ..] if has_block && text.iter().all(|byte| b"*.O".contains(byte)) => {
                 return Ok(Format::Lif);
             }
             _ if starts_with(text, mcell::MARK) => return Ok(Format::MCell),
@@ -41,21 +42,31 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
             }
             _ => {}
         }
-        if rle_reader::starts_frame(text) || rle_reader::is_header(text) {
+        if rle_reader::starts_frame(text) || rle_header::is_in(text) {
             return Ok(Format::Rle);
         }
         if text.starts_with(b"!") {
             break;
         }
-        if text.chars().all(|c| alphabet.reads(c).is_some() || c == ',' || c == '\t') {
+        if text.chars().all(|c| alphabet.reads(c).is_some() || c == ',' || c == '\t')
+            || is_fence(text)
+        {
             continue;
         }
         if text.starts_with(b"#") {
             has_comment = true;
-            has_block |= keyword(text).0 == "#P";
+            has_block |=
+                starts_with(text, "#P") && directive::position(line).is_ok_and(|it| it.is_some());
             continue;
         }
-        return Ok(if is_rle_body(text, has_comment) { Format::Rle } else { Format::Grid });
+        if is_rle_body(text, has_comment) {
+            return Ok(Format::Rle);
+        }
+        // It may be a title, and then what follows it tells.
+        titles += 1;
+        if titles > MOST_TITLE_LINES {
+            break;
+        }
     }
     // The grid reader names the first character that is no cell, also that of a comment.
     Ok(Format::Grid)
@@ -65,8 +76,11 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
 fn is_rle_body(text: &[u8], has_comment: bool) -> bool {
     let has_only = |allowed: &[u8]| text.iter().all(|byte| allowed.contains(byte));
     let has_letter = text.find_byteset(b"bo").is_some();
+    let is_prose =
+        text.iter().filter(|byte| b"acdefghilmn".contains(byte)).count() > text.len() / 4;
     let is_of_runs = |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'o'..=b'y' | b'b' | b'.' | b'$' | b'!' | b' ');
     (text.contains(&b'$') || text.ends_with(b"!")) && text.iter().all(is_of_runs)
         || has_letter
-            && (has_comment || has_only(b"0123456789bo ") || text.find_byteset(b"$!").is_some())
+            && (has_only(b"0123456789bo ")
+                || !is_prose && (has_comment || text.find_byteset(b"$!").is_some()))
 }

@@ -5,20 +5,28 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
+use super::directive::{self, RuleLines};
 use super::notes::{self, Notes};
-use super::{PIECE, Rules, coordinate, keyword, starts_with};
+use super::{CUT, PIECE, Rules, after, is_cut_mark};
 use crate::automata::cells::{MOST_WORDS, TooManyCells, Word};
-use crate::automata::{Cells, Frame, Rule, RuleSpec, World};
+use crate::automata::{Cells, Frame, Rule, World};
+use crate::text::fields::is_fence;
 use crate::text::{Fault, Input, Line, WriteError, excerpt};
 
+pub const MARK: &str = "#Life 1.06";
+
+/// A last line without its line end may have lost digits. It is trusted if it goes on from the cell
+/// before it, in the order in which we write them, by no more than this many rows.
+const LONGEST_LAST_STEP: i64 = 8;
+
 pub fn is_mark(text: &[u8]) -> bool {
-    let (word, version) = keyword(text);
-    word == "#LIFE" && starts_with(version, "1.0")
+    after(text.trim_ascii(), "#LIFE")
+        .is_some_and(|version| version.trim_ascii().starts_with(b"1.0"))
 }
 
 #[derive(Default)]
 struct Pattern {
-    spec: Option<RuleSpec>,
+    rule_lines: RuleLines,
     notes: Notes,
     words: Vec<Word>,
     /// Where the next row of a block starts.
@@ -26,20 +34,31 @@ struct Pattern {
     line_count: usize,
 }
 
-/// The next frame and the line where it begins.
-pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
+/// The next frame and the line where it begins. `is_later` says that another has come before it.
+pub fn read(input: &mut Input, rules: &Rules, is_later: bool) -> Result<(u64, Frame), Fault> {
     input.skip_blank_lines()?;
     let start = input.lines_read() + 1;
-    let mut pattern = Pattern::default();
-    while let Some(line) =
-        input.peek_line()?.filter(|line| line.number == start || !is_mark(line.text))
+    let (mut pattern, mut ends_in_comment) = (Pattern::default(), false);
+    while !pattern.notes.is_complete_at(pattern.line_count)
+        && let Some(line) =
+            input.peek_line()?.filter(|line| line.number == start || !is_mark(line.text))
     {
+        if is_cut_mark(line, MARK) {
+            return Err(line.fault(CUT));
+        }
+        ends_in_comment = !line.terminated && line.number > start;
         pattern.read_line(line, rules)?;
         input.next_line()?;
     }
-    let Pattern { spec, notes, words, line_count, .. } = pattern;
+    let Pattern { rule_lines, notes, words, line_count, .. } = pattern;
     notes.check_line_count(line_count).map_err(|cause| Fault::at(input.lines_read(), cause))?;
-    let (rule, world) = rules.or_default(spec);
+    // Every frame after generation 0 counts its lines, so these have lost the end of their header.
+    let owes_count = is_later || notes.generation > 0 || ends_in_comment;
+    if owes_count && notes.line_count.is_none() && words.is_empty() && input.peek_line()?.is_none()
+    {
+        return Err(Fault::at(input.lines_read(), CUT));
+    }
+    let (rule, world) = rules.or_default(rule_lines.finish(rules, input.name())?);
     let world = notes.world(world).map_err(|cause| Fault::at(start, cause))?;
     let cells = world.adopt(&Cells::from_words(words)).map_err(|cause| Fault::at(start, cause))?;
     Ok((
@@ -50,32 +69,41 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
 
 impl Pattern {
     fn read_line(&mut self, line: Line, rules: &Rules) -> Result<(), Fault> {
-        let (word, rest) = keyword(line.text);
-        let rest = rest.to_str_lossy();
-        match &*word {
-            "#R" => self.spec = Some(rules.spec(&rest).map_err(|cause| line.fault(cause))?),
-            "#N" if rest.is_empty() => {
-                self.spec = Some(RuleSpec { rule: Rule::life(), world: None })
-            }
-            "#P" if rest.is_empty() => self.cursor = (0, 0),
-            "#P" => {
-                self.cursor =
-                    pair(&rest).ok_or_else(|| line.fault("expected #P X Y, each within 2^60"))?
-            }
-            "#D" | "#C" => self.notes.read(&rest).map_err(|cause| line.fault(cause))?,
+        match line.text.trim_ascii() {
             // DOS ends a file with a Ctrl-Z.
-            _ if word.is_empty() || word.starts_with(['#', '\x1a']) => {}
-            _ if word.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c)) => {
-                let point = pair(&line.text.to_str_lossy());
-                if self.notes.line_count.is_some() && !line.terminated && point.is_none() {
-                    return Err(line.fault(super::CUT));
+            [] | [b'\x1a', ..] => {}
+            b"#N" | b"#n" => self.rule_lines.remark(line.number, "Life"),
+            text @ [b'#', ..] => {
+                if let Some(position) = directive::position(line)? {
+                    self.cursor = position;
+                } else if !self.rule_lines.read(line, rules)?
+                    && let Some(comment) = after(text, "#D").or(after(text, "#C"))
+                {
+                    self.notes.read(&comment.to_str_lossy()).map_err(|cause| line.fault(cause))?;
+                }
+            }
+            text @ [b'0'..=b'9' | b'+' | b'-', ..] => {
+                let point = directive::pair(&text.to_str_lossy());
+                if self.notes.line_count.is_some()
+                    && !line.terminated
+                    && !point.is_some_and(|it| self.goes_on_to(it))
+                {
+                    return Err(line.fault(CUT));
                 }
                 self.add(point.ok_or_else(|| line.fault("expected X Y, each within 2^60"))?, line)?;
                 self.line_count += 1;
             }
+            text if is_fence(text) => {}
             _ => self.read_row(line)?,
         }
         Ok(())
+    }
+
+    fn goes_on_to(&self, (x, y): (i64, i64)) -> bool {
+        self.words.last().is_none_or(|last| {
+            let last_x = last.x + i64::from(last.bits.ilog2());
+            (y, x) > (last.y, last_x) && y - last.y <= LONGEST_LAST_STEP
+        })
     }
 
     fn read_row(&mut self, line: Line) -> Result<(), Fault> {
@@ -108,11 +136,6 @@ impl Pattern {
     }
 }
 
-fn pair(text: &str) -> Option<(i64, i64)> {
-    let mut numbers = text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(coordinate);
-    numbers.next()?.zip(numbers.next()?).filter(|_| numbers.next().is_none())
-}
-
 /// Writes `frame` as Life 1.06. Generation 0 of Life on the infinite plane needs no comments.
 pub fn write(frame: &Frame, mut sink: impl FnMut(&[u8]) -> Result<(), WriteError>) -> Result<()> {
     let text = &mut Vec::new();
@@ -123,7 +146,7 @@ pub fn write(frame: &Frame, mut sink: impl FnMut(&[u8]) -> Result<(), WriteError
         rule.state_count
     );
     let cells = frame.cells.listed()?;
-    writeln!(text, "#Life 1.06")?;
+    writeln!(text, "{MARK}")?;
     if (rule, world) != (&Rule::life(), &World::INFINITE) {
         writeln!(text, "#R {rule}{}", world.topology())?;
     }

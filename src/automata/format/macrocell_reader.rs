@@ -2,13 +2,18 @@
 
 use bstr::ByteSlice;
 
+use super::directive::{self, RuleLines};
 use super::notes::{self, Notes};
-use super::{Rules, keyword, starts_with};
+use super::{CUT, Rules, after, is_cut_mark, starts_with};
 use crate::automata::quadtree::{Builder, EMPTY, HIGHEST_LEVEL, Id, LEAF_LEVEL, Leaf, Quadtree};
 use crate::automata::{Contents, Frame, Rule, World};
+use crate::text::fields::is_fence;
 use crate::text::{Fault, Input, Line, excerpt};
 
 pub const MARK: &str = "[M2]";
+
+/// A frame that starts with this counts its lines.
+pub const OWN_MARK: &str = "[M2] (pipelab)";
 
 const MOST_NODES: usize = 1 << 24;
 
@@ -31,31 +36,47 @@ struct Nodes<'a> {
 pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     input.skip_blank_lines()?;
     let start = input.lines_read() + 1;
-    input.next_line()?;
-    let (mut spec, mut notes) = (None, Notes::default());
-    while let Some(line) = input.peek_line()?.filter(|line| is_remark(line.text)) {
-        let (word, rest) = keyword(line.text);
-        let (rest, wrong) = (rest.to_str_lossy(), |cause| line.fault(cause));
-        match &*word {
-            "#R" => spec = Some(rules.spec(&rest).map_err(wrong)?),
-            "#G" => notes.generation = notes::generation(&rest).map_err(wrong)?,
-            "#C" => notes.read(&rest).map_err(wrong)?,
-            "#FRAMES" => {
-                return Err(line.fault("Golly's timelines are not supported; save one frame"));
-            }
-            _ => {}
+    let is_ours = input.next_line()?.is_some_and(|line| {
+        line.text.starts_with(OWN_MARK.as_bytes()) || is_cut_mark(line, OWN_MARK)
+    });
+    let (mut rule_lines, mut notes) = (RuleLines::default(), Notes::default());
+    while !notes.is_complete_at(0)
+        && let Some(line) = input.peek_line()?.filter(|line| is_remark(line.text))
+    {
+        let (text, wrong) = (line.text.trim_ascii(), |cause| line.fault(cause));
+        if is_ours && !line.terminated && text != b"#C lines=0" {
+            return Err(line.fault(CUT));
+        } else if starts_with(text, "#FRAMES") {
+            return Err(line.fault("Golly's timelines are not supported; save one frame"));
+        } else if directive::position(line)?.is_some() {
+            return Err(line.fault("a macrocell file cannot have a position; its root is centred"));
+        } else if let Some(number) =
+            after(text, "#G").filter(|it| !it.first().is_some_and(u8::is_ascii_alphabetic))
+        {
+            notes.generation = notes::generation(&number.to_str_lossy()).map_err(wrong)?;
+        } else if !rule_lines.read(line, rules)?
+            && let Some(comment) = after(text, "#C")
+        {
+            notes.read(&comment.to_str_lossy()).map_err(wrong)?;
         }
         input.next_line()?;
     }
-    let (rule, world) = rules.or_default(spec);
+    if is_ours && notes.line_count.is_none() && input.peek_line()?.is_none() {
+        return Err(Fault::at(input.lines_read(), CUT));
+    }
+    let (rule, world) = rules.or_default(rule_lines.finish(rules, input.name())?);
     let world = notes.world(world).map_err(|cause| Fault::at(start, cause))?;
 
     let mut nodes = Nodes { rule: &rule, builder: Builder::new(), squares: Vec::new() };
-    while let Some(line) =
-        input.peek_line()?.filter(|line| !starts_with(line.text.trim_ascii(), MARK))
+    while !notes.is_complete_at(nodes.squares.len())
+        && let Some(line) = input.peek_line()?.filter(|line| !is_mark(line.text))
     {
-        if !is_remark(line.text) {
-            nodes.add(line)?;
+        if is_remark(line.text) {
+            directive::refuse_late_rule(line, rules)?;
+        } else {
+            nodes.add(line).map_err(|fault| {
+                if is_ours && !line.terminated { line.fault(CUT) } else { fault }
+            })?;
         }
         input.next_line()?;
     }
@@ -76,8 +97,12 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     ))
 }
 
+pub fn is_mark(text: &[u8]) -> bool {
+    starts_with(text.trim_ascii(), MARK)
+}
+
 fn is_remark(text: &[u8]) -> bool {
-    matches!(text.trim_ascii(), [] | [b'#', ..])
+    matches!(text.trim_ascii(), [] | [b'#', ..]) || is_fence(text)
 }
 
 impl Nodes<'_> {

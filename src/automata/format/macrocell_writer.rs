@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use foldhash::HashMap;
 
+use super::macrocell_reader::OWN_MARK;
 use super::notes;
 use crate::automata::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Quadtree};
 use crate::automata::{Frame, World};
@@ -30,7 +31,7 @@ pub fn write(frame: &Frame, text: &mut Vec<u8>) -> Result<()> {
     let (root, level) = tree.root();
     lines.node(root, level)?;
 
-    writeln!(text, "[M2] (pipelab)\n#R {rule}{}", world.topology())?;
+    writeln!(text, "{OWN_MARK}\n#R {rule}{}", world.topology())?;
     if *generation > 0 {
         writeln!(text, "#G {generation}")?;
     }

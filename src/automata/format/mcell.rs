@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::runs::{Dialect, Runs};
-use super::{Rules, keyword, starts_with};
+use super::{Rules, after};
 use crate::automata::{Cells, Frame, RuleSpec, World};
 use crate::text::{Fault, Input, excerpt};
 
@@ -11,6 +11,15 @@ pub const MARK: &str = "#MCell";
 
 /// The families whose rules are written as Golly writes them.
 const KNOWN_GAMES: [&str; 3] = ["life", "generations", "larger than life"];
+
+/// The tables by which MCell's own collection defines rules that we have.
+const TABLES: [(&str, &str); 2] = [
+    (
+        "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3",
+        "WireWorld",
+    ),
+    ("1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1", "Life"),
+];
 
 #[derive(Default)]
 struct Header {
@@ -31,7 +40,7 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     let mut runs = Runs::new(Dialect::MCell, &rule, World::INFINITE, (0, 0));
     while let Some(line) = input.next_line()? {
         let indent = line.text.len() - line.text.trim_ascii_start().len();
-        match &*keyword(line.text).0 {
+        match keyword(line.text).0 {
             "#L" => drop(runs.read(line, indent + 2)?),
             "#MCELL" => {
                 return Err(line.fault("an MCell file holds one pattern; run each by itself"));
@@ -39,7 +48,7 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
             "#RULE" | "#GOLLY" | "#GAME" | "#BOARD" | "#WRAP" => {
                 return Err(line.fault("this must come before the #L lines"));
             }
-            word if word.is_empty() || word.starts_with('#') => {}
+            "#" => {}
             _ => return Err(line.fault("expected a line that starts with a keyword, such as #L")),
         }
     }
@@ -49,6 +58,42 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     let cells = runs.into_cells(input.lines_read())?;
     let cells = centred(cells, world).ok_or_else(|| Fault::at(start, world.escape()))?;
     Ok((start, Frame { cells: cells.into(), ..Frame::empty(rule.clone(), world) }))
+}
+
+/// The keyword that a line starts with, and its value, with or without a space between. Any other
+/// comment, and a blank line, is `#`.
+fn keyword(text: &[u8]) -> (&'static str, &[u8]) {
+    const KEYWORDS: [&str; 7] = ["#MCELL", "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP", "#L"];
+    let text = text.trim_ascii();
+    let known = KEYWORDS.into_iter().find_map(|word| Some((word, after(text, word)?.trim_ascii())));
+    known.unwrap_or((if matches!(text, [] | [b'#', ..]) { "#" } else { "" }, text))
+}
+
+/// Our spelling of a rule that MCell calls `rule`, in the family `game`.
+fn translate(game: &str, rule: &str, rules: &Rules) -> Option<String> {
+    let name = rule.to_lowercase().replace('&', "and").replace("conway's", "");
+    let name: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
+    let digits = |offset: u8| {
+        let counts = rule.bytes().filter_map(|digit| digit.checked_sub(b'0' + offset));
+        counts.filter(|&count| count <= 8).map(|count| char::from(b'0' + count)).collect::<String>()
+    };
+    match game {
+        _ if name.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && !rule.contains('/')
+            && rules.knows(&name) =>
+        {
+            Some(name)
+        }
+        _ if KNOWN_GAMES.contains(&game) => Some(rule.to_owned()),
+        "rules table" => {
+            TABLES.iter().find(|table| table.0 == rule).map(|table| table.1.to_owned())
+        }
+        // These count the cell itself among its neighbours.
+        "vote for life" if rule.bytes().all(|byte| byte.is_ascii_digit()) => {
+            Some(format!("B{}/S{}", digits(0), digits(1)))
+        }
+        _ => None,
+    }
 }
 
 /// Blank rows and columns in front of the pattern push it off centre, as they do in Golly, unless
@@ -68,16 +113,20 @@ impl Header {
         while let Some(line) = input.peek_line()? {
             let (word, value) = keyword(line.text);
             let entry = Some((line.number, value.to_str_lossy().into_owned()));
-            match &*word {
+            match word {
                 "#GAME" => header.game = entry,
-                "#RULE" => header.rule = header.rule.or(entry),
+                "#RULE" => {
+                    // A long table goes on over several lines.
+                    let (_, text) = header.rule.get_or_insert((line.number, String::new()));
+                    if text.is_empty() || text.ends_with(',') {
+                        *text += &value.to_str_lossy();
+                    }
+                }
                 "#GOLLY" => header.golly_rule = entry,
                 "#BOARD" => header.board = entry,
                 "#WRAP" if matches!(value, b"0" | b"1") => header.wraps = value == b"1",
                 "#WRAP" => return Err(line.fault("#WRAP must be 0 or 1")),
-                _ if word == "#L" || !line.is_blank() && !starts_with(word.as_bytes(), "#") => {
-                    break;
-                }
+                "#L" | "" => break,
                 _ => {}
             }
             input.next_line()?;
@@ -86,21 +135,24 @@ impl Header {
     }
 
     fn spec(&self, rules: &Rules) -> Result<Option<RuleSpec>, Fault> {
-        let is_unknown = |(_, game): &&(u64, String)| !KNOWN_GAMES.contains(&&*game.to_lowercase());
-        if let (None, Some((line, game))) =
-            (&self.golly_rule, self.game.as_ref().filter(is_unknown))
-        {
-            let cause = format!(
-                "MCell's {} rules are not supported; name the rule with --rule",
-                excerpt(game)
-            );
-            let rule = rules.instead(cause).map_err(|cause| Fault::at(*line, cause))?;
-            return Ok(Some(RuleSpec { rule, world: None }));
+        let (game_line, game) = self.game.as_ref().map_or((0, "Life"), |(line, it)| (*line, it));
+        let translated = |(line, rule): &(u64, String)| {
+            Some((*line, translate(&game.to_lowercase(), rule, rules)?))
+        };
+        match self.golly_rule.clone().or_else(|| self.rule.as_ref().and_then(translated)) {
+            Some((line, text)) => {
+                rules.spec(&text).map(Some).map_err(|cause| Fault::at(line, cause))
+            }
+            None if KNOWN_GAMES.contains(&&*game.to_lowercase()) => Ok(None),
+            None => {
+                let cause = format!(
+                    "MCell's {} rules are not supported; name the rule with --rule",
+                    excerpt(game)
+                );
+                let rule = rules.instead(cause).map_err(|cause| Fault::at(game_line, cause))?;
+                Ok(Some(RuleSpec { rule, world: None }))
+            }
         }
-        let named = self.golly_rule.as_ref().or(self.rule.as_ref());
-        named
-            .map(|(line, text)| rules.spec(text).map_err(|cause| Fault::at(*line, cause)))
-            .transpose()
     }
 
     fn board(&self) -> Result<Option<World>, Fault> {

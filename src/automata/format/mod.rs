@@ -1,6 +1,11 @@
 //! Frames as text: recognised by content, read one at a time, and written.
 
+mod bare_grid;
 mod detect;
+mod directive;
+mod embedded;
+mod grid_cells;
+mod grid_dialect;
 mod grid_header;
 mod grid_reader;
 pub mod grid_writer;
@@ -9,23 +14,24 @@ mod macrocell_reader;
 pub mod macrocell_writer;
 mod mcell;
 mod notes;
+mod rle_header;
 mod rle_reader;
 pub mod rle_writer;
 mod row;
 mod rules;
 mod run_writer;
 mod runs;
+#[cfg(test)]
+mod saved_tests;
 pub mod stats;
 #[cfg(test)]
 mod tests;
 pub mod writer;
 
-use bstr::ByteSlice;
-
 use self::detect::Format;
 pub use self::rules::Rules;
 use super::{Frame, Glyphs};
-use crate::text::{Fault, Input, Refusal};
+use crate::text::{Fault, Input, Line, Refusal};
 
 /// A large frame is written in pieces of about this many bytes, or of one row if that is more.
 const PIECE: usize = 32 << 10;
@@ -39,13 +45,17 @@ pub struct FrameReader<'a> {
     /// Characters that the user has named as cells.
     named: Glyphs,
     rules: Rules<'a>,
+    /// Whether the rule is defined at the end of the file.
+    has_own_rule: bool,
     frame_line: u64,
 }
 
 impl<'a> FrameReader<'a> {
     pub fn new(mut input: Input, named: Glyphs, rules: Rules<'a>) -> Result<Self, Fault> {
         let format = input.look_ahead(|ahead| detect::format(ahead, named))?;
-        Ok(Self { input, format, named, rules, frame_line: 1 })
+        let has_own_rule = matches!(format, Format::Rle)
+            && input.look_ahead(|ahead| embedded::take_rule(ahead, &rules))?;
+        Ok(Self { input, format, named, rules, has_own_rule, frame_line: 1 })
     }
 
     pub fn first(&mut self) -> Result<Frame, Fault> {
@@ -88,13 +98,27 @@ impl<'a> FrameReader<'a> {
     }
 
     fn read(&mut self, previous: Option<&Frame>) -> Result<Option<Frame>, Fault> {
-        let Self { input, rules, .. } = self;
+        let Self { input, rules, has_own_rule, .. } = self;
         let found = match self.format {
             Format::Grid => grid_reader::read(input, self.named, rules, previous)?,
-            Format::Rle if previous.is_some() && !rle_reader::find_next(input)? => None,
+            Format::Rle
+                if let Some(Frame { rule, .. }) = previous
+                    && !rle_reader::find_next(input, rules, rule, *has_own_rule)? =>
+            {
+                None
+            }
             Format::Rle => Some(rle_reader::read(input, rules)?),
+            Format::Lif if previous.is_some() && !find_mark(input, lif::MARK, lif::is_mark)? => {
+                None
+            }
+            Format::Macrocell
+                if previous.is_some()
+                    && !find_mark(input, macrocell_reader::MARK, macrocell_reader::is_mark)? =>
+            {
+                None
+            }
             _ if input.peek_line()?.is_none() => None,
-            Format::Lif => Some(lif::read(input, rules)?),
+            Format::Lif => Some(lif::read(input, rules, previous.is_some())?),
             Format::MCell => Some(mcell::read(input, rules)?),
             Format::Macrocell => Some(macrocell_reader::read(input, rules)?),
         };
@@ -110,17 +134,52 @@ fn starts_with(text: &[u8], keyword: &str) -> bool {
     text.get(..keyword.len()).is_some_and(|start| start.eq_ignore_ascii_case(keyword.as_bytes()))
 }
 
-/// The `key=value` words of a header line, with the keys in lower case.
-fn pairs(text: &str) -> impl Iterator<Item = (String, &str)> {
-    let pairs = text.split_ascii_whitespace().filter_map(|word| word.split_once('='));
-    pairs.map(|(key, value)| (key.to_ascii_lowercase(), value))
+/// What follows `keyword`, if `text` starts with that.
+fn after<'a>(text: &'a [u8], keyword: &str) -> Option<&'a [u8]> {
+    starts_with(text, keyword).then(|| &text[keyword.len()..])
 }
 
-/// The first word of a line in capitals, and the rest of it.
-fn keyword(text: &[u8]) -> (String, &[u8]) {
-    let text = text.trim_ascii();
-    let (word, rest) = text.split_at(text.find_byteset(b" \t").unwrap_or(text.len()));
-    (word.to_str_lossy().to_ascii_uppercase(), rest.trim_ascii())
+/// Whether the input ends in the middle of `mark`, which starts a frame.
+fn is_cut_mark(line: Line, mark: &str) -> bool {
+    !line.terminated && line.text.len() < mark.len() && mark.as_bytes().starts_with(line.text)
+}
+
+/// Goes on to the next frame, after one that has had all the lines that it counts. False at the end.
+fn find_mark(input: &mut Input, mark: &str, is_mark: fn(&[u8]) -> bool) -> Result<bool, Fault> {
+    while let Some(line) = input.peek_line()? {
+        match line.text.trim_ascii() {
+            _ if is_cut_mark(line, mark) => return Err(line.fault(CUT)),
+            text if is_mark(text) => return Ok(true),
+            [] | [b'#' | b'\x1a', ..] => input.next_line()?,
+            _ => return Err(line.fault("the frame has more lines than its lines= says")),
+        };
+    }
+    Ok(false)
+}
+
+/// The `key=value` words of a header line, with the keys in lower case. Spaces round an `=` and
+/// after a comma do not count.
+fn pairs(text: &str) -> Vec<(String, String)> {
+    let words = tight_words(text);
+    let pairs = words.iter().filter_map(|word| word.split_once('='));
+    pairs.map(|(key, value)| (key.to_ascii_lowercase(), value.to_owned())).collect()
+}
+
+fn tight_words(text: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for word in text.split_ascii_whitespace() {
+        // `alive==` and `dead=,` are whole.
+        let is_open = |last: &str| {
+            last.find('=').is_some_and(|at| {
+                at + 1 == last.len() || last.ends_with(',') && !word.contains('=')
+            })
+        };
+        match words.last_mut() {
+            Some(last) if is_open(last) || word.starts_with(['=', ',']) => last.push_str(word),
+            _ => words.push(word.to_owned()),
+        }
+    }
+    words
 }
 
 pub fn coordinate(text: &str) -> Option<i64> {

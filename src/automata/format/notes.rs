@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::pairs;
+use super::{pairs, tight_words};
 use crate::automata::{Edge, Frame, Generation, World};
 use crate::text::excerpt;
 
@@ -18,8 +18,8 @@ pub struct Notes {
 impl Notes {
     /// Takes the text of a comment. Anything but one known pair is prose.
     pub fn read(&mut self, comment: &str) -> Result<(), String> {
-        let is_one_word = comment.split_ascii_whitespace().count() == 1;
-        match pairs(comment).next().filter(|_| is_one_word) {
+        let is_one_word = tight_words(comment).len() == 1;
+        match pairs(comment).first().filter(|_| is_one_word) {
             Some((key, value)) if key == "edge" => {
                 self.has_border = value.eq_ignore_ascii_case("border")
             }
@@ -44,6 +44,11 @@ impl Notes {
             }
             _ => Err("edge=border needs a rule that ends in :Pw,h".into()),
         }
+    }
+
+    /// Whether a frame with so many lines is complete, so that there is no need to wait for more.
+    pub fn is_complete_at(&self, found: usize) -> bool {
+        self.line_count == Some(found)
     }
 
     pub fn check_line_count(&self, found: usize) -> Result<(), String> {

@@ -2,25 +2,31 @@
 
 use bstr::ByteSlice;
 
+use super::directive::{self, RuleLines};
 use super::notes::{self, Notes};
 use super::runs::{Dialect, Runs};
-use super::{CUT, Rules, grid_header, lif, macrocell_reader, mcell, pairs, point, starts_with};
-use crate::automata::cells::FARTHEST;
-use crate::automata::{Frame, Generation, Rect, RuleSpec, World};
-use crate::text::{Fault, Input, console, excerpt};
+use super::{
+    CUT, Rules, after, embedded, grid_header, is_cut_mark, lif, macrocell_reader, mcell, pairs,
+    point, rle_header, starts_with,
+};
+use crate::automata::{Frame, Generation, Rect, Rule, World};
+use crate::text::fields::is_fence;
+use crate::text::{Fault, Input, Line, console, excerpt};
+
+const MARK: &str = "#CXRLE";
 
 pub fn starts_frame(text: &[u8]) -> bool {
-    starts_with(text.trim_ascii_start(), "#CXRLE")
+    starts_with(text.trim_ascii_start(), MARK)
 }
 
-/// Whether a line starts like `x = 3, y = 3`.
-pub fn is_header(text: &[u8]) -> bool {
-    let text = text.trim_ascii_start();
-    starts_with(text, "x") && text[1..].trim_ascii_start().starts_with(b"=")
-}
-
-/// Skips the comment that follows a pattern. False if no frame comes after it.
-pub fn find_next(input: &mut Input) -> Result<bool, Fault> {
+/// Skips the comment that follows a pattern under `rule`. False if no frame comes after it.
+/// `has_own_rule` says that the `@RULE` in that comment has been obeyed.
+pub fn find_next(
+    input: &mut Input,
+    rules: &Rules,
+    rule: &Rule,
+    has_own_rule: bool,
+) -> Result<bool, Fault> {
     while let Some(line) = input.peek_line()? {
         if starts_frame(line.text) {
             return Ok(true);
@@ -33,13 +39,26 @@ pub fn find_next(input: &mut Input) -> Result<bool, Fault> {
         {
             return Err(line.fault("another format follows RLE; a stream must keep to one"));
         }
-        if !line.terminated && line.text.len() > 2 && b"#CXRLE".starts_with(line.text) {
+        if is_cut_mark(line, MARK) {
             return Err(line.fault(CUT));
         }
-        if is_header(line.text) {
-            let warning =
-                line.fault("this pattern is ignored: only a #CXRLE line starts another frame");
-            console::note(warning.of_file(input.name()));
+        let defined =
+            embedded::rule_name(line.text).filter(|_| !has_own_rule && !rules.is_chosen());
+        let ignored = match defined {
+            Some(name) if name == rule.name => {
+                return Err(line.fault(format!("this defines {name} anew, after a frame that has used it; name this file with --rule")));
+            }
+            Some(_) => Some("this rule is ignored: the header of the pattern names another"),
+            None if rle_header::is_in(line.text) => {
+                Some("this pattern is ignored: only a #CXRLE line starts another frame")
+            }
+            None if directive::rule_text(line.text, rules).is_some_and(|it| rules.knows(&it)) => {
+                Some("this rule is ignored: it must come before the cells")
+            }
+            None => None,
+        };
+        if let Some(note) = ignored.map(|it| line.fault(it)) {
+            console::note(note.of_file(input.name()));
         }
         input.next_line()?;
     }
@@ -50,8 +69,8 @@ pub fn find_next(input: &mut Input) -> Result<bool, Fault> {
 pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     input.skip_blank_lines()?;
     let start = input.lines_read() + 1;
-    let preamble = Preamble::read(input, rules)?;
-    let (rule, world) = rules.or_default(preamble.rule.clone());
+    let (preamble, rule_lines) = Preamble::read(input, rules)?;
+    let (rule, world) = rules.or_default(rule_lines.finish(rules, input.name())?);
     let world = preamble.notes.world(world).map_err(|cause| Fault::at(start, cause))?;
     let mut body = Runs::new(Dialect::Rle, &rule, world, preamble.top_left(world));
     let (mut is_closed, mut is_blank) = (false, true);
@@ -59,7 +78,9 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
         if starts_frame(line.text) {
             return Err(line.fault("a frame begins here, but the one before it has no '!'"));
         }
-        if !line.is_blank() && !line.text.trim_ascii_start().starts_with(b"#") {
+        if line.text.trim_ascii_start().starts_with(b"#") {
+            directive::refuse_late_rule(line, rules)?;
+        } else if !line.is_blank() {
             is_blank = false;
             is_closed = body.read(line, 0)?;
         }
@@ -68,6 +89,8 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     if !is_closed && (preamble.is_extended || body.is_cut() || is_blank && promises_cells) {
         return Err(Fault::at(input.lines_read(), CUT));
     }
+    // Without the `!`, words below the pattern could pass for cells.
+    body.first_odd_letter().filter(|_| !is_closed).map_or(Ok(()), Err)?;
     let cells = body.into_cells(input.lines_read())?;
     let drawn = (world == World::INFINITE && preamble.position.is_none()).then(|| {
         let (bounds, (width, height)) = (cells.bounds(), preamble.size.unwrap_or_default());
@@ -88,67 +111,66 @@ struct Preamble {
     generation: Generation,
     notes: Notes,
     size: Option<(i64, i64)>,
-    rule: Option<RuleSpec>,
 }
 
 impl Preamble {
-    fn read(input: &mut Input, rules: &Rules) -> Result<Self, Fault> {
-        let mut preamble = Self::default();
-        while preamble.size.is_none()
-            && let Some(line) = input.peek_line()?
-        {
-            let text = line.text.trim_ascii();
-            let read = if is_header(text) {
-                preamble.read_header(&text.to_str_lossy(), rules)
-            } else if text.starts_with(b"#") || text.is_empty() {
-                preamble.read_comment(&text.to_str_lossy(), rules)
-            } else {
+    fn read(input: &mut Input, rules: &Rules) -> Result<(Self, RuleLines), Fault> {
+        let (mut preamble, mut rule_lines) = (Self::default(), RuleLines::default());
+        while let Some(line) = input.peek_line()? {
+            let (text, wrong) = (line.text.trim_ascii(), |cause| line.fault(cause));
+            if rle_header::is_in(text) && preamble.size.is_none() {
+                let text = text.to_str_lossy();
+                let header = rle_header::parse(&text).map_err(wrong)?;
+                preamble.size = Some(header.size);
+                header.rule.map_or(Ok(()), |it| rule_lines.name(it, rules)).map_err(wrong)?;
+                if !header.others.is_empty() {
+                    let note = line.fault(format!(
+                        "of the header, {} is ignored",
+                        excerpt(header.others.join(", "))
+                    ));
+                    console::note(note.of_file(input.name()));
+                }
+            } else if starts_frame(text) && preamble.size.is_none() {
+                preamble.read_extension(&text[MARK.len()..].to_str_lossy()).map_err(wrong)?;
+            } else if text.starts_with(b"#") && !starts_frame(text) {
+                preamble.read_comment(line, &mut rule_lines, rules)?;
+            } else if let Some([b'=', name @ ..]) = after(text, "rule").map(<[u8]>::trim_ascii) {
+                rule_lines.name(&name.to_str_lossy(), rules).map_err(wrong)?;
+            } else if !text.is_empty() && !is_fence(text) {
                 break;
-            };
-            read.map_err(|cause| line.fault(cause))?;
+            }
             input.next_line()?;
         }
-        Ok(preamble)
+        Ok((preamble, rule_lines))
     }
 
-    fn read_comment(&mut self, text: &str, rules: &Rules) -> Result<(), String> {
-        if starts_frame(text.as_bytes()) {
-            self.is_extended = true;
-            for (key, value) in pairs(text) {
-                let bad = |what| format!("{} is not {what}", excerpt(value));
-                match key.as_str() {
-                    "pos" => {
-                        self.position =
-                            Some(point(value).ok_or_else(|| bad("a position X,Y within 2^60"))?)
-                    }
-                    "gen" => self.generation = notes::generation(value)?,
-                    _ => {}
+    fn read_extension(&mut self, text: &str) -> Result<(), String> {
+        self.is_extended = true;
+        for (key, value) in pairs(text) {
+            match key.as_str() {
+                "pos" => {
+                    let wrong = || format!("{} is not a position X,Y within 2^60", excerpt(&value));
+                    self.position = Some(point(&value).ok_or_else(wrong)?);
                 }
+                "gen" => self.generation = notes::generation(&value)?,
+                _ => {}
             }
-        } else if let Some(rule) = text.strip_prefix("#r ") {
-            self.rule = Some(rules.spec(rule)?);
-        } else if self.is_extended && starts_with(text.as_bytes(), "#C ") {
-            self.notes.read(&text[3..])?;
         }
         Ok(())
     }
 
-    fn read_header(&mut self, text: &str, rules: &Rules) -> Result<(), String> {
-        let malformed =
-            || format!("{} is not a header such as 'x = 3, y = 3, rule = B3/S23'", excerpt(text));
-        let mut fields = text.splitn(3, ',').filter(|field| !field.trim().is_empty());
-        let mut value_of = |name: &str| match fields.next().map(|field| field.split_once('=')) {
-            None => Ok(None),
-            Some(Some((key, value))) if key.trim().eq_ignore_ascii_case(name) => {
-                Ok(Some(value.trim()))
-            }
-            Some(_) => Err(malformed()),
-        };
-        let side =
-            |value: Option<&str>| value?.parse().ok().filter(|side| (0..=FARTHEST).contains(side));
-        self.size = Some(side(value_of("x")?).zip(side(value_of("y")?)).ok_or_else(malformed)?);
-        if let Some(rule) = value_of("rule")? {
-            self.rule = Some(rules.spec(rule.trim_end_matches(','))?);
+    fn read_comment(
+        &mut self,
+        line: Line,
+        rule_lines: &mut RuleLines,
+        rules: &Rules,
+    ) -> Result<(), Fault> {
+        if let Some(position) = directive::position(line)? {
+            self.position.get_or_insert(position);
+        } else if !rule_lines.read(line, rules)?
+            && let Some(comment) = after(line.text.trim_ascii(), "#C").filter(|_| self.is_extended)
+        {
+            self.notes.read(&comment.to_str_lossy()).map_err(|cause| line.fault(cause))?;
         }
         Ok(())
     }

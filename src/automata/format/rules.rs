@@ -23,6 +23,23 @@ impl<'a> Rules<'a> {
         Ok(RuleSpec { rule, world: topology.map(World::from_topology).transpose()? })
     }
 
+    pub(super) fn knows(&self, text: &str) -> bool {
+        self.library.rule(Library::split(text).0).is_ok()
+    }
+
+    /// Whether a frame that names no rule is not run by `rule`, and not by the user's choice.
+    pub(super) fn is_unexpected(&self, rule: &Rule) -> bool {
+        self.chosen.is_none() && *rule != Rule::life()
+    }
+
+    pub(super) fn is_chosen(&self) -> bool {
+        self.chosen.is_some()
+    }
+
+    pub(super) fn library(&self) -> &Library<'a> {
+        self.library
+    }
+
     /// The chosen rule, for a frame whose own cannot be had. `cause` says why not.
     pub(super) fn instead(&self, cause: String) -> Result<Rule, String> {
         let Some(chosen) = &self.chosen else { return Err(cause) };

@@ -32,6 +32,8 @@ pub struct Runs<'a> {
     /// The cells so far, of which the last may still be in `row`.
     cells: Cells,
     row: Row,
+    /// The first letter that stands for `o`, as a fault.
+    odd_letter: Option<Fault>,
 }
 
 impl<'a> Runs<'a> {
@@ -46,13 +48,31 @@ impl<'a> Runs<'a> {
             }
             _ => None,
         });
-        Self { dialect, rule, world, habitat, left, x: left, y, count: None, prefix: 0, cells, row }
+        Self {
+            dialect,
+            rule,
+            world,
+            habitat,
+            left,
+            x: left,
+            y,
+            count: None,
+            prefix: 0,
+            cells,
+            row,
+            odd_letter: None,
+        }
     }
 
     /// `line` is the last that was read.
     pub fn into_cells(mut self, line: u64) -> Result<Cells, Fault> {
         self.row.empty_into(&mut self.cells).map_err(|error| error.at(line))?;
         Ok(self.cells)
+    }
+
+    /// The fault that there is if no letter but `o` may be a live cell.
+    pub fn first_odd_letter(&self) -> Option<Fault> {
+        self.odd_letter.clone()
     }
 
     /// Whether the text so far stops in the middle of a run.
@@ -85,7 +105,19 @@ impl<'a> Runs<'a> {
         let first_prefix = if is_rle { b'p' } else { b'a' };
         let length = self.count.unwrap_or(1).max(1);
         self.row.empty_into(&mut self.cells).map_err(|error| error.at(line.number))?;
+        // Collections mark some live cells with other letters. Capitals could be higher states.
+        let is_odd_letter = is_rle
+            && self.rule.state_count == 2
+            && matches!(byte, b'a' | b'c'..=b'n' | b'p'..=b'z' | b'O' | b'X')
+            && !(byte.is_ascii_lowercase()
+                && line.text.get(offset + 1).is_some_and(u8::is_ascii_uppercase));
         match byte {
+            _ if is_odd_letter && !follows_space(line, offset) => {
+                if self.odd_letter.is_none() {
+                    self.odd_letter = Some(self.stranger(line, offset));
+                }
+                self.push(length, 1, line, offset)?;
+            }
             b'A'..=b'X' => {
                 let state =
                     u16::from(self.prefix) * u16::from(LETTER_COUNT) + u16::from(byte - b'A') + 1;
@@ -142,4 +174,9 @@ impl<'a> Runs<'a> {
         };
         line.fault_at(offset, format!("{found} is not in {expected}"))
     }
+}
+
+/// Whether a letter starts a later word of its line, as in prose.
+fn follows_space(line: Line, offset: usize) -> bool {
+    line.text[..offset].ends_with(b" ") && !line.text[..offset].trim_ascii().is_empty()
 }

@@ -67,10 +67,13 @@ fn rle(frame: &Frame) -> Vec<u8> {
     text
 }
 
-fn read(text: &[u8]) -> Result<Frame, Fault> {
+pub fn read(text: &[u8]) -> Result<Frame, Fault> {
+    read_with(text, Glyphs::default())
+}
+
+pub fn read_with(text: &[u8], named: Glyphs) -> Result<Frame, Fault> {
     let library = Library::default();
-    let frame =
-        FrameReader::new(input(text), Glyphs::default(), Rules::new(&library, None))?.last()?;
+    let frame = FrameReader::new(input(text), named, Rules::new(&library, None))?.last()?;
     let cells = frame.cells.listed()?.into_owned().into();
     Ok(Frame { flipped: None, glyphs: Glyphs::default(), cells, ..frame })
 }
@@ -113,6 +116,26 @@ proptest! {
             let first = 1 + lines.iter().position(|line| line.contains("lines=")).unwrap();
             let kept = first + ((lines.len() - first) as f64 * share) as usize;
             prop_assert!(read(lines[..kept].concat().as_bytes()).is_err());
+        }
+    }
+
+    #[test]
+    fn a_stream_is_an_error_wherever_its_last_frame_is_cut(frame in frames(TWO_STATES), shares in vec(0.0..1.0, 8)) {
+        let next = Frame { generation: frame.generation + 1, ..frame.clone() };
+        let writers: [fn(&Frame) -> Vec<u8>; 4] = [
+            rle, |it| grid(it, Glyphs::default()), |it| written(it, life106), |it| written(it, macrocell_writer::write),
+        ];
+        for write in writers {
+            let (first, second) = (write(&frame), write(&next));
+            // Without its last line end, a frame is still whole.
+            let whole = second.len() - 1;
+            let anywhere = shares.iter().map(|share| 1 + (share * whole as f64) as usize);
+            for length in (1..70).chain(whole.saturating_sub(6)..whole).chain(anywhere).filter(|&it| 0 < it && it < whole) {
+                let text = [&first, &second[..length]].concat();
+                // A header that has lost only what it need not have, of a frame without rows.
+                let is_harmless = |it: &Frame| it.cells == next.cells && it.generation == next.generation;
+                prop_assert!(!read(&text).is_ok_and(|it| !is_harmless(&it)), "{}", String::from_utf8_lossy(&second[..length]));
+            }
         }
     }
 

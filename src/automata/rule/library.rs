@@ -63,6 +63,17 @@ impl<'a> Library<'a> {
         Ok(self.adopted.insert(with_known_names(rule).into()).clone())
     }
 
+    /// Reads the rule file that follows a pattern, so that `name` means what it defines.
+    pub fn embed(&self, input: &mut Input, name: &str) -> Result<(), Fault> {
+        let (line, file) = (input.lines_read() + 1, file::read(input)?);
+        let otherwise = if file.has_transition() { None } else { self.define(name).ok() };
+        let definition = file.define(name, otherwise).map(with_known_names);
+        let definition =
+            definition.ok_or_else(|| Fault::at(line, "there is no @TABLE and no @TREE"))?;
+        self.remembered.borrow_mut().insert(name.to_owned(), definition.into());
+        Ok(())
+    }
+
     /// The name of a rule, and the topology after it.
     pub fn split(text: &str) -> (&str, Option<&str>) {
         match text.rsplit_once(':') {

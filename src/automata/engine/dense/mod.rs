@@ -14,6 +14,7 @@ mod tiles;
 mod wired;
 
 use fearless_simd::{Level, Simd, dispatch};
+use foldhash::HashSet;
 
 use self::aging::Aging;
 use self::bytes::Bytes;
@@ -23,6 +24,7 @@ use self::tiles::{Tiles, VOID};
 use self::wired::Wired;
 use super::gates::{Conway, Wiring};
 use super::{OutOfMemory, Settings};
+use crate::automata::cells::Word;
 use crate::automata::rule::Mechanism;
 use crate::automata::transport::Grid;
 use crate::automata::{Cells, Rule, World};
@@ -91,6 +93,17 @@ pub fn can_fill(world: World, settings: Settings) -> bool {
     let tiles = |side: Option<i64>| Some((side? as usize).div_ceil(SIDE));
     let count = tiles(world.width).zip(tiles(world.height)).map(|(a, b)| a.saturating_mul(b));
     count.is_some_and(|count| count < Tiles::<Rows>::most(settings.max_memory))
+}
+
+/// Whether `cells` would take a great many tiles, and leave nearly all rows of them empty.
+pub fn would_waste(cells: &Cells) -> bool {
+    const MANY_TILES: usize = 1 << 16;
+    const FEW_ROWS: usize = 4;
+    let words = cells.words();
+    let tile_count = |band: &[Word]| band.iter().map(|word| word.x).collect::<HashSet<_>>().len();
+    let bands = words.chunk_by(|a, b| a.y >> 6 == b.y >> 6);
+    words.len() >= MANY_TILES
+        && bands.map(tile_count).sum::<usize>() >= MANY_TILES.max(words.len() / FEW_ROWS)
 }
 
 struct Start<'a> {

@@ -1,0 +1,149 @@
+//! A grid that has no header: what stands above and below its rows.
+
+use bstr::ByteSlice;
+
+use super::Rules;
+use super::directive::{self, RuleLines};
+use super::grid_cells::{Alphabet, Grid};
+use super::grid_dialect::{self, Dialect};
+use crate::automata::Glyphs;
+use crate::text::fields::is_fence;
+use crate::text::{Fault, Line};
+
+/// The grid in `lines`, and any note on it. `own` are the characters that a header has named.
+pub fn parse(
+    lines: &[Line],
+    own: Glyphs,
+    named: Glyphs,
+    rule_lines: &mut RuleLines,
+    rules: &Rules,
+) -> Result<(Grid, Option<Fault>), Fault> {
+    let alphabet = Alphabet::new(own, named);
+    let is_prose = |line: &Line| is_comment(line, &alphabet) || is_title(line, &alphabet);
+    let above = lines.iter().position(|line| !line.is_blank() && !is_prose(line));
+    // If there is nothing but words, the first of them is blamed as no cell.
+    let start =
+        above.and_then(|row| lines[..row].iter().rposition(is_prose)).map_or(0, |it| it + 1);
+    let below = lines[start..]
+        .iter()
+        .rev()
+        .take_while(|line| line.is_blank() || is_comment(line, &alphabet));
+    let end = (lines.len() - below.count()..lines.len())
+        .find(|&at| !lines[at].is_blank() && above.is_some());
+    let end = end.unwrap_or(lines.len());
+    for &line in lines[..start].iter().chain(&lines[end..]) {
+        if directive::position(line)?.is_some() {
+            return Err(line.fault("only a block of * and . can have a position, as in Life 1.05"));
+        }
+        rule_lines.read(line, rules)?;
+    }
+
+    let read = |rows: &[Line]| read_rows(rows, own, named);
+    let rows = &lines[start..end];
+    let first = rows.iter().position(|line| !line.is_blank()).unwrap_or(0);
+    let Some((sides, count)) = stated_size(&rows[first..]) else { return read(rows) };
+    let (size_lines, below) = rows[first..].split_at(count);
+    let fits = |(grid, _): &(Grid, _)| match sides[..] {
+        [a, b] => [(a, b), (b, a)].contains(&(grid.width, grid.height)),
+        _ => sides.contains(&grid.width) || sides.contains(&grid.height),
+    };
+    let is_cell = |glyph| alphabet.reads(glyph).is_some() || ",;\t".contains(glyph);
+    if size_lines.iter().all(|line| line.text.chars().all(is_cell)) {
+        // `10 10` could be a row. It is the size if it is that, and is not as long as a row.
+        let is_odd =
+            |(grid, _): &(Grid, _)| read(&size_lines[..1]).is_ok_and(|it| it.0.width != grid.width);
+        let is_large = sides.iter().any(|side| (10..=below.len() as i64).contains(side));
+        return is_large
+            .then(|| read(below).ok())
+            .flatten()
+            .filter(fits)
+            .filter(is_odd)
+            .map_or_else(|| read(rows), Ok);
+    }
+    let grid = read(below)?;
+    if !fits(&grid) {
+        let Grid { width, height, .. } = grid.0;
+        return Err(size_lines[0].fault(format!(
+            "this is not the size of the grid below it, which is {width}x{height}"
+        )));
+    }
+    Ok(grid)
+}
+
+fn is_comment(line: &Line, alphabet: &Alphabet) -> bool {
+    let text = line.text.trim_ascii();
+    let is_foreign = |glyph: char| glyph.is_alphanumeric() && alphabet.reads(glyph).is_none();
+    let rest = text.trim_start_with(|c| "#/%".contains(c));
+    let starts_well = rest.chars().next().is_some_and(|c| c.is_whitespace() || is_foreign(c));
+    is_fence(text) || rest.len() < text.len() && starts_well && rest.chars().any(is_foreign)
+}
+
+/// Words, and not a row with a slip in it.
+fn is_title(line: &Line, alphabet: &Alphabet) -> bool {
+    let glyphs =
+        || line.text.chars().filter(|glyph| !glyph.is_whitespace() && !",;\"".contains(*glyph));
+    let mut foreign =
+        glyphs().filter(|&glyph| glyph.is_alphanumeric() && alphabet.reads(glyph).is_none());
+    foreign.next().is_some_and(|first| foreign.any(|other| other != first))
+        && 3 * glyphs().filter(|glyph| glyph.is_alphabetic()).count() >= glyphs().count()
+        && !line.text.contains_str("[[")
+        && !line
+            .text
+            .fields_with(|c| !c.is_alphabetic())
+            .all(|word| grid_dialect::truth(word).is_some())
+}
+
+/// One or two sides, as in `5`, `5 3` or `5x3`, and how many of the lines they take.
+fn stated_size(lines: &[Line]) -> Option<(Vec<i64>, usize)> {
+    let numbers = |line: &Line| -> Option<Vec<i64>> {
+        let words = line.text.fields_with(|c| c.is_whitespace() || ",;xX×".contains(c));
+        let side = |word: &[u8]| {
+            word.to_str()
+                .ok()
+                .filter(|it| it.len() < 8 && it.starts_with(|c| ('1'..='9').contains(&c)))?
+                .parse()
+                .ok()
+        };
+        line.text.trim_ascii().first().filter(|it| it.is_ascii_digit())?;
+        words.take(3).map(side).collect()
+    };
+    let first = numbers(lines.first()?).filter(|it| it.len() <= 2 && lines.len() > 1)?;
+    // A second side on a line of its own must not be a row of zeros and ones.
+    let second = numbers(&lines[1]).filter(|it| {
+        first.len() + it.len() == 2 && lines[1].text.find_byteset("23456789").is_some()
+    });
+    Some(second.map_or((first.clone(), 1), |second| ([first, second].concat(), 2)))
+}
+
+fn read_rows(lines: &[Line], own: Glyphs, named: Glyphs) -> Result<(Grid, Option<Fault>), Fault> {
+    let is_listed = Alphabet::new(own, named).reads('[').is_none();
+    let rows: Vec<_> = lines
+        .iter()
+        .flat_map(|&line| if is_listed { without_brackets(line) } else { vec![line] })
+        .collect();
+    Dialect::of(&rows, own.or(named), named)?.read(&rows)
+}
+
+/// The rows in a line of nested lists, as NumPy and JSON print them. Any other line is itself.
+fn without_brackets(line: Line) -> Vec<Line> {
+    let text = line.text.trim_ascii();
+    let text = text.strip_prefix(b"array(").unwrap_or(text);
+    if !matches!(text, [b'[' | b']', ..]) {
+        return vec![line];
+    }
+    let is_frame = |text: &[u8]| text.iter().all(|byte| b"[]), \t".contains(byte));
+    let row = |piece| match <[u8]>::rsplit_once_str(piece, "[") {
+        Some((before, row)) if is_frame(before) => row,
+        _ => piece,
+    };
+    let mut pieces: Vec<_> = text.split(|&byte| byte == b']').collect();
+    // A row that goes on in the next line has no bracket at its end, and is refused for the other.
+    if pieces.pop_if(|last| is_frame(last)).is_none() {
+        return vec![line];
+    }
+    pieces
+        .into_iter()
+        .filter(|piece| !is_frame(piece))
+        .map(|piece| Line { text: row(piece), ..line })
+        .collect()
+}

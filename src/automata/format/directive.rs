@@ -1,0 +1,133 @@
+//! The lines above a pattern that name its rule or its position. Every format reads them alike, and
+//! in any spacing: `#R 23/36`, `#r<TAB>B36/S23`, `#R23/36`, `!Rule: HighLife`, `#P-3 4`.
+
+use bstr::ByteSlice;
+
+use super::{Rules, after, coordinate};
+use crate::automata::RuleSpec;
+use crate::text::{Fault, Line, console, excerpt};
+
+/// The place that a `#P` or `#R` line names. None if the line is something else.
+pub fn position(line: Line) -> Result<Option<(i64, i64)>, Fault> {
+    let text = line.text.trim_ascii();
+    if let Some(rest) = after(text, "#R") {
+        return Ok(pair(&rest.to_str_lossy()));
+    }
+    match after(text, "#P") {
+        Some([]) => Ok(Some((0, 0))),
+        Some(rest) if !rest[0].is_ascii_alphabetic() => {
+            let place = pair(&rest.to_str_lossy());
+            place.map(Some).ok_or_else(|| line.fault("expected #P X Y, each within 2^60"))
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Reads `X Y`.
+pub fn pair(text: &str) -> Option<(i64, i64)> {
+    let mut numbers = text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(coordinate);
+    numbers.next()?.zip(numbers.next()?).filter(|_| numbers.next().is_none())
+}
+
+/// What the lines of one frame have said of its rule.
+#[derive(Default)]
+pub struct RuleLines {
+    /// By a line that is there for the purpose.
+    named: Option<RuleSpec>,
+    /// By a comment that says nothing else, which counts if no such line follows.
+    remarked: Option<(u64, String)>,
+    /// By a word in the middle of a comment.
+    mentioned: Option<(u64, String)>,
+}
+
+/// The text of the rule, if this line is there to name one. `#Random` could be a comment, so a
+/// name that is joined to its `#R` must look like a rule.
+pub fn rule_text(text: &[u8], rules: &Rules) -> Option<String> {
+    let text = text.trim_ascii();
+    let rest = after(text, "#RULE").or_else(|| after(text, "#R"))?.to_str_lossy();
+    let name = rest.trim_start_matches([' ', '\t', ':', '=']);
+    let is_rule = match name.len() < rest.len() {
+        true => pair(name).is_none(),
+        false => !name.contains(' ') && (name.contains('/') || rules.knows(name)),
+    };
+    (is_rule && !name.is_empty()).then(|| name.to_owned())
+}
+
+impl RuleLines {
+    /// Takes a comment or a title, and returns whether it is there to name the rule.
+    pub fn read(&mut self, line: Line, rules: &Rules) -> Result<bool, Fault> {
+        if let Some(text) = rule_text(line.text, rules) {
+            return self.name(&text, rules).map(|()| true).map_err(|cause| line.fault(cause));
+        }
+        let text = line.text.to_str_lossy();
+        let comment = text.trim_start_matches(['#', '!', '/', ' ', '\t']);
+        // `#C` and `#D` are the marks of a comment too.
+        let comment = comment
+            .split_at_checked(2)
+            .filter(|it| it.0.ends_with([' ', '\t']))
+            .map_or(comment, |it| it.1.trim_start());
+        if let Some(rest) = after(comment.as_bytes(), "rule").map(ByteSlice::to_str_lossy) {
+            let name =
+                rest.trim_start_matches([' ', '\t', ':', '=']).trim_end_matches([' ', '\t', '.']);
+            let is_stated = rest.trim_start().starts_with([':', '=']) && !name.contains(' ');
+            if !name.is_empty() && (is_stated || rules.knows(name)) {
+                self.remark(line.number, name);
+                return Ok(false);
+            }
+        }
+        let mut words = comment.split(|c: char| !c.is_alphanumeric() && !"/-".contains(c));
+        let is_notation =
+            |word: &&str| word.starts_with(['B', 'b']) && word.contains('/') && rules.knows(word);
+        if self.mentioned.is_none() {
+            self.mentioned = words.find(is_notation).map(|word| (line.number, word.to_owned()));
+        }
+        Ok(false)
+    }
+
+    /// Names a rule that counts unless a line of its own names another.
+    pub fn remark(&mut self, line: u64, text: &str) {
+        self.remarked = Some((line, text.to_owned()));
+    }
+
+    pub fn name(&mut self, text: &str, rules: &Rules) -> Result<(), String> {
+        let spec = rules.spec(text)?;
+        let world = spec.world.or(self.named.as_ref().and_then(|earlier| earlier.world));
+        if let Some(earlier) = self.named.as_ref().filter(|earlier| earlier.rule != spec.rule) {
+            rules.instead(format!(
+                "the file names two rules, {} and {}; choose with --rule",
+                earlier.rule, spec.rule
+            ))?;
+        }
+        self.named = Some(RuleSpec { world, ..spec });
+        Ok(())
+    }
+
+    /// The rule of the frame, if it has one. `file` is for a note.
+    pub fn finish(self, rules: &Rules, file: &str) -> Result<Option<RuleSpec>, Fault> {
+        match (self.named, self.remarked, self.mentioned) {
+            (Some(spec), ..) => return Ok(Some(spec)),
+            (_, Some((line, text)), _) => {
+                return rules.spec(&text).map(Some).map_err(|cause| Fault::at(line, cause));
+            }
+            (.., Some((line, text)))
+                if rules.spec(&text).is_ok_and(|it| rules.is_unexpected(&it.rule)) =>
+            {
+                let note = format!(
+                    "only a comment names {}, so Life is run; --rule chooses another",
+                    excerpt(text)
+                );
+                console::note(Fault::at(line, note).of_file(file));
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+}
+
+/// Refuses a line that names a rule, where cells have been read already.
+pub fn refuse_late_rule(line: Line, rules: &Rules) -> Result<(), Fault> {
+    match rule_text(line.text, rules) {
+        Some(_) => Err(line.fault("the rule must come before the cells")),
+        None => Ok(()),
+    }
+}

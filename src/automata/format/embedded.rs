@@ -1,0 +1,52 @@
+//! A rule file at the end of an RLE file, as Golly allows.
+
+use bstr::ByteSlice;
+
+use super::{Rules, after, directive, rle_header, rle_reader};
+use crate::automata::Library;
+use crate::text::{Fault, Input, console};
+
+/// The name on an `@RULE` line.
+pub fn rule_name(text: &[u8]) -> Option<String> {
+    let name = after(text.trim_ascii(), "@RULE")?.fields_with(char::is_whitespace).next();
+    Some(name.unwrap_or_default().to_str_lossy().into_owned())
+}
+
+/// Looks past the first pattern for the rule that it names, and returns whether that was there.
+///
+/// This takes the whole pattern in, so it is not done for a two-state rule that we know, nor for a
+/// frame of a stream that can be answered without it.
+pub fn take_rule(ahead: &mut Input, rules: &Rules) -> Result<bool, Fault> {
+    let (mut text, mut is_frame) = (None, false);
+    while text.is_none()
+        && let Some(line) = ahead.next_line()?
+    {
+        is_frame |= rle_reader::starts_frame(line.text);
+        text = match line.text.trim_ascii() {
+            [] | [b'#', ..] => directive::rule_text(line.text, rules),
+            header => rle_header::rule_text(&header.to_str_lossy()).or(Some(String::new())),
+        };
+    }
+    let text = text.unwrap_or_default();
+    let name = Library::split(&text).0;
+    let is_known = rules.library().rule(name).is_ok_and(|it| is_frame || it.state_count == 2);
+    if is_known || name.is_empty() || name.contains(['/', ',']) {
+        return Ok(false);
+    }
+    while let Some(line) = ahead.peek_line()?.filter(|it| !rle_reader::starts_frame(it.text)) {
+        if rule_name(line.text).is_some_and(|it| it == name) {
+            let file = ahead.name().to_owned();
+            let note = format!(
+                "frames hold only the name {name}; give the commands that read them --rule {file}"
+            );
+            let note = Fault::at(ahead.lines_read() + 1, note).of_file(&file);
+            rules.library().embed(ahead, name)?;
+            if !rules.is_chosen() {
+                console::note(note);
+            }
+            return Ok(true);
+        }
+        ahead.next_line()?;
+    }
+    Ok(false)
+}

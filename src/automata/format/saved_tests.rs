@@ -1,0 +1,230 @@
+//! Grids and patterns as people and other programs save them.
+
+use super::tests::{read, read_with};
+use crate::automata::{Frame, Glyphs};
+
+#[track_caller]
+fn assert_same(clean: &str, texts: &[&str]) {
+    let expected = read(clean.as_bytes()).unwrap();
+    for text in texts {
+        assert_eq!(read(text.as_bytes()).as_ref(), Ok(&expected), "{text}");
+    }
+}
+
+#[track_caller]
+fn assert_refused(cases: &[(&str, &str)]) {
+    for (text, cause) in cases {
+        let fault = read(text.as_bytes()).expect_err(text).to_string();
+        assert!(fault.contains(cause), "{text}: {fault}");
+    }
+}
+
+#[test]
+fn cells_may_have_separators() {
+    assert_same(
+        "....\n.xx.\nx...",
+        &[
+            ". . . .\n. * * .\n* . . .",
+            "  - - - - \n  - # # -\n  #",
+            "_  _  _  _\n_  O  O  _\nO  _  _  _",
+            ".,.,.,.\n.,x,x,.\nx,.,.,.",
+            "0;0;0;0;\n0;1;1;0;\n1;0;0;0;\n;;;;\n",
+            "0\t0\t0\t0\n0\t1\t1\t0\n1\t0\t0\t0",
+            "0\t\t0\t0\t0\n0\t\t1\t1\t0\n1\t\t0\t0\t0",
+            "\"0\",\"0\",\"0\",\"0\"\n\"0\",\"1\",\"1\",\"0\"\n\"1\",\"0\",\"0\",\"0\"",
+            ",,,\n,x,x,\nx,,,",
+            "\t\t\t\n\t1\t1\t\n1\t\t\t",
+            "0.0 0.0 0.0 0.0\n0.0 1.0 1.0 0.0\n1.0 0.0 0.0 0.0",
+            "0,0;0,0;0,0;0,0\n0,0;1,0;1,0;0,0\n1,0;0,0;0,0;0,0",
+            "0.00e+00,0.00e+00,0.00e+00,0.00e+00\n0.00e+00,1.00e+00,1.00e+00,0.00e+00\n1.00e+00,0.00e+00,0.00e+00,0.00e+00",
+            "[[0. 0. 0. 0.]\n [0. 1. 1. 0.]\n [1. 0. 0. 0.]]",
+            "array([[0, 0, 0, 0],\n       [0, 1, 1, 0],\n       [1, 0, 0, 0]])",
+            "[[0,0,0,0],[0,1,1,0],[1,0,0,0]]",
+            "[\n  [0, 0, 0, 0],\n  [0, 1, 1, 0],\n  [1, 0, 0, 0]\n]",
+            "FALSE,FALSE,FALSE,FALSE\nFALSE,TRUE,TRUE,FALSE\nTRUE,FALSE,FALSE,FALSE",
+            "    ....\n    .xx.\n    x...",
+        ],
+    );
+}
+
+#[test]
+fn with_one_live_character_spaces_are_dead_cells() {
+    assert_same("x.x.x\nx.x.x", &["* * *\n* * *"]);
+    assert_same("x..x\n.xx.", &["x  O\n Ox"]);
+}
+
+#[test]
+fn words_and_a_size_may_stand_round_a_grid() {
+    assert_same(
+        "....\n.xx.\nx...",
+        &[
+            "# a boat\n....\n.xx.\nx...\n# the end",
+            "// box\n\n....\n.xx.\nx...",
+            "Hello, world!\n....\n.xx.\nx...",
+            "Generation 1:\n3 4\n....\n.**.\n*...",
+            "4x3\n0000\n0110\n1000",
+            "3\n4\n0 0 0 0\n0 1 1 0\n1 0 0 0",
+            "4,3,,\n0,0,0,0\n0,1,1,0\n1,0,0,0",
+            "V1,V2,V3,V4\n0,0,0,0\n0,1,1,0\n1,0,0,0",
+            "```text\n....\n.xx.\nx...\n```",
+        ],
+    );
+    let rows = "0000000001\n".repeat(10);
+    assert_same(
+        &rows,
+        &[&format!("10 10\n{rows}"), &format!("10\n{rows}"), &format!("10x10\n{rows}")],
+    );
+    assert_same(&format!("x.\n{}", ".x\n".repeat(10)), &[&format!("10\n{}", "01\n".repeat(10))]);
+}
+
+#[test]
+fn a_doubtful_grid_is_refused() {
+    assert_refused(&[
+        ("_____\n_000_", "either '_' or '0'"),
+        ("OOO\nOXO", "either 'O' or 'X'"),
+        ("o o o\no * o", "either 'o' or '*'"),
+        ("0 1\n2 0", "2:1: '2' is not a cell"),
+        ("0.0 0.5\n1.0 0.0", "1:5: '0.5' is not a cell"),
+        ("0,255\n0,0", "'255' is not a cell"),
+        ("4 4\n....\n.xx.", "1: this is not the size of the grid below it, which is 4x2"),
+        ("..y.\n.xx.", "1:3: 'y' is not a cell"),
+        ("#..y#\n#...#", "1:4: 'y' is not a cell"),
+        ("....\nsecond grid\n.xx.", "2:1: 's' is not a cell"),
+        ("just words", "1:1: 'j' is not a cell"),
+        ("[[0 1 0\n  1 0]]", "'[' is not a cell"),
+        ("#P 3 4\nx.x", "can have a position"),
+    ]);
+}
+
+#[test]
+fn naming_one_of_two_characters_names_the_other() {
+    let (alive, dead) =
+        (|it| Glyphs { alive: Some(it), dead: None }, |it| Glyphs { alive: None, dead: Some(it) });
+    let cells = |frame: Frame| frame.cells;
+    for (text, named) in [
+        ("OOO\nOXX", alive('X')),
+        ("OOO\nOXX", dead('O')),
+        ("___\n_00", alive('0')),
+        ("~~~\n~@@", dead('~')),
+        ("1 1 1\n1 0 0", alive('0')),
+        ("...\n.xx", alive('O')),
+        ("OOO\nXOO\n!\nOOO\nOXX", alive('X')),
+    ] {
+        assert_eq!(
+            read_with(text.as_bytes(), named).map(cells),
+            read(b"...\n.xx").map(cells),
+            "{text}"
+        );
+    }
+    let extinct = read_with(b"OXO\n!\nOOO", alive('X')).unwrap();
+    assert_eq!(extinct.cells.highest_state(), 0);
+}
+
+#[test]
+fn a_rule_is_obeyed_in_any_spacing() {
+    for text in [
+        "#r\tB2/S\nx = 2, y = 1\n2o!",
+        "#rB2/S\nx = 2, y = 1\n2o!",
+        "  #R /2\nx=2,y=1\n2o!",
+        "x = 2, y = 1\n#r Seeds\n2o!",
+        "x = 2, y = 1\nrule = B2/S\n2o!",
+        "#r /2\nx = 2, y = 1, rule = B2/S\n2o!",
+        "#C Rule: B2/S\n#Random soup\nx = 2, y = 1\n2o!",
+        "#C Rule: HighLife\nx = 2 y = 1 rule = B2/S\n2o!",
+        "x = 2, y = 1, h = 3, rule = B2/S, v = 4\n2o!",
+        "#Life 1.05\n#R/2\n**",
+        "#Life1.06\n#RULE: B2/S\n0 0\n1 0",
+        "[M2]\n#RB2/S\n**$\n4 0 0 0 1",
+        "[M2]\n#r\tSeeds\n**$\n4 0 0 0 1",
+        "#MCell 4\n#RULE/2\n#L2A",
+        "#MCell 4\n#GAME Special rules\n#RULE Seeds\n#L 2A",
+        "!Name: pair\n!Rule: B2/S\nOO",
+        "! rule=B2/S\nOO",
+        "! generation = 0 rule = B2/S\nxx",
+        "# rule B2/S\nxx",
+        "rule: Seeds\nxx",
+    ] {
+        let frame = read(text.as_bytes()).unwrap_or_else(|fault| panic!("{text}: {fault}"));
+        assert_eq!(
+            (&*frame.rule.name, frame.cells.listed().unwrap().population()),
+            ("B2/S", 2),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_position_is_obeyed_in_any_spacing() {
+    for text in [
+        "#CXRLE Pos = -3, 4 Gen = 0\nx = 2, y = 1\n2o!",
+        "#R -3 4\nx = 2, y = 1\n2o!",
+        "#P-3\t4\nx = 2, y = 1\n2o!",
+        "#Life 1.05\n#P-3 4\n**",
+        "#p -3,4\nOO",
+        "! origin=-3,4\nOO",
+    ] {
+        let cells = read(text.as_bytes()).unwrap_or_else(|fault| panic!("{text}: {fault}")).cells;
+        assert_eq!(
+            cells.listed().unwrap().points().collect::<Vec<_>>(),
+            [(-3, 4), (-2, 4)],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn what_cannot_be_obeyed_is_refused() {
+    assert_refused(&[
+        ("#r B2/S\nx = 2, y = 1, rule = B3/S23\n2o!", "2: the file names two rules"),
+        ("x = 2, y = 2\n2o$\n#r B2/S\n2o!", "3: the rule must come before the cells"),
+        ("[M2]\n**$\n#R B2/S\n4 0 0 0 1", "3: the rule must come before the cells"),
+        ("[M2]\n#P 1 1\n**$\n4 0 0 0 1", "cannot have a position"),
+        ("x = 2, y = 1, rlue = B2/S\n2o!", "is not a header"),
+        ("#rB9/S\nx = 2, y = 1\n2o!", "1: "),
+        ("!Rule: Unheard\nOO", "1: unknown rule"),
+        ("#Life 1.05\n#P1\n**", "expected #P X Y"),
+        ("x = 3, y = 1\n3o\nend", "3:1: 'e' is not in the RLE"),
+        ("x = 3, y = 1\npA2o!", "'p' is not in the RLE"),
+        ("x = 3, y = 1\nABA!", "state 2"),
+        (
+            "#CXRLE\nx = 1, y = 1, rule = WireWorld\nA!\n@RULE WireWorld\n@TABLE",
+            "4: this defines WireWorld anew",
+        ),
+    ]);
+}
+
+#[test]
+fn other_letters_are_live_cells() {
+    assert_same(
+        "x = 4, y = 1\nob2o!",
+        &["x = 4, y = 1\nxb2y!", "x = 4, y = 1\nObXz!", "```\nx = 4, y = 1\nab2o!\n```"],
+    );
+}
+
+#[test]
+fn mcell_has_its_own_names_for_our_rules() {
+    for (lines, rule) in [
+        ("#GAME Special rules\n#RULE WireWorld", "WireWorld"),
+        (
+            "#GAME Rules table\n#RULE 1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,\n#RULE 0,3,1,1,3,3,3,3,3,3",
+            "WireWorld",
+        ),
+        ("#GAME Generations\n#RULE Brian's Brain", "BriansBrain"),
+        ("#GAME Life\n#RULE Day & Night", "B3678/S34678"),
+        ("#GAME Life\n#RULE Conway's Life", "B3/S23"),
+        ("#GAME Vote for Life\n#RULE 46789", "B4678/S35678"),
+    ] {
+        assert_eq!(read(format!("#MCell 4.20\n{lines}\n#L A").as_bytes()).unwrap().rule.name, rule);
+    }
+}
+
+#[test]
+fn a_rule_may_follow_its_pattern() {
+    for name in ["WireWorld", "Mine"] {
+        let table = "@TABLE\nn_states:5\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,4";
+        let frame =
+            read(format!("x = 1, y = 1, rule = {name}\nD!\n\n@RULE {name}\n{table}").as_bytes())
+                .unwrap();
+        assert_eq!((&*frame.rule.name, frame.rule.next(1, [0; 8])), (name, 4));
+    }
+}
