@@ -18,10 +18,10 @@ pub struct Position {
 }
 
 impl Position {
-    /// Reads `ROW COL`.
+    /// Reads `ROW COL`, or a name such as `r1c2`.
     pub fn parse(text: &str) -> Option<Self> {
-        let (row, column) = text.trim().split_once(char::is_whitespace)?;
-        Self::of(row, column.trim())
+        let [row, column] = words(text)[..] else { return None };
+        Self::of(row, column)
     }
 
     fn of(row: &str, column: &str) -> Option<Self> {
@@ -38,6 +38,20 @@ impl Position {
         }
         Ok(((row - 1) * side + column - 1) as Cell)
     }
+}
+
+/// The row and the column in `r1c2`, and in `r1c2=5` the value too. None for any other word.
+pub fn cell_words(word: &str) -> Option<Vec<&str>> {
+    let (name, value) = word.split_once('=').map_or((word, None), |(name, it)| (name, Some(it)));
+    let (row, column) = name.strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;
+    Position::of(row, column).map(|_| [row, column].into_iter().chain(value).collect())
+}
+
+/// The words of a command, with the names of cells taken apart.
+fn words(text: &str) -> Vec<&str> {
+    text.split_whitespace()
+        .flat_map(|word| cell_words(word).unwrap_or_else(|| vec![word]))
+        .collect()
 }
 
 #[derive(Clone, Debug)]
@@ -67,7 +81,7 @@ impl FromStr for Command {
             )
         };
         let position = |row, column| Position::of(row, column).ok_or_else(unknown);
-        match text.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+        match words(&text.to_ascii_lowercase())[..] {
             ["set", row, column, value] => Ok(Self::Set(position(row, column)?, value.to_owned())),
             ["clear", row, column] => Ok(Self::Clear(position(row, column)?)),
             ["reset"] => Ok(Self::Reset),

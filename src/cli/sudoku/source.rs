@@ -62,10 +62,13 @@ fn mask_beside(path: &Path) -> Option<PathBuf> {
 impl Source {
     /// The next board, and its givens if something tells them.
     pub fn next(&mut self, wait: Wait) -> Result<Option<(Puzzle, Option<Board>)>> {
-        let Some(puzzle) = self.reader.next_puzzle(wait).in_file(&self.name)? else {
+        let Some(mut puzzle) = self.reader.next_puzzle(wait).in_file(&self.name)? else {
             return Ok(None);
         };
-        let Some(reader) = &mut self.givens else { return Ok(Some((puzzle, None))) };
+        let Some(reader) = &mut self.givens else {
+            let givens = puzzle.givens.take().map(|givens| *givens);
+            return Ok(Some((puzzle, givens)));
+        };
         let size = puzzle.board.size;
         // The givens alone may be too few to show which alphabet they are in.
         reader.hints.symbols = if size > Size::NINE && puzzle.symbols != Symbols::Numbers {

@@ -3,7 +3,9 @@
 use bstr::ByteSlice;
 
 use super::Hints;
+use super::exports::{self, Found};
 use crate::sudoku::Size;
+use crate::text::fields::is_fence;
 
 /// A cell as it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,37 +21,54 @@ pub struct Cells {
     pub is_spaced: bool,
 }
 
+impl Cells {
+    pub fn of_characters(text: &[u8]) -> Self {
+        Self { marks: text.iter().copied().map(Mark::Character).collect(), is_spaced: false }
+    }
+}
+
+/// The beginnings of the names of the sections that hold no puzzle.
+const OTHER_SECTIONS: [&str; 5] = ["[state", "[pencil", "[colo", "[solution", "[candidate"];
+
 pub enum Kind {
     Blank,
     Comment,
     /// The lines of a drawn box.
     Rule,
+    /// So many dashes, which are a rule, or an empty row if the board has dashes for empty cells.
+    Dashes(usize),
     Title,
-    PuzzleSection,
+    /// The size of the board that follows, or its number.
+    Number,
+    /// One in which a program has saved something besides the puzzle.
     OtherSection,
+    /// Boards of 9x9 among other text.
+    Boards(Vec<Found>),
     /// A row or a whole board, if their number is right.
     Cells(Cells),
 }
 
-pub fn classify(text: &[u8], hints: &Hints) -> Kind {
+pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, String> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     let content = text.trim_ascii();
-    let content = content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(content);
     // A spreadsheet saves an empty row as tabs alone.
     if content.is_empty() && (text.contains(&b' ') || Size::with_side(text.len() + 1).is_none()) {
-        return Kind::Blank;
+        return Ok(Kind::Blank);
     }
+    let is_section = |name: &&str| content.to_ascii_lowercase().starts_with(name.as_bytes());
     match content {
-        [b'#', ..] | [b'/', b'/', ..] => return Kind::Comment,
-        _ if content.eq_ignore_ascii_case(b"[puzzle]") => return Kind::PuzzleSection,
-        [b'[', first, second, .., b']']
-            if first.is_ascii_alphabetic() && second.is_ascii_alphabetic() =>
-        {
-            return Kind::OtherSection;
+        [b'#', ..] | [b'/', b'/', ..] => return Ok(Kind::Comment),
+        [b'[', .., b']'] if OTHER_SECTIONS.iter().any(is_section) => return Ok(Kind::OtherSection),
+        [b'[', first, second, .., b']'] if is_word(&[*first, *second]) => return Ok(Kind::Title),
+        _ if is_fence(content) => return Ok(Kind::Rule),
+        _ if content.iter().all(|byte| b"-| \t".contains(byte)) && content.contains(&b'-') => {
+            return Ok(Kind::Dashes(content.iter().filter(|&&byte| byte == b'-').count()));
         }
-        _ if is_rule(content) => return Kind::Rule,
+        _ if is_rule(content) => return Ok(Kind::Rule),
+        _ if is_number(content) && text.find_iter("\t").count() < 3 => return Ok(Kind::Number),
         _ => {}
     }
-    let text = if text.starts_with("\u{feff}".as_bytes()) { content } else { text };
+    let whole = text;
     let text = &text
         [..[text.find("#"), text.find("//")].into_iter().flatten().min().unwrap_or(text.len())];
     let fields = || text.split(|byte| b" \t,;:|\"".contains(byte));
@@ -57,18 +76,53 @@ pub fn classify(text: &[u8], hints: &Hints) -> Kind {
         Size::with_cell_count(field.len())
             .is_some_and(|size| size > Size::FOUR || hints.size == Some(size) && !is_word(field))
     };
-    if let Some(field) = fields().find(is_board) {
-        return Kind::Cells(Cells {
-            marks: field.iter().copied().map(Mark::Character).collect(),
-            is_spaced: false,
-        });
+    let (field, cells) = (fields().find(is_board), split(text));
+    // Any other board may hold a run of 81 digits and dots by chance.
+    let is_other = |count| Size::with_cell_count(count).is_some_and(|size| size > Size::NINE);
+    if !is_other(field.map_or(cells.marks.len(), <[u8]>::len))
+        && hints.size.is_none_or(|it| it == Size::NINE)
+    {
+        let found = exports::boards_in(if field.is_some() { text } else { whole })?;
+        let has_other_blanks =
+            field.is_some_and(|it| it.find_byteset("-_*xX").is_some() && !is_word(it));
+        if !found.is_empty() && !has_other_blanks {
+            return Ok(Kind::Boards(found));
+        }
     }
-    let cells = split(text);
-    let has_long_field = fields().any(|field| field.len() > 40);
-    if !has_long_field && is_prose(text) && !is_row_of_letters(text, &cells, hints) {
-        Kind::Title
-    } else {
-        Kind::Cells(cells)
+    let is_markup = content.starts_with(b"<");
+    if let Some(field) = field.filter(|_| !is_markup) {
+        return Ok(Kind::Cells(Cells::of_characters(field)));
+    }
+    let is_title = is_markup
+        || fields().all(|it| it.len() <= 40)
+            && is_prose(text)
+            && !is_row_of_letters(text, &cells, hints);
+    // Most of a board is a board with a slip in it, whatever stands round it.
+    let mut runs = whole.split(|byte| !byte.is_ascii_digit() && !b".-_".contains(byte));
+    Ok(
+        match runs
+            .find(|run| run.len() > 40 && run.iter().filter(|it| it.is_ascii_digit()).count() > 10)
+        {
+            Some(run) if is_title => Kind::Cells(Cells::of_characters(run)),
+            _ if is_title => Kind::Title,
+            _ => Kind::Cells(cells),
+        },
+    )
+}
+
+/// As in `9`, `3 3` and `16x16`. None of these can be a row.
+fn is_number(content: &[u8]) -> bool {
+    let value = |word: &[u8]| word.trim_ascii().to_str().ok()?.parse::<usize>().ok();
+    let is_side = |side| (2..=8).contains(&side) || Size::with_side(side).is_some();
+    match content.find_byteset(" \t,;xX") {
+        Some(at) => {
+            let (first, second) =
+                (value(&content[..at]), content[at..].trim_start_with(|c| " \t,;xX".contains(c)));
+            first.is_some_and(is_side)
+                && *second == content[..at]
+                && content.iter().filter(|it| it.is_ascii_alphabetic()).count() < 2
+        }
+        None => content.len() <= 3 && value(content).is_some(),
     }
 }
 
@@ -100,7 +154,7 @@ fn is_row_of_letters(text: &[u8], cells: &Cells, hints: &Hints) -> bool {
     let Some(size) = Size::with_side(count).or(Size::with_cell_count(count)) else { return false };
     let last_letter = if size == Size::SIXTEEN { b'P' } else { b'Z' };
     let is_cell = |mark: &Mark| match (*mark, &hints.symbols) {
-        (Mark::Number(_) | Mark::Character(b'.' | b'0'), _) => true,
+        (Mark::Number(_) | Mark::Character(b'.' | b'0' | b'-'), _) => true,
         (Mark::Character(character), Some(symbols)) => symbols.digit_of(character).is_some(),
         (Mark::Character(character), None) => {
             size > Size::NINE

@@ -1,6 +1,7 @@
 //! Boards as text.
 
 mod alphabet;
+mod exports;
 mod line;
 mod reader;
 #[cfg(test)]

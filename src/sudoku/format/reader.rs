@@ -1,10 +1,14 @@
 //! Gathers lines into boards.
 
-use super::line::{self, Cells, Kind};
+use std::cmp::Ordering;
+use std::collections::VecDeque;
+
+use super::exports::{self, Found};
+use super::line::{self, Cells, Kind, Mark};
 use super::{Shape, alphabet};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::{Board, Size, Symbols};
-use crate::text::{Fault, Input, Wait, plural};
+use crate::text::{Fault, Input, Line, Wait, console, plural};
 
 /// What the user has said about the boards.
 #[derive(Clone, Default)]
@@ -20,12 +24,16 @@ pub struct Puzzle {
     pub symbols: Symbols,
     pub shape: Shape,
     pub line: u64,
+    /// The givens, if the file tells them from the entries.
+    pub givens: Option<Box<Board>>,
 }
 
 pub struct Reader {
     input: Input,
     pub hints: Hints,
     has_found_one: bool,
+    /// The later boards of a line that has several.
+    waiting: VecDeque<Puzzle>,
 }
 
 /// A grid that is not complete yet.
@@ -33,13 +41,15 @@ struct Rows {
     size: Size,
     cells: Cells,
     lines: Vec<u64>,
+    /// Lines of as many dashes as a row has cells, until a row shows that they are rows too.
+    dashes: Vec<u64>,
     /// Whether a blank line follows the first row, and so may follow any.
     is_airy: bool,
 }
 
 impl Reader {
     pub fn new(input: Input, hints: Hints) -> Self {
-        Self { input, hints, has_found_one: false }
+        Self { input, hints, has_found_one: false, waiting: VecDeque::new() }
     }
 
     pub fn input(&self) -> &Input {
@@ -48,8 +58,17 @@ impl Reader {
 
     /// None at the end, or if the next board is not at hand and `wait` forbids waiting.
     pub fn next_puzzle(&mut self, wait: Wait) -> Result<Option<Puzzle>, Fault> {
-        let puzzle =
-            self.input.attempt(wait, |input| Scanner { input, hints: &self.hints }.read())?;
+        if let Some(puzzle) = self.waiting.pop_front() {
+            return Ok(Some(puzzle));
+        }
+        let (hints, waiting, mut notes) = (&self.hints, &mut self.waiting, Vec::new());
+        let puzzle = self
+            .input
+            .attempt(wait, |input| Scanner { input, hints, waiting, notes: &mut notes }.read())?;
+        // Lines that were put back will be read, and noted, again.
+        if puzzle.is_some() || wait == Wait::Yes {
+            notes.into_iter().for_each(|note| console::note(note.of_file(self.input.name())));
+        }
         if puzzle.is_none() && wait == Wait::Yes && !self.has_found_one {
             let cause = "the input holds no board; expected rows such as 1.......6";
             return Err(if self.input.lines_read() == 0 {
@@ -67,11 +86,15 @@ impl Reader {
 struct Scanner<'a> {
     input: &'a mut Input,
     hints: &'a Hints,
+    waiting: &'a mut VecDeque<Puzzle>,
+    notes: &'a mut Vec<Fault>,
 }
 
 impl Scanner<'_> {
     fn read(&mut self) -> Result<Option<Puzzle>, Fault> {
         let mut grid: Option<Rows> = None;
+        // Above the first row: the last size line, and the lines of dashes with their lengths.
+        let (mut size_line, mut dashes) = (None, Vec::new());
         while let Some(line) = self.input.next_line()? {
             if grid.is_none()
                 && let Some(puzzle) = plain_line(line.number, line.text, self.hints)
@@ -79,43 +102,94 @@ impl Scanner<'_> {
                 return Ok(Some(puzzle));
             }
             let number = line.number;
-            match (line::classify(line.text, self.hints), &mut grid) {
-                (Kind::Comment | Kind::Rule, _)
-                | (Kind::Blank | Kind::Title | Kind::PuzzleSection, None) => {}
+            let kind = line::classify(line.text, self.hints).map_err(|cause| line.fault(cause))?;
+            match (kind, &mut grid) {
+                (Kind::Comment, _) => self.notes.extend(note_on_comment(line)),
+                (Kind::Rule, _) | (Kind::Blank, None) => {}
+                (Kind::Title, None) => dashes.clear(),
+                (Kind::Number, None) => size_line = Some(number),
+                (Kind::Dashes(count), None) => {
+                    dashes.extend((dashes.len() < 64).then_some((number, count)))
+                }
+                (Kind::Dashes(count), Some(rows)) => {
+                    rows.dashes.extend((count == rows.size.side()).then_some(number))
+                }
                 (Kind::OtherSection, None) => self.skip_section()?,
                 (Kind::Blank, Some(rows)) if rows.may_pause() => {
                     rows.is_airy |= rows.lines.len() == 1
                 }
-                (Kind::Title, Some(rows)) => {
-                    return Err(line.fault(format!(
-                        "expected row {} of a {} board",
-                        rows.lines.len() + 1,
-                        rows.size
-                    )));
+                (Kind::Title | Kind::Number | Kind::Boards(_), Some(rows)) => {
+                    let (row, size) = (rows.lines.len() + 1, rows.size);
+                    return Err(line.fault(format!("expected row {row} of a {size} board")));
                 }
-                (Kind::Blank | Kind::PuzzleSection | Kind::OtherSection, Some(_)) => break,
-                (Kind::Cells(cells), None) => match self
-                    .size_of(cells.marks.len())
-                    .map_err(|cause| Fault::at(number, cause))?
-                {
-                    (size, Shape::Line) => {
+                (Kind::Blank | Kind::OtherSection, Some(_)) => break,
+                (Kind::Boards(found), None) => {
+                    let is_document = matches!(line.text.trim_ascii(), [b'<' | b'[' | b'{', ..]);
+                    return self.choose(found, is_document, number);
+                }
+                (Kind::Cells(cells), None) => {
+                    let (size, shape) = self
+                        .size_of(cells.marks.len())
+                        .map_err(|cause| Fault::at(number, cause))?;
+                    if shape == Shape::Line {
                         return self.finish(&cells, size, Shape::Line, &[number]).map(Some);
                     }
-                    (size, _) => {
-                        grid = Some(Rows { size, cells, lines: vec![number], is_airy: false })
-                    }
-                },
-                (Kind::Cells(cells), Some(rows)) => {
-                    rows.push(cells, number)?;
-                    if rows.lines.len() == rows.size.side() {
+                    let dashes =
+                        dashes.iter().filter(|it| it.1 == size.side()).map(|it| it.0).collect();
+                    grid = Some(Rows { size, cells, lines: vec![number], dashes, is_airy: false });
+                }
+                (Kind::Cells(cells), Some(rows)) => rows.push(cells, number)?,
+            }
+            if let Some(rows) = &mut grid {
+                rows.take_in_dashes();
+                match rows.lines.len().cmp(&rows.size.side()) {
+                    Ordering::Less => {}
+                    Ordering::Equal => {
                         return self
                             .finish(&rows.cells, rows.size, Shape::Grid, &rows.lines)
                             .map(Some);
                     }
+                    Ordering::Greater => {
+                        return Err(Fault::at(
+                            number,
+                            "it is not certain which lines of dashes are empty rows; write . for an empty cell",
+                        ));
+                    }
                 }
             }
         }
-        grid.map_or(Ok(None), |rows| Err(rows.cut_short()))
+        match (grid, size_line) {
+            (Some(rows), _) => Err(rows.cut_short()),
+            (None, Some(line)) => {
+                Err(Fault::at(line, "no board follows this number; is the input cut short?"))
+            }
+            (None, None) => Ok(None),
+        }
+    }
+
+    /// The first puzzle of a line. A full board beside a puzzle is its solution. Other puzzles
+    /// count in XML and JSON, but in a table they are other columns.
+    fn choose(
+        &mut self,
+        mut found: Vec<Found>,
+        is_document: bool,
+        line: u64,
+    ) -> Result<Option<Puzzle>, Fault> {
+        if found.iter().any(|it| !it.is_full()) {
+            found.retain(|it| !it.is_full() || it.givens.is_some());
+        }
+        if !is_document && found.drain(1..).any(|it| !it.is_full()) {
+            self.notes.push(Fault::at(line, "only the first puzzle of this line is read"));
+        }
+        for Found { cells, givens } in found {
+            let read = |cells: &[u8]| {
+                self.finish(&Cells::of_characters(cells), Size::NINE, Shape::Line, &[line])
+            };
+            let givens = givens.map(|it| read(&it)).transpose()?.map(|it| Box::new(it.board));
+            let puzzle = Puzzle { givens, ..read(&cells)? };
+            self.waiting.push_back(puzzle);
+        }
+        Ok(self.waiting.pop_front())
     }
 
     /// Skips what a program has saved besides the puzzle, up to a section, comment or blank line.
@@ -157,7 +231,7 @@ impl Scanner<'_> {
                     cause,
                 )
             })?;
-        Ok(Puzzle { board, symbols, shape, line: lines[0] })
+        Ok(Puzzle { board, symbols, shape, line: lines[0], givens: None })
     }
 }
 
@@ -166,7 +240,9 @@ impl Rows {
     fn may_pause(&self) -> bool {
         self.is_airy
             || self.lines.len() == 1
-            || self.lines.len().is_multiple_of(self.size.box_side())
+            || [0, self.dashes.len()]
+                .iter()
+                .any(|more| (self.lines.len() + more).is_multiple_of(self.size.box_side()))
     }
 
     fn push(&mut self, row: Cells, line: u64) -> Result<(), Fault> {
@@ -186,6 +262,18 @@ impl Rows {
         Ok(())
     }
 
+    /// Takes the lines of dashes so far for rows, if another row has dashes for empty cells.
+    fn take_in_dashes(&mut self) {
+        let (dash, side) = (Mark::Character(b'-'), self.size.side());
+        if !self.dashes.is_empty() && self.cells.marks.contains(&dash) {
+            for line in self.dashes.drain(..) {
+                let row = self.lines.partition_point(|&earlier| earlier < line);
+                self.lines.insert(row, line);
+                self.cells.marks.splice(row * side..row * side, vec![dash; side]);
+            }
+        }
+    }
+
     fn cut_short(&self) -> Fault {
         let (size, rows) = (self.size, plural(self.lines.len(), "row"));
         let advice =
@@ -198,6 +286,15 @@ impl Rows {
             ),
         )
     }
+}
+
+fn note_on_comment(line: Line) -> Option<Fault> {
+    let has_puzzle = exports::boards_in(line.text).is_ok_and(|found| {
+        found
+            .iter()
+            .any(|it| !it.is_full() && it.cells.iter().any(|cell| (b'1'..=b'9').contains(cell)))
+    });
+    has_puzzle.then(|| line.fault("the puzzle in this comment is skipped"))
 }
 
 /// A short cut for the bulk of all input: 81 digits and dots.
@@ -216,6 +313,7 @@ fn plain_line(line: u64, text: &[u8], hints: &Hints) -> Option<Puzzle> {
             symbols: Symbols::usual(size),
             shape: Shape::Line,
             line,
+            givens: None,
         }
     })
 }

@@ -59,6 +59,26 @@ fn every_way_to_save_a_board_gives_the_same_board() {
         format!("quizzes,solutions\n{line},{}", line.replace('.', "1")),
         format!("id,puzzle\n17,\"{line}\""),
         KNOWN.replace('\n', " "),
+        KNOWN.replace('.', "-"),
+        each_row(|row| row.join(" ").replace('.', "-")),
+        each_row(|row| format!("{}\n------+------", boxes(row, "", "|").replace('.', "-"))),
+        each_row(|row| format!("{}\n---------", row.concat())),
+        line.replace('.', "-"),
+        format!("9\n{KNOWN}"),
+        format!("9 9\n{KNOWN}"),
+        format!("3, 3\n{KNOWN}"),
+        format!("9x9\n\n{KNOWN}"),
+        format!("[Easy]\n{KNOWN}"),
+        format!("```\n{KNOWN}```"),
+        format!("Puzzle #1: {line}"),
+        format!("https://example.org/play?bd={}&level=2", line.replace('.', "0")),
+        format!("https://example.org/#{}", line.replace('.', "-")),
+        format!("{{\"id\":7,\"solution\":\"{}\",\"puzzle\":\"{line}\"}}", line.replace('.', "1")),
+        format!(
+            "<?xml version='1.0'?>\n<opensudoku>\n<sourceURL>{}</sourceURL>\n<game data='{line}'/>\n</opensudoku>",
+            "a".repeat(81)
+        ),
+        format!(":0000:x:{line}:213 313::"),
     ] {
         assert_eq!(read(&text), read(KNOWN), "{text}");
     }
@@ -80,9 +100,56 @@ fn a_slip_is_an_error_and_never_a_title() {
         ("1234341221434321".to_owned(), "--size 4"),
         ("1235\n....\n....\n....".to_owned(), "'5' at r1c4"),
         ("just words".to_owned(), "no board"),
+        (format!("{line}\nhttps://example.org/?s={}", &line[1..]), "2: the line has 80 cells"),
+        (format!("{line}\n100"), "2: no board follows"),
+        ("<game data=\"123\"/>".to_owned(), "not 81 cells"),
+        ("<game data=\"version: 9&#10;1|2|\"/>".to_owned(), "not supported"),
     ] {
         let error = read(&text).unwrap_err();
         assert!(error.contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_line_of_dashes_is_a_row_where_dashes_are_empty_cells() {
+    for empty_rows in [&[0][..], &[4], &[8], &[0, 1, 7, 8]] {
+        let row = |(at, row): (usize, &str)| if empty_rows.contains(&at) { ".........".into() } else { row.to_owned() } + "\n";
+        let dotted: String = KNOWN.lines().enumerate().map(row).collect::<String>().repeat(2);
+        assert_eq!(read(&dotted).unwrap().len(), 2);
+        assert_eq!(read(&dotted.replace('.', "-")), read(&dotted), "{empty_rows:?}");
+    }
+}
+
+#[test]
+fn a_line_of_xml_or_json_may_hold_several_puzzles() {
+    let (first, second) = (KNOWN.replace('\n', ""), KNOWN.replace('\n', "").replace('9', "."));
+    for text in [
+        format!("[\"{first}\", \"{second}\"]"),
+        format!("<a><game data=\"{first}\"/><game data=\"{second}\"/></a>"),
+    ] {
+        assert_eq!(read(&text), read(&format!("{first}\n{second}")), "{text}");
+    }
+}
+
+#[test]
+fn an_export_tells_its_entries_from_its_givens() {
+    let givens = KNOWN.replace('\n', "");
+    let board = format!("12{}", &givens[2..]);
+    let saved = |marks: &str| -> String {
+        let cell = |(at, value)| format!("{value}|{marks}|{}|", u8::from(at == 1 || value == '0'));
+        board.replace('.', "0").chars().enumerate().map(cell).collect()
+    };
+    for text in [
+        format!(":0000:x:1+2{}:::", &givens[2..]),
+        format!("<game created=\"1\" data=\"version: 1&#10;{}\" note=\"\" />", saved("1,2,")),
+        format!("<game data=\"version: 4&#10;{}\" />", saved("12|0")),
+    ] {
+        let puzzle = read_with(&text, Hints::default()).unwrap().remove(0);
+        assert_eq!(
+            Ok(vec![puzzle.board, *puzzle.givens.unwrap()]),
+            read(&format!("{board}\n{givens}")),
+            "{text}"
+        );
     }
 }
 
@@ -114,6 +181,6 @@ proptest! {
         write(&board, &symbols, shape, &mut text);
         let hints = Hints { size: (side == 4).then_some(size), symbols: None };
         let shape = if shape == Shape::Line { shape } else { Shape::Grid };
-        prop_assert_eq!(read_with(text, hints), Ok(vec![Puzzle { board, symbols, shape, line: 1 }]));
+        prop_assert_eq!(read_with(text, hints), Ok(vec![Puzzle { board, symbols, shape, line: 1, givens: None }]));
     }
 }
