@@ -135,6 +135,33 @@ fn the_terminal_is_restored_however_the_viewer_ends() {
 }
 
 #[test]
+fn the_shell_gets_its_terminal_back_while_the_viewer_is_suspended() {
+    let mut pty = Pty::start(
+        "set -m; before=$(stty -g); life play >world; test $(stty -g) = $before && echo restored; read; fg",
+    );
+    pty.expect("3", "population 421 ");
+    pty.expect("\x1a", "restored");
+    let screen = pty.screen();
+    assert!(!screen.alternate_screen() && !screen.hide_cursor());
+    assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    pty.expect("\n", "population 421 ");
+    pty.expect("5", "generation 1 ");
+    assert_eq!(pty.finish("q").1, Some(0));
+}
+
+#[test]
+fn a_brush_has_the_number_of_its_state() {
+    let mut pty = Pty::start("ca-run play --rule WireWorld");
+    pty.expect("", "SETUP");
+    pty.expect("b", "Choose 0 to 3");
+    pty.expect("3\r", "brush: wire");
+    pty.expect("b", " 2 tail");
+    let tail = click(&mut pty, "2 tail");
+    pty.expect(&tail, "brush: tail");
+    assert_eq!(pty.finish("q").1, Some(0));
+}
+
+#[test]
 fn a_sudoku_game_is_played_and_saved() {
     let mut pty = Pty::start("sudoku play fixtures/sudoku/known.msk");
     pty.expect("", "sudoku> ");

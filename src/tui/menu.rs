@@ -5,27 +5,34 @@ use crate::text::excerpt;
 pub struct Menu {
     pub title: String,
     pub entries: Vec<String>,
+    /// The number of the first entry.
+    pub first: usize,
 }
 
 impl Menu {
     pub fn new(title: &str, entries: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { title: title.to_owned(), entries: entries.into_iter().map(Into::into).collect() }
+        let entries = entries.into_iter().map(Into::into).collect();
+        Self { title: title.to_owned(), entries, first: 1 }
     }
 
     pub fn lines(&self) -> impl Iterator<Item = String> {
-        (1..).zip(&self.entries).map(|(number, entry): (usize, _)| format!("{number:2} {entry}"))
+        (self.first..).zip(&self.entries).map(|(number, entry)| format!("{number:2} {entry}"))
     }
 
     pub fn question(&self) -> String {
-        format!("Choose 1 to {}", self.entries.len())
+        format!("Choose {} to {}", self.first, self.last())
+    }
+
+    fn last(&self) -> usize {
+        (self.first + self.entries.len()).saturating_sub(1)
     }
 
     /// The position of the entry that `answer` gives the number of.
     pub fn pick(&self, answer: &str) -> Result<usize, String> {
-        let count = self.entries.len();
+        let (first, last) = (self.first, self.last());
         match answer.trim().parse() {
-            Ok(number) if (1..=count).contains(&number) => Ok(number - 1),
-            _ => Err(format!("{} is not a number from 1 to {count}", excerpt(answer.trim()))),
+            Ok(number) if (first..=last).contains(&number) => Ok(number - first),
+            _ => Err(format!("{} is not a number from {first} to {last}", excerpt(answer.trim()))),
         }
     }
 }

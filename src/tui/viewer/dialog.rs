@@ -56,10 +56,10 @@ impl Viewer {
             Question::Start => {
                 Some(Menu::new("Set up from", self.origins().iter().map(Origin::name)))
             }
-            Question::Brush => Some(Menu::new(
-                "Paint with",
-                frame.rule.states().map(|it| frame.rule.state_name(it)),
-            )),
+            Question::Brush => {
+                let states = frame.rule.states().map(|it| frame.rule.state_name(it));
+                Some(Menu { first: 0, ..Menu::new("Paint with", states) })
+            }
             _ => None,
         };
         let text = match &question {

@@ -11,7 +11,7 @@ mod world;
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
-use crossterm::event::{self, Event, KeyEventKind, MouseEventKind};
+use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseEventKind};
 use ratatui::layout::{Position, Rect as Area};
 
 use self::dialog::Dialog;
@@ -32,6 +32,8 @@ const FRAMES_A_SECOND: u32 = 60;
 
 /// A poll without any time does not look at the terminal at all.
 const SHORTEST_POLL: Duration = Duration::from_micros(500);
+
+const SUSPEND: (KeyModifiers, KeyCode) = (KeyModifiers::CONTROL, KeyCode::Char('z'));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flavor {
@@ -188,7 +190,7 @@ impl Viewer {
         while !self.has_quit {
             terminal.0.draw(|screen| self.draw(screen))?;
             if self.remaining == 0 {
-                while !self.handle(event::read()?) {}
+                while !self.handle(event::read()?, &mut terminal) {}
                 (due, counted, self.frame_rate) = (Instant::now(), (Instant::now(), 0), None);
                 continue;
             }
@@ -199,7 +201,7 @@ impl Viewer {
             let patience = || due.saturating_duration_since(Instant::now()).max(SHORTEST_POLL);
             while self.remaining > 0 && !self.has_quit && event::poll(patience())? {
                 // At a slow pace, what the user does is shown without waiting for the next frame.
-                if self.handle(event::read()?) && frames < FRAMES_A_SECOND {
+                if self.handle(event::read()?, &mut terminal) && frames < FRAMES_A_SECOND {
                     terminal.0.draw(|screen| self.draw(screen))?;
                 }
             }
@@ -226,8 +228,9 @@ impl Viewer {
     }
 
     /// False if the event changes nothing on the screen.
-    fn handle(&mut self, event: Event) -> bool {
+    fn handle(&mut self, event: Event, terminal: &mut Terminal) -> bool {
         let result = match event {
+            Event::Key(key) if (key.modifiers, key.code) == SUSPEND => terminal.suspend(),
             Event::Key(key) if key.kind != KeyEventKind::Release => self.press(key),
             Event::Mouse(mouse) if mouse.kind != MouseEventKind::Moved => self.point(mouse),
             Event::Resize(..) => Ok(()),

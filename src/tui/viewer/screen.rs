@@ -138,7 +138,7 @@ impl Viewer {
                 Constraint::Length(lines.len() as u16 + 2),
             );
             let border = Block::bordered().title(format!(" {} ", menu.title));
-            self.spots = (1..)
+            self.spots = (menu.first..)
                 .zip(border.inner(area).rows())
                 .map(|(number, row)| (row, Spot::Entry(number)))
                 .collect();

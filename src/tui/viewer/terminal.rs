@@ -10,6 +10,7 @@ use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
+use rustix::process::{Signal, kill_current_process_group};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
@@ -54,15 +55,39 @@ impl Terminal {
         let writer = BufWriter::with_capacity(1 << 20, file.try_clone()?);
         let taken = Self(ratatui::Terminal::new(CrosstermBackend::new(writer))?);
         *TAKEN.lock().unwrap_or_else(PoisonError::into_inner) = Some(file.try_clone()?);
-        terminal::enable_raw_mode()?;
-        execute!(
-            file,
-            EnterAlternateScreen,
-            terminal::Clear(terminal::ClearType::All),
-            EnableMouseCapture
-        )?;
+        enter(&mut file)?;
         Ok(taken)
     }
+
+    /// Does what Ctrl-Z does outside raw mode, with the terminal given back until the job goes on.
+    pub fn suspend(&mut self) -> Result<()> {
+        if let Some(file) = &mut *TAKEN.lock().unwrap_or_else(PoisonError::into_inner) {
+            leave(file);
+        }
+        kill_current_process_group(Signal::TSTP)?;
+        if let Some(file) = &mut *TAKEN.lock().unwrap_or_else(PoisonError::into_inner) {
+            enter(file)?;
+        }
+        // The screen is blank now, and this makes the next frame draw all of it.
+        let size = self.0.size()?;
+        Ok(self.0.resize(size.into())?)
+    }
+}
+
+fn enter(file: &mut File) -> io::Result<()> {
+    terminal::enable_raw_mode()?;
+    execute!(
+        file,
+        EnterAlternateScreen,
+        terminal::Clear(terminal::ClearType::All),
+        EnableMouseCapture
+    )
+}
+
+/// If the terminal has gone, there is nothing left to give back.
+fn leave(file: &mut File) {
+    let _ = execute!(file, DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+    let _ = terminal::disable_raw_mode();
 }
 
 impl Drop for Terminal {
@@ -71,10 +96,8 @@ impl Drop for Terminal {
     }
 }
 
-/// If the terminal has gone, there is nothing left to restore.
 fn restore() {
     if let Some(mut file) = TAKEN.lock().unwrap_or_else(PoisonError::into_inner).take() {
-        let _ = execute!(file, DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
-        let _ = terminal::disable_raw_mode();
+        leave(&mut file);
     }
 }
