@@ -236,3 +236,33 @@ fn each_tool_has_a_version_and_completions() {
         assert_eq!(shell.output(&complete), "--quiet\n", "{name}");
     });
 }
+
+#[test]
+fn a_file_is_not_read_while_it_is_appended_to() {
+    for_each_tool(|shell, name, _| {
+        let before = shell.output("cat good");
+        assert_trouble(
+            shell,
+            &format!("{name} good >>good"),
+            &format!("{name}: good: the input is also"),
+        );
+        assert_trouble(
+            shell,
+            &format!("{name} <good >>good"),
+            &format!("{name}: stdin: the input is also"),
+        );
+        assert_eq!(shell.output("cat good"), before);
+    });
+}
+
+#[test]
+fn a_name_that_promises_another_format_gets_a_note() {
+    for_each_tool(|shell, name, _| {
+        let Outcome { stderr, status, .. } = shell.run(&format!("{name} good -o out.XLSX"));
+        assert_eq!(
+            (status, stderr),
+            (0, format!("{name}: out.XLSX will not be a real .xlsx file; {name} writes none\n"))
+        );
+        shell.output(&format!("{name} good -o out.txt && cmp out.txt out.XLSX"));
+    });
+}

@@ -52,6 +52,10 @@ fn what_has_been_read_is_answered_before_more_comes() {
     for (feeder, command, text) in [
         ("life new", "life", "generation=0"),
         ("ca-run new", "ca-run", "Gen=0"),
+        ("echo '3o!' | ca-run -n 0 --to mc", "ca-run stats", "0\t3\t3\t1"),
+        ("echo 'o!' | ca-run --last --to mc", "ca-run stats", "1\t0\t0\t0"),
+        ("echo '3o!' | ca-run --last --to life106", "ca-run stats", "1\t3\t1\t3"),
+        ("echo 'A!' | ca-run -n 0 --rule WireWorld", "ca-run", "Gen=0"),
         ("cat sudoku/known.msk; echo", "sudoku", "978645312"),
         ("echo Hen,40,45; echo; echo '# more to come'", "birds", "Pluto\tHen\t30.000"),
         ("cat strategy/six.csv", "strategy", "Bad Apples"),
@@ -78,6 +82,14 @@ fn a_bad_row_ends_the_run_although_the_pipe_stays_open() {
     let mut running = Running::start(&shell, feeder, "strategy --steps 2 -j 4");
     running.expect("stdin:20002: ");
     assert_eq!(running.status(), Some(2));
+}
+
+#[test]
+fn rows_that_keep_reopening_a_quote_are_not_read_again_and_again() {
+    // Read to the limit of a record from each line on, these would take many minutes.
+    let rows = r#"echo Name,Price,Size; yes 'a","b' 2>&- | head -150000 || true"#;
+    let script = format!("({rows}) | strategy --steps 1 -q --rejects bad | wc -l; wc -l <bad");
+    assert_eq!(Shell::new(".").output(&script), "1\n150001\n");
 }
 
 #[cfg(target_os = "linux")]

@@ -1,15 +1,19 @@
 //! Turns the command line into a request, the same way for every tool.
 
 use std::ffi::OsString;
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
-use clap::{Arg, ArgAction, Command};
+use anyhow::{Result, anyhow, bail};
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Command};
 use clap_complete::Shell;
 
 use super::Tool;
+use crate::text::excerpt;
 
 pub enum Request<T> {
-    Run(T),
+    /// `flags` are the long names of those that were given.
+    Run { tool: T, flags: Vec<String> },
     /// Help, the version or a completion script.
     Print(Vec<u8>),
 }
@@ -48,10 +52,19 @@ fn take_negative_numbers(argument: Arg) -> Arg {
 pub fn parse<T: Tool>(mut words: Vec<OsString>) -> Result<Request<T>> {
     let mut command = command::<T>();
     let mut invocation = T::NAME.to_owned();
-    if let Some(position) = find_subcommand(&command, &words) {
-        // clap wants the subcommand first, but `life -o FILE new` is as clear.
-        words[1..=position].rotate_right(1);
-        invocation = format!("{invocation} {}", words[1].display());
+    if let Some((position, name)) = find_operand(&command, &words, 1) {
+        if command.find_subcommand(&name).is_some() {
+            // clap wants the subcommand first, but `life -o FILE new` is as clear.
+            words[1..=position].rotate_right(1);
+            invocation = format!("{invocation} {name}");
+            if let Some((at, operand)) = find_operand(&command, &words, 2)
+                && let Some(operands) = T::expand_operand(&name, &operand)
+            {
+                words.splice(at..=at, operands.into_iter().map(OsString::from));
+            }
+        } else if let Some(meant) = similar_subcommand(&command, &name) {
+            bail!("{} is not a command or a file; did you mean '{meant}'?", excerpt(name));
+        }
     }
     let matches = match command.try_get_matches_from_mut(words) {
         Ok(matches) => matches,
@@ -64,22 +77,48 @@ pub fn parse<T: Tool>(mut words: Vec<OsString>) -> Result<Request<T>> {
         clap_complete::generate(shell, &mut command, T::NAME, &mut script);
         return Ok(Request::Print(script));
     }
-    Ok(Request::Run(T::from_arg_matches(&matches)?))
+    let flags = given_flags(&command, &matches);
+    Ok(Request::Run { tool: T::from_arg_matches(&matches)?, flags })
 }
 
-/// The position of the first operand, if it names a subcommand.
-fn find_subcommand(command: &Command, words: &[OsString]) -> Option<usize> {
-    let mut words = words.iter().enumerate().skip(1);
+fn given_flags(command: &Command, matches: &ArgMatches) -> Vec<String> {
+    let subcommand = |(name, matches)| Some((command.find_subcommand(name)?, matches));
+    let (command, matches) =
+        matches.subcommand().and_then(subcommand).unwrap_or((command, matches));
+    let given = matches
+        .ids()
+        .filter(|id| matches.value_source(id.as_str()) == Some(ValueSource::CommandLine));
+    let long_name = |id| command.get_arguments().find(|it| it.get_id() == id)?.get_long();
+    given.filter_map(long_name).map(str::to_owned).collect()
+}
+
+/// The first operand from position `start` on, and its position. None if it comes after `--`.
+fn find_operand(command: &Command, words: &[OsString], start: usize) -> Option<(usize, String)> {
+    let mut words = words.iter().enumerate().skip(start).take_while(|(_, word)| *word != "--");
     while let Some((position, word)) = words.next() {
         let word = word.to_string_lossy();
-        if word == "--" || word == "-" || !word.starts_with('-') {
-            return command.find_subcommand(&*word).map(|_| position);
+        if word == "-" || !word.starts_with('-') {
+            return Some((position, word.into_owned()));
         }
         if is_followed_by_value(command, &word) {
             words.next();
         }
     }
     None
+}
+
+/// What `word` may be a slip for, unless it is a file.
+fn similar_subcommand<'a>(command: &'a Command, word: &str) -> Option<&'a str> {
+    if !word.bytes().all(|byte| byte.is_ascii_alphabetic()) || Path::new(word).exists() {
+        return None;
+    }
+    let word = word.to_ascii_lowercase();
+    let names = command.get_subcommands().map(Command::get_name).chain(["--help", "--version"]);
+    let distances = names.map(|name| (strsim::osa_distance(&word, name.trim_matches('-')), name));
+    let is_near = |&(distance, name): &(usize, &str)| {
+        distance <= word.len().max(3) / 3 || word.len() >= 3 && name.starts_with(&word)
+    };
+    distances.filter(is_near).min().map(|(_, name)| name)
 }
 
 fn is_followed_by_value(command: &Command, flag: &str) -> bool {

@@ -1,5 +1,6 @@
 //! What a command is given to work with.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -18,10 +19,12 @@ pub struct Context {
     pub threads: Threads,
     pub level: Level,
     example: &'static str,
+    /// The long names of the flags on the command line.
+    flags: Vec<String>,
 }
 
 impl Context {
-    pub fn new<T: Tool>(output: Output, common: &Common) -> Result<Self> {
+    pub fn new<T: Tool>(output: Output, common: &Common, flags: Vec<String>) -> Result<Self> {
         let level = match std::env::var_os("PIPELAB_SIMD").filter(|cap| !cap.is_empty()) {
             None => Level::new(),
             Some(cap) => {
@@ -37,7 +40,20 @@ impl Context {
             threads: Threads(common.threads),
             level,
             example: T::EXAMPLE,
+            flags,
         })
+    }
+
+    /// Whether the user has given this flag, and not left it at its default.
+    pub fn has_flag(&self, name: &str) -> bool {
+        self.flags.iter().any(|flag| flag == name)
+    }
+
+    /// Says that a flag does nothing in this run, if the user has given it.
+    pub fn note_idle(&self, flag: &str, why: impl Display) {
+        if self.has_flag(flag) {
+            console::note(format_args!("--{flag} has no effect {why}"));
+        }
     }
 
     pub fn has_color(&self) -> bool {

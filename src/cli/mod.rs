@@ -5,6 +5,7 @@ pub mod automata;
 pub mod birds;
 pub mod ca_run;
 mod context;
+mod endings;
 #[cfg(test)]
 mod interface;
 pub mod life;
@@ -33,6 +34,17 @@ pub trait Tool: Parser {
 
     fn common(&self) -> &Common;
     fn run(self, context: &Context) -> Result<Answer>;
+
+    /// Whether this run writes what a file name with `ending` promises.
+    fn writes(&self, ending: &str) -> bool;
+
+    /// The command that makes a file with `ending`, if there is one.
+    fn command_for(ending: &str) -> Option<&'static str>;
+
+    /// The operands that the first operand of `command` is short for, if it is.
+    fn expand_operand(_command: &str, _operand: &str) -> Option<Vec<String>> {
+        None
+    }
 }
 
 /// How a run ended that answered all of its input.
@@ -73,12 +85,13 @@ fn run<T: Tool>() -> Result<Answer> {
         Request::Print(text) => {
             write_to(None, |output| Ok(output.write(text).map(|()| Answer::Yes)?))
         }
-        Request::Run(tool) => {
+        Request::Run { tool, flags } => {
             if tool.common().quiet {
                 console::silence_notes();
             }
             write_to(tool.common().output.clone(), |output| {
-                let context = Context::new::<T>(output.clone(), tool.common())?;
+                let context = Context::new::<T>(output.clone(), tool.common(), flags)?;
+                endings::check(&tool, &context);
                 watcher::start(output.clone());
                 tool.run(&context)
             })

@@ -23,9 +23,16 @@ const STILL_FORMATS: [&str; 4] = ["pdf", "svg", "png", "text"];
 
 impl Format {
     pub fn of_file(path: &Path) -> Option<Self> {
-        let extension = path.extension()?.to_str()?;
-        Self::from_str(if extension.eq_ignore_ascii_case("txt") { "text" } else { extension }, true)
-            .ok()
+        Self::of_ending(path.extension()?.to_str()?)
+    }
+
+    fn of_ending(ending: &str) -> Option<Self> {
+        Self::from_str(if ending.eq_ignore_ascii_case("txt") { "text" } else { ending }, true).ok()
+    }
+
+    /// Whether a picture is what a name with `ending` promises, if `--to` has `named` its format.
+    pub fn suits(named: Option<Self>, ending: &str) -> bool {
+        named.is_none() || named == Self::of_ending(ending)
     }
 
     /// The format that `--to` names, or else the extension of the output. `choices` is for messages.
@@ -67,7 +74,7 @@ pub struct ChartArgs {
     /// Draw pdf, svg, png or text [default: by -o; text on a terminal]
     #[arg(long, value_name = "FORMAT", ignore_case = true, hide_possible_values = true)]
     #[arg(value_parser = PossibleValuesParser::new(STILL_FORMATS).try_map(|name| Format::from_str(&name, true)))]
-    to: Option<Format>,
+    pub to: Option<Format>,
 
     /// The title of the chart
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]

@@ -33,7 +33,7 @@ pub struct Strategy {
 
     /// The edits to apply, such as 3, 1-4 or free,rate
     #[arg(long, value_name = "LIST", default_value = "1-5", value_parser = steps)]
-    steps: BTreeSet<Step>,
+    steps: Vec<BTreeSet<Step>>,
 
     /// The rating that is Neutral
     #[arg(long, value_name = "X", default_value = "2.5", value_parser = threshold)]
@@ -41,7 +41,7 @@ pub struct Strategy {
 
     /// The genres to approve
     #[arg(long, value_name = "LIST", default_value = "Puzzle,Games")]
-    genres: String,
+    genres: Vec<String>,
 
     /// The release years to approve
     #[arg(long, value_name = "A-B", default_value = "2010-2016", value_parser = years)]
@@ -79,10 +79,25 @@ impl Tool for Strategy {
         &self.common
     }
 
+    fn writes(&self, ending: &str) -> bool {
+        // Without edit 1 the delimiter is that of the input, which may well be a tab.
+        let may_have_tabs = self.delimiter == b'\t' || !self.steps().contains(&Step::Delimit);
+        ending == "csv" || ending == "tsv" && may_have_tabs
+    }
+
+    fn command_for(ending: &str) -> Option<&'static str> {
+        (ending == "tsv").then_some("strategy --delimiter tab")
+    }
+
     fn run(self, context: &Context) -> Result<Answer> {
-        let genres = self.genres.split(',').map(str::trim).filter(|genre| !genre.is_empty());
+        let genres = self
+            .genres
+            .iter()
+            .flat_map(|list| list.split(','))
+            .map(str::trim)
+            .filter(|genre| !genre.is_empty());
         let edits = Edits {
-            steps: self.steps.clone(),
+            steps: self.steps(),
             delimiter: self.delimiter,
             threshold: self.threshold,
             criteria: Criteria {
@@ -111,11 +126,16 @@ impl Tool for Strategy {
         context.output.flush()?;
         rejects.as_ref().map(Output::finish).transpose()?;
         self.report(&summary);
+        note_idle_flags(&edits, &summary, context);
         Ok(Answer::Yes)
     }
 }
 
 impl Strategy {
+    fn steps(&self) -> BTreeSet<Step> {
+        self.steps.iter().flatten().copied().collect()
+    }
+
     fn create_rejects(&self, path: &Path) -> Result<Output> {
         let output = self.common.output.as_deref().unwrap_or(Path::new("-"));
         let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
@@ -134,7 +154,9 @@ impl Strategy {
     }
 
     fn report(&self, summary: &Summary) {
-        let tally @ Tally { kept, dropped, rejected, repaired, approved, formulas } = summary.tally;
+        let tally @ Tally { kept, dropped, rejected, repaired, approved, formulas, .. } =
+            summary.tally;
+        summary.notes.iter().for_each(console::note);
         if let Some((path, first)) = self.rejects.as_ref().zip(summary.first_bad.as_ref()) {
             let (rows, path) = (plural(rejected, "bad row"), path.display());
             console::note(format_args!("{rows} set aside in {path}; the first is {first}"));
@@ -149,6 +171,35 @@ impl Strategy {
             let read = tally.read();
             console::report(format_args!(
                 "read={read} kept={kept} dropped={dropped} repaired={repaired} rejected={rejected} approved={approved}"
+            ));
+        }
+    }
+}
+
+fn note_idle_flags(edits: &Edits, summary: &Summary, context: &Context) {
+    let lacks = |step| !edits.steps.contains(&step);
+    let Tally { worded, genres_met, kept, dropped, .. } = summary.tally;
+    // Without edit 1, the flag still serves to read a table that has an unusual delimiter.
+    if lacks(Step::Delimit) && !summary.delimiters.contains(&edits.delimiter) {
+        context.note_idle("delimiter", "without the edit 'delimit'");
+    }
+    if lacks(Step::Rate) && lacks(Step::Approve) {
+        context.note_idle("threshold", "without the edit 'rate' or 'approve'");
+    } else if worded > 0 {
+        let ratings = plural(worded, "rating");
+        context.note_idle(
+            "threshold",
+            format_args!("on {ratings} in words; give it where stars are rated"),
+        );
+    }
+    if lacks(Step::Approve) {
+        context.note_idle("genres", "without the edit 'approve'");
+        context.note_idle("years", "without the edit 'approve'");
+    } else if context.has_flag("genres") && kept + dropped > 0 {
+        for (_, genre) in edits.criteria.genres_of(edits.criteria.genre_bits() & !genres_met) {
+            console::note(format_args!(
+                "no game has the genre {}, so none is approved",
+                excerpt(genre)
             ));
         }
     }

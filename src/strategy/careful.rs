@@ -1,15 +1,18 @@
 //! Reads any record: with quotes, over several lines, or in need of repair.
 //!
 //! A quote at the start of a field is either RFC 4180 quoting or just the first character of a
-//! name, and real files have both. The reading that gives a good row wins. One line is tried
-//! before several, and a reading over several lines is dropped if it would swallow a good row.
+//! name, and real files have both. It is quoting if it is closed in the proper way, on this line or
+//! a later one, and the record then fits the header. The exception is a table without quoting, in
+//! which one name starts with a quote and a later one ends with it: the record between them holds
+//! whole rows, and has more delimiters than the header.
 
 use bstr::ByteSlice;
 use memchr::memchr;
 
-use super::header::{Header, without_padding};
-use super::split::{Misfit, Row, Splitter};
-use super::tokens::{self, Quotes, Token};
+use super::header::Header;
+use super::split::{MOST_SURPLUS, Misfit, Row, Splitter};
+use super::tokens::{Quotes, Token};
+use crate::text::fields::is_fence;
 
 /// A quote that is not closed within this many bytes is a stray one.
 const LONGEST_RECORD: usize = 1 << 20;
@@ -24,6 +27,8 @@ pub enum Rest {
 pub enum Outcome {
     /// The row is in [`Careful::row`].
     Good,
+    /// The same, but the lines of a quoted field would be good rows too.
+    Doubtful,
     Bad(Misfit),
     /// An empty row, or the header again.
     Skipped,
@@ -41,62 +46,71 @@ impl Careful {
     /// line end. None if that depends on what follows `text`.
     pub fn read(&mut self, header: &Header, text: &[u8], rest: Rest) -> Option<(usize, Outcome)> {
         let line = &text[..memchr(b'\n', text).unwrap_or(text.len())];
-        let is_filler = |byte: &u8| *byte == header.delimiter || b" \t\"".contains(byte);
-        let is_empty = line.iter().all(is_filler)
-            && line.split(|&byte| byte != b'"').all(|quotes| matches!(quotes.len(), 0 | 2));
-        if is_empty || header.is_repeated_by(line) {
+        if header.dialect.is_filler(line) || is_fence(line) || header.is_repeated_by(line) {
             return Some((line.len() + 1, Outcome::Skipped));
         }
         let outcome = |fit: Result<(), Misfit>| fit.map_or_else(Outcome::Bad, |()| Outcome::Good);
-        let (alone, open_quote) = self.read_line(header, line);
-        // Only in the last field can a line that is good by itself be the start of a longer row.
-        let may_go_on = open_quote.is_some_and(|quote| {
-            alone.is_err() || self.row.fields.last().is_some_and(|last| last.start == quote)
-        });
-        if !may_go_on {
+        let (alone, has_open_quote) = self.read_line(header, line);
+        if !has_open_quote {
             return Some((line.len() + 1, outcome(alone)));
         }
 
-        let window = &text[..text.len().min(LONGEST_RECORD)];
-        let cut = tokens::cut(window, header.delimiter, Quotes::Honoured, &mut self.tokens);
-        if cut.open.is_some() && rest == Rest::MayFollow && window.len() < LONGEST_RECORD {
+        let (window, most) =
+            (&text[..text.len().min(LONGEST_RECORD)], header.roles.len() + MOST_SURPLUS);
+        let cut = header.dialect.cut(window, Quotes::Honoured, most, &mut self.tokens);
+        if cut.is_open && rest == Rest::MayFollow && window.len() < LONGEST_RECORD {
             return None;
         }
-        let has_all_fields = self.tokens.len() == header.roles.len();
-        if cut.end > line.len() && cut.end < window.len() {
+        if cut.end > line.len() && window.get(cut.end) == Some(&b'\n') {
             let record = &text[..cut.end];
+            let surplus = self.tokens.get(header.roles.len()..);
+            let has_all_fields =
+                surplus.is_some_and(|it| it.iter().all(|token| token.start == token.end));
             // The last line holds the fields after the quoted one, and may well look like a row.
-            let mut swallowed = record[line.len() + 1..].lines();
+            let mut later_lines = record[line.len() + 1..].lines();
             if alone.is_err() {
-                swallowed.next_back();
+                later_lines.next_back();
             }
-            if !swallowed.any(|line| self.is_good_row(header, line)) {
-                let fit = self.read_as(header, record, Quotes::Honoured).0;
-                if fit.is_ok() || has_all_fields && alone.is_err() {
+            let holds_rows = later_lines.any(|line| self.is_good_row(header, line));
+            match (self.read_as(header, record, Quotes::Honoured).0, has_all_fields, holds_rows) {
+                (Ok(()), true, true) => return Some((record.len() + 1, Outcome::Doubtful)),
+                (fit @ Ok(()), _, false) | (fit, true, false) => {
                     return Some((record.len() + 1, outcome(fit)));
                 }
+                _ => {}
             }
         }
-        Some((
-            line.len() + 1,
-            outcome(self.read_line(header, line).0.map_err(|misfit| match misfit {
-                Misfit::Count(_) => Misfit::Unclosed,
-                other => other,
-            })),
-        ))
+        let alone = self.read_line(header, line).0.map_err(|misfit| match misfit {
+            Misfit::Count(_) => Misfit::Unclosed,
+            other => other,
+        });
+        Some((line.len() + 1, outcome(alone)))
     }
 
     pub fn is_good_row(&mut self, header: &Header, line: &[u8]) -> bool {
         line.iter().any(u8::is_ascii_digit) && self.read_line(header, line).0.is_ok()
     }
 
-    /// Also returns where a quote is opened that the line does not close.
-    fn read_line(&mut self, header: &Header, line: &[u8]) -> (Result<(), Misfit>, Option<usize>) {
-        let (mut fit, open_quote) = self.read_as(header, line, Quotes::Honoured);
-        let mut has_stray_quote = open_quote.is_some();
+    /// Whether a line is a good row after a number that has no title, as R's `write.table` saves
+    /// it. A bare number before a comma is more likely the start of a name, as in `1,000 Tiles`.
+    pub fn has_row_number(&mut self, header: &Header, line: &[u8]) -> bool {
+        header.dialect.cut(line, Quotes::Honoured, header.roles.len() + 2, &mut self.tokens);
+        let (first, others) = (self.tokens[0], &self.tokens[1..]);
+        first.raw(line).to_str().is_ok_and(|it| it.parse::<u64>().is_ok())
+            && (first.is_quoted || header.dialect.delimiter != b',')
+            && others.len() == header.roles.len()
+            && others.last().is_some_and(|last| last.start < last.end)
+            && self.splitter.split(header, line, others, &mut self.row).is_ok()
+    }
+
+    /// Also returns whether a quote is opened that the line does not close.
+    fn read_line(&mut self, header: &Header, line: &[u8]) -> (Result<(), Misfit>, bool) {
+        let (mut fit, has_open_quote) = self.read_as(header, line, Quotes::Honoured);
+        let mut has_stray_quote = has_open_quote;
         if fit.is_err() && self.tokens.iter().any(|token| token.is_quoted) {
             // Only a quoted piece of a longer name, as in `"Hi", Inc.`, is read a second way.
-            let is_clean = |field: &Token| !matches!(field.raw(line), [b'"', .., b'"']);
+            let is_clean =
+                |field: &Token| !matches!(field.raw(line).trim_ascii(), [b'"', .., b'"']);
             if self.read_as(header, line, Quotes::Ordinary).0.is_ok()
                 && self.row.fields.iter().all(is_clean)
             {
@@ -104,7 +118,7 @@ impl Careful {
             }
         }
         self.row.is_repaired |= has_stray_quote;
-        (fit, open_quote)
+        (fit, has_open_quote)
     }
 
     fn read_as(
@@ -112,15 +126,12 @@ impl Careful {
         header: &Header,
         record: &[u8],
         quotes: Quotes,
-    ) -> (Result<(), Misfit>, Option<usize>) {
-        let record =
-            if header.is_padded { without_padding(record, header.delimiter) } else { record };
+    ) -> (Result<(), Misfit>, bool) {
         if record.len() > LONGEST_RECORD {
             self.tokens.clear();
-            return (Err(Misfit::TooLong), None);
+            return (Err(Misfit::TooLong), false);
         }
-        let cut = tokens::cut(record, header.delimiter, quotes, &mut self.tokens);
-        let fit = self.splitter.split(header, record, &self.tokens, &mut self.row);
-        (fit, cut.open.map(|index| self.tokens[index].start))
+        let cut = header.dialect.cut(record, quotes, usize::MAX, &mut self.tokens);
+        (self.splitter.split(header, record, &self.tokens, &mut self.row), cut.is_open)
     }
 }

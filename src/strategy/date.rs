@@ -1,5 +1,6 @@
 //! The year of a date. Day and month may come in either order, but must make a real date.
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
@@ -37,8 +38,51 @@ static SPELLED_OUT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is fixed")
 });
 
-/// None if `field` is no date.
-pub fn year(field: &[u8]) -> Option<Year> {
+/// A time of day, with any fraction and zone.
+static TIME: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r"(?x-u) \d\d?:\d\d (?: :\d\d (?:[.,]\d+)? )? (?: [\x20A-Za-z]* [-+]\d\d:?(?:\d\d)? )?";
+    Regex::new(pattern).expect("the pattern is fixed")
+});
+
+/// Four digits among other words are a year only within these.
+const LIKELY_YEARS: RangeInclusive<Year> = 1900..=2099;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Date {
+    pub year: Year,
+    pub place: YearPlace,
+}
+
+/// Where the year stands in a date of three short numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum YearPlace {
+    /// It is not such a date.
+    Plain,
+    Last,
+    First,
+    /// As in `12-06-30`. The last number is taken.
+    Either,
+}
+
+impl Date {
+    fn plain(year: Year) -> Self {
+        Self { year, place: YearPlace::Plain }
+    }
+}
+
+/// Reads a field of the column of dates. None if no year can be made out.
+pub fn read(field: &[u8]) -> Option<Date> {
+    in_three_parts(field).or_else(|| in_any_language(field).map(Date::plain))
+}
+
+/// Whether a piece of text is a date, although it stands where a name or a genre could.
+pub fn is_surely_one(text: &[u8]) -> bool {
+    in_three_parts(text).is_some()
+}
+
+/// Numbers, or a month in English.
+pub fn in_three_parts(field: &[u8]) -> Option<Date> {
     let field = field.trim_ascii();
     if !field.last()?.is_ascii_alphanumeric() || !field.iter().any(u8::is_ascii_digit) {
         return None;
@@ -47,37 +91,91 @@ pub fn year(field: &[u8]) -> Option<Year> {
     if let Some(start) = tail.len().checked_sub(field.len()) {
         tail[start..].copy_from_slice(field);
         if let Some(year) = classic_year(&tail, field.len()) {
-            return Some(year);
+            return Some(Date::plain(year));
         }
     }
-    any_year(field)
+    in_any_three_parts(field)
 }
 
-fn any_year(field: &[u8]) -> Option<Year> {
+fn in_any_three_parts(field: &[u8]) -> Option<Date> {
+    let separator = *field.iter().find(|byte| !byte.is_ascii_alphanumeric())?;
     // Most dates are three numbers, which need no pattern to be compiled.
     if field.iter().all(|byte| byte.is_ascii_digit() || b"/-.".contains(byte)) {
         let mut parts = field.split(|byte| !byte.is_ascii_digit());
         return match [parts.next(), parts.next(), parts.next(), parts.next()] {
-            [Some(first), Some(second), Some(third), None] => year_of([first, second, third]),
+            [Some(first), Some(second), Some(third), None] => {
+                date_of([first, second, third], separator)
+            }
             _ => None,
         };
     }
     let parts = SPELLED_OUT.captures(field)?;
-    year_of([&parts[1], &parts[2], &parts[3]])
+    date_of([&parts[1], &parts[2], &parts[3]], separator)
 }
 
-fn year_of([first, second, third]: [&[u8]; 3]) -> Option<Year> {
+fn date_of([first, second, third]: [&[u8]; 3], separator: u8) -> Option<Date> {
     let is_date = |year, month, day| is_date(year, month, day) == Some(true);
-    if first.len() == 4 && first[0].is_ascii_digit() {
-        return number(first).filter(|&year| is_date(year, second, third));
+    let at_start = full_year(first).filter(|&year| is_date(year, second, third));
+    let at_end = full_year(third)
+        .filter(|&year| is_date(year, second, first) || is_date(year, first, second));
+    if first.len() == 4 && number(first).is_some() {
+        return at_start.map(Date::plain);
     }
-    let year = match (third.len(), number(third)?) {
-        (4, year) => year,
-        (2, year @ ..=LAST_SHORT_YEAR) => 2000 + year,
-        (2, year) => 1900 + year,
-        _ => return None,
+    if third.len() == 4 || number(first).and(number(second)).is_none() {
+        return at_end.map(Date::plain);
+    }
+    // Nobody who starts with the year writes 12.06.30 or 11/7/08.
+    let may_start = separator == b'-' || separator == b'/' && second.len() == 2;
+    match (at_start.filter(|_| may_start), at_end) {
+        (Some(other), Some(year)) if other == year => Some(Date::plain(year)),
+        (Some(_), Some(year)) => Some(Date { year, place: YearPlace::Either }),
+        (None, Some(year)) => Some(Date { year, place: YearPlace::Last }),
+        (Some(year), None) if number(first)? > 31 => Some(Date { year, place: YearPlace::First }),
+        _ => None,
+    }
+}
+
+/// The year that two or four digits stand for.
+pub fn full_year(digits: &[u8]) -> Option<Year> {
+    match (digits.len(), number(digits)?) {
+        (4, year) => Some(year),
+        (2, year @ ..=LAST_SHORT_YEAR) => Some(2000 + year),
+        (2, year) => Some(1900 + year),
+        _ => None,
+    }
+}
+
+/// One year among any words, as in `14 de mayo de 2012`, `2012年5月14日` or `14-mei-12`. The other
+/// numbers must do as a day and a month.
+fn in_any_language(field: &[u8]) -> Option<Year> {
+    let text = if field.contains(&b':') { TIME.replace(field, b" ") } else { field.into() };
+    let text = text.trim_ascii();
+    let mut numbers: Vec<_> =
+        text.split(|byte| !byte.is_ascii_digit()).filter(|it| !it.is_empty()).take(4).collect();
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+    let words = || text.split(|byte| !is_letter(byte)).filter(|word| !word.is_empty());
+    if let [compact] = numbers[..]
+        && compact.len() == 8
+    {
+        numbers = vec![&compact[..4], &compact[4..6], &compact[6..]];
+    }
+    let position = match numbers[..] {
+        [day, _] if numbers.iter().all(|it| it.len() <= 2) => {
+            let has_month_between = text.starts_with(day) && text.last()?.is_ascii_digit();
+            (has_month_between && words().next().is_some()).then_some(1)?
+        }
+        _ => numbers.iter().position(|digits| digits.len() == 4)?,
     };
-    (is_date(year, second, first) || is_date(year, first, second)).then_some(year)
+    let year = full_year(numbers.remove(position)).filter(|it| LIKELY_YEARS.contains(it))?;
+    let is_date = |month, day| is_date(year, month, day);
+    let is_real = match numbers[..] {
+        [] => true,
+        [month] if words().next().is_none() => is_date(month, b"1")?,
+        [day] => words().find_map(|month| is_date(month, day)).or(is_date(b"1", day))?,
+        [a, b] => is_date(a, b) == Some(true) || position > 0 && is_date(b, a) == Some(true),
+        _ => false,
+    };
+    is_real.then_some(year)
 }
 
 fn is_date(year: Year, month: &[u8], day: &[u8]) -> Option<bool> {
@@ -98,7 +196,7 @@ fn number(digits: &[u8]) -> Option<u16> {
 
 /// A short cut for `3/08/2008` and `30/07/2008` that does not branch on which of the two it is.
 ///
-/// `tail` ends with the field, which has `length` bytes. None means only: ask [`year`].
+/// `tail` ends with the field, which has `length` bytes. None means only: ask [`read`].
 #[inline(always)]
 pub fn classic_year(tail: &[u8; 10], length: usize) -> Option<Year> {
     // An exclusive or with the pattern leaves 0 to 9 for each digit and 0 for each slash. Adding the
@@ -128,6 +226,10 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
 
+    fn year(text: &str) -> Option<Year> {
+        read(text.as_bytes()).map(|date| date.year)
+    }
+
     #[test]
     fn spellings() {
         for date in [
@@ -144,33 +246,81 @@ mod tests {
             "2008-08-03T07:00:00Z",
             "2008-08-03 07:00:00.5+02:00",
             "8/3/08 7:00 PM",
+            "3 augustus 2008",
+            "3-mrt-08",
+            "3. März 2008",
+            "1er août 2008",
+            "3 de agosto de 2008",
+            "3 августа 2008 г.",
+            "2008年8月3日",
+            "2008. 8. 3.",
+            "2008. augusztus 3.",
+            "Sun Aug  3 07:00:00 UTC 2008",
+            "dimanche 3 août 2008 à 07:00 +0200",
+            "August 2008",
+            "2008-08",
+            "20080803",
+            "2008",
         ] {
-            assert_eq!(year(date.as_bytes()), Some(2008), "{date}");
+            assert_eq!(year(date), Some(2008), "{date}");
         }
-        assert_eq!([year(b"1/1/68"), year(b"1/1/69")], [Some(2068), Some(1969)]);
+        assert_eq!([year("1/1/68"), year("1/1/69")], [Some(2068), Some(1969)]);
         for bad in [
             "",
-            "2008",
             "39663",
+            "5120",
+            "15853568",
             "29/02/2009",
+            "30 February 2008",
+            "32 mei 2008",
             "13/13/2008",
+            "2008-30-08",
+            "31/02/11",
             "0/1/2008",
             "1/1/200",
-            "3 Foo 2008",
-            "1/1/2008 x",
+            "May-12",
+            "14 mei",
+            "2008-2009",
+            "3 1 1 2008",
+            "4.5",
         ] {
-            assert_eq!(year(bad.as_bytes()), None, "{bad}");
+            assert_eq!(year(bad), None, "{bad}");
         }
+    }
+
+    #[test]
+    fn a_short_year_has_a_place() {
+        for (text, year, place) in [
+            ("12-06-30", 2030, YearPlace::Either),
+            ("12/06/30 07:00", 2030, YearPlace::Either),
+            ("12-06-12", 2012, YearPlace::Plain),
+            ("12-Jun-30", 2030, YearPlace::Plain),
+            ("06/30/12", 2012, YearPlace::Last),
+            ("12.06.30", 2030, YearPlace::Last),
+            ("11/7/08", 2008, YearPlace::Last),
+            ("98-06-30", 1998, YearPlace::First),
+        ] {
+            assert_eq!(read(text.as_bytes()), Some(Date { year, place }), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_name_with_a_year_is_not_surely_a_date() {
+        assert!(is_surely_one(b" 3 Aug 2008") && !is_surely_one(b"Front 2 1942"));
     }
 
     proptest! {
         #![proptest_config(seeded(5000))]
         #[test]
-        fn the_short_cut_agrees(field in "[0-3 ]?[0-9][/:][01][0-9]/[12][0-9][0-9][0-9/]") {
+        fn the_short_cut_agrees_and_takes_every_classic_date(
+            field in "[0-3 ]?[0-9][/:][01][0-9]/[12][0-9][0-9][0-9/]",
+        ) {
             let line = format!("7{field}");
-            if let Some(quick) = classic_year(line.as_bytes().last_chunk().unwrap(), field.len()) {
-                prop_assert_eq!(Some(quick), any_year(field.as_bytes()));
-            }
+            let quick = classic_year(line.as_bytes().last_chunk().unwrap(), field.len());
+            let slow = in_any_three_parts(field.as_bytes()).map(|date| date.year);
+            let is_classic = field.starts_with(|c: char| c.is_ascii_digit()) && !field.starts_with("29/02")
+                && field[field.len() - 7..][..2] <= *"12";
+            prop_assert!(quick == slow || quick.is_none() && !is_classic);
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use bstr::{BString, ByteSlice};
 
-use super::tokens::{self, Quotes};
+use super::dialect::Dialect;
+use super::tokens::Quotes;
 use crate::text::fields::MOST_TITLE_LINES;
 use crate::text::{Fault, Input};
 
@@ -53,8 +54,7 @@ impl Role {
     }
 
     fn of(title: &[u8]) -> Self {
-        let title = title.trim_ascii().replace("_", " ");
-        let is_it = |role: &Self| title.eq_ignore_ascii_case(role.title().as_bytes());
+        let is_it = |role: &Self| letters_of(title).eq(letters_of(role.title().as_bytes()));
         Self::KNOWN.into_iter().find(is_it).unwrap_or(Self::Other)
     }
 
@@ -69,11 +69,9 @@ pub struct Header {
     pub line: u64,
     /// The line as it was read.
     pub text: BString,
-    pub delimiter: u8,
+    pub dialect: Dialect,
     pub titles: Vec<BString>,
     pub roles: Vec<Role>,
-    /// Whether spaces follow the header, and so are no part of any row's last field either.
-    pub is_padded: bool,
     /// The lines above it that are not blank, with their numbers.
     pub preamble: Vec<(u64, BString)>,
 }
@@ -81,7 +79,7 @@ pub struct Header {
 impl Header {
     /// Reads up to the first line that names two known columns.
     pub fn read(input: &mut Input, chosen_delimiter: u8) -> Result<Self, Fault> {
-        let mut delimiters = vec![b',', b';', b'\t', chosen_delimiter];
+        let mut delimiters = vec![b'|', b',', b';', b'\t', chosen_delimiter];
         let mut preamble: Vec<(u64, BString)> = Vec::new();
         while preamble.len() as u64 <= MOST_TITLE_LINES
             && let Some(line) = input.next_line()?
@@ -107,28 +105,22 @@ impl Header {
         Err(match preamble.first() {
             Some(&(line, _)) => Fault::at(
                 line,
-                "there is no header: expected columns such as Name and Price, between commas, semicolons or tabs",
+                "there is no header: expected columns such as Name and Price, between commas, semicolons, tabs or bars",
             ),
             None => Fault::new("the input holds no table"),
         })
     }
 
     fn parse(line: u64, text: &[u8], delimiter: u8) -> Self {
-        let content = without_padding(text, delimiter);
-        let mut tokens = Vec::new();
-        tokens::cut(
-            &content[..content.len().min(1 << 20)],
-            delimiter,
-            Quotes::Honoured,
-            &mut tokens,
-        );
+        let content = &text[..text.len().min(1 << 20)];
+        let (dialect, mut tokens) = (Dialect::of_header(content, delimiter), Vec::new());
+        dialect.cut(content, Quotes::Honoured, usize::MAX, &mut tokens);
         let mut titles: Vec<BString> =
             tokens.iter().map(|token| token.value(content).to_vec().into()).collect();
         // A spreadsheet pads the header with delimiters to the length of the longest row.
         while titles.pop_if(|title| title.is_empty()).is_some() {}
         let roles = titles.iter().map(|title| Role::of(title)).collect();
-        let is_padded = content.len() < text.len();
-        Self { line, text: text.into(), delimiter, titles, roles, is_padded, preamble: Vec::new() }
+        Self { line, text: text.into(), dialect, titles, roles, preamble: Vec::new() }
     }
 
     fn known_count(&self) -> usize {
@@ -153,6 +145,12 @@ impl Header {
         Ok(self)
     }
 
+    /// Adds a column without a title in front.
+    pub fn add_row_numbers(&mut self) {
+        self.titles.insert(0, BString::default());
+        self.roles.insert(0, Role::Other);
+    }
+
     pub fn find(&self, role: Role) -> Option<usize> {
         self.roles.iter().position(|other| other.is_like(role))
     }
@@ -171,12 +169,8 @@ impl Header {
     }
 }
 
-/// Trims spaces and tabs from the end, but no delimiter.
-pub fn without_padding(mut text: &[u8], delimiter: u8) -> &[u8] {
-    while let [rest @ .., last @ (b' ' | b'\t')] = text
-        && *last != delimiter
-    {
-        text = rest;
-    }
-    text
+/// What counts in a title, so that `Average.User.Rating` and `average_user_rating` are the same.
+pub fn letters_of(title: &[u8]) -> impl Iterator<Item = u8> {
+    let is_gap = |byte: &u8| byte.is_ascii_whitespace() || b"_.-".contains(byte);
+    title.iter().filter(move |byte| !is_gap(byte)).map(u8::to_ascii_lowercase)
 }

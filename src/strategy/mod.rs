@@ -7,6 +7,8 @@
 
 mod careful;
 mod date;
+mod dialect;
+mod doubts;
 pub mod edits;
 mod header;
 mod quick;

@@ -6,13 +6,15 @@ use bstr::ByteSlice;
 use memchr::memchr_iter;
 
 use super::careful::{Careful, Outcome, Rest};
+use super::date::{self, Date, YearPlace};
+use super::doubts::{Doubts, Remark};
 use super::edits::rate::Grade;
 use super::edits::{Edits, Layout, Source, Step, approve, free};
 use super::header::{Header, Role};
 use super::split::Row;
 use super::tokens::find_break;
-use super::values;
-use crate::text::Page;
+use super::values::{self, Rating};
+use crate::text::{Page, excerpt};
 
 /// The first characters that make a spreadsheet take a cell for a formula.
 pub const FORMULA_MARKS: &[u8] = b"=+-@\t";
@@ -26,6 +28,10 @@ pub struct Tally {
     pub approved: u64,
     /// Cells that were written with `=` in front.
     pub formulas: u64,
+    /// Rows whose rating was a word already.
+    pub worded: u64,
+    /// A bit for each of the wanted genres that some row has.
+    pub genres_met: u64,
 }
 
 impl Tally {
@@ -42,6 +48,8 @@ impl AddAssign for Tally {
         self.repaired += other.repaired;
         self.approved += other.approved;
         self.formulas += other.formulas;
+        self.worded += other.worded;
+        self.genres_met |= other.genres_met;
     }
 }
 
@@ -53,6 +61,8 @@ pub struct Job<'a> {
     pub keeps_only_free: bool,
     /// The position of Genres, if rows are to be approved.
     pub approves_by: Option<usize>,
+    /// The bits of all the wanted genres, or none if rows are not to be approved.
+    genre_bits: u64,
     /// Whether a bad row ends the run.
     pub is_strict: bool,
 }
@@ -64,14 +74,15 @@ pub struct Yield {
     pub tally: Tally,
     /// The bad rows, verbatim.
     pub rejects: Vec<u8>,
-    /// The first bad row: how many lines come before it, and what is wrong.
-    pub first_bad: Option<(u64, String)>,
+    pub first_bad: Option<Remark>,
+    pub doubts: Doubts,
 }
 
 impl Yield {
     pub fn clear(&mut self) {
         (self.page.length, self.tally, self.first_bad) = (0, Tally::default(), None);
         self.rejects.clear();
+        self.doubts = Doubts::default();
     }
 }
 
@@ -80,7 +91,19 @@ impl<'a> Job<'a> {
         let keeps_only_free = edits.steps.contains(&Step::Free);
         let approves_by =
             header.find(Role::Genres).filter(|_| edits.steps.contains(&Step::Approve));
-        Self { edits, header, layout, keeps_only_free, approves_by, is_strict }
+        let genre_bits = approves_by.map_or(0, |_| edits.criteria.genre_bits());
+        Self { edits, header, layout, keeps_only_free, approves_by, genre_bits, is_strict }
+    }
+
+    /// Looks in one row for the wanted genres that no row has had yet.
+    #[inline(always)]
+    pub fn meet_genres(&self, tally: &mut Tally, has_genre: impl Fn(&str) -> bool) {
+        if tally.genres_met != self.genre_bits {
+            for (bit, wanted) in self.edits.criteria.genres_of(self.genre_bits & !tally.genres_met)
+            {
+                tally.genres_met |= u64::from(has_genre(wanted)) << bit;
+            }
+        }
     }
 
     pub fn write_header(&self, result: &mut Yield) {
@@ -102,18 +125,31 @@ impl<'a> Job<'a> {
     ) -> Option<usize> {
         let (length, outcome) = careful.read(&self.header, &text[start..], rest)?;
         let record = &text[start..start + length];
+        let lines_before = || memchr_iter(b'\n', &text[..start]).count() as u64;
         match outcome {
             Outcome::Skipped => {}
-            Outcome::Good => self.edit(&careful.row, record, result),
+            Outcome::Good | Outcome::Doubtful => {
+                if matches!(outcome, Outcome::Doubtful) {
+                    let remark = "a quote opens here, and the lines up to its end are read as one field, although they look like rows";
+                    result
+                        .doubts
+                        .swallowed_rows
+                        .get_or_insert_with(|| (lines_before(), remark.into()));
+                }
+                if let Some(date) = careful.row.date.filter(|it| !result.doubts.has_met(it.place)) {
+                    result.doubts.meet(date.place);
+                    let remark = self.doubt_of(date, &careful.row, record);
+                    result.doubts.short_date =
+                        remark.map(|it| (lines_before(), it)).or(result.doubts.short_date.take());
+                }
+                self.edit(&careful.row, record, result);
+            }
             Outcome::Bad(misfit) => {
                 result.tally.rejected += 1;
                 result.rejects.extend_from_slice(record);
-                result.first_bad.get_or_insert_with(|| {
-                    (
-                        memchr_iter(b'\n', &text[..start]).count() as u64,
-                        misfit.describe(&self.header, record),
-                    )
-                });
+                result
+                    .first_bad
+                    .get_or_insert_with(|| (lines_before(), misfit.describe(&self.header, record)));
                 if self.is_strict {
                     return Some(text.len());
                 }
@@ -122,18 +158,34 @@ impl<'a> Job<'a> {
         Some(start + length)
     }
 
+    /// What to say of a date whose year matters, and is not certain.
+    fn doubt_of(&self, date: Date, row: &Row, record: &[u8]) -> Option<String> {
+        self.approves_by.filter(|_| date.place == YearPlace::Either)?;
+        let text = row.fields[self.header.find(Role::Date)?].raw(record).trim_ascii();
+        let first = text.iter().position(u8::is_ascii_digit)?;
+        let (year, other) = (date.year, date::full_year(text.get(first..first + 2)?)?);
+        Some(format!(
+            "{} is taken to be in {year}, but could be in {other}; write years with four digits",
+            excerpt(text)
+        ))
+    }
+
     fn edit(&self, row: &Row, record: &[u8], result: &mut Yield) {
+        let has_genre = |wanted: &str| {
+            self.approves_by
+                .is_some_and(|at| approve::includes(&row.fields[at].value(record), wanted))
+        };
+        self.meet_genres(&mut result.tally, has_genre);
         result.tally.repaired += u64::from(row.is_repaired);
+        result.tally.worded += u64::from(matches!(row.rating, Rating::Graded(_)));
         if self.keeps_only_free && !free::keeps(row.price) {
             result.tally.dropped += 1;
             return;
         }
         let grade = Grade::of(row.rating, self.edits.threshold);
-        let is_approved = (self.approves_by).is_some_and(|genres| {
-            self.edits.criteria.approve(grade, row.year, |wanted| {
-                approve::includes(&row.fields[genres].value(record), wanted)
-            })
-        });
+        let year = row.date.map(|date| date.year);
+        let is_approved =
+            self.approves_by.is_some() && self.edits.criteria.approve(grade, year, has_genre);
         result.tally.kept += 1;
         result.tally.approved += u64::from(is_approved);
         for column in &self.layout.columns {
@@ -152,9 +204,10 @@ impl<'a> Job<'a> {
     fn write_cell(&self, cell: &[u8], result: &mut Yield) {
         let delimiter = self.layout.delimiter;
         let is_guarded = self.edits.guards_formulas && is_formula(cell);
-        result.tally.formulas += u64::from(!is_guarded && cell.starts_with(b"="));
+        result.tally.formulas += u64::from(!is_guarded && after_line_ends(cell).starts_with(b"="));
         let page = &mut result.page;
-        let needs_quotes = cell.starts_with(b"\"") || find_break(cell, delimiter).is_some();
+        let needs_quotes =
+            cell.trim_ascii_start().starts_with(b"\"") || find_break(cell, delimiter).is_some();
         if needs_quotes {
             page.push(b"\"");
         }
@@ -173,11 +226,16 @@ impl<'a> Job<'a> {
 
 /// A signed number is a number to a spreadsheet too.
 fn is_formula(cell: &[u8]) -> bool {
-    match cell {
+    match after_line_ends(cell) {
         [b'+' | b'-', rest @ ..] if rest.first().is_some_and(u8::is_ascii_digit) => {
             !values::is_size(rest)
         }
         [first, ..] => FORMULA_MARKS.contains(first),
         [] => false,
     }
+}
+
+/// A spreadsheet skips the line ends at the start of a cell, and runs what is behind them.
+fn after_line_ends(cell: &[u8]) -> &[u8] {
+    if cell.starts_with(b"\n") { cell.trim_ascii_start() } else { cell }
 }

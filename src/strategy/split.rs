@@ -9,14 +9,17 @@
 //! must look the part, and no genre is a number: so they pin the text down. Here Size can only be
 //! `51200`. Every way to split is tried, and the row is good if exactly one fits.
 
-use super::date::{self, Year};
+use bstr::ByteSlice;
+
+use super::date::{self, Date};
 use super::header::{Header, Role};
 use super::tokens::Token;
 use super::values::{self, Price, Rating};
+use crate::text::fields::names_a_total;
 use crate::text::{excerpt, plural};
 
 /// The search is cut off beyond this many surplus tokens, or steps.
-const MOST_SURPLUS: usize = 200;
+pub const MOST_SURPLUS: usize = 200;
 const MOST_STEPS: usize = 100_000;
 
 /// A row whose fields are known and valid.
@@ -24,7 +27,7 @@ pub struct Row {
     pub fields: Vec<Token>,
     pub rating: Rating,
     pub price: Price,
-    pub year: Option<Year>,
+    pub date: Option<Date>,
     /// Whether a name, a developer or a spread list was put together again.
     pub is_repaired: bool,
 }
@@ -35,7 +38,7 @@ impl Default for Row {
             fields: Vec::new(),
             rating: Rating::Missing,
             price: Price::Missing,
-            year: None,
+            date: None,
             is_repaired: false,
         }
     }
@@ -53,7 +56,17 @@ pub enum Misfit {
 
 impl Misfit {
     pub fn describe(self, header: &Header, text: &[u8]) -> String {
+        let delimiter = header.dialect.delimiter;
+        let mut cells = text.split(|&byte| byte == delimiter).map(|it| it.trim_with(|c| c == '"'));
+        let first = cells.next().unwrap_or_default();
         match self {
+            _ if names_a_total(first) => "this is a row of totals, and no game".to_owned(),
+            Self::Count(_) | Self::Ambiguous if cells.all(|cell| cell.trim_ascii().is_empty()) => {
+                format!(
+                    "the row holds only {}, as a title or a remark does",
+                    excerpt(first.trim_ascii())
+                )
+            }
             Self::Count(count) => format!(
                 "the row has {} and the header has {}",
                 plural(count, "field"),
@@ -75,7 +88,7 @@ impl Misfit {
             }
             Self::Ambiguous => format!(
                 "it is not certain which '{}' ends a field; put quotes around the field that holds one",
-                header.delimiter as char
+                delimiter as char
             ),
             Self::Unclosed => "a quote is opened and never closed".to_owned(),
             Self::TooLong => "the row is longer than the limit of 1 MiB".to_owned(),
@@ -122,11 +135,11 @@ impl Splitter {
                 Role::Date => {
                     // A date usually ends the line, where trailing spaces mean nothing.
                     field.end = field.start + raw.trim_ascii_end().len();
-                    row.year = if field.end == field.start {
-                        None
-                    } else {
-                        Some(date::year(raw).ok_or(invalid)?)
-                    };
+                    row.date = date::read(raw);
+                    let is_whole = tokens.len() == count || !may_be_cut_date(header, text, *field);
+                    if !(row.date.is_some() && is_whole || values::is_missing(raw)) {
+                        return Err(invalid);
+                    }
                 }
                 _ if tokens.len() == count && !suits(role, raw) => return Err(invalid),
                 _ => {}
@@ -158,7 +171,8 @@ impl Splitter {
                     return Err(Misfit::Ambiguous);
                 }
                 let is_spread = role == Role::Genres && !candidate.is_bare_list(first, end - 1);
-                field.spread_by = is_spread.then_some(header.delimiter);
+                let is_padded = role == Role::Genres && header.dialect.trims_fields();
+                field.spread_by = (is_spread || is_padded).then_some(header.dialect);
                 row.is_repaired |= role != Role::Genres || is_spread;
             }
             row.fields.push(field);
@@ -220,7 +234,8 @@ struct Candidate<'a> {
 impl Candidate<'_> {
     /// Whether these tokens, as they stand, are a list between commas.
     fn is_bare_list(&self, first: usize, last: usize) -> bool {
-        self.header.delimiter == b',' && !self.tokens[first..=last].iter().any(|it| it.is_quoted)
+        self.header.dialect.delimiter == b','
+            && !self.tokens[first..=last].iter().any(|it| it.is_quoted)
     }
 
     /// The column and the token that alone spoil the row, if all its surplus is taken for genres.
@@ -247,7 +262,7 @@ impl Candidate<'_> {
             && !last.is_quoted
             && match role {
                 // A date in a name means that the name has swallowed the rest of a row.
-                Role::Name | Role::Developer => date::year(last.raw(self.text)).is_none(),
+                Role::Name | Role::Developer => !date::is_surely_one(last.raw(self.text)),
                 // A list is of numbers or of words: an ID does not run on into a name.
                 Role::Other => {
                     values::is_number(first.raw(self.text))
@@ -256,6 +271,16 @@ impl Candidate<'_> {
                 _ => false,
             }
     }
+}
+
+/// Whether a field may be only the end of a date with a comma, such as `Aug 3, 2012`.
+fn may_be_cut_date(header: &Header, text: &[u8], field: Token) -> bool {
+    let before = text[..field.start].rsplit(|&byte| byte == b',').nth(1).unwrap_or_default();
+    header.dialect.delimiter == b','
+        && !field.is_quoted
+        && !date::is_surely_one(field.raw(text))
+        && (field.raw(text).starts_with(b" ")
+            || before.iter().any(u8::is_ascii_digit) && !values::is_number(before))
 }
 
 pub fn rating(role: Role, raw: &[u8]) -> Option<Rating> {
@@ -269,11 +294,11 @@ fn suits(role: Role, raw: &[u8]) -> bool {
         Role::Stars | Role::Rating => rating(role, raw).is_some(),
         Role::Price => values::price(raw).is_some(),
         Role::Size => values::is_size(raw),
-        Role::Date => raw.trim_ascii().is_empty() || date::year(raw).is_some(),
+        Role::Date => values::is_missing(raw) || date::read(raw).is_some(),
         Role::Genres => {
             let has_digit = raw.iter().fold(false, |found, byte| found | byte.is_ascii_digit());
             !raw.starts_with(b"\"")
-                && !(has_digit && (values::is_number(raw) || date::year(raw).is_some()))
+                && !(has_digit && (values::is_number(raw) || date::is_surely_one(raw)))
         }
         Role::Name | Role::Developer | Role::Approved | Role::Other => true,
     }

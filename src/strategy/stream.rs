@@ -4,12 +4,15 @@
 //! block starts with a record, and reports a last record that may go on. In that rare case the next
 //! block is done again, in order, with that unfinished record in front.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use bstr::BString;
 use fearless_simd::Level;
 use memchr::memchr_iter;
 
 use super::careful::{Careful, Rest};
+use super::doubts::Doubts;
 use super::edits::{Edits, Layout};
 use super::header::Header;
 use super::quick::{Plan, Quick};
@@ -37,6 +40,11 @@ pub struct Stream<'a> {
 pub struct Summary {
     pub tally: Tally,
     pub first_bad: Option<Fault>,
+    pub notes: Vec<Fault>,
+    /// The delimiters that the files have.
+    pub delimiters: BTreeSet<u8>,
+    /// Of the file that is being read.
+    doubts: Doubts,
     layout: Option<Layout>,
     /// The header that the last rejects stand under.
     rejects_header: Option<BString>,
@@ -97,12 +105,20 @@ impl Stream<'_> {
 
         let mut result = Yield::default();
         take_carefully(&job, &mut Careful::default(), &unfinished.text, Rest::Nothing, &mut result);
-        self.hand_in(&job, &mut result, (&name, unfinished.first_line), summary)
+        self.hand_in(&job, &mut result, (&name, unfinished.first_line), summary)?;
+        let notes = std::mem::take(&mut summary.doubts).into_notes();
+        summary.notes.extend(notes.map(|note| note.of_file(&name)));
+        Ok(())
     }
 
     /// Reads a file's header and, for the first file, writes ours.
     fn begin(&self, input: &mut Input, summary: &mut Summary) -> Result<Job<'_>> {
-        let header = Header::read(input, self.edits.delimiter)?;
+        let mut header = Header::read(input, self.edits.delimiter)?;
+        if input.peek_line()?.is_some_and(|it| Careful::default().has_row_number(&header, it.text))
+        {
+            header.add_row_numbers();
+        }
+        summary.delimiters.insert(header.dialect.delimiter);
         let mut layout = self.edits.layout(&header)?;
         if let Some((line, _)) =
             header.preamble.iter().find(|(_, text)| Careful::default().is_good_row(&header, text))
@@ -135,6 +151,7 @@ impl Stream<'_> {
     ) -> Result<()> {
         self.output.write(result.page.text())?;
         summary.tally += result.tally;
+        summary.doubts.merge(std::mem::take(&mut result.doubts), first_line.saturating_sub(1));
         console::advance(result.tally.read());
         let Some((lines_before, cause)) = result.first_bad.take() else { return Ok(()) };
         let line = first_line + lines_before;

@@ -42,6 +42,7 @@ struct Run {
     rejects: String,
     tally: Tally,
     first_bad: Option<String>,
+    notes: Vec<String>,
 }
 
 fn run(table: &str, steps: &[Step], way: Way) -> Run {
@@ -70,6 +71,7 @@ fn run(table: &str, steps: &[Step], way: Way) -> Run {
         output,
         rejects,
         tally: summary.tally,
+        notes: summary.notes.iter().map(ToString::to_string).collect(),
         first_bad: summary.first_bad.map(|fault| fault.to_string()),
     }
 }
@@ -84,22 +86,41 @@ fn games() -> impl Strategy<Value = [&'static str; 8]> {
     let text = || {
         one_of(
             &["Go", "Fun, Inc.", "007", "Ünï "],
-            &["", "a;b", "\"Hi\", you", "\"Open", "12\"", "two\nlines", "a\n\nb", "=1+1", LONG],
+            &[
+                "",
+                "a;b",
+                "\"Hi\", you",
+                "\"Open",
+                " \"Hi\"",
+                "a,b\nc",
+                "12\"",
+                "two\nlines",
+                "a\n\nb",
+                "=1+1",
+                LONG,
+            ],
         )
     };
     [
         text(),
-        one_of(&["", "4", "2.5", "1.5"], &["2,5", "2.50", " 5", "2.5000001"]),
+        one_of(&["", "4", "2.5", "1.5"], &["NA", "2,5", "2.50", " 5", "2.5000001"]),
         one_of(&["0", "0", "0.99"], &["", "$0", "0,00", "0.00000000"]),
         text(),
         one_of(&["51200"], &["", "1.5E+07", "12345678901234567"]),
         one_of(
             &["Games,Puzzle", "Puzzle,Board,Games", "Games"],
-            &["", "Games, Puzzle", "Puzzles,Games", "3D,Games,Puzzle"],
+            &[
+                "",
+                "Games, Puzzle",
+                "Puzzles,Games",
+                "3D,Games,Puzzle",
+                "Games|Puzzle",
+                "['Games', 'Puzzle']",
+            ],
         ),
         one_of(
             &["3/05/2009", "18/01/2010", "31/12/2016", "1/01/2017"],
-            &["", "2012-02-29", "11/7/12", "Aug 3, 2012"],
+            &["", "2012-02-29", "11/7/12", "Aug 3, 2012", "3 mei 2012", "12-06-30", "NA"],
         ),
         text(),
     ]
@@ -110,7 +131,7 @@ fn quoted(field: &str) -> String {
 }
 
 fn quoted_if_needed(field: &str, delimiter: char) -> String {
-    if field.contains([delimiter, '\n']) || field.starts_with('"') {
+    if field.contains([delimiter, '\n']) || field.trim_start().starts_with('"') {
         quoted(field)
     } else {
         field.to_owned()
@@ -168,7 +189,7 @@ fn model([name, rating, price, developer, _, genres, date, _]: [&str; 8]) -> Opt
     let rating = number(rating).map_or("", |stars| {
         ["Negative", "Neutral", "Positive"][(stars.total_cmp(&2.5) as i8 + 1) as usize]
     });
-    let has = |wanted| genres.split(',').any(|genre| genre.trim() == wanted);
+    let has = |wanted| genres.split(|c: char| !c.is_alphanumeric()).any(|genre| genre == wanted);
     let is_in_time = ["2010", "2012", "2016", "/7/12"].iter().any(|year| date.contains(year));
     let approved = if rating == "Positive" && has("Puzzle") && has("Games") && is_in_time {
         "yes"
@@ -225,7 +246,8 @@ proptest! {
 
     #[test]
     fn a_row_without_quotes_is_right_or_rejected(game in games()) {
-        // A line break or a decimal comma without quotes can make a different row that is valid.
+        // Without quotes, a line break, a decimal comma or a name in quotes is a different row.
+        prop_assume!(!game.contains(&" \"Hi\""));
         prop_assume!(!game.concat().contains('\n') && !game[1..3].concat().contains(','));
         let result = run(&format!("{}\n{}\n", TITLES[..7].join(","), game[..7].join(",")), &Step::ALL, CAREFUL);
         let expected = model(game).filter(|_| result.tally.rejected == 0).unwrap_or_default();

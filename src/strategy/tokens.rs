@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 use memchr::memchr;
 
+use super::dialect::Dialect;
+
 /// What stands between two delimiters. A field is one token, or several that belong together.
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
@@ -12,8 +14,8 @@ pub struct Token {
     pub start: usize,
     pub end: usize,
     pub is_quoted: bool,
-    /// For a list with a cell for each item, the delimiter between the cells.
-    pub spread_by: Option<u8>,
+    /// For a list with a cell for each item, what stands between the cells.
+    pub spread_by: Option<Dialect>,
 }
 
 impl Token {
@@ -23,8 +25,10 @@ impl Token {
 
     pub fn value(self, text: &[u8]) -> Cow<'_, [u8]> {
         let raw = self.raw(text);
-        if let Some(delimiter) = self.spread_by {
-            let mut items = raw.replace([delimiter], ",");
+        if let Some(dialect) = self.spread_by {
+            let cells = raw.split(|&byte| byte == dialect.delimiter);
+            let cells = cells.map(|it| if dialect.trims_fields() { it.trim_ascii() } else { it });
+            let mut items = bstr::join(",", cells);
             items.retain(|&byte| byte != b'"');
             items.into()
         } else if self.is_quoted && raw.contains(&b'"') {
@@ -37,41 +41,51 @@ impl Token {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quotes {
-    /// A quote that starts a token opens it, if it is closed as RFC 4180 says.
+    /// A quote that starts a token, after any spaces, opens it if it is closed as RFC 4180 says.
     Honoured,
     Ordinary,
 }
 
 pub struct Cut {
-    /// Where the record ends: at its line end, or at the end of the text.
+    /// Where the record ends: at its line end, or at the end of the text. If it has too many
+    /// tokens, where the last one ends.
     pub end: usize,
-    /// The first token whose quote was still open at the end of the text, and so was taken as an
-    /// ordinary character.
-    pub open: Option<usize>,
+    /// Whether a quote was still open at the end of the text, and so was taken as an ordinary
+    /// character.
+    pub is_open: bool,
 }
 
 /// Cuts the record that `text` starts with. It runs over a line end only inside quotes.
-pub fn cut(text: &[u8], delimiter: u8, quotes: Quotes, tokens: &mut Vec<Token>) -> Cut {
+///
+/// It stops at `most` tokens. Else lines that each close a quote and open another would be one
+/// record, to be gone through again for each of them.
+pub fn cut(
+    text: &[u8],
+    delimiter: u8,
+    quotes: Quotes,
+    most: usize,
+    tokens: &mut Vec<Token>,
+) -> Cut {
     tokens.clear();
-    let (mut start, mut open) = (0, None);
+    let (mut start, mut is_open) = (0, false);
     loop {
-        let closing = match text.get(start) {
-            Some(b'"') if quotes == Quotes::Honoured => find_closing(text, start + 1, delimiter),
+        let first = start
+            + text[start..].iter().take_while(|&&byte| byte == b' ' && delimiter != b' ').count();
+        let closing = match text.get(first) {
+            Some(b'"') if quotes == Quotes::Honoured => find_closing(text, first + 1, delimiter),
             _ => Closing::Improper,
         };
         let end = if let Closing::At { quote, end } = closing {
-            tokens.push(Token { start: start + 1, end: quote, is_quoted: true, spread_by: None });
+            tokens.push(Token { start: first + 1, end: quote, is_quoted: true, spread_by: None });
             end
         } else {
-            if matches!(closing, Closing::Absent) {
-                open.get_or_insert(tokens.len());
-            }
+            is_open |= matches!(closing, Closing::Absent);
             let end = start + find_break(&text[start..], delimiter).unwrap_or(text.len() - start);
             tokens.push(Token { start, end, is_quoted: false, spread_by: None });
             end
         };
-        if text.get(end) != Some(&delimiter) {
-            return Cut { end, open };
+        if text.get(end) != Some(&delimiter) || tokens.len() == most {
+            return Cut { end, is_open };
         }
         start = end + 1;
     }

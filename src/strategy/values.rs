@@ -35,9 +35,18 @@ pub enum Price {
     Positive,
 }
 
+/// Whether a field is empty, or says so as R, pandas, SQL or a spreadsheet does.
+pub fn is_missing(field: &[u8]) -> bool {
+    const WORDS: [&str; 13] =
+        ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "NaT", "NULL", r"\N", "None", "nil", "-", "?"];
+    let field = field.trim_ascii();
+    !field.last().is_some_and(u8::is_ascii_digit)
+        && WORDS.iter().any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
+}
+
 pub fn rating(field: &[u8]) -> Option<Rating> {
     let field = field.trim_ascii();
-    if field.is_empty() {
+    if is_missing(field) {
         return Some(Rating::Missing);
     }
     if let Some(grade) = Grade::named(field) {
@@ -56,14 +65,15 @@ pub fn rating(field: &[u8]) -> Option<Rating> {
 
 pub fn price(field: &[u8]) -> Option<Price> {
     let mut amount = mantissa(field.trim_ascii());
-    if amount.is_empty() {
-        return Some(Price::Missing);
+    if is_missing(amount) {
+        // An accounting format writes zero as a dash, so one without a currency could be either.
+        return (amount != b"-").then_some(Price::Missing);
     }
     if !is_decimal(amount) {
         let without =
             |sign: &&[u8]| amount.strip_prefix(*sign).or_else(|| amount.strip_suffix(*sign));
         amount = trim_any_space(CURRENCIES.iter().find_map(without).unwrap_or(amount));
-        if !is_amount(amount) {
+        if !is_amount(amount) && amount != b"-" {
             return None;
         }
     }
@@ -74,15 +84,16 @@ pub fn price(field: &[u8]) -> Option<Price> {
     })
 }
 
-/// Whether a field is empty or a number of bytes, perhaps as `1.59E+07`.
+/// Whether a field is missing or a number of bytes, perhaps as `1.59E+07`.
 pub fn is_size(field: &[u8]) -> bool {
     let field = field.trim_ascii();
     match field.iter().position(|byte| byte.eq_ignore_ascii_case(&b'e')) {
+        _ if is_missing(field) => true,
         Some(at) => {
             let exponent = &field[at + 1..];
             is_decimal(&field[..at]) && is_digits(exponent.strip_prefix(b"+").unwrap_or(exponent))
         }
-        None => field.is_empty() || is_amount(field),
+        None => is_amount(field),
     }
 }
 
@@ -151,14 +162,26 @@ mod tests {
 
     #[test]
     fn prices() {
-        for zero in ["0", "0.0", "0,00", "$0", " 0 ", "€ 0,00", "0,00\u{a0}€", "000", ".0", "0E+00"]
-        {
+        for zero in [
+            "0",
+            "0.0",
+            "0,00",
+            "$0",
+            " 0 ",
+            "€ 0,00",
+            "0,00\u{a0}€",
+            "000",
+            ".0",
+            "0E+00",
+            " $-   ",
+            "- €",
+        ] {
             assert_eq!(price(zero.as_bytes()), Some(Price::Zero), "{zero}");
         }
         for positive in ["0.01", "$1,299.00", "1.299,00 €", "007", "9.9E-01"] {
             assert_eq!(price(positive.as_bytes()), Some(Price::Positive), "{positive}");
         }
-        for bad in ["free", "-1", "$", ".", "0.0.0", "1e3", "0 0", "NaN"] {
+        for bad in ["free", "-1", "$", ".", "0.0.0", "1e3", "0 0", "-"] {
             assert_eq!(price(bad.as_bytes()), None, "{bad}");
         }
         assert_eq!(price(b"0,00\xa0\x80"), Some(Price::Zero));
@@ -176,8 +199,17 @@ mod tests {
         ] {
             assert_eq!(rating(text.as_bytes()), Some(Rating::Stars(stars)));
         }
-        for bad in ["5.5", "-1", "NaN", "good", "1e0"] {
+        for bad in ["5.5", "-1", "inf", "good", "1e0"] {
             assert_eq!(rating(bad.as_bytes()), None, "{bad}");
+        }
+    }
+
+    #[test]
+    fn missing_values() {
+        for word in ["", " ", "NA", "n/a", "#N/A", "<NA>", "nan", "NULL", r"\N", "None", "?"] {
+            let word = word.as_bytes();
+            assert_eq!((rating(word), price(word)), (Some(Rating::Missing), Some(Price::Missing)));
+            assert!(is_size(word) && !is_number(word));
         }
     }
 

@@ -11,14 +11,16 @@ use clap::builder::TypedValueParser;
 
 pub use self::play::PlayArgs;
 pub use self::shelf::{Shelf, ShelfArgs};
+use super::Context;
 use super::values::{self, Seed};
 use crate::automata::engine::{Choice, Settings};
 use crate::automata::format::{self, FrameReader};
 pub use crate::automata::history::FrameSink;
 use crate::automata::history::{self, Edit, Length, Plan, Selection};
 use crate::automata::{
-    Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, RuleSpec, World, percentage,
+    Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, Rule, RuleSpec, World, percentage,
 };
+use crate::text::console;
 
 /// The rule and the shape of a world.
 #[derive(Args)]
@@ -74,7 +76,11 @@ impl WorldArgs {
     }
 
     pub fn empty(&self, shelf: &mut Shelf, defaults: &Defaults) -> Result<Frame> {
-        Ok(self.create(shelf, defaults)?.0)
+        let frame = self.create(shelf, defaults)?.0;
+        if frame.world == World::INFINITE {
+            shelf.context.note_idle("size", "on an empty world that is infinite");
+        }
+        Ok(frame)
     }
 
     /// The last frame of `file`, changed as the flags say.
@@ -194,6 +200,10 @@ impl RunArgs {
         self.generations == Some(Length::Endless) && !self.until_stable && self.at.is_empty()
     }
 
+    pub fn shows_one_frame(&self) -> bool {
+        self.last || self.at.len() == 1
+    }
+
     /// Runs for `default` generations, unless the flags say how many. `seed` replaces that of
     /// the last frame.
     pub fn run(
@@ -207,6 +217,10 @@ impl RunArgs {
             if self.until_stable { Length::Endless } else { Length::Generations(default) };
         let length = self.generations.unwrap_or(default);
         ensure!(!(self.last && self.is_endless()), "an endless run has no last frame; use --every");
+        let context = shelf.context;
+        if !self.at.is_empty() && self.generations.is_some() {
+            console::note("-n has no effect with --at, which runs as far as it needs");
+        }
         let selection = match self.every {
             _ if sink.wants_last_only() && self.at.is_empty() => Selection::Last,
             Some(step) => Selection::Every(step),
@@ -219,7 +233,9 @@ impl RunArgs {
         if let Some(seed) = seed {
             edit = Some(Box::new(move |frame: &mut Frame| {
                 frame.seed = seed;
-                edit.map_or(Ok(()), |edit| edit(frame))
+                edit.map_or(Ok(()), |edit| edit(frame))?;
+                note_idle_seed(context, &frame.rule);
+                Ok(())
             }));
         }
         let plan = Plan {
@@ -230,6 +246,13 @@ impl RunArgs {
             engine: self.engine.settings(shelf),
         };
         follow(shelf, self.file.as_deref(), spec, plan, sink)
+    }
+}
+
+/// For a `--seed` that serves only the rule, and no random fill.
+pub fn note_idle_seed(context: &Context, rule: &Rule) {
+    if rule.transport().is_none() {
+        context.note_idle("seed", format_args!("under {rule}, which draws no lots"));
     }
 }
 

@@ -56,7 +56,7 @@ impl<'a> Shelf<'a> {
         let path = Path::new(name);
         let has_extension =
             path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it == *known));
-        let is_path = name.contains('/') && path.exists();
+        let is_path = path.is_file() || name.contains('/') && path.exists();
         let rule = match self.library.rule(name) {
             Ok(rule) if !has_extension => rule,
             Err(cause) if !has_extension && !is_path => {

@@ -106,6 +106,10 @@ impl ExperimentArgs {
             }
         }
         choice.finish().map_err(Error::msg)?;
+        if chosen.iter().all(|planet| planet.air_density == 0.0) {
+            context
+                .note_idle("drag", "where no planet has air: that takes an 'air density' above 0");
+        }
         Ok(chosen)
     }
 

@@ -14,7 +14,8 @@ use self::experiment::read_planets;
 use self::play::PlayArgs;
 use self::plot::PlotArgs;
 use self::tables::{AimArgs, FlyArgs, SummaryArgs};
-use super::{Answer, Common, Context, Tool};
+use super::picture::Format;
+use super::{Answer, Common, Context, Tool, endings};
 use crate::ballistics::table::{Record, records};
 use crate::ballistics::trajectory::push_name;
 use crate::ballistics::{BIRDS_EXAMPLE, Bird, planets_example};
@@ -81,6 +82,20 @@ impl Tool for Birds {
 
     fn common(&self) -> &Common {
         &self.common
+    }
+
+    fn writes(&self, ending: &str) -> bool {
+        match &self.command {
+            Some(Command::Plot(args)) => Format::suits(args.chart.to, ending),
+            _ => ending == "tsv",
+        }
+    }
+
+    fn command_for(ending: &str) -> Option<&'static str> {
+        match ending {
+            "tsv" => Some("birds fly"),
+            _ => endings::STILL_PICTURES.contains(&ending).then_some("birds plot"),
+        }
     }
 
     fn run(self, context: &Context) -> Result<Answer> {

@@ -13,7 +13,7 @@ use crate::text::{InFile, Input, Wait, console};
 #[derive(Args)]
 pub struct PlotArgs {
     #[command(flatten)]
-    chart: ChartArgs,
+    pub chart: ChartArgs,
     #[command(flatten)]
     experiment: ExperimentArgs,
     #[command(flatten)]

@@ -18,8 +18,9 @@ use self::target::{Target, TargetArgs};
 use super::automata::{
     self, Defaults, FrameSink, PlayArgs, RunArgs, Shelf, ShelfArgs, SoupArgs, WorldArgs,
 };
+use super::picture::Format;
 use super::values::{self, Seed};
-use super::{Answer, Common, Context, Tool};
+use super::{Answer, Common, Context, Tool, endings};
 use crate::automata::transport::Start;
 use crate::automata::{Edge, Frame, Generation, Glyphs, Rule};
 use crate::figure::hex;
@@ -103,6 +104,7 @@ fn starts() -> impl TypedValueParser<Value = Start> {
 impl NewArgs {
     fn frame(&self, shelf: &mut Shelf) -> Result<Frame> {
         let mut frame = Frame { seed: self.seed.resolve(), ..self.world.empty(shelf, &NEW_WORLD)? };
+        automata::note_idle_seed(shelf.context, &frame.rule);
         let Some(start) = self.start else { return Ok(frame) };
         ensure!(frame.rule.transport().is_some(), "--start needs --rule Transport");
         start.draw(&mut frame)?;
@@ -148,6 +150,33 @@ impl Tool for CaRun {
 
     fn common(&self) -> &Common {
         &self.common
+    }
+
+    fn writes(&self, ending: &str) -> bool {
+        match &self.command {
+            None => self.run.target.suits(ending),
+            Some(
+                Command::Run(Targeted { target, .. }) | Command::Convert(Targeted { target, .. }),
+            ) => target.suits(ending),
+            Some(Command::New(_) | Command::Random(_) | Command::Paint(_)) => {
+                TargetArgs::default().suits(ending)
+            }
+            Some(Command::Play(_)) => ending == "rle",
+            Some(Command::Render(args)) => Format::suits(args.to, ending),
+            Some(Command::Plot(args)) => Format::suits(args.chart.to, ending),
+            Some(Command::Stats(_) | Command::Adaptivity(_) | Command::Rules(_)) => ending == "tsv",
+        }
+    }
+
+    fn command_for(ending: &str) -> Option<&'static str> {
+        match ending {
+            "tsv" => Some("ca-run stats"),
+            _ if endings::PATTERNS.contains(&ending) => Some("ca-run convert"),
+            _ if ending == "gif" || endings::STILL_PICTURES.contains(&ending) => {
+                Some("ca-run render")
+            }
+            _ => None,
+        }
     }
 
     fn run(self, context: &Context) -> Result<Answer> {

@@ -23,7 +23,7 @@ const LONGEST_FILM: usize = 512 << 20;
 pub struct RenderArgs {
     /// Draw gif, pdf, svg, png or text [default: by -o; text on a terminal]
     #[arg(long, value_name = "FORMAT", ignore_case = true, hide_possible_values = true)]
-    to: Option<Format>,
+    pub to: Option<Format>,
 
     /// The side of a cell in pixels [default: 3, or what suits the size]
     #[arg(long, value_name = "N", value_parser = |text: &str| values::count_between(text, 1, 1000))]
@@ -69,6 +69,13 @@ impl RenderArgs {
         let context = shelf.context;
         let medium = Format::resolve(self.to, context, "gif|pdf|svg|png|text")?.medium(context);
         ensure!(!self.run.args.is_endless(), "an endless run has no picture; give -n a number");
+        if medium.is_some() {
+            context.note_idle("delay", "on a picture that is no GIF");
+            context.note_idle("every", "on a picture that is no GIF: it shows the last frame");
+        }
+        if let Some(Medium::Text(_)) = medium {
+            context.note_idle("scale", "on text");
+        }
         let mut film = Film { frames: Vec::new(), keeps_all: medium.is_none(), size: 0 };
         self.run.run(shelf, 0, &mut film)?;
 
@@ -105,7 +112,7 @@ pub struct PlotArgs {
     y: Vec<String>,
 
     #[command(flatten)]
-    chart: ChartArgs,
+    pub chart: ChartArgs,
 }
 
 impl PlotArgs {

@@ -18,6 +18,14 @@ pub struct TargetArgs {
     to: Option<Format>,
 }
 
+impl TargetArgs {
+    /// Whether the frames are what a name with `ending` promises.
+    pub fn suits(&self, ending: &str) -> bool {
+        let promised = Format::of_extension(ending.as_ref());
+        promised.is_some() && self.to.is_none_or(|to| Some(to) == promised)
+    }
+}
+
 fn formats() -> impl TypedValueParser<Value = Format> {
     values::named([
         ("rle", Format::Rle),

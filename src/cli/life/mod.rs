@@ -13,6 +13,7 @@ use self::analyze::AnalyzeArgs;
 use self::display::{DisplayArgs, GlyphArgs, Screen};
 use self::place::PlaceArgs;
 use super::automata::{self, Defaults, FrameSink, PlayArgs, Shelf, ShelfArgs, SoupArgs, WorldArgs};
+use super::ca_run::CaRun;
 use super::{Answer, Common, Context, Tool, values};
 use crate::automata::patterns::PATTERNS;
 use crate::automata::{Edge, Frame, Rect};
@@ -97,11 +98,25 @@ impl Tool for Life {
         &self.common
     }
 
+    fn writes(&self, ending: &str) -> bool {
+        match &self.command {
+            Some(Command::Analyze(_)) => ending == "tsv",
+            _ => ending == "cells",
+        }
+    }
+
+    fn command_for(ending: &str) -> Option<&'static str> {
+        CaRun::command_for(ending)
+    }
+
     fn run(self, context: &Context) -> Result<Answer> {
         let screen = |display: &DisplayArgs| Screen::new(display, &context.output);
         let shelf = &mut Shelf::new(self.shelf, context)?;
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(LifeRunArgs { args, display, delay }) => {
+                if args.shows_one_frame() {
+                    context.note_idle("delay", "on a single frame");
+                }
                 args.run(shelf, 1, None, &mut screen(&display).paced(delay))?
             }
             Command::New(Displayed { args, display }) => {

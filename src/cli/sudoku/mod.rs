@@ -21,7 +21,7 @@ use self::play::PlayArgs;
 use self::questions::{CountArgs, ExplainArgs, SearchArgs, SolveArgs};
 use super::{Answer, Common, Context, Tool, values};
 use crate::sudoku::format::Shape;
-use crate::sudoku::game::Command as Move;
+use crate::sudoku::game::{self, Command as Move};
 use crate::sudoku::solve::Solver;
 use crate::sudoku::{Size, Symbols};
 
@@ -129,6 +129,20 @@ impl Tool for Sudoku {
 
     fn common(&self) -> &Common {
         &self.common
+    }
+
+    fn writes(&self, ending: &str) -> bool {
+        matches!((&self.command, ending), (Some(Command::Explain(_) | Command::Info(_)), "tsv"))
+    }
+
+    fn command_for(ending: &str) -> Option<&'static str> {
+        (ending == "tsv").then_some("sudoku explain")
+    }
+
+    fn expand_operand(command: &str, operand: &str) -> Option<Vec<String>> {
+        let words =
+            game::cell_words(operand).filter(|_| matches!(command, "set" | "clear" | "info"));
+        Some(words?.into_iter().map(str::to_owned).collect())
     }
 
     fn run(self, context: &Context) -> Result<Answer> {

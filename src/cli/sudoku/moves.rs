@@ -17,7 +17,7 @@ const MOST_MOVES: usize = 1_000_000;
 
 #[derive(Args)]
 pub struct CellArgs {
-    /// The row, from 1
+    /// The row, from 1; or, for ROW and COL, a name such as r1c2
     row: i64,
 
     /// The column, from 1
@@ -95,6 +95,9 @@ impl RuleArgs {
 
 impl SetArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
+        if !self.rules.strict {
+            context.note_idle("timeout", "on a move without --strict");
+        }
         self.args.run_one(
             context,
             Command::Set(self.cell.position(), self.value.clone()),

@@ -71,6 +71,9 @@ type Solution = Result<Board, Failure>;
 
 impl SolveArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
+        if self.method == Method::Singles && !self.unique {
+            context.note_idle("timeout", "on the method 'singles', which does not search");
+        }
         let want = if self.unique { Want::Unique } else { Want::Any };
         let solve = Solve { solver: self.search.time.solver(context), method: self.method, want };
         let form = Form { boards: Some(&self.print), header: "" };
@@ -174,6 +177,9 @@ impl Question for Check {
 
 impl ExplainArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
+        if self.grade {
+            context.note_idle("no-header", "with --grade, which prints none");
+        }
         let header = if self.grade || self.no_header { "" } else { explain::HEADER };
         let explain = Explain { solver: self.search.time.solver(context), only_grade: self.grade };
         self.search.input.answer_all(context, Form { boards: None, header }, &explain)
@@ -186,21 +192,36 @@ struct Explain {
 }
 
 impl Question for Explain {
-    type Finding = Solution;
+    /// A solution, and whether there are others.
+    type Finding = Result<(Board, bool), Failure>;
 
-    fn examine(&self, puzzles: &[&Board]) -> Vec<Solution> {
-        self.solver.solve_all(puzzles, Want::Any)
+    fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding> {
+        let finding = |(puzzle, solution): (&&Board, Solution)| match solution {
+            Ok(solution) => Ok((solution, false)),
+            // The search for a second solution may be the only part that takes too long.
+            Err(failure @ (Failure::Several | Failure::TimedOut)) => {
+                Ok((self.solver.solve(puzzle)?, failure == Failure::Several))
+            }
+            Err(failure) => Err(failure),
+        };
+        puzzles.iter().zip(self.solver.solve_all(puzzles, Want::Unique)).map(finding).collect()
     }
 
-    fn answer(&self, puzzle: &Puzzle, solution: Solution, text: &mut Vec<u8>) -> Verdict {
+    fn answer(&self, puzzle: &Puzzle, finding: Self::Finding, text: &mut Vec<u8>) -> Verdict {
         let Puzzle { board, symbols, .. } = puzzle;
-        match solution {
-            Ok(_) if self.only_grade => say(text, explain::grade(board).name(), Verdict::Yes),
-            Ok(solution) => {
+        let verdict = match finding {
+            Ok((_, true)) => {
+                Verdict::Noted("the puzzle has several solutions, so no reasoning can finish it")
+            }
+            _ => Verdict::Yes,
+        };
+        match finding {
+            Ok(_) if self.only_grade => say(text, explain::grade(board).name(), verdict),
+            Ok((solution, _)) => {
                 for (number, step) in (1..).zip(explain::steps(board, &solution)) {
                     text.extend(step.row(number, board.size, symbols).bytes());
                 }
-                Verdict::Yes
+                verdict
             }
             Err(failure) if self.only_grade => {
                 say(text, word_for(failure), Verdict::Failed(failure))

@@ -19,6 +19,8 @@ const PUZZLES_IN_FIRST_BATCH: usize = 32;
 /// How one puzzle was answered.
 pub enum Verdict {
     Yes,
+    /// The same, with something to bear in mind.
+    Noted(&'static str),
     /// The answer is no, and the output says why.
     No,
     Failed(Failure),
@@ -48,7 +50,8 @@ struct Batch {
     /// Each puzzle, and what goes before its answer.
     puzzles: Vec<(Puzzle, &'static [u8])>,
     text: Vec<u8>,
-    complaints: Vec<Fault>,
+    /// Each with whether it is only a note.
+    complaints: Vec<(Fault, bool)>,
     has_no: bool,
 }
 
@@ -124,11 +127,15 @@ impl Form<'_> {
             for ((puzzle, gap), finding) in batch.puzzles.drain(..).zip(findings) {
                 batch.text.extend_from_slice(gap);
                 let verdict = question.answer(&puzzle, finding, &mut batch.text);
-                batch.has_no |= !matches!(verdict, Verdict::Yes);
-                if let Verdict::Failed(failure) = verdict {
-                    let cause = failure.describe(puzzle.board.size, &puzzle.symbols);
-                    batch.complaints.push(Fault::at(puzzle.line, cause).of_file(&name));
-                }
+                batch.has_no |= matches!(verdict, Verdict::No | Verdict::Failed(_));
+                let (cause, is_note) = match verdict {
+                    Verdict::Yes | Verdict::No => continue,
+                    Verdict::Noted(note) => (note.to_owned(), true),
+                    Verdict::Failed(failure) => {
+                        (failure.describe(puzzle.board.size, &puzzle.symbols), false)
+                    }
+                };
+                batch.complaints.push((Fault::at(puzzle.line, cause).of_file(&name), is_note));
             }
             console::advance(count);
         };
@@ -138,7 +145,9 @@ impl Form<'_> {
                 output.write(std::mem::take(&mut self.header))?;
             }
             output.write(&batch.text)?;
-            batch.complaints.drain(..).for_each(console::report);
+            for (complaint, is_note) in batch.complaints.drain(..) {
+                if is_note { console::note(complaint) } else { console::report(complaint) }
+            }
             has_no |= batch.has_no;
             Ok(())
         };

@@ -10,12 +10,22 @@ use crate::text::Fault;
 
 #[derive(Clone, Debug)]
 pub struct Criteria {
-    /// A game must have all of these.
+    /// A game must have all of these. None is empty.
     pub genres: Vec<String>,
     pub years: RangeInclusive<Year>,
 }
 
 impl Criteria {
+    /// A bit for each of the first 64 genres.
+    pub fn genre_bits(&self) -> u64 {
+        self.genres.iter().take(64).fold(0, |bits, _| bits << 1 | 1)
+    }
+
+    /// The genres whose bits are in `bits`.
+    pub fn genres_of(&self, bits: u64) -> impl Iterator<Item = (usize, &str)> {
+        crate::bits::ones(bits).map(|at| (at, self.genres[at].as_str()))
+    }
+
     /// `has_genre` is asked last, and only if it matters.
     #[inline(always)]
     pub fn approve(
@@ -36,11 +46,21 @@ impl Criteria {
     }
 }
 
-/// Whether `wanted` is a whole item of a list.
+/// Whether `wanted` is a whole item of a list, such as `Games, Puzzle`, `Games|Puzzle` or
+/// `['Games', 'Puzzle']`.
 pub fn includes(genres: &[u8], wanted: &str) -> bool {
-    genres
-        .split(|&byte| byte == b',')
-        .any(|genre| genre.trim_ascii().eq_ignore_ascii_case(wanted.as_bytes()))
+    const SEPARATORS: &[u8] = b",;|/\t\n\"'";
+    let is_item = |start: usize| {
+        let (before, after) = (&genres[..start], &genres[start + wanted.len()..]);
+        let before = before.iter().rfind(|&&byte| byte != b' ');
+        let is_possessive = matches!(after, [b'\'', b'a'..=b'z', ..]);
+        let after = after.iter().find(|&&byte| byte != b' ');
+        before.is_none_or(|byte| SEPARATORS.contains(byte) || b"[({".contains(byte))
+            && after.is_none_or(|byte| SEPARATORS.contains(byte) || b"])}".contains(byte))
+            && !is_possessive
+    };
+    let mut places = genres.windows(wanted.len()).enumerate();
+    places.any(|(start, text)| text.eq_ignore_ascii_case(wanted.as_bytes()) && is_item(start))
 }
 
 pub fn word(is_approved: bool) -> &'static str {

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use bstr::BString;
 
 use self::approve::Criteria;
-use super::header::Header;
+use super::header::{Header, letters_of};
 use crate::text::{Fault, excerpt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +72,7 @@ impl Edits {
             source: Source::Field(position),
         };
         let mut layout = Layout {
-            delimiter: header.delimiter,
+            delimiter: header.dialect.delimiter,
             columns: header.titles.iter().enumerate().map(column).collect(),
         };
         for step in &self.steps {
@@ -97,12 +97,10 @@ impl Layout {
 
     /// Puts the columns in the order of `first`, so that the rows of a later file line up with it.
     pub(super) fn aligned_with(mut self, first: &Self) -> Result<Self, String> {
-        let key = |column: &Column| {
-            bstr::ByteSlice::replace(column.title.trim_ascii(), "_", " ").to_ascii_lowercase()
-        };
         let mut columns = Vec::new();
         for wanted in &first.columns {
-            let position = self.columns.iter().position(|column| key(column) == key(wanted));
+            let is_it = |column: &Column| letters_of(&column.title).eq(letters_of(&wanted.title));
+            let position = self.columns.iter().position(is_it);
             let missing =
                 || format!("the column {} of the first file is missing", excerpt(&wanted.title));
             columns.push(self.columns.remove(position.ok_or_else(missing)?));

@@ -21,20 +21,23 @@ pub struct Genres<S: Simd> {
 
 impl<S: Simd> Genres<S> {
     /// The list is the first `length` bytes of `window`. None unless every genre starts with a
-    /// letter, ends without a space and has no digit, so that none is a number or a date.
+    /// letter, ends without a space, and has nothing that could make it a number, a date or a list
+    /// of another kind.
     #[inline(always)]
     pub fn new(simd: S, window: &[u8; 64], length: usize) -> Option<Self> {
         let bytes = u8x64::from_slice(simd, window);
         let is_capital = (bytes - b'A').simd_le(u8x64::splat(simd, b'Z' - b'A'));
         let lower_case = is_capital.select(bytes | 0x20, bytes);
         let letters = (lower_case - b'a').simd_le(u8x64::splat(simd, b'z' - b'a')).to_bitmask();
-        let digits = (bytes - b'0').simd_le(u8x64::splat(simd, 9)).to_bitmask();
-        let spaces = bytes.simd_le(u8x64::splat(simd, b' ')).to_bitmask();
+        let spaces = bytes.simd_eq(u8x64::splat(simd, b' ')).to_bitmask();
+        let ampersands = bytes.simd_eq(u8x64::splat(simd, b'&')).to_bitmask();
+        let beyond_ascii = bytes.simd_gt(u8x64::splat(simd, 0x7f)).to_bitmask();
 
         let end = 1u64.checked_shl(length as u32)?;
         let commas = bytes.simd_eq(u8x64::splat(simd, b',')).to_bitmask() & (end - 1);
         let (initials, ends) = (commas << 1 | 1, commas | end);
-        let oddities = (digits & (end - 1)) | (initials & !letters) | (ends >> 1 & spaces);
+        let others = !(letters | spaces | commas | ampersands | beyond_ascii);
+        let oddities = (others & (end - 1)) | (initials & !letters) | (ends >> 1 & spaces);
         (oddities == 0).then_some(Self { lower_case, initials, ends })
     }
 

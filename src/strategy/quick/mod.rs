@@ -20,11 +20,12 @@ pub use self::plan::Plan;
 use self::plan::{Piece, Shape, Slot, Word};
 use super::careful::{Careful, Rest};
 use super::date::{self, Year};
+use super::doubts::Doubts;
 use super::edits::free;
 use super::edits::rate::Grade;
 use super::rows::{Job, Yield};
 use super::split;
-use super::values::{self, Price};
+use super::values::{self, Price, Rating};
 use crate::text::Page;
 
 /// Fields are looked at and copied through a window of this many bytes.
@@ -45,7 +46,8 @@ pub struct Quick {
 
 #[derive(Default)]
 struct Memos {
-    grades: Memo<Grade>,
+    /// Each grade, and whether it was a word already.
+    grades: Memo<(Grade, bool)>,
     prices: Memo<Price>,
 }
 
@@ -83,6 +85,7 @@ impl<'a> Line<'a> {
 
 struct Facts<S: Simd> {
     grade: Grade,
+    was_worded: bool,
     price: Price,
     year: Year,
     genres: Option<Genres<S>>,
@@ -112,7 +115,7 @@ impl Quick {
         result: &mut Yield,
     ) -> usize {
         let Self { index, memos } = self;
-        let lines = index.build(simd, text, job.header.delimiter, &plan.hazards);
+        let lines = index.build(simd, text, job.header.dialect.delimiter, &plan.hazards);
         // The last lines are read from a padded copy.
         let tail_start = text.len().saturating_sub(size_of::<Reach>());
         let mut tail = [0; 2 * size_of::<Reach>()];
@@ -138,7 +141,7 @@ impl Quick {
                 && let (Some(text), Some(starts), Some(shape)) =
                     (reach.first_chunk(), starts, plan.shapes.get(surplus))
                 && let line = (Line { text, starts, shape })
-                && let Some(facts) = inspect(simd, job, line, memos)
+                && let Some(facts) = inspect(simd, job, line, memos, &result.doubts)
             {
                 edit(simd, plan, job, line, &facts, result);
                 continue;
@@ -154,19 +157,35 @@ impl Quick {
 
 /// Checks the typed fields. None if one is not of the usual kind.
 #[inline(always)]
-fn inspect<S: Simd>(simd: S, job: &Job, line: Line, memos: &mut Memos) -> Option<Facts<S>> {
+fn inspect<S: Simd>(
+    simd: S,
+    job: &Job,
+    line: Line,
+    memos: &mut Memos,
+    doubts: &Doubts,
+) -> Option<Facts<S>> {
     let (start, length) = line.span(line.shape.date);
     let (up_to_date, date) = (&line.text[..start + length], &line.text[start..start + length]);
     let year = match up_to_date.last_chunk().and_then(|tail| date::classic_year(tail, length)) {
         Some(year) => year,
-        None => date::year(date).filter(|_| date == date.trim_ascii_end())?,
+        None if date != date.trim_ascii_end() => return None,
+        // The first date of each kind is for the careful reader to take note of.
+        None => date::in_three_parts(date).filter(|it| doubts.has_met(it.place))?.year,
     };
-    let mut facts = Facts { grade: Grade::Unrated, price: Price::Missing, year, genres: None };
+    let mut facts = Facts {
+        grade: Grade::Unrated,
+        was_worded: false,
+        price: Price::Missing,
+        year,
+        genres: None,
+    };
     if let Some((slot, role)) = line.shape.rating {
         let Field { bytes, window } = line.field(slot);
-        let grade =
-            |bytes: &[u8]| Some(Grade::of(split::rating(role, bytes)?, job.edits.threshold));
-        facts.grade = memos.grades.get(bytes, window, grade)?;
+        let grade = |bytes: &[u8]| {
+            let rating = split::rating(role, bytes)?;
+            Some((Grade::of(rating, job.edits.threshold), matches!(rating, Rating::Graded(_))))
+        };
+        (facts.grade, facts.was_worded) = memos.grades.get(bytes, window, grade)?;
     }
     if let Some(slot) = line.shape.price {
         let Field { bytes, window } = line.field(slot);
@@ -195,6 +214,14 @@ fn edit<S: Simd>(
     facts: &Facts<S>,
     result: &mut Yield,
 ) {
+    result.tally.worded += u64::from(facts.was_worded);
+    if let Some(genres) = facts.genres {
+        job.meet_genres(
+            &mut result.tally,
+            #[inline(always)]
+            |wanted| genres.includes(simd, wanted),
+        );
+    }
     if job.keeps_only_free && !free::keeps(facts.price) {
         result.tally.dropped += 1;
         return;

@@ -3,6 +3,7 @@
 use fearless_simd::Level;
 
 use super::index::MOST_TOKENS;
+use crate::strategy::dialect::Padding;
 use crate::strategy::edits::rate::Grade;
 use crate::strategy::edits::{Source, approve};
 use crate::strategy::header::Role;
@@ -63,7 +64,9 @@ impl Plan {
     /// None if no line of this job is plain enough.
     pub fn new(job: &Job, level: Level) -> Option<Self> {
         let header = &job.header;
-        if header.is_padded || header.roles.len() + MOST_SURPLUS >= MOST_TOKENS {
+        if header.dialect.padding != Padding::None
+            || header.roles.len() + MOST_SURPLUS >= MOST_TOKENS
+        {
             return None;
         }
         // A date shows that a line is neither empty nor the header again.
@@ -93,7 +96,7 @@ impl Plan {
         };
         let mut hazards = vec![b'"', job.layout.delimiter];
         hazards.extend(if job.edits.guards_formulas { FORMULA_MARKS } else { b"=" });
-        hazards.retain(|&hazard| hazard != header.delimiter);
+        hazards.retain(|&hazard| hazard != header.dialect.delimiter);
         Some(Self {
             level,
             shapes: (0..=if takes_surplus(job) { MOST_SURPLUS } else { 0 }).map(shape).collect(),
@@ -114,6 +117,6 @@ fn takes_surplus(job: &Job) -> bool {
     let is_fence = |position: usize| header.roles.get(position).is_none_or(is_typed);
     let is_fenced = |at: usize| is_fence(at.wrapping_sub(1)) && is_fence(at + 1);
     header.find(Role::Genres).is_some_and(is_fenced)
-        && header.delimiter == b','
+        && header.dialect.delimiter == b','
         && job.layout.delimiter != b','
 }

@@ -1,0 +1,35 @@
+//! Notices when the name after `-o` promises a format that the command does not write.
+
+use std::path::Path;
+
+use super::{Context, Tool};
+use crate::text::console;
+
+pub const STILL_PICTURES: &[&str] = &["pdf", "svg", "png"];
+pub const PATTERNS: &[&str] = &["rle", "mc", "lif", "cells"];
+
+/// The other endings that name a format. Any that is not listed, such as `txt`, promises nothing.
+const OTHERS: &[&str] = &[
+    "gif", "jpg", "jpeg", "eps", "mp4", "mcl", "csv", "tsv", "json", "xml", "html", "md", "tex",
+    "xls", "xlsx", "ods", "parquet", "gz", "bz2", "xz", "zst", "zip",
+];
+
+/// The ending of a name, in lower case.
+fn ending_of(path: &Path) -> Option<String> {
+    Some(path.extension()?.to_str()?.to_ascii_lowercase())
+}
+
+pub fn check<T: Tool>(tool: &T, context: &Context) {
+    let Some(path) = &context.output_path else { return };
+    let Some(ending) = ending_of(path) else { return };
+    if ![STILL_PICTURES, PATTERNS, OTHERS].concat().contains(&&*ending) || tool.writes(&ending) {
+        return;
+    }
+    let advice = match T::command_for(&ending) {
+        Some(_) if context.has_flag("to") => "--to names another format".to_owned(),
+        Some(command) => format!("'{command}' writes one"),
+        None if ending == "gz" => "pipe the output through gzip".to_owned(),
+        None => format!("{} writes none", T::NAME),
+    };
+    console::note(format_args!("{} will not be a real .{ending} file; {advice}", path.display()));
+}
