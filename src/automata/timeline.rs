@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
 use crate::figure::{Chart, legible};
-use crate::text::fields::{MOST_TITLE_LINES, Separator, is_empty_row};
+use crate::text::fields::{MOST_TITLE_LINES, Separator, is_filler};
 use crate::text::numerals::{Convention, number};
 use crate::text::{Fault, Input, Line, console, excerpt, plural};
 
@@ -96,10 +96,10 @@ impl Timeline {
             // Frames are told by their first line, and may have any words in their comments.
             let may_be_title = |line: &Line| {
                 line.number <= MOST_TITLE_LINES + 1
-                    && (line.text.find_byteset("#!$=[").is_none() || line.text.starts_with(b"sep="))
+                    && (line.text.find_byteset("!$=[").is_none() || line.text.starts_with(b"sep="))
             };
             while let Some(line) = ahead.next_line()?.filter(may_be_title) {
-                if separator_of(line.text).is_some() {
+                if !line.text.starts_with(b"#") && separator_of(line.text).is_some() {
                     return Ok(Some((line.number, line.text.to_vec())));
                 }
             }
@@ -108,7 +108,7 @@ impl Timeline {
         let Some((start, header)) = input.look_ahead(find_header)? else { return Ok(None) };
         let mut timeline = Self::new(&header, wanted).map_err(|cause| Fault::at(start, cause))?;
         while let Some(line) = input.next_line()? {
-            if line.number > start && line.text != header && !is_empty_row(line.text) {
+            if line.number > start && line.text != header && !is_filler(line.text) {
                 timeline.add(line.text).map_err(|cause| line.fault(cause))?;
             }
         }
@@ -130,7 +130,9 @@ impl Timeline {
                 false => number(&fields[at]),
             };
             let value = value.filter(|value| value.abs() < 1e200);
-            value.ok_or_else(|| format!("{} is not a number", excerpt(&*fields[at])))
+            value.ok_or_else(|| {
+                format!("the {} {} is not a number", self.titles[at], excerpt(&*fields[at]))
+            })
         };
         let (generation, count) = (value(self.clock)?, self.series.len());
         if let Some((position, before)) = &mut self.barriers

@@ -10,7 +10,7 @@ use super::trajectory::{COLUMNS, Sampling, unescape};
 use super::{Bird, Planet, dutch_name};
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
 use crate::figure::{Chart, legible};
-use crate::text::fields::{MOST_TITLE_LINES, Separator, is_empty_row};
+use crate::text::fields::{MOST_TITLE_LINES, Separator, is_filler, names_a_total};
 use crate::text::numerals::number;
 use crate::text::{Fault, Input, console, excerpt, plural};
 
@@ -215,6 +215,7 @@ impl Layout {
         let (mut flights, mut verdicts) = (Flights::default(), [HashMap::new(), HashMap::new()]);
         let (mut names, mut last_time, mut is_chosen) =
             ([Vec::new(), Vec::new()], f64::INFINITY, false);
+        let file = input.name().to_owned();
         while let Some(line) = input.next_line()? {
             if line.number <= self.start {
                 continue;
@@ -222,6 +223,16 @@ impl Layout {
             let fields = self.separator.split(line.text);
             let [planet, bird, numbers @ ..] =
                 self.positions.map(|at| fields.get(at).map_or(&[][..], |it| it));
+            if names != [planet, bird]
+                && !flights.tracks.is_empty()
+                && number(numbers[0]) != Some(0.0)
+                && (names_a_total(planet) || names_a_total(bird))
+            {
+                console::note(
+                    line.fault("this is taken for a row of totals, and left out").of_file(&file),
+                );
+                continue;
+            }
             let [Some(time), Some(x), Some(y)] =
                 numbers.map(|field| number(field).filter(|it| it.abs() < 1e150))
             else {
@@ -257,8 +268,4 @@ impl Layout {
         }
         Ok(flights)
     }
-}
-
-fn is_filler(text: &[u8]) -> bool {
-    text.trim_ascii().starts_with(b"#") || is_empty_row(text)
 }

@@ -148,6 +148,7 @@ pub fn full_year(digits: &[u8]) -> Option<Year> {
 /// One year among any words, as in `14 de mayo de 2012`, `2012年5月14日` or `14-mei-12`. The other
 /// numbers must do as a day and a month.
 fn in_any_language(field: &[u8]) -> Option<Year> {
+    field.iter().any(u8::is_ascii_digit).then_some(())?;
     let text = if field.contains(&b':') { TIME.replace(field, b" ") } else { field.into() };
     let text = text.trim_ascii();
     let mut numbers: Vec<_> =

@@ -95,6 +95,11 @@ fn has_quoted_field(pieces: &[Cow<[u8]>]) -> bool {
     pieces.iter().skip_while(|piece| !piece.starts_with(b"\"")).any(|piece| piece.ends_with(b"\""))
 }
 
+/// Whether a line of a table is a comment, or holds no row for another reason.
+pub fn is_filler(text: &[u8]) -> bool {
+    text.trim_ascii().starts_with(b"#") || is_empty_row(text) || is_rule(text) || is_fence(text)
+}
+
 /// Whether a line is one of those that Markdown puts round code, and that get copied with it.
 pub fn is_fence(text: &[u8]) -> bool {
     let language = text.trim_ascii().strip_prefix(b"```");

@@ -19,7 +19,10 @@ pub fn parse(
     rules: &Rules,
 ) -> Result<(Grid, Option<Fault>), Fault> {
     let alphabet = Alphabet::new(own, named);
-    let is_prose = |line: &Line| is_comment(line, &alphabet) || is_title(line, &alphabet);
+    let is_prose = |line: &Line| {
+        (is_comment(line, &alphabet) || is_title(line, &alphabet))
+            && !grid_dialect::is_mostly_cells(line.text, &alphabet)
+    };
     let above = lines.iter().position(|line| !line.is_blank() && !is_prose(line));
     // If there is nothing but words, the first of them is blamed as no cell.
     let start =
@@ -27,7 +30,7 @@ pub fn parse(
     let below = lines[start..]
         .iter()
         .rev()
-        .take_while(|line| line.is_blank() || is_comment(line, &alphabet));
+        .take_while(|line| line.is_blank() || is_comment(line, &alphabet) && is_prose(line));
     let end = (lines.len() - below.count()..lines.len())
         .find(|&at| !lines[at].is_blank() && above.is_some());
     let end = end.unwrap_or(lines.len());
@@ -87,10 +90,6 @@ fn is_title(line: &Line, alphabet: &Alphabet) -> bool {
     foreign.next().is_some_and(|first| foreign.any(|other| other != first))
         && 3 * glyphs().filter(|glyph| glyph.is_alphabetic()).count() >= glyphs().count()
         && !line.text.contains_str("[[")
-        && !line
-            .text
-            .fields_with(|c| !c.is_alphabetic())
-            .all(|word| grid_dialect::truth(word).is_some())
 }
 
 /// One or two sides, as in `5`, `5 3` or `5x3`, and how many of the lines they take.

@@ -29,7 +29,7 @@ pub struct Dialect {
 }
 
 /// The state that `true` or `false` stands for.
-pub fn truth(word: &[u8]) -> Option<bool> {
+fn truth(word: &[u8]) -> Option<bool> {
     [false, true].into_iter().find(|it| word.eq_ignore_ascii_case(it.to_string().as_bytes()))
 }
 
@@ -45,6 +45,16 @@ fn glyph_of(cell: &[u8]) -> Option<char> {
             _ => None,
         },
     }
+}
+
+/// Whether a line has separators, and mostly cells between them: a row, if need be with a slip.
+pub fn is_mostly_cells(text: &[u8], alphabet: &Alphabet) -> bool {
+    let mark = b"\t;,".iter().find(|mark| text.contains(mark));
+    let pieces = mark.map_or(Separator::Spaces, |&mark| Separator::Mark(mark)).cells(text);
+    let pieces = pieces.map(|(_, piece)| piece).filter(|piece| !piece.is_empty() && *piece != b"#");
+    let cells =
+        pieces.clone().filter_map(glyph_of).filter(|&it| alphabet.reads(it).is_some()).count();
+    cells > usize::from(mark.is_none()) && 2 * cells >= pieces.count() + usize::from(mark.is_none())
 }
 
 impl Separator {
@@ -66,11 +76,16 @@ impl Separator {
     fn of(rows: &[Line], alphabet: &Alphabet, is_space_named: bool) -> Self {
         let texts = || rows.iter().map(|row| row.text).filter(|text| !text.is_empty());
         let cells = |it: Self| texts().flat_map(move |text| it.cells(text)).map(|(_, cell)| cell);
+        // Anything else between two marks is one cell, or the word to blame.
+        let is_drawn = |cell: &[u8]| {
+            glyph_of(cell).is_none()
+                && number(cell).is_none()
+                && cell.chars().all(|it| alphabet.reads(it).is_some() || ",;".contains(it))
+        };
         let is_marked = |&mark: &u8| {
             alphabet.reads(mark.into()).is_none()
                 && texts().any(|text| text.contains(&mark))
-                && cells(Self::Mark(mark))
-                    .all(|cell| glyph_of(cell).is_some() || number(cell).is_some())
+                && cells(Self::Mark(mark)).all(|cell| !is_drawn(cell))
         };
         let marked = [b'\t', b';', b','].into_iter().find(is_marked).map(Self::Mark);
 
@@ -176,7 +191,7 @@ impl Dialect {
         Ok(Self { separator, glyphs, named, has_dead_glyph })
     }
 
-    /// The grid, and a note if it has two kinds of dead cell.
+    /// The grid, and a note on any blank that may not be meant as dead cells.
     pub fn read(&self, rows: &[Line]) -> Result<(Grid, Option<Fault>), Fault> {
         let mut grid = Grid::new(Alphabet::new(self.glyphs, self.named));
         let drawn = match self.separator {
@@ -192,18 +207,29 @@ impl Dialect {
             None => self.trimmed(rows),
         };
         while rows.pop_if(|row| row.text.is_empty()).is_some() {}
-        for &row in rows.iter().skip_while(|row| row.text.is_empty()) {
+        rows.drain(..rows.iter().take_while(|row| row.text.is_empty()).count());
+        // Between separators, a grid that writes its dead cells out has no blank rows.
+        let gap = rows.iter().find(|row| self.has_dead_glyph && row.text.is_empty()).copied();
+        let skips_gaps = drawn.is_some() && self.has_dead_glyph;
+        for &row in rows.iter().filter(|row| !(skips_gaps && row.text.is_empty())) {
             grid.width = grid.width.max(grid.push_row(row)?);
         }
         if drawn.is_some() {
             grid.seen.dead.take_if(|glyph| *glyph == ' ');
+            return Ok((
+                grid,
+                gap.map(|row| row.fault("this empty line within the grid is skipped")),
+            ));
         }
-        let spaced = rows
-            .iter()
-            .find(|row| drawn.is_none() && self.has_dead_glyph && row.text.contains(&b' '));
-        let note = spaced.zip(grid.seen.dead).map(|(row, dead)| {
-            row.fault(format!("a space is taken for a dead cell, as '{dead}' is"))
-        });
+        let is_full = |row: &Line| [0, grid.width as usize].contains(&row.text.chars().count());
+        let gap = gap.filter(|_| rows.iter().all(is_full));
+        let spaced = rows.iter().find(|row| self.has_dead_glyph && row.text.contains(&b' '));
+        let note = match spaced.zip(grid.seen.dead) {
+            Some((row, dead)) => {
+                Some(row.fault(format!("a space is taken for a dead cell, as '{dead}' is")))
+            }
+            None => gap.map(|row| row.fault("this empty line is taken for a row of dead cells")),
+        };
         Ok((grid, note))
     }
 

@@ -210,6 +210,11 @@ impl Form {
                 break;
             }
         }
+        if text.trim_ascii().starts_with(b"\"") && text.find_iter("\"").count() == 1 {
+            return Err(
+                "a quote is not closed on its line, and a name cannot hold a line break".into()
+            );
+        }
         Err(first_cause.unwrap_or_else(|| row::wrong_count(1, columns.count, self.kind)))
     }
 
@@ -235,10 +240,12 @@ impl Form {
     ) -> Result<Option<R>, Fault> {
         let (name, line) = (&fields[columns.name], line_of(columns.name));
         if name.is_empty() || name.len() > LONGEST_NAME {
-            return Err(Fault::at(
-                line,
-                format!("the name is missing, or longer than {LONGEST_NAME} bytes"),
-            ));
+            let flaw = if name.is_empty() {
+                "missing".into()
+            } else {
+                format!("longer than {LONGEST_NAME} bytes")
+            };
+            return Err(Fault::at(line, format!("the name is {flaw}")));
         }
         if self.has_rows && names_a_total(name) {
             self.notes.push(Fault::at(

@@ -85,6 +85,7 @@ fn what_is_doubtful_is_an_error() {
         ("A\t\t4", "the speed is missing"),
         ("A\tfast\tsteep\nB\t1\t1", "1: the speed 'fast'"),
         ("A\t1 furlong\t1", "unknown unit 'furlong'"),
+        ("\"Big\nHen\"\t1\t1", "1: a quote is not closed"),
         ("A\t1.2.3\t1", "not a number"),
         ("A 1 m/s 2 3", "has 4 fields"),
         ("A\t1,250\t1.5", "mark for thousands"),

@@ -1,6 +1,6 @@
 //! Works out which symbols a board uses, and reads its cells with them.
 
-use super::line::{Cells, Mark};
+use super::line::{BLANK, Cells, DASH, Mark};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::geometry::Cell;
 use crate::sudoku::{Board, Size, Symbols};
@@ -26,7 +26,7 @@ pub fn read(
         };
         match (found.filter(|digit| digit.index() < size.side()), mark) {
             (Some(digit), _) => Ok(Some(digit)),
-            (None, Mark::Character(b'.' | b'0' | b'-')) => Ok(None),
+            (None, Mark::Character(b'.' | b'0') | DASH | BLANK) => Ok(None),
             (None, Mark::Character(b'x' | b'X' | b'*' | b'_')) if size <= Size::NINE => Ok(None),
             (None, _) => {
                 let shown = match mark {
@@ -90,7 +90,7 @@ fn recognise(cells: &Cells, size: Size) -> Result<Symbols, String> {
 fn is_zero_a_value(cells: &Cells, size: Size) -> Result<bool, String> {
     let zero = |&mark: &Mark| (mark == Mark::Character(b'0')).then(|| Digit::from_index(0));
     let zeros = Board { size, cells: cells.marks.iter().map(zero).collect() };
-    let has_dots = [b'.', b'-'].iter().any(|&it| cells.marks.contains(&Mark::Character(it)));
+    let has_dots = [Mark::Character(b'.'), DASH, BLANK].iter().any(|it| cells.marks.contains(it));
     match zeros.clash() {
         // One zero keeps the rules whatever it is, and so proves nothing.
         None if zeros.filled().count() > 1 => Ok(true),

@@ -5,7 +5,9 @@ use bstr::ByteSlice;
 use super::Hints;
 use super::exports::{self, Found};
 use crate::sudoku::Size;
+use crate::text::excerpt;
 use crate::text::fields::is_fence;
+use crate::text::numerals::number;
 
 /// A cell as it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +16,11 @@ pub enum Mark {
     /// Two decimal digits.
     Number(u8),
 }
+
+pub const DASH: Mark = Mark::Character(b'-');
+
+/// Nothing at all, between two delimiters.
+pub const BLANK: Mark = Mark::Character(b' ');
 
 pub struct Cells {
     pub marks: Vec<Mark>,
@@ -35,8 +42,9 @@ pub enum Kind {
     Comment,
     /// The lines of a drawn box.
     Rule,
-    /// So many dashes, which are a rule, or an empty row if the board has dashes for empty cells.
-    Dashes(usize),
+    /// So many dashes or blank fields: an empty row if the board has its empty cells like that, and
+    /// else a rule or a spreadsheet's padding.
+    Filler(Mark, usize),
     Title,
     /// The size of the board that follows, or its number.
     Number,
@@ -62,7 +70,7 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, String> {
         [b'[', first, second, .., b']'] if is_word(&[*first, *second]) => return Ok(Kind::Title),
         _ if is_fence(content) => return Ok(Kind::Rule),
         _ if content.iter().all(|byte| b"-| \t".contains(byte)) && content.contains(&b'-') => {
-            return Ok(Kind::Dashes(content.iter().filter(|&&byte| byte == b'-').count()));
+            return Ok(Kind::Filler(DASH, content.iter().filter(|&&byte| byte == b'-').count()));
         }
         _ if is_rule(content) => return Ok(Kind::Rule),
         _ if is_number(content) && text.find_iter("\t").count() < 3 => return Ok(Kind::Number),
@@ -89,6 +97,15 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, String> {
             return Ok(Kind::Boards(found));
         }
     }
+    if !cells.marks.is_empty() && cells.marks.iter().all(|&mark| mark == BLANK) {
+        return Ok(Kind::Filler(BLANK, cells.marks.len()));
+    }
+    if let Some(slip) = slip_in(text).filter(|_| field.is_none()) {
+        return Err(format!(
+            "{} is not a cell; use a value, or . for an empty cell",
+            excerpt(slip)
+        ));
+    }
     let is_markup = content.starts_with(b"<");
     if let Some(field) = field.filter(|_| !is_markup) {
         return Ok(Kind::Cells(Cells::of_characters(field)));
@@ -108,6 +125,17 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, String> {
             _ => Kind::Cells(cells),
         },
     )
+}
+
+/// The one field that is no cell, in a row of a table that has the right number.
+fn slip_in(text: &[u8]) -> Option<&[u8]> {
+    let delimiter = *b",;\t".iter().find(|delimiter| text.contains(delimiter))?;
+    let fields = || text.split(|&byte| byte == delimiter).map(|field| field.trim_with(is_gap));
+    let mut slips = fields().filter(|field| mark(field).is_none());
+    let has_values = fields().filter(|field| matches!(field, [b'0'..=b'9', ..])).count() > 1;
+    slips.next().filter(|_| {
+        has_values && slips.next().is_none() && Size::with_side(fields().count()).is_some()
+    })
 }
 
 /// As in `9`, `3 3` and `16x16`. None of these can be a row.
@@ -154,7 +182,7 @@ fn is_row_of_letters(text: &[u8], cells: &Cells, hints: &Hints) -> bool {
     let Some(size) = Size::with_side(count).or(Size::with_cell_count(count)) else { return false };
     let last_letter = if size == Size::SIXTEEN { b'P' } else { b'Z' };
     let is_cell = |mark: &Mark| match (*mark, &hints.symbols) {
-        (Mark::Number(_) | Mark::Character(b'.' | b'0' | b'-'), _) => true,
+        (Mark::Number(_) | Mark::Character(b'.' | b'0') | DASH | BLANK, _) => true,
         (Mark::Character(character), Some(symbols)) => symbols.digit_of(character).is_some(),
         (Mark::Character(character), None) => {
             size > Size::NINE
@@ -189,10 +217,18 @@ fn split(text: &[u8]) -> Cells {
             return Cells { marks, is_spaced: true };
         }
     }
-    let groups: Vec<_> = text.fields_with(|c| is_gap(c) || matches!(c, ',' | ';')).collect();
+    let has_exponents = text.contains_str("0e+0");
+    let is_apart = |c| (is_gap(c) || matches!(c, ',' | ';')) && !(c == '+' && has_exponents);
+    let groups: Vec<_> = text.fields_with(is_apart).collect();
     match groups.iter().map(|group| mark(group)).collect::<Option<Vec<_>>>() {
         // Two groups of two are a row of a 4x4 board.
-        Some(marks) if marks.len() > 2 => Cells { marks, is_spaced: true },
+        // And in `1.0 2.0 3.0`, each group is a box.
+        Some(marks)
+            if marks.len() > 2
+                && (is_whole(marks.len()) || groups.iter().all(|it| it.len() <= 2)) =>
+        {
+            Cells { marks, is_spaced: true }
+        }
         _ => {
             let characters = groups.into_iter().flat_map(ByteSlice::chars);
             Cells {
@@ -207,10 +243,16 @@ fn split(text: &[u8]) -> Cells {
 
 fn mark(field: &[u8]) -> Option<Mark> {
     match *field {
-        [] | [b'.', b'.'] => Some(Mark::Character(b'.')),
+        [] => Some(BLANK),
+        [b'.', b'.'] => Some(Mark::Character(b'.')),
         [character] | [b'0', character @ b'0'..=b'9'] => Some(Mark::Character(character)),
         [tens @ b'0'..=b'9', units @ b'0'..=b'9'] => {
             Some(Mark::Number((tens - b'0') * 10 + (units - b'0')))
+        }
+        // A column with gaps becomes one of fractions in pandas, and any does in NumPy.
+        [b'0'..=b'9', .., b'.', b'0'] | [b'0'..=b'9', .., b'e' | b'E', b'+', b'0', _] => {
+            let value = number(field).filter(|value| value.fract() == 0.0 && *value < 100.0)? as u8;
+            Some(if value < 10 { Mark::Character(b'0' + value) } else { Mark::Number(value) })
         }
         _ => None,
     }

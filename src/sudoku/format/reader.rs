@@ -4,11 +4,14 @@ use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::exports::{self, Found};
-use super::line::{self, Cells, Kind, Mark};
+use super::line::{self, BLANK, Cells, Kind, Mark};
 use super::{Shape, alphabet};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::{Board, Size, Symbols};
 use crate::text::{Fault, Input, Line, Wait, console, plural};
+
+/// A board has no more rows and rules than this.
+const MOST_FILLERS: usize = 200;
 
 /// What the user has said about the boards.
 #[derive(Clone, Default)]
@@ -41,8 +44,8 @@ struct Rows {
     size: Size,
     cells: Cells,
     lines: Vec<u64>,
-    /// Lines of as many dashes as a row has cells, until a row shows that they are rows too.
-    dashes: Vec<u64>,
+    /// Lines that may be empty rows, until another row shows that they are.
+    fillers: Vec<(u64, Mark)>,
     /// Whether a blank line follows the first row, and so may follow any.
     is_airy: bool,
 }
@@ -93,8 +96,8 @@ struct Scanner<'a> {
 impl Scanner<'_> {
     fn read(&mut self) -> Result<Option<Puzzle>, Fault> {
         let mut grid: Option<Rows> = None;
-        // Above the first row: the last size line, and the lines of dashes with their lengths.
-        let (mut size_line, mut dashes) = (None, Vec::new());
+        // Above the first row: the last size line, and the fillers with their lengths.
+        let (mut size_line, mut fillers) = (None, Vec::new());
         while let Some(line) = self.input.next_line()? {
             if grid.is_none()
                 && let Some(puzzle) = plain_line(line.number, line.text, self.hints)
@@ -106,13 +109,13 @@ impl Scanner<'_> {
             match (kind, &mut grid) {
                 (Kind::Comment, _) => self.notes.extend(note_on_comment(line)),
                 (Kind::Rule, _) | (Kind::Blank, None) => {}
-                (Kind::Title, None) => dashes.clear(),
+                (Kind::Title, None) => fillers.clear(),
                 (Kind::Number, None) => size_line = Some(number),
-                (Kind::Dashes(count), None) => {
-                    dashes.extend((dashes.len() < 64).then_some((number, count)))
+                (Kind::Filler(mark, count), None) => {
+                    fillers.extend((fillers.len() < MOST_FILLERS).then_some((number, mark, count)))
                 }
-                (Kind::Dashes(count), Some(rows)) => {
-                    rows.dashes.extend((count == rows.size.side()).then_some(number))
+                (Kind::Filler(mark, count), Some(rows)) => {
+                    rows.fillers.extend((count == rows.size.side()).then_some((number, mark)))
                 }
                 (Kind::OtherSection, None) => self.skip_section()?,
                 (Kind::Blank, Some(rows)) if rows.may_pause() => {
@@ -134,14 +137,17 @@ impl Scanner<'_> {
                     if shape == Shape::Line {
                         return self.finish(&cells, size, Shape::Line, &[number]).map(Some);
                     }
-                    let dashes =
-                        dashes.iter().filter(|it| it.1 == size.side()).map(|it| it.0).collect();
-                    grid = Some(Rows { size, cells, lines: vec![number], dashes, is_airy: false });
+                    let fillers = fillers
+                        .iter()
+                        .filter(|it| it.2 == size.side())
+                        .map(|it| (it.0, it.1))
+                        .collect();
+                    grid = Some(Rows { size, cells, lines: vec![number], fillers, is_airy: false });
                 }
                 (Kind::Cells(cells), Some(rows)) => rows.push(cells, number)?,
             }
             if let Some(rows) = &mut grid {
-                rows.take_in_dashes();
+                rows.take_in_fillers();
                 match rows.lines.len().cmp(&rows.size.side()) {
                     Ordering::Less => {}
                     Ordering::Equal => {
@@ -152,7 +158,7 @@ impl Scanner<'_> {
                     Ordering::Greater => {
                         return Err(Fault::at(
                             number,
-                            "it is not certain which lines of dashes are empty rows; write . for an empty cell",
+                            "it is not certain which lines are empty rows; write . for an empty cell",
                         ));
                     }
                 }
@@ -240,7 +246,7 @@ impl Rows {
     fn may_pause(&self) -> bool {
         self.is_airy
             || self.lines.len() == 1
-            || [0, self.dashes.len()]
+            || [0, self.fillers.len()]
                 .iter()
                 .any(|more| (self.lines.len() + more).is_multiple_of(self.size.box_side()))
     }
@@ -262,14 +268,18 @@ impl Rows {
         Ok(())
     }
 
-    /// Takes the lines of dashes so far for rows, if another row has dashes for empty cells.
-    fn take_in_dashes(&mut self) {
-        let (dash, side) = (Mark::Character(b'-'), self.size.side());
-        if !self.dashes.is_empty() && self.cells.marks.contains(&dash) {
-            for line in self.dashes.drain(..) {
+    /// Takes the fillers so far for rows, if the other rows show empty cells in the same way, or
+    /// for blanks in no other way.
+    fn take_in_fillers(&mut self) {
+        let side = self.size.side();
+        for (line, mark) in std::mem::take(&mut self.fillers) {
+            let has = |mark| self.cells.marks.contains(&mark);
+            if has(mark) || mark == BLANK && !b".0-".iter().any(|&it| has(Mark::Character(it))) {
                 let row = self.lines.partition_point(|&earlier| earlier < line);
                 self.lines.insert(row, line);
-                self.cells.marks.splice(row * side..row * side, vec![dash; side]);
+                self.cells.marks.splice(row * side..row * side, vec![mark; side]);
+            } else if self.fillers.len() < MOST_FILLERS {
+                self.fillers.push((line, mark));
             }
         }
     }

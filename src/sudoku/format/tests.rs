@@ -64,6 +64,17 @@ fn every_way_to_save_a_board_gives_the_same_board() {
         each_row(|row| format!("{}\n------+------", boxes(row, "", "|").replace('.', "-"))),
         each_row(|row| format!("{}\n---------", row.concat())),
         line.replace('.', "-"),
+        each_row(|row| {
+            row.iter().map(|it| format!("{it}.0").replace("..0", "")).collect::<Vec<_>>().join(",")
+        }),
+        each_row(|row| {
+            row.join(".000e+00 ").replace("..", "0.").trim_end_matches('.').to_owned()
+                + if row[8] == "." { "0" } else { "" }
+        }),
+        format!(
+            "Easy one,,,,,,,,\n,,,,,,,,\n{},,,,,,,,\n,,,,,,,,",
+            each_row(|row| row.join(",").replace('.', "0"))
+        ),
         format!("9\n{KNOWN}"),
         format!("9 9\n{KNOWN}"),
         format!("3, 3\n{KNOWN}"),
@@ -99,6 +110,7 @@ fn a_slip_is_an_error_and_never_a_title() {
         (format!("{line}\n{}", line.replace("789", "abc")), "2: 'a'"),
         ("1234341221434321".to_owned(), "--size 4"),
         ("1235\n....\n....\n....".to_owned(), "'5' at r1c4"),
+        ("NaN,0,0,0\n1,0,0,0".to_owned(), "1: 'NaN' is not a cell"),
         ("just words".to_owned(), "no board"),
         (format!("{line}\nhttps://example.org/?s={}", &line[1..]), "2: the line has 80 cells"),
         (format!("{line}\n100"), "2: no board follows"),
@@ -111,12 +123,20 @@ fn a_slip_is_an_error_and_never_a_title() {
 }
 
 #[test]
-fn a_line_of_dashes_is_a_row_where_dashes_are_empty_cells() {
+fn a_line_of_dashes_or_commas_is_a_row_where_empty_cells_are_like_that() {
     for empty_rows in [&[0][..], &[4], &[8], &[0, 1, 7, 8]] {
         let row = |(at, row): (usize, &str)| if empty_rows.contains(&at) { ".........".into() } else { row.to_owned() } + "\n";
         let dotted: String = KNOWN.lines().enumerate().map(row).collect::<String>().repeat(2);
         assert_eq!(read(&dotted).unwrap().len(), 2);
         assert_eq!(read(&dotted.replace('.', "-")), read(&dotted), "{empty_rows:?}");
+        let commas = |row: &str| {
+            row.split("").skip(1).take(9).collect::<Vec<_>>().join(",").replace('.', "") + "\n"
+        };
+        assert_eq!(
+            read(&dotted.lines().map(commas).collect::<String>()),
+            read(&dotted),
+            "{empty_rows:?}"
+        );
     }
 }
 
