@@ -40,7 +40,8 @@ pub fn is_missing(field: &[u8]) -> bool {
     const WORDS: [&str; 13] =
         ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "NaT", "NULL", r"\N", "None", "nil", "-", "?"];
     let field = field.trim_ascii();
-    !field.last().is_some_and(u8::is_ascii_digit)
+    field.len() <= 4
+        && !field.last().is_some_and(u8::is_ascii_digit)
         && WORDS.iter().any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
 }
 
@@ -132,6 +133,9 @@ fn is_decimal(text: &[u8]) -> bool {
 fn is_amount(text: &[u8]) -> bool {
     if is_decimal(text) {
         return true;
+    }
+    if !text.first().is_some_and(u8::is_ascii_digit) {
+        return false;
     }
     let text = text.replace("\u{a0}", " ").replace("\u{202f}", " ").replace(b"\xa0", " ");
     let Some(&mark) =

@@ -34,7 +34,7 @@ impl Separator {
     pub fn is_in(self, text: &[u8]) -> bool {
         match self {
             Self::Mark(mark) => text.contains(&mark),
-            Self::Bars => memchr::memchr_iter(b'|', text).nth(1).is_some(),
+            Self::Bars => text.iter().filter(|&&byte| byte == b'|').nth(1).is_some(),
             Self::Gap => text.trim_ascii().contains_str("  "),
             Self::Space => text.trim_ascii().contains(&b' '),
         }

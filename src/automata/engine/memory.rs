@@ -15,8 +15,8 @@ impl From<OutOfMemory> for Fault {
 
 /// Makes room for `needed` items in all, in a list that will never have more than `most`.
 ///
-/// A list that moves is in memory twice. So its room goes through the halves of `most`: when it
-/// doubles, the two copies together take no more than the new room will.
+/// Its room goes through the halves of `most`. So if the system has to copy it when it doubles,
+/// the two copies together take no more than the new room will.
 pub fn reserve<T>(list: &mut Vec<T>, needed: usize, most: usize) -> Result<(), OutOfMemory> {
     if needed <= list.capacity() {
         return Ok(());

@@ -148,7 +148,7 @@ impl Dialect {
         let mut used = Used::default();
         for row in rows {
             match separator {
-                Separator::None => row.text.trim_ascii_end().chars().for_each(|it| used.add(it)),
+                Separator::None => used.add_row(row.text.trim_ascii_end()),
                 _ => separator
                     .cells(row.text)
                     .filter_map(|it| glyph_of(it.1))
@@ -277,7 +277,17 @@ struct Used {
 }
 
 impl Used {
-    #[inline]
+    fn add_row(&mut self, text: &[u8]) {
+        // Nearly every row has only the first two, and this way to see that takes whole vectors.
+        let byte = |at: usize| self.glyphs.get(at).filter(|it| it.is_ascii()).map(|&it| it as u8);
+        let is_usual = byte(0)
+            .zip(byte(1))
+            .is_some_and(|(a, b)| text.iter().fold(true, |all, &it| all & ((it == a) | (it == b))));
+        if !is_usual {
+            text.chars().for_each(|glyph| self.add(glyph));
+        }
+    }
+
     fn add(&mut self, glyph: char) {
         if !self.glyphs.contains(&glyph) && self.glyphs.len() < 16 {
             self.glyphs.push(glyph);

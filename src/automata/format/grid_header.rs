@@ -43,21 +43,20 @@ impl Header {
     /// Whether a `!` line is a header and not a comment.
     pub fn is_in(text: &[u8]) -> bool {
         let Some(text) = text.strip_prefix(b"!").map(ByteSlice::to_str_lossy) else { return false };
-        let is_world = |(key, _): &(String, _)| ["generation", "edge", "origin"].contains(&&**key);
+        let is_world = |(key, _): (String, _)| ["generation", "edge", "origin"].contains(&&*key);
         text.split_ascii_whitespace().any(|word| starts_with(word.as_bytes(), "generation="))
-            || tight_words(&text).iter().all(|word| word.contains('='))
-                && pairs(&text).iter().any(is_world)
+            || tight_words(&text).all(|word| word.contains('=')) && pairs(&text).any(is_world)
     }
 
     pub fn parse(line: Line, rules: &Rules) -> Result<Self, Fault> {
-        let pairs = pairs(&line.text.trim_ascii()[1..].to_str_lossy());
+        let text = line.text.trim_ascii()[1..].to_str_lossy();
         // Without a generation it is the comment of a plaintext pattern, which has no edge.
-        let is_frame = pairs.iter().any(|(key, _)| key == "generation");
+        let is_frame = pairs(&text).any(|(key, _)| key == "generation");
         let mut header = Self::implied(0, if is_frame { Edge::Plane } else { Edge::Infinite });
-        for (key, value) in pairs {
+        for (key, value) in pairs(&text) {
             header
-                .set(&key, &value, rules)
-                .map_err(|cause| line.fault(format!("{key}={}: {cause}", excerpt(&value))))?;
+                .set(&key, value, rules)
+                .map_err(|cause| line.fault(format!("{key}={}: {cause}", excerpt(value))))?;
         }
         let Glyphs { alive, dead } = header.glyphs.or(Glyphs::USUAL);
         if alive == dead {

@@ -159,27 +159,34 @@ fn find_mark(input: &mut Input, mark: &str, is_mark: fn(&[u8]) -> bool) -> Resul
 
 /// The `key=value` words of a header line, with the keys in lower case. Spaces round an `=` and
 /// after a comma do not count.
-fn pairs(text: &str) -> Vec<(String, String)> {
-    let words = tight_words(text);
-    let pairs = words.iter().filter_map(|word| word.split_once('='));
-    pairs.map(|(key, value)| (key.to_ascii_lowercase(), value.to_owned())).collect()
+fn pairs(text: &str) -> impl Iterator<Item = (String, &str)> {
+    let pairs = tight_words(text).filter_map(|word| word.split_once('='));
+    pairs.map(|(key, value)| (key.trim_ascii().to_ascii_lowercase(), value.trim_ascii()))
 }
 
-fn tight_words(text: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    for word in text.split_ascii_whitespace() {
-        // `alive==` and `dead=,` are whole.
-        let is_open = |last: &str| {
-            last.find('=').is_some_and(|at| {
-                at + 1 == last.len() || last.ends_with(',') && !word.contains('=')
-            })
-        };
-        match words.last_mut() {
-            Some(last) if is_open(last) || word.starts_with(['=', ',']) => last.push_str(word),
-            _ => words.push(word.to_owned()),
+/// The words of a line, of which `Pos = 3, 4` is one.
+fn tight_words(mut text: &str) -> impl Iterator<Item = &str> {
+    let length_of =
+        |text: &str| text.bytes().position(|it| it.is_ascii_whitespace()).unwrap_or(text.len());
+    std::iter::from_fn(move || {
+        text = text.trim_ascii_start();
+        let mut end = length_of(text);
+        loop {
+            let (word, rest) = (&text[..end], text[end..].trim_ascii_start());
+            let next = &rest[..length_of(rest)];
+            // `alive==` and `dead=,` are whole.
+            let is_open = match word.as_bytes() {
+                [before @ .., b'='] => !before.contains(&b'='),
+                [before @ .., b','] => before.contains(&b'=') && !next.contains('='),
+                _ => false,
+            };
+            if next.is_empty() || !is_open && !next.starts_with(['=', ',']) {
+                text = rest;
+                return Some(word).filter(|word| !word.is_empty());
+            }
+            end = text.len() - rest.len() + next.len();
         }
-    }
-    words
+    })
 }
 
 pub fn coordinate(text: &str) -> Option<i64> {
@@ -189,5 +196,5 @@ pub fn coordinate(text: &str) -> Option<i64> {
 /// Reads `X,Y`.
 fn point(text: &str) -> Option<(i64, i64)> {
     let (x, y) = text.split_once(',')?;
-    coordinate(x).zip(coordinate(y))
+    coordinate(x.trim_ascii()).zip(coordinate(y.trim_ascii()))
 }

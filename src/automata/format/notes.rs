@@ -18,8 +18,8 @@ pub struct Notes {
 impl Notes {
     /// Takes the text of a comment. Anything but one known pair is prose.
     pub fn read(&mut self, comment: &str) -> Result<(), String> {
-        let is_one_word = tight_words(comment).len() == 1;
-        match pairs(comment).first().filter(|_| is_one_word) {
+        let is_one_word = tight_words(comment).count() == 1;
+        match pairs(comment).next().filter(|_| is_one_word) {
             Some((key, value)) if key == "edge" => {
                 self.has_border = value.eq_ignore_ascii_case("border")
             }

@@ -149,10 +149,10 @@ impl Preamble {
         for (key, value) in pairs(text) {
             match key.as_str() {
                 "pos" => {
-                    let wrong = || format!("{} is not a position X,Y within 2^60", excerpt(&value));
-                    self.position = Some(point(&value).ok_or_else(wrong)?);
+                    let wrong = || format!("{} is not a position X,Y within 2^60", excerpt(value));
+                    self.position = Some(point(value).ok_or_else(wrong)?);
                 }
-                "gen" => self.generation = notes::generation(&value)?,
+                "gen" => self.generation = notes::generation(value)?,
                 _ => {}
             }
         }

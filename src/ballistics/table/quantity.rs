@@ -151,6 +151,15 @@ pub struct Scale {
     pub factor: f64,
 }
 
+/// Whether a field is digits with at most one mark, as nearly all are.
+fn is_plain(field: &[u8]) -> bool {
+    let mut marks = field.iter().filter(|byte| !byte.is_ascii_digit());
+    matches!(
+        (field, marks.next(), marks.next()),
+        ([b'0'..=b'9', ..], None | Some(b'.' | b','), None)
+    )
+}
+
 impl Quantity {
     pub fn name(&self) -> &'static str {
         self.names[0]
@@ -183,9 +192,7 @@ impl Quantity {
 
     /// The number in a field, and whatever is typed after it: `26 m/s`, `5.97×10^24`.
     pub fn split<'a>(&self, field: &'a [u8]) -> (&'a [u8], &'a [u8]) {
-        if field.iter().all(|byte| byte.is_ascii_digit() || b".,".contains(byte))
-            || number(field).is_some()
-        {
+        if is_plain(field) || number(field).is_some() {
             return (field, b"");
         }
         // No number is so long, and each place in it is tried.
@@ -198,6 +205,9 @@ impl Quantity {
 
     /// The number in a field, as text, and its own unit if it has one.
     pub fn parts<'a>(&self, field: &'a [u8]) -> Result<(&'a [u8], Option<Unit>), String> {
+        if is_plain(field) {
+            return Ok((field, None));
+        }
         let (name, (digits, rest)) = (self.name(), self.split(field));
         let unit = (!rest.is_empty()).then(|| self.unit(&rest.to_str_lossy())).transpose();
         let goes_on = matches!(rest.trim_ascii(), [b'.' | b',' | b'-' | b'0'..=b'9', ..]);

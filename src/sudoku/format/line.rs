@@ -63,6 +63,14 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, String> {
     if content.is_empty() && (text.contains(&b' ') || Size::with_side(text.len() + 1).is_none()) {
         return Ok(Kind::Blank);
     }
+    // The usual row or board, with at most a remark after it, needs none of the work below.
+    let (plain, rest) =
+        content.split_at(content.find_not_byteset(".0123456789").unwrap_or(content.len()));
+    if plain.len() == 9 && text.len() == 9
+        || plain.len() == 81 && rest.len() < 81 && rest.starts_with(b" ")
+    {
+        return Ok(Kind::Cells(Cells::of_characters(plain)));
+    }
     let is_section = |name: &&str| content.to_ascii_lowercase().starts_with(name.as_bytes());
     match content {
         [b'#', ..] | [b'/', b'/', ..] => return Ok(Kind::Comment),
