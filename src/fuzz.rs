@@ -29,7 +29,7 @@ use crate::sudoku::game::{self, Command, Game};
 use crate::sudoku::solve::Solver;
 use crate::sudoku::{self, Size};
 use crate::text::batches::Threads;
-use crate::text::{Input, Output, Wait, console};
+use crate::text::{Input, Output, Silent, Wait};
 
 /// Gives up, with None, on input that is refused.
 type Target = fn(&[u8]) -> Option<()>;
@@ -52,13 +52,12 @@ const TARGETS: [(&str, Target); 13] = [
 
 /// Whether the parser called `name` accepts `bytes`.
 pub fn run(name: &str, bytes: &[u8]) -> bool {
-    console::silence_notes();
     let (_, target) = TARGETS.iter().find(|(known, _)| *known == name).expect("no such target");
     target(bytes).is_some()
 }
 
 fn input(bytes: &[u8]) -> Option<Input> {
-    Input::decoding("input".to_owned(), Ok(Box::new(Cursor::new(bytes.to_vec())))).ok()
+    Input::new("input".to_owned(), Box::new(Cursor::new(bytes.to_vec())), &Silent).ok()
 }
 
 fn last_frame(bytes: &[u8]) -> Option<Frame> {
@@ -94,7 +93,7 @@ fn frames(bytes: &[u8]) -> Option<()> {
 
 fn step(frame: &Frame) {
     let (choice, level, threads) = (Choice::Auto, Level::new(), Threads::default());
-    let settings = Settings { choice, max_memory: 1 << 20, level, threads };
+    let settings = Settings { choice, max_memory: 1 << 20, level, threads, monitor: &Silent };
     if let Ok(mut engine) = Engine::new(frame, settings, 2, 2)
         && engine.advance(2).is_ok()
     {
@@ -123,7 +122,7 @@ fn rule_file(bytes: &[u8]) -> Option<()> {
 
 fn stats(bytes: &[u8]) -> Option<()> {
     let timeline = Timeline::read(&mut input(bytes)?, &["population".to_owned()]).ok()??;
-    timeline.chart(None).render(Medium::Svg).ok().map(drop)
+    timeline.chart(None).render(Medium::Svg, &Silent).ok().map(drop)
 }
 
 /// Puzzles, and after any `@` a script of moves.
@@ -162,7 +161,7 @@ fn flights(bytes: &[u8]) -> Option<()> {
     let mut input = input(bytes)?;
     let mut choices = ["planet", "bird"].map(|noun| choice::Choice::new(noun, [].into_iter()));
     let flights = Layout::detect(&mut input).ok()??.read(&mut input, &mut choices).ok()?;
-    flights.chart(None).ok()?.render(Medium::Svg).ok().map(drop)
+    flights.chart(None).ok()?.render(Medium::Svg, &Silent).ok().map(drop)
 }
 
 /// The careful reader on large blocks, and the quick one on small ones.
@@ -177,8 +176,16 @@ fn games(bytes: &[u8]) -> Option<()> {
             let output = &Output::create(&path).expect("the file is ours");
             let rejects = &Output::create("/dev/null".as_ref()).expect("there is such a device");
             let (rejects, threads) = (Some(rejects), Threads(1.try_into().ok()));
-            let stream =
-                Stream { edits, output, rejects, writes_header: true, threads, level, block_size };
+            let stream = Stream {
+                edits,
+                output,
+                rejects,
+                writes_header: true,
+                threads,
+                level,
+                block_size,
+                monitor: &Silent,
+            };
             let mut summary = Summary::default();
             stream.run(input(bytes)?, &mut summary).ok()?;
             output.finish().expect("the file is ours");

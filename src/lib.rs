@@ -1,5 +1,5 @@
 //! Five Unix filters. Their commands and formats are the public interface: this library exports
-//! only their entry points.
+//! only their entry points, and the allocator that they run on.
 
 mod automata;
 mod ballistics;
@@ -20,6 +20,8 @@ mod text;
 mod tui;
 
 use std::process::ExitCode;
+
+pub use self::cli::Allocator;
 
 /// Runs `life` with the arguments of this process.
 pub fn life() -> ExitCode {

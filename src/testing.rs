@@ -5,7 +5,7 @@ use std::path::Path;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::text::{Input, Output};
+use crate::text::{Input, Output, Silent};
 
 /// A property test that tries the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -32,7 +32,7 @@ impl Read for Trickle {
 }
 
 pub fn trickled_input(text: impl AsRef<[u8]>, size: usize) -> Input {
-    Input::new("test".to_owned(), Box::new(Trickle::new(text, size)))
+    Input::of_text("test".to_owned(), Box::new(Trickle::new(text, size)), &Silent)
 }
 
 pub fn input(text: impl AsRef<[u8]>) -> Input {

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 
 use super::quadtree::{Quadtree, Unlistable};
 use super::{Cells, Rect, State};
+use crate::automata::Remedy;
 use crate::text::Fault;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,6 +99,6 @@ impl From<Unlistable> for Fault {
             }
             Unlistable::TooFar => "reaches further than 2^60 from the origin",
         };
-        Self::new(format!("the pattern {why}; 'ca-run stats' and '--to mc' have no such limit"))
+        Self::new(format!("the pattern {why}")).with(Remedy::DoNotList)
     }
 }

@@ -1,10 +1,9 @@
 //! Changes to a frame that are not the passing of time. None drops a live cell unasked.
 
-use anyhow::{Error, Result, bail, ensure};
-
 use super::cells::MOST_WORDS;
 use super::{Cells, Edge, Frame, Rect, RuleSpec, World};
-use crate::text::Refusal;
+use crate::automata::Remedy;
+use crate::text::{Fault, fault, require};
 
 /// A clockwise turn.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +22,7 @@ pub enum Flip {
 }
 
 impl Cells {
-    pub fn rotated(&self, rotation: Rotation) -> Result<Self> {
+    pub fn rotated(&self, rotation: Rotation) -> Result<Self, Fault> {
         self.moved(|(x, y)| match rotation {
             Rotation::None => (x, y),
             Rotation::Quarter => (-y, x),
@@ -32,7 +31,7 @@ impl Cells {
         })
     }
 
-    pub fn flipped(&self, flip: Flip) -> Result<Self> {
+    pub fn flipped(&self, flip: Flip) -> Result<Self, Fault> {
         self.moved(|(x, y)| match flip {
             Flip::Horizontal => (-x, y),
             Flip::Vertical => (x, -y),
@@ -40,8 +39,8 @@ impl Cells {
     }
 
     /// Moves the cells one by one, which takes a word for each.
-    fn moved(&self, destination: impl Fn((i64, i64)) -> (i64, i64)) -> Result<Self> {
-        ensure!(
+    fn moved(&self, destination: impl Fn((i64, i64)) -> (i64, i64)) -> Result<Self, Fault> {
+        require!(
             self.population() <= MOST_WORDS as u64,
             "a pattern that is turned, flipped or wrapped is limited to 2^24 live cells"
         );
@@ -55,16 +54,19 @@ impl Frame {
     }
 
     /// Adds `pattern`, with the top left corner of its bounding box at that row and column.
-    pub fn place(&mut self, pattern: &Cells, row: i64, column: i64) -> Result<()> {
+    pub fn place(&mut self, pattern: &Cells, row: i64, column: i64) -> Result<(), Fault> {
         let bounds = pattern.bounds();
         let (left, top) = self.point_at(row, column);
         let mut placed = pattern.translated(left - bounds.left, top - bounds.top);
         let habitat = self.world.habitat();
         let refusal = |why: String| {
-            Refusal(format!("the {}x{} pattern does not fit {why}", bounds.width, bounds.height))
+            Fault::refusal(format!(
+                "the {}x{} pattern does not fit {why}",
+                bounds.width, bounds.height
+            ))
         };
         if bounds.width > habitat.width || bounds.height > habitat.height {
-            bail!(refusal(format!("in {}", self.world)));
+            return Err(refusal(format!("in {}", self.world)));
         }
         if self.world.edge == Edge::Torus && !habitat.contains(placed.bounds()) {
             let wrap = |at: i64, side: Option<i64>| side.map_or(at, |side| at.rem_euclid(side));
@@ -81,15 +83,15 @@ impl Frame {
             let advice = [rows, columns].into_iter().flatten().collect::<Vec<_>>().join(" and ");
             let advice = if advice.is_empty() { "a place nearer the origin" } else { &advice };
             let world = self.world;
-            bail!(refusal(format!("at row {row}, column {column} of {world}; use {advice}")));
+            return Err(refusal(format!("at row {row}, column {column} of {world}; use {advice}")));
         }
         self.set_cells(self.cells.listed()?.painted(&placed, 1));
         Ok(())
     }
 
     /// Changes the rule, and the world too if `spec` names one. Cells keep their RLE coordinates.
-    pub fn set_rule(&mut self, spec: &RuleSpec) -> Result<()> {
-        spec.rule.check_state(self.cells.highest_state()).map_err(Error::msg)?;
+    pub fn set_rule(&mut self, spec: &RuleSpec) -> Result<(), Fault> {
+        spec.rule.check_state(self.cells.highest_state())?;
         self.rule = spec.rule.clone();
         self.is_edge_assumed &= spec.world.is_none();
         let Some(world) = spec.world.filter(|&world| world != self.world) else { return Ok(()) };
@@ -102,13 +104,13 @@ impl Frame {
     }
 
     /// Gives the frame another edge, another size, or both.
-    pub fn reshape(&mut self, edge: Option<Edge>, size: Option<(i64, i64)>) -> Result<()> {
+    pub fn reshape(&mut self, edge: Option<Edge>, size: Option<(i64, i64)>) -> Result<(), Fault> {
         let old = self.world;
         self.is_edge_assumed &= edge.is_none() && size.is_none();
         let edge = match (edge, size) {
             (None, None) => return Ok(()),
             (Some(edge), None) if edge == old.edge => return Ok(()),
-            (Some(Edge::Infinite), Some(_)) => bail!("an infinite world has no size"),
+            (Some(Edge::Infinite), Some(_)) => return Err(fault!("an infinite world has no size")),
             (Some(Edge::Infinite), None) => {
                 return self.move_to(World::INFINITE, old.edge.rim(), old.edge.rim());
             }
@@ -120,14 +122,16 @@ impl Frame {
         let outline = self.drawn.unwrap_or(old.extent(bounds));
         let (width, height) = match size {
             Some(size) => size,
-            None if outline.is_empty() => bail!("an empty pattern needs --size"),
+            None if outline.is_empty() => {
+                return Err(fault!("an empty pattern has no size").with(Remedy::GiveSize));
+            }
             // A pattern without a grid of its own gets a rim around it, not on top of it.
             None if old == World::INFINITE => {
                 (outline.width + 2 * edge.rim(), outline.height + 2 * edge.rim())
             }
             None => (outline.width, outline.height),
         };
-        let world = World::of_grid(edge, width, height).map_err(Error::msg)?;
+        let world = World::of_grid(edge, width, height)?;
         let mut centre = |rect: Rect| {
             let offset =
                 |side: i64, start: i64, length: i64| side / 2 - length / 2 - start - edge.rim();
@@ -142,18 +146,19 @@ impl Frame {
         }
     }
 
-    fn move_to(&mut self, world: World, dx: i64, dy: i64) -> Result<()> {
+    fn move_to(&mut self, world: World, dx: i64, dy: i64) -> Result<(), Fault> {
         let cells = self.cells.listed()?;
         let (bounds, habitat) = (cells.bounds().translated(dx, dy), world.habitat());
         let Rect { width, height, .. } = bounds;
-        ensure!(
+        require!(
             width <= habitat.width && height <= habitat.height,
             "{world} cannot hold the live cells, which span {width}x{height}; use a larger size"
         );
-        ensure!(
-            habitat.contains(bounds),
-            "{world} cannot hold the live cells where they are; --size centres them"
-        );
+        if !(habitat.contains(bounds)) {
+            return Err(
+                fault!("{world} cannot hold the live cells where they are").with(Remedy::Centre)
+            );
+        }
         self.cells = cells.translated(dx, dy).into();
         self.world = world;
         self.drawn = self.drawn.filter(|_| world == World::INFINITE);

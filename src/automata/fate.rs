@@ -10,7 +10,7 @@ use foldhash::quality::FixedState;
 
 use super::engine::{Engine, Settings};
 use super::{Cells, Frame, Generation, World};
-use crate::text::{Fault, console};
+use crate::text::{Fault, fault};
 
 const MOST_GENERATIONS: usize = 10_000_000;
 
@@ -43,10 +43,7 @@ impl Chronicle {
 
     pub fn record(&mut self, frame: &Frame) -> Result<Option<Repeat>, Fault> {
         if frame.rule.transport().is_some() {
-            return Err(Fault::new(format!(
-                "{} draws lots, so no state of it is stable",
-                frame.rule
-            )));
+            return Err(fault!("{} draws lots, so no state of it is stable", frame.rule));
         }
         let (shape, (x, y)) = self.anchored(&*frame.cells.listed()?);
         let mut key = FixedState::default().hash_one(&shape);
@@ -96,8 +93,9 @@ pub fn note_edge(start: &Frame, end: &Frame, settings: Settings) -> Result<(), F
     let mut engine = Engine::new(&Frame { world, cells, ..start.clone() }, settings, steps, steps)?;
     engine.advance(steps)?;
     if *engine.contents().listed()? != end.cells.listed()?.translated(ROOM, ROOM) {
-        console::note(
-            "the edge of the grid has changed the outcome; --edge infinite takes it away",
+        settings.monitor.note(
+            Fault::new("the edge of the grid has changed the outcome")
+                .with(super::Remedy::RemoveEdge),
         );
     }
     Ok(())
@@ -114,7 +112,7 @@ pub struct Fate {
 impl Fate {
     /// Runs `frame` until it repeats, but not beyond generation `end`.
     pub fn of(mut frame: Frame, end: Generation, settings: Settings) -> Result<Self, Fault> {
-        console::begin_task("generations", (end - frame.generation).try_into().ok());
+        settings.monitor.begin("generations", (end - frame.generation).try_into().ok());
         let mut chronicle = Chronicle::new(&frame, settings, Travel::Repeats);
         let mut engine = Engine::new(&frame, settings, end - frame.generation, 1)?;
         loop {

@@ -3,6 +3,7 @@
 use super::cells::{MOST_WORDS, Word};
 use super::{Cells, Contents, Rect, Rule, World, transport};
 use crate::random::Random;
+use crate::text::{Fault, fault};
 
 pub type Generation = u128;
 
@@ -10,11 +11,11 @@ pub type Generation = u128;
 pub const LARGEST_AREA: i64 = 1 << 30;
 
 /// Reads the density of a soup.
-pub fn percentage(text: &str) -> Result<f64, String> {
+pub fn percentage(text: &str) -> Result<f64, Fault> {
     let percent = text.trim_end_matches('%').parse().ok();
     percent
         .filter(|percent| (0.0..=100.0).contains(percent))
-        .ok_or_else(|| "expected 0 to 100".to_owned())
+        .ok_or_else(|| Fault::new("expected 0 to 100"))
 }
 
 /// The two characters of a grid, as far as they are known.
@@ -34,25 +35,25 @@ impl Glyphs {
     }
 
     /// The characters of a live and a dead cell, if a grid can be written with them.
-    pub fn pair(self) -> Result<(char, char), String> {
+    pub fn pair(self) -> Result<(char, char), Fault> {
         match (self.alive.unwrap_or(Self::ALIVE), self.dead.unwrap_or(Self::DEAD)) {
             (alive, dead) if alive == dead => {
-                Err(format!("live and dead cells would both be '{alive}'"))
+                Err(fault!("live and dead cells would both be '{alive}'"))
             }
-            (' ', _) => Err("a space cannot be a live cell, because editors trim it".to_owned()),
+            (' ', _) => Err(Fault::new("a space cannot be a live cell, because editors trim it")),
             pair => Ok(pair),
         }
     }
 
     /// Reads one character, or the word `space`.
-    pub fn parse(text: &str) -> Result<char, String> {
+    pub fn parse(text: &str) -> Result<char, Fault> {
         let glyph = if text.eq_ignore_ascii_case("space") { Ok(' ') } else { text.parse() };
         match glyph {
-            Ok('!') => Err("'!' starts a header, so it cannot be a cell".to_owned()),
+            Ok('!') => Err(Fault::new("'!' starts a header, so it cannot be a cell")),
             Ok(glyph) if glyph == ' ' || !(glyph.is_control() || glyph.is_whitespace()) => {
                 Ok(glyph)
             }
-            _ => Err("expected one printable character".to_owned()),
+            _ => Err(Fault::new("expected one printable character")),
         }
     }
 }
@@ -99,12 +100,12 @@ impl Frame {
         area: Rect,
         percent: f64,
         seed: u64,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Fault> {
         let noise = rule.transport().map(|_| transport::noise(percent));
         let percent = noise.map_or(percent, |(percent, _)| percent);
         let word_count = (area.width as usize).div_ceil(64).saturating_mul(area.height as usize);
         if word_count > MOST_WORDS {
-            return Err("a random world has at most 2^30 cells, in runs of 64".to_owned());
+            return Err(Fault::new("a random world has at most 2^30 cells, in runs of 64"));
         }
         let mut undecided = (area.width * area.height) as u64;
         let mut wanted = (undecided as f64 * percent / 100.0).round() as u64;
@@ -136,7 +137,7 @@ impl Frame {
     }
 
     /// Why the rule cannot run in this world, if it cannot.
-    pub fn check_world(&self) -> Result<(), String> {
+    pub fn check_world(&self) -> Result<(), Fault> {
         self.rule.transport().map_or(Ok(()), |_| transport::sides(self.world).map(drop))
     }
 

@@ -2,17 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result};
-
 use super::engine::{Engine, Settings};
 use super::fate::{Chronicle, Travel, note_edge};
 use super::format::FrameReader;
 use super::{Edge, Frame, Generation, Glyphs};
-use crate::text::{Fault, console};
+use crate::text::Fault;
 
 /// Where frames go.
 pub trait FrameSink {
-    fn show(&mut self, frame: &Frame) -> Result<()>;
+    fn show(&mut self, frame: &Frame) -> Result<(), Fault>;
 
     /// How many generations before one that is shown it wants a [`glimpse`](Self::glimpse) of.
     fn lead_in(&self, _: &Frame) -> Generation {
@@ -20,7 +18,7 @@ pub trait FrameSink {
     }
 
     /// Sees a frame that is not to be shown.
-    fn glimpse(&mut self, _: &Frame) -> Result<()> {
+    fn glimpse(&mut self, _: &Frame) -> Result<(), Fault> {
         Ok(())
     }
 
@@ -90,19 +88,19 @@ pub enum Length {
 
 impl Length {
     /// The last generation of a run from `frame`.
-    pub fn end(self, frame: &Frame) -> Result<Generation> {
+    pub fn end(self, frame: &Frame) -> Result<Generation, Fault> {
         match self {
             Self::Endless => Ok(Generation::MAX),
             Self::Generations(count) => frame
                 .generation
                 .checked_add(count)
-                .context("the last generation must be below 2^128"),
+                .ok_or_else(|| "the last generation must be below 2^128".into()),
         }
     }
 }
 
 /// A change to the last frame of the input.
-pub type Edit<'a> = Box<dyn FnOnce(&mut Frame) -> Result<()> + 'a>;
+pub type Edit<'a> = Box<dyn FnOnce(&mut Frame) -> Result<(), Fault> + 'a>;
 
 pub struct Plan<'a> {
     pub edit: Option<Edit<'a>>,
@@ -114,7 +112,11 @@ pub struct Plan<'a> {
 }
 
 /// Shows the selected frames of the input, and then of the generations that follow it.
-pub fn extend(reader: &mut FrameReader, mut plan: Plan, sink: &mut impl FrameSink) -> Result<()> {
+pub fn extend(
+    reader: &mut FrameReader,
+    mut plan: Plan,
+    sink: &mut impl FrameSink,
+) -> Result<(), Fault> {
     let mut unseen = match &plan.selection {
         Selection::At(generations) => generations.clone(),
         _ => BTreeSet::new(),
@@ -144,7 +146,7 @@ pub fn extend(reader: &mut FrameReader, mut plan: Plan, sink: &mut impl FrameSin
     if let Some(missed) = unseen.range(..last.generation).next() {
         let cause =
             format!("generation {missed} is not in the input, which is at {}", last.generation);
-        return Err(Fault::at(reader.frame_line(), cause).into());
+        return Err(Fault::at(reader.frame_line(), cause));
     }
     if let Some(edit) = plan.edit.take() {
         edit(&mut last).map_err(|error| reader.locate(error))?;
@@ -165,14 +167,22 @@ pub fn extend(reader: &mut FrameReader, mut plan: Plan, sink: &mut impl FrameSin
     evolve(last, end, &plan, sink)
 }
 
-fn evolve(mut frame: Frame, end: Generation, plan: &Plan, sink: &mut impl FrameSink) -> Result<()> {
+fn evolve(
+    mut frame: Frame,
+    end: Generation,
+    plan: &Plan,
+    sink: &mut impl FrameSink,
+) -> Result<(), Fault> {
     if frame.generation == end {
         return Ok(());
     }
     if frame.rule.transport().is_some() && frame.world.edge != Edge::Torus {
-        console::note("items pile up at the east edge of this world; traffic needs --edge torus");
+        plan.engine.monitor.note(
+            Fault::new("items pile up at the east edge of this world")
+                .with(super::Remedy::UseTorus),
+        );
     }
-    console::begin_task("generations", (end - frame.generation).try_into().ok());
+    plan.engine.monitor.begin("generations", (end - frame.generation).try_into().ok());
     let (lead_in, counts_flips) = (sink.lead_in(&frame), sink.shows_flips());
     let next_stop = |generation: Generation| match plan.until_stable {
         true => generation + 1,
@@ -201,5 +211,5 @@ fn evolve(mut frame: Frame, end: Generation, plan: &Plan, sink: &mut impl FrameS
             break;
         }
     }
-    Ok(chronicle.map_or(Ok(()), |it| note_edge(&it.start, &frame, plan.engine))?)
+    chronicle.map_or(Ok(()), |it| note_edge(&it.start, &frame, plan.engine))
 }

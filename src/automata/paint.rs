@@ -1,10 +1,8 @@
 //! Sets the cells of a shape to one state.
 
-use anyhow::{Result, ensure};
-
 use super::cells::{MOST_WORDS, Word};
 use super::{Cells, Edge, Frame, Rect, State};
-use crate::text::{Refusal, console};
+use crate::text::{Fault, fault, require};
 
 type Point = (i64, i64);
 
@@ -77,7 +75,8 @@ impl Figure {
 
 impl Frame {
     /// On a torus the figure wraps round. Elsewhere, what lies beyond an edge is left out.
-    pub fn paint(&mut self, figure: Figure, state: State) -> Result<()> {
+    /// Returns a note if the shape is cut off.
+    pub fn paint(&mut self, figure: Figure, state: State) -> Result<Option<Fault>, Fault> {
         let (cells, world) = (self.cells.listed()?, self.world);
         let (dx, dy) = world.corner();
         let bounds = figure.bounds().translated(-dx, -dy);
@@ -96,19 +95,19 @@ impl Frame {
         let outside = || {
             let habitat = world.habitat().translated(dx, dy);
             let (right, bottom) = (habitat.right() - 1, habitat.bottom() - 1);
-            Refusal(format!(
+            Fault::refusal(format!(
                 "the shape lies outside {world}, where x is {} to {right} and y is {} to {bottom}",
                 habitat.left, habitat.top
             ))
         };
-        ensure!(!area.is_empty(), outside());
+        (!area.is_empty()).then_some(()).ok_or_else(outside)?;
         let is_cut = area != bounds;
         if state == 0 && world.edge != Edge::Torus {
             area = area.intersection(cells.bounds());
         }
 
         const TOO_LARGE: &str = "the shape is too large: the limit is 2^30 cells, in runs of 64";
-        ensure!(area.height <= MOST_WORDS as i64, TOO_LARGE);
+        require!(area.height <= MOST_WORDS as i64, "{TOO_LARGE}");
         let spans = (area.top..area.bottom()).flat_map(|y| {
             let span = figure.span(y + dy);
             let (left, right) =
@@ -118,14 +117,11 @@ impl Frame {
         });
         let word_count =
             spans.clone().map(|span| span.columns().len()).fold(0, usize::saturating_add);
-        ensure!(word_count <= MOST_WORDS, TOO_LARGE);
-        ensure!(word_count > 0 || state == 0, outside());
-        if is_cut {
-            console::note(format_args!("the shape is cut off at the edge of {world}"));
-        }
+        require!(word_count <= MOST_WORDS, "{TOO_LARGE}");
+        (word_count > 0 || state == 0).then_some(()).ok_or_else(outside)?;
         let stencil = Cells::from_words(spans.flat_map(Span::words).collect());
         self.set_cells(cells.painted(&stencil, state));
-        Ok(())
+        Ok(is_cut.then(|| fault!("the shape is cut off at the edge of {world}")))
     }
 }
 

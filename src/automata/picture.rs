@@ -1,10 +1,9 @@
 //! Frames as mosaics, all through one viewport.
 
-use anyhow::{Result, ensure};
-
 use super::{Contents, Frame, Rect};
+use crate::automata::Remedy;
 use crate::figure::Mosaic;
-use crate::text::console;
+use crate::text::{Fault, fault};
 
 const USUAL_SCALE: i64 = 3;
 
@@ -32,7 +31,7 @@ pub enum Fit {
 pub struct Cover(Option<Rect>);
 
 impl Cover {
-    pub fn include(&mut self, frame: &Frame) -> Result<()> {
+    pub fn include(&mut self, frame: &Frame) -> Result<(), Fault> {
         let bounds = frame.cells.bounds()?;
         let is_bounded = frame.world.width.and(frame.world.height).is_some();
         if is_bounded || !bounds.is_empty() {
@@ -43,17 +42,17 @@ impl Cover {
         Ok(())
     }
 
-    pub fn viewport(&self, fit: Fit) -> Result<Viewport> {
+    pub fn viewport(&self, fit: Fit) -> Result<Viewport, Fault> {
         let area = self.0.unwrap_or(Rect::default().grown(1));
         let longest = area.width.max(area.height);
         let (scale, room) = match fit {
             Fit::Scale(Some(scale)) => {
                 let [width, height] =
                     [area.width, area.height].map(|side| side.saturating_mul(scale));
-                ensure!(
-                    width.max(height) <= LONGEST_SIDE && width * height <= MOST_PIXELS,
-                    "the picture would be {width}x{height} pixels; leave out --scale, and it is made to fit"
-                );
+                if !(width.max(height) <= LONGEST_SIDE && width * height <= MOST_PIXELS) {
+                    return Err(fault!("the picture would be {width}x{height} pixels")
+                        .with(Remedy::FitPicture));
+                }
                 (scale, (area.width, area.height))
             }
             Fit::Scale(None) => {
@@ -66,9 +65,6 @@ impl Cover {
             area.shrunk(*shift).width <= room.0 && area.shrunk(*shift).height <= room.1
         };
         let shift = (0..62).find(fits).unwrap_or(62);
-        if shift > 0 {
-            console::note(format_args!("each dot stands for {0}x{0} cells", 1u64 << shift));
-        }
         Ok(Viewport { area: area.shrunk(shift), shift, scale: scale as usize })
     }
 }
@@ -82,6 +78,11 @@ pub struct Viewport {
 }
 
 impl Viewport {
+    /// The side of the square of cells that a dot stands for.
+    pub fn cells_per_dot(&self) -> u64 {
+        1 << self.shift
+    }
+
     pub fn of(area: Rect, shift: u32) -> Self {
         Self { area, shift, scale: 1 }
     }

@@ -2,11 +2,12 @@
 
 use bstr::ByteSlice;
 
+use crate::automata::Remedy;
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
 use crate::figure::{Chart, legible};
 use crate::text::fields::{MOST_TITLE_LINES, Separator, is_filler};
 use crate::text::numerals::{Convention, number};
-use crate::text::{Fault, Input, Line, console, excerpt, plural};
+use crate::text::{Fault, Input, Line, excerpt, fault, plural};
 
 const MOST_POINTS: usize = 20_000_000;
 
@@ -48,10 +49,10 @@ fn count(
     field: &[u8],
     so_far: &mut Option<Convention>,
     is_clock: bool,
-) -> Result<Option<f64>, String> {
+) -> Result<Option<f64>, Fault> {
     let (as_fraction, as_whole) = (number(field), Convention::WHOLE.number(field)?);
     if is_clock && so_far.is_none() && as_fraction != as_whole && field.contains(&b'.') {
-        return Err(format!(
+        return Err(fault!(
             "{} could be a fraction or have a mark for thousands; write it without the mark, or with four decimals",
             excerpt(field)
         ));
@@ -63,22 +64,22 @@ fn count(
 
 impl Timeline {
     /// `header` is that of `stats`.
-    pub fn new(header: &[u8], wanted: &[String]) -> Result<Self, String> {
+    pub fn new(header: &[u8], wanted: &[String]) -> Result<Self, Fault> {
         let separator = separator_of(header).unwrap_or(Separator::Mark(b'\t'));
         let titles: Vec<_> =
             separator.split(header).iter().map(|title| legible(title).to_lowercase()).collect();
         let find = |name: &str| {
             let position = titles.iter().position(|title| title.eq_ignore_ascii_case(name.trim()));
             position.ok_or_else(|| {
-                format!("there is no column {}; choose from {}", excerpt(name), titles.join(", "))
+                fault!("there is no column {}; choose from {}", excerpt(name), titles.join(", "))
             })
         };
         if wanted.len() > MOST_PANELS {
-            return Err(format!("a chart is limited to {MOST_PANELS} columns"));
+            return Err(fault!("a chart is limited to {MOST_PANELS} columns"));
         }
         let column =
             |(series, name): (_, &String)| Ok((find(name)?, Curve { series, points: Vec::new() }));
-        let series = wanted.iter().enumerate().map(column).collect::<Result<_, String>>()?;
+        let series = wanted.iter().enumerate().map(column).collect::<Result<_, Fault>>()?;
         Ok(Self {
             separator,
             conventions: vec![None; titles.len()],
@@ -110,15 +111,16 @@ impl Timeline {
         while let Some(line) = input.next_line()? {
             if line.number > start && line.text != header && !is_filler(line.text) {
                 timeline.add(line.text).map_err(|cause| line.fault(cause))?;
+                input.monitor().advance(1);
             }
         }
         Ok(Some(timeline))
     }
 
-    pub fn add(&mut self, row: &[u8]) -> Result<(), String> {
+    pub fn add(&mut self, row: &[u8]) -> Result<(), Fault> {
         let fields = self.separator.split(row);
         if fields.len() != self.titles.len() {
-            return Err(format!(
+            return Err(fault!(
                 "the row has {}, and the header has {}",
                 plural(fields.len(), "field"),
                 self.titles.len()
@@ -131,7 +133,7 @@ impl Timeline {
             };
             let value = value.filter(|value| value.abs() < 1e200);
             value.ok_or_else(|| {
-                format!("the {} {} is not a number", self.titles[at], excerpt(&*fields[at]))
+                fault!("the {} {} is not a number", self.titles[at], excerpt(&*fields[at]))
             })
         };
         let (generation, count) = (value(self.clock)?, self.series.len());
@@ -147,29 +149,32 @@ impl Timeline {
                     return Err("the generations do not rise; draw each run by itself".into());
                 }
                 _ if points.len() * count >= MOST_POINTS => {
-                    return Err(format!(
-                        "a chart is limited to {MOST_POINTS} points; thin them with --every"
-                    ));
+                    return Err(fault!("a chart is limited to {MOST_POINTS} points")
+                        .with(Remedy::FewerFrames));
                 }
                 _ if *fields[*position] == *b"NA" => points.push((generation, f64::NAN)),
                 _ => points.push((generation, value(*position)?)),
             }
         }
-        console::advance(1);
         Ok(())
+    }
+
+    /// One for each column that has no curve.
+    pub fn notes(&self) -> impl Iterator<Item = Fault> {
+        let is_blank =
+            |points: &[(f64, f64)]| !points.is_empty() && points.iter().all(|it| it.1.is_nan());
+        let blank = self.series.iter().filter(move |(_, curve)| is_blank(&curve.points));
+        blank.map(|(at, _)| {
+            fault!(
+                "the column {} is NA in every row, so it has no curve",
+                excerpt(&self.titles[*at])
+            )
+        })
     }
 
     pub fn chart(self, title: Option<String>) -> Chart {
         let named = self.series.into_iter().map(|(at, curve)| (self.titles[at].clone(), curve));
         let (names, curves): (Vec<String>, Vec<Curve>) = named.unzip();
-        for (name, Curve { points, .. }) in names.iter().zip(&curves) {
-            if !points.is_empty() && points.iter().all(|point| point.1.is_nan()) {
-                console::note(format_args!(
-                    "the column {} is NA in every row, so it has no curve",
-                    excerpt(name)
-                ));
-            }
-        }
         let x = Span::of("generation", curves[0].points.iter().map(|point| point.0));
         let has_markers = curves[0].points.len() <= MOST_MARKED;
         let span = |label: &str, curves: &[Curve]| {

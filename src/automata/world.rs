@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::cells::FARTHEST;
 use super::{Cells, Rect};
-use crate::text::excerpt;
+use crate::text::{Fault, excerpt, fault};
 
 /// The longest side of a grid, and of a world that is asked for by size.
 pub const LONGEST_SIDE: i64 = 1_000_000;
@@ -41,11 +41,11 @@ impl Edge {
 }
 
 impl FromStr for Edge {
-    type Err = String;
+    type Err = Fault;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, Fault> {
         let edge = Self::ALL.into_iter().find(|edge| edge.name().eq_ignore_ascii_case(name));
-        edge.ok_or_else(|| "the edges are border, plane, torus and infinite".to_owned())
+        edge.ok_or_else(|| Fault::new("the edges are border, plane, torus and infinite"))
     }
 }
 
@@ -62,15 +62,15 @@ impl World {
     pub const INFINITE: Self = Self { edge: Edge::Infinite, width: None, height: None };
 
     /// The world whose grid, with any rim, has this size.
-    pub fn of_grid(edge: Edge, width: i64, height: i64) -> Result<Self, String> {
+    pub fn of_grid(edge: Edge, width: i64, height: i64) -> Result<Self, Fault> {
         let smallest = 1 + 2 * edge.rim();
         if edge == Edge::Infinite {
             Ok(Self::INFINITE)
         } else if width.min(height) < smallest {
             let name = edge.name();
-            Err(format!("a {name} world is at least {smallest}x{smallest}, not {width}x{height}"))
+            Err(fault!("a {name} world is at least {smallest}x{smallest}, not {width}x{height}"))
         } else if width.max(height) > LONGEST_TOPOLOGY {
-            Err(format!("a bounded world has sides up to {LONGEST_TOPOLOGY}, not {width}x{height}"))
+            Err(fault!("a bounded world has sides up to {LONGEST_TOPOLOGY}, not {width}x{height}"))
         } else {
             let inside = |side| Some(side - 2 * edge.rim());
             Ok(Self { edge, width: inside(width), height: inside(height) })
@@ -78,8 +78,8 @@ impl World {
     }
 
     /// Reads what follows the colon in a rule: `T80,20`, `P100` or `T0,30`.
-    pub fn from_topology(text: &str) -> Result<Self, String> {
-        let unsupported = |what| Err(format!("{what} (:{text}) is not supported; use :P or :T"));
+    pub fn from_topology(text: &str) -> Result<Self, Fault> {
+        let unsupported = |what| Err(fault!("{what} (:{text}) is not supported; use :P or :T"));
         let edge = match text.bytes().next().map(|kind| kind.to_ascii_uppercase()) {
             Some(b'P') => Edge::Plane,
             Some(b'T') if text.contains(['+', '-']) => return unsupported("a shifted torus"),
@@ -87,12 +87,12 @@ impl World {
             Some(b'K') => return unsupported("a Klein bottle"),
             Some(b'C') => return unsupported("a cross-surface"),
             Some(b'S') => return unsupported("a sphere"),
-            _ => return Err(format!("{} is not a topology such as T80,20", excerpt(text))),
+            _ => return Err(fault!("{} is not a topology such as T80,20", excerpt(text))),
         };
         let side = |digits: &str| match digits.trim().parse() {
             Ok(0) => Ok(None),
             Ok(length @ 1..=LONGEST_TOPOLOGY) => Ok(Some(length)),
-            _ => Err(format!("the sides in {} must be 0 to {LONGEST_TOPOLOGY}", excerpt(text))),
+            _ => Err(fault!("the sides in {} must be 0 to {LONGEST_TOPOLOGY}", excerpt(text))),
         };
         let sides = &text[1..];
         let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
@@ -118,15 +118,15 @@ impl World {
     }
 
     /// Cells that are in the coordinates of a file, in ours.
-    pub fn adopt(self, cells: &Cells) -> Result<Cells, String> {
+    pub fn adopt(self, cells: &Cells) -> Result<Cells, Fault> {
         let (dx, dy) = self.corner();
         let fits = self.habitat().contains(cells.bounds().translated(-dx, -dy));
         fits.then(|| cells.translated(-dx, -dy)).ok_or_else(|| self.escape())
     }
 
     /// What is wrong with a pattern that this world cannot hold.
-    pub fn escape(self) -> String {
-        format!("a live cell lies outside {self}")
+    pub fn escape(self) -> Fault {
+        fault!("a live cell lies outside {self}")
     }
 
     /// What a random fill covers: all of a bounded axis, and of another as much as `size` says.

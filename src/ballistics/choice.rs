@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::text::excerpt;
+use crate::text::{Fault, excerpt, fault};
 
 /// A message lists no more choices than this.
 const MOST_LISTED: usize = 30;
@@ -46,7 +46,7 @@ impl Choice {
     }
 
     /// After the last row: an error if a wish was not found.
-    pub fn finish(&self) -> Result<(), String> {
+    pub fn finish(&self) -> Result<(), Fault> {
         let Some((wish, _)) = self.wishes.iter().find(|(_, is_found)| !is_found) else {
             return Ok(());
         };
@@ -55,7 +55,7 @@ impl Choice {
             0 => format!("choose from {}", self.listed.join(", ")),
             more => format!("choose from {} and {more} more", self.listed.join(", ")),
         };
-        Err(format!("there is no {} {}; {choices}", self.noun, excerpt(wish)))
+        Err(fault!("there is no {} {}; {choices}", self.noun, excerpt(wish)))
     }
 }
 

@@ -12,3 +12,8 @@ pub mod trajectory;
 
 pub use flight::{Bird, Launch, Planet, Platform};
 pub use planets::{BIRDS_EXAMPLE, built_in_planets, dutch_name, planets_example};
+
+/// What a user could do about a fault. The command line knows which flag does it.
+pub enum Remedy {
+    FewerPlanets,
+}

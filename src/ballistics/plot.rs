@@ -7,12 +7,12 @@ use bstr::ByteSlice;
 use super::choice::Choice;
 use super::table::LONGEST_NAME;
 use super::trajectory::{COLUMNS, Sampling, unescape};
-use super::{Bird, Planet, dutch_name};
+use super::{Bird, Planet, Remedy, dutch_name};
 use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
 use crate::figure::{Chart, legible};
 use crate::text::fields::{MOST_TITLE_LINES, Separator, is_filler, names_a_total};
 use crate::text::numerals::number;
-use crate::text::{Fault, Input, console, excerpt, plural};
+use crate::text::{Fault, Input, excerpt, fault, plural};
 
 const MOST_POINTS: usize = 10_000_000;
 const MOST_FLIGHTS: usize = 200_000;
@@ -63,7 +63,7 @@ impl Flights {
         sampling: Sampling,
         bird: &Bird,
         planets: &[Planet],
-    ) -> Result<(), String> {
+    ) -> Result<(), Fault> {
         for planet in planets {
             self.begin(&planet.name, &bird.name)?;
             for point in sampling.points(bird, planet, 0..sampling.samples) {
@@ -71,17 +71,16 @@ impl Flights {
                     break;
                 }
             }
-            console::advance(sampling.samples);
         }
         Ok(())
     }
 
-    fn begin(&mut self, planet: &[u8], bird: &[u8]) -> Result<(), String> {
+    fn begin(&mut self, planet: &[u8], bird: &[u8]) -> Result<(), Fault> {
         if self.tracks.len() == MOST_FLIGHTS {
-            return Err(format!("a plot is limited to {MOST_FLIGHTS} flights"));
+            return Err(fault!("a plot is limited to {MOST_FLIGHTS} flights"));
         }
         if planet.len().max(bird.len()) > LONGEST_NAME {
-            return Err(format!("a name is longer than {LONGEST_NAME} bytes"));
+            return Err(fault!("a name is longer than {LONGEST_NAME} bytes"));
         }
         let (planet, bird) = (self.planets.number(planet), self.birds.number(bird));
         self.tracks.push(Track { planet, bird, launch_height: None, points: Vec::new() });
@@ -89,13 +88,13 @@ impl Flights {
     }
 
     /// Adds a sample to the flight that was begun last. False if that has landed, and needs no more.
-    fn add(&mut self, [time, x, y]: [f64; 3]) -> Result<bool, String> {
+    fn add(&mut self, [time, x, y]: [f64; 3]) -> Result<bool, Fault> {
         let Some(track) = self.tracks.last_mut() else { return Ok(false) };
         if track.points.last().is_some_and(|last| last.1 < 0.0) && y < 0.0 {
             return Ok(false);
         }
         if self.point_count == MOST_POINTS {
-            return Err(format!("a plot is limited to {MOST_POINTS} samples above the ground"));
+            return Err(fault!("a plot is limited to {MOST_POINTS} samples above the ground"));
         }
         self.point_count += 1;
         track.launch_height = track.launch_height.or((time == 0.0).then_some(y));
@@ -104,7 +103,7 @@ impl Flights {
     }
 
     /// Several birds on several planets get a panel for each planet.
-    pub fn chart(self, title: Option<String>) -> Result<Chart, String> {
+    pub fn chart(self, title: Option<String>) -> Result<Chart, Fault> {
         let Self { planets, birds, tracks, .. } = self;
         let title = title.unwrap_or_else(|| match tracks.len() {
             0 => "No flights".to_owned(),
@@ -117,9 +116,8 @@ impl Flights {
         let has_panels = birds.shown.len() > 1 && planets.shown.len() > 1;
         let titles = if has_panels { planets.shown.clone() } else { vec![String::new()] };
         if titles.len() > MOST_PANELS {
-            return Err(format!(
-                "a plot has panels for at most {MOST_PANELS} planets; choose some with --planet"
-            ));
+            return Err(fault!("a plot has panels for at most {MOST_PANELS} planets")
+                .with(Remedy::FewerPlanets));
         }
         let mut groups: Vec<Vec<Track>> = titles.iter().map(|_| Vec::new()).collect();
         tracks
@@ -215,7 +213,7 @@ impl Layout {
         let (mut flights, mut verdicts) = (Flights::default(), [HashMap::new(), HashMap::new()]);
         let (mut names, mut last_time, mut is_chosen) =
             ([Vec::new(), Vec::new()], f64::INFINITY, false);
-        let file = input.name().to_owned();
+        let monitor = input.monitor();
         while let Some(line) = input.next_line()? {
             if line.number <= self.start {
                 continue;
@@ -228,9 +226,8 @@ impl Layout {
                 && number(numbers[0]) != Some(0.0)
                 && (names_a_total(planet) || names_a_total(bird))
             {
-                console::note(
-                    line.fault("this is taken for a row of totals, and left out").of_file(&file),
-                );
+                let note = line.fault("this is taken for a row of totals, and left out");
+                input.note(note);
                 continue;
             }
             let [Some(time), Some(x), Some(y)] =
@@ -248,7 +245,7 @@ impl Layout {
                 }
                 continue;
             };
-            console::advance(1);
+            monitor.advance(1);
             if time < std::mem::replace(&mut last_time, time) || names != [planet, bird] {
                 names = [planet.to_vec(), bird.to_vec()];
                 let [planet, bird] = [unescape(planet), unescape(bird)];

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail};
 use fearless_simd::Level;
 
-use super::{Common, Tool, watcher};
+use super::{Common, Tool, console, source, watcher};
 use crate::simd;
 use crate::text::batches::Threads;
-use crate::text::{Input, Output, console, excerpt};
-use crate::tui::Prompt;
+use crate::text::{Input, Output, excerpt};
+use crate::tui::{Prompt, abilities};
 
 pub struct Context {
     pub output: Output,
@@ -57,7 +57,7 @@ impl Context {
     }
 
     pub fn has_color(&self) -> bool {
-        self.output.is_terminal() && console::may_use_color()
+        self.output.is_terminal() && abilities::may_use_color()
     }
 
     /// Starts a dialogue, in which waiting is no work to show progress of.
@@ -72,7 +72,7 @@ impl Context {
         if path == Path::new("-") && io::stdin().is_terminal() {
             bail!("no input: name a file or use a pipe, as in: {}", self.example);
         }
-        Ok(Input::open(path, &self.output)?)
+        Ok(source::open(path, &self.output)?)
     }
 
     /// Opens each operand when its turn comes, or standard input if there is none.

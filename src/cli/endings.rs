@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::{Context, Tool};
-use crate::text::console;
+use super::{Context, Tool, console};
 
 pub const STILL_PICTURES: &[&str] = &["pdf", "svg", "png"];
 pub const PATTERNS: &[&str] = &["rle", "mc", "lif", "cells"];

@@ -1,15 +1,20 @@
 //! Flags, subcommands and exit statuses: one path from `main` to a line and a status.
 
+mod advice;
+mod allocator;
 mod arguments;
 pub mod automata;
 pub mod birds;
 pub mod ca_run;
+mod console;
 mod context;
+mod crash;
 mod endings;
 #[cfg(test)]
 mod interface;
 pub mod life;
 mod picture;
+mod source;
 pub mod strategy;
 pub mod sudoku;
 mod values;
@@ -21,10 +26,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, Parser};
 
+pub use self::allocator::Allocator;
 use self::arguments::Request;
 pub use self::arguments::parse;
 use self::context::Context;
-use crate::text::{Output, Refusal, WriteError, console};
+use crate::text::{Fault, FaultKind, Output};
 
 /// One of the five filters.
 pub trait Tool: Parser {
@@ -77,6 +83,7 @@ const STATUS_TROUBLE: u8 = 2;
 
 pub fn main<T: Tool>() -> ExitCode {
     console::set_tool(T::NAME);
+    crash::catch_panics();
     ExitCode::from(conclude(run::<T>()))
 }
 
@@ -116,10 +123,17 @@ fn conclude(result: Result<Answer>) -> u8 {
     match result {
         Ok(Answer::Yes) => 0,
         Ok(Answer::No) => STATUS_NO,
-        Err(error) if matches!(error.downcast_ref(), Some(WriteError::ReaderGone)) => 0,
         Err(error) => {
-            console::report(format_args!("{error:#}"));
-            if error.is::<Refusal>() { STATUS_NO } else { STATUS_TROUBLE }
+            let fault = error.downcast_ref::<Fault>();
+            let kind = fault.map_or(FaultKind::Trouble, Fault::kind);
+            if kind == FaultKind::ReaderGone {
+                return 0;
+            }
+            console::report(format_args!(
+                "{error:#}{}",
+                fault.map(advice::suffix).unwrap_or_default()
+            ));
+            if kind == FaultKind::Refusal { STATUS_NO } else { STATUS_TROUBLE }
         }
     }
 }

@@ -8,6 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::Context;
+use super::console::Console;
 use crate::figure::{Chart, Medium, Screen, legible};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -97,6 +98,6 @@ impl ChartArgs {
             title.as_ref().is_none_or(|it| it.len() <= LONGEST_TITLE),
             "a title is limited to {LONGEST_TITLE} bytes"
         );
-        Ok(context.output.write(chart(title)?.render(medium)?)?)
+        Ok(context.output.write(chart(title)?.render(medium, &Console)?)?)
     }
 }

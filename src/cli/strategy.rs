@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Parser;
 
-use super::{Answer, Common, Context, Tool, values};
+use super::{Answer, Common, Context, Tool, console, values};
 use crate::strategy::edits::approve::Criteria;
 use crate::strategy::edits::{Edits, Step};
 use crate::strategy::{BLOCK_SIZE, Stream, Summary, Tally};
-use crate::text::{InFile, Output, console, excerpt, plural};
+use crate::text::{InFile, Output, excerpt, plural};
 
 /// Apply five edits to a CSV table of mobile strategy games
 #[derive(Parser)]
@@ -115,6 +115,7 @@ impl Tool for Strategy {
             threads: context.threads,
             level: Some(context.level),
             block_size: BLOCK_SIZE,
+            monitor: &console::Console,
         };
         let mut summary = Summary::default();
         console::begin_task("rows", None);

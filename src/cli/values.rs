@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::text::console;
+use super::console;
 
 /// One of a few values, by its name. This spares the domains from knowing clap.
 pub fn named<T: Copy + Send + Sync + 'static, const N: usize>(

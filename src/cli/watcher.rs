@@ -6,7 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use crate::text::{Output, console};
+use super::console;
+use crate::text::Output;
 
 const TICK: Duration = Duration::from_millis(50);
 const TICKS_BEFORE_PROGRESS: u32 = 20;

@@ -8,7 +8,7 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::metrics::GlyphMetrics;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
-use crate::text::{console, excerpt};
+use crate::text::{Fault, excerpt, fault, printable};
 
 pub struct Font {
     pub face: FontRef<'static>,
@@ -57,18 +57,17 @@ pub fn legible(name: &[u8]) -> String {
         Ok(text) => text.into(),
         Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(name).0,
     };
-    console::printable(&text)
+    printable(&text)
 }
 
-pub fn warn_of_missing_glyphs<'a>(texts: impl Iterator<Item = &'a str>) {
+/// A note, if the font lacks a character of `texts`.
+pub fn note_on_missing_glyphs<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Fault> {
     let missing: BTreeSet<char> =
         texts.flat_map(str::chars).filter(|&c| glyph(c).0 == GlyphId::NOTDEF).collect();
-    if !missing.is_empty() {
+    (!missing.is_empty()).then(|| {
         let missing = excerpt(String::from_iter(missing));
-        console::note(format_args!(
-            "the font lacks {missing}, so boxes are drawn instead; SVG uses the viewer's fonts"
-        ));
-    }
+        fault!("the font lacks {missing}, so boxes are drawn instead; SVG uses the viewer's fonts")
+    })
 }
 
 #[cfg(test)]

@@ -13,13 +13,12 @@ mod png;
 mod svg;
 mod terminal;
 
-use anyhow::Result;
-
 pub use self::chart::Chart;
 use self::drawing::Drawing;
 pub use self::font::{legible, wrap};
 pub use self::mosaic::{Animation, Mosaic};
 pub use self::terminal::{Screen, half_block, palette_index};
+use crate::text::{Fault, Monitor};
 
 /// Red, green and blue.
 pub type Color = [u8; 3];
@@ -38,7 +37,7 @@ pub enum Medium {
 }
 
 impl Chart {
-    pub fn render(&self, medium: Medium) -> Result<Vec<u8>> {
+    pub fn render(&self, medium: Medium, monitor: &dyn Monitor) -> Result<Vec<u8>, Fault> {
         let write: fn(&Drawing) -> _ = match medium {
             Medium::Pdf => pdf::write,
             Medium::Svg => svg::write,
@@ -47,7 +46,9 @@ impl Chart {
         };
         let drawing = self.drawing();
         if medium != Medium::Svg {
-            font::warn_of_missing_glyphs(drawing.texts());
+            font::note_on_missing_glyphs(drawing.texts())
+                .into_iter()
+                .for_each(|it| monitor.note(it));
         }
         write(&drawing)
     }

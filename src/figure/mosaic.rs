@@ -2,11 +2,10 @@
 
 use std::fmt::Write;
 
-use anyhow::Result;
-
 use super::drawing::{Area, Drawing, Item, Path};
 use super::terminal::{half_block, palette_index};
 use super::{Color, Medium, Screen, pdf, png, svg};
+use crate::text::{Fault, require};
 
 /// Viewers refuse a page with a longer side, in points.
 const LARGEST_PAGE: f64 = 14_400.0;
@@ -27,7 +26,7 @@ pub struct Mosaic {
 }
 
 impl Mosaic {
-    pub fn render(&self, medium: Medium) -> Result<Vec<u8>> {
+    pub fn render(&self, medium: Medium) -> Result<Vec<u8>, Fault> {
         match medium {
             Medium::Svg => svg::write(&self.drawing(self.scale as f64)?),
             Medium::Pdf => {
@@ -68,9 +67,9 @@ impl Mosaic {
     }
 
     /// One path for each colour, so that neighbouring cells have no seam between them.
-    fn drawing(&self, side: f64) -> Result<Drawing> {
+    fn drawing(&self, side: f64) -> Result<Drawing, Fault> {
         let runs = self.rows().flat_map(|row| row.chunk_by(|a, b| a == b));
-        anyhow::ensure!(
+        require!(
             runs.filter(|run| run[0] != 0).nth(MOST_RUNS).is_none(),
             "PDF and SVG are limited to {MOST_RUNS} runs of cells; use png"
         );
@@ -134,9 +133,9 @@ pub struct Animation {
 
 impl Animation {
     /// No side of `first` may be longer than 65,535 pixels.
-    pub fn new(first: &Mosaic, milliseconds: u64) -> Result<Self> {
-        let (width, height) =
-            ((first.width * first.scale).try_into()?, (first.height * first.scale).try_into()?);
+    pub fn new(first: &Mosaic, milliseconds: u64) -> Result<Self, Fault> {
+        let side = |cells: usize| u16::try_from(cells * first.scale).map_err(Fault::new);
+        let (width, height) = (side(first.width)?, side(first.height)?);
         let mut encoder = gif::Encoder::new(Vec::new(), width, height, &first.palette.concat())?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
         // Browsers slow down anything that is quicker than two hundredths.
@@ -145,7 +144,7 @@ impl Animation {
     }
 
     /// Adds a frame, of which only the part that has changed is stored. Returns the next bytes.
-    pub fn add(&mut self, mosaic: Mosaic) -> Result<Vec<u8>> {
+    pub fn add(&mut self, mosaic: Mosaic) -> Result<Vec<u8>, Fault> {
         let (mut left, mut top, mut right, mut bottom) = (0, 0, mosaic.width, mosaic.height);
         if let Some(previous) = self.previous.as_ref().filter(|it| it.palette == mosaic.palette) {
             (left, top, right, bottom) = (right - 1, bottom - 1, 0, 0);
@@ -177,7 +176,13 @@ impl Animation {
     }
 
     /// The last bytes.
-    pub fn finish(self) -> Result<Vec<u8>> {
+    pub fn finish(self) -> Result<Vec<u8>, Fault> {
         Ok(self.encoder.into_inner()?)
+    }
+}
+
+impl From<gif::EncodingError> for Fault {
+    fn from(error: gif::EncodingError) -> Self {
+        Self::new(error)
     }
 }

@@ -1,6 +1,5 @@
 //! Writes a drawing as a PDF of one page, with the glyphs that it uses embedded as text.
 
-use anyhow::{Context, Result, anyhow};
 use krilla::Document;
 use krilla::color::rgb;
 use krilla::geom::{PathBuilder, Point, Transform};
@@ -11,12 +10,13 @@ use krilla::text::{Font, GlyphId, KrillaGlyph};
 
 use super::drawing::{Area, Drawing, Item, Path, Pen, Step, Text, trace};
 use super::{Color, font};
+use crate::text::{Fault, fault};
 
-pub fn write(drawing: &Drawing) -> Result<Vec<u8>> {
-    let font = Font::new(dejavu::sans::regular().into(), 0).context("the font cannot be read")?;
+pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
+    let font = Font::new(dejavu::sans::regular().into(), 0).ok_or("the font cannot be read")?;
     let size = PageSettings::from_wh(drawing.width as f32, drawing.height as f32);
     let mut document = Document::new();
-    let mut page = document.start_page_with(size.context("the picture is empty")?);
+    let mut page = document.start_page_with(size.ok_or("the picture is empty")?);
     let mut surface = page.surface();
     let sheet = Path::polygon(&Area::at((0.0, 0.0), drawing.width, drawing.height).corners());
     for item in [&Item::Fill(sheet, drawing.background)].into_iter().chain(&drawing.items) {
@@ -35,7 +35,7 @@ pub fn write(drawing: &Drawing) -> Result<Vec<u8>> {
     }
     surface.finish();
     page.finish();
-    document.finish().map_err(|error| anyhow!("the PDF cannot be made: {error:?}"))
+    document.finish().map_err(|error| fault!("the PDF cannot be made: {error:?}"))
 }
 
 fn fill([red, green, blue]: Color) -> Fill {

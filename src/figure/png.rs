@@ -1,6 +1,5 @@
 //! Paints a drawing, and writes pixels as PNG.
 
-use anyhow::{Context, Result};
 use skrifa::MetadataProvider;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
@@ -11,15 +10,16 @@ use tiny_skia::{
 use super::Color;
 use super::drawing::{Drawing, Item, Step, Text, trace};
 use super::font::{self, FONT, UNITS_PER_EM};
+use crate::text::Fault;
 
 /// That is 216 to the inch.
 const PIXELS_PER_POINT: f32 = 3.0;
 const POINTS_PER_METRE: f32 = 72.0 / 0.0254;
 
-pub fn write(drawing: &Drawing) -> Result<Vec<u8>> {
+pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
     let [width, height] =
         [drawing.width, drawing.height].map(|side| (side as f32 * PIXELS_PER_POINT).ceil() as u32);
-    let mut canvas = Pixmap::new(width, height).context("the picture is empty")?;
+    let mut canvas = Pixmap::new(width, height).ok_or("the picture is empty")?;
     let [red, green, blue] = drawing.background;
     canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, u8::MAX));
     let scale = Transform::from_scale(PIXELS_PER_POINT, PIXELS_PER_POINT);
@@ -64,14 +64,13 @@ pub fn encode(
     height: u32,
     pixels: &[u8],
     describe: impl FnOnce(&mut png::Encoder<&mut Vec<u8>>),
-) -> Result<Vec<u8>> {
+) -> Result<Vec<u8>, Fault> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_filter(png::Filter::Up);
     describe(&mut encoder);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels)?;
-    writer.finish()?;
+    let mut writer = encoder.write_header().map_err(Fault::new)?;
+    writer.write_image_data(pixels).and_then(|()| writer.finish()).map_err(Fault::new)?;
     Ok(file)
 }
 

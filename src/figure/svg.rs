@@ -2,12 +2,11 @@
 
 use std::fmt::{self, Display, Write};
 
-use anyhow::Result;
-
 use super::drawing::{Align, Drawing, Item, Path, Point, Step, Text};
 use super::hex;
+use crate::text::Fault;
 
-pub fn write(drawing: &Drawing) -> Result<Vec<u8>> {
+pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
     let (width, height) = (number(drawing.width), number(drawing.height));
     let (unit, style) = match drawing.is_pixelated {
         true => ("", r#"shape-rendering="crispEdges""#),

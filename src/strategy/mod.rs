@@ -22,3 +22,9 @@ mod values;
 
 pub use rows::Tally;
 pub use stream::{BLOCK_SIZE, Stream, Summary};
+
+/// What a user could do about a fault. The command line knows which flag does it.
+pub enum Remedy {
+    /// Have bad rows set aside, so that they do not end the run.
+    SetAside,
+}

@@ -6,7 +6,6 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
 use bstr::BString;
 use fearless_simd::Level;
 use memchr::memchr_iter;
@@ -18,7 +17,7 @@ use super::header::Header;
 use super::quick::{Plan, Quick};
 use super::rows::{Job, Tally, Yield};
 use crate::text::batches::{self, Threads};
-use crate::text::{Block, Fault, Input, Output, WriteError, console};
+use crate::text::{Block, Fault, Input, Monitor, Output};
 
 /// A block, its index and its output fit in a core's own cache together.
 pub const BLOCK_SIZE: usize = 256 << 10;
@@ -33,6 +32,7 @@ pub struct Stream<'a> {
     /// The instruction set of the fast path, or None to do without that path.
     pub level: Option<Level>,
     pub block_size: usize,
+    pub monitor: &'a dyn Monitor,
 }
 
 /// What has happened so far, in all files.
@@ -68,7 +68,7 @@ struct Unfinished {
 }
 
 impl Stream<'_> {
-    pub fn run(&self, mut input: Input, summary: &mut Summary) -> Result<()> {
+    pub fn run(&self, mut input: Input, summary: &mut Summary) -> Result<(), Fault> {
         let name = input.name().to_owned();
         let job = self.begin(&mut input, summary)?;
         let plan = self.level.and_then(|level| Plan::new(&job, level));
@@ -82,7 +82,7 @@ impl Stream<'_> {
             };
 
         let mut unfinished = Unfinished::default();
-        let fill = |batch: &mut Batch| Ok(input.next_block(&mut batch.block, self.block_size)?);
+        let fill = |batch: &mut Batch| input.next_block(&mut batch.block, self.block_size);
         let work = |Batch { block, quick, careful, result, taken }: &mut Batch| {
             *taken = take_all(quick, careful, block.text(), result);
         };
@@ -112,7 +112,7 @@ impl Stream<'_> {
     }
 
     /// Reads a file's header and, for the first file, writes ours.
-    fn begin(&self, input: &mut Input, summary: &mut Summary) -> Result<Job<'_>> {
+    fn begin(&self, input: &mut Input, summary: &mut Summary) -> Result<Job<'_>, Fault> {
         let mut header = Header::read(input, self.edits.delimiter)?;
         if input.peek_line()?.is_some_and(|it| Careful::default().has_row_number(&header, it.text))
         {
@@ -123,7 +123,7 @@ impl Stream<'_> {
         if let Some((line, _)) =
             header.preamble.iter().find(|(_, text)| Careful::default().is_good_row(&header, text))
         {
-            return Err(Fault::at(*line, "this row comes before the header").into());
+            return Err(Fault::at(*line, "this row comes before the header"));
         }
         if let Some(first) = &summary.layout {
             layout = layout.aligned_with(first).map_err(|cause| Fault::at(header.line, cause))?;
@@ -148,28 +148,21 @@ impl Stream<'_> {
         result: &mut Yield,
         (name, first_line): (&str, u64),
         summary: &mut Summary,
-    ) -> Result<()> {
+    ) -> Result<(), Fault> {
         self.output.write(result.page.text())?;
         summary.tally += result.tally;
         summary.doubts.merge(std::mem::take(&mut result.doubts), first_line.saturating_sub(1));
-        console::advance(result.tally.read());
+        self.monitor.advance(result.tally.read());
         let Some((lines_before, cause)) = result.first_bad.take() else { return Ok(()) };
         let line = first_line + lines_before;
         if job.is_strict {
-            return Err(
-                Fault::at(line, format!("{cause}; --rejects FILE sets such rows aside")).into()
-            );
+            return Err(Fault::at(line, cause).with(super::Remedy::SetAside));
         }
         summary.first_bad.get_or_insert_with(|| Fault::at(line, cause).of_file(name));
-        Ok(self.set_aside(&job.header, &result.rejects, summary)?)
+        self.set_aside(&job.header, &result.rejects, summary)
     }
 
-    fn set_aside(
-        &self,
-        header: &Header,
-        rows: &[u8],
-        summary: &mut Summary,
-    ) -> Result<(), WriteError> {
+    fn set_aside(&self, header: &Header, rows: &[u8], summary: &mut Summary) -> Result<(), Fault> {
         let Some(rejects) = self.rejects else { return Ok(()) };
         if summary.rejects_header.as_ref() != Some(&header.text) {
             rejects.write([&header.text[..], b"\n"].concat())?;

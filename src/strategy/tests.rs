@@ -62,6 +62,7 @@ fn run(table: &str, steps: &[Step], way: Way) -> Run {
         threads,
         level,
         block_size,
+        monitor: &crate::text::Silent,
     };
     let mut summary = Summary::default();
     stream.run(input(table), &mut summary).unwrap();

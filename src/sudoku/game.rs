@@ -2,13 +2,11 @@
 
 use std::str::FromStr;
 
-use anyhow::{Context, Result, bail};
-
 use super::digits::Digit;
 use super::geometry::Cell;
 use super::solve::{self, Solver};
-use super::{Board, Symbols};
-use crate::text::{Refusal, excerpt};
+use super::{Board, Remedy, Symbols};
+use crate::text::{Fault, excerpt, fault};
 
 /// A row and a column, from 1, not yet checked against a board.
 #[derive(Clone, Copy, Debug)]
@@ -28,13 +26,13 @@ impl Position {
         Some(Self { row: row.parse().ok()?, column: column.parse().ok()? })
     }
 
-    pub fn on(self, board: &Board) -> Result<Cell> {
+    pub fn on(self, board: &Board) -> Result<Cell, Fault> {
         let (Self { row, column }, size) = (self, board.size);
         let side = size.side() as i64;
         if !(1..=side).contains(&row) || !(1..=side).contains(&column) {
-            bail!(
+            return Err(fault!(
                 "r{row}c{column} is not on this {size} board; rows and columns run from 1 to {side}"
-            );
+            ));
         }
         Ok(((row - 1) * side + column - 1) as Cell)
     }
@@ -71,11 +69,11 @@ pub fn commands(script: &str) -> impl Iterator<Item = &str> {
 }
 
 impl FromStr for Command {
-    type Err = String;
+    type Err = Fault;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Fault> {
         let unknown = || {
-            format!(
+            fault!(
                 "{} is not one of: set ROW COL VALUE, clear ROW COL, reset, hint, solve",
                 excerpt(text.trim())
             )
@@ -108,8 +106,6 @@ pub struct Game {
     symbols: Symbols,
 }
 
-const NAME_THE_GIVENS: &str = "name the givens with --givens FILE";
-
 impl Game {
     /// `board` must agree with `givens`.
     pub fn new(board: Board, givens: Option<Board>, symbols: Symbols) -> Self {
@@ -124,12 +120,12 @@ impl Game {
     }
 
     /// Carries out a command, or leaves the board as it was. Returns what a hint has to say.
-    pub fn apply(&mut self, command: &Command, rules: Rules) -> Result<Option<String>> {
+    pub fn apply(&mut self, command: &Command, rules: Rules) -> Result<Option<String>, Fault> {
         let mut news = None;
         match command {
             Command::Set(position, value) => {
                 let (size, cell) = (self.board.size, position.on(&self.board)?);
-                let digit = self.symbols.parse_digit(value, size).with_context(|| {
+                let digit = self.symbols.parse_digit(value, size).ok_or_else(|| {
                     format!(
                         "{} is no value of this {size} board; use {}",
                         excerpt(value),
@@ -144,7 +140,9 @@ impl Game {
                 self.board.cells[cell] = None;
             }
             Command::Reset if self.are_givens_assumed && !self.has_moved => {
-                bail!("nothing tells the givens from the entries; {NAME_THE_GIVENS}")
+                return Err(
+                    fault!("nothing tells the givens from the entries").with(Remedy::NameGivens)
+                );
             }
             Command::Reset => self.board = self.givens.clone(),
             Command::Hint => news = Some(self.hint()?),
@@ -157,12 +155,12 @@ impl Game {
         Ok(news)
     }
 
-    fn set(&mut self, cell: Cell, digit: Digit, rules: Rules) -> Result<(), Refusal> {
+    fn set(&mut self, cell: Cell, digit: Digit, rules: Rules) -> Result<(), Fault> {
         self.refuse_given(cell)?;
         let size = self.board.size;
         let (value, name) = (self.symbols.name(digit), self.move_name(cell, digit));
         if let Some((unit, other)) = self.board.rival(cell, digit) {
-            return Err(Refusal(format!(
+            return Err(Fault::refusal(format!(
                 "{name} clashes: {} has {value} at {}",
                 size.unit_name(unit),
                 size.cell_name(other)
@@ -176,7 +174,7 @@ impl Game {
         if let Some(dead) =
             after.dead_cells().min_by_key(|&dead| self.board.allowed(dead).is_empty())
         {
-            return Err(Refusal(format!(
+            return Err(Fault::refusal(format!(
                 "{name} leaves {} with no allowed value",
                 size.cell_name(dead)
             )));
@@ -184,13 +182,13 @@ impl Game {
         if rules.is_strict
             && rules.solver.search(&after, 1).map_err(|failure| self.refusal(failure))?.count == 0
         {
-            return Err(Refusal(format!("{name} leaves the puzzle with no solution")));
+            return Err(Fault::refusal(format!("{name} leaves the puzzle with no solution")));
         }
         self.board = after;
         Ok(())
     }
 
-    fn hint(&mut self) -> Result<String, Refusal> {
+    fn hint(&mut self) -> Result<String, Fault> {
         if let Some(clash) = self.board.clash() {
             return Err(self.refusal(solve::Failure::Clash(clash)));
         }
@@ -199,25 +197,28 @@ impl Game {
         } else {
             "no empty cell allows exactly one value"
         };
-        let (cell, digit) =
-            self.board.first_single().ok_or_else(|| Refusal(format!("there is no hint: {why}")))?;
+        let (cell, digit) = self
+            .board
+            .first_single()
+            .ok_or_else(|| Fault::refusal(format!("there is no hint: {why}")))?;
         self.board.cells[cell] = Some(digit);
         Ok(self.move_name(cell, digit))
     }
 
-    fn refuse_given(&self, cell: Cell) -> Result<(), Refusal> {
+    fn refuse_given(&self, cell: Cell) -> Result<(), Fault> {
         let name = self.board.size.cell_name(cell);
         match self.givens.cells[cell] {
             None => Ok(()),
-            Some(_) if self.are_givens_assumed => Err(Refusal(format!(
-                "{name} is a given, as is every filled cell of the input; if it is an entry, {NAME_THE_GIVENS}"
-            ))),
-            Some(_) => Err(Refusal(format!("{name} is a given"))),
+            Some(_) if self.are_givens_assumed => Err(Fault::refusal(format!(
+                "{name} is a given, as is every filled cell of the input"
+            ))
+            .with(Remedy::NameGivens)),
+            Some(_) => Err(Fault::refusal(format!("{name} is a given"))),
         }
     }
 
-    fn refusal(&self, failure: solve::Failure) -> Refusal {
-        Refusal(failure.describe(self.board.size, &self.symbols))
+    fn refusal(&self, failure: solve::Failure) -> Fault {
+        Fault::refusal(failure.describe(self.board.size, &self.symbols))
     }
 
     fn move_name(&self, cell: Cell, digit: Digit) -> String {

@@ -14,6 +14,7 @@ use super::geometry::Cell;
 use super::solve::{Solver, random_solution};
 use super::{Board, Size};
 use crate::random::Random;
+use crate::text::Fault;
 
 /// Which cell is empty whenever another is.
 #[derive(Clone, Copy, Debug)]
@@ -48,11 +49,11 @@ impl Recipe {
         size: Size,
         difficulty: Option<Difficulty>,
         symmetry: Symmetry,
-    ) -> Result<Self, &'static str> {
+    ) -> Result<Self, Fault> {
         if size > Size::SIXTEEN {
-            Err("puzzles can be generated at the sizes 4, 9 and 16")
+            Err("puzzles can be generated at the sizes 4, 9 and 16".into())
         } else if size == Size::FOUR && difficulty > Some(Difficulty::Easy) {
-            Err("every 4x4 puzzle is easy; use a larger size")
+            Err("every 4x4 puzzle is easy; use a larger size".into())
         } else {
             Ok(Self { size, difficulty, symmetry })
         }

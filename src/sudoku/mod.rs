@@ -13,3 +13,12 @@ mod symbols;
 pub use board::Board;
 pub use geometry::Size;
 pub use symbols::Symbols;
+
+/// What a user could do about a fault. The command line knows which flag does it.
+#[expect(clippy::enum_variant_names, reason = "each is something that only the user can name")]
+pub enum Remedy {
+    NameSymbols,
+    /// Lines of 16 cells may be whole boards.
+    NameSmallSize,
+    NameGivens,
+}

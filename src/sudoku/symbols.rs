@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::Size;
 use super::digits::{Digit, Digits};
+use crate::text::{Fault, fault};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Symbols {
@@ -93,9 +94,9 @@ impl Symbols {
 
 /// Reads `numbers`, or the symbols in order, where `A-P` is a range.
 impl FromStr for Symbols {
-    type Err = String;
+    type Err = Fault;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Fault> {
         if text.eq_ignore_ascii_case("numbers") {
             return Ok(Self::Numbers);
         }
@@ -107,15 +108,19 @@ impl FromStr for Symbols {
             rest = tail;
         }
         if !symbols.iter().all(u8::is_ascii_alphanumeric) {
-            return Err("expected ASCII letters and digits, as in 0-9A-F, or 'numbers'".to_owned());
+            return Err(Fault::new(
+                "expected ASCII letters and digits, as in 0-9A-F, or 'numbers'",
+            ));
         }
         if (1..symbols.len()).any(|at| {
             symbols[..at].iter().any(|earlier| earlier.eq_ignore_ascii_case(&symbols[at]))
         }) {
-            return Err("a symbol occurs twice; letter case does not tell symbols apart".to_owned());
+            return Err(Fault::new(
+                "a symbol occurs twice; letter case does not tell symbols apart",
+            ));
         }
         if Size::with_side(symbols.len()).is_none() {
-            return Err(format!("expected 4, 9, 16, 25 or 36 symbols, not {}", symbols.len()));
+            return Err(fault!("expected 4, 9, 16, 25 or 36 symbols, not {}", symbols.len()));
         }
         Ok(Self::Characters(symbols.into()))
     }

@@ -1,9 +1,11 @@
 //! Replaces a file in one step, or not at all.
 
+use std::ffi::CString;
 use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use rustix::fs::Access;
 use tempfile::{Builder, TempPath};
@@ -11,6 +13,9 @@ use tempfile::{Builder, TempPath};
 /// What a new file gets, less the umask.
 const NEW_FILE_MODE: u32 = 0o666;
 const MOST_LINKS: usize = 40;
+
+/// The names that drafts have had.
+static DRAFTS: Mutex<Vec<CString>> = Mutex::new(Vec::new());
 
 /// The promise to put a finished file in place. Dropping it leaves the old file as it was.
 pub struct Replacement {
@@ -27,19 +32,30 @@ pub fn create(path: &Path) -> io::Result<(File, Option<Replacement>)> {
     else {
         return Ok((File::options().append(true).open(path)?, None));
     };
-    let (file, draft) = match unnamed::create(folder_of(&target)) {
-        Some(file) => (file, None),
-        None => {
-            let (file, draft) = draft_names().tempfile_in(folder_of(&target))?.into_parts();
-            (file, Some(draft))
-        }
+    let (file, replacement) = match unnamed::create(folder_of(&target)) {
+        Some(file) => (file, Replacement { target, draft: None }),
+        None => named_draft(target)?,
     };
     if let Some(existing) = existing {
         // A rename would get around the file's own write protection.
-        rustix::fs::access(&target, Access::WRITE_OK)?;
+        rustix::fs::access(&replacement.target, Access::WRITE_OK)?;
         file.set_permissions(existing.permissions())?;
     }
-    Ok((file, Some(Replacement { target, draft })))
+    Ok((file, Some(replacement)))
+}
+
+pub fn named_draft(target: PathBuf) -> io::Result<(File, Replacement)> {
+    let (file, draft) = draft_names().tempfile_in(folder_of(&target))?.into_parts();
+    let name = CString::new(draft.as_os_str().as_encoded_bytes())?;
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner).push(name);
+    Ok((file, Replacement { target, draft: Some(draft) }))
+}
+
+/// Removes the unfinished files, for a process that is about to end without dropping anything.
+pub fn remove_drafts() {
+    for name in DRAFTS.try_lock().iter().flat_map(|drafts| drafts.iter()) {
+        let _ = rustix::fs::unlink(name.as_c_str());
+    }
 }
 
 impl Replacement {

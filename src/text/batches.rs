@@ -11,9 +11,7 @@ use std::num::NonZeroUsize;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use anyhow::Result;
-
-use super::Output;
+use super::{Fault, Output};
 use crate::memory;
 
 /// More threads than this only add memory: one thread reads and one writes at a time.
@@ -47,10 +45,10 @@ impl Threads {
 pub fn run<B: Default + Send>(
     threads: Threads,
     output: &Output,
-    fill: impl FnMut(&mut B) -> Result<bool> + Send,
+    fill: impl FnMut(&mut B) -> Result<bool, Fault> + Send,
     work: impl Fn(&mut B) + Sync,
-    deliver: impl FnMut(&mut B) -> Result<()> + Send,
-) -> Result<()> {
+    deliver: impl FnMut(&mut B) -> Result<(), Fault> + Send,
+) -> Result<(), Fault> {
     let line = Line {
         intake: Mutex::new(Intake { fill, tickets: 0, closed: false }),
         work,
@@ -95,12 +93,12 @@ struct Outlet<B, D> {
     deliver: D,
     turn: u64,
     /// By ticket, each with the result of filling it.
-    early: BTreeMap<u64, (B, Result<bool>)>,
+    early: BTreeMap<u64, (B, Result<bool, Fault>)>,
     spares: Vec<B>,
-    failure: Option<anyhow::Error>,
+    failure: Option<Fault>,
 }
 
-impl<B, D: FnMut(&mut B) -> Result<()>> Outlet<B, D> {
+impl<B, D: FnMut(&mut B) -> Result<(), Fault>> Outlet<B, D> {
     fn must_wait(&self, ticket: u64) -> bool {
         self.turn != ticket && self.early.len() >= MOST_EARLY && self.failure.is_none()
     }
@@ -120,9 +118,9 @@ impl<B, D: FnMut(&mut B) -> Result<()>> Outlet<B, D> {
 impl<B, F, W, D> Line<'_, B, F, W, D>
 where
     B: Default,
-    F: FnMut(&mut B) -> Result<bool>,
+    F: FnMut(&mut B) -> Result<bool, Fault>,
     W: Fn(&mut B),
-    D: FnMut(&mut B) -> Result<()>,
+    D: FnMut(&mut B) -> Result<(), Fault>,
 {
     fn serve(&self, on_ticket: impl Fn(u64)) {
         let mut batch = B::default();
@@ -146,7 +144,7 @@ where
     }
 
     /// Fills `batch` and gives it its place in the order.
-    fn take(&self, batch: &mut B) -> Option<(u64, Result<bool>)> {
+    fn take(&self, batch: &mut B) -> Option<(u64, Result<bool, Fault>)> {
         let mut intake = lock(&self.intake);
         if intake.closed {
             return None;
@@ -164,10 +162,9 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 #[cfg(test)]
 mod tests {
-    use anyhow::ensure;
-
     use super::*;
     use crate::testing::null_output;
+    use crate::text::require;
 
     /// Squares 1 to 200, with uneven work; filling or delivering may fail at a number.
     fn squares(threads: usize, bad_fill: u64, bad_delivery: u64) -> (Vec<u64>, Option<String>) {
@@ -178,7 +175,7 @@ mod tests {
             |number: &mut u64| {
                 next += 1;
                 *number = next;
-                ensure!(next != bad_fill, "fill");
+                require!(next != bad_fill, "fill");
                 Ok(next < 200)
             },
             |number| {
@@ -186,7 +183,7 @@ mod tests {
                 *number *= *number;
             },
             |square| {
-                ensure!(*square != bad_delivery * bad_delivery, "deliver");
+                require!(*square != bad_delivery * bad_delivery, "deliver");
                 delivered.push(*square);
                 Ok(())
             },

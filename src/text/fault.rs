@@ -1,79 +1,165 @@
-//! The errors that decide a diagnostic's shape and the exit status.
+//! The one error of the domains. It is also what a note is.
 
+use std::any::Any;
+use std::sync::Arc;
 use std::{fmt, io};
 
 use bstr::ByteSlice;
 
-/// Something wrong with the input, and where.
-///
-/// A reader knows the line; the command that opened the file adds its name with [`InFile`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
+/// What is wrong, and where if that is known. A reader knows the line, and whoever opened the file
+/// adds its name with [`InFile`].
+#[derive(Clone, Debug)]
+pub struct Fault(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: FaultKind,
     file: Option<String>,
     line: Option<u64>,
     column: Option<usize>,
     cause: String,
+    remedy: Option<Arc<dyn Any + Send + Sync>>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// Malformed input, or a limit.
+    Trouble,
+    /// The input is well formed and the answer is no.
+    Refusal,
+    Unwritable,
+    /// The other end of the pipe has seen enough, which is no failure.
+    ReaderGone,
+}
+
+/// A [`Fault`] with a cause that is given as for `format!`.
+macro_rules! fault {
+    ($($cause:tt)+) => { $crate::text::Fault::new(format!($($cause)+)) };
+}
+
+/// Returns a [`Fault`] unless a condition holds.
+macro_rules! require {
+    ($condition:expr, $($cause:tt)+) => {
+        if !$condition {
+            return Err($crate::text::fault!($($cause)+).into());
+        }
+    };
+}
+
+pub(crate) use {fault, require};
+
 impl Fault {
-    /// A fault of the file as a whole.
     pub fn new(cause: impl fmt::Display) -> Self {
-        Self { file: None, line: None, column: None, cause: cause.to_string() }
+        Self::of_kind(FaultKind::Trouble, cause)
     }
 
-    pub fn at(line: u64, cause: impl fmt::Display) -> Self {
-        Self { line: Some(line), ..Self::new(cause) }
+    pub fn refusal(cause: impl fmt::Display) -> Self {
+        Self::of_kind(FaultKind::Refusal, cause)
     }
 
-    pub fn in_column(self, column: usize) -> Self {
-        Self { column: Some(column), ..self }
+    pub(super) fn of_kind(kind: FaultKind, cause: impl fmt::Display) -> Self {
+        let cause = cause.to_string();
+        Self(Box::new(Details { kind, file: None, line: None, column: None, cause, remedy: None }))
+    }
+
+    /// Blames a line, unless `cause` is a fault that has its place already, or is an answer.
+    pub fn at(line: u64, cause: impl Into<Self>) -> Self {
+        let mut fault = cause.into();
+        if fault.0.kind == FaultKind::Trouble && fault.0.file.is_none() {
+            fault.0.line.get_or_insert(line);
+        }
+        fault
+    }
+
+    pub fn in_column(mut self, column: usize) -> Self {
+        self.0.column = Some(column);
+        self
     }
 
     pub fn of_file(mut self, name: &str) -> Self {
-        self.file.get_or_insert_with(|| name.to_owned());
+        if self.0.kind == FaultKind::Trouble {
+            self.0.file.get_or_insert_with(|| name.to_owned());
+        }
         self
+    }
+
+    /// Adds what the user could do about it: a value of the domain's `Remedy`. The command line
+    /// turns that into the name of a flag.
+    pub fn with(mut self, remedy: impl Any + Send + Sync) -> Self {
+        self.0.remedy = Some(Arc::new(remedy));
+        self
+    }
+
+    /// The same fault, with `context` and its old place as the start of its cause.
+    pub fn within(self, context: impl fmt::Display) -> Self {
+        let (cause, details) = (format!("{context}{self}"), *self.0);
+        Self(Box::new(Details { file: None, line: None, column: None, cause, ..details }))
+    }
+
+    pub fn kind(&self) -> FaultKind {
+        self.0.kind
+    }
+
+    pub fn remedy<R: Any>(&self) -> Option<&R> {
+        self.0.remedy.as_ref()?.downcast_ref()
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let line = self.line.map(|line| line.to_string());
-        let column = self.column.map(|column| column.to_string());
-        let place: Vec<_> = [self.file.clone(), line, column].into_iter().flatten().collect();
+        let Details { file, line, column, cause, .. } = &*self.0;
+        let numbers = [line.map(|it| it.to_string()), column.map(|it| it.to_string())];
+        let place: Vec<_> = file.iter().cloned().chain(numbers.into_iter().flatten()).collect();
         if !place.is_empty() {
             write!(f, "{}: ", place.join(":"))?;
         }
-        f.write_str(&self.cause)
+        f.write_str(cause)
     }
 }
 
 impl std::error::Error for Fault {}
 
-/// Adds a file name to a [`Fault`] that has none, and lets other errors pass.
-pub trait InFile<T> {
-    fn in_file(self, name: &str) -> anyhow::Result<T>;
-}
-
-impl<T, E: Into<anyhow::Error>> InFile<T> for Result<T, E> {
-    fn in_file(self, name: &str) -> anyhow::Result<T> {
-        self.map_err(|error| match error.into().downcast::<Fault>() {
-            Ok(fault) => fault.of_file(name).into(),
-            Err(other) => other,
-        })
+impl PartialEq for Fault {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind(), self.to_string()) == (other.kind(), other.to_string())
     }
 }
 
-/// The input is well formed and the answer is no.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Refusal(pub String);
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
+impl From<String> for Fault {
+    fn from(cause: String) -> Self {
+        Self::new(cause)
     }
 }
 
-impl std::error::Error for Refusal {}
+impl From<&str> for Fault {
+    fn from(cause: &str) -> Self {
+        Self::new(cause)
+    }
+}
+
+/// Only for `write!` into memory, which does not fail. A file has its name in its faults.
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+impl From<fmt::Error> for Fault {
+    fn from(error: fmt::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+/// Adds a file name to a [`Fault`] that has none.
+pub trait InFile {
+    fn in_file(self, name: &str) -> Self;
+}
+
+impl<T> InFile for Result<T, Fault> {
+    fn in_file(self, name: &str) -> Self {
+        self.map_err(|fault| fault.of_file(name))
+    }
+}
 
 /// The system's words for an error, without its number.
 pub fn describe(error: &io::Error) -> String {
@@ -93,4 +179,17 @@ pub fn excerpt(text: impl AsRef<[u8]>) -> String {
 pub fn plural(count: impl fmt::Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// Escapes what would break a line, or act on a terminal.
+pub fn printable(text: &str) -> String {
+    let mut line = String::new();
+    for character in text.chars() {
+        if character.is_control() || matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}') {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line
 }

@@ -1,6 +1,9 @@
 //! Splits a line of a table.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{Cursor, SeekFrom};
 
 use bstr::ByteSlice;
 
@@ -54,17 +57,34 @@ impl Separator {
             _ => fields.extend(text.split(|&byte| byte == mark).map(trimmed)),
         }
         if has_quoted_field(&fields) {
-            let mut reader = csv::ReaderBuilder::new();
-            reader.has_headers(false).delimiter(mark).trim(csv::Trim::All);
-            if let Some(Ok(record)) = reader.from_reader(text).byte_records().next() {
-                fields = record.iter().map(|field| field.to_vec().into()).collect();
-            }
+            fields = unquoted(text, mark).unwrap_or(fields);
         }
         if mark == b' ' {
             fields.retain(|field| !field.is_empty());
         }
         fields
     }
+}
+
+/// The fields of a line that has quotes.
+fn unquoted(text: &[u8], mark: u8) -> Option<Vec<Cow<'static, [u8]>>> {
+    type Reader = csv::Reader<Cursor<Vec<u8>>>;
+    thread_local! {
+        /// One for each mark, since a reader takes far longer to build than a line to read.
+        static READERS: RefCell<BTreeMap<u8, Reader>> = RefCell::default();
+    }
+    READERS.with_borrow_mut(|readers| {
+        let reader = readers.entry(mark).or_insert_with(|| {
+            let mut builder = csv::ReaderBuilder::new();
+            builder.has_headers(false).flexible(true).delimiter(mark).trim(csv::Trim::All);
+            builder.from_reader(Cursor::default())
+        });
+        text.clone_into(reader.get_mut().get_mut());
+        reader.seek_raw(SeekFrom::Start(0), csv::Position::new()).ok()?;
+        let mut record = csv::ByteRecord::new();
+        reader.read_byte_record(&mut record).ok()?;
+        Some(record.iter().map(|field| field.to_vec().into()).collect())
+    })
 }
 
 /// The cells of a Markdown row, without the marks for bold type and formulas.

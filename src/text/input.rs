@@ -1,16 +1,12 @@
-//! Reads a file or standard input as numbered lines, one by one or in blocks.
+//! Reads text as numbered lines, one by one or in blocks.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsFd;
-use std::path::Path;
 
 use bstr::ByteSlice;
 use memchr::{memchr, memchr_iter, memrchr};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::decode::{Bytes, plain_text};
-use super::{Fault, Output, console, describe};
+use super::{Fault, Monitor, Silent, describe};
 
 const LONGEST_LINE: usize = 64 << 20;
 const READ_SIZE: usize = 32 << 10;
@@ -29,12 +25,12 @@ impl Line<'_> {
         self.text.trim_ascii().is_empty()
     }
 
-    pub fn fault(&self, cause: impl std::fmt::Display) -> Fault {
+    pub fn fault(&self, cause: impl Into<Fault>) -> Fault {
         Fault::at(self.number, cause)
     }
 
     /// A fault at the character that starts at byte `offset`.
-    pub fn fault_at(&self, offset: usize, cause: impl std::fmt::Display) -> Fault {
+    pub fn fault_at(&self, offset: usize, cause: impl Into<Fault>) -> Fault {
         self.fault(cause).in_column(self.text[..offset].chars().count() + 1)
     }
 }
@@ -73,6 +69,7 @@ enum Supply {
 pub struct Input {
     name: String,
     text: Bytes,
+    monitor: &'static dyn Monitor,
     /// `buffer[start..end]` has been read and not yet handed out.
     buffer: Vec<u8>,
     start: usize,
@@ -82,53 +79,52 @@ pub struct Input {
     /// While looking ahead: the offset in `buffer` to return to.
     bookmark: Option<usize>,
     supply: Supply,
+    held_notes: Vec<Fault>,
 }
 
 impl Input {
-    /// Opens `path`, where `-` is standard input. `output` is flushed before any wait.
-    pub fn open(path: &Path, output: &Output) -> Result<Self, Fault> {
-        let (name, file) = if path == Path::new("-") {
-            ("stdin".to_owned(), io::stdin().as_fd().try_clone_to_owned().map(File::from))
-        } else {
-            (path.display().to_string(), File::open(path))
-        };
-        let bytes = file.and_then(|file| -> io::Result<Bytes> {
-            match file.metadata()? {
-                metadata if !metadata.is_file() => {
-                    Ok(Box::new(Pipe { file, output: output.clone() }))
-                }
-                metadata if output.leads_to(&metadata) => Err(io::Error::other(
-                    "the input is also the output; -o can replace a file that is read",
-                )),
-                _ => Ok(Box::new(file)),
+    /// `monitor` hears what the readers of this input have to say.
+    pub fn new(name: String, bytes: Bytes, monitor: &'static dyn Monitor) -> Result<Self, Fault> {
+        match plain_text(bytes) {
+            Ok(Some(text)) => Ok(Self::of_text(name, text, monitor)),
+            Ok(None) => {
+                Err(Fault::new("this is not text; unpack it, or save it as UTF-8").of_file(&name))
             }
-        });
-        Self::decoding(name, bytes)
-    }
-
-    pub fn decoding(name: String, bytes: io::Result<Bytes>) -> Result<Self, Fault> {
-        match bytes.and_then(plain_text) {
-            Ok(text) => Ok(Self::new(name, text)),
             Err(error) => Err(Fault::new(read_failure(&error)).of_file(&name)),
         }
     }
 
     pub fn built_in(text: &'static str) -> Self {
-        Self::new("built in".to_owned(), Box::new(text.as_bytes()))
+        Self::of_text("built in".to_owned(), Box::new(text.as_bytes()), &Silent)
     }
 
-    pub(crate) fn new(name: String, text: Bytes) -> Self {
-        let buffer = Vec::new();
+    /// `text` has LF line ends already.
+    pub fn of_text(name: String, text: Bytes, monitor: &'static dyn Monitor) -> Self {
         Self {
             name,
             text,
-            buffer,
+            monitor,
+            buffer: Vec::new(),
             start: 0,
             end: 0,
             lines_read: 0,
             exhausted: false,
             bookmark: None,
             supply: Supply::Open,
+            held_notes: Vec::new(),
+        }
+    }
+
+    pub fn monitor(&self) -> &'static dyn Monitor {
+        self.monitor
+    }
+
+    /// Passes on a note about this input, unless its lines may yet be put back.
+    pub fn note(&mut self, note: Fault) {
+        let note = note.of_file(&self.name);
+        match self.supply {
+            Supply::Open => self.monitor.note(note),
+            Supply::Closed | Supply::RanOut => self.held_notes.push(note),
         }
     }
 
@@ -173,7 +169,7 @@ impl Input {
     }
 
     /// Lets `read` take lines. If it needs more than are at hand and may not wait for them, they
-    /// are put back and the result is None.
+    /// are put back, its notes are dropped, and the result is None.
     pub fn attempt<T>(
         &mut self,
         wait: Wait,
@@ -184,8 +180,10 @@ impl Input {
         let result = read(self);
         if std::mem::replace(&mut self.supply, Supply::Open) == Supply::RanOut {
             (self.start, self.lines_read) = before;
+            self.held_notes.clear();
             return Ok(None);
         }
+        self.held_notes.drain(..).for_each(|note| self.monitor.note(note));
         result
     }
 
@@ -277,34 +275,9 @@ fn make_room(buffer: &mut Vec<u8>, length: usize) {
 }
 
 fn read_failure(error: &io::Error) -> String {
-    if error.raw_os_error().is_some() { describe(error) } else { error.to_string() }
-}
-
-/// A source that may keep us waiting.
-struct Pipe {
-    file: File,
-    output: Output,
-}
-
-impl Pipe {
-    fn is_ready_within(&self, milliseconds: i64) -> bool {
-        let timeout = Timespec { tv_sec: 0, tv_nsec: milliseconds * 1_000_000 };
-        poll(&mut [PollFd::new(&self.file, PollFlags::IN)], Some(&timeout)) != Ok(0)
-    }
-}
-
-impl Read for Pipe {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !self.is_ready_within(0) {
-            self.output.flush_or_remember();
-            while !self.is_ready_within(50) {
-                console::note_waiting();
-                if self.output.is_abandoned() {
-                    return Err(io::Error::other("reading stopped, because the run has failed"));
-                }
-            }
-        }
-        self.file.read(buffer)
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => "the gzip data is cut short".to_owned(),
+        _ => describe(error),
     }
 }
 

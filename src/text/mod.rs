@@ -2,18 +2,21 @@
 
 mod atomic;
 pub mod batches;
-pub mod console;
 mod decode;
 mod fault;
 pub mod fields;
 mod input;
+mod monitor;
 mod newlines;
 pub mod number;
 pub mod numerals;
 mod output;
 mod page;
 
-pub use fault::{Fault, InFile, Refusal, describe, excerpt, plural};
+pub use atomic::remove_drafts;
+pub use fault::{Fault, FaultKind, InFile, describe, excerpt, plural, printable};
+pub(crate) use fault::{fault, require};
 pub use input::{Block, Input, Line, Wait};
-pub use output::{Output, WriteError};
+pub use monitor::{Monitor, Silent};
+pub use output::Output;
 pub use page::Page;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use super::excerpt;
+use super::{Fault, excerpt, fault};
 
 const MARKS: [char; 2] = ['.', ','];
 
@@ -50,7 +50,7 @@ impl Convention {
     }
 
     /// Like [`number`], but `60,268` is read as the rest of the table is written.
-    pub fn number(&self, field: &[u8]) -> Result<Option<f64>, String> {
+    pub fn number(&self, field: &[u8]) -> Result<Option<f64>, Fault> {
         let Some(numeral) = field.to_str().ok().and_then(Numeral::new).filter(Numeral::is_doubtful)
         else {
             return Ok(number(field));
@@ -58,7 +58,7 @@ impl Convention {
         let at = usize::from(numeral.decimal == Some(','));
         match (self.is_decimal[at], self.is_grouping[at]) {
             (_, true) => Ok(number(&field.replace(".", "").replace(",", ""))),
-            (false, false) if self.is_decimal[1 - at] => Err(format!(
+            (false, false) if self.is_decimal[1 - at] => Err(fault!(
                 "{} has a '{}' where other numbers have a '{}'; write it without a mark for thousands",
                 excerpt(field),
                 MARKS[at],

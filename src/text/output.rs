@@ -2,46 +2,27 @@
 
 use std::fs::{File, Metadata};
 use std::io::{self, IsTerminal, Write};
+use std::mem;
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::{fmt, mem};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::atomic::{self, Replacement};
-use super::describe;
+use super::{Fault, FaultKind, describe};
 
 const BUFFER_SIZE: usize = 32 << 10;
 
-#[derive(Clone, Debug)]
-pub enum WriteError {
-    /// The other end of the pipe has seen enough, which is no failure.
-    ReaderGone,
-    Failed {
-        name: String,
-        cause: String,
-    },
+fn unwritable(name: &str, error: &io::Error) -> Fault {
+    Fault::of_kind(FaultKind::Unwritable, format_args!("{name}: cannot write: {}", describe(error)))
 }
 
-impl WriteError {
-    fn new(name: &str, error: &io::Error) -> Self {
-        Self::Failed { name: name.to_owned(), cause: describe(error) }
-    }
+fn reader_gone() -> Fault {
+    Fault::of_kind(FaultKind::ReaderGone, "the reader has gone away")
 }
-
-impl fmt::Display for WriteError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::ReaderGone => f.write_str("the reader has gone away"),
-            Self::Failed { name, cause } => write!(f, "{name}: cannot write: {cause}"),
-        }
-    }
-}
-
-impl std::error::Error for WriteError {}
 
 /// A handle on standard output or a file. Clones share one buffer.
 ///
@@ -60,7 +41,7 @@ struct Shared {
 struct State {
     pending: Vec<u8>,
     /// The first failure, which every later call repeats.
-    failure: Option<WriteError>,
+    failure: Option<Fault>,
     replacement: Option<Replacement>,
     written_lately: bool,
     is_unused: bool,
@@ -69,16 +50,27 @@ struct State {
 
 impl Output {
     /// Opens `path`, where `-` is standard output. A file keeps its old content until `finish`.
-    pub fn create(path: &Path) -> Result<Self, WriteError> {
+    pub fn create(path: &Path) -> Result<Self, Fault> {
         let (name, opened) = if path == Path::new("-") {
             let stdout = io::stdout().as_fd().try_clone_to_owned();
             ("stdout".to_owned(), stdout.map(|stdout| (File::from(stdout), None)))
         } else {
             (path.display().to_string(), atomic::create(path))
         };
-        let (file, replacement) = opened.map_err(|error| WriteError::new(&name, &error))?;
+        let (file, replacement) = opened.map_err(|error| unwritable(&name, &error))?;
+        Ok(Self::new(name, file, replacement))
+    }
+
+    /// As on a system that cannot make a file without a name.
+    #[cfg(test)]
+    pub fn create_with_named_draft(path: &Path) -> Self {
+        let (file, replacement) = atomic::named_draft(path.to_owned()).unwrap();
+        Self::new(path.display().to_string(), file, Some(replacement))
+    }
+
+    fn new(name: String, file: File, replacement: Option<Replacement>) -> Self {
         let state = Mutex::new(State { replacement, ..State::default() });
-        Ok(Self(Arc::new(Shared { name, file, abandoned: AtomicBool::new(false), state })))
+        Self(Arc::new(Shared { name, file, abandoned: AtomicBool::new(false), state }))
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -86,7 +78,7 @@ impl Output {
     }
 
     /// Whether the output goes straight into this file.
-    pub(super) fn leads_to(&self, file: &Metadata) -> bool {
+    pub fn leads_to(&self, file: &Metadata) -> bool {
         self.0.file.metadata().is_ok_and(|own| (own.dev(), own.ino()) == (file.dev(), file.ino()))
     }
 
@@ -97,7 +89,7 @@ impl Output {
         Some((size.ws_col.into(), size.ws_row.into()))
     }
 
-    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<(), WriteError> {
+    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
         let bytes = bytes.as_ref();
         let mut state = self.state();
         state.written_lately |= !bytes.is_empty();
@@ -112,19 +104,19 @@ impl Output {
         state.failure.clone().map_or(Ok(()), Err)
     }
 
-    pub fn flush(&self) -> Result<(), WriteError> {
+    pub fn flush(&self) -> Result<(), Fault> {
         let mut state = self.state();
         self.send_pending(&mut state);
         state.failure.clone().map_or(Ok(()), Err)
     }
 
     /// Flushes for a caller that cannot report a failure: the next call will.
-    pub(super) fn flush_or_remember(&self) {
+    pub fn flush_or_remember(&self) {
         self.send_pending(&mut self.state());
     }
 
     /// Flushes, and notices a reader that has left although we have nothing to write to it.
-    pub fn check(&self) -> Result<(), WriteError> {
+    pub fn check(&self) -> Result<(), Fault> {
         self.flush()?;
         if self.state().is_unused {
             return Ok(());
@@ -132,7 +124,7 @@ impl Output {
         let mut watched = [PollFd::new(&self.0.file, PollFlags::empty())];
         let polled = poll(&mut watched, Some(&Timespec::default()));
         if polled.is_ok() && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP) {
-            return Err(WriteError::ReaderGone);
+            return Err(reader_gone());
         }
         Ok(())
     }
@@ -154,10 +146,10 @@ impl Output {
     }
 
     /// Declares the output complete, and puts a file in place.
-    pub fn finish(&self) -> Result<(), WriteError> {
+    pub fn finish(&self) -> Result<(), Fault> {
         self.flush()?;
         let Some(replacement) = self.state().replacement.take() else { return Ok(()) };
-        replacement.commit(&self.0.file).map_err(|error| WriteError::new(&self.0.name, &error))
+        replacement.commit(&self.0.file).map_err(|error| unwritable(&self.0.name, &error))
     }
 
     /// Ends a failed run. A stream still gets what was right so far; a file stays as it was.
@@ -171,7 +163,7 @@ impl Output {
         self.0.abandoned.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn is_abandoned(&self) -> bool {
+    pub fn is_abandoned(&self) -> bool {
         self.0.abandoned.load(Ordering::Relaxed)
     }
 
@@ -191,8 +183,8 @@ impl Output {
             && let Err(error) = Patient(&self.0.file).write_all(bytes)
         {
             state.failure = Some(match error.kind() {
-                io::ErrorKind::BrokenPipe if !state.is_aside => WriteError::ReaderGone,
-                _ => WriteError::new(&self.0.name, &error),
+                io::ErrorKind::BrokenPipe if !state.is_aside => reader_gone(),
+                _ => unwritable(&self.0.name, &error),
             });
         }
     }

@@ -12,17 +12,19 @@ use crate::ballistics::table::{Record, all_records};
 use crate::ballistics::trajectory::Sampling;
 use crate::ballistics::{BIRDS_EXAMPLE, Bird, Planet, built_in_planets};
 use crate::figure::{Chart, legible};
-use crate::text::Input;
+use crate::text::{Fault, Input};
 
 const BIRD_FILE: &str = "vogels.txt";
 const PLANET_FILE: &str = "planeten.txt";
 
+pub type Open<'a> = &'a dyn Fn(&Path) -> Result<Input, Fault>;
+
 /// Draws a chart into a file, or with none on the screen.
 pub type Draw<'a> = &'a dyn Fn(&Chart, Option<&Path>) -> Result<()>;
 
-pub fn play(prompt: &Prompt, sampling: Sampling, draw: Draw) -> Result<()> {
+pub fn play(prompt: &Prompt, sampling: Sampling, open: Open, draw: Draw) -> Result<()> {
     prompt.say(banner("birds", "fire birds on planets, and plot their flights"))?;
-    let Some((birds, planets)) = choose_tables(prompt)? else { return Ok(()) };
+    let Some((birds, planets)) = choose_tables(prompt, open)? else { return Ok(()) };
     let experiments = Menu::new(
         "Which experiment?",
         ["All birds on one planet", "One bird on all planets", "Stop"],
@@ -46,7 +48,7 @@ pub fn play(prompt: &Prompt, sampling: Sampling, draw: Draw) -> Result<()> {
     }
 }
 
-fn choose_tables(prompt: &Prompt) -> Result<Option<(Vec<Bird>, Vec<Planet>)>> {
+fn choose_tables(prompt: &Prompt, open: Open) -> Result<Option<(Vec<Bird>, Vec<Planet>)>> {
     let standard =
         [BIRD_FILE, PLANET_FILE].map(|name| Some(name).filter(|name| Path::new(name).exists()));
     let offer = match standard {
@@ -74,7 +76,7 @@ fn choose_tables(prompt: &Prompt) -> Result<Option<(Vec<Bird>, Vec<Planet>)>> {
         };
         let open = |name: &str| {
             ensure!(name != "-", "the answers come from standard input, so a table cannot");
-            Ok(Input::open(Path::new(name), prompt.output)?)
+            Ok(open(Path::new(name))?)
         };
         let read_both = || {
             let birds =

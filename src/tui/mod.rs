@@ -1,5 +1,6 @@
 //! The interactive front ends. They hold no rule, check or format of their own.
 
+pub mod abilities;
 pub mod birds;
 mod menu;
 mod prompt;

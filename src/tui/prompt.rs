@@ -6,7 +6,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use anyhow::{Result, ensure};
 
 use super::menu::Menu;
-use crate::text::{Output, WriteError, console};
+use crate::text::{Output, printable};
 
 const LONGEST_ANSWER: usize = 64 << 10;
 
@@ -24,8 +24,8 @@ impl Prompt<'_> {
     pub fn excuse<T>(&self, result: Result<T>) -> Result<Option<T>> {
         match result {
             Ok(value) => Ok(Some(value)),
-            Err(error) if error.is::<WriteError>() && self.output.flush().is_err() => Err(error),
-            Err(error) => self.say(console::printable(&format!("{error:#}"))).map(|()| None),
+            Err(error) if self.output.flush().is_err() => Err(error),
+            Err(error) => self.say(printable(&format!("{error:#}"))).map(|()| None),
         }
     }
 
@@ -40,7 +40,7 @@ impl Prompt<'_> {
             String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
         // A terminal has echoed the answer. Elsewhere this makes the output read as a dialogue.
         if line.is_empty() || !io::stdin().is_terminal() {
-            self.say(console::printable(&answer))?;
+            self.say(printable(&answer))?;
         }
         Ok((!line.is_empty()).then_some(answer))
     }

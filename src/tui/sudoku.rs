@@ -8,7 +8,7 @@ use super::{Prompt, banner};
 use crate::sudoku::format::{self, Puzzle, Shape};
 use crate::sudoku::game::{self, Command, Game, Position, Rules};
 use crate::sudoku::{Board, Symbols};
-use crate::text::{Refusal, excerpt};
+use crate::text::{Fault, FaultKind, excerpt};
 
 const HELP: &str = "\
 set ROW COL VALUE  fill a cell            undo         take back the last move
@@ -23,7 +23,7 @@ pub trait Files {
     fn load(&self, path: &Path) -> Result<(Puzzle, Board)>;
 
     /// Saves a game that came from `path`, and returns where. Unless it `may_replace` other moves
-    /// there, that is a [`Refusal`].
+    /// there, that is a refusal.
     fn save(&self, path: &Path, puzzle: &Puzzle, may_replace: bool) -> Result<PathBuf>;
 }
 
@@ -141,7 +141,7 @@ impl<'a> Table<'a> {
     fn save(&mut self, is_sure: bool) -> Result<Outcome> {
         let puzzle = Puzzle { board: self.game.board.clone(), ..self.kept.clone() };
         match self.files.save(&self.path, &puzzle, is_sure || self.has_saved) {
-            Err(error) if error.is::<Refusal>() => {
+            Err(error) if error.downcast_ref().map(Fault::kind) == Some(FaultKind::Refusal) => {
                 self.prompt.say(format_args!("{error}; or 'save' again to replace it"))?;
                 Ok(Outcome::Warned)
             }

@@ -1,5 +1,6 @@
 //! Grows the large lists of the engines within a limit.
 
+use crate::automata::Remedy;
 use crate::memory;
 use crate::text::Fault;
 
@@ -9,7 +10,8 @@ pub struct OutOfMemory;
 
 impl From<OutOfMemory> for Fault {
     fn from(_: OutOfMemory) -> Self {
-        Self::new("the pattern needs more memory than --max-memory, or the system, allows")
+        Self::new("the pattern needs more memory than its limit, or the system, allows")
+            .with(Remedy::MoreMemory)
     }
 }
 

@@ -30,8 +30,9 @@ use self::referee::Referee;
 use self::sheet::Sheet;
 use super::transport::{self, Grid};
 use super::{Cells, Contents, Frame, Generation, Rule, World};
+use crate::automata::Remedy;
 use crate::text::batches::Threads;
-use crate::text::{Fault, console};
+use crate::text::{Fault, Monitor, fault};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Choice {
@@ -48,6 +49,7 @@ pub struct Settings {
     pub max_memory: usize,
     pub level: Level,
     pub threads: Threads,
+    pub monitor: &'static dyn Monitor,
 }
 
 /// HashLife and a sheet gain nothing on stretches shorter than this.
@@ -94,9 +96,9 @@ impl Engine {
         let is_infinite = *world == World::INFINITE;
         let starts_hashed = match (settings.choice, cells) {
             (Choice::HashLife, _) if !is_infinite => {
-                return Err(Fault::new(format!(
-                    "HashLife needs an infinite world, not {world}; use --engine auto"
-                )));
+                return Err(
+                    fault!("HashLife needs an infinite world, not {world}").with(Remedy::AnyEngine)
+                );
             }
             (Choice::Auto, Contents::Folded(tree)) => {
                 stretch >= SHORTEST_LEAP
@@ -110,7 +112,7 @@ impl Engine {
         let hashed =
             || HashLife::new(rule, &cells.folded(), settings).map(Box::new).map(Active::HashLife);
         let active = if let Some(laws) = rule.transport() {
-            if Grid::memory(transport::sides(*world).map_err(Fault::new)?) > settings.max_memory {
+            if Grid::memory(transport::sides(*world)?) > settings.max_memory {
                 return Err(OutOfMemory.into());
             }
             Active::Dense(Box::new(Grid::new(frame, laws, settings.level)?))
@@ -139,7 +141,7 @@ impl Engine {
             };
             left -= done;
             self.remaining = self.remaining.saturating_sub(done);
-            console::advance(done.try_into().unwrap_or(0));
+            self.settings.monitor.advance(done.try_into().unwrap_or(0));
         }
         Ok(())
     }
@@ -158,7 +160,7 @@ impl Engine {
             && dense.step().is_ok()
         {
             self.remaining = self.remaining.saturating_sub(1);
-            console::advance(1);
+            self.settings.monitor.advance(1);
             return Ok(dense.flipped());
         }
         let before = self.contents();

@@ -16,7 +16,13 @@ use crate::testing::seeded;
 use crate::text::batches::Threads;
 
 fn settings(choice: Choice, level: Level) -> Settings {
-    Settings { choice, max_memory: 1 << 30, level, threads: Threads::default() }
+    Settings {
+        choice,
+        max_memory: 1 << 30,
+        level,
+        threads: Threads::default(),
+        monitor: &crate::text::Silent,
+    }
 }
 
 fn engine(frame: &Frame, settings: Settings) -> Engine {

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::grid_cells::Alphabet;
 use super::{directive, lif, macrocell_reader, mcell, rle_header, rle_reader, starts_with};
-use crate::automata::Glyphs;
+use crate::automata::{Glyphs, Remedy};
 use crate::text::fields::{MOST_TITLE_LINES, is_fence};
 use crate::text::{Fault, Input};
 
@@ -38,7 +38,9 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
                 return Err(line.fault("of the macrocell formats only [M2] is supported"));
             }
             _ if starts_with(text, "@RULE") => {
-                return Err(line.fault("this is a rule and not a pattern; name it with --rule"));
+                return Err(line
+                    .fault("this is a rule and not a pattern")
+                    .with(Remedy::ChooseFileAsRule));
             }
             _ => {}
         }

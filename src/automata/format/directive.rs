@@ -4,8 +4,8 @@
 use bstr::ByteSlice;
 
 use super::{Rules, after, coordinate};
-use crate::automata::RuleSpec;
-use crate::text::{Fault, Line, console, excerpt};
+use crate::automata::{Remedy, RuleSpec};
+use crate::text::{Fault, Input, Line, excerpt, fault};
 
 /// The place that a `#P` or `#R` line names. None if the line is something else.
 pub fn position(line: Line) -> Result<Option<(i64, i64)>, Fault> {
@@ -89,21 +89,21 @@ impl RuleLines {
         self.remarked = Some((line, text.to_owned()));
     }
 
-    pub fn name(&mut self, text: &str, rules: &Rules) -> Result<(), String> {
+    pub fn name(&mut self, text: &str, rules: &Rules) -> Result<(), Fault> {
         let spec = rules.spec(text)?;
         let world = spec.world.or(self.named.as_ref().and_then(|earlier| earlier.world));
         if let Some(earlier) = self.named.as_ref().filter(|earlier| earlier.rule != spec.rule) {
-            rules.instead(format!(
-                "the file names two rules, {} and {}; choose with --rule",
-                earlier.rule, spec.rule
-            ))?;
+            rules.instead(
+                fault!("the file names two rules, {} and {}", earlier.rule, spec.rule)
+                    .with(Remedy::ChooseRule),
+            )?;
         }
         self.named = Some(RuleSpec { world, ..spec });
         Ok(())
     }
 
-    /// The rule of the frame, if it has one. `file` is for a note.
-    pub fn finish(self, rules: &Rules, file: &str) -> Result<Option<RuleSpec>, Fault> {
+    /// The rule of the frame, if it has one.
+    pub fn finish(self, rules: &Rules, input: &mut Input) -> Result<Option<RuleSpec>, Fault> {
         match (self.named, self.remarked, self.mentioned) {
             (Some(spec), ..) => return Ok(Some(spec)),
             (_, Some((line, text)), _) => {
@@ -112,11 +112,9 @@ impl RuleLines {
             (.., Some((line, text)))
                 if rules.spec(&text).is_ok_and(|it| rules.is_unexpected(&it.rule)) =>
             {
-                let note = format!(
-                    "only a comment names {}, so Life is run; --rule chooses another",
-                    excerpt(text)
-                );
-                console::note(Fault::at(line, note).of_file(file));
+                let note = fault!("only a comment names {}, so Life is run", excerpt(text))
+                    .with(Remedy::ChooseRule);
+                input.note(Fault::at(line, note));
             }
             _ => {}
         }

@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 
 use super::{Rules, after, directive, rle_header, rle_reader};
-use crate::automata::Library;
-use crate::text::{Fault, Input, console};
+use crate::automata::{Library, Remedy};
+use crate::text::{Fault, Input, fault};
 
 /// The name on an `@RULE` line.
 pub fn rule_name(text: &[u8]) -> Option<String> {
@@ -36,13 +36,11 @@ pub fn take_rule(ahead: &mut Input, rules: &Rules) -> Result<bool, Fault> {
     while let Some(line) = ahead.peek_line()?.filter(|it| !rle_reader::starts_frame(it.text)) {
         if rule_name(line.text).is_some_and(|it| it == name) {
             let file = ahead.name().to_owned();
-            let note = format!(
-                "frames hold only the name {name}; give the commands that read them --rule {file}"
-            );
-            let note = Fault::at(ahead.lines_read() + 1, note).of_file(&file);
+            let note = fault!("frames hold only the name {name}").with(Remedy::PassRuleOn(file));
+            let note = Fault::at(ahead.lines_read() + 1, note);
             rules.library().embed(ahead, name)?;
             if !rules.is_chosen() {
-                console::note(note);
+                ahead.note(note);
             }
             return Ok(true);
         }

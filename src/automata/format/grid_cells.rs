@@ -4,8 +4,8 @@ use bstr::ByteSlice;
 
 use super::grid_header::Header;
 use crate::automata::cells::{MOST_WORDS, TooManyCells, Word};
-use crate::automata::{Cells, Edge, Frame, Glyphs, Rule, World};
-use crate::text::{Fault, Line, excerpt};
+use crate::automata::{Cells, Edge, Frame, Glyphs, Remedy, Rule, World};
+use crate::text::{Fault, Line, excerpt, fault};
 
 /// Which characters are cells.
 pub struct Alphabet {
@@ -43,10 +43,7 @@ impl Alphabet {
 
 pub fn no_cell(line: Line, offset: usize, text: impl AsRef<[u8]>) -> Fault {
     let text = excerpt(text);
-    line.fault_at(
-        offset,
-        format!("{text} is not a cell; use x and ., or name it with life --alive or --dead"),
-    )
+    line.fault_at(offset, fault!("{text} is not a cell").with(Remedy::NameGlyph))
 }
 
 /// The rows read so far.

@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use bstr::ByteSlice;
 
 use super::grid_cells::{Alphabet, Grid, no_cell};
-use crate::automata::Glyphs;
+use crate::automata::{Glyphs, Remedy};
 use crate::text::numerals::number;
-use crate::text::{Fault, Line};
+use crate::text::{Fault, Line, fault};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Separator {
@@ -182,9 +182,7 @@ impl Dialect {
             let line = rows.iter().find(|row| !row.is_blank()).map_or(1, |row| row.number);
             return Err(Fault::at(
                 line,
-                format!(
-                    "either '{a}' or '{b}' could be the live cells; say which with life --alive"
-                ),
+                fault!("either '{a}' or '{b}' could be the live cells").with(Remedy::NameLiveGlyph),
             ));
         }
         let has_dead_glyph = used.iter().any(|&it| it != ' ' && alphabet.reads(it) == Some(false));

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::{Rules, pairs, point, starts_with, tight_words};
 use crate::automata::frame::LARGEST_AREA;
-use crate::automata::{Edge, Generation, Glyphs, RuleSpec, World};
+use crate::automata::{Edge, Generation, Glyphs, Remedy, RuleSpec, World};
 use crate::text::{Fault, Line, excerpt};
 
 pub struct Header {
@@ -54,9 +54,9 @@ impl Header {
         let is_frame = pairs(&text).any(|(key, _)| key == "generation");
         let mut header = Self::implied(0, if is_frame { Edge::Plane } else { Edge::Infinite });
         for (key, value) in pairs(&text) {
-            header
-                .set(&key, value, rules)
-                .map_err(|cause| line.fault(format!("{key}={}: {cause}", excerpt(value))))?;
+            header.set(&key, value, rules).map_err(|cause| {
+                line.fault(cause.within(format_args!("{key}={}: ", excerpt(value))))
+            })?;
         }
         let Glyphs { alive, dead } = header.glyphs.or(Glyphs::USUAL);
         if alive == dead {
@@ -65,7 +65,7 @@ impl Header {
         Ok(header)
     }
 
-    fn set(&mut self, key: &str, value: &str, rules: &Rules) -> Result<(), String> {
+    fn set(&mut self, key: &str, value: &str, rules: &Rules) -> Result<(), Fault> {
         match key {
             "generation" => {
                 self.generation = value.parse().map_err(|_| "expected a whole number")?
@@ -84,7 +84,7 @@ impl Header {
             "dead" => self.glyphs.dead = Some(Glyphs::parse(value)?),
             "view" => {
                 return Err(
-                    "this frame is only part of its world; use --view last in the pipeline".into(),
+                    Fault::new("this frame is only part of its world").with(Remedy::ViewLast)
                 );
             }
             _ => {}
@@ -93,7 +93,7 @@ impl Header {
     }
 
     /// The world of a grid of this size.
-    pub fn world(&self, width: i64, height: i64) -> Result<World, String> {
+    pub fn world(&self, width: i64, height: i64) -> Result<World, Fault> {
         if self.rule.as_ref().is_some_and(|spec| spec.world.is_some()) {
             return Err("in a grid's header, size= and edge= name the world, not the rule".into());
         }

@@ -6,7 +6,7 @@ use super::grid_header::Header;
 use super::{CUT, Rules, bare_grid, is_cut_mark, rle_reader};
 use crate::automata::{Edge, Frame, Glyphs, LONGEST_SIDE, Rect};
 use crate::text::fields::is_fence;
-use crate::text::{Fault, Input, Line, console, plural};
+use crate::text::{Fault, Input, Line, plural};
 
 /// A grid without a header is held as text until its size is known.
 const LONGEST_BARE_GRID: usize = 256 << 20;
@@ -82,9 +82,9 @@ pub fn read(
     if grid.height == 0 {
         return Err(Fault::at(start, "no grid follows this header"));
     }
-    note.into_iter().for_each(|note| console::note(note.of_file(input.name())));
+    note.into_iter().for_each(|note| input.note(note));
     if header.rule.is_none() {
-        header.rule = rule_lines.finish(rules, input.name())?;
+        header.rule = rule_lines.finish(rules, input)?;
     }
     let drawn = (has_comment && header.edge == Edge::Infinite)
         .then(|| Rect::at_origin(grid.width, grid.height));

@@ -2,14 +2,12 @@
 
 use std::io::Write;
 
-use anyhow::{Result, anyhow, bail, ensure};
-
 use super::PIECE;
 use crate::automata::cells::Word;
 use crate::automata::frame::LARGEST_AREA;
-use crate::automata::{Frame, Glyphs, Rect};
+use crate::automata::{Frame, Glyphs, Rect, Remedy};
 use crate::bits::SPREAD;
-use crate::text::{Fault, WriteError, number::push_integer};
+use crate::text::{Fault, fault, number::push_integer, require};
 
 /// A window on the world. Rows and columns count from 1.
 #[derive(Clone, Copy, Debug)]
@@ -45,15 +43,13 @@ impl GridWriter {
     pub fn write(
         &mut self,
         frame: &Frame,
-        mut sink: impl FnMut(&[u8]) -> Result<(), WriteError>,
-    ) -> Result<()> {
-        let advise = |cause| anyhow!("{cause}; give both --alive and --dead");
+        mut sink: impl FnMut(&[u8]) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let advise = |fault: Fault| fault.with(Remedy::NameBothGlyphs);
         let (alive, dead) = self.style.glyphs.or(frame.glyphs).pair().map_err(advise)?;
         let Frame { rule, world, .. } = frame;
         if let count @ 3.. = rule.state_count {
-            bail!(Fault::new(format!(
-                "{rule} has {count} states, and a grid only two; use ca-run's RLE"
-            )));
+            return Err(fault!("{rule} has {count} states, and a grid only two; use ca-run's RLE"));
         }
         let cells = frame.cells.listed()?;
         let window = self.window(frame, world.extent(cells.bounds()))?;
@@ -79,13 +75,13 @@ impl GridWriter {
         Ok(())
     }
 
-    fn window(&self, frame: &Frame, extent: Rect) -> Result<Rect> {
+    fn window(&self, frame: &Frame, extent: Rect) -> Result<Rect, Fault> {
         let mut window = extent;
         if let Some(View { row, column, width, height }) = self.style.view {
             let (left, top) = frame.point_at(row, column);
             let view = Rect { left, top, width, height };
             window = view.intersection(frame.world.extent(view));
-            ensure!(!window.is_empty(), "the view lies outside {}", frame.world);
+            require!(!window.is_empty(), "the view lies outside {}", frame.world);
         } else if self.style.is_bare {
             // With no header to say 0x0, a world in which all has died would leave no trace.
             (window.width, window.height) = (window.width.max(1), window.height.max(1));
@@ -95,9 +91,10 @@ impl GridWriter {
             || width.max(1).checked_mul(height).is_none_or(|area| area > LARGEST_AREA)
         {
             let generation = frame.generation;
-            bail!(
-                "generation {generation} is {width}x{height}, too large for a grid; use --view or ca-run"
-            );
+            return Err(fault!(
+                "generation {generation} is {width}x{height}, too large for a grid"
+            )
+            .with(Remedy::ShowLess));
         }
         Ok(window)
     }

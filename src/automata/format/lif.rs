@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
 use super::directive::{self, RuleLines};
@@ -11,7 +10,7 @@ use super::{CUT, PIECE, Rules, after, is_cut_mark};
 use crate::automata::cells::{MOST_WORDS, TooManyCells, Word};
 use crate::automata::{Cells, Frame, Rule, World};
 use crate::text::fields::is_fence;
-use crate::text::{Fault, Input, Line, WriteError, excerpt};
+use crate::text::{Fault, Input, Line, excerpt, require};
 
 pub const MARK: &str = "#Life 1.06";
 
@@ -58,7 +57,7 @@ pub fn read(input: &mut Input, rules: &Rules, is_later: bool) -> Result<(u64, Fr
     {
         return Err(Fault::at(input.lines_read(), CUT));
     }
-    let (rule, world) = rules.or_default(rule_lines.finish(rules, input.name())?);
+    let (rule, world) = rules.or_default(rule_lines.finish(rules, input)?);
     let world = notes.world(world).map_err(|cause| Fault::at(start, cause))?;
     let cells = world.adopt(&Cells::from_words(words)).map_err(|cause| Fault::at(start, cause))?;
     Ok((
@@ -137,10 +136,10 @@ impl Pattern {
 }
 
 /// Writes `frame` as Life 1.06. Generation 0 of Life on the infinite plane needs no comments.
-pub fn write(frame: &Frame, mut sink: impl FnMut(&[u8]) -> Result<(), WriteError>) -> Result<()> {
+pub fn write(frame: &Frame, mut sink: impl FnMut(&[u8]) -> Result<(), Fault>) -> Result<(), Fault> {
     let text = &mut Vec::new();
     let Frame { generation, rule, world, .. } = frame;
-    ensure!(
+    require!(
         rule.state_count == 2,
         "{rule} has {} states, and Life 1.06 only two",
         rule.state_count
@@ -162,5 +161,5 @@ pub fn write(frame: &Frame, mut sink: impl FnMut(&[u8]) -> Result<(), WriteError
             text.clear();
         }
     }
-    Ok(sink(text)?)
+    sink(text)
 }

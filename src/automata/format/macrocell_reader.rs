@@ -8,7 +8,7 @@ use super::{CUT, Rules, after, is_cut_mark, starts_with};
 use crate::automata::quadtree::{Builder, EMPTY, HIGHEST_LEVEL, Id, LEAF_LEVEL, Leaf, Quadtree};
 use crate::automata::{Contents, Frame, Rule, World};
 use crate::text::fields::is_fence;
-use crate::text::{Fault, Input, Line, excerpt};
+use crate::text::{Fault, Input, Line, excerpt, fault};
 
 pub const MARK: &str = "[M2]";
 
@@ -64,7 +64,7 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     if is_ours && notes.line_count.is_none() && input.peek_line()?.is_none() {
         return Err(Fault::at(input.lines_read(), CUT));
     }
-    let (rule, world) = rules.or_default(rule_lines.finish(rules, input.name())?);
+    let (rule, world) = rules.or_default(rule_lines.finish(rules, input)?);
     let world = notes.world(world).map_err(|cause| Fault::at(start, cause))?;
 
     let mut nodes = Nodes { rule: &rule, builder: Builder::new(), squares: Vec::new() };
@@ -117,7 +117,7 @@ impl Nodes<'_> {
     }
 
     /// Reads a leaf such as `.*$..*$***$`.
-    fn drawing(&mut self, text: &[u8]) -> Result<(u32, Square), String> {
+    fn drawing(&mut self, text: &[u8]) -> Result<(u32, Square), Fault> {
         let mut leaf = Leaf::default();
         for (y, row) in text.split(|&byte| byte == b'$').enumerate() {
             for (x, glyph) in row.chars().enumerate() {
@@ -126,7 +126,7 @@ impl Nodes<'_> {
                     '*' if x < 8 && y < 8 => leaf[y][x] = 1,
                     '*' => return Err("a leaf has a cell outside its 8x8".into()),
                     _ => {
-                        return Err(format!(
+                        return Err(fault!(
                             "{} is not in a leaf, which has ., * and $",
                             excerpt(glyph.to_string())
                         ));
@@ -138,11 +138,11 @@ impl Nodes<'_> {
     }
 
     /// Reads a level and four nodes or, at level 1, four states.
-    fn branch(&mut self, text: &[u8]) -> Result<(u32, Square), String> {
+    fn branch(&mut self, text: &[u8]) -> Result<(u32, Square), Fault> {
         let text = text.to_str_lossy();
         let numbers: Result<Vec<u32>, _> = text.split_ascii_whitespace().map(str::parse).collect();
         let Ok(&[level @ 1..=HIGHEST_LEVEL, nw, ne, sw, se]) = numbers.as_deref() else {
-            return Err(format!("expected a level from 1 to {HIGHEST_LEVEL} and four numbers"));
+            return Err(fault!("expected a level from 1 to {HIGHEST_LEVEL} and four numbers"));
         };
         let (mut leaf, mut quarters, half) =
             (Leaf::default(), [EMPTY; 4], 1 << (level.min(LEAF_LEVEL) - 1));
@@ -166,20 +166,20 @@ impl Nodes<'_> {
         Ok((level, square))
     }
 
-    fn quarter(&self, number: u32, level: u32) -> Result<Square, String> {
+    fn quarter(&self, number: u32, level: u32) -> Result<Square, Fault> {
         if level == 1 {
             return Ok(Square::Small([[self.rule.check_state(number)?; 4]; 4]));
         }
         match self.squares.get(number as usize - 1) {
             Some(&(below, square)) if below + 1 == level => Ok(square),
-            Some((below, _)) => Err(format!(
+            Some((below, _)) => Err(fault!(
                 "node {number} is of level {below}, so it is no quarter of level {level}"
             )),
-            None => Err(format!("there is no node {number} before this line")),
+            None => Err(fault!("there is no node {number} before this line")),
         }
     }
 
-    fn finish(mut self) -> Result<Quadtree, String> {
+    fn finish(mut self) -> Result<Quadtree, Fault> {
         let Some((&(level, root), others)) = self.squares.split_last() else {
             return Ok(self.builder.finish(EMPTY, LEAF_LEVEL + 1));
         };

@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use anyhow::Result;
 use foldhash::HashMap;
 
 use super::macrocell_reader::OWN_MARK;
 use super::notes;
 use crate::automata::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Quadtree};
 use crate::automata::{Frame, World};
+use crate::text::Fault;
 
 /// Appends `frame` to `text`.
-pub fn write(frame: &Frame, text: &mut Vec<u8>) -> Result<()> {
+pub fn write(frame: &Frame, text: &mut Vec<u8>) -> Result<(), Fault> {
     let Frame { generation, rule, world, .. } = frame;
     let (dx, dy) = world.corner();
     let tree = match *world {

@@ -4,8 +4,8 @@ use bstr::ByteSlice;
 
 use super::runs::{Dialect, Runs};
 use super::{Rules, after};
-use crate::automata::{Cells, Frame, RuleSpec, World};
-use crate::text::{Fault, Input, excerpt};
+use crate::automata::{Cells, Frame, Remedy, RuleSpec, World};
+use crate::text::{Fault, Input, excerpt, fault};
 
 pub const MARK: &str = "#MCell";
 
@@ -145,10 +145,8 @@ impl Header {
             }
             None if KNOWN_GAMES.contains(&&*game.to_lowercase()) => Ok(None),
             None => {
-                let cause = format!(
-                    "MCell's {} rules are not supported; name the rule with --rule",
-                    excerpt(game)
-                );
+                let cause = fault!("MCell's {} rules are not supported", excerpt(game))
+                    .with(Remedy::ChooseRule);
                 let rule = rules.instead(cause).map_err(|cause| Fault::at(game_line, cause))?;
                 Ok(Some(RuleSpec { rule, world: None }))
             }

@@ -31,7 +31,7 @@ pub mod writer;
 use self::detect::Format;
 pub use self::rules::Rules;
 use super::{Frame, Glyphs};
-use crate::text::{Fault, Input, Line, Refusal};
+use crate::text::{Fault, Input, Line};
 
 /// A large frame is written in pieces of about this many bytes, or of one row if that is more.
 const PIECE: usize = 32 << 10;
@@ -92,9 +92,9 @@ impl<'a> FrameReader<'a> {
         self.frame_line
     }
 
-    /// Blames the frame that was read last for an error, unless that is an answer.
-    pub fn locate(&self, error: anyhow::Error) -> anyhow::Error {
-        if error.is::<Refusal>() { error } else { Fault::at(self.frame_line, error).into() }
+    /// Blames the frame that was read last.
+    pub fn locate(&self, fault: Fault) -> Fault {
+        Fault::at(self.frame_line, fault)
     }
 
     fn read(&mut self, previous: Option<&Frame>) -> Result<Option<Frame>, Fault> {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{pairs, tight_words};
 use crate::automata::{Edge, Frame, Generation, World};
-use crate::text::excerpt;
+use crate::text::{Fault, excerpt, fault};
 
 #[derive(Default)]
 pub struct Notes {
@@ -17,7 +17,7 @@ pub struct Notes {
 
 impl Notes {
     /// Takes the text of a comment. Anything but one known pair is prose.
-    pub fn read(&mut self, comment: &str) -> Result<(), String> {
+    pub fn read(&mut self, comment: &str) -> Result<(), Fault> {
         let is_one_word = tight_words(comment).count() == 1;
         match pairs(comment).next().filter(|_| is_one_word) {
             Some((key, value)) if key == "edge" => {
@@ -27,7 +27,7 @@ impl Notes {
             Some((key, value)) if key == "seed" => {
                 self.seed = value
                     .parse()
-                    .map_err(|_| format!("{} is not a seed below 2^64", excerpt(value)))?;
+                    .map_err(|_| fault!("{} is not a seed below 2^64", excerpt(value)))?;
             }
             Some((key, value)) if key == "lines" => self.line_count = value.parse().ok(),
             _ => {}
@@ -36,7 +36,7 @@ impl Notes {
     }
 
     /// The world of a frame whose rule names `world`.
-    pub fn world(&self, world: World) -> Result<World, String> {
+    pub fn world(&self, world: World) -> Result<World, Fault> {
         match world {
             _ if !self.has_border => Ok(world),
             World { edge: Edge::Plane, width: Some(_), height: Some(_) } => {
@@ -51,9 +51,9 @@ impl Notes {
         self.line_count == Some(found)
     }
 
-    pub fn check_line_count(&self, found: usize) -> Result<(), String> {
+    pub fn check_line_count(&self, found: usize) -> Result<(), Fault> {
         match self.line_count.filter(|&promised| promised != found) {
-            Some(promised) => Err(format!(
+            Some(promised) => Err(fault!(
                 "the frame has {found} of its {promised} lines; is the stream cut short?"
             )),
             None => Ok(()),
@@ -61,10 +61,10 @@ impl Notes {
     }
 }
 
-pub fn generation(text: &str) -> Result<Generation, String> {
+pub fn generation(text: &str) -> Result<Generation, Fault> {
     text.trim()
         .parse()
-        .map_err(|_| format!("{} is not a generation below 2^128", excerpt(text.trim())))
+        .map_err(|_| fault!("{} is not a generation below 2^128", excerpt(text.trim())))
 }
 
 /// Writes the notes that every format needs, each after the format's `mark` for a comment.

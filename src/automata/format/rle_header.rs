@@ -2,7 +2,7 @@
 
 use super::starts_with;
 use crate::automata::cells::FARTHEST;
-use crate::text::excerpt;
+use crate::text::{Fault, excerpt, fault};
 
 pub struct Header<'a> {
     pub size: (i64, i64),
@@ -22,9 +22,9 @@ pub fn rule_text(text: &str) -> Option<String> {
 }
 
 /// A rule may hold commas, so the fields are told by their `=`: a name is the word before one.
-pub fn parse(text: &str) -> Result<Header<'_>, String> {
+pub fn parse(text: &str) -> Result<Header<'_>, Fault> {
     let malformed =
-        || format!("{} is not a header such as 'x = 3, y = 3, rule = B3/S23'", excerpt(text));
+        || fault!("{} is not a header such as 'x = 3, y = 3, rule = B3/S23'", excerpt(text));
     let mut pieces = text.split('=').map(str::trim).peekable();
     let (mut name, mut sides, mut rule, mut others) =
         (pieces.next().unwrap_or_default(), [None; 2], None, Vec::new());

@@ -9,9 +9,9 @@ use super::{
     CUT, Rules, after, embedded, grid_header, is_cut_mark, lif, macrocell_reader, mcell, pairs,
     point, rle_header, starts_with,
 };
-use crate::automata::{Frame, Generation, Rect, Rule, World};
+use crate::automata::{Frame, Generation, Rect, Remedy, Rule, World};
 use crate::text::fields::is_fence;
-use crate::text::{Fault, Input, Line, console, excerpt};
+use crate::text::{Fault, Input, Line, excerpt, fault};
 
 const MARK: &str = "#CXRLE";
 
@@ -46,7 +46,10 @@ pub fn find_next(
             embedded::rule_name(line.text).filter(|_| !has_own_rule && !rules.is_chosen());
         let ignored = match defined {
             Some(name) if name == rule.name => {
-                return Err(line.fault(format!("this defines {name} anew, after a frame that has used it; name this file with --rule")));
+                return Err(line.fault(
+                    fault!("this defines {name} anew, after a frame that has used it")
+                        .with(Remedy::ChooseFileAsRule),
+                ));
             }
             Some(_) => Some("this rule is ignored: the header of the pattern names another"),
             None if rle_header::is_in(line.text) => {
@@ -58,7 +61,7 @@ pub fn find_next(
             None => None,
         };
         if let Some(note) = ignored.map(|it| line.fault(it)) {
-            console::note(note.of_file(input.name()));
+            input.note(note);
         }
         input.next_line()?;
     }
@@ -70,7 +73,7 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     input.skip_blank_lines()?;
     let start = input.lines_read() + 1;
     let (preamble, rule_lines) = Preamble::read(input, rules)?;
-    let (rule, world) = rules.or_default(rule_lines.finish(rules, input.name())?);
+    let (rule, world) = rules.or_default(rule_lines.finish(rules, input)?);
     let world = preamble.notes.world(world).map_err(|cause| Fault::at(start, cause))?;
     let mut body = Runs::new(Dialect::Rle, &rule, world, preamble.top_left(world));
     let (mut is_closed, mut is_blank) = (false, true);
@@ -128,7 +131,7 @@ impl Preamble {
                         "of the header, {} is ignored",
                         excerpt(header.others.join(", "))
                     ));
-                    console::note(note.of_file(input.name()));
+                    input.note(note);
                 }
             } else if starts_frame(text) && preamble.size.is_none() {
                 preamble.read_extension(&text[MARK.len()..].to_str_lossy()).map_err(wrong)?;
@@ -144,7 +147,7 @@ impl Preamble {
         Ok((preamble, rule_lines))
     }
 
-    fn read_extension(&mut self, text: &str) -> Result<(), String> {
+    fn read_extension(&mut self, text: &str) -> Result<(), Fault> {
         self.is_extended = true;
         for (key, value) in pairs(text) {
             match key.as_str() {

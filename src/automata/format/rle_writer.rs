@@ -2,12 +2,10 @@
 
 use std::io::Write;
 
-use anyhow::Result;
-
 use super::notes;
 use super::run_writer::RunWriter;
 use crate::automata::{Frame, Rect};
-use crate::text::WriteError;
+use crate::text::Fault;
 
 #[derive(Default)]
 pub struct RleWriter {
@@ -20,14 +18,14 @@ impl RleWriter {
     pub fn write(
         &mut self,
         frame: &Frame,
-        mut sink: impl FnMut(&[u8]) -> Result<(), WriteError>,
-    ) -> Result<()> {
+        mut sink: impl FnMut(&[u8]) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let cells = frame.cells.listed()?;
         let bounds = cells.bounds();
         self.header.clear();
         push_header(frame, bounds, &mut self.header)?;
         sink(&self.header)?;
-        Ok(self.runs.write(&cells, bounds, frame.rule.state_count, sink)?)
+        self.runs.write(&cells, bounds, frame.rule.state_count, sink)
     }
 }
 

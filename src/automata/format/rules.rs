@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 
 use crate::automata::{Library, Rule, RuleSpec, World};
+use crate::text::Fault;
 
 pub struct Rules<'a> {
     library: &'a Library<'a>,
     /// The rule that the user has chosen for the last frame, whatever that frame says.
     chosen: Option<RuleSpec>,
     /// Why the frame that was read last could not have its own rule.
-    overruled: RefCell<Option<String>>,
+    overruled: RefCell<Option<Fault>>,
 }
 
 impl<'a> Rules<'a> {
@@ -17,7 +18,7 @@ impl<'a> Rules<'a> {
         Self { library, chosen, overruled: RefCell::default() }
     }
 
-    pub(super) fn spec(&self, text: &str) -> Result<RuleSpec, String> {
+    pub(super) fn spec(&self, text: &str) -> Result<RuleSpec, Fault> {
         let (name, topology) = Library::split(text);
         let rule = self.library.rule(name).or_else(|cause| self.instead(cause))?;
         Ok(RuleSpec { rule, world: topology.map(World::from_topology).transpose()? })
@@ -41,7 +42,7 @@ impl<'a> Rules<'a> {
     }
 
     /// The chosen rule, for a frame whose own cannot be had. `cause` says why not.
-    pub(super) fn instead(&self, cause: String) -> Result<Rule, String> {
+    pub(super) fn instead(&self, cause: Fault) -> Result<Rule, Fault> {
         let Some(chosen) = &self.chosen else { return Err(cause) };
         self.overruled.replace(Some(cause));
         Ok(chosen.rule.clone())
@@ -58,7 +59,7 @@ impl<'a> Rules<'a> {
         }
     }
 
-    pub(super) fn take_overruled(&self) -> Option<String> {
+    pub(super) fn take_overruled(&self) -> Option<Fault> {
         self.overruled.take()
     }
 }

@@ -9,7 +9,7 @@ use super::runs::LETTER_COUNT;
 use crate::automata::cells::{Strip, Word};
 use crate::automata::{Cells, Rect, State};
 use crate::bits::{list_ones, nonzero_cells, ones};
-use crate::text::{Page, WriteError};
+use crate::text::{Fault, Page};
 
 const LINE_LENGTH: usize = 70;
 
@@ -66,8 +66,8 @@ impl RunWriter {
         cells: &Cells,
         bounds: Rect,
         state_count: usize,
-        mut sink: impl FnMut(&[u8]) -> Result<(), WriteError>,
-    ) -> Result<(), WriteError> {
+        mut sink: impl FnMut(&[u8]) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         self.runs.length = 0;
         let (mut y, mut strips) = (bounds.top, cells.strips());
         for row in cells.rows() {

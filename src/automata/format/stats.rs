@@ -4,9 +4,9 @@ use num_bigint::BigUint;
 
 use crate::automata::contents::Census;
 use crate::automata::transport::{self, Meter};
-use crate::automata::{Frame, Generation, Rule};
-use crate::text::Fault;
+use crate::automata::{Frame, Generation, Remedy, Rule};
 use crate::text::number::Fixed;
+use crate::text::{Fault, fault};
 
 /// The rows of one table.
 #[derive(Default)]
@@ -50,10 +50,10 @@ impl Table {
         if let Some(before) =
             self.rule.replace(rule.clone()).filter(|it| it != rule && header(it) != header(rule))
         {
-            return Err(Fault::new(format!(
-                "at generation {generation}, {rule} has other columns than {before}; \
-                 choose frames of one rule with --last or --at"
-            )));
+            return Err(fault!(
+                "at generation {generation}, {rule} has other columns than {before}"
+            )
+            .with(Remedy::ChooseFrames));
         }
         let Census { counts, width, height } = frame.cells.census(rule.state_count);
         let population: BigUint = counts.iter().sum();

@@ -11,7 +11,7 @@ use super::rle_writer::RleWriter;
 use super::{FrameReader, Rules, lif, macrocell_writer};
 use crate::automata::{Cells, Edge, Frame, Glyphs, Library, Rect, Rule, World};
 use crate::testing::{input, seeded};
-use crate::text::{Fault, WriteError};
+use crate::text::Fault;
 
 fn frames(rules: &'static [&'static str]) -> impl Strategy<Value = Frame> {
     let topologies = select(vec!["P0,0", "P70,5", "T129,4", "T0,6", "P64,0", "T1,1"]);
@@ -32,7 +32,7 @@ fn frames(rules: &'static [&'static str]) -> impl Strategy<Value = Frame> {
     )
 }
 
-fn collect(text: &mut Vec<u8>) -> impl FnMut(&[u8]) -> Result<(), WriteError> {
+fn collect(text: &mut Vec<u8>) -> impl FnMut(&[u8]) -> Result<(), Fault> {
     |piece| {
         text.extend_from_slice(piece);
         Ok(())
@@ -49,7 +49,7 @@ fn grid(frame: &Frame, glyphs: Glyphs) -> Vec<u8> {
     styled(frame, Style { glyphs, ..Style::default() })
 }
 
-type Writer = fn(&Frame, &mut Vec<u8>) -> anyhow::Result<()>;
+type Writer = fn(&Frame, &mut Vec<u8>) -> Result<(), Fault>;
 
 fn written(frame: &Frame, write: Writer) -> Vec<u8> {
     let mut text = Vec::new();
@@ -57,7 +57,7 @@ fn written(frame: &Frame, write: Writer) -> Vec<u8> {
     text
 }
 
-fn life106(frame: &Frame, text: &mut Vec<u8>) -> anyhow::Result<()> {
+fn life106(frame: &Frame, text: &mut Vec<u8>) -> Result<(), Fault> {
     lif::write(frame, collect(text))
 }
 

@@ -2,13 +2,11 @@
 
 use std::ffi::OsStr;
 
-use anyhow::Result;
-
 use super::grid_writer::{GridWriter, Style};
 use super::rle_writer::RleWriter;
 use super::{lif, macrocell_writer};
 use crate::automata::{Frame, Glyphs};
-use crate::text::Output;
+use crate::text::{Fault, Output};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -50,7 +48,7 @@ impl FrameWriter {
         matches!(self.format, Format::Grid | Format::Cells)
     }
 
-    pub fn write(&mut self, frame: &Frame, output: &Output) -> Result<()> {
+    pub fn write(&mut self, frame: &Frame, output: &Output) -> Result<(), Fault> {
         let sink = |lines: &[u8]| output.write(lines);
         match self.format {
             Format::Grid | Format::Cells => self.grid.write(frame, sink),

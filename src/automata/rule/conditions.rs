@@ -5,7 +5,7 @@
 //! neighbours that are adjacent, and `2-a` is any two that are not.
 
 use super::{MOORE, Neighbours};
-use crate::text::excerpt;
+use crate::text::{Fault, excerpt, fault};
 
 /// For 1 to 4 neighbours, each letter and one arrangement of its shape. With 5 to 7 neighbours, a
 /// letter gives the shape of the dead ones.
@@ -48,7 +48,7 @@ pub struct Conditions {
 
 impl Conditions {
     /// Reads digits, each with any letters, such as `2-i34q`.
-    pub fn parse(text: &str, neighbourhood: Neighbours) -> Result<Self, String> {
+    pub fn parse(text: &str, neighbourhood: Neighbours) -> Result<Self, Fault> {
         let mut conditions = Self { neighbourhood, is_met: [false; 256] };
         let text = text.to_ascii_lowercase();
         for term in text.as_bytes().chunk_by(|_, next| !next.is_ascii_digit()) {
@@ -57,10 +57,10 @@ impl Conditions {
         Ok(conditions)
     }
 
-    fn add(&mut self, count: u32, qualifier: &[u8]) -> Result<(), String> {
+    fn add(&mut self, count: u32, qualifier: &[u8]) -> Result<(), Fault> {
         let most = self.neighbourhood.count_ones();
         if count > most {
-            return Err(format!("it counts to {count}, but a cell has {most} neighbours"));
+            return Err(fault!("it counts to {count}, but a cell has {most} neighbours"));
         }
         if !qualifier.is_empty() && self.neighbourhood != MOORE {
             return Err("non-totalistic hexagonal and von Neumann rules are not supported".into());
@@ -74,7 +74,7 @@ impl Conditions {
         }
         for &letter in letters {
             let (_, shape) = shapes(count).find(|shape| shape.0 == letter).ok_or_else(|| {
-                format!("{} is not a shape of {count} neighbours", excerpt([letter]))
+                fault!("{} is not a shape of {count} neighbours", excerpt([letter]))
             })?;
             turns_and_reflections(shape).for_each(|it| self.is_met[usize::from(it)] = !is_negated);
         }

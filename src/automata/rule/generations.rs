@@ -5,8 +5,9 @@
 
 use super::notation::Notation;
 use super::{Definition, Mechanism, State, those};
+use crate::text::Fault;
 
-pub fn parse(name: &str) -> Result<Option<Definition>, String> {
+pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
     Ok(Notation::parse(name)?.and_then(|notation| Some(define(notation.state_count?, notation))))
 }
 

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use super::notation::pattern;
 use super::{Definition, FAMILIES, NAMED, Rule, file};
-use crate::automata::World;
-use crate::text::{Fault, Input, console, excerpt};
+use crate::automata::{Remedy, World};
+use crate::text::{Fault, Input, excerpt, fault};
 
 /// A rule, and the world that its suffix names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,9 +56,10 @@ impl<'a> Library<'a> {
         if FAMILIES.iter().any(|parse| matches!(parse(&name), Ok(Some(_))))
             || built_in(&name).is_some_and(|it| it.name != name)
         {
-            console::note(wrong(
-                "this name also spells a built-in rule, which any command without this --rule will run",
-            ));
+            let note = wrong(
+                "this name also spells a built-in rule, which any command without this file will run",
+            );
+            input.note(note);
         }
         Ok(self.adopted.insert(with_known_names(rule).into()).clone())
     }
@@ -82,7 +83,7 @@ impl<'a> Library<'a> {
         }
     }
 
-    pub fn rule(&self, name: &str) -> Result<Rule, String> {
+    pub fn rule(&self, name: &str) -> Result<Rule, Fault> {
         let mut remembered = self.remembered.borrow_mut();
         if let Some(rule) =
             self.adopted.as_ref().filter(|it| it.name == name).or(remembered.get(name))
@@ -97,7 +98,7 @@ impl<'a> Library<'a> {
         Ok(rule)
     }
 
-    fn define(&self, name: &str) -> Result<Definition, String> {
+    fn define(&self, name: &str) -> Result<Definition, Fault> {
         for parse in FAMILIES {
             if let Some(definition) = parse(name)? {
                 return Ok(definition);
@@ -106,7 +107,7 @@ impl<'a> Library<'a> {
         // A name such as HighLife is only another spelling, which no file can change.
         let mut definition = built_in(name);
         if definition.as_ref().is_none_or(|rule| rule.name.eq_ignore_ascii_case(name)) {
-            for file in self.files(name).map_err(|fault| fault.to_string())?.into_iter().rev() {
+            for file in self.files(name).map_err(|fault| fault.within(""))?.into_iter().rev() {
                 definition = file.define(name, definition).map(with_known_names);
             }
         }
@@ -144,14 +145,14 @@ fn is_file_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_alphanumeric() || "-_.+".contains(c))
 }
 
-fn unknown(name: &str) -> String {
+fn unknown(name: &str) -> Fault {
     let kind = UNSUPPORTED.iter().find(|(shape, _)| pattern(shape).is_match(name.as_bytes()));
     let shown = excerpt(name);
     match kind {
-        Some((_, kind)) => format!("{kind} rules such as {shown} are not supported"),
+        Some((_, kind)) => fault!("{kind} rules such as {shown} are not supported"),
         None if is_file_name(name) => {
-            format!("unknown rule {shown}; name the folder that holds {name}.rule with --rules")
+            fault!("unknown rule {shown}").with(Remedy::FindRule(name.to_owned()))
         }
-        None => format!("unknown rule {shown}; use a notation such as B36/S23 or 345/2/4"),
+        None => fault!("unknown rule {shown}; use a notation such as B36/S23 or 345/2/4"),
     }
 }

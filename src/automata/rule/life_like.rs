@@ -2,8 +2,9 @@
 
 use super::notation::Notation;
 use super::{Definition, State, those};
+use crate::text::Fault;
 
-pub fn parse(name: &str) -> Result<Option<Definition>, String> {
+pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
     Ok(Notation::parse(name)?.filter(|notation| notation.state_count.is_none()).map(define))
 }
 

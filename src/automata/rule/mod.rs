@@ -22,6 +22,7 @@ use std::sync::Arc;
 pub use self::library::{Library, RuleSpec};
 use super::transport::Laws;
 use crate::figure::Color;
+use crate::text::{Fault, fault};
 
 /// State 0 is dead, and all others count as live.
 pub type State = u8;
@@ -42,7 +43,7 @@ pub const RING_OFFSETS: [(i64, i64); 8] =
     [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
 /// Returns None for a name that is not of its family.
-type Family = fn(&str) -> Result<Option<Definition>, String>;
+type Family = fn(&str) -> Result<Option<Definition>, Fault>;
 
 const FAMILIES: [Family; 3] = [transport::parse, life_like::parse, generations::parse];
 
@@ -123,29 +124,26 @@ impl Definition {
     }
 
     /// Reads a state's number or name.
-    pub fn state_called(&self, text: &str) -> Result<State, String> {
+    pub fn state_called(&self, text: &str) -> Result<State, Fault> {
         let is_it = |&state: &State| {
             text.parse() == Ok(state) || self.state_name(state).eq_ignore_ascii_case(text)
         };
         self.states().find(is_it).ok_or_else(|| {
             let (name, last, text) = (&self.name, self.state_count - 1, crate::text::excerpt(text));
             match self.state_names {
-                [] => format!("{name} has no state {text}; use 0 to {last}"),
+                [] => fault!("{name} has no state {text}; use 0 to {last}"),
                 names => {
-                    format!("{name} has no state {text}; use 0 to {last}, or {}", names.join(", "))
+                    fault!("{name} has no state {text}; use 0 to {last}, or {}", names.join(", "))
                 }
             }
         })
     }
 
     /// Why a cell cannot be in `state`, if it cannot.
-    pub fn check_state(&self, state: impl Into<u64>) -> Result<State, String> {
+    pub fn check_state(&self, state: impl Into<u64>) -> Result<State, Fault> {
         let (state, last) = (state.into(), self.state_count as u64 - 1);
         if state > last {
-            return Err(format!(
-                "a cell has state {state}, and {} has only 0 to {last}",
-                self.name
-            ));
+            return Err(fault!("a cell has state {state}, and {} has only 0 to {last}", self.name));
         }
         Ok(state as State)
     }

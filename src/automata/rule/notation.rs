@@ -6,7 +6,7 @@ use regex::bytes::Regex;
 
 use super::conditions::Conditions;
 use super::{HEXAGONAL, MOORE, Neighbours, VON_NEUMANN};
-use crate::text::excerpt;
+use crate::text::{Fault, excerpt, fault};
 
 /// Two lists of conditions, each perhaps after a B or an S; a number of states; a neighbourhood.
 static NOTATION: LazyLock<Regex> = LazyLock::new(|| {
@@ -36,7 +36,7 @@ impl Notation {
     }
 
     /// None if `text` is not in this notation.
-    pub fn parse(text: &str) -> Result<Option<Self>, String> {
+    pub fn parse(text: &str) -> Result<Option<Self>, Fault> {
         // Most runs need no more than this, and so never compile a pattern.
         if text == "B3/S23" {
             return Ok(Some(Self::of("3", "23")));
@@ -56,19 +56,19 @@ impl Notation {
             "v" | "V" => VON_NEUMANN,
             _ => MOORE,
         };
-        let wrong = |cause| format!("the rule {}: {cause}", excerpt(text));
+        let wrong = |cause: Fault| fault!("the rule {}: {cause}", excerpt(text));
         let birth = Conditions::parse(birth, neighbourhood).map_err(wrong)?;
         let survival = Conditions::parse(survival, neighbourhood).map_err(wrong)?;
         if birth.are_met_by(0) {
             let text = excerpt(text);
-            return Err(format!(
+            return Err(fault!(
                 "B0 rules such as {text}, where empty space comes alive, are not supported"
             ));
         }
         let state_count = match states.parse() {
             _ if states.is_empty() => None,
             Ok(count @ 2..=256) => Some(count),
-            _ => return Err(wrong("there must be 2 to 256 states".to_owned())),
+            _ => return Err(wrong("there must be 2 to 256 states".into())),
         };
         Ok(Some(Self { birth, survival, neighbourhood, state_count }))
     }

@@ -99,7 +99,7 @@ fn canonical(text: &str) -> String {
     let world = topology.map_or(Ok(World::INFINITE), World::from_topology);
     let spelled =
         Library::default().rule(name).and_then(|rule| Ok(format!("{rule}{}", world?.topology())));
-    spelled.unwrap_or_else(|cause| cause)
+    spelled.unwrap_or_else(|cause| cause.to_string())
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn other_rules_are_refused_by_name() {
 fn a_name_never_leaves_the_rule_folders() {
     let library = Library::with_files(|name| panic!("asked for {name}"));
     for name in ["../Codd", "/etc/passwd", "a/b", ".hidden", "a\\b", "a\0b"] {
-        assert!(library.rule(name).unwrap_err().contains("unknown rule"));
+        assert!(library.rule(name).unwrap_err().to_string().contains("unknown rule"));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Definition, Mechanism};
 use crate::automata::transport::Laws;
+use crate::text::Fault;
 
 const FROZEN: &str = "FrozenTransport";
 
@@ -39,7 +40,7 @@ pub fn define() -> Definition {
 }
 
 /// The control for experiments is known by name, but is not listed among the rules.
-pub fn parse(name: &str) -> Result<Option<Definition>, String> {
+pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
     let frozen = || Definition {
         name: FROZEN.to_owned(),
         mechanism: Mechanism::Transport(Laws::FROZEN),

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use super::Meter;
 use super::cell::Cell;
 use crate::automata::{Frame, Generation};
-use crate::text::Fault;
 use crate::text::number::Fixed;
+use crate::text::{Fault, fault};
 
 pub const HEADER: &str = "generation\tbefore\tlowest\tregained\trecovery\n";
 
@@ -85,8 +85,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn see(&mut self, frame: &Frame) -> Result<(), Fault> {
-        let other_rule =
-            || Fault::new(format!("adaptivity is measured for Transport, not for {}", frame.rule));
+        let other_rule = || fault!("adaptivity is measured for Transport, not for {}", frame.rule);
         let throughput =
             self.meter.read(frame, frame.rule.transport().ok_or_else(other_rule)?)?.throughput;
         let cells = frame.cells.listed()?;
@@ -99,10 +98,10 @@ impl Watch {
         if self.barriers.as_ref().is_some_and(|earlier| *earlier != barriers) {
             if self.open.len() == MOST_OPEN {
                 let since = self.open[0].generation;
-                return Err(Fault::new(format!(
+                return Err(fault!(
                     "the barriers have changed {MOST_OPEN} times since generation {since}, \
                      without a recovery; that is the limit"
-                )));
+                ));
             }
             let window = frame.world.width.unwrap_or(0) as Generation;
             self.open.push_back(Disturbance {

@@ -11,23 +11,22 @@ use super::dice::{Dice, Position};
 use super::rule::{Field, Laws, Site};
 use crate::automata::cells::Word;
 use crate::automata::frame::LARGEST_AREA;
-use crate::automata::{Cells, Edge, Frame, Generation, LONGEST_SIDE, World};
+use crate::automata::{Cells, Edge, Frame, Generation, LONGEST_SIDE, Remedy, World};
 use crate::bits::ones;
-use crate::text::Fault;
+use crate::text::{Fault, fault};
 
 /// How far the rule sees.
 const MARGIN: usize = 2;
 
 /// The width and height of a world in which the rule can run.
-pub fn sides(world: World) -> Result<(usize, usize), String> {
+pub fn sides(world: World) -> Result<(usize, usize), Fault> {
     match world.width.zip(world.height) {
-        None => Err(format!(
-            "Transport needs a world that is bounded both ways, not {world}; give --size"
-        )),
+        None => Err(fault!("Transport needs a world that is bounded both ways, not {world}")
+            .with(Remedy::GiveSize)),
         Some((width, height))
             if width.max(height) > LONGEST_SIDE || width * height > LARGEST_AREA / 4 =>
         {
-            Err(format!("a Transport world is limited to 2^28 cells and sides of {LONGEST_SIDE}"))
+            Err(fault!("a Transport world is limited to 2^28 cells and sides of {LONGEST_SIDE}"))
         }
         Some((width, height)) => Ok((width as usize, height as usize)),
     }
@@ -52,7 +51,7 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(frame: &Frame, laws: Laws, level: Level) -> Result<Self, Fault> {
-        let size @ (width, height) = sides(frame.world).map_err(Fault::new)?;
+        let size @ (width, height) = sides(frame.world)?;
         let stride = width + 2 * MARGIN;
         let mut grid = Self {
             cells: vec![Cell::BARRIER.0; stride * (height + 2 * MARGIN) + 64],

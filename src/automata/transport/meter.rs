@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::cell::Cell;
 use super::{Grid, Laws, sides};
 use crate::automata::{Edge, Frame, Generation, World};
-use crate::text::Fault;
+use crate::text::{Fault, fault};
 
 pub const COLUMNS: [&str; 5] = ["channels", "items", "barriers", "flow", "throughput"];
 
@@ -35,9 +35,9 @@ pub struct Meter {
 
 impl Meter {
     pub fn read(&mut self, frame: &Frame, laws: Laws) -> Result<Reading, Fault> {
-        let (width, _) = sides(frame.world).map_err(Fault::new)?;
+        let (width, _) = sides(frame.world)?;
         if width > WIDEST {
-            return Err(Fault::new(format!("traffic is measured in worlds up to {WIDEST} wide")));
+            return Err(fault!("traffic is measured in worlds up to {WIDEST} wide"));
         }
         let before = self.latest.replace((frame.generation, frame.world));
         if before.is_none() || before != frame.generation.checked_sub(1).zip(Some(frame.world)) {

@@ -1,12 +1,11 @@
 //! Worlds to start from.
 
-use anyhow::{Error, Result};
-
 use super::cell::{Arrow, Cell};
 use super::sides;
 use crate::automata::paint::Figure;
 use crate::automata::{Cells, Frame, State};
 use crate::random::Random;
+use crate::text::Fault;
 
 /// Noise has this many loaded channels for every 30 empty ones.
 const LOADED_PER_30: f64 = 1.45;
@@ -43,8 +42,8 @@ impl Start {
     }
 
     /// Draws into an empty frame.
-    pub fn draw(self, frame: &mut Frame) -> Result<()> {
-        let (width, height) = sides(frame.world).map_err(Error::msg)?;
+    pub fn draw(self, frame: &mut Frame) -> Result<(), Fault> {
+        let (width, height) = sides(frame.world)?;
         let (width, height) = (width as i64, height as i64);
         let count = (height / LANE_PITCH).max(1);
         let lanes = (0..count).map(|lane| (2 * lane + 1) * height / (2 * count));

@@ -117,7 +117,7 @@ impl Form {
     }
 
     /// A row of units, a header or prose. False for prose.
-    fn read_heading(&mut self, line: Line, kind: LineKind) -> Result<bool, String> {
+    fn read_heading(&mut self, line: Line, kind: LineKind) -> Result<bool, Fault> {
         let unit_row = |it: Separator| self.header?.unit_row(&it.split(line.text), self.kind);
         if self.separator.is_none()
             && let Some(units) = Separator::all_in(line.text).find_map(unit_row)
@@ -184,7 +184,7 @@ impl Form {
     }
 
     /// A row is split like the one before it. Otherwise the first separator that fits is taken.
-    fn split_row<'a>(&self, text: &'a [u8]) -> Result<Row<'a>, String> {
+    fn split_row<'a>(&self, text: &'a [u8]) -> Result<Row<'a>, Fault> {
         let split = |separator| {
             let (fields, columns) = row::split(text, separator, self.header, self.kind)?;
             Ok((separator, fields, columns))
@@ -219,7 +219,7 @@ impl Form {
     }
 
     /// A line is a row if both required fields are numbers, or if it adds up the rows above.
-    fn check_shape<'a>(&self, row: Row<'a>) -> Result<Row<'a>, String> {
+    fn check_shape<'a>(&self, row: Row<'a>) -> Result<Row<'a>, Fault> {
         let (_, fields, columns) = &row;
         if !(self.has_rows && names_a_total(&fields[columns.name])) {
             for (position, quantity) in

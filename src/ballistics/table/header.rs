@@ -8,9 +8,9 @@ use super::quantity::Quantity;
 use super::title::{Naming, QUALIFIERS, Title};
 use super::unit::Unit;
 use super::{Kind, MOST_QUANTITIES};
-use crate::text::excerpt;
 use crate::text::fields::Separator;
 use crate::text::numerals::number;
+use crate::text::{Fault, excerpt, fault};
 
 /// Words that only complete the one before, as in `air density`.
 const COMPLEMENTS: [&str; 4] = ["density", "dichtheid", "coefficient", "coeff"];
@@ -77,7 +77,7 @@ impl Columns {
 
 impl Header {
     /// None if the line is no header, but prose or a row.
-    pub fn read(text: &[u8], line: LineKind, kind: &Kind) -> Result<Option<Self>, String> {
+    pub fn read(text: &[u8], line: LineKind, kind: &Kind) -> Result<Option<Self>, Fault> {
         let Some(separator) = Separator::all_in(text).next() else { return Ok(None) };
         let is_tabular = matches!(separator, Separator::Mark(b'\t') | Separator::Bars);
         let is_function_word =
@@ -109,7 +109,7 @@ impl Header {
         line: LineKind,
         is_tabular: bool,
         kind: &Kind,
-    ) -> Result<Option<Self>, String> {
+    ) -> Result<Option<Self>, Fault> {
         let titles: Vec<_> = fields.iter().map(|field| Title::new(field)).collect();
         let mut candidates: Vec<_> =
             kind.quantities.iter().map(|it| candidates(&titles, it)).collect();
@@ -147,7 +147,7 @@ impl Header {
         for (index, (candidates, quantity)) in candidates.iter().zip(kind.quantities).enumerate() {
             match &candidates[..] {
                 [] if index < 2 => {
-                    return Err(format!(
+                    return Err(fault!(
                         "the header has no column '{}'; this table needs {}",
                         quantity.name(),
                         kind.required()
@@ -155,7 +155,7 @@ impl Header {
                 }
                 [] => {}
                 [(_, best), (_, next), ..] if next.is_exact && next.rank == best.rank => {
-                    return Err(format!("the header has two columns for the {}", quantity.name()));
+                    return Err(fault!("the header has two columns for the {}", quantity.name()));
                 }
                 [(position, naming), ..] if index < 2 || naming.is_exact => {
                     header.columns.values[index] = Some(*position);
@@ -164,7 +164,7 @@ impl Header {
                 [(position, naming), ..] => {
                     let why =
                         naming.unit.clone().err().unwrap_or_else(|| {
-                            format!("call it '{}' if it is that", quantity.name())
+                            fault!("call it '{}' if it is that", quantity.name())
                         });
                     header.notes.push(format!(
                         "the column {} is not used: {why}",

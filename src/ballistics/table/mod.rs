@@ -24,7 +24,7 @@ pub use self::record::Record;
 use self::record::{Kind, MOST_QUANTITIES};
 use self::turned::Turned;
 use crate::text::fields::Separator;
-use crate::text::{Fault, InFile, Input, Wait, console};
+use crate::text::{Fault, InFile, Input, Wait, fault, require};
 
 pub const LONGEST_NAME: usize = 1000;
 const LONGEST_LINE: usize = 64 << 10;
@@ -59,7 +59,7 @@ impl<R: Record> Table<R> {
         }
         let record =
             self.turned.pop_front().map_or_else(|| self.next_row(wait), |it| Ok(Some(it)))?;
-        self.form.notes.drain(..).for_each(|note| console::note(note.of_file(self.input.name())));
+        self.form.notes.drain(..).for_each(|note| self.input.note(note));
         Ok(record)
     }
 
@@ -89,7 +89,7 @@ impl<R: Record> Table<R> {
         let line = lines.get(1).copied().unwrap_or(1);
         let header = Header::of_fields(&fields, LineKind::Plain, true, R::KIND);
         let header = header
-            .and_then(|it| it.ok_or_else(|| format!("this table needs {}", R::KIND.required())));
+            .and_then(|it| it.ok_or_else(|| fault!("this table needs {}", R::KIND.required())));
         let header = header.map_err(|cause| Fault::at(line, cause))?;
         let columns = header.columns;
         self.form.begin(line, header);
@@ -102,19 +102,16 @@ impl<R: Record> Table<R> {
 }
 
 /// All the rows of a table. An error names the file.
-pub fn records<R: Record>(input: Input) -> impl Iterator<Item = anyhow::Result<R>> {
+pub fn records<R: Record>(input: Input) -> impl Iterator<Item = Result<R, Fault>> {
     let mut table = Table::new(input);
     std::iter::from_fn(move || {
         table.next_record(Wait::Yes).in_file(table.input().name()).transpose()
     })
 }
 
-pub fn all_records<R: Record>(input: Input) -> anyhow::Result<Vec<R>> {
+pub fn all_records<R: Record>(input: Input) -> Result<Vec<R>, Fault> {
     let name = input.name().to_owned();
     let all: Vec<R> = records(input).take(MOST_RECORDS + 1).collect::<Result<_, _>>()?;
-    anyhow::ensure!(
-        all.len() <= MOST_RECORDS,
-        "{name}: the table is limited to {MOST_RECORDS} rows"
-    );
+    require!(all.len() <= MOST_RECORDS, "{name}: the table is limited to {MOST_RECORDS} rows");
     Ok(all)
 }

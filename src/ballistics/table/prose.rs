@@ -5,8 +5,8 @@ use bstr::ByteSlice;
 use super::quantity::Quantity;
 use super::unit::{Dimension, Unit};
 use super::{Kind, MOST_QUANTITIES};
-use crate::text::excerpt;
 use crate::text::numerals::number;
+use crate::text::{Fault, excerpt};
 
 /// As in `kilograms per cubic metre`, with a power of ten in front.
 const LONGEST_UNIT: usize = 6;
@@ -57,7 +57,7 @@ pub enum Statement {
     /// As in `speeds in m/s`. The factor is that of a stand-in.
     Unit(f64, Unit),
     /// As in `speed (furlongs/h)`, with the cause.
-    Unknown(String),
+    Unknown(Fault),
     /// Words that may be meant as its unit, and the size that they would give it if that is known.
     Hint(String, Option<f64>),
 }

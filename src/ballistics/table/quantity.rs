@@ -5,8 +5,8 @@ use std::f64::consts::PI;
 use bstr::ByteSlice;
 
 use super::unit::{Dimension, Unit};
-use crate::text::excerpt;
 use crate::text::numerals::{Convention, number};
+use crate::text::{Fault, excerpt, fault};
 
 pub struct Quantity {
     /// In lower case. The first is used in messages.
@@ -179,10 +179,10 @@ impl Quantity {
         names.filter_map(rest_after).min_by_key(|(_, rest)| rest.len())
     }
 
-    pub fn unit(&self, text: &str) -> Result<Unit, String> {
+    pub fn unit(&self, text: &str) -> Result<Unit, Fault> {
         self.dimension.unit(text).ok_or_else(|| {
             let (name, units) = (self.name(), self.units.join(", "));
-            format!("unknown unit {} for the {name}; use {units}", excerpt(text.trim()))
+            fault!("unknown unit {} for the {name}; use {units}", excerpt(text.trim()))
         })
     }
 
@@ -204,7 +204,7 @@ impl Quantity {
     }
 
     /// The number in a field, as text, and its own unit if it has one.
-    pub fn parts<'a>(&self, field: &'a [u8]) -> Result<(&'a [u8], Option<Unit>), String> {
+    pub fn parts<'a>(&self, field: &'a [u8]) -> Result<(&'a [u8], Option<Unit>), Fault> {
         if is_plain(field) {
             return Ok((field, None));
         }
@@ -212,24 +212,19 @@ impl Quantity {
         let unit = (!rest.is_empty()).then(|| self.unit(&rest.to_str_lossy())).transpose();
         let goes_on = matches!(rest.trim_ascii(), [b'.' | b',' | b'-' | b'0'..=b'9', ..]);
         match number(digits) {
-            None if field.is_empty() => Err(format!("the {name} is missing")),
+            None if field.is_empty() => Err(fault!("the {name} is missing")),
             Some(_) if unit.is_ok() || !goes_on => Ok((digits, unit?)),
-            _ => Err(format!("the {name} {} is not a number", excerpt(field))),
+            _ => Err(fault!("the {name} {} is not a number", excerpt(field))),
         }
     }
 
     /// Reads a field, whose own unit overrules that of its column.
-    pub fn value(
-        &self,
-        field: &[u8],
-        scale: Scale,
-        convention: &Convention,
-    ) -> Result<f64, String> {
+    pub fn value(&self, field: &[u8], scale: Scale, convention: &Convention) -> Result<f64, Fault> {
         let (digits, unit) = self.parts(field)?;
         let size = unit.map_or(scale.unit, |unit| unit.size_or(scale.unit));
         let value = convention.number(digits)?.map(|number| number * size * scale.factor);
         value.filter(|&value| value.is_finite() && (self.is_valid)(value)).ok_or_else(|| {
-            format!("the {} is {}, but must be {}", self.name(), excerpt(field), self.validity)
+            fault!("the {} is {}, but must be {}", self.name(), excerpt(field), self.validity)
         })
     }
 }

@@ -8,7 +8,7 @@ use super::Kind;
 use super::header::Columns;
 use crate::text::fields::Separator;
 use crate::text::numerals::number;
-use crate::text::plural;
+use crate::text::{Fault, fault, plural};
 
 pub type Fields<'a> = Vec<Cow<'a, [u8]>>;
 
@@ -19,7 +19,7 @@ pub fn split<'a>(
     separator: Separator,
     header: Option<Columns>,
     kind: &Kind,
-) -> Result<(Fields<'a>, Columns), String> {
+) -> Result<(Fields<'a>, Columns), Fault> {
     let mut fields = separator.split(text);
     let mut columns = header.unwrap_or(Columns::usual(3));
     // Only between these can more fields not be the halves of decimal numbers.
@@ -96,8 +96,8 @@ fn join_units(fields: &mut Fields, kind: &Kind) {
     }
 }
 
-pub fn wrong_count(found: usize, count: usize, kind: &Kind) -> String {
-    format!(
+pub fn wrong_count(found: usize, count: usize, kind: &Kind) -> Fault {
+    fault!(
         "the row has {}, and the table has {count} columns, with {}",
         plural(found, "field"),
         kind.required()

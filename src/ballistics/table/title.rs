@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::quantity::Quantity;
 use super::unit::Unit;
+use crate::text::Fault;
 
 const NAME_TITLES: [&str; 6] = ["name", "naam", "bird", "vogel", "planet", "planeet"];
 
@@ -41,7 +42,7 @@ pub struct Naming {
     pub factor: f64,
     /// Of several columns for one quantity, the lowest is taken: `radius` before `mean radius`.
     pub rank: usize,
-    pub unit: Result<Option<Unit>, String>,
+    pub unit: Result<Option<Unit>, Fault>,
 }
 
 impl Title {

@@ -5,7 +5,7 @@ mod shelf;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
@@ -20,7 +20,8 @@ use crate::automata::history::{self, Edit, Length, Plan, Selection};
 use crate::automata::{
     Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, Rule, RuleSpec, World, percentage,
 };
-use crate::text::console;
+use crate::cli::console;
+use crate::text::Fault;
 
 /// The rule and the shape of a world.
 #[derive(Args)]
@@ -66,12 +67,11 @@ impl WorldArgs {
                 );
                 world
             }
-            None => World::of_grid(self.edge.unwrap_or(defaults.edge), width, height)
-                .map_err(Error::msg)?,
+            None => World::of_grid(self.edge.unwrap_or(defaults.edge), width, height)?,
         };
         let area = world.soup_area((width, height));
         let frame = Frame::empty(spec.rule, world);
-        frame.check_world().map_err(Error::msg)?;
+        frame.check_world()?;
         Ok((frame, area))
     }
 
@@ -89,7 +89,11 @@ impl WorldArgs {
         shelf.read(file, named, spec.clone(), |reader| self.last_of(reader, spec))
     }
 
-    pub fn last_of(&self, reader: &mut FrameReader, spec: Option<RuleSpec>) -> Result<Frame> {
+    pub fn last_of(
+        &self,
+        reader: &mut FrameReader,
+        spec: Option<RuleSpec>,
+    ) -> Result<Frame, Fault> {
         let mut frame = reader.last()?;
         self.edit(spec)
             .map_or(Ok(()), |edit| edit(&mut frame))
@@ -102,7 +106,7 @@ impl WorldArgs {
         let edit = move |frame: &mut Frame| {
             spec.map_or(Ok(()), |spec| frame.set_rule(&spec))?;
             frame.reshape(self.edge, self.size)?;
-            frame.check_world().map_err(Error::msg)
+            frame.check_world()
         };
         (self.rule.is_some() || self.edge.is_some() || self.size.is_some())
             .then(|| Box::new(edit) as Edit)
@@ -126,7 +130,7 @@ pub struct SoupArgs {
 impl SoupArgs {
     pub fn soup(&self, shelf: &mut Shelf, defaults: &Defaults) -> Result<Frame> {
         let (Frame { rule, world, .. }, area) = self.world.create(shelf, defaults)?;
-        Frame::soup(rule, world, area, self.density, self.seed.resolve()).map_err(Error::msg)
+        Ok(Frame::soup(rule, world, area, self.density, self.seed.resolve())?)
     }
 }
 
@@ -159,6 +163,7 @@ impl EngineArgs {
             max_memory: self.max_memory.unwrap_or(USUAL_MEMORY),
             level: shelf.context.level,
             threads: shelf.context.threads,
+            monitor: &console::Console,
         }
     }
 }

@@ -3,12 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::{Defaults, EngineArgs, Shelf, SoupArgs};
 use crate::automata::Glyphs;
-use crate::cli::watcher;
+use crate::cli::{console, watcher};
 use crate::tui::viewer::{Flavor, Setup, Tty, Viewer};
 
 #[derive(Args)]
@@ -46,15 +46,16 @@ impl PlayArgs {
             frame.rule
         );
         frame.glyphs = named.or(frame.glyphs);
-        frame.glyphs.pair().map_err(Error::msg)?;
+        frame.glyphs.pair()?;
 
         let (density, seed, engine) =
             (self.soup.density, self.soup.seed.resolve(), self.engine.settings(shelf));
         let mut viewer =
             Viewer::new(Setup { flavor, frame, is_given, area, density, seed, engine })?;
         watcher::stop();
+        console::silence_notes();
         viewer.play(tty)?;
         let output = &shelf.context.output;
-        if output.is_terminal() { Ok(()) } else { viewer.write(output) }
+        if output.is_terminal() { Ok(()) } else { Ok(viewer.write(output)?) }
     }
 }

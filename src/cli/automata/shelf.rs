@@ -7,8 +7,8 @@ use clap::Args;
 
 use crate::automata::format::{FrameReader, Rules};
 use crate::automata::{Glyphs, Library, RuleSpec, World};
-use crate::cli::Context;
-use crate::text::{InFile, Input, excerpt};
+use crate::cli::{Context, source};
+use crate::text::{Fault, InFile, Input, excerpt};
 
 /// Golly's older files hold one section of a `.rule` file.
 const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
@@ -44,7 +44,7 @@ impl<'a> Shelf<'a> {
             let in_folder =
                 |folder: &PathBuf| EXTENSIONS.map(|it| folder.join(format!("{name}.{it}")));
             let paths = folders.iter().flat_map(in_folder).filter(|path| path.is_file());
-            paths.map(|path| Input::open(&path, &context.output)).collect()
+            paths.map(|path| source::open(&path, &context.output)).collect()
         });
         Ok(Self { context, library })
     }
@@ -80,7 +80,7 @@ impl<'a> Shelf<'a> {
         file: Option<&Path>,
         named: Glyphs,
         chosen: Option<RuleSpec>,
-        job: impl FnOnce(&mut FrameReader) -> Result<T>,
+        job: impl FnOnce(&mut FrameReader) -> Result<T, Fault>,
     ) -> Result<T> {
         self.read_input(self.context.open(file)?, named, chosen, job)
     }
@@ -90,10 +90,10 @@ impl<'a> Shelf<'a> {
         input: Input,
         named: Glyphs,
         chosen: Option<RuleSpec>,
-        job: impl FnOnce(&mut FrameReader) -> Result<T>,
+        job: impl FnOnce(&mut FrameReader) -> Result<T, Fault>,
     ) -> Result<T> {
         let name = input.name().to_owned();
         let reader = FrameReader::new(input, named, Rules::new(&self.library, chosen));
-        job(&mut reader.in_file(&name)?).in_file(&name)
+        Ok(job(&mut reader.in_file(&name)?).in_file(&name)?)
     }
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::ballistics::choice::Choice;
@@ -11,7 +11,7 @@ use crate::ballistics::table::{Table, all_records};
 use crate::ballistics::trajectory::Sampling;
 use crate::ballistics::{Bird, Planet, Platform, built_in_planets, dutch_name};
 use crate::cli::{Context, values};
-use crate::text::{InFile, Input, Wait};
+use crate::text::{Fault, InFile, Input, Wait};
 
 const USUAL_HEIGHT: f64 = 10.0;
 const USUAL_DURATION: f64 = 30.0;
@@ -105,7 +105,7 @@ impl ExperimentArgs {
                 chosen.push(planet);
             }
         }
-        choice.finish().map_err(Error::msg)?;
+        choice.finish()?;
         if chosen.iter().all(|planet| planet.air_density == 0.0) {
             context
                 .note_idle("drag", "where no planet has air: that takes an 'air density' above 0");
@@ -142,14 +142,14 @@ pub struct ChosenBirds {
 }
 
 impl ChosenBirds {
-    pub fn next(&mut self, wait: Wait) -> Result<Option<Bird>> {
+    pub fn next(&mut self, wait: Wait) -> Result<Option<Bird>, Fault> {
         while let Some(bird) = self.table.next_record(wait).in_file(self.table.input().name())? {
             if self.choice.includes(&[&bird.name]) {
                 return Ok(Some(bird));
             }
         }
         if wait == Wait::Yes {
-            self.choice.finish().map_err(Error::msg)?;
+            self.choice.finish()?;
         }
         Ok(None)
     }
@@ -161,7 +161,7 @@ fn choice(noun: &'static str, wishes: &[OsString]) -> Choice {
 
 pub fn read_planets(context: &Context, file: Option<&Path>) -> Result<Vec<Planet>> {
     match file {
-        Some(_) => all_records(context.open(file)?),
+        Some(_) => Ok(all_records(context.open(file)?)?),
         None => Ok(built_in_planets()),
     }
 }

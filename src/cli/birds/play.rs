@@ -7,7 +7,9 @@ use clap::Args;
 
 use super::experiment::{PlatformArgs, SamplingArgs};
 use crate::cli::Context;
+use crate::cli::console::Console;
 use crate::cli::picture::Format;
+use crate::cli::source;
 use crate::figure::{Chart, Medium, Screen};
 use crate::text::Output;
 use crate::tui::birds::play;
@@ -30,16 +32,21 @@ impl PlayArgs {
             let medium = format
                 .and_then(|it| it.medium(context))
                 .context("the name must end in .pdf, .svg or .png")?;
-            let picture = chart.render(match medium {
-                Medium::Text(screen) => {
-                    Medium::Text(Screen { rows: screen.rows.saturating_sub(MENU_ROWS), ..screen })
-                }
-                _ => medium,
-            })?;
+            let picture = chart.render(
+                match medium {
+                    Medium::Text(screen) => Medium::Text(Screen {
+                        rows: screen.rows.saturating_sub(MENU_ROWS),
+                        ..screen
+                    }),
+                    _ => medium,
+                },
+                &Console,
+            )?;
             let Some(path) = path else { return Ok(context.output.write(picture)?) };
             let file = Output::create(path)?;
             Ok(file.write(picture).and_then(|()| file.finish())?)
         };
-        play(&context.prompt(), self.sampling.on(self.platform.platform()), &draw)
+        let open = |path: &Path| source::open(path, &context.output);
+        play(&context.prompt(), self.sampling.on(self.platform.platform()), &open, &draw)
     }
 }

@@ -1,14 +1,14 @@
 //! `birds plot`.
 
-use anyhow::{Error, Result, ensure};
+use anyhow::Result;
 use clap::Args;
 
 use super::experiment::{ExperimentArgs, SamplingArgs};
 use crate::ballistics::Planet;
 use crate::ballistics::plot::{Flights, Layout};
-use crate::cli::Context;
 use crate::cli::picture::ChartArgs;
-use crate::text::{InFile, Input, Wait, console};
+use crate::cli::{Context, console};
+use crate::text::{Fault, InFile, Input, Wait, require};
 
 #[derive(Args)]
 pub struct PlotArgs {
@@ -37,19 +37,19 @@ impl PlotArgs {
                     self.fly(&planets.map_or_else(|| self.experiment.planets(context), Ok)?, input)?
                 }
             };
-            flights.chart(title).map_err(Error::msg)
+            Ok(flights.chart(title)?)
         })
     }
 
-    fn read(&self, layout: Layout, input: &mut Input) -> Result<Flights> {
-        ensure!(
+    fn read(&self, layout: Layout, input: &mut Input) -> Result<Flights, Fault> {
+        require!(
             !self.experiment.changes_physics() && self.sampling.is_usual(),
             "{} holds flights that are already computed; give those options to 'birds fly'",
             input.name()
         );
         let mut choices = self.experiment.choices();
         let flights = layout.read(input, &mut choices)?;
-        choices.iter().try_for_each(|choice| choice.finish()).map_err(Error::msg)?;
+        choices.iter().try_for_each(|choice| choice.finish())?;
         Ok(flights)
     }
 
@@ -57,7 +57,8 @@ impl PlotArgs {
         let (mut birds, mut flights) = (self.experiment.birds(input), Flights::default());
         let sampling = self.sampling.on(self.experiment.platform());
         while let Some(bird) = birds.next(Wait::Yes)? {
-            flights.fly(sampling, &bird, planets).map_err(Error::msg)?;
+            flights.fly(sampling, &bird, planets)?;
+            console::advance(sampling.samples * planets.len() as u64);
         }
         Ok(flights)
     }

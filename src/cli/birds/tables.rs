@@ -9,9 +9,9 @@ use clap::Args;
 use super::experiment::{ExperimentArgs, SamplingArgs};
 use crate::ballistics::trajectory::{COLUMNS, Job, Writer, push_names};
 use crate::ballistics::{Bird, Launch, Planet};
-use crate::cli::{Answer, Context, values};
+use crate::cli::{Answer, Context, console, values};
 use crate::text::number::Fixed;
-use crate::text::{Wait, batches, console, plural};
+use crate::text::{Wait, batches, plural};
 
 const SAMPLES_PER_BATCH: u64 = 8192;
 const FLIGHTS_PER_BATCH: u64 = 128;
@@ -223,7 +223,7 @@ impl TableArgs {
             if batch.writer.page.length > 0 {
                 context.output.write(std::mem::take(&mut header))?;
             }
-            Ok(context.output.write(batch.writer.page.text())?)
+            context.output.write(batch.writer.page.text())
         };
         console::begin_task("rows", None);
         batches::run(context.threads, &context.output, fill, work, deliver)?;

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Error, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
 
 use super::target::{Target, TargetArgs};
 use crate::automata::Frame;
 use crate::automata::paint::Figure;
 use crate::cli::automata::{self, Shelf};
+use crate::cli::console;
 use crate::text::excerpt;
 
 #[derive(Args)]
@@ -63,7 +64,9 @@ impl PaintArgs {
             }
         };
         let paint = |frame: &mut Frame| {
-            frame.paint(figure, frame.rule.state_called(&self.state).map_err(Error::msg)?)
+            let note = frame.paint(figure, frame.rule.state_called(&self.state)?)?;
+            note.into_iter().for_each(console::note);
+            Ok(())
         };
         let mut target = Target::new(&TargetArgs::default(), shelf.context);
         automata::pass_through(

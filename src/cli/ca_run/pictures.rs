@@ -12,9 +12,9 @@ use crate::automata::timeline::Timeline;
 use crate::automata::{Frame, Glyphs};
 use crate::cli::automata::{FrameSink, Shelf};
 use crate::cli::picture::{ChartArgs, Format};
-use crate::cli::values;
+use crate::cli::{console, values};
 use crate::figure::{Animation, Medium};
-use crate::text::{Fault, InFile, console};
+use crate::text::{Fault, InFile, require};
 
 /// The frames of a GIF are kept until the last has shown how large the viewport must be.
 const LONGEST_FILM: usize = 512 << 20;
@@ -45,10 +45,10 @@ struct Film {
 }
 
 impl FrameSink for Film {
-    fn show(&mut self, frame: &Frame) -> Result<()> {
+    fn show(&mut self, frame: &Frame) -> Result<(), Fault> {
         if self.keeps_all {
             self.size += size_of::<Frame>() + frame.cells.memory();
-            ensure!(
+            require!(
                 self.size <= LONGEST_FILM,
                 "the frames of a GIF are limited to 512 MiB; take fewer with --every"
             );
@@ -88,6 +88,12 @@ impl RenderArgs {
             Some(Medium::Text(_)) => Fit::Within(1000, 1000),
             _ => Fit::Scale(self.scale.map(|scale| scale as i64)),
         })?;
+        if viewport.cells_per_dot() > 1 {
+            console::note(format_args!(
+                "each dot stands for {0}x{0} cells",
+                viewport.cells_per_dot()
+            ));
+        }
         let first = viewport.mosaic(film.frames.first().context("there is no frame to draw")?);
         if let Some(medium) = medium {
             return Ok(context.output.write(first.render(medium)?)?);
@@ -119,23 +125,27 @@ impl PlotArgs {
     pub fn run(&self, shelf: &Shelf) -> Result<()> {
         self.chart.draw(shelf.context, |title| {
             console::begin_task("frames", None);
+            let chart = |timeline: Timeline| {
+                timeline.notes().for_each(console::note);
+                timeline.chart(title)
+            };
             let mut input = shelf.context.open(self.file.as_deref())?;
             let name = input.name().to_owned();
             if let Some(timeline) = Timeline::read(&mut input, &self.y).in_file(&name)? {
-                return Ok(timeline.chart(title));
+                return Ok(chart(timeline));
             }
             shelf.read_input(input, Glyphs::default(), None, |reader| {
                 let (mut table, mut frame) = (Table::default(), reader.first()?);
                 let mut timeline =
-                    Timeline::new(stats::header(&frame.rule).trim_end().as_bytes(), &self.y)
-                        .map_err(anyhow::Error::msg)?;
+                    Timeline::new(stats::header(&frame.rule).trim_end().as_bytes(), &self.y)?;
                 loop {
                     let row = table.row(&frame)?;
                     let added = timeline.add(row.trim_end().as_bytes());
+                    console::advance(1);
                     added.map_err(|cause| Fault::at(reader.frame_line(), cause))?;
                     match reader.next_after(&frame)? {
                         Some(next) => frame = next,
-                        None => return Ok(timeline.chart(title)),
+                        None => return Ok(chart(timeline)),
                     }
                 }
             })

@@ -10,7 +10,8 @@ use crate::automata::format::stats::{self, Table};
 use crate::automata::transport::adaptivity::{self, Watch};
 use crate::automata::{Frame, Generation};
 use crate::cli::automata::{self, FrameSink, Shelf};
-use crate::text::{Output, console};
+use crate::cli::console;
+use crate::text::{Fault, Output};
 
 #[derive(Args)]
 pub struct StatsArgs {
@@ -40,20 +41,20 @@ struct Printer<'a> {
 }
 
 impl FrameSink for Printer<'_> {
-    fn show(&mut self, frame: &Frame) -> Result<()> {
+    fn show(&mut self, frame: &Frame) -> Result<(), Fault> {
         let row = self.table.row(frame)?;
         if std::mem::take(&mut self.owes_header) {
             self.output.write(stats::header(&frame.rule))?;
         }
-        Ok(self.output.write(row)?)
+        self.output.write(row)
     }
 
     fn lead_in(&self, frame: &Frame) -> Generation {
         stats::lead_in(frame)
     }
 
-    fn glimpse(&mut self, frame: &Frame) -> Result<()> {
-        Ok(self.table.skip(frame)?)
+    fn glimpse(&mut self, frame: &Frame) -> Result<(), Fault> {
+        self.table.skip(frame)
     }
 }
 
@@ -88,7 +89,7 @@ struct Report<'a> {
 }
 
 impl FrameSink for Report<'_> {
-    fn show(&mut self, frame: &Frame) -> Result<()> {
+    fn show(&mut self, frame: &Frame) -> Result<(), Fault> {
         self.watch.see(frame)?;
         console::advance(1);
         self.output.write(std::mem::take(&mut self.header))?;

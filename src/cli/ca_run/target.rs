@@ -8,7 +8,7 @@ use crate::automata::Frame;
 use crate::automata::format::writer::{Format, FrameWriter};
 use crate::cli::automata::FrameSink;
 use crate::cli::{Context, values};
-use crate::text::Output;
+use crate::text::{Fault, Output};
 
 #[derive(Args, Default)]
 pub struct TargetArgs {
@@ -55,7 +55,7 @@ impl FrameSink for Target<'_> {
         self.writer.shows_flips()
     }
 
-    fn show(&mut self, frame: &Frame) -> Result<()> {
+    fn show(&mut self, frame: &Frame) -> Result<(), Fault> {
         self.writer.write(frame, self.output)
     }
 }

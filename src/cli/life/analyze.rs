@@ -34,7 +34,7 @@ impl AnalyzeArgs {
             shelf.read(self.file.as_deref(), self.glyphs.named(), spec.clone(), |reader| {
                 let frame = self.world.last_of(reader, spec)?;
                 let end = self.generations.end(&frame).map_err(|error| reader.locate(error))?;
-                Ok(Fate::of(frame, end, settings)?)
+                Fate::of(frame, end, settings)
             })?;
         let (dx, dy) = fate.shift;
         let [start, period, dx, dy] = match fate.cycle {

@@ -9,7 +9,8 @@ use clap::Args;
 use crate::automata::format::grid_writer::{GridWriter, Style, View};
 use crate::automata::{Frame, Glyphs};
 use crate::cli::automata::{FrameSink, coordinate, size};
-use crate::text::{Output, console};
+use crate::cli::console;
+use crate::text::{Fault, Output};
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 const GO_HOME: &str = "\x1b[H";
@@ -92,14 +93,14 @@ impl FrameSink for Screen<'_> {
         self.named
     }
 
-    fn show(&mut self, frame: &Frame) -> Result<()> {
+    fn show(&mut self, frame: &Frame) -> Result<(), Fault> {
         if let Some((delay, shown)) = self.delay.zip(self.last_shown) {
             console::end_task();
             std::thread::sleep(delay.saturating_sub(shown.elapsed()));
         }
         let is_first = self.last_shown.replace(Instant::now()).is_none();
         let output = self.output;
-        if self.delay.is_some() && output.is_terminal() && console::can_animate() {
+        if self.delay.is_some() && output.is_terminal() && crate::tui::abilities::can_animate() {
             output.write(if is_first { CLEAR_SCREEN } else { GO_HOME })?;
             self.writer
                 .write(frame, |lines| output.write(lines.replace("\n", CLEAR_TO_LINE_END)))?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
@@ -10,7 +10,7 @@ use crate::automata::patterns::Pattern;
 use crate::automata::{Cells, Flip, Frame, Glyphs, Rotation};
 use crate::cli::automata::{self, FrameSink, Shelf};
 use crate::cli::values;
-use crate::text::excerpt;
+use crate::text::{Fault, excerpt};
 
 #[derive(Args)]
 pub struct PlaceArgs {
@@ -71,13 +71,13 @@ impl PlaceArgs {
         shelf.read(Some(&self.pattern), named, None, |reader| {
             let cells = reader.last()?.cells;
             if cells.highest_state() > 1 {
-                return Err(reader.locate(anyhow!("the pattern has more than two states")));
+                return Err(reader.locate("the pattern has more than two states".into()));
             }
             Ok(cells.listed()?.into_owned())
         })
     }
 
-    fn oriented(&self, cells: Cells) -> Result<Cells> {
+    fn oriented(&self, cells: Cells) -> Result<Cells, Fault> {
         let cells = self.rotate.map(|rotation| cells.rotated(rotation)).unwrap_or(Ok(cells))?;
         self.flip.map(|flip| cells.flipped(flip)).unwrap_or(Ok(cells))
     }

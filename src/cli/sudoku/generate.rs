@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use clap::Args;
 use clap::builder::TypedValueParser;
 
 use super::save::Spacer;
 use super::{shapes, size};
 use crate::cli::values::{self, Seed};
-use crate::cli::{Answer, Context};
+use crate::cli::{Answer, Context, console};
 use crate::sudoku::explain::Difficulty;
 use crate::sudoku::generate::{Recipe, Symmetry};
 use crate::sudoku::solve::Solver;
 use crate::sudoku::{Size, Symbols, format};
-use crate::text::{batches, console};
+use crate::text::batches;
 
 #[derive(Args)]
 pub struct GenerateArgs {
@@ -73,7 +73,7 @@ struct Batch {
 
 impl GenerateArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
-        let recipe = Recipe::new(self.size, self.difficulty, self.symmetry).map_err(Error::msg)?;
+        let recipe = Recipe::new(self.size, self.difficulty, self.symmetry)?;
         let (seed, shape, symbols) = (self.seed.resolve(), self.to, Symbols::usual(self.size));
         let per_batch = if self.size > Size::NINE { 1 } else { 64 };
         let solver = Solver { level: context.level, timeout: None };
@@ -94,9 +94,10 @@ impl GenerateArgs {
             }
         };
         let deliver = |batch: &mut Batch| {
-            batch.texts.drain(..).try_for_each(|text| {
-                Ok(context.output.write([spacer.gap(shape), &text].concat())?)
-            })
+            batch
+                .texts
+                .drain(..)
+                .try_for_each(|text| context.output.write([spacer.gap(shape), &text].concat()))
         };
         batches::run(context.threads, &context.output, fill, work, deliver)?;
         Ok(Answer::Yes)

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use bstr::ByteSlice;
 use clap::{ArgMatches, Args, FromArgMatches};
 
 use super::save::{Saved, Spacer};
 use super::{InputArgs, PrintArgs, TimeArgs};
-use crate::cli::{Answer, Context};
+use crate::cli::{Answer, Context, console};
 use crate::sudoku::format::{self, Puzzle};
 use crate::sudoku::game::{self, Command, Game, Position, Rules};
-use crate::text::{Wait, console};
+use crate::text::{Fault, Wait, fault};
 
 const MOST_MOVES: usize = 1_000_000;
 
@@ -127,9 +127,7 @@ impl EditArgs {
         let mut instructions = Vec::new();
         for part in &self.script.0 {
             match part {
-                Part::Expression(text) => {
-                    parse(text, None, &mut instructions).map_err(Error::msg)?
-                }
+                Part::Expression(text) => parse(text, None, &mut instructions)?,
                 Part::File(path) => {
                     let mut input = context.open(Some(path))?;
                     let name = input.name().to_owned();
@@ -151,10 +149,10 @@ fn parse(
     text: &str,
     origin: Option<&str>,
     instructions: &mut Vec<Instruction>,
-) -> Result<(), String> {
+) -> Result<(), Fault> {
     for command in game::commands(text) {
         if instructions.len() == MOST_MOVES {
-            return Err(format!("a script is limited to {MOST_MOVES} moves"));
+            return Err(fault!("a script is limited to {MOST_MOVES} moves"));
         }
         instructions
             .push(Instruction { command: command.parse()?, origin: origin.map(str::to_owned) });
@@ -215,7 +213,7 @@ fn play(game: &mut Game, script: &[Instruction], rules: Rules) -> Result<Vec<Str
     let mut news = Vec::new();
     for Instruction { command, origin } in script {
         news.extend(game.apply(command, rules).map_err(|error| match origin {
-            Some(origin) => error.context(origin.clone()),
+            Some(origin) => error.within(format!("{origin}: ")),
             None => error,
         })?);
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::source::is_solution_file;
 use crate::cli::Context;
 use crate::sudoku::format::{Hints, Puzzle, Reader, Shape};
-use crate::text::{InFile, Output, Refusal, Wait};
+use crate::text::{Fault, InFile, Output, Wait};
 
 /// Writes boards with a blank line between them, unless each is a line.
 #[derive(Default)]
@@ -81,7 +81,7 @@ impl Earlier {
         let name = self.0.input().name().to_owned();
         let Some(earlier) = self.0.next_puzzle(Wait::Yes).in_file(&name)? else { return Ok(()) };
         if next.is_none_or(|next| earlier.board.first_missing_from(&next.board).is_some()) {
-            return Err(Refusal(format!(
+            return Err(Fault::refusal(format!(
                 "{name} holds other moves; continue from {name}, or remove it to start again"
             ))
             .into());

@@ -61,7 +61,7 @@ fn mask_beside(path: &Path) -> Option<PathBuf> {
 
 impl Source {
     /// The next board, and its givens if something tells them.
-    pub fn next(&mut self, wait: Wait) -> Result<Option<(Puzzle, Option<Board>)>> {
+    pub fn next(&mut self, wait: Wait) -> Result<Option<(Puzzle, Option<Board>)>, Fault> {
         let Some(mut puzzle) = self.reader.next_puzzle(wait).in_file(&self.name)? else {
             return Ok(None);
         };
@@ -89,8 +89,7 @@ impl Source {
             let (cell, value) = (size.cell_name(cell), puzzle.symbols.name(digit));
             return Err(contradiction(format!(
                 "the board contradicts its givens: {name} has {value} at {cell}"
-            ))
-            .into());
+            )));
         }
         Ok(Some((puzzle, Some(givens))))
     }

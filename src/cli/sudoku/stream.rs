@@ -5,11 +5,11 @@ use anyhow::Result;
 use super::save::{Saved, Spacer};
 use super::source::Source;
 use super::{InputArgs, PrintArgs};
-use crate::cli::{Answer, Context};
+use crate::cli::{Answer, Context, console};
 use crate::sudoku::format::Puzzle;
 use crate::sudoku::solve::Failure;
 use crate::sudoku::{Board, Size};
-use crate::text::{Fault, Output, Wait, batches, console};
+use crate::text::{Fault, Output, Wait, batches};
 
 /// Of 9x9 puzzles; a larger one is a batch by itself.
 const PUZZLES_PER_BATCH: usize = 256;

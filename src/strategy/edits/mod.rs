@@ -12,7 +12,7 @@ use bstr::BString;
 
 use self::approve::Criteria;
 use super::header::{Header, letters_of};
-use crate::text::{Fault, excerpt};
+use crate::text::{Fault, excerpt, fault};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
@@ -96,7 +96,7 @@ impl Layout {
     }
 
     /// Puts the columns in the order of `first`, so that the rows of a later file line up with it.
-    pub(super) fn aligned_with(mut self, first: &Self) -> Result<Self, String> {
+    pub(super) fn aligned_with(mut self, first: &Self) -> Result<Self, Fault> {
         let mut columns = Vec::new();
         for wanted in &first.columns {
             let is_it = |column: &Column| letters_of(&column.title).eq(letters_of(&wanted.title));
@@ -107,7 +107,7 @@ impl Layout {
         }
         match self.columns.first() {
             Some(extra) => {
-                Err(format!("the column {} is not in the first file", excerpt(&extra.title)))
+                Err(fault!("the column {} is not in the first file", excerpt(&extra.title)))
             }
             None => Ok(Self { delimiter: first.delimiter, columns }),
         }

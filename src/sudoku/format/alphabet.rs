@@ -3,11 +3,11 @@
 use super::line::{BLANK, Cells, DASH, Mark};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::geometry::Cell;
-use crate::sudoku::{Board, Size, Symbols};
-use crate::text::excerpt;
+use crate::sudoku::{Board, Remedy, Size, Symbols};
+use crate::text::{Fault, excerpt, fault};
 
 /// What is wrong, and in which cell if it is one.
-pub type Problem = (Option<Cell>, String);
+pub type Problem = (Option<Cell>, Fault);
 
 pub fn read(
     cells: &Cells,
@@ -36,7 +36,7 @@ pub fn read(
                 let (place, values) = (size.cell_name(cell), symbols.summary(size));
                 Err((
                     Some(cell),
-                    format!(
+                    fault!(
                         "{shown} at {place} is no value of this {size} board; use {values}, and . for an empty cell"
                     ),
                 ))
@@ -47,7 +47,7 @@ pub fn read(
     Ok((Board { size, cells }, symbols))
 }
 
-fn recognise(cells: &Cells, size: Size) -> Result<Symbols, String> {
+fn recognise(cells: &Cells, size: Size) -> Result<Symbols, Fault> {
     let characters = || {
         cells.marks.iter().filter_map(|mark| {
             if let Mark::Character(character) = mark { Some(*character) } else { None }
@@ -62,7 +62,7 @@ fn recognise(cells: &Cells, size: Size) -> Result<Symbols, String> {
         return Ok(Symbols::Numbers);
     }
     if usual == Symbols::Numbers {
-        return Err(format!("a {size} board needs numbers with spaces between them"));
+        return Err(fault!("a {size} board needs numbers with spaces between them"));
     }
     let has_late_letter =
         characters().any(|c| c.is_ascii_alphabetic() && usual.digit_of(c).is_none());
@@ -75,7 +75,7 @@ fn recognise(cells: &Cells, size: Size) -> Result<Symbols, String> {
             && has(b'0'..=b'0')
             && !is_zero_a_value(cells, size).unwrap_or(true) =>
         {
-            return Err(format!(
+            return Err(fault!(
                 "in a {size} board of letters 0 is the last value; write . for an empty cell"
             ));
         }
@@ -87,7 +87,7 @@ fn recognise(cells: &Cells, size: Size) -> Result<Symbols, String> {
 }
 
 /// Zeros are values if they behave like values, and blanks if they do not and nothing else is blank.
-fn is_zero_a_value(cells: &Cells, size: Size) -> Result<bool, String> {
+fn is_zero_a_value(cells: &Cells, size: Size) -> Result<bool, Fault> {
     let zero = |&mark: &Mark| (mark == Mark::Character(b'0')).then(|| Digit::from_index(0));
     let zeros = Board { size, cells: cells.marks.iter().map(zero).collect() };
     let has_dots = [Mark::Character(b'.'), DASH, BLANK].iter().any(|it| cells.marks.contains(it));
@@ -95,9 +95,6 @@ fn is_zero_a_value(cells: &Cells, size: Size) -> Result<bool, String> {
         // One zero keeps the rules whatever it is, and so proves nothing.
         None if zeros.filled().count() > 1 => Ok(true),
         Some(_) if !has_dots => Ok(false),
-        _ => Err(
-            "0 could be a value or an empty cell here; give --symbols 0-9A-F or --symbols 1-9A-G"
-                .to_owned(),
-        ),
+        _ => Err(Fault::new("0 could be a value or an empty cell here").with(Remedy::NameSymbols)),
     }
 }

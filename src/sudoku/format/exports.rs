@@ -3,6 +3,8 @@
 
 use bstr::ByteSlice;
 
+use crate::text::Fault;
+
 const CELL_COUNT: usize = 81;
 
 /// A board as 81 digits and dots.
@@ -27,7 +29,7 @@ impl Found {
 }
 
 /// The boards in a line, in order.
-pub fn boards_in(text: &[u8]) -> Result<Vec<Found>, String> {
+pub fn boards_in(text: &[u8]) -> Result<Vec<Found>, Fault> {
     let mut found = Vec::new();
     for (at, piece) in text.split_str("data=").enumerate() {
         let value = piece.get(1..).unwrap_or_default().split(|&byte| byte == piece[0]).next();
@@ -35,7 +37,7 @@ pub fn boards_in(text: &[u8]) -> Result<Vec<Found>, String> {
         match attribute {
             Some(game) if game.starts_with(b"version:") => found.push(saved_game(game)?),
             Some(game) if runs(game).next().is_none() && text.contains_str("<game") => {
-                return Err("the data of this game is not 81 cells".to_owned());
+                return Err(Fault::new("the data of this game is not 81 cells"));
             }
             _ => found.extend(runs(piece)),
         }
@@ -54,7 +56,7 @@ fn runs(text: &[u8]) -> impl Iterator<Item = Found> {
 
 /// A game that OpenSudoku has exported: after its version, for each cell the value, one or two sets
 /// of pencil marks, and whether it can be edited, all between bars.
-fn saved_game(data: &[u8]) -> Result<Found, String> {
+fn saved_game(data: &[u8]) -> Result<Found, Fault> {
     let start = data.rfind_byteset("; ").map_or(0, |at| at + 1);
     let fields: Vec<_> =
         data[start..].split(|&byte| byte == b'|').filter(|it| !it.is_empty()).collect();
@@ -69,6 +71,6 @@ fn saved_game(data: &[u8]) -> Result<Found, String> {
         .contains(&per_cell)
         .then(|| fields.chunks(per_cell).map(cell).collect::<Option<Vec<_>>>());
     cells.flatten().and_then(|cells| Found::of(cells.into_iter())).ok_or_else(|| {
-        "this version of OpenSudoku's saved games is not supported; export plain puzzles".to_owned()
+        "this version of OpenSudoku's saved games is not supported; export plain puzzles".into()
     })
 }

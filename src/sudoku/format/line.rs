@@ -5,9 +5,9 @@ use bstr::ByteSlice;
 use super::Hints;
 use super::exports::{self, Found};
 use crate::sudoku::Size;
-use crate::text::excerpt;
 use crate::text::fields::is_fence;
 use crate::text::numerals::number;
+use crate::text::{Fault, excerpt, fault};
 
 /// A cell as it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub enum Kind {
     Cells(Cells),
 }
 
-pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, String> {
+pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     let content = text.trim_ascii();
     // A spreadsheet saves an empty row as tabs alone.
@@ -109,10 +109,7 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, String> {
         return Ok(Kind::Filler(BLANK, cells.marks.len()));
     }
     if let Some(slip) = slip_in(text).filter(|_| field.is_none()) {
-        return Err(format!(
-            "{} is not a cell; use a value, or . for an empty cell",
-            excerpt(slip)
-        ));
+        return Err(fault!("{} is not a cell; use a value, or . for an empty cell", excerpt(slip)));
     }
     let is_markup = content.starts_with(b"<");
     if let Some(field) = field.filter(|_| !is_markup) {

@@ -7,8 +7,8 @@ use super::exports::{self, Found};
 use super::line::{self, BLANK, Cells, Kind, Mark};
 use super::{Shape, alphabet};
 use crate::sudoku::digits::Digit;
-use crate::sudoku::{Board, Size, Symbols};
-use crate::text::{Fault, Input, Line, Wait, console, plural};
+use crate::sudoku::{Board, Remedy, Size, Symbols};
+use crate::text::{Fault, Input, Line, Wait, fault, plural};
 
 /// A board has no more rows and rules than this.
 const MOST_FILLERS: usize = 200;
@@ -64,14 +64,8 @@ impl Reader {
         if let Some(puzzle) = self.waiting.pop_front() {
             return Ok(Some(puzzle));
         }
-        let (hints, waiting, mut notes) = (&self.hints, &mut self.waiting, Vec::new());
-        let puzzle = self
-            .input
-            .attempt(wait, |input| Scanner { input, hints, waiting, notes: &mut notes }.read())?;
-        // Lines that were put back will be read, and noted, again.
-        if puzzle.is_some() || wait == Wait::Yes {
-            notes.into_iter().for_each(|note| console::note(note.of_file(self.input.name())));
-        }
+        let Self { hints, waiting, .. } = self;
+        let puzzle = self.input.attempt(wait, |input| Scanner { input, hints, waiting }.read())?;
         if puzzle.is_none() && wait == Wait::Yes && !self.has_found_one {
             let cause = "the input holds no board; expected rows such as 1.......6";
             return Err(if self.input.lines_read() == 0 {
@@ -90,7 +84,6 @@ struct Scanner<'a> {
     input: &'a mut Input,
     hints: &'a Hints,
     waiting: &'a mut VecDeque<Puzzle>,
-    notes: &'a mut Vec<Fault>,
 }
 
 impl Scanner<'_> {
@@ -107,7 +100,9 @@ impl Scanner<'_> {
             let number = line.number;
             let kind = line::classify(line.text, self.hints).map_err(|cause| line.fault(cause))?;
             match (kind, &mut grid) {
-                (Kind::Comment, _) => self.notes.extend(note_on_comment(line)),
+                (Kind::Comment, _) => {
+                    note_on_comment(line).into_iter().for_each(|it| self.input.note(it))
+                }
                 (Kind::Rule, _) | (Kind::Blank, None) => {}
                 (Kind::Title, None) => fillers.clear(),
                 (Kind::Number, None) => size_line = Some(number),
@@ -185,7 +180,7 @@ impl Scanner<'_> {
             found.retain(|it| !it.is_full() || it.givens.is_some());
         }
         if !is_document && found.drain(1..).any(|it| !it.is_full()) {
-            self.notes.push(Fault::at(line, "only the first puzzle of this line is read"));
+            self.input.note(Fault::at(line, "only the first puzzle of this line is read"));
         }
         for Found { cells, givens } in found {
             let read = |cells: &[u8]| {
@@ -211,15 +206,15 @@ impl Scanner<'_> {
     }
 
     /// What a first line of `count` cells is.
-    fn size_of(&self, count: usize) -> Result<(Size, Shape), String> {
+    fn size_of(&self, count: usize) -> Result<(Size, Shape), Fault> {
         let cells = plural(count, "cell");
         match self.hints.size {
             Some(size) if count == size.side() => Ok((size, Shape::Grid)),
             Some(size) if count == size.cell_count() => Ok((size, Shape::Line)),
-            Some(size) => Err(format!("the line has {cells}; a {size} board has {} in a row, or {} in one line", size.side(), size.cell_count())),
+            Some(size) => Err(fault!("the line has {cells}; a {size} board has {} in a row, or {} in one line", size.side(), size.cell_count())),
             None => (Size::with_side(count).map(|size| (size, Shape::Grid)))
                 .or(Size::with_cell_count(count).map(|size| (size, Shape::Line)))
-                .ok_or_else(|| format!("the line has {cells}; a row has 4, 9, 16, 25, 36, 49 or 64, and a 9x9 board in one line has 81")),
+                .ok_or_else(|| fault!("the line has {cells}; a row has 4, 9, 16, 25, 36, 49 or 64, and a 9x9 board in one line has 81")),
         }
     }
 
@@ -286,15 +281,12 @@ impl Rows {
 
     fn cut_short(&self) -> Fault {
         let (size, rows) = (self.size, plural(self.lines.len(), "row"));
-        let advice =
-            if size == Size::SIXTEEN { "; if each line is a 4x4 board, give --size 4" } else { "" };
-        Fault::at(
-            self.lines[self.lines.len() - 1],
-            format!(
-                "the {size} board that starts on line {} ends after {rows}{advice}",
-                self.lines[0]
-            ),
-        )
+        let (first, last) = (self.lines[0], self.lines[self.lines.len() - 1]);
+        let fault = Fault::at(
+            last,
+            format!("the {size} board that starts on line {first} ends after {rows}"),
+        );
+        if size == Size::SIXTEEN { fault.with(Remedy::NameSmallSize) } else { fault }
     }
 }
 

@@ -108,7 +108,7 @@ fn a_slip_is_an_error_and_never_a_title() {
         (format!("{short}Grid 02\n{KNOWN}"), "9: expected row 9"),
         (format!("{line}\n{}\n{line}", &line[1..]), "2: the line has 80 cells"),
         (format!("{line}\n{}", line.replace("789", "abc")), "2: 'a'"),
-        ("1234341221434321".to_owned(), "--size 4"),
+        ("1234341221434321".to_owned(), "16x16 board that starts"),
         ("1235\n....\n....\n....".to_owned(), "'5' at r1c4"),
         ("NaN,0,0,0\n1,0,0,0".to_owned(), "1: 'NaN' is not a cell"),
         ("just words".to_owned(), "no board"),
@@ -180,7 +180,7 @@ fn zero_is_a_blank_where_it_cannot_be_a_value() {
     };
     assert_eq!(read(&board("1A00000000000000", "0")), read(&board("1A..............", ".")));
     assert_eq!(read(&board("1G0.............", ".")), read(&board("1G..............", ".")));
-    assert!(read(&board("1A00............", ".")).unwrap_err().contains("--symbols"));
+    assert!(read(&board("1A00............", ".")).unwrap_err().contains("could be a value"));
 }
 
 proptest! {

@@ -8,7 +8,7 @@ use super::{Flavor, Origin, Viewer};
 use crate::automata::format::writer::{Format, FrameWriter};
 use crate::automata::patterns::{PATTERNS, Pattern};
 use crate::automata::{Glyphs, State};
-use crate::text::{Output, WriteError, excerpt};
+use crate::text::{Fault, FaultKind, Output, excerpt};
 use crate::tui::menu::Menu;
 
 #[derive(Clone)]
@@ -158,10 +158,10 @@ impl Viewer {
     }
 
     /// Writes the world in the tool's own format, or as RLE if it has outgrown a grid.
-    pub fn write(&self, output: &Output) -> Result<()> {
+    pub fn write(&self, output: &Output) -> Result<(), Fault> {
         let write = |format| FrameWriter::new(format).write(self.world.frame(), output);
         match (self.flavor == Flavor::Life).then(|| write(Format::Grid)) {
-            Some(Err(error)) if !error.is::<WriteError>() => write(Format::Rle),
+            Some(Err(fault)) if fault.kind() == FaultKind::Trouble => write(Format::Rle),
             Some(written) => written,
             None => write(Format::Rle),
         }

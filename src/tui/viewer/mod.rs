@@ -18,13 +18,12 @@ use self::dialog::Dialog;
 use self::lens::{Lens, Palette};
 use self::screen::Spot;
 use self::terminal::Terminal;
-pub use self::terminal::Tty;
+pub use self::terminal::{Tty, restore as restore_terminal};
 use self::world::Playground;
-use super::banner;
+use super::{abilities, banner};
 use crate::automata::engine::Settings;
 use crate::automata::transport::Start;
 use crate::automata::{Frame, Rect, State};
-use crate::text::console;
 
 /// In generations a second.
 const SPEEDS: [u32; 10] = [1, 3, 10, 30, 60, 120, 240, 600, 1800, 6000];
@@ -123,7 +122,7 @@ impl Viewer {
             pen: None,
             lens: Lens::new(flavor == Flavor::Life),
             stage: area,
-            palette: match (console::may_use_color(), has_true_color) {
+            palette: match (abilities::may_use_color(), has_true_color) {
                 (false, _) => Palette::None,
                 (true, false) => Palette::Cube,
                 (true, true) => Palette::True,
@@ -184,7 +183,6 @@ impl Viewer {
 
     /// Plays until the user quits. While it is paused, it sleeps until the next event.
     pub fn play(&mut self, tty: Tty) -> Result<()> {
-        console::silence_notes();
         let mut terminal = Terminal::take(tty)?;
         let (mut due, mut counted) = (Instant::now(), (Instant::now(), 0));
         while !self.has_quit {

@@ -7,7 +7,7 @@ use ratatui::widgets::{Block, Clear, Paragraph, Sparkline, Wrap};
 
 use super::controls::{self, Action, Control};
 use super::{Flavor, SPEEDS, Viewer};
-use crate::text::console;
+use crate::text::printable;
 
 /// What a click can land on.
 #[derive(Clone, Copy)]
@@ -165,7 +165,7 @@ impl Viewer {
 
 /// A long message takes the lines above `line` too.
 fn draw_message(screen: &mut ratatui::Frame, text: &str, line: Area) {
-    let text = console::printable(text);
+    let text = printable(text);
     let rows = crate::figure::wrap(&text, |part| Line::from(part).width() <= line.width.into())
         .len() as u16;
     let above = (rows - 1).min(line.y);

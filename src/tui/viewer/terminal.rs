@@ -14,7 +14,7 @@ use rustix::process::{Signal, kill_current_process_group};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use crate::text::console;
+use crate::tui::abilities;
 
 /// The terminal, for as long as it needs restoring.
 static TAKEN: Mutex<Option<File>> = Mutex::new(None);
@@ -29,7 +29,7 @@ impl Tty {
             [io::stdout().as_fd(), io::stderr().as_fd()].map(|it| it.try_clone_to_owned().ok());
         let standard =
             standard.into_iter().flatten().find(|it| it.is_terminal() && io::stdin().is_terminal());
-        let file = standard.map(File::from).or_else(own).filter(|_| console::can_animate());
+        let file = standard.map(File::from).or_else(own).filter(|_| abilities::can_animate());
         file.map(Self)
             .context("play needs a terminal that can move its cursor; in a pipeline, use 'run'")
     }
@@ -42,16 +42,12 @@ impl Terminal {
         let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
         std::thread::Builder::new().spawn(move || {
             for signal in signals.forever() {
-                restore();
+                // The lock is never released, since the process ends here.
+                let mut taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
+                taken.iter_mut().for_each(leave);
                 let _ = signal_hook::low_level::emulate_default_handler(signal);
             }
         })?;
-        let report = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            restore();
-            report(panic);
-        }));
-        crate::memory::on_exhaustion(restore);
         let writer = BufWriter::with_capacity(1 << 20, file.try_clone()?);
         let taken = Self(ratatui::Terminal::new(CrosstermBackend::new(writer))?);
         *TAKEN.lock().unwrap_or_else(PoisonError::into_inner) = Some(file.try_clone()?);
@@ -96,8 +92,9 @@ impl Drop for Terminal {
     }
 }
 
-fn restore() {
-    if let Some(mut file) = TAKEN.lock().unwrap_or_else(PoisonError::into_inner).take() {
+/// Gives the terminal back, if it is taken and no thread is in the middle of changing that.
+pub fn restore() {
+    if let Some(mut file) = TAKEN.try_lock().ok().and_then(|mut taken| taken.take()) {
         leave(&mut file);
     }
 }

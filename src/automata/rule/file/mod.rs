@@ -8,7 +8,7 @@ mod tree;
 use bstr::ByteSlice;
 
 use super::{Color, Definition, gradient};
-use crate::text::{Fault, Input, excerpt};
+use crate::text::{Fault, Input, excerpt, fault};
 
 /// The sections that matter are held in memory.
 const LARGEST_FILE: usize = 64 << 20;
@@ -109,7 +109,7 @@ fn set_colors(text: &str, colors: &mut [Color]) {
     }
 }
 
-fn state_count(text: &str) -> Result<usize, String> {
+fn state_count(text: &str) -> Result<usize, Fault> {
     let count = text.parse().ok().filter(|count| (2..=256).contains(count));
-    count.ok_or_else(|| format!("there must be 2 to 256 states, not {}", excerpt(text)))
+    count.ok_or_else(|| fault!("there must be 2 to 256 states, not {}", excerpt(text)))
 }

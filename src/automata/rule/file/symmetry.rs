@@ -1,6 +1,6 @@
 //! The arrangements of its neighbours for which one line of a table stands.
 
-use crate::text::excerpt;
+use crate::text::{Fault, excerpt, fault};
 
 #[derive(Clone, Copy)]
 pub enum Symmetry {
@@ -14,7 +14,7 @@ pub enum Symmetry {
 
 impl Symmetry {
     /// `neighbours` is how many a cell has.
-    pub fn parse(name: &str, neighbours: usize) -> Result<Self, String> {
+    pub fn parse(name: &str, neighbours: usize) -> Result<Self, Fault> {
         let lower = name.to_ascii_lowercase();
         let (turns, is_mirrored) = match lower.trim_end_matches("_horizontal") {
             "none" => ("rotate1", false),
@@ -28,7 +28,7 @@ impl Symmetry {
             Some(count) if neighbours.is_multiple_of(count) => {
                 Ok(Self::Turns { count, is_mirrored })
             }
-            _ => Err(format!("{} is not a symmetry of {neighbours} neighbours", excerpt(name))),
+            _ => Err(fault!("{} is not a symmetry of {neighbours} neighbours", excerpt(name))),
         }
     }
 

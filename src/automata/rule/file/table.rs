@@ -17,7 +17,7 @@ use super::matcher::Matcher;
 use super::symmetry::Symmetry;
 use super::{Lines, state_count};
 use crate::automata::rule::{Definition, Ring, State};
-use crate::text::{Fault, excerpt};
+use crate::text::{Fault, excerpt, fault};
 
 /// Each neighbourhood, and the positions in the ring that its lines list.
 const NEIGHBOURHOODS: [(&str, &[usize]); 4] = [
@@ -76,7 +76,7 @@ pub fn read(start: u64, lines: &Lines) -> Result<Definition, Fault> {
 }
 
 impl Table {
-    fn read_line(&mut self, text: &str) -> Result<(), String> {
+    fn read_line(&mut self, text: &str) -> Result<(), Fault> {
         if let Some((key, value)) = text.split_once(':') {
             return self.set(key.trim(), value.trim());
         }
@@ -94,11 +94,11 @@ impl Table {
         }
     }
 
-    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+    fn set(&mut self, key: &str, value: &str) -> Result<(), Fault> {
         match &*key.to_ascii_lowercase() {
             "symmetries" => self.symmetry = Some(value.to_owned()),
             _ if !self.lists.is_empty() => {
-                return Err(format!(
+                return Err(fault!(
                     "{} must come before the variables and transitions",
                     excerpt(key)
                 ));
@@ -113,16 +113,13 @@ impl Table {
                 })?;
             }
             _ => {
-                return Err(format!(
-                    "{} is not n_states, neighborhood or symmetries",
-                    excerpt(key)
-                ));
+                return Err(fault!("{} is not n_states, neighborhood or symmetries", excerpt(key)));
             }
         }
         Ok(())
     }
 
-    fn symmetry(&self) -> Result<Symmetry, String> {
+    fn symmetry(&self) -> Result<Symmetry, Fault> {
         match &self.symmetry {
             Some(name) if self.state_count > 0 && !self.positions.is_empty() => {
                 Symmetry::parse(name, self.positions.len())
@@ -132,7 +129,7 @@ impl Table {
     }
 
     /// The number of the list for a state, a variable, or several of them in braces.
-    fn list(&mut self, text: &str) -> Result<usize, String> {
+    fn list(&mut self, text: &str) -> Result<usize, Fault> {
         let mut states = Vec::new();
         for word in text.split(['{', '}', ',', ' ', '\t']).filter(|word| !word.is_empty()) {
             let more = match (self.variables.get(word), word.parse::<State>()) {
@@ -140,7 +137,7 @@ impl Table {
                 (_, Ok(state)) if usize::from(state) < self.state_count => &[state],
                 _ => {
                     let (word, last) = (excerpt(word), self.state_count - 1);
-                    return Err(format!(
+                    return Err(fault!(
                         "{word} is neither a variable nor a state from 0 to {last}"
                     ));
                 }
@@ -160,7 +157,7 @@ impl Table {
         }))
     }
 
-    fn add_transition(&mut self, text: &str, symmetry: Symmetry) -> Result<(), String> {
+    fn add_transition(&mut self, text: &str, symmetry: Symmetry) -> Result<(), Fault> {
         let mut words = split(text, self.state_count);
         // Between commas, what follows the outcome and a space is a remark.
         if text.matches(',').count() == self.positions.len() + 1 && !text.contains('{') {
@@ -168,7 +165,7 @@ impl Table {
         }
         let (found, wanted) = (words.len(), self.positions.len() + 2);
         if found != wanted {
-            return Err(format!("a transition has {wanted} states here, and this one has {found}"));
+            return Err(fault!("a transition has {wanted} states here, and this one has {found}"));
         }
         let is_bound = |word: &&str| {
             self.variables.contains_key(*word) && words.iter().filter(|it| *it == word).count() > 1
@@ -186,9 +183,7 @@ impl Table {
         let (centre, outcome) = (terms[0], terms[wanted - 1]);
         if matches!(outcome, Term::Any(list) if self.lists[list].len() > 1) {
             let outcome = excerpt(words[wanted - 1]);
-            return Err(format!(
-                "the outcome {outcome} must be a state, or a variable of the line"
-            ));
+            return Err(fault!("the outcome {outcome} must be a state, or a variable of the line"));
         }
         let rings = symmetry.images(&terms[1..wanted - 1]);
         let lengths = bound.iter().map(|&list| self.lists[list].len());
@@ -196,7 +191,7 @@ impl Table {
             lengths.fold(rings.len(), usize::saturating_mul).saturating_add(self.row_count);
         let most = MOST_ROWS.min(MOST_ENTRIES / self.state_count);
         if self.row_count > most {
-            return Err(format!(
+            return Err(fault!(
                 "the table is too large: bound variables and symmetries make over {most} rows of it"
             ));
         }

@@ -2,7 +2,7 @@
 
 use super::{Lines, state_count};
 use crate::automata::rule::{Definition, MOORE, Ring, State, VON_NEUMANN};
-use crate::text::{Fault, excerpt};
+use crate::text::{Fault, excerpt, fault};
 
 /// The positions in the ring that a tree asks for, in order. The centre comes after them, and a
 /// tree of four neighbours leaves out the first four.
@@ -42,7 +42,7 @@ pub fn read(start: u64, lines: &Lines) -> Result<Definition, Fault> {
 }
 
 impl Tree {
-    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+    fn set(&mut self, key: &str, value: &str) -> Result<(), Fault> {
         match (&*key.to_ascii_lowercase(), value.parse()) {
             ("num_states", _) => self.state_count = state_count(value)?,
             ("num_neighbors", Ok(count @ (4 | 8))) => self.neighbour_count = count,
@@ -50,7 +50,7 @@ impl Tree {
             ("num_nodes", Ok(count)) => self.node_count = count,
             ("num_nodes", _) => return Err("num_nodes must be a whole number".into()),
             _ => {
-                return Err(format!(
+                return Err(fault!(
                     "{} is not num_states, num_neighbors or num_nodes",
                     excerpt(key)
                 ));
@@ -59,24 +59,22 @@ impl Tree {
         Ok(())
     }
 
-    fn add_node(&mut self, text: &str) -> Result<(), String> {
+    fn add_node(&mut self, text: &str) -> Result<(), Fault> {
         if self.state_count == 0 || self.neighbour_count == 0 {
             return Err("num_states and num_neighbors must come before the nodes".into());
         }
         let numbers: Result<Vec<u32>, _> = text.split_whitespace().map(str::parse).collect();
         let numbers = numbers.ok().filter(|numbers| numbers.len() == 1 + self.state_count);
         let numbers =
-            numbers.ok_or_else(|| format!("a node is a depth and {} numbers", self.state_count))?;
+            numbers.ok_or_else(|| fault!("a node is a depth and {} numbers", self.state_count))?;
         let depth = numbers[0] as usize;
         for &answer in &numbers[1..] {
             if depth == 1 && answer as usize >= self.state_count {
-                return Err(format!("there is no state {answer}"));
+                return Err(fault!("there is no state {answer}"));
             }
             if depth != 1 && self.depths.get(answer as usize).is_none_or(|below| below + 1 != depth)
             {
-                return Err(format!(
-                    "node {answer} is not an earlier node of the next lower depth"
-                ));
+                return Err(fault!("node {answer} is not an earlier node of the next lower depth"));
             }
         }
         self.depths.push(depth);

@@ -7,20 +7,41 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-struct Console {
+use super::advice;
+use crate::text::{Fault, Monitor, printable};
+use crate::tui::abilities::can_animate;
+
+/// The console, as a domain is handed it.
+pub struct Console;
+
+impl Monitor for Console {
+    fn note(&self, note: Fault) {
+        self::note(advice::explain(&note));
+    }
+
+    fn begin(&self, unit: &'static str, total: Option<u64>) {
+        begin_task(unit, total);
+    }
+
+    fn advance(&self, units: u64) {
+        advance(units);
+    }
+}
+
+struct State {
     quiet: bool,
     /// What is being counted, and how many there will be if that is known.
     task: Option<(&'static str, Option<u64>)>,
     bar: Option<ProgressBar>,
 }
 
-static CONSOLE: Mutex<Console> = Mutex::new(Console { quiet: false, task: None, bar: None });
+static STATE: Mutex<State> = Mutex::new(State { quiet: false, task: None, bar: None });
 static TOOL: OnceLock<&str> = OnceLock::new();
 static DONE: AtomicU64 = AtomicU64::new(0);
 static WAITED: AtomicBool = AtomicBool::new(false);
 
-fn console() -> MutexGuard<'static, Console> {
-    CONSOLE.lock().unwrap_or_else(PoisonError::into_inner)
+fn console() -> MutexGuard<'static, State> {
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn set_tool(tool: &'static str) {
@@ -35,36 +56,13 @@ pub fn silence_notes() {
     console().quiet = true;
 }
 
-/// Whether the terminal understands cursor movement.
-pub fn can_animate() -> bool {
-    std::env::var_os("TERM").is_some_and(|term| term != "dumb")
-}
-
-/// Whether a terminal may be given colours.
-pub fn may_use_color() -> bool {
-    can_animate() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-/// Escapes what would break a line, or act on a terminal.
-pub fn printable(text: &str) -> String {
-    let mut line = String::new();
-    for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}') {
-            line.extend(character.escape_default());
-        } else {
-            line.push(character);
-        }
-    }
-    line
-}
-
 /// Prints `tool: message` as one line, whatever characters the message holds.
 pub fn report(message: impl Display) {
     write_line(format!("{}: {}", tool(), printable(&message.to_string())));
 }
 
-/// Like [`report`], for when memory has run out.
-pub fn report_without_allocating(message: &str) {
+/// Like [`report`], for when memory has run out or a thread has died.
+pub fn report_at_once(message: &str) {
     let _ = writeln!(io::stderr(), "{}: {message}", tool());
 }
 
@@ -108,7 +106,7 @@ pub fn end_task() {
     console.task = None;
 }
 
-pub(super) fn note_waiting() {
+pub fn note_waiting() {
     WAITED.store(true, Relaxed);
 }
 
@@ -140,7 +138,7 @@ pub fn hide_progress() {
     console().erase_bar();
 }
 
-impl Console {
+impl State {
     fn erase_bar(&mut self) {
         if let Some(bar) = self.bar.take() {
             bar.finish_and_clear();

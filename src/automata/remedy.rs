@@ -1,0 +1,34 @@
+//! What a user could do about a fault. The command line knows which flag does it.
+
+pub enum Remedy {
+    ChooseRule,
+    /// The file at hand defines the rule.
+    ChooseFileAsRule,
+    /// Say where the file of the rule with this name is.
+    FindRule(String),
+    /// Later commands need the rule that is in this file.
+    PassRuleOn(String),
+
+    GiveSize,
+    /// A new size would move the cells into the world.
+    Centre,
+    UseTorus,
+    RemoveEdge,
+
+    AnyEngine,
+    MoreMemory,
+    /// Ask for an output that does not need each cell.
+    DoNotList,
+
+    NameGlyph,
+    NameLiveGlyph,
+    NameBothGlyphs,
+    ShowLess,
+    /// A window on a world cannot be read back, so take it at the end.
+    ViewLast,
+
+    /// Choose frames that have the same rule.
+    ChooseFrames,
+    FewerFrames,
+    FitPicture,
+}

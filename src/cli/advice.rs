@@ -1,0 +1,64 @@
+//! Turns what a domain says would help into the flags that do it.
+
+use crate::text::Fault;
+use crate::{automata, ballistics, strategy, sudoku};
+
+/// The words of a fault, and after them the advice that goes with it.
+pub fn explain(fault: &Fault) -> String {
+    format!("{fault}{}", suffix(fault))
+}
+
+/// Empty if there is no advice.
+pub fn suffix(fault: &Fault) -> String {
+    let advice = (fault.remedy().map(for_automata))
+        .or_else(|| fault.remedy().map(for_sudoku).map(str::to_owned))
+        .or_else(|| fault.remedy().map(for_ballistics).map(str::to_owned))
+        .or_else(|| fault.remedy().map(for_strategy).map(str::to_owned));
+    advice.map(|advice| format!("; {advice}")).unwrap_or_default()
+}
+
+fn for_automata(remedy: &automata::Remedy) -> String {
+    use automata::Remedy::*;
+    let advice = match remedy {
+        FindRule(name) => return format!("name the folder that holds {name}.rule with --rules"),
+        PassRuleOn(file) => return format!("give the commands that read them --rule {file}"),
+        ChooseRule => "name the rule with --rule",
+        ChooseFileAsRule => "name this file with --rule",
+        GiveSize => "give --size",
+        Centre => "--size centres them",
+        UseTorus => "traffic needs --edge torus",
+        RemoveEdge => "--edge infinite takes it away",
+        AnyEngine => "use --engine auto",
+        MoreMemory => "--max-memory sets the limit",
+        DoNotList => "'ca-run stats' and '--to mc' have no such limit",
+        NameGlyph => "use x and ., or name it with life --alive or --dead",
+        NameLiveGlyph => "say which with life --alive",
+        NameBothGlyphs => "give both --alive and --dead",
+        ShowLess => "use --view or ca-run",
+        ViewLast => "use --view last in the pipeline",
+        ChooseFrames => "choose frames of one rule with --last or --at",
+        FewerFrames => "take fewer with --every",
+        FitPicture => "leave out --scale, and it is made to fit",
+    };
+    advice.to_owned()
+}
+
+fn for_sudoku(remedy: &sudoku::Remedy) -> &'static str {
+    match remedy {
+        sudoku::Remedy::NameSymbols => "give --symbols 0-9A-F or --symbols 1-9A-G",
+        sudoku::Remedy::NameSmallSize => "if each line is a 4x4 board, give --size 4",
+        sudoku::Remedy::NameGivens => "name the givens with --givens FILE",
+    }
+}
+
+fn for_ballistics(remedy: &ballistics::Remedy) -> &'static str {
+    match remedy {
+        ballistics::Remedy::FewerPlanets => "choose some with --planet",
+    }
+}
+
+fn for_strategy(remedy: &strategy::Remedy) -> &'static str {
+    match remedy {
+        strategy::Remedy::SetAside => "--rejects FILE sets such rows aside",
+    }
+}
