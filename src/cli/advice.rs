@@ -21,6 +21,7 @@ fn for_automata(remedy: &automata::Remedy) -> String {
     use automata::Remedy::*;
     let advice = match remedy {
         FindRule(name) => return format!("name the folder that holds {name}.rule with --rules"),
+        PassRuleOn(file) if file == "stdin" => "give later commands this input as their --rule",
         PassRuleOn(file) => return format!("give the commands that read them --rule {file}"),
         ChooseRule => "name the rule with --rule",
         ChooseFileAsRule => "name this file with --rule",
@@ -47,7 +48,9 @@ fn for_sudoku(remedy: &sudoku::Remedy) -> &'static str {
     match remedy {
         sudoku::Remedy::NameSymbols => "give --symbols 0-9A-F or --symbols 1-9A-G",
         sudoku::Remedy::NameSmallSize => "if each line is a 4x4 board, give --size 4",
-        sudoku::Remedy::NameGivens => "name the givens with --givens FILE",
+        sudoku::Remedy::NameGivens => {
+            "if the board has entries, name the givens with --givens FILE"
+        }
     }
 }
 

@@ -151,6 +151,8 @@ fn in_any_language(field: &[u8]) -> Option<Year> {
     field.iter().any(u8::is_ascii_digit).then_some(())?;
     let text = if field.contains(&b':') { TIME.replace(field, b" ") } else { field.into() };
     let text = text.trim_ascii();
+    // In a column with gaps, pandas writes a bare year as a fraction.
+    let text = text.strip_suffix(b".0").filter(|year| year.len() == 4).unwrap_or(text);
     let mut numbers: Vec<_> =
         text.split(|byte| !byte.is_ascii_digit()).filter(|it| !it.is_empty()).take(4).collect();
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
@@ -262,6 +264,7 @@ mod tests {
             "2008-08",
             "20080803",
             "2008",
+            "2008.0",
         ] {
             assert_eq!(year(date), Some(2008), "{date}");
         }

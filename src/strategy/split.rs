@@ -15,7 +15,7 @@ use super::date::{self, Date};
 use super::header::{Header, Role};
 use super::tokens::Token;
 use super::values::{self, Price, Rating};
-use crate::text::fields::names_a_total;
+use crate::text::fields::{is_missing, names_a_total};
 use crate::text::{excerpt, plural};
 
 /// The search is cut off beyond this many surplus tokens, or steps.
@@ -137,7 +137,7 @@ impl Splitter {
                     field.end = field.start + raw.trim_ascii_end().len();
                     row.date = date::read(raw);
                     let is_whole = tokens.len() == count || !may_be_cut_date(header, text, *field);
-                    if !(row.date.is_some() && is_whole || values::is_missing(raw)) {
+                    if !(row.date.is_some() && is_whole || is_missing(raw)) {
                         return Err(invalid);
                     }
                 }
@@ -263,6 +263,8 @@ impl Candidate<'_> {
             && match role {
                 // A date in a name means that the name has swallowed the rest of a row.
                 Role::Name | Role::Developer => !date::is_surely_one(last.raw(self.text)),
+                // In `15,853,568` the marks could as well end a name.
+                Role::Size => first.raw(self.text).len() <= 3 && last.raw(self.text).len() == 3,
                 // A list is of numbers or of words: an ID does not run on into a name.
                 Role::Other => {
                     values::is_number(first.raw(self.text))
@@ -294,7 +296,7 @@ fn suits(role: Role, raw: &[u8]) -> bool {
         Role::Stars | Role::Rating => rating(role, raw).is_some(),
         Role::Price => values::price(raw).is_some(),
         Role::Size => values::is_size(raw),
-        Role::Date => values::is_missing(raw) || date::read(raw).is_some(),
+        Role::Date => is_missing(raw) || date::read(raw).is_some(),
         Role::Genres => {
             let has_digit = raw.iter().fold(false, |found, byte| found | byte.is_ascii_digit());
             !raw.starts_with(b"\"")

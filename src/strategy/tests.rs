@@ -107,7 +107,7 @@ fn games() -> impl Strategy<Value = [&'static str; 8]> {
         one_of(&["", "4", "2.5", "1.5"], &["NA", "2,5", "2.50", " 5", "2.5000001"]),
         one_of(&["0", "0", "0.99"], &["", "$0", "0,00", "0.00000000"]),
         text(),
-        one_of(&["51200"], &["", "1.5E+07", "12345678901234567"]),
+        one_of(&["51200"], &["", "1.5E+07", "12345678901234567", "15,853,568"]),
         one_of(
             &["Games,Puzzle", "Puzzle,Board,Games", "Games"],
             &[
@@ -116,6 +116,9 @@ fn games() -> impl Strategy<Value = [&'static str; 8]> {
                 "Puzzles,Games",
                 "3D,Games,Puzzle",
                 "Games|Puzzle",
+                "Games,\u{a0}Puzzle",
+                "Games,Puzzle\u{a0}",
+                "Games, Board, and Puzzle",
                 "['Games', 'Puzzle']",
             ],
         ),

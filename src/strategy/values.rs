@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::edits::rate::Grade;
+use crate::text::fields::is_missing;
 
 const BEST_RATING: f64 = 5.0;
 
@@ -33,16 +34,6 @@ pub enum Price {
     Missing,
     Zero,
     Positive,
-}
-
-/// Whether a field is empty, or says so as R, pandas, SQL or a spreadsheet does.
-pub fn is_missing(field: &[u8]) -> bool {
-    const WORDS: [&str; 13] =
-        ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "NaT", "NULL", r"\N", "None", "nil", "-", "?"];
-    let field = field.trim_ascii();
-    field.len() <= 4
-        && !field.last().is_some_and(u8::is_ascii_digit)
-        && WORDS.iter().any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 pub fn rating(field: &[u8]) -> Option<Rating> {

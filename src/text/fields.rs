@@ -95,6 +95,16 @@ fn between_bars(text: &[u8]) -> Vec<Cow<'_, [u8]>> {
     Separator::Mark(b'|').split(inner).into_iter().map(plain).collect()
 }
 
+/// Whether a field is empty, or says so as R, pandas, SQL or a spreadsheet does.
+pub fn is_missing(field: &[u8]) -> bool {
+    const WORDS: [&str; 13] =
+        ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "NaT", "NULL", r"\N", "None", "nil", "-", "?"];
+    let field = field.trim_ascii();
+    field.len() <= 4
+        && !field.last().is_some_and(u8::is_ascii_digit)
+        && WORDS.iter().any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
+}
+
 /// Whether a line only draws a rule, as under a header.
 pub fn is_rule(text: &[u8]) -> bool {
     text.iter().all(|byte| b"-=+|: \t".contains(byte))

@@ -1,11 +1,14 @@
 //! A grid that has no header: what stands above and below its rows.
 
+use std::collections::BTreeSet;
+
 use bstr::ByteSlice;
 
 use super::Rules;
 use super::directive::{self, RuleLines};
 use super::grid_cells::{Alphabet, Grid};
 use super::grid_dialect::{self, Dialect};
+use super::grid_lists;
 use crate::automata::Glyphs;
 use crate::text::fields::is_fence;
 use crate::text::{Fault, Line};
@@ -19,8 +22,15 @@ pub fn parse(
     rules: &Rules,
 ) -> Result<(Grid, Option<Fault>), Fault> {
     let alphabet = Alphabet::new(own, named);
+    let dead_glyphs = dead_glyphs_below_comments(lines, &alphabet);
+    let is_comment = |line: &Line| {
+        is_comment(line, &alphabet)
+            || dead_glyphs.as_ref().is_some_and(|dead| {
+                line.text.starts_with(b"#") && !line.text.chars().any(|glyph| dead.contains(&glyph))
+            })
+    };
     let is_prose = |line: &Line| {
-        (is_comment(line, &alphabet) || is_title(line, &alphabet))
+        (is_comment(line) || is_title(line, &alphabet))
             && !grid_dialect::is_mostly_cells(line.text, &alphabet)
     };
     let above = lines.iter().position(|line| !line.is_blank() && !is_prose(line));
@@ -30,13 +40,18 @@ pub fn parse(
     let below = lines[start..]
         .iter()
         .rev()
-        .take_while(|line| line.is_blank() || is_comment(line, &alphabet) && is_prose(line));
+        .take_while(|line| line.is_blank() || is_comment(line) && is_prose(line));
     let end = (lines.len() - below.count()..lines.len())
         .find(|&at| !lines[at].is_blank() && above.is_some());
     let end = end.unwrap_or(lines.len());
     for &line in lines[..start].iter().chain(&lines[end..]) {
         if directive::position(line)?.is_some() {
             return Err(line.fault("only a block of * and . can have a position, as in Life 1.05"));
+        }
+        if !is_comment(&line) && holds_row(line, &lines[start..end]) {
+            return Err(
+                line.fault("this line has both words and a row; give each a line of its own")
+            );
         }
         rule_lines.read(line, rules)?;
     }
@@ -78,7 +93,32 @@ fn is_comment(line: &Line, alphabet: &Alphabet) -> bool {
     let is_foreign = |glyph: char| glyph.is_alphanumeric() && alphabet.reads(glyph).is_none();
     let rest = text.trim_start_with(|c| "#/%".contains(c));
     let starts_well = rest.chars().next().is_some_and(|c| c.is_whitespace() || is_foreign(c));
-    is_fence(text) || rest.len() < text.len() && starts_well && rest.chars().any(is_foreign)
+    // `#l#.` is a row with a slip in it.
+    let least = if rest.len() == 1 || rest.contains(&b' ') { 1 } else { 2 };
+    let has_words = rest.chars().filter(|&glyph| is_foreign(glyph)).nth(least - 1).is_some();
+    is_fence(text) || rest.len() < text.len() && starts_well && has_words
+}
+
+/// Where there are comments, and `#` is not the live cell, a line such as `#` or `#####` is a
+/// comment too. It is told from a row by having none of the dead cells, which this returns.
+fn dead_glyphs_below_comments(lines: &[Line], alphabet: &Alphabet) -> Option<BTreeSet<char>> {
+    lines.iter().find(|line| line.text.starts_with(b"#") && is_comment(line, alphabet))?;
+    let rows =
+        lines.iter().filter(|line| !line.text.starts_with(b"#") && !is_title(line, alphabet));
+    let (alive, dead): (BTreeSet<_>, _) = (rows.flat_map(|row| row.text.chars()))
+        .filter(|&glyph| glyph != ' ' && alphabet.reads(glyph).is_some())
+        .partition(|&glyph| alphabet.reads(glyph) == Some(true));
+    (!alive.is_empty() && !alive.contains(&'#')).then_some(dead)
+}
+
+/// Whether a word of a title could be one of `rows`, as in `Glider: .O.`.
+fn holds_row(title: Line, rows: &[Line]) -> bool {
+    let Some(first) = rows.iter().map(|row| row.text.trim_ascii()).find(|it| !it.is_empty()) else {
+        return false;
+    };
+    let is_used = |byte: &u8| rows.iter().any(|row| row.text.contains(byte));
+    let mut words = title.text.fields_with(|c| c.is_whitespace() || c == ':');
+    words.any(|word| word.len() == first.len() && word.len() > 2 && word.iter().all(is_used))
 }
 
 /// Words, and not a row with a slip in it.
@@ -116,33 +156,13 @@ fn stated_size(lines: &[Line]) -> Option<(Vec<i64>, usize)> {
 
 fn read_rows(lines: &[Line], own: Glyphs, named: Glyphs) -> Result<(Grid, Option<Fault>), Fault> {
     let is_listed = Alphabet::new(own, named).reads('[').is_none();
-    let rows: Vec<_> = lines
-        .iter()
-        .flat_map(|&line| if is_listed { without_brackets(line) } else { vec![line] })
-        .collect();
-    Dialect::of(&rows, own.or(named), named)?.read(&rows)
-}
-
-/// The rows in a line of nested lists, as NumPy and JSON print them. Any other line is itself.
-fn without_brackets(line: Line) -> Vec<Line> {
-    let text = line.text.trim_ascii();
-    let text = text.strip_prefix(b"array(").unwrap_or(text);
-    if !matches!(text, [b'[' | b']', ..]) {
-        return vec![line];
-    }
-    let is_frame = |text: &[u8]| text.iter().all(|byte| b"[]), \t".contains(byte));
-    let row = |piece| match <[u8]>::rsplit_once_str(piece, "[") {
-        Some((before, row)) if is_frame(before) => row,
-        _ => piece,
+    let listed = if is_listed { grid_lists::in_brackets(lines)? } else { None };
+    let rows = match &listed {
+        Some(rows) => rows
+            .iter()
+            .map(|(number, text)| Line { number: *number, text, terminated: true })
+            .collect(),
+        None => grid_lists::without_labels(lines),
     };
-    let mut pieces: Vec<_> = text.split(|&byte| byte == b']').collect();
-    // A row that goes on in the next line has no bracket at its end, and is refused for the other.
-    if pieces.pop_if(|last| is_frame(last)).is_none() {
-        return vec![line];
-    }
-    pieces
-        .into_iter()
-        .filter(|piece| !is_frame(piece))
-        .map(|piece| Line { text: row(piece), ..line })
-        .collect()
+    Dialect::of(&rows, own.or(named), named)?.read(&rows)
 }

@@ -7,19 +7,36 @@ use super::{Rules, after, coordinate};
 use crate::automata::{Remedy, RuleSpec};
 use crate::text::{Fault, Input, Line, excerpt, fault};
 
+pub const LATE_RULE: &str = "this rule is ignored: it must come before the cells";
+
 /// The place that a `#P` or `#R` line names. None if the line is something else.
 pub fn position(line: Line) -> Result<Option<(i64, i64)>, Fault> {
     let text = line.text.trim_ascii();
-    if let Some(rest) = after(text, "#R") {
-        return Ok(pair(&rest.to_str_lossy()));
+    let place = |keyword| pair(&after_keyword(text, keyword)?.to_str_lossy());
+    if let Some(place) = place("P").or_else(|| place("R")) {
+        return Ok(Some(place));
     }
-    match after(text, "#P") {
-        Some([]) => Ok(Some((0, 0))),
-        Some(rest) if !rest[0].is_ascii_alphabetic() => {
-            let place = pair(&rest.to_str_lossy());
-            place.map(Some).ok_or_else(|| line.fault("expected #P X Y, each within 2^60"))
-        }
-        _ => Ok(None),
+    let Some(rest) = after(text, "#P") else { return Ok(None) };
+    // `#P30 gun` and `#Puffer` are comments.
+    let (numbers, words) =
+        rest.split_at(rest.iter().position(u8::is_ascii_alphabetic).unwrap_or(rest.len()));
+    match rest {
+        [] => Ok(Some((0, 0))),
+        _ if !words.is_empty() && pair(&numbers.to_str_lossy()).is_none() => Ok(None),
+        _ => Err(line.fault("expected #P X Y, each within 2^60")),
+    }
+}
+
+/// What follows `#` and `keyword`, with or without a space between those two.
+pub fn after_keyword<'a>(text: &'a [u8], keyword: &str) -> Option<&'a [u8]> {
+    after(text.trim_ascii().strip_prefix(b"#")?.trim_ascii_start(), keyword)
+}
+
+/// Refuses a line that would move the cells, in a format that has no way to do so.
+pub fn refuse_position(line: Line, format: &str) -> Result<(), Fault> {
+    match position(line)? {
+        None | Some((0, 0)) => Ok(()),
+        Some(_) => Err(line.fault(format!("{format} cannot have a position"))),
     }
 }
 
@@ -36,7 +53,7 @@ pub struct RuleLines {
     named: Option<RuleSpec>,
     /// By a comment that says nothing else, which counts if no such line follows.
     remarked: Option<(u64, String)>,
-    /// By a word in the middle of a comment.
+    /// By a word in the middle of a comment, or in words that spell no rule.
     mentioned: Option<(u64, String)>,
 }
 
@@ -44,13 +61,15 @@ pub struct RuleLines {
 /// name that is joined to its `#R` must look like a rule.
 pub fn rule_text(text: &[u8], rules: &Rules) -> Option<String> {
     let text = text.trim_ascii();
-    let rest = after(text, "#RULE").or_else(|| after(text, "#R"))?.to_str_lossy();
+    let rest = after_keyword(text, "RULE").or_else(|| after_keyword(text, "R"))?.to_str_lossy();
     let name = rest.trim_start_matches([' ', '\t', ':', '=']);
-    let is_rule = match name.len() < rest.len() {
-        true => pair(name).is_none(),
-        false => !name.contains(' ') && (name.contains('/') || rules.knows(name)),
+    let is_one_word = !name.contains(' ');
+    let is_rule = match (after(text, "#R").is_some(), name.len() < rest.len()) {
+        (true, true) => pair(name).is_none(),
+        (true, false) => is_one_word && (name.contains('/') || name.len() > 3 && rules.knows(name)),
+        (false, is_apart) => is_apart && name.contains('/') && rules.knows(name),
     };
-    (is_rule && !name.is_empty()).then(|| name.to_owned())
+    (is_rule && !name.is_empty()).then(|| rules.spelling(name).unwrap_or_else(|| name.to_owned()))
 }
 
 impl RuleLines {
@@ -66,13 +85,17 @@ impl RuleLines {
             .split_at_checked(2)
             .filter(|it| it.0.ends_with([' ', '\t']))
             .map_or(comment, |it| it.1.trim_start());
-        if let Some(rest) = after(comment.as_bytes(), "rule").map(ByteSlice::to_str_lossy) {
-            let name =
-                rest.trim_start_matches([' ', '\t', ':', '=']).trim_end_matches([' ', '\t', '.']);
-            let is_stated = rest.trim_start().starts_with([':', '=']) && !name.contains(' ');
-            if !name.is_empty() && (is_stated || rules.knows(name)) {
-                self.remark(line.number, name);
-                return Ok(false);
+        let (word, rest) =
+            comment.split_at(comment.find(|c: char| !c.is_alphabetic()).unwrap_or(comment.len()));
+        let name =
+            rest.trim_start_matches([' ', '\t', ':', '=']).trim_end_matches([' ', '\t', '.']);
+        if ["rule", "rules"].iter().any(|it| word.eq_ignore_ascii_case(it)) && !name.is_empty() {
+            let is_stated = word.len() == 4 && rest.trim_start().starts_with([':', '=']);
+            match rules.spelling(name) {
+                Some(name) => self.remark(line.number, &name),
+                None if is_stated && !name.contains(' ') => self.remark(line.number, name),
+                None if is_stated => self.mentioned = Some((line.number, name.to_owned())),
+                None => {}
             }
         }
         let mut words = comment.split(|c: char| !c.is_alphanumeric() && !"/-".contains(c));
@@ -102,6 +125,11 @@ impl RuleLines {
         Ok(())
     }
 
+    /// A note on a rule that no cells follow.
+    pub fn unused(&self) -> Option<Fault> {
+        self.remarked.as_ref().map(|(line, _)| Fault::at(*line, LATE_RULE))
+    }
+
     /// The rule of the frame, if it has one.
     pub fn finish(self, rules: &Rules, input: &mut Input) -> Result<Option<RuleSpec>, Fault> {
         match (self.named, self.remarked, self.mentioned) {
@@ -109,9 +137,7 @@ impl RuleLines {
             (_, Some((line, text)), _) => {
                 return rules.spec(&text).map(Some).map_err(|cause| Fault::at(line, cause));
             }
-            (.., Some((line, text)))
-                if rules.spec(&text).is_ok_and(|it| rules.is_unexpected(&it.rule)) =>
-            {
+            (.., Some((line, text))) if !rules.is_chosen() && !rules.is_life(&text) => {
                 let note = fault!("only a comment names {}, so Life is run", excerpt(text))
                     .with(Remedy::ChooseRule);
                 input.note(Fault::at(line, note));

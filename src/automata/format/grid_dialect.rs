@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 
 use super::grid_cells::{Alphabet, Grid, no_cell};
 use crate::automata::{Glyphs, Remedy};
+use crate::text::fields::is_missing;
 use crate::text::numerals::number;
 use crate::text::{Fault, Line, fault};
 
@@ -52,8 +53,10 @@ pub fn is_mostly_cells(text: &[u8], alphabet: &Alphabet) -> bool {
     let mark = b"\t;,".iter().find(|mark| text.contains(mark));
     let pieces = mark.map_or(Separator::Spaces, |&mark| Separator::Mark(mark)).cells(text);
     let pieces = pieces.map(|(_, piece)| piece).filter(|piece| !piece.is_empty() && *piece != b"#");
-    let cells =
-        pieces.clone().filter_map(glyph_of).filter(|&it| alphabet.reads(it).is_some()).count();
+    let is_cell = |piece: &&[u8]| {
+        glyph_of(piece).map_or(is_missing(piece), |glyph| alphabet.reads(glyph).is_some())
+    };
+    let cells = pieces.clone().filter(is_cell).count();
     cells > usize::from(mark.is_none()) && 2 * cells >= pieces.count() + usize::from(mark.is_none())
 }
 
@@ -110,7 +113,9 @@ impl Separator {
         let has_dead = glyphs.iter().flatten().any(|&glyph| alphabet.reads(glyph) == Some(false));
         let is_spaced = match marked {
             // Extra tabs may only align the cells, if dead ones are written out.
-            Some(Self::Mark(b'\t')) => has_dead && is_rectangle,
+            Some(Self::Mark(b'\t')) => {
+                has_dead && is_rectangle && texts().all(|text| !text.contains(&b','))
+            }
             Some(_) => false,
             None if are_numbers && (has_dead || cells(Self::Spaces).any(|cell| cell.len() > 1)) => {
                 true

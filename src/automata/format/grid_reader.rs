@@ -58,6 +58,7 @@ pub fn read(
         _ if lines.iter().all(|(_, text)| text.trim_ascii().is_empty())
             && named.dead != Some(' ') =>
         {
+            rule_lines.unused().into_iter().for_each(|note| input.note(note));
             return Ok(None);
         }
         _ if lines.is_empty() => return Ok(None),

@@ -19,8 +19,10 @@ pub const MARK: &str = "#Life 1.06";
 const LONGEST_LAST_STEP: i64 = 8;
 
 pub fn is_mark(text: &[u8]) -> bool {
-    after(text.trim_ascii(), "#LIFE")
-        .is_some_and(|version| version.trim_ascii().starts_with(b"1.0"))
+    directive::after_keyword(text, "LIFE").is_some_and(|version| match version.trim_ascii() {
+        b"1.05" | b"1.06" => true,
+        other => other.starts_with(b"1.0") && after(text.trim_ascii(), "#L").is_some(),
+    })
 }
 
 #[derive(Default)]
@@ -30,6 +32,8 @@ struct Pattern {
     words: Vec<Word>,
     /// Where the next row of a block starts.
     cursor: (i64, i64),
+    /// The `#P` line that has put the cursor elsewhere than at the origin.
+    moving_line: Option<u64>,
     line_count: usize,
 }
 
@@ -75,6 +79,7 @@ impl Pattern {
             text @ [b'#', ..] => {
                 if let Some(position) = directive::position(line)? {
                     self.cursor = position;
+                    self.moving_line = Some(line.number).filter(|_| position != (0, 0));
                 } else if !self.rule_lines.read(line, rules)?
                     && let Some(comment) = after(text, "#D").or(after(text, "#C"))
                 {
@@ -82,6 +87,9 @@ impl Pattern {
                 }
             }
             text @ [b'0'..=b'9' | b'+' | b'-', ..] => {
+                if let Some(line) = self.moving_line {
+                    return Err(Fault::at(line, "a list of coordinates cannot have a position"));
+                }
                 let point = directive::pair(&text.to_str_lossy());
                 if self.notes.line_count.is_some()
                     && !line.terminated

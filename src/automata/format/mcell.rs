@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::runs::{Dialect, Runs};
-use super::{Rules, after};
+use super::{Rules, after, directive};
 use crate::automata::{Cells, Frame, Remedy, RuleSpec, World};
 use crate::text::{Fault, Input, excerpt, fault};
 
@@ -48,7 +48,7 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
             "#RULE" | "#GOLLY" | "#GAME" | "#BOARD" | "#WRAP" => {
                 return Err(line.fault("this must come before the #L lines"));
             }
-            "#" => {}
+            "#" => directive::refuse_position(line, "an MCell file")?,
             _ => return Err(line.fault("expected a line that starts with a keyword, such as #L")),
         }
     }
@@ -71,16 +71,13 @@ fn keyword(text: &[u8]) -> (&'static str, &[u8]) {
 
 /// Our spelling of a rule that MCell calls `rule`, in the family `game`.
 fn translate(game: &str, rule: &str, rules: &Rules) -> Option<String> {
-    let name = rule.to_lowercase().replace('&', "and").replace("conway's", "");
-    let name: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
     let digits = |offset: u8| {
         let counts = rule.bytes().filter_map(|digit| digit.checked_sub(b'0' + offset));
         counts.filter(|&count| count <= 8).map(|count| char::from(b'0' + count)).collect::<String>()
     };
     match game {
-        _ if name.bytes().all(|byte| byte.is_ascii_alphabetic())
-            && !rule.contains('/')
-            && rules.knows(&name) =>
+        _ if !rule.contains(|c: char| c == '/' || c.is_ascii_digit())
+            && let Some(name) = rules.spelling(rule) =>
         {
             Some(name)
         }
@@ -127,7 +124,7 @@ impl Header {
                 "#WRAP" if matches!(value, b"0" | b"1") => header.wraps = value == b"1",
                 "#WRAP" => return Err(line.fault("#WRAP must be 0 or 1")),
                 "#L" | "" => break,
-                _ => {}
+                _ => directive::refuse_position(line, "an MCell file")?,
             }
             input.next_line()?;
         }
@@ -143,10 +140,13 @@ impl Header {
             Some((line, text)) => {
                 rules.spec(&text).map(Some).map_err(|cause| Fault::at(line, cause))
             }
-            None if KNOWN_GAMES.contains(&&*game.to_lowercase()) => Ok(None),
+            None if game.eq_ignore_ascii_case("life") => Ok(None),
             None => {
-                let cause = fault!("MCell's {} rules are not supported", excerpt(game))
-                    .with(Remedy::ChooseRule);
+                let cause = match KNOWN_GAMES.contains(&&*game.to_lowercase()) {
+                    true => fault!("no #RULE says which rule of {} this is", excerpt(game)),
+                    false => fault!("MCell's {} rules are not supported", excerpt(game)),
+                };
+                let cause = cause.with(Remedy::ChooseRule);
                 let rule = rules.instead(cause).map_err(|cause| Fault::at(game_line, cause))?;
                 Ok(Some(RuleSpec { rule, world: None }))
             }

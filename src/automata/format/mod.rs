@@ -7,6 +7,7 @@ mod embedded;
 mod grid_cells;
 mod grid_dialect;
 mod grid_header;
+mod grid_lists;
 mod grid_reader;
 pub mod grid_writer;
 mod lif;

@@ -10,8 +10,8 @@ use super::{
     point, rle_header, starts_with,
 };
 use crate::automata::{Frame, Generation, Rect, Remedy, Rule, World};
-use crate::text::fields::is_fence;
-use crate::text::{Fault, Input, Line, excerpt, fault};
+use crate::text::fields::{MOST_TITLE_LINES, is_fence};
+use crate::text::{Fault, Input, Line, excerpt, fault, plural};
 
 const MARK: &str = "#CXRLE";
 
@@ -56,7 +56,7 @@ pub fn find_next(
                 Some("this pattern is ignored: only a #CXRLE line starts another frame")
             }
             None if directive::rule_text(line.text, rules).is_some_and(|it| rules.knows(&it)) => {
-                Some("this rule is ignored: it must come before the cells")
+                Some(directive::LATE_RULE)
             }
             None => None,
         };
@@ -94,6 +94,12 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     }
     // Without the `!`, words below the pattern could pass for cells.
     body.first_odd_letter().filter(|_| !is_closed).map_or(Ok(()), Err)?;
+    if let Some((_, height)) = preamble.size.filter(|it| !is_closed && body.height() < it.1) {
+        let rows = plural(body.height(), "row");
+        let note =
+            fault!("the pattern ends without '!' after {rows} of {height}; is it cut short?");
+        input.note(Fault::at(input.lines_read(), note));
+    }
     let cells = body.into_cells(input.lines_read())?;
     let drawn = (world == World::INFINITE && preamble.position.is_none()).then(|| {
         let (bounds, (width, height)) = (cells.bounds(), preamble.size.unwrap_or_default());
@@ -104,6 +110,20 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
         start,
         Frame { generation, seed: preamble.notes.seed, cells, drawn, ..Frame::empty(rule, world) },
     ))
+}
+
+/// Whether only titles, such as a forum's `Code: Select all`, stand between here and a header.
+fn reaches_header(input: &mut Input) -> Result<bool, Fault> {
+    let last = input.lines_read() + MOST_TITLE_LINES;
+    while let Some(line) = input.next_line()?.filter(|line| line.number <= last) {
+        if rle_header::is_in(line.text) || starts_frame(line.text) {
+            return Ok(true);
+        }
+        if line.text.contains(&b'$') || line.text.trim_ascii().ends_with(b"!") {
+            break;
+        }
+    }
+    Ok(false)
 }
 
 /// The comments and the header line.
@@ -140,7 +160,10 @@ impl Preamble {
             } else if let Some([b'=', name @ ..]) = after(text, "rule").map(<[u8]>::trim_ascii) {
                 rule_lines.name(&name.to_str_lossy(), rules).map_err(wrong)?;
             } else if !text.is_empty() && !is_fence(text) {
-                break;
+                if preamble.size.is_some() || !input.look_ahead(reaches_header)? {
+                    break;
+                }
+                input.peek_line()?.map(|title| rule_lines.read(title, rules)).transpose()?;
             }
             input.next_line()?;
         }

@@ -28,9 +28,22 @@ impl<'a> Rules<'a> {
         self.library.rule(Library::split(text).0).is_ok()
     }
 
-    /// Whether a frame that names no rule is not run by `rule`, and not by the user's choice.
-    pub(super) fn is_unexpected(&self, rule: &Rule) -> bool {
-        self.chosen.is_none() && *rule != Rule::life()
+    /// How we spell a rule that people write as `Day & Night`, `B36 / S23` or `HighLife (23/36)`.
+    pub(super) fn spelling(&self, text: &str) -> Option<String> {
+        let spell = |text: &str| {
+            let name = text.to_lowercase().replace('&', "and").replace(['\'', '’', ' '], "");
+            let name = name.trim_start_matches("conways").trim_start_matches("gameof");
+            let name = if matches!(name, "" | "conway") { "life" } else { name };
+            let spellings = [text.to_owned(), text.replace(' ', ""), name.to_owned()];
+            spellings.into_iter().find(|it| it.len() > 1 && self.knows(it))
+        };
+        let parts = text.split(['(', ')']).map(str::trim).filter(|part| !part.is_empty());
+        // Notation is more exact than the name beside it.
+        parts.filter_map(spell).min_by_key(|spelling| !spelling.contains('/'))
+    }
+
+    pub(super) fn is_life(&self, text: &str) -> bool {
+        self.library.rule(Library::split(text).0).is_ok_and(|rule| rule == Rule::life())
     }
 
     pub(super) fn is_chosen(&self) -> bool {

@@ -24,6 +24,7 @@ pub struct Runs<'a> {
     world: World,
     habitat: Rect,
     left: i64,
+    top: i64,
     x: i64,
     y: i64,
     /// A count and a prefix that have yet to meet their letter, perhaps on the next line.
@@ -54,6 +55,7 @@ impl<'a> Runs<'a> {
             world,
             habitat,
             left,
+            top: y,
             x: left,
             y,
             count: None,
@@ -73,6 +75,11 @@ impl<'a> Runs<'a> {
     /// The fault that there is if no letter but `o` may be a live cell.
     pub fn first_odd_letter(&self) -> Option<Fault> {
         self.odd_letter.clone()
+    }
+
+    /// How many rows have been begun.
+    pub fn height(&self) -> i64 {
+        self.y - self.top + i64::from(self.x > self.left)
     }
 
     /// Whether the text so far stops in the middle of a run.
@@ -105,10 +112,13 @@ impl<'a> Runs<'a> {
         let first_prefix = if is_rle { b'p' } else { b'a' };
         let length = self.count.unwrap_or(1).max(1);
         self.row.empty_into(&mut self.cells).map_err(|error| error.at(line.number))?;
-        // Collections mark some live cells with other letters. Capitals could be higher states.
+        // Collections mark some live cells with other letters. Capitals could be higher states,
+        // and a line without the end of a row could be a word.
         let is_odd_letter = is_rle
             && self.rule.state_count == 2
-            && matches!(byte, b'a' | b'c'..=b'n' | b'p'..=b'z' | b'O' | b'X')
+            && (matches!(byte, b'x'..=b'z' | b'O' | b'X')
+                || matches!(byte, b'a' | b'c'..=b'n' | b'p'..=b'w')
+                    && line.text.rfind_byteset("$!").is_some())
             && !(byte.is_ascii_lowercase()
                 && line.text.get(offset + 1).is_some_and(u8::is_ascii_uppercase));
         match byte {

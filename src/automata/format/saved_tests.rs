@@ -41,6 +41,12 @@ fn cells_may_have_separators() {
             "[[0. 0. 0. 0.]\n [0. 1. 1. 0.]\n [1. 0. 0. 0.]]",
             "array([[0, 0, 0, 0],\n       [0, 1, 1, 0],\n       [1, 0, 0, 0]])",
             "[[0,0,0,0],[0,1,1,0],[1,0,0,0]]",
+            "[\n [\n  0,\n  0,\n  0,\n  0\n ],\n [\n  0,\n  1,\n  1,\n  0\n ],\n [\n  1,\n  0,\n  0,\n  0\n ]\n]",
+            "array([[0, 0, 0,\n        0],\n       [0, 1, 1,\n        0],\n       [1, 0, 0,\n        0]], dtype=int8)",
+            "[ ][ ][ ][ ]\n[ ][x][x][ ]\n[x][ ][ ][ ]",
+            "0,0\t0,0\t0,0\t0,0\n0,0\t1,0\t1,0\t0,0\n1,0\t0,0\t0,0\t0,0",
+            ",0,1,2,3\n0,0,0,0,0\n1,0,1,1,0\n2,1,0,0,0",
+            "0,1,2,3\n0,0,0,0\n0,1,1,0\n1,0,0,0",
             "[\n  [0, 0, 0, 0],\n  [0, 1, 1, 0],\n  [1, 0, 0, 0]\n]",
             "FALSE,FALSE,FALSE,FALSE\nFALSE,TRUE,TRUE,FALSE\nTRUE,FALSE,FALSE,FALSE",
             "    ....\n    .xx.\n    x...",
@@ -60,6 +66,8 @@ fn words_and_a_size_may_stand_round_a_grid() {
         "....\n.xx.\nx...",
         &[
             "# a boat\n....\n.xx.\nx...\n# the end",
+            "#####\n# a boat\n#O\n#\n....\n.xx.\nx...\n#",
+            "# rules\n#rules\n# Rules: none to speak of\n---- boat ----\n....\n.xx.\nx...",
             "// box\n\n....\n.xx.\nx...",
             "Hello, world!\n....\n.xx.\nx...",
             "Generation 1:\n3 4\n....\n.**.\n*...",
@@ -95,7 +103,13 @@ fn a_doubtful_grid_is_refused() {
         ("#..y#\n#...#", "1:4: 'y' is not a cell"),
         ("....\nsecond grid\n.xx.", "2:1: 's' is not a cell"),
         ("just words", "1:1: 'j' is not a cell"),
-        ("[[0 1 0\n  1 0]]", "'[' is not a cell"),
+        ("[[0,1,0],\n[0,0,1],", "2: the pattern stops before its end"),
+        ("[[0 1 ... 1 0]\n [0 1 ... 1 0]]", "1: '...' stands for"),
+        ("[[[0,1],[1,0]]]", "1:3: '[' is not a cell"),
+        ("NA,1,NA\n0,1,0", "1:1: 'NA' is not a cell"),
+        (".O. # top row\n..O\nOOO", "1:"),
+        ("Glider: .O.\n..O\nOOO", "1: this line has both words and a row"),
+        ("#l#.\n.##.", "1:2: 'l' is not a cell"),
         ("#P 3 4\nx.x", "can have a position"),
     ]);
 }
@@ -147,6 +161,12 @@ fn a_rule_is_obeyed_in_any_spacing() {
         "! generation = 0 rule = B2/S\nxx",
         "# rule B2/S\nxx",
         "rule: Seeds\nxx",
+        "!Rules: B2 / S\nOO",
+        "!Rule: Seeds (/2)\nOO",
+        "!Rule: B2/S (an exploding one)\nOO",
+        "# r /2\n#P30 gun\nx = 2, y = 1\n2o!",
+        "Code: Select all\nx = 2, y = 1, rule = B2/S\n2o!",
+        "# Life 1.06\n#R /2\n0 0\n1 0",
     ] {
         let frame = read(text.as_bytes()).unwrap_or_else(|fault| panic!("{text}: {fault}"));
         assert_eq!(
@@ -158,6 +178,18 @@ fn a_rule_is_obeyed_in_any_spacing() {
 }
 
 #[test]
+fn a_rule_may_be_named_as_people_say_it() {
+    for (name, rule) in [
+        ("Day & Night", "B3678/S34678"),
+        ("HighLife (23/36)", "B36/S23"),
+        ("Conway", "B3/S23"),
+        ("Conway's Game of Life", "B3/S23"),
+    ] {
+        assert_eq!(read(format!("!Rule: {name}\nOO").as_bytes()).unwrap().rule.name, rule);
+    }
+}
+
+#[test]
 fn a_position_is_obeyed_in_any_spacing() {
     for text in [
         "#CXRLE Pos = -3, 4 Gen = 0\nx = 2, y = 1\n2o!",
@@ -165,6 +197,7 @@ fn a_position_is_obeyed_in_any_spacing() {
         "#P-3\t4\nx = 2, y = 1\n2o!",
         "#Life 1.05\n#P-3 4\n**",
         "#p -3,4\nOO",
+        "#Life 1.05\n# P -3 4\n**",
         "! origin=-3,4\nOO",
     ] {
         let cells = read(text.as_bytes()).unwrap_or_else(|fault| panic!("{text}: {fault}")).cells;
@@ -187,6 +220,11 @@ fn what_cannot_be_obeyed_is_refused() {
         ("#rB9/S\nx = 2, y = 1\n2o!", "1: "),
         ("!Rule: Unheard\nOO", "1: unknown rule"),
         ("#Life 1.05\n#P1\n**", "expected #P X Y"),
+        ("#Life 1.06\n#P 1 1\n0 0", "2: a list of coordinates cannot have a position"),
+        ("#MCell 4\n#P 1 1\n#L A", "2: an MCell file cannot have a position"),
+        ("#MCell 4\n#GAME Generations\n#L A", "2: no #RULE says"),
+        ("glider\nbo$2bo$3o!", "1:1: 'g' is not in the RLE"),
+        ("x = 3, y = 3\nglider\nbo$2bo$3o!", "2:1: 'g' is not in the RLE"),
         ("x = 3, y = 1\n3o\nend", "3:1: 'e' is not in the RLE"),
         ("x = 3, y = 1\npA2o!", "'p' is not in the RLE"),
         ("x = 3, y = 1\nABA!", "state 2"),

@@ -10,13 +10,15 @@ use super::quantity::Scale;
 use super::record::Values;
 use super::{Kind, LONGEST_LINE, LONGEST_NAME, MOST_QUANTITIES, Record, row};
 use crate::text::fields::{
-    MOST_TITLE_LINES, Separator, is_empty_row, is_fence, is_rule, names_a_total,
+    MOST_TITLE_LINES, Separator, is_empty_row, is_fence, is_missing, is_rule, names_a_total,
 };
 use crate::text::numerals::Convention;
-use crate::text::{Fault, Line, excerpt};
+use crate::text::{Fault, Input, Line, excerpt};
 
 /// Rows that sum up the others, but could be meant to fly.
 const AVERAGES: [&str; 5] = ["average", "mean", "median", "gemiddeld", "gemiddelde"];
+
+const MOST_LINES_FORESEEN: u64 = 200;
 
 type Row<'a> = (Separator, row::Fields<'a>, Columns);
 
@@ -153,7 +155,9 @@ impl Form {
         self.hear(line, scales.map(|(factor, unit)| Some(Statement::Unit(factor, unit?))));
         self.notes.extend(notes.into_iter().map(|note| Fault::at(line, note)));
         (self.header, self.separator, self.doubt) = (Some(columns), None, None);
-        self.convention = Convention::default();
+        if self.has_rows {
+            self.convention = Convention::default();
+        }
     }
 
     fn apply_what_was_said(&mut self) -> Result<(), Fault> {
@@ -231,6 +235,31 @@ impl Form {
         Ok(row)
     }
 
+    /// Takes note of how a row writes its numbers.
+    pub fn learn(&mut self, fields: &[Cow<[u8]>], columns: Columns) {
+        for (position, quantity) in columns.values.into_iter().zip(self.kind.quantities) {
+            position
+                .into_iter()
+                .for_each(|at| self.convention.learn(quantity.split(&fields[at]).0));
+        }
+    }
+
+    /// Learns from the first rows how their numbers are written, so that `1,898` is read alike
+    /// above and below `0.642`.
+    pub fn foresee<R: Record>(&mut self, ahead: &mut Input) -> Result<(), Fault> {
+        let mut form = self.clone();
+        while let Some(line) = ahead.next_line()?.filter(|it| it.number <= MOST_LINES_FORESEEN) {
+            let had_rows = form.has_rows;
+            // A fault is met again when the line is read for good.
+            let _ = form.read::<R>(line);
+            if had_rows && form.separator.is_none() {
+                break;
+            }
+            self.convention = form.convention;
+        }
+        Ok(())
+    }
+
     /// `line_of` says where the field at a position stands. None for a row that is left out.
     pub fn record<R: Record>(
         &mut self,
@@ -265,20 +294,23 @@ impl Form {
             ));
         }
         self.apply_what_was_said()?;
+        self.learn(fields, columns);
         let quantities = columns.values.into_iter().zip(self.kind.quantities).enumerate();
         let present =
             quantities.filter_map(|(at, (position, quantity))| Some((at, position?, quantity)));
-        present
-            .clone()
-            .for_each(|(_, position, it)| self.convention.learn(it.split(&fields[position]).0));
         let convention = if self.kind.has_thousands {
             self.convention.with_thousands()
         } else {
             self.convention
         };
         let mut values = Values::default();
-        for (at, position, quantity) in present.filter(|it| it.0 < 2 || !fields[it.1].is_empty()) {
-            let value = quantity.value(&fields[position], self.scales[at], &convention);
+        for (at, position, quantity) in present.filter(|it| it.0 < 2 || !is_missing(&fields[it.1]))
+        {
+            let value = columns.unit_in_row(at, fields, self.kind).and_then(|unit| {
+                let Scale { unit: usual, factor } = self.scales[at];
+                let scale = Scale { unit: unit.map_or(usual, |it| it.size_or(usual)), factor };
+                quantity.value(&fields[position], scale, &convention)
+            });
             values[at] = Some(value.map_err(|cause| Fault::at(line_of(position), cause))?);
         }
         let record = R::new(name.to_vec().into(), values);

@@ -27,6 +27,8 @@ pub struct Columns {
     pub name: usize,
     /// The position of each quantity that is there.
     pub values: [Option<usize>; MOST_QUANTITIES],
+    /// The position of a column that may hold its unit, row by row.
+    pub units: [Option<usize>; MOST_QUANTITIES],
 }
 
 pub struct Header {
@@ -50,6 +52,44 @@ impl Columns {
             count,
             name: 0,
             values: std::array::from_fn(|at| Some(at + 1).filter(|&it| it < count)),
+            units: [None; MOST_QUANTITIES],
+        }
+    }
+
+    /// A column `speed unit` is that of the speed. One that is just called `unit` is that of the
+    /// column before it, or of a required quantity if it fits that.
+    fn find_units(&mut self, titles: &[Title], kind: &Kind) {
+        for (at, title) in titles.iter().enumerate().skip(1) {
+            let Some(owner) = title.owner_of_units() else { continue };
+            let before = self.values.iter().position(|it| *it == Some(at - 1));
+            for (index, quantity) in kind.quantities.iter().enumerate() {
+                let is_owner = match before {
+                    _ if !owner.is_empty() => owner.naming(quantity).is_some_and(|it| it.is_exact),
+                    Some(before) => index == before || index < 2 && self.units[index].is_none(),
+                    None => index < 2 && at - 1 == self.name,
+                };
+                if is_owner {
+                    self.units[index] = Some(at);
+                }
+            }
+        }
+    }
+
+    /// The unit that a row gives for a quantity in a column of units.
+    pub fn unit_in_row(
+        &self,
+        index: usize,
+        fields: &[Cow<[u8]>],
+        kind: &Kind,
+    ) -> Result<Option<Unit>, Fault> {
+        let Some(at) = self.units[index].filter(|&at| !fields[at].is_empty()) else {
+            return Ok(None);
+        };
+        let text = fields[at].to_str_lossy();
+        let mut owners = kind.quantities.iter().zip(self.units).filter(|it| it.1 == Some(at));
+        match kind.quantities[index].unit(&text) {
+            Err(_) if owners.any(|(other, _)| other.unit(&text).is_ok()) => Ok(None),
+            unit => unit.map(Some),
         }
     }
 
@@ -141,7 +181,7 @@ impl Header {
             return Ok(None);
         }
 
-        let columns = Columns { count: titles.len(), name: 0, values: [None; MOST_QUANTITIES] };
+        let columns = Columns { count: titles.len(), ..Columns::usual(0) };
         let mut header =
             Self { columns, scales: [(1.0, None); MOST_QUANTITIES], notes: Vec::new() };
         for (index, (candidates, quantity)) in candidates.iter().zip(kind.quantities).enumerate() {
@@ -173,9 +213,14 @@ impl Header {
                 }
             }
         }
-        let is_free = |at: &usize| !header.columns.values.contains(&Some(*at));
-        let name = name.map(|(_, at)| at).or_else(|| (0..titles.len()).find(is_free));
+        let free = (0..titles.len()).filter(|&at| !header.columns.values.contains(&Some(at)));
+        let name = name.map(|(_, at)| at).or_else(|| {
+            free.min_by_key(|&at| {
+                (titles[at].is_index() || Some(at) > header.columns.values[0], at)
+            })
+        });
         header.columns.name = name.ok_or("the header has no column 'name'")?;
+        header.columns.find_units(&titles, kind);
         Ok(Some(header))
     }
 }

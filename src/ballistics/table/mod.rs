@@ -56,6 +56,8 @@ impl<R: Record> Table<R> {
                 self.input.look_ahead(|ahead| turned::detect(ahead, R::KIND))?
         {
             self.read_turned(separator)?;
+        } else if self.input.lines_read() == 0 && !R::KIND.is_streamed {
+            self.input.look_ahead(|ahead| self.form.foresee::<R>(ahead))?;
         }
         let record =
             self.turned.pop_front().map_or_else(|| self.next_row(wait), |it| Ok(Some(it)))?;
@@ -65,7 +67,8 @@ impl<R: Record> Table<R> {
 
     fn next_row(&mut self, wait: Wait) -> Result<Option<R>, Fault> {
         // Lines that are put back must leave no trace.
-        let mut form = self.form.clone();
+        let before = (wait == Wait::No).then(|| self.form.clone());
+        let form = &mut self.form;
         let record = self.input.attempt(wait, |input| {
             while let Some(line) = input.next_line()? {
                 if let Some(record) = form.read(line)? {
@@ -74,8 +77,8 @@ impl<R: Record> Table<R> {
             }
             form.finish().map(|()| None)
         })?;
-        if record.is_some() || wait == Wait::Yes {
-            self.form = form;
+        if let Some(before) = before.filter(|_| record.is_none()) {
+            self.form = before;
         }
         Ok(record)
     }
@@ -93,6 +96,8 @@ impl<R: Record> Table<R> {
         let header = header.map_err(|cause| Fault::at(line, cause))?;
         let columns = header.columns;
         self.form.begin(line, header);
+        let rows: Vec<_> = rows.collect();
+        rows.iter().for_each(|(_, fields)| self.form.learn(fields, columns));
         for (lines, fields) in rows {
             self.turned
                 .extend(self.form.record::<R>(&fields, columns, |position| lines[position])?);

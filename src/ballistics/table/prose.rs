@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::quantity::Quantity;
+use super::title::QUALIFIERS;
 use super::unit::{Dimension, Unit};
 use super::{Kind, MOST_QUANTITIES};
 use crate::text::numerals::number;
@@ -71,10 +72,47 @@ pub fn statements(line: &[u8], kind: &Kind) -> [Option<Statement>; MOST_QUANTITI
         text.split_whitespace().map(|it| it.trim_matches(['.', '"', '*'])).collect();
     std::array::from_fn(|index| {
         let quantity = kind.quantities.get(index)?;
-        let named = (0..words.len()).find_map(|at| after_name(&words[at..], quantity));
+        let named = (0..words.len()).filter_map(|at| {
+            let statement = after_name(&words[at..], quantity)?;
+            match statement {
+                _ if at == 0 || may_lead_name(words[at - 1], kind) => Some(statement),
+                Statement::Unit(_, unit) => {
+                    let words = excerpt(words[at - 1..=at].join(" "));
+                    Some(Statement::Hint(format!("the unit of {words}"), Some(unit.size_or(1.0))))
+                }
+                _ => None,
+            }
+        });
         // A unit without a name is only taken for one of the two required quantities.
-        named.or_else(|| without_name(&words, quantity, kind).filter(|_| index < 2))
+        let statement = (named.min_by_key(|it| matches!(it, Statement::Hint(..))))
+            .or_else(|| without_name(&words, quantity, kind).filter(|_| index < 2))?;
+        Some(match (conversion(&words, quantity), statement) {
+            (Some((words, size)), Statement::Hint(..)) => Statement::Hint(words, Some(size)),
+            (Some((words, _)), _) => Statement::Hint(words, None),
+            (None, statement) => statement,
+        })
     })
+}
+
+/// Whether a name after this word is still that of our quantity, as it is not in `wind speed`.
+fn may_lead_name(word: &str, kind: &Kind) -> bool {
+    [&FILLERS[..], &DETERMINERS, &QUALIFIERS, &["its", "their", "with", "hun", "met"]]
+        .iter()
+        .any(|list| list.contains(&word))
+        || !word.contains(char::is_alphabetic)
+        || kind.is_unit(word)
+}
+
+/// The new unit and its size, in a line such as `was in mph, now km/h`. Neither unit is obeyed.
+fn conversion(words: &[&str], quantity: &Quantity) -> Option<(String, f64)> {
+    (0..words.len())
+        .filter(|&at| ["now", "to", "into", "nu", "naar"].contains(&words[at]))
+        .find_map(|at| {
+            let rest = &words[at + 1..];
+            let rest = rest.strip_prefix(&["in"]).unwrap_or(rest);
+            let (unit, length) = leading_unit(rest, quantity).filter(|it| it.0.is_named())?;
+            Some((excerpt(rest[..length].join(" ")), unit.size_or(1.0)))
+        })
 }
 
 /// The longest run of words at the start that is a unit, and its length.
@@ -114,6 +152,7 @@ fn after_name(words: &[&str], quantity: &Quantity) -> Option<Statement> {
         lead.last().is_some_and(|it| ["in", "of"].contains(it)) && lead.contains(&"in");
     match phrase[..] {
         [] => None,
+        [first, _, ..] if number(first.as_bytes()).is_some() => None,
         _ if !(is_bracketed || is_after_in || has_ratio && lead.contains(&":")) => None,
         [first, ..]
             if has_ratio

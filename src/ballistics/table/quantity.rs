@@ -1,8 +1,11 @@
 //! What a column can hold: its names, its usual unit and its valid values.
 
+use std::borrow::Cow;
 use std::f64::consts::PI;
+use std::sync::LazyLock;
 
 use bstr::ByteSlice;
+use regex::bytes::Regex;
 
 use super::unit::{Dimension, Unit};
 use crate::text::numerals::{Convention, number};
@@ -66,7 +69,7 @@ pub const MASS: Quantity = Quantity {
 };
 
 const RADII: &[&str] = &["radius", "radii", "straal"];
-const DIAMETERS: &[&str] = &["diameter", "doorsnede", "middellijn"];
+const DIAMETERS: &[&str] = &["diameter", "diam", "doorsnede", "middellijn"];
 
 pub const RADIUS: Quantity = Quantity {
     names: RADII,
@@ -160,6 +163,17 @@ fn is_plain(field: &[u8]) -> bool {
     )
 }
 
+/// A field without its footnotes and margins of error, as in `6371[3]` and `90 ± 2`.
+pub fn without_remarks(field: &[u8]) -> Cow<'_, [u8]> {
+    static REMARK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\[[0-9][0-9]?\]| *(±|\+/-) *[0-9.,]+").expect("the pattern is fixed")
+    });
+    match field.find_byteset(b"[+\xb1") {
+        Some(_) => REMARK.replace_all(field, b""),
+        None => field.into(),
+    }
+}
+
 impl Quantity {
     pub fn name(&self) -> &'static str {
         self.names[0]
@@ -209,6 +223,7 @@ impl Quantity {
             return Ok((field, None));
         }
         let (name, (digits, rest)) = (self.name(), self.split(field));
+        let rest = without_remarks(rest);
         let unit = (!rest.is_empty()).then(|| self.unit(&rest.to_str_lossy())).transpose();
         let goes_on = matches!(rest.trim_ascii(), [b'.' | b',' | b'-' | b'0'..=b'9', ..]);
         match number(digits) {

@@ -33,7 +33,12 @@ pub fn split<'a>(
             columns = Columns::usual(fields.len());
         }
     }
-    let Columns { count, name, values } = columns;
+    let Columns { count, name, values, .. } = columns;
+    // R numbers the rows, in quotes and under no title.
+    let is_numbered = || fields[0].iter().all(u8::is_ascii_digit) && text.starts_with(b"\"");
+    if header.is_some() && fields.len() == count + 1 && !fields[count].is_empty() && is_numbered() {
+        fields.remove(0);
+    }
     while fields.len() > count && fields.pop_if(|field| field.is_empty()).is_some() {}
     if fields.len() > count && separator == Separator::Mark(b'\t') {
         fields.retain(|field| !field.is_empty());

@@ -57,6 +57,18 @@ fn every_way_to_save_a_bird_gives_the_same_bird() {
         "```csv\nname     speed  angle\n-------  -----  -----\nBig Hen  90     22.5\n```",
         "\tBig Hen\nspeed (m/s)\t25\nangle\t22.5",
         "Big Hen,90,22.5\nTotal,90,",
+        "# wind speed (knots): 4\nBig Hen,90,22.5",
+        "# wind speed in knots, launch speed in m/s\nBig Hen,25,22.5",
+        "# original speeds were in mph\nBig Hen,90,22.5",
+        "# speed was in mph, now km/h\nBig Hen,90,22.5",
+        "# speed: 25 m/s is typical\nBig Hen,90,22.5",
+        "name,speed,unit,angle\nBig Hen,25,m/s,22.5",
+        "name,speed,angle,unit\nBig Hen,25,22.5,m/s",
+        "name,speed,angle,speed_unit,angle_unit\nBig Hen,25,22.5,m/s,deg",
+        "id,species,speed,angle\n1,Big Hen,90,22.5",
+        "\"name\" \"speed\" \"angle\"\n\"1\" \"Big Hen\" 90 22.5",
+        "name,speed_sd,speed_mean,angle,mass\nBig Hen,3,90,22.5,NA",
+        "name,speed_max,speed_avg,angle\nBig Hen,99,90 ± 2,22.5[1]",
     ] {
         let birds: Vec<Bird> = read(text).unwrap_or_else(|cause| panic!("{text}: {cause}"));
         let [Bird { name, speed, angle, .. }] = &birds[..] else { panic!("{text}: {birds:?}") };
@@ -104,6 +116,7 @@ fn what_is_doubtful_is_an_error() {
         ("\tA\tB\nspeed\t1\t2\nangle\t3\tsteep", "3: the angle 'steep'"),
         ("# name, speed, elevation\nA,1,1", "no column 'angle'"),
         ("name,speed (m/s) x 10,angle\nA,1,1", "unknown unit"),
+        ("name,speed,unit,angle\nA,1,mach,1", "2: unknown unit 'mach'"),
         ("A\t1", "has 2 fields"),
         ("A,93,6,34,6", "has 5 fields"),
         ("A 1.5 93.6 34.6", "has 4 fields"),
@@ -117,6 +130,10 @@ fn what_is_doubtful_is_an_error() {
     }
     assert!(read::<Planet>("# name, mass, moons\nA,1,1").unwrap_err().contains("radius"));
     assert!(read::<Planet>("# naam\tsnelheid\thoek\nKip\t1\t1").unwrap_err().contains("mass"));
+    for title in ["D (km)", "Size (km)", "Circumference (km)"] {
+        let error = read::<Planet>(&format!("name,mass,{title}\nA,1,1")).unwrap_err();
+        assert!(error.contains("no column 'radius'"), "{title}: {error}");
+    }
     assert!(read::<Planet>("A\t0\t1").unwrap_err().contains("mass"));
     assert!(read::<Planet>("name,mass (M⊕),radius\nA,1,1").unwrap_err().contains("unknown unit"));
 }
@@ -180,6 +197,8 @@ fn every_way_to_publish_planets_gives_the_same_planets() {
         "| | Earth | Mars |\n|---|---|---|\n| **Mass** (10<sup>24</sup> kg) | 5.97 | 0.642 |\n| Diameter (km) | 12,756 | 6,792 |",
         "| Planet | Mass (kg) | Mean radius (m) |\n|-|-|-|\n| Earth | 5.97 × 10²⁴ | 6.378 x 10^6 |\n| Mars | $6.42\\times10^{23}$ | 3.396*10**6 |",
         "ID,NAME,MASS_10_EXP_24_KG,EQUATORIAL_RADIUS_KM,CORE_RADIUS_KM,MEAN_RADIUS_KM,DIAMETER_KM\n3,Earth,5.97,1,1,6378,1\n4,Mars,0.642,1,1,3396,1",
+        "name,mass (10^21 kg),diam_km\nEarth,\"5,970\",12756\nMars,642.0,6792",
+        "name,mass,Equatorial radius,Volumetric mean radius[2] (km)\nEarth,5.97e24,1,6378[3]\nMars,6.42e23,1,3396",
         "planet,planetMass,meanRadius\nEarth,5.97e24,6378\nMars,6.42e23,3396",
         "planet mass/10^24kg radius/km\nEarth 5.97 6378\nMars 0.642 3396",
         "planet;massa;straal\n;10^24 kg;km\nEarth;5,97;6.378\nMars;0,642;3.396",

@@ -2,14 +2,14 @@
 
 use bstr::ByteSlice;
 
-use super::quantity::Quantity;
+use super::quantity::{Quantity, without_remarks};
 use super::unit::Unit;
 use crate::text::Fault;
 
 const NAME_TITLES: [&str; 6] = ["name", "naam", "bird", "vogel", "planet", "planeet"];
 
-/// Words that may stand before a title without changing its meaning.
-pub const QUALIFIERS: [&str; 13] = [
+/// Words that may stand beside a name without changing its meaning.
+pub const QUALIFIERS: [&str; 16] = [
     "mean",
     "average",
     "avg",
@@ -23,6 +23,9 @@ pub const QUALIFIERS: [&str; 13] = [
     "bird",
     "planet",
     "planetary",
+    "top",
+    "max",
+    "maximum",
 ];
 
 /// These are names of a quantity only with a unit, or with nothing after them: `air pressure` is
@@ -48,7 +51,7 @@ pub struct Naming {
 impl Title {
     pub fn new(field: &[u8]) -> Self {
         let (mut text, mut previous, mut is_in_brackets) = (String::new(), ' ', false);
-        for character in field.chars() {
+        for character in without_remarks(field).chars() {
             is_in_brackets |= "([（".contains(character);
             if !is_in_brackets && previous.is_lowercase() && character.is_uppercase() {
                 text.push(' ');
@@ -74,16 +77,29 @@ impl Title {
         }
     }
 
+    /// Whether it heads a column that only counts the rows.
+    pub fn is_index(&self) -> bool {
+        ["", "#", "id", "nr", "no", "index", "row", "unnamed: 0"].contains(&&*self.text)
+    }
+
+    /// For a title such as `speed unit`, the title of what the units are of.
+    pub fn owner_of_units(&self) -> Option<Self> {
+        let words = ["unit", "units", "eenheid"];
+        let rest = words.iter().find_map(|word| self.text.strip_suffix(word))?;
+        (rest.is_empty() || rest.ends_with(' ')).then(|| Self { text: rest.trim().to_owned() })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
     pub fn naming(&self, quantity: &Quantity) -> Option<Naming> {
-        let (mut text, mut rank) = (&*self.text, 0);
-        while let Some((word, rest)) = text.split_once([' ', '-'])
-            && let Some(position) = QUALIFIERS.iter().position(|it| *it == word)
-        {
-            (text, rank) = (rest.trim_start(), rank + 1 + position);
-        }
-        let (factor, rest) = quantity.after_name(text)?;
+        let mut rank = None;
+        let text = without_qualifiers(&self.text, &mut rank);
+        let (factor, rest) =
+            quantity.after_name(text).filter(|_| self.owner_of_units().is_none())?;
         let name = &text[..text.len() - rest.len()];
-        let rest = rest.trim_matches([' ', ':', '*']);
+        let rest = without_qualifiers(rest.trim_matches([' ', ':', '*']), &mut rank);
         let (words, brackets) = rest.split_at(rest.find(['(', '[']).unwrap_or(rest.len()));
         let (bracketed, after) = brackets.split_once([')', ']']).unwrap_or((brackets, ""));
         // A number outside the brackets may be a factor, so it must be understood too.
@@ -99,13 +115,26 @@ impl Title {
             && VAGUE_NAMES.iter().any(|it| name == *it || name.starts_with("atmos"));
         let is_other = is_vague
             && (!is_exact && unit.is_err() || name.starts_with("atmos") && rest.is_empty());
-        let rank = rank + if factor == 1.0 { 0 } else { 1000 };
+        let rank = rank.map_or(0, |it| it + 1) + if factor == 1.0 { 0 } else { 1000 };
         (!is_other).then_some(Naming { is_exact, factor, rank, unit })
     }
 
-    /// The unit in brackets, or after the first word, if it is one of `quantity`.
+    /// The unit in brackets, or after the first word, if it is one of `quantity`. A length could
+    /// as well be a diameter, so its title must start as `radius` does in most languages.
     pub fn unit_of(&self, quantity: &Quantity) -> Option<Unit> {
+        if !quantity.stand_in.0.is_empty() && !self.text.starts_with('r') {
+            return None;
+        }
         let start = self.text.find(['(', '[']).or(self.text.find([' ', '/']))?;
         quantity.unit(&self.text[start..]).ok().filter(|unit| unit.is_named())
+    }
+}
+
+/// `text` after its leading qualifiers. `rank` becomes the place of the best in their list.
+fn without_qualifiers<'a>(mut text: &'a str, rank: &mut Option<usize>) -> &'a str {
+    loop {
+        let (word, rest) = text.split_once([' ', '-']).unwrap_or((text, ""));
+        let Some(place) = QUALIFIERS.iter().position(|it| *it == word) else { return text };
+        (text, *rank) = (rest.trim_start(), Some(rank.map_or(place, |best| best.min(place))));
     }
 }

@@ -44,8 +44,7 @@ impl PlotArgs {
     fn read(&self, layout: Layout, input: &mut Input) -> Result<Flights, Fault> {
         require!(
             !self.experiment.changes_physics() && self.sampling.is_usual(),
-            "{} holds flights that are already computed; give those options to 'birds fly'",
-            input.name()
+            "these flights are already computed; give those options to 'birds fly'"
         );
         let mut choices = self.experiment.choices();
         let flights = layout.read(input, &mut choices)?;

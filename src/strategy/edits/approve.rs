@@ -52,9 +52,12 @@ pub fn includes(genres: &[u8], wanted: &str) -> bool {
     const SEPARATORS: &[u8] = b",;|/\t\n\"'";
     let is_item = |start: usize| {
         let (before, after) = (&genres[..start], &genres[start + wanted.len()..]);
-        let before = before.iter().rfind(|&&byte| byte != b' ');
+        // The last two bytes are a no-break space.
+        let is_space = |byte: &&u8| b" \xc2\xa0".contains(byte);
         let is_possessive = matches!(after, [b'\'', b'a'..=b'z', ..]);
-        let after = after.iter().find(|&&byte| byte != b' ');
+        let is_last = before.ends_with(b", and ") || before.ends_with(b", & ");
+        let before = before.iter().rfind(|byte| !is_space(byte)).filter(|_| !is_last);
+        let after = after.iter().find(|byte| !is_space(byte));
         before.is_none_or(|byte| SEPARATORS.contains(byte) || b"[({".contains(byte))
             && after.is_none_or(|byte| SEPARATORS.contains(byte) || b"])}".contains(byte))
             && !is_possessive

@@ -21,7 +21,7 @@ pub struct Genres<S: Simd> {
 
 impl<S: Simd> Genres<S> {
     /// The list is the first `length` bytes of `window`. None unless every genre starts with a
-    /// letter, ends without a space, and has nothing that could make it a number, a date or a list
+    /// letter, ends in ASCII that is no space, and has nothing that could make it a number, a date or a list
     /// of another kind.
     #[inline(always)]
     pub fn new(simd: S, window: &[u8; 64], length: usize) -> Option<Self> {
@@ -37,7 +37,8 @@ impl<S: Simd> Genres<S> {
         let commas = bytes.simd_eq(u8x64::splat(simd, b',')).to_bitmask() & (end - 1);
         let (initials, ends) = (commas << 1 | 1, commas | end);
         let others = !(letters | spaces | commas | ampersands | beyond_ascii);
-        let oddities = (others & (end - 1)) | (initials & !letters) | (ends >> 1 & spaces);
+        let oddities =
+            (others & (end - 1)) | (initials & !letters) | (ends >> 1 & (spaces | beyond_ascii));
         (oddities == 0).then_some(Self { lower_case, initials, ends })
     }
 

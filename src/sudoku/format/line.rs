@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::Hints;
 use super::exports::{self, Found};
 use crate::sudoku::Size;
-use crate::text::fields::is_fence;
+use crate::text::fields::{is_fence, is_missing};
 use crate::text::numerals::number;
 use crate::text::{Fault, excerpt, fault};
 
@@ -58,6 +58,10 @@ pub enum Kind {
 
 pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    if let Some(dash) = ["–", "—", "−"].iter().find(|it| !text.is_ascii() && text.contains_str(it))
+    {
+        return classify(&text.replace(dash, "-"), hints);
+    }
     let content = text.trim_ascii();
     // A spreadsheet saves an empty row as tabs alone.
     if content.is_empty() && (text.contains(&b' ') || Size::with_side(text.len() + 1).is_none()) {
@@ -76,6 +80,16 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
         [b'#', ..] | [b'/', b'/', ..] => return Ok(Kind::Comment),
         [b'[', .., b']'] if OTHER_SECTIONS.iter().any(is_section) => return Ok(Kind::OtherSection),
         [b'[', first, second, .., b']'] if is_word(&[*first, *second]) => return Ok(Kind::Title),
+        _ if content.starts_with(b"\"solution") || is_row_of_titles(content) => {
+            return Ok(Kind::Title);
+        }
+        [_, ..]
+            if content.len() <= 3
+                && content.iter().all(|byte| b"[]{},".contains(byte))
+                && content[0] != b',' =>
+        {
+            return Ok(Kind::Rule);
+        }
         _ if is_fence(content) => return Ok(Kind::Rule),
         _ if content.iter().all(|byte| b"-| \t".contains(byte)) && content.contains(&b'-') => {
             return Ok(Kind::Filler(DASH, content.iter().filter(|&&byte| byte == b'-').count()));
@@ -108,7 +122,7 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
     if !cells.marks.is_empty() && cells.marks.iter().all(|&mark| mark == BLANK) {
         return Ok(Kind::Filler(BLANK, cells.marks.len()));
     }
-    if let Some(slip) = slip_in(text).filter(|_| field.is_none()) {
+    if let Some(slip) = slip_in(text).filter(|_| field.is_none() && !cells.is_spaced) {
         return Err(fault!("{} is not a cell; use a value, or . for an empty cell", excerpt(slip)));
     }
     let is_markup = content.starts_with(b"<");
@@ -118,13 +132,15 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
     let is_title = is_markup
         || fields().all(|it| it.len() <= 40)
             && is_prose(text)
+            && !cells.is_spaced
             && !is_row_of_letters(text, &cells, hints);
     // Most of a board is a board with a slip in it, whatever stands round it.
+    let least = if whole.contains_str("://") && !is_markup { 20 } else { 40 };
     let mut runs = whole.split(|byte| !byte.is_ascii_digit() && !b".-_".contains(byte));
     Ok(
-        match runs
-            .find(|run| run.len() > 40 && run.iter().filter(|it| it.is_ascii_digit()).count() > 10)
-        {
+        match runs.find(|run| {
+            run.len() > least && run.iter().filter(|it| it.is_ascii_digit()).count() > 10
+        }) {
             Some(run) if is_title => Kind::Cells(Cells::of_characters(run)),
             _ if is_title => Kind::Title,
             _ => Kind::Cells(cells),
@@ -137,10 +153,33 @@ fn slip_in(text: &[u8]) -> Option<&[u8]> {
     let delimiter = *b",;\t".iter().find(|delimiter| text.contains(delimiter))?;
     let fields = || text.split(|&byte| byte == delimiter).map(|field| field.trim_with(is_gap));
     let mut slips = fields().filter(|field| mark(field).is_none());
-    let has_values = fields().filter(|field| matches!(field, [b'0'..=b'9', ..])).count() > 1;
+    let has_values = fields().any(|field| matches!(field, [b'0'..=b'9', ..]))
+        && fields().filter(|it| matches!(it, [b'0'..=b'9', ..]) || is_word_for_blank(it)).count()
+            > 1;
     slips.next().filter(|_| {
-        has_values && slips.next().is_none() && Size::with_side(fields().count()).is_some()
+        has_values && slips.all(is_word_for_blank) && Size::with_side(fields().count()).is_some()
     })
+}
+
+/// As in `"V1","V2","V3","V4"`.
+fn is_row_of_titles(content: &[u8]) -> bool {
+    let titles = content.fields_with(|c| is_gap(c) || c == ',' || c == ';');
+    let is_title = |(at, title): (usize, &[u8])| {
+        title[0].is_ascii_alphabetic() && title[1..] == *(at + 1).to_string().as_bytes()
+    };
+    content.len() > 8 && content.find_byteset("123").is_some() && titles.enumerate().all(is_title)
+}
+
+fn is_word_for_blank(field: &[u8]) -> bool {
+    field.len() > 1 && is_missing(field)
+}
+
+/// The cells that `fields` are. `NA` and the like are empty cells in a row that has no others.
+fn marks_of(fields: &[&[u8]]) -> Option<Vec<Mark>> {
+    let is_blank =
+        |field: &&[u8]| matches!(mark(field), Some(Mark::Character(b'0' | b'.') | BLANK));
+    let is_absent = |field| is_word_for_blank(field) && !fields.iter().any(is_blank);
+    fields.iter().map(|field| mark(field).or_else(|| is_absent(field).then_some(BLANK))).collect()
 }
 
 /// As in `9`, `3 3` and `16x16`. None of these can be a row.
@@ -214,10 +253,7 @@ fn split(text: &[u8]) -> Cells {
             text.split(|&byte| byte == delimiter).map(|field| field.trim_with(is_gap)).collect();
         let has_spare =
             fields.last().is_some_and(|last| last.is_empty()) && is_whole(fields.len() - 1);
-        let marks: Option<Vec<_>> = fields[..fields.len() - usize::from(has_spare)]
-            .iter()
-            .map(|field| mark(field))
-            .collect();
+        let marks = marks_of(&fields[..fields.len() - usize::from(has_spare)]);
         if let Some(marks) = marks.filter(|marks| delimiter != b'\t' || is_whole(marks.len())) {
             return Cells { marks, is_spaced: true };
         }
@@ -225,7 +261,17 @@ fn split(text: &[u8]) -> Cells {
     let has_exponents = text.contains_str("0e+0");
     let is_apart = |c| (is_gap(c) || matches!(c, ',' | ';')) && !(c == '+' && has_exponents);
     let groups: Vec<_> = text.fields_with(is_apart).collect();
-    match groups.iter().map(|group| mark(group)).collect::<Option<Vec<_>>>() {
+    // NumPy prints a whole number as `5.`.
+    let is_list = text.trim_ascii().starts_with(b"[") && is_whole(groups.len());
+    let numbers: Vec<_> = (groups.iter())
+        .map(|&group| match group {
+            [number @ .., b'.'] if is_list && number.last().is_some_and(u8::is_ascii_digit) => {
+                number
+            }
+            _ => group,
+        })
+        .collect();
+    match marks_of(&numbers) {
         // Two groups of two are a row of a 4x4 board.
         // And in `1.0 2.0 3.0`, each group is a box.
         Some(marks)

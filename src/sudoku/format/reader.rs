@@ -104,6 +104,9 @@ impl Scanner<'_> {
                     note_on_comment(line).into_iter().for_each(|it| self.input.note(it))
                 }
                 (Kind::Rule, _) | (Kind::Blank, None) => {}
+                (Kind::Title, None) if is_cut_tag(line) => {
+                    return Err(line.fault("this tag has no end; is the input cut short?"));
+                }
                 (Kind::Title, None) => fillers.clear(),
                 (Kind::Number, None) => size_line = Some(number),
                 (Kind::Filler(mark, count), None) => {
@@ -288,6 +291,11 @@ impl Rows {
         );
         if size == Size::SIXTEEN { fault.with(Remedy::NameSmallSize) } else { fault }
     }
+}
+
+fn is_cut_tag(line: Line) -> bool {
+    let text = line.text.trim_ascii();
+    !line.terminated && text.starts_with(b"<") && !text.ends_with(b">")
 }
 
 fn note_on_comment(line: Line) -> Option<Fault> {

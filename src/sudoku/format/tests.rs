@@ -75,6 +75,15 @@ fn every_way_to_save_a_board_gives_the_same_board() {
             "Easy one,,,,,,,,\n,,,,,,,,\n{},,,,,,,,\n,,,,,,,,",
             each_row(|row| row.join(",").replace('.', "0"))
         ),
+        KNOWN.replace('.', "–"),
+        each_row(|row| row.join(",").replace('.', "None")),
+        each_row(|row| row.join(" ").replace('.', "nan")),
+        each_row(|row| format!("[{}.]", row.join(" ").replace('.', "0").replace(' ', ". "))),
+        format!("V1,V2,V3,V4,V5,V6,V7,V8,V9\n{}", each_row(|row| row.join(",").replace('.', "NA"))),
+        format!(
+            "[\n {{\n  \"puzzle\": \"{line}\",\n  \"solution\": \"{}\"\n }}\n]",
+            line.replace('.', "1")
+        ),
         format!("9\n{KNOWN}"),
         format!("9 9\n{KNOWN}"),
         format!("3, 3\n{KNOWN}"),
@@ -111,6 +120,12 @@ fn a_slip_is_an_error_and_never_a_title() {
         ("1234341221434321".to_owned(), "16x16 board that starts"),
         ("1235\n....\n....\n....".to_owned(), "'5' at r1c4"),
         ("NaN,0,0,0\n1,0,0,0".to_owned(), "1: 'NaN' is not a cell"),
+        ("NA,NA,NA,0\n1,0,0,0".to_owned(), "1: 'NA' is not a cell"),
+        (format!("<game data='{line}'/>\n<game da"), "2: this tag has no end"),
+        (
+            format!("{line}\nhttps://example.org/?s={}", &line.replace('.', "0")[..40]),
+            "2: the line has 40 cells",
+        ),
         ("just words".to_owned(), "no board"),
         (format!("{line}\nhttps://example.org/?s={}", &line[1..]), "2: the line has 80 cells"),
         (format!("{line}\n100"), "2: no board follows"),
