@@ -11,11 +11,12 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use fearless_simd::Level;
 
+use crate::automata::draw::timeline::Timeline;
 use crate::automata::engine::{Choice, Engine, Settings};
 use crate::automata::format::rle_writer::RleWriter;
 use crate::automata::format::{FrameReader, Rules, macrocell_writer};
-use crate::automata::timeline::Timeline;
-use crate::automata::{Contents, Frame, Glyphs, Library, Rect, Rule, World};
+use crate::automata::world::Contents;
+use crate::automata::{Frame, Glyphs, Library, Rect, Rule, Topology};
 use crate::ballistics::plot::Layout;
 use crate::ballistics::table::records;
 use crate::ballistics::{Bird, Planet, Platform, built_in_planets, choice};
@@ -101,14 +102,14 @@ fn step(frame: &Frame) {
     }
 }
 
-fn step_soup(rule: Rule, world: World) {
+fn step_soup(rule: Rule, world: Topology) {
     let area = Rect::at_origin(4, 4).intersection(world.habitat());
     step(&Frame::soup(rule, world, area, 50.0, 0).expect("it is small"));
 }
 
 fn rule_name(bytes: &[u8]) -> Option<()> {
     let (name, topology) = Library::split(bytes.to_str().ok()?);
-    let world = topology.map_or(Ok(World::INFINITE), World::from_topology).ok()?;
+    let world = topology.map_or(Ok(Topology::INFINITE), Topology::parse).ok()?;
     let rule = Library::default().rule(name).ok()?;
     assert_eq!(Library::default().rule(&rule.name), Ok(rule.clone()));
     step_soup(rule, world);
@@ -116,7 +117,7 @@ fn rule_name(bytes: &[u8]) -> Option<()> {
 }
 
 fn rule_file(bytes: &[u8]) -> Option<()> {
-    step_soup(Library::default().adopt(input(bytes)?, "Fuzzed").ok()?, World::INFINITE);
+    step_soup(Library::default().adopt(input(bytes)?, "Fuzzed").ok()?, Topology::INFINITE);
     Some(())
 }
 

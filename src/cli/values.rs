@@ -9,10 +9,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::console;
 
 /// One of a few values, by its name. This spares the domains from knowing clap.
-pub fn named<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [(&'static str, T); N],
+pub fn named<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |text| {
+    let choices: Vec<_> = choices.into_iter().collect();
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(move |text| {
         let choice = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text));
         choice.map(|&(_, value)| value).ok_or("there is no such choice")
     })

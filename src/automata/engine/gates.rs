@@ -21,32 +21,6 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use fearless_simd::prelude::*;
 
-use super::circuit::Circuit;
-use crate::automata::Rule;
-
-/// How the births and survivals of a rule with two states, or one that ages, are computed.
-pub enum Wiring {
-    Conway,
-    Table(Table),
-    Circuit(Circuit),
-}
-
-impl Wiring {
-    pub fn of(rule: &Rule) -> Self {
-        let lives =
-            |centre: u8, ring: u8| rule.next(centre, std::array::from_fn(|at| ring >> at & 1)) == 1;
-        let by_count = |centre: u8, count: u32| lives(centre, ((1u16 << count) - 1) as u8);
-        let is_counted =
-            |ring: u8| (0..2).all(|it| lives(it, ring) == by_count(it, ring.count_ones()));
-        if !(0..=u8::MAX).all(is_counted) {
-            return Self::Circuit(Circuit::new(lives));
-        }
-        let table = Table::new(by_count);
-        let life = Table::new(|centre, count| count == 3 || (centre, count) == (1, 2));
-        if table.0 == life.0 { Self::Conway } else { Self::Table(table) }
-    }
-}
-
 /// A vector of words.
 pub trait Lanes<S: Simd>: SimdBase<S, Element = u64> + Bits + Not<Output = Self> {}
 impl<S: Simd, V: SimdBase<S, Element = u64> + Bits + Not<Output = V>> Lanes<S> for V {}
@@ -92,12 +66,12 @@ impl Logic for Conway {
 }
 
 /// Any Life-like rule: all ones or all zeros for each total, for a dead and for a live cell.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Table([[u64; 2]; 10]);
 
 impl Table {
     /// `lives` is given a cell and its number of live neighbours.
-    fn new(lives: impl Fn(u8, u32) -> bool) -> Self {
+    pub fn new(lives: impl Fn(u8, u32) -> bool) -> Self {
         Self(std::array::from_fn(|total| {
             let total = total as u32;
             let (is_born, survives) =

@@ -1,13 +1,13 @@
 //! Any rule, as a cache of its transition. A pattern has few kinds of neighbourhood, however many
 //! its rule allows, so the transition itself may be slow.
 
-use crate::automata::rule::RING_OFFSETS;
-use crate::automata::{Rule, State};
+use crate::automata::rule::{Local, RING_OFFSETS};
+use crate::automata::world::State;
 
 const SLOT_BITS: u32 = 16;
 
 pub struct Memo {
-    rule: Rule,
+    rule: Local,
     /// For each of the three rows, the bytes that the rule depends on.
     masks: [u32; 3],
     /// A neighbourhood in the low bytes, and its outcome in the highest. A slot that is still zero
@@ -16,7 +16,7 @@ pub struct Memo {
 }
 
 impl Memo {
-    pub fn new(rule: &Rule) -> Self {
+    pub fn new(rule: &Local) -> Self {
         let mut masks = [0, 0xff00, 0];
         for position in crate::bits::ones(rule.neighbourhood.into()) {
             let (dx, dy) = RING_OFFSETS[position];
@@ -44,7 +44,7 @@ impl Memo {
 }
 
 #[cold]
-fn compute(rule: &Rule, rows: [u32; 3]) -> State {
+fn compute(rule: &Local, rows: [u32; 3]) -> State {
     let cell = |(dx, dy): (i64, i64)| (rows[(dy + 1) as usize] >> (8 * (dx + 1))) as State;
     rule.next(cell((0, 0)), RING_OFFSETS.map(cell))
 }

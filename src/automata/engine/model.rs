@@ -2,18 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::automata::rule::RING_OFFSETS;
-use crate::automata::{Cells, Edge, Rule, World};
+use crate::automata::rule::{Local, RING_OFFSETS};
+use crate::automata::world::{Cells, Topology};
 
-pub fn step(cells: &Cells, rule: &Rule, world: World) -> Cells {
-    let settle = |at: i64, side: Option<i64>| match side {
-        Some(side) if world.edge == Edge::Torus => Some(at.rem_euclid(side)),
-        Some(side) => (0..side).contains(&at).then_some(at),
-        None => Some(at),
-    };
-    let ring = |(x, y): (i64, i64)| {
-        RING_OFFSETS.map(|(dx, dy)| settle(x + dx, world.width).zip(settle(y + dy, world.height)))
-    };
+pub fn step(cells: &Cells, rule: &Local, world: Topology) -> Cells {
+    let ring = |(x, y): (i64, i64)| RING_OFFSETS.map(|(dx, dy)| world.resolve(x + dx, y + dy));
     let states: foldhash::HashMap<_, _> = cells.points().zip(cells.states()).collect();
     let state = |point: Option<_>| point.and_then(|point| states.get(&point)).copied().unwrap_or(0);
     let near: BTreeSet<_> = cells.points().flat_map(ring).flatten().chain(cells.points()).collect();

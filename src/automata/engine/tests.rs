@@ -6,11 +6,14 @@ use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::hashlife::{Halt, HashLife};
-use super::{Active, Choice, Engine, Settings, dense, model, sheet};
-use crate::automata::patterns::Pattern;
+use super::hashlife::HashLife;
+use super::stepper::{Activity, Halt, Order, Stepper};
+use super::{Choice, Engine, Method, Settings, dense, model, whole_world};
+use crate::automata::frame::Frame;
 use crate::automata::rule::tests::rules;
-use crate::automata::{Cells, Frame, Generation, Library, Rect, Rule, World};
+use crate::automata::rule::{Library, Rule};
+use crate::automata::world::patterns::Pattern;
+use crate::automata::world::{Cells, Generation, Rect, Topology};
 use crate::simd;
 use crate::testing::seeded;
 use crate::text::batches::Threads;
@@ -33,10 +36,23 @@ fn cells(engine: &Engine) -> Cells {
     engine.contents().listed().unwrap().into_owned()
 }
 
+fn order(left: Generation) -> Order {
+    Order { left, longest: left, time_limit: None }
+}
+
+fn run(stepper: &mut dyn Stepper, mut left: Generation) -> Cells {
+    while left > 0 {
+        let progress = stepper.run(order(left));
+        assert_eq!(progress.halt, None);
+        left -= progress.done;
+    }
+    stepper.contents().listed().unwrap().into_owned()
+}
+
 /// Compares after each of `stretches`.
 fn assert_follows_model(frame: &Frame, stretches: &[Generation]) {
     let choices = [Choice::Dense, Choice::HashLife];
-    let choices = &choices[..if frame.world == World::INFINITE { 2 } else { 1 }];
+    let choices = &choices[..if frame.world == Topology::INFINITE { 2 } else { 1 }];
     let all =
         choices.iter().flat_map(|&choice| simd::levels().map(move |level| settings(choice, level)));
     let mut engines: Vec<_> = all.map(|settings| engine(frame, settings)).collect();
@@ -44,7 +60,7 @@ fn assert_follows_model(frame: &Frame, stretches: &[Generation]) {
     for (number, &stretch) in stretches.iter().enumerate() {
         let mut before = Cells::default();
         for _ in 0..stretch {
-            let next = model::step(&expected, &frame.rule, frame.world);
+            let next = model::step(&expected, frame.rule.as_local(), frame.world);
             before = std::mem::replace(&mut expected, next);
         }
         for engine in &mut engines {
@@ -64,14 +80,14 @@ fn assert_follows_model(frame: &Frame, stretches: &[Generation]) {
 const SIDES: [i64; 18] =
     [0, 0, 1, 2, 3, 9, 63, 64, 65, 128, 129, 255, 256, 257, 511, 512, 513, 514];
 
-fn worlds() -> impl Strategy<Value = World> {
+fn worlds() -> impl Strategy<Value = Topology> {
     let bounded = (select(&["P", "T"][..]), select(&SIDES[..]), select(&SIDES[..])).prop_map(
-        |(kind, width, height)| World::from_topology(&format!("{kind}{width},{height}")).unwrap(),
+        |(kind, width, height)| Topology::parse(&format!("{kind}{width},{height}")).unwrap(),
     );
-    prop_oneof![1 => Just(World::INFINITE), 2 => bounded]
+    prop_oneof![1 => Just(Topology::INFINITE), 2 => bounded]
 }
 
-fn soup(rule: Rule, world: World, area: Rect, percent: f64, seed: u64) -> Frame {
+fn soup(rule: Rule, world: Topology, area: Rect, percent: f64, seed: u64) -> Frame {
     let habitat = world.habitat();
     let left = area.left.min(habitat.right() - area.width).max(habitat.left);
     let top = area.top.min(habitat.bottom() - area.height).max(habitat.top);
@@ -102,12 +118,13 @@ proptest! {
 
     #[test]
     fn long_leaps_and_changes_of_engine_give_what_steps_give(rule in rules(), seed: u64, stretch in 17..70u128) {
-        let frame = soup(rule, World::INFINITE, Rect::at_origin(9, 9), 50.0, seed);
+        let frame = soup(rule, Topology::INFINITE, Rect::at_origin(9, 9), 50.0, seed);
         let mut steady = engine(&frame, settings(Choice::Dense, Level::new()));
         let mut fickle = engine(&frame, settings(Choice::Auto, Level::new()));
-        fickle.change_to_hashlife().unwrap();
+        fickle.change_to(Method::HashLife);
+        prop_assert_eq!(fickle.policy.method, Method::HashLife);
         fickle.advance(stretch).unwrap();
-        fickle.change_to_dense();
+        fickle.change_to(Method::Tiles);
         fickle.advance(3).unwrap();
         steady.advance(stretch + 3).unwrap();
         prop_assert!(cells(&fickle) == cells(&steady));
@@ -119,12 +136,12 @@ fn pattern(name: &str) -> Cells {
 }
 
 fn infinite(cells: Cells) -> Frame {
-    Frame { cells: cells.into(), ..Frame::empty(Rule::life(), World::INFINITE) }
+    Frame { cells: cells.into(), ..Frame::empty(Rule::life(), Topology::INFINITE) }
 }
 
 #[test]
 fn gliders_wake_sleeping_ash() {
-    let world = World::from_topology("T150,131").unwrap();
+    let world = Topology::parse("T150,131").unwrap();
     assert_follows_model(&Frame { world, ..infinite(pattern("acorn")) }, &[100; 12]);
 }
 
@@ -141,15 +158,16 @@ fn only_periods_one_and_two_settle() {
     let settings = settings(Choice::Dense, Level::new());
     for (name, settles) in [("block", true), ("blinker", true), ("pulsar", false)] {
         let mut dense =
-            dense::start(&Rule::life(), World::INFINITE, &pattern(name), settings).unwrap();
-        (0..4).for_each(|_| dense.step().unwrap());
-        assert_eq!(dense.workload() == 0, settles, "{name}");
+            dense::start(Rule::life().as_local(), Topology::INFINITE, &pattern(name), settings)
+                .unwrap();
+        run(&mut *dense, 4);
+        assert_eq!(dense.run(order(9)).activity == Activity::Settled, settles, "{name}");
     }
 }
 
 #[test]
 fn collecting_garbage_changes_nothing() {
-    let frame = soup(Rule::life(), World::INFINITE, Rect::at_origin(200, 200), 40.0, 1);
+    let frame = soup(Rule::life(), Topology::INFINITE, Rect::at_origin(200, 200), 40.0, 1);
     let run = |choice, max_memory| {
         let mut engine = Engine::new(
             &frame,
@@ -167,7 +185,8 @@ fn collecting_garbage_changes_nothing() {
 fn a_leap_that_is_given_up_leaves_the_world_as_it_was() {
     let tree = infinite(pattern("acorn")).cells.folded().into_owned();
     let mut hashed =
-        HashLife::new(&Rule::life(), &tree, settings(Choice::HashLife, Level::new())).unwrap();
+        HashLife::new(Rule::life().as_local(), &tree, settings(Choice::HashLife, Level::new()))
+            .unwrap();
     assert_eq!(hashed.leap(12, Some(Instant::now())), Err(Halt::Deadline));
     assert_eq!(hashed.tree(), tree);
 }
@@ -182,12 +201,12 @@ fn what_the_dense_engine_cannot_hold_goes_to_hashlife() {
     assert!(engine(&frame, small(Choice::Dense)).advance(12).is_err());
     let mut engine = engine(&frame, small(Choice::Auto));
     engine.advance(12).unwrap();
-    assert!(matches!(engine.active, Active::HashLife(_)));
+    assert_eq!(engine.policy.method, Method::HashLife);
     assert!(cells(&engine) == row(pattern("glider").translated(-1, -1)));
 }
 
 fn bounded_soup(rule: Rule, topology: &str, seed: u64) -> Frame {
-    let world = World::from_topology(topology).unwrap();
+    let world = Topology::parse(topology).unwrap();
     Frame::soup(rule, world, world.habitat(), 40.0, seed).unwrap()
 }
 
@@ -195,26 +214,26 @@ fn bounded_soup(rule: Rule, topology: &str, seed: u64) -> Frame {
 fn on_tiles(frame: &Frame, generations: Generation) -> Cells {
     let settings = settings(Choice::Dense, Level::new());
     let mut tiles =
-        dense::start(&frame.rule, frame.world, &frame.cells.listed().unwrap(), settings).unwrap();
-    (0..generations).for_each(|_| tiles.step().unwrap());
-    tiles.cells()
+        dense::start(frame.rule.as_local(), frame.world, &frame.cells.listed().unwrap(), settings)
+            .unwrap();
+    run(&mut *tiles, generations)
 }
 
-fn on_a_sheet(frame: &Frame, settings: Settings, stretches: &[Generation]) -> Cells {
-    let mut sheet =
-        sheet::start(&frame.rule, frame.world, &frame.cells.listed().unwrap(), settings).unwrap();
-    for mut left in stretches.iter().copied() {
-        while left > 0 {
-            left -= sheet.run(left);
-        }
-    }
-    sheet.cells()
+fn stepped_whole(frame: &Frame, settings: Settings, stretches: &[Generation]) -> Cells {
+    let mut stepper = whole_world::start(
+        frame.rule.as_local(),
+        frame.world,
+        &frame.cells.listed().unwrap(),
+        settings,
+    )
+    .unwrap();
+    stretches.iter().fold(Cells::default(), |_, &stretch| run(&mut *stepper, stretch))
 }
 
 proptest! {
     #![proptest_config(seeded(150))]
     #[test]
-    fn a_sheet_gives_what_tiles_give(
+    fn the_whole_world_gives_what_tiles_give(
         kind in select(vec!["P", "T"]), width in select(vec![1, 2, 63, 64, 65, 128, 191, 300]),
         height in prop_oneof![1..40, 500..530, 2040..2060], seed: u64, stretches in [1..20u128, 1..20],
         rule in select(vec!["B3/S23", "B3/S23", "B36/S23", "B1357/S1357", "B2/S", "B3678/S34678"]),
@@ -222,7 +241,7 @@ proptest! {
         let frame = bounded_soup(Library::default().rule(rule).unwrap(), &format!("{kind}{width},{height}"), seed);
         let expected = on_tiles(&frame, stretches.iter().sum());
         for level in simd::levels() {
-            prop_assert!(on_a_sheet(&frame, settings(Choice::Dense, level), &stretches) == expected);
+            prop_assert!(stepped_whole(&frame, settings(Choice::Dense, level), &stretches) == expected);
         }
     }
 }
@@ -235,34 +254,37 @@ fn threads_change_nothing() {
         for count in [1, 2, 3] {
             let threads = Threads(count.try_into().ok());
             let settings = Settings { threads, ..settings(Choice::Dense, Level::new()) };
-            assert!(on_a_sheet(&frame, settings, &[67, 3]) == expected, "{world}, {count} threads");
+            assert!(
+                stepped_whole(&frame, settings, &[67, 3]) == expected,
+                "{world}, {count} threads"
+            );
         }
     }
 }
 
 #[test]
-fn a_world_is_on_a_sheet_for_as_long_as_it_is_busy() {
-    let world = World::from_topology("T200,150").unwrap();
+fn a_world_is_stepped_whole_for_as_long_as_it_is_busy() {
+    let world = Topology::parse("T200,150").unwrap();
     let frame = Frame { world, ..infinite(pattern("acorn").translated(90, 70)) };
     let mut engine =
         Engine::new(&frame, settings(Choice::Auto, Level::new()), 20_000, 100).unwrap();
-    let mut was_on_a_sheet = Vec::new();
+    let mut was_whole = Vec::new();
     for _ in 0..200 {
         engine.advance(100).unwrap();
-        was_on_a_sheet.push(matches!(engine.active, Active::Sheet(_)));
+        was_whole.push(engine.policy.method == Method::WholeWorld);
     }
-    was_on_a_sheet.dedup();
-    assert_eq!(was_on_a_sheet[..3], [false, true, false]);
+    was_whole.dedup();
+    assert_eq!(was_whole[..3], [false, true, false]);
     assert!(cells(&engine) == on_tiles(&frame, 20_000));
 }
 
 #[test]
 fn a_trial_that_hashlife_has_no_room_for_is_left_out() {
     let rule = Library::default().rule("WireWorld").unwrap();
-    let frame = soup(rule, World::INFINITE, Rect::at_origin(1024, 1024), 75.0, 1);
+    let frame = soup(rule, Topology::INFINITE, Rect::at_origin(1024, 1024), 75.0, 1);
     let small = Settings { max_memory: 3500 << 10, ..settings(Choice::Auto, Level::new()) };
-    assert!(HashLife::new(&frame.rule, &frame.cells.folded(), small).is_err());
+    assert!(HashLife::new(frame.rule.as_local(), &frame.cells.folded(), small).is_err());
     let mut engine = Engine::new(&frame, small, 1 << 40, 1 << 40).unwrap();
     engine.advance(20).unwrap();
-    assert!(engine.referee.is_none() && cells(&engine) == on_tiles(&frame, 20));
+    assert!(!engine.policy.may_try_hashlife() && cells(&engine) == on_tiles(&frame, 20));
 }

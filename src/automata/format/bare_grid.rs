@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
 
-use super::Rules;
 use super::directive::{self, RuleLines};
 use super::grid_cells::{Alphabet, Grid};
 use super::grid_dialect::{self, Dialect};
-use super::grid_lists;
-use crate::automata::Glyphs;
+use super::{Rules, grid_lists};
+use crate::automata::frame::Glyphs;
 use crate::text::fields::is_fence;
 use crate::text::{Fault, Line};
 

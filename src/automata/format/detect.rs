@@ -4,7 +4,8 @@ use bstr::ByteSlice;
 
 use super::grid_cells::Alphabet;
 use super::{directive, lif, macrocell_reader, mcell, rle_header, rle_reader, starts_with};
-use crate::automata::{Glyphs, Remedy};
+use crate::automata::Remedy;
+use crate::automata::frame::Glyphs;
 use crate::text::fields::{MOST_TITLE_LINES, is_fence};
 use crate::text::{Fault, Input};
 

@@ -4,7 +4,8 @@
 use bstr::ByteSlice;
 
 use super::{Rules, after, coordinate};
-use crate::automata::{Remedy, RuleSpec};
+use crate::automata::Remedy;
+use crate::automata::rule::RuleSpec;
 use crate::text::{Fault, Input, Line, excerpt, fault};
 
 pub const LATE_RULE: &str = "this rule is ignored: it must come before the cells";

@@ -3,7 +3,8 @@
 use bstr::ByteSlice;
 
 use super::{Rules, after, directive, rle_header, rle_reader};
-use crate::automata::{Library, Remedy};
+use crate::automata::Remedy;
+use crate::automata::rule::Library;
 use crate::text::{Fault, Input, fault};
 
 /// The name on an `@RULE` line.

@@ -3,8 +3,11 @@
 use bstr::ByteSlice;
 
 use super::grid_header::Header;
-use crate::automata::cells::{MOST_WORDS, TooManyCells, Word};
-use crate::automata::{Cells, Edge, Frame, Glyphs, Remedy, Rule, World};
+use crate::automata::Remedy;
+use crate::automata::frame::{Frame, Glyphs};
+use crate::automata::rule::Rule;
+use crate::automata::world::cells::{MOST_WORDS, TooManyCells, Word};
+use crate::automata::world::{Cells, Edge, Topology};
 use crate::text::{Fault, Line, excerpt, fault};
 
 /// Which characters are cells.
@@ -101,7 +104,7 @@ impl Grid {
         );
         if !world.habitat().contains(cells.bounds()) {
             let cause = match world {
-                World { edge: Edge::Border, .. } => {
+                Topology { edge: Edge::Border, .. } => {
                     "a cell lives on the border, which is always dead; write edge=plane"
                 }
                 _ => "a cell lies further than 2^60 from the origin",

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 use bstr::ByteSlice;
 
 use super::grid_cells::{Alphabet, Grid, no_cell};
-use crate::automata::{Glyphs, Remedy};
+use crate::automata::Remedy;
+use crate::automata::frame::Glyphs;
 use crate::text::fields::is_missing;
 use crate::text::numerals::number;
 use crate::text::{Fault, Line, fault};

@@ -3,8 +3,10 @@
 use bstr::ByteSlice;
 
 use super::{Rules, pairs, point, starts_with, tight_words};
-use crate::automata::frame::LARGEST_AREA;
-use crate::automata::{Edge, Generation, Glyphs, Remedy, RuleSpec, World};
+use crate::automata::Remedy;
+use crate::automata::frame::Glyphs;
+use crate::automata::rule::RuleSpec;
+use crate::automata::world::{Edge, Generation, LARGEST_AREA, Topology};
 use crate::text::{Fault, Line, excerpt};
 
 pub struct Header {
@@ -93,15 +95,19 @@ impl Header {
     }
 
     /// The world of a grid of this size.
-    pub fn world(&self, width: i64, height: i64) -> Result<World, Fault> {
+    pub fn world(&self, width: i64, height: i64) -> Result<Topology, Fault> {
         if self.rule.as_ref().is_some_and(|spec| spec.world.is_some()) {
             return Err("in a grid's header, size= and edge= name the world, not the rule".into());
         }
         match (&self.unbounded, self.edge) {
-            (None, edge) | (_, edge @ Edge::Infinite) => World::of_grid(edge, width, height),
+            (None, edge) | (_, edge @ Edge::Infinite) => Topology::of_grid(edge, width, height),
             (_, Edge::Border) => Err("a border world cannot have an unbounded axis".into()),
-            (Some(Axis::X), edge) => Ok(World { width: None, ..World::of_grid(edge, 1, height)? }),
-            (Some(Axis::Y), edge) => Ok(World { height: None, ..World::of_grid(edge, width, 1)? }),
+            (Some(Axis::X), edge) => {
+                Ok(Topology { width: None, ..Topology::of_grid(edge, 1, height)? })
+            }
+            (Some(Axis::Y), edge) => {
+                Ok(Topology { height: None, ..Topology::of_grid(edge, width, 1)? })
+            }
         }
     }
 }

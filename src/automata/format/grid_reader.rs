@@ -4,7 +4,8 @@ use super::directive::RuleLines;
 use super::grid_cells::{Alphabet, Grid};
 use super::grid_header::Header;
 use super::{CUT, Rules, bare_grid, is_cut_mark, rle_reader};
-use crate::automata::{Edge, Frame, Glyphs, LONGEST_SIDE, Rect};
+use crate::automata::frame::{Frame, Glyphs};
+use crate::automata::world::{Edge, LONGEST_SIDE, Rect};
 use crate::text::fields::is_fence;
 use crate::text::{Fault, Input, Line, plural};
 

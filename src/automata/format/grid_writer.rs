@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use super::PIECE;
-use crate::automata::cells::Word;
-use crate::automata::frame::LARGEST_AREA;
-use crate::automata::{Frame, Glyphs, Rect, Remedy};
+use crate::automata::Remedy;
+use crate::automata::frame::{Frame, Glyphs};
+use crate::automata::world::cells::Word;
+use crate::automata::world::{LARGEST_AREA, Rect};
 use crate::bits::SPREAD;
 use crate::text::{Fault, fault, number::push_integer, require};
 

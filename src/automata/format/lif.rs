@@ -7,8 +7,10 @@ use bstr::ByteSlice;
 use super::directive::{self, RuleLines};
 use super::notes::{self, Notes};
 use super::{CUT, PIECE, Rules, after, is_cut_mark};
-use crate::automata::cells::{MOST_WORDS, TooManyCells, Word};
-use crate::automata::{Cells, Frame, Rule, World};
+use crate::automata::frame::Frame;
+use crate::automata::rule::Rule;
+use crate::automata::world::cells::{MOST_WORDS, TooManyCells, Word};
+use crate::automata::world::{Cells, Topology};
 use crate::text::fields::is_fence;
 use crate::text::{Fault, Input, Line, excerpt, require};
 
@@ -154,8 +156,8 @@ pub fn write(frame: &Frame, mut sink: impl FnMut(&[u8]) -> Result<(), Fault>) ->
     );
     let cells = frame.cells.listed()?;
     writeln!(text, "{MARK}")?;
-    if (rule, world) != (&Rule::life(), &World::INFINITE) {
-        writeln!(text, "#R {rule}{}", world.topology())?;
+    if (rule, world) != (&Rule::life(), &Topology::INFINITE) {
+        writeln!(text, "#R {rule}{}", world.suffix())?;
     }
     notes::write(frame, "#D", text)?;
     if *generation > 0 {

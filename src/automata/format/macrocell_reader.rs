@@ -5,8 +5,12 @@ use bstr::ByteSlice;
 use super::directive::{self, RuleLines};
 use super::notes::{self, Notes};
 use super::{CUT, Rules, after, is_cut_mark, starts_with};
-use crate::automata::quadtree::{Builder, EMPTY, HIGHEST_LEVEL, Id, LEAF_LEVEL, Leaf, Quadtree};
-use crate::automata::{Contents, Frame, Rule, World};
+use crate::automata::frame::Frame;
+use crate::automata::rule::Rule;
+use crate::automata::world::quadtree::{
+    Builder, EMPTY, HIGHEST_LEVEL, Id, LEAF_LEVEL, Leaf, Quadtree,
+};
+use crate::automata::world::{Contents, Topology};
 use crate::text::fields::is_fence;
 use crate::text::{Fault, Input, Line, excerpt, fault};
 
@@ -83,7 +87,7 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     let at_end = |cause| Fault::at(input.lines_read(), cause);
     notes.check_line_count(nodes.squares.len()).map_err(at_end)?;
     let mut cells = Contents::Folded(nodes.finish().map_err(at_end)?);
-    if world != World::INFINITE {
+    if world != Topology::INFINITE {
         cells = world.adopt(&*cells.listed()?).map_err(|cause| Fault::at(start, cause))?.into();
     }
     Ok((

@@ -7,8 +7,9 @@ use foldhash::HashMap;
 
 use super::macrocell_reader::OWN_MARK;
 use super::notes;
-use crate::automata::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Quadtree};
-use crate::automata::{Frame, World};
+use crate::automata::frame::Frame;
+use crate::automata::world::Topology;
+use crate::automata::world::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Quadtree};
 use crate::text::Fault;
 
 /// Appends `frame` to `text`.
@@ -16,7 +17,7 @@ pub fn write(frame: &Frame, text: &mut Vec<u8>) -> Result<(), Fault> {
     let Frame { generation, rule, world, .. } = frame;
     let (dx, dy) = world.corner();
     let tree = match *world {
-        World::INFINITE => frame.cells.folded(),
+        Topology::INFINITE => frame.cells.folded(),
         _ => Cow::Owned(Quadtree::of(&frame.cells.listed()?.translated(dx, dy))),
     };
     let mut lines = Lines {
@@ -31,7 +32,7 @@ pub fn write(frame: &Frame, text: &mut Vec<u8>) -> Result<(), Fault> {
     let (root, level) = tree.root();
     lines.node(root, level)?;
 
-    writeln!(text, "{OWN_MARK}\n#R {rule}{}", world.topology())?;
+    writeln!(text, "{OWN_MARK}\n#R {rule}{}", world.suffix())?;
     if *generation > 0 {
         writeln!(text, "#G {generation}")?;
     }

@@ -4,7 +4,10 @@ use bstr::ByteSlice;
 
 use super::runs::{Dialect, Runs};
 use super::{Rules, after, directive};
-use crate::automata::{Cells, Frame, Remedy, RuleSpec, World};
+use crate::automata::Remedy;
+use crate::automata::frame::Frame;
+use crate::automata::rule::RuleSpec;
+use crate::automata::world::{Cells, Topology};
 use crate::text::{Fault, Input, excerpt, fault};
 
 pub const MARK: &str = "#MCell";
@@ -37,7 +40,7 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     let header = Header::read(input)?;
     let (rule, world) = rules.or_default(header.spec(rules)?);
     let world = header.board()?.unwrap_or(world);
-    let mut runs = Runs::new(Dialect::MCell, &rule, World::INFINITE, (0, 0));
+    let mut runs = Runs::new(Dialect::MCell, &rule, Topology::INFINITE, (0, 0));
     while let Some(line) = input.next_line()? {
         let indent = line.text.len() - line.text.trim_ascii_start().len();
         match keyword(line.text).0 {
@@ -95,7 +98,7 @@ fn translate(game: &str, rule: &str, rules: &Rules) -> Option<String> {
 
 /// Blank rows and columns in front of the pattern push it off centre, as they do in Golly, unless
 /// that would push it out of the world.
-fn centred(cells: Cells, world: World) -> Option<Cells> {
+fn centred(cells: Cells, world: Topology) -> Option<Cells> {
     let bounds = cells.bounds();
     let offset = |side: Option<i64>, length: i64| side.map_or(0, |side| (side + 1 - length) / 2);
     let (dx, dy) = (offset(world.width, bounds.width), offset(world.height, bounds.height));
@@ -153,12 +156,12 @@ impl Header {
         }
     }
 
-    fn board(&self) -> Result<Option<World>, Fault> {
+    fn board(&self) -> Result<Option<Topology>, Fault> {
         let Some((line, size)) = &self.board else { return Ok(None) };
         let topology =
             format!("{}{}", if self.wraps { 'T' } else { 'P' }, size.replace(['x', 'X'], ","));
         let malformed =
             |_| Fault::at(*line, format!("{} is not a size such as 100x100", excerpt(size)));
-        World::from_topology(&topology).map(Some).map_err(malformed)
+        Topology::parse(&topology).map(Some).map_err(malformed)
     }
 }

@@ -24,14 +24,14 @@ mod run_writer;
 mod runs;
 #[cfg(test)]
 mod saved_tests;
-pub mod stats;
 #[cfg(test)]
 mod tests;
 pub mod writer;
 
 use self::detect::Format;
 pub use self::rules::Rules;
-use super::{Frame, Glyphs};
+use crate::automata::frame::{Frame, Glyphs};
+use crate::automata::world::cells::FARTHEST;
 use crate::text::{Fault, Input, Line};
 
 /// A large frame is written in pieces of about this many bytes, or of one row if that is more.
@@ -191,7 +191,7 @@ fn tight_words(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn coordinate(text: &str) -> Option<i64> {
-    text.parse().ok().filter(|at: &i64| at.unsigned_abs() <= super::cells::FARTHEST as u64)
+    text.parse().ok().filter(|at: &i64| at.unsigned_abs() <= FARTHEST as u64)
 }
 
 /// Reads `X,Y`.

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::{pairs, tight_words};
-use crate::automata::{Edge, Frame, Generation, World};
+use crate::automata::frame::Frame;
+use crate::automata::world::{Edge, Generation, Topology};
 use crate::text::{Fault, excerpt, fault};
 
 #[derive(Default)]
@@ -36,11 +37,11 @@ impl Notes {
     }
 
     /// The world of a frame whose rule names `world`.
-    pub fn world(&self, world: World) -> Result<World, Fault> {
+    pub fn world(&self, world: Topology) -> Result<Topology, Fault> {
         match world {
             _ if !self.has_border => Ok(world),
-            World { edge: Edge::Plane, width: Some(_), height: Some(_) } => {
-                Ok(World { edge: Edge::Border, ..world })
+            Topology { edge: Edge::Plane, width: Some(_), height: Some(_) } => {
+                Ok(Topology { edge: Edge::Border, ..world })
             }
             _ => Err("edge=border needs a rule that ends in :Pw,h".into()),
         }
@@ -72,7 +73,7 @@ pub fn write(frame: &Frame, mark: &str, text: &mut Vec<u8>) -> io::Result<()> {
     if frame.world.edge == Edge::Border {
         writeln!(text, "{mark} edge=border")?;
     }
-    if frame.rule.transport().is_some() {
+    if frame.rule.dynamics.draws_lots() {
         writeln!(text, "{mark} seed={}", frame.seed)?;
     }
     Ok(())

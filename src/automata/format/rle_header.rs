@@ -1,7 +1,7 @@
 //! The `x = 3, y = 3, rule = B3/S23` line of RLE.
 
 use super::starts_with;
-use crate::automata::cells::FARTHEST;
+use crate::automata::world::cells::FARTHEST;
 use crate::text::{Fault, excerpt, fault};
 
 pub struct Header<'a> {

@@ -9,7 +9,10 @@ use super::{
     CUT, Rules, after, embedded, grid_header, is_cut_mark, lif, macrocell_reader, mcell, pairs,
     point, rle_header, starts_with,
 };
-use crate::automata::{Frame, Generation, Rect, Remedy, Rule, World};
+use crate::automata::Remedy;
+use crate::automata::frame::Frame;
+use crate::automata::rule::Rule;
+use crate::automata::world::{Generation, Rect, Topology};
 use crate::text::fields::{MOST_TITLE_LINES, is_fence};
 use crate::text::{Fault, Input, Line, excerpt, fault, plural};
 
@@ -101,7 +104,7 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
         input.note(Fault::at(input.lines_read(), note));
     }
     let cells = body.into_cells(input.lines_read())?;
-    let drawn = (world == World::INFINITE && preamble.position.is_none()).then(|| {
+    let drawn = (world == Topology::INFINITE && preamble.position.is_none()).then(|| {
         let (bounds, (width, height)) = (cells.bounds(), preamble.size.unwrap_or_default());
         Rect::at_origin(width.max(bounds.right()), height.max(bounds.bottom()))
     });
@@ -202,10 +205,10 @@ impl Preamble {
     }
 
     /// Where the first row starts, in the coordinates of `world`.
-    fn top_left(&self, world: World) -> (i64, i64) {
+    fn top_left(&self, world: Topology) -> (i64, i64) {
         let (x, y) = match (self.position, self.size) {
             (Some(position), _) => position,
-            (None, Some((width @ 1.., height @ 1..))) if world != World::INFINITE => {
+            (None, Some((width @ 1.., height @ 1..))) if world != Topology::INFINITE => {
                 (-(width / 2), -(height / 2))
             }
             (None, _) => world.corner(),

@@ -4,7 +4,8 @@ use std::io::Write;
 
 use super::notes;
 use super::run_writer::RunWriter;
-use crate::automata::{Frame, Rect};
+use crate::automata::frame::Frame;
+use crate::automata::world::Rect;
 use crate::text::Fault;
 
 #[derive(Default)]
@@ -34,5 +35,5 @@ fn push_header(frame: &Frame, bounds: Rect, text: &mut Vec<u8>) -> std::io::Resu
     let Rect { left, top, width, height } = bounds.translated(dx, dy);
     writeln!(text, "#CXRLE Pos={left},{top} Gen={}", frame.generation)?;
     notes::write(frame, "#C", text)?;
-    writeln!(text, "x = {width}, y = {height}, rule = {}{}", frame.rule, frame.world.topology())
+    writeln!(text, "x = {width}, y = {height}, rule = {}{}", frame.rule, frame.world.suffix())
 }

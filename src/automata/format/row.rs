@@ -10,8 +10,8 @@
 //! b    o o o . | . .
 //! ```
 
-use crate::automata::cells::{Strip, TooManyCells};
-use crate::automata::{Cells, State};
+use crate::automata::world::cells::{Strip, TooManyCells};
+use crate::automata::world::{Cells, State};
 
 /// A longer row is handled in parts.
 const LENGTH: usize = 4096;

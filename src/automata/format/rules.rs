@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-use crate::automata::{Library, Rule, RuleSpec, World};
+use crate::automata::rule::{Library, Rule, RuleSpec};
+use crate::automata::world::Topology;
 use crate::text::Fault;
 
 pub struct Rules<'a> {
@@ -21,7 +22,7 @@ impl<'a> Rules<'a> {
     pub(super) fn spec(&self, text: &str) -> Result<RuleSpec, Fault> {
         let (name, topology) = Library::split(text);
         let rule = self.library.rule(name).or_else(|cause| self.instead(cause))?;
-        Ok(RuleSpec { rule, world: topology.map(World::from_topology).transpose()? })
+        Ok(RuleSpec { rule, world: topology.map(Topology::parse).transpose()? })
     }
 
     pub(super) fn knows(&self, text: &str) -> bool {
@@ -62,12 +63,12 @@ impl<'a> Rules<'a> {
     }
 
     /// What the pattern in a file is run by, if the file names `spec`.
-    pub(super) fn or_default(&self, spec: Option<RuleSpec>) -> (Rule, World) {
+    pub(super) fn or_default(&self, spec: Option<RuleSpec>) -> (Rule, Topology) {
         match spec {
-            Some(RuleSpec { rule, world }) => (rule, world.unwrap_or(World::INFINITE)),
+            Some(RuleSpec { rule, world }) => (rule, world.unwrap_or(Topology::INFINITE)),
             None => (
                 self.chosen.as_ref().map_or_else(Rule::life, |it| it.rule.clone()),
-                World::INFINITE,
+                Topology::INFINITE,
             ),
         }
     }

@@ -6,8 +6,8 @@
 
 use super::PIECE;
 use super::runs::LETTER_COUNT;
-use crate::automata::cells::{Strip, Word};
-use crate::automata::{Cells, Rect, State};
+use crate::automata::world::cells::{Strip, Word};
+use crate::automata::world::{Cells, Rect, State};
 use crate::bits::{list_ones, nonzero_cells, ones};
 use crate::text::{Fault, Page};
 

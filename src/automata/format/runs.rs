@@ -3,8 +3,9 @@
 use bstr::ByteSlice;
 
 use super::row::Row;
-use crate::automata::cells::FARTHEST;
-use crate::automata::{Cells, Rect, Rule, World};
+use crate::automata::rule::Rule;
+use crate::automata::world::cells::FARTHEST;
+use crate::automata::world::{Cells, Rect, Topology};
 use crate::text::{Fault, Line, excerpt};
 
 /// The letters `A` to `X` are 24 states, and a small letter in front chooses a later 24.
@@ -21,7 +22,7 @@ pub enum Dialect {
 pub struct Runs<'a> {
     dialect: Dialect,
     rule: &'a Rule,
-    world: World,
+    world: Topology,
     habitat: Rect,
     left: i64,
     top: i64,
@@ -38,7 +39,7 @@ pub struct Runs<'a> {
 }
 
 impl<'a> Runs<'a> {
-    pub fn new(dialect: Dialect, rule: &'a Rule, world: World, (left, y): (i64, i64)) -> Self {
+    pub fn new(dialect: Dialect, rule: &'a Rule, world: Topology, (left, y): (i64, i64)) -> Self {
         let (habitat, cells) = (world.habitat(), Cells::default());
         let row = Row::new(|letter| match (dialect, letter) {
             (Dialect::MCell, _) => None,

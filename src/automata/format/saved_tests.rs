@@ -1,7 +1,7 @@
 //! Grids and patterns as people and other programs save them.
 
 use super::tests::{read, read_with};
-use crate::automata::{Frame, Glyphs};
+use crate::automata::frame::{Frame, Glyphs};
 
 #[track_caller]
 fn assert_same(clean: &str, texts: &[&str]) {
@@ -267,6 +267,6 @@ fn a_rule_may_follow_its_pattern() {
         let frame =
             read(format!("x = 1, y = 1, rule = {name}\nD!\n\n@RULE {name}\n{table}").as_bytes())
                 .unwrap();
-        assert_eq!((&*frame.rule.name, frame.rule.next(1, [0; 8])), (name, 4));
+        assert_eq!((&*frame.rule.name, frame.rule.as_local().next(1, [0; 8])), (name, 4));
     }
 }

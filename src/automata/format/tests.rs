@@ -9,15 +9,17 @@ use proptest::sample::select;
 use super::grid_writer::{GridWriter, Style, View};
 use super::rle_writer::RleWriter;
 use super::{FrameReader, Rules, lif, macrocell_writer};
-use crate::automata::{Cells, Edge, Frame, Glyphs, Library, Rect, Rule, World};
+use crate::automata::frame::{Frame, Glyphs};
+use crate::automata::rule::{Library, Rule};
+use crate::automata::world::{Cells, Edge, Rect, Topology};
 use crate::testing::{input, seeded};
 use crate::text::Fault;
 
 fn frames(rules: &'static [&'static str]) -> impl Strategy<Value = Frame> {
     let topologies = select(vec!["P0,0", "P70,5", "T129,4", "T0,6", "P64,0", "T1,1"]);
     let worlds = prop_oneof![
-        topologies.prop_map(|text| World::from_topology(text).unwrap()),
-        Just(World::of_grid(Edge::Border, 67, 7).unwrap()),
+        topologies.prop_map(|text| Topology::parse(text).unwrap()),
+        Just(Topology::of_grid(Edge::Border, 67, 7).unwrap()),
     ];
     let percents = select(vec![0.0, 2.0, 50.0, 98.0, 100.0]);
     (worlds, percents, any::<u64>(), -90..1i64, 1..1000u128, select(rules)).prop_map(
@@ -216,7 +218,7 @@ proptest! {
     fn runs_are_written_as_cell_by_cell((state_count, rows) in state_counts_and_runs(), left in -300..300i64) {
         let (rule, cells) = (Library::default().rule(&format!("/2/{state_count}")).unwrap(), cells_of(&rows, left));
         let expected = slow_rle(&cells, state_count);
-        let text = rle(&Frame { cells: cells.into(), ..Frame::empty(rule, World::INFINITE) });
+        let text = rle(&Frame { cells: cells.into(), ..Frame::empty(rule, Topology::INFINITE) });
         let text = String::from_utf8(text).unwrap();
         prop_assert_eq!(text.splitn(3, '\n').last().unwrap(), expected);
     }
@@ -240,7 +242,7 @@ proptest! {
         let map = cells.to_map();
         let glyph = |x, y| if map.contains_key(&(x, y)) { 'x' } else { '.' };
         let row = |y| (column - 1..column - 1 + width).map(move |x| glyph(x, y)).chain(['\n']);
-        let frame = Frame { cells: cells.into(), ..Frame::empty(Rule::life(), World::INFINITE) };
+        let frame = Frame { cells: cells.into(), ..Frame::empty(Rule::life(), Topology::INFINITE) };
         let style = Style { is_bare: true, view: Some(View { row: 2, column, width, height: 3 }), ..Style::default() };
         prop_assert!(styled(&frame, style) == (1..4).flat_map(row).collect::<String>().into_bytes());
     }
@@ -255,6 +257,6 @@ fn a_run_that_leaves_the_world_is_blamed() {
 #[test]
 fn cells_far_apart_in_a_row_read_back() {
     let cells = Cells::from_points([(-1 << 59, 0), (-1, 0), (0, 0), (1 << 32, 0), (5, 1 << 40)]);
-    let frame = Frame { cells: cells.into(), ..Frame::empty(Rule::life(), World::INFINITE) };
+    let frame = Frame { cells: cells.into(), ..Frame::empty(Rule::life(), Topology::INFINITE) };
     assert_eq!(read(&rle(&frame)).unwrap(), frame);
 }

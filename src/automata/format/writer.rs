@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use super::grid_writer::{GridWriter, Style};
 use super::rle_writer::RleWriter;
 use super::{lif, macrocell_writer};
-use crate::automata::{Frame, Glyphs};
+use crate::automata::frame::{Frame, Glyphs};
 use crate::text::{Fault, Output};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

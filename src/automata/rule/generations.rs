@@ -4,7 +4,7 @@
 //! counts as no one's neighbour, and nothing is born in its place.
 
 use super::notation::Notation;
-use super::{Definition, Mechanism, State, those};
+use super::{Definition, Local, State, those};
 use crate::text::Fault;
 
 pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
@@ -33,9 +33,5 @@ fn define(state_count: usize, notation: Notation) -> Definition {
             _ => ((usize::from(centre) + 1) % state_count) as State,
         }
     };
-    Definition {
-        neighbourhood,
-        mechanism: Mechanism::Aging,
-        ..Definition::new(name, state_count, transition)
-    }
+    Definition::local(name, Local::new(state_count, neighbourhood, transition).aging())
 }

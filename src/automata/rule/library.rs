@@ -5,14 +5,15 @@ use std::collections::HashMap;
 
 use super::notation::pattern;
 use super::{Definition, FAMILIES, NAMED, Rule, file};
-use crate::automata::{Remedy, World};
+use crate::automata::Remedy;
+use crate::automata::world::Topology;
 use crate::text::{Fault, Input, excerpt, fault};
 
 /// A rule, and the world that its suffix names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleSpec {
     pub rule: Rule,
-    pub world: Option<World>,
+    pub world: Option<Topology>,
 }
 
 /// Kinds of rule that are recognised only to be refused by name.

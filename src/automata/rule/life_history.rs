@@ -1,6 +1,6 @@
 //! Life, with a trace wherever a cell has lived. The odd states are the live ones.
 
-use super::{Definition, Ring, State, those};
+use super::{Definition, Local, MOORE, Ring, State, those};
 
 const ALIVE: State = 1;
 const HISTORY: State = 2;
@@ -31,7 +31,7 @@ pub fn define() -> Definition {
             [250, 225, 50],
             [110, 110, 110],
         ],
-        ..Definition::new("LifeHistory", 7, next)
+        ..Definition::local("LifeHistory", Local::new(7, MOORE, next))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Two-state rules of birth and survival: `B3/S23`, `B2/S34H`, `B3/S2-i34q`.
 
 use super::notation::Notation;
-use super::{Definition, State, those};
+use super::{Definition, Local, State, those};
 use crate::text::Fault;
 
 pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
@@ -31,5 +31,5 @@ fn define(notation: Notation) -> Definition {
         let conditions = if centre == 0 { &birth } else { &survival };
         State::from(conditions.are_met_by(those(ring, |state| state == 1)))
     };
-    Definition { neighbourhood, ..Definition::new(name, 2, transition) }
+    Definition::local(name, Local::new(2, neighbourhood, transition))
 }

@@ -1,15 +1,16 @@
-//! Rules: what a cell becomes, given its own state and those of its eight neighbours.
+//! Rules: how cells change, and what their states are called and look like.
 //!
-//! A family of rules is a function from a name to a [`Rule`]. The engines need nothing but the
-//! rule's transition, from which they derive their tables and circuits. So a new family is a file
-//! with such a function, and a line in [`FAMILIES`] or [`NAMED`].
+//! A family of rules is a function from a name to a [`Definition`], and is listed in `families`.
 
 mod conditions;
+mod dynamics;
+mod families;
 mod file;
 mod generations;
 mod library;
 mod life_history;
 mod life_like;
+mod local;
 mod notation;
 #[cfg(test)]
 pub mod tests;
@@ -19,99 +20,69 @@ mod wireworld;
 use std::fmt;
 use std::sync::Arc;
 
+pub use self::dynamics::{Dynamics, Process, Role, Scene, Stochastic, Traffic};
+use self::families::{FAMILIES, NAMED};
 pub use self::library::{Library, RuleSpec};
-use super::transport::Laws;
+use self::local::{HEXAGONAL, MOORE, Neighbours, Ring, VON_NEUMANN, those};
+pub use self::local::{Local, RING_OFFSETS};
+use crate::automata::world::{Cells, State, Topology};
 use crate::figure::Color;
+use crate::random::Random;
 use crate::text::{Fault, fault};
 
-/// State 0 is dead, and all others count as live.
-pub type State = u8;
+/// For a density in percent: the percentage of live cells, and how to draw the state of one.
+pub type Noise = fn(f64) -> (f64, fn(&mut Random) -> State);
 
-/// The states of a cell's neighbours, clockwise from the north.
-pub type Ring = [State; 8];
-
-/// Some of a cell's neighbours: bit `n` stands for position `n` of the [`Ring`].
-pub type Neighbours = u8;
-
-pub const MOORE: Neighbours = 0b1111_1111;
-/// A sheared hexagon, which leaves out the north-east and the south-west.
-pub const HEXAGONAL: Neighbours = 0b1101_1101;
-pub const VON_NEUMANN: Neighbours = 0b0101_0101;
-
-/// Where each position of the [`Ring`] lies, as (dx, dy).
-pub const RING_OFFSETS: [(i64, i64); 8] =
-    [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
-
-/// Returns None for a name that is not of its family.
-type Family = fn(&str) -> Result<Option<Definition>, Fault>;
-
-const FAMILIES: [Family; 3] = [transport::parse, life_like::parse, generations::parse];
-
-type Constructor = fn() -> Definition;
-
-/// The rules that are known by name.
-const NAMED: [(&str, Constructor); 9] = [
-    ("Life", life_like::life),
-    ("HighLife", life_like::high_life),
-    ("Seeds", life_like::seeds),
-    ("DayAndNight", life_like::day_and_night),
-    ("BriansBrain", generations::brians_brain),
-    ("StarWars", generations::star_wars),
-    ("WireWorld", wireworld::define),
-    ("LifeHistory", life_history::define),
-    ("Transport", transport::define),
-];
-
-/// What the engines may assume of a rule.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mechanism {
-    /// Nothing but its transition.
-    Plain,
-    /// Only neighbours in state 1 matter, and every higher state just counts up to 0.
-    Aging,
-    Transport(Laws),
+/// A world to start from, drawn from a topology and a seed.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub name: &'static str,
+    pub draw: fn(Topology, u64) -> Result<Cells, Fault>,
 }
 
 pub struct Definition {
     /// The canonical spelling, which is Golly's.
     pub name: String,
     pub state_count: usize,
-    /// Must leave empty space empty.
-    transition: Box<dyn Fn(State, Ring) -> State + Send + Sync>,
-    /// The neighbours that the transition may depend on.
-    pub neighbourhood: Neighbours,
-    pub mechanism: Mechanism,
+    pub dynamics: Dynamics,
     /// For as many states as have a name.
     state_names: &'static [&'static str],
     pub colors: Vec<Color>,
+    /// None if a random world has each live state alike.
+    pub noise: Option<Noise>,
+    pub starts: &'static [Start],
+    /// The generations a second at which it is good to watch.
+    pub pace: u32,
+    /// None if its statistics are the count of each state.
+    pub traffic: Option<Box<dyn Traffic>>,
 }
 
 impl Definition {
-    pub fn new(
-        name: impl Into<String>,
-        state_count: usize,
-        transition: impl Fn(State, Ring) -> State + Send + Sync + 'static,
-    ) -> Self {
-        let mut colors = vec![[0; 3]];
+    pub fn new(name: impl Into<String>, dynamics: Dynamics) -> Self {
+        let (state_count, mut colors) = (dynamics.state_count(), vec![[0; 3]]);
         let (first, last) = ([255, 255, 255], [40, 80, 200]);
         colors.extend(gradient(first, last, state_count - 1));
         Self {
             name: name.into(),
             state_count,
-            transition: Box::new(transition),
-            neighbourhood: MOORE,
-            mechanism: Mechanism::Plain,
+            dynamics,
             state_names: if state_count == 2 { &["dead", "alive"] } else { &[] },
             colors,
+            noise: None,
+            starts: &[],
+            pace: 30,
+            traffic: None,
         }
     }
 
-    pub fn next(&self, centre: State, ring: Ring) -> State {
-        (self.transition)(centre, ring)
+    fn local(name: impl Into<String>, local: Local) -> Self {
+        Self::new(name, Dynamics::Local(local))
     }
 
-    pub fn transport(&self) -> Option<Laws> {
-        if let Mechanism::Transport(laws) = self.mechanism { Some(laws) } else { None }
+    #[cfg(test)]
+    pub fn as_local(&self) -> &Local {
+        let Dynamics::Local(local) = &self.dynamics else { panic!("{} is not local", self.name) };
+        local
     }
 
     pub fn states(&self) -> impl Iterator<Item = State> + use<> {
@@ -156,11 +127,6 @@ fn gradient(first: Color, last: Color, count: usize) -> impl Iterator<Item = Col
         ((sum + steps / 2) / steps) as u8
     };
     (0..count).map(move |step| [0, 1, 2].map(|channel| mix(step, channel)))
-}
-
-/// The neighbours whose state passes `test`.
-fn those(ring: Ring, test: impl Fn(State) -> bool) -> Neighbours {
-    ring.iter().rev().fold(0, |found, &state| found << 1 | u8::from(test(state)))
 }
 
 /// A shared [`Definition`]. Rules with the same name are the same.

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
 use super::{Library, Rule};
-use crate::automata::World;
+use crate::automata::world::Topology;
 use crate::testing::{input, seeded};
 
 fn named(name: &str) -> Rule {
@@ -96,9 +96,9 @@ pub fn rules() -> impl Strategy<Value = Rule> {
 
 fn canonical(text: &str) -> String {
     let (name, topology) = Library::split(text);
-    let world = topology.map_or(Ok(World::INFINITE), World::from_topology);
+    let world = topology.map_or(Ok(Topology::INFINITE), Topology::parse);
     let spelled =
-        Library::default().rule(name).and_then(|rule| Ok(format!("{rule}{}", world?.topology())));
+        Library::default().rule(name).and_then(|rule| Ok(format!("{rule}{}", world?.suffix())));
     spelled.unwrap_or_else(|cause| cause.to_string())
 }
 
@@ -161,7 +161,8 @@ fn a_bound_variable_has_one_state_and_the_first_match_wins() {
         "{HEADER}var a={{2,3}}\nvar b={{a}}\n123001\n1,a,b,0,0,0\n0,a,0,a,0,a\n"
     ))
     .unwrap();
-    let next = |centre, [n, e, s, w]: [u8; 4]| rule.next(centre, [n, 1, e, 1, s, 1, w, 1]);
+    let next =
+        |centre, [n, e, s, w]: [u8; 4]| rule.as_local().next(centre, [n, 1, e, 1, s, 1, w, 1]);
     assert_eq!([next(1, [0, 2, 3, 0]), next(1, [0, 3, 2, 0]), next(1, [2, 0, 3, 0])], [1, 0, 1]);
     assert_eq!([next(0, [0, 3, 0, 3]), next(0, [2, 0, 2, 0]), next(0, [2, 0, 3, 0])], [3, 2, 0]);
 }
@@ -204,7 +205,7 @@ proptest! {
         let (rule, again) = (named(&name), named(&named(&name).name));
         prop_assert_eq!(&rule, &again);
         for ring in rings {
-            prop_assert_eq!([0, 1].map(|it| rule.next(it, ring)), [0, 1].map(|it| again.next(it, ring)));
+            prop_assert_eq!([0, 1].map(|it| rule.as_local().next(it, ring)), [0, 1].map(|it| again.as_local().next(it, ring)));
         }
     }
 }

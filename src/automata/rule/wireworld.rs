@@ -1,6 +1,6 @@
 //! Brian Silverman's WireWorld, in which electrons run along wires.
 
-use super::{Definition, Ring, State, those};
+use super::{Definition, Local, MOORE, Ring, State, those};
 
 const HEAD: State = 1;
 const TAIL: State = 2;
@@ -10,7 +10,7 @@ pub fn define() -> Definition {
     Definition {
         state_names: &["empty", "head", "tail", "wire"],
         colors: vec![[0, 0, 0], [70, 160, 255], [255, 255, 255], [200, 115, 40]],
-        ..Definition::new("WireWorld", 4, next)
+        ..Definition::local("WireWorld", Local::new(4, MOORE, next))
     }
 }
 

@@ -15,10 +15,10 @@ use super::Context;
 use super::values::{self, Seed};
 use crate::automata::engine::{Choice, Settings};
 use crate::automata::format::{self, FrameReader};
-pub use crate::automata::history::FrameSink;
-use crate::automata::history::{self, Edit, Length, Plan, Selection};
+pub use crate::automata::study::history::FrameSink;
+use crate::automata::study::history::{self, Edit, Length, Plan, Selection};
 use crate::automata::{
-    Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, Rule, RuleSpec, World, percentage,
+    Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, Rule, RuleSpec, Topology, percentage,
 };
 use crate::cli::console;
 use crate::text::Fault;
@@ -67,7 +67,7 @@ impl WorldArgs {
                 );
                 world
             }
-            None => World::of_grid(self.edge.unwrap_or(defaults.edge), width, height)?,
+            None => Topology::of_grid(self.edge.unwrap_or(defaults.edge), width, height)?,
         };
         let area = world.soup_area((width, height));
         let frame = Frame::empty(spec.rule, world);
@@ -77,7 +77,7 @@ impl WorldArgs {
 
     pub fn empty(&self, shelf: &mut Shelf, defaults: &Defaults) -> Result<Frame> {
         let frame = self.create(shelf, defaults)?.0;
-        if frame.world == World::INFINITE {
+        if frame.world == Topology::INFINITE {
             shelf.context.note_idle("size", "on an empty world that is infinite");
         }
         Ok(frame)
@@ -256,7 +256,7 @@ impl RunArgs {
 
 /// For a `--seed` that serves only the rule, and no random fill.
 pub fn note_idle_seed(context: &Context, rule: &Rule) {
-    if rule.transport().is_none() {
+    if !rule.dynamics.draws_lots() {
         context.note_idle("seed", format_args!("under {rule}, which draws no lots"));
     }
 }

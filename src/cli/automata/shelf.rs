@@ -6,7 +6,7 @@ use anyhow::{Error, Result, anyhow, ensure};
 use clap::Args;
 
 use crate::automata::format::{FrameReader, Rules};
-use crate::automata::{Glyphs, Library, RuleSpec, World};
+use crate::automata::{Glyphs, Library, RuleSpec, Topology};
 use crate::cli::{Context, source};
 use crate::text::{Fault, InFile, Input, excerpt};
 
@@ -67,7 +67,7 @@ impl<'a> Shelf<'a> {
                 self.library.adopt(self.context.open(Some(path))?, &stem)?
             }
         };
-        let world = topology.map(World::from_topology).transpose();
+        let world = topology.map(Topology::parse).transpose();
         Ok(RuleSpec {
             rule,
             world: world.map_err(|cause| anyhow!("the rule {}: {cause}", excerpt(text)))?,

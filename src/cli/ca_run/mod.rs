@@ -7,7 +7,7 @@ mod target;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand};
 
@@ -21,7 +21,6 @@ use super::automata::{
 use super::picture::Format;
 use super::values::{self, Seed};
 use super::{Answer, Common, Context, Tool, endings};
-use crate::automata::transport::Start;
 use crate::automata::{Edge, Frame, Generation, Glyphs, Rule};
 use crate::figure::hex;
 use crate::tui::viewer::Flavor;
@@ -94,20 +93,25 @@ struct NewArgs {
 
     /// Draw this into a Transport world
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = starts())]
-    start: Option<Start>,
+    start: Option<&'static str>,
 }
 
-fn starts() -> impl TypedValueParser<Value = Start> {
-    values::named(Start::ALL.map(|start| (start.name(), start)))
+fn starts() -> impl TypedValueParser<Value = &'static str> {
+    let names = Rule::built_in().flat_map(|(_, rule)| rule.starts).map(|start| start.name);
+    values::named(names.map(|name| (name, name)))
 }
 
 impl NewArgs {
     fn frame(&self, shelf: &mut Shelf) -> Result<Frame> {
         let mut frame = Frame { seed: self.seed.resolve(), ..self.world.empty(shelf, &NEW_WORLD)? };
         automata::note_idle_seed(shelf.context, &frame.rule);
-        let Some(start) = self.start else { return Ok(frame) };
-        ensure!(frame.rule.transport().is_some(), "--start needs --rule Transport");
-        start.draw(&mut frame)?;
+        let Some(name) = self.start else { return Ok(frame) };
+        let start_of = |rule: &Rule| rule.starts.iter().find(|start| start.name == name);
+        let Some(start) = start_of(&frame.rule) else {
+            let rules = Rule::built_in().filter(|it| start_of(&it.1).is_some()).map(|it| it.0);
+            bail!("--start needs --rule {}", rules.collect::<Vec<_>>().join(" or "));
+        };
+        frame.cells = (start.draw)(frame.world, frame.seed)?.into();
         Ok(frame)
     }
 }

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::target::{Target, TargetArgs};
 use crate::automata::Frame;
-use crate::automata::paint::Figure;
+use crate::automata::world::Shape;
 use crate::cli::automata::{self, Shelf};
 use crate::cli::console;
 use crate::text::excerpt;
@@ -19,7 +19,7 @@ pub struct PaintArgs {
 
     /// What to paint
     #[arg(ignore_case = true)]
-    shape: Shape,
+    shape: ShapeName,
 
     /// X Y for a cell; X0 Y0 X1 Y1 for a rect or line; X Y R for a disc. Then any FILE
     #[arg(value_name = "NUMBER", required = true)]
@@ -27,7 +27,7 @@ pub struct PaintArgs {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Shape {
+enum ShapeName {
     Cell,
     Rect,
     Line,
@@ -37,10 +37,10 @@ enum Shape {
 impl PaintArgs {
     pub fn run(&self, shelf: &Shelf) -> Result<()> {
         let usage = match self.shape {
-            Shape::Cell => "cell X Y",
-            Shape::Rect => "rect X0 Y0 X1 Y1",
-            Shape::Line => "line X0 Y0 X1 Y1",
-            Shape::Disc => "disc X Y R",
+            ShapeName::Cell => "cell X Y",
+            ShapeName::Rect => "rect X0 Y0 X1 Y1",
+            ShapeName::Line => "line X0 Y0 X1 Y1",
+            ShapeName::Disc => "disc X Y R",
         };
         let Some((numbers, files @ ([] | [_]))) =
             self.operands.split_at_checked(usage.matches(' ').count())
@@ -55,12 +55,12 @@ impl PaintArgs {
         let numbers = numbers.iter().map(number).collect::<Result<Vec<_>>>()?;
         let first = (numbers[0], numbers[1]);
         let figure = match self.shape {
-            Shape::Cell => Figure::Rect(first, first),
-            Shape::Rect => Figure::Rect(first, (numbers[2], numbers[3])),
-            Shape::Line => Figure::Line(first, (numbers[2], numbers[3])),
-            Shape::Disc => {
+            ShapeName::Cell => Shape::Rect(first, first),
+            ShapeName::Rect => Shape::Rect(first, (numbers[2], numbers[3])),
+            ShapeName::Line => Shape::Line(first, (numbers[2], numbers[3])),
+            ShapeName::Disc => {
                 ensure!(numbers[2] >= 0, "the radius of a disc cannot be negative");
-                Figure::Disc(first, numbers[2])
+                Shape::Disc(first, numbers[2])
             }
         };
         let paint = |frame: &mut Frame| {

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::SeededRun;
-use crate::automata::format::stats::{self, Table};
-use crate::automata::picture::{Cover, Fit};
-use crate::automata::timeline::Timeline;
+use crate::automata::draw::picture::{Cover, Fit};
+use crate::automata::draw::timeline::Timeline;
+use crate::automata::study::stats::{self, Table};
 use crate::automata::{Frame, Glyphs};
 use crate::cli::automata::{FrameSink, Shelf};
 use crate::cli::picture::{ChartArgs, Format};

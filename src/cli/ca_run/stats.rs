@@ -6,8 +6,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::SeededRun;
-use crate::automata::format::stats::{self, Table};
-use crate::automata::transport::adaptivity::{self, Watch};
+use crate::automata::study::adaptivity::{self, Watch};
+use crate::automata::study::stats::{self, Table};
 use crate::automata::{Frame, Generation};
 use crate::cli::automata::{self, FrameSink, Shelf};
 use crate::cli::console;

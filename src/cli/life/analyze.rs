@@ -6,8 +6,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::display::GlyphArgs;
-use crate::automata::fate::Fate;
-use crate::automata::history::Length;
+use crate::automata::study::fate::Fate;
+use crate::automata::study::history::Length;
 use crate::cli::automata::{self, EngineArgs, Shelf, WorldArgs};
 
 #[derive(Args)]

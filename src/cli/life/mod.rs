@@ -15,7 +15,7 @@ use self::place::PlaceArgs;
 use super::automata::{self, Defaults, FrameSink, PlayArgs, Shelf, ShelfArgs, SoupArgs, WorldArgs};
 use super::ca_run::CaRun;
 use super::{Answer, Common, Context, Tool, values};
-use crate::automata::patterns::PATTERNS;
+use crate::automata::world::patterns::PATTERNS;
 use crate::automata::{Edge, Frame, Rect};
 use crate::tui::viewer::Flavor;
 

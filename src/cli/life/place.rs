@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
-use crate::automata::patterns::Pattern;
+use crate::automata::world::patterns::Pattern;
 use crate::automata::{Cells, Flip, Frame, Glyphs, Rotation};
 use crate::cli::automata::{self, FrameSink, Shelf};
 use crate::cli::values;

@@ -6,7 +6,7 @@ use anyhow::{Context, Error, Result, ensure};
 
 use super::{Flavor, Origin, Viewer};
 use crate::automata::format::writer::{Format, FrameWriter};
-use crate::automata::patterns::{PATTERNS, Pattern};
+use crate::automata::world::patterns::{PATTERNS, Pattern};
 use crate::automata::{Glyphs, State};
 use crate::text::{Fault, FaultKind, Output, excerpt};
 use crate::tui::menu::Menu;

@@ -8,8 +8,8 @@ use super::controls::{self, Action};
 use super::dialog::Question;
 use super::screen::Spot;
 use super::{Flavor, Origin, SPEEDS, Viewer};
-use crate::automata::paint::Figure;
-use crate::automata::patterns::Pattern;
+use crate::automata::world::Shape;
+use crate::automata::world::patterns::Pattern;
 use crate::automata::{Rect, State};
 
 /// How far Go runs in `life`.
@@ -131,7 +131,7 @@ impl Viewer {
         let (dx, dy) = world.corner();
         let canvas = Rect::at_origin(area.width.into(), area.height.into())
             .translated(area.x.into(), area.y.into());
-        let line = Figure::Line((from.x.into(), from.y.into()), (to.x.into(), to.y.into()));
+        let line = Shape::Line((from.x.into(), from.y.into()), (to.x.into(), to.y.into()));
         for characters in
             line.rows().map(|row| row.intersection(canvas)).filter(|row| !row.is_empty())
         {
@@ -139,7 +139,7 @@ impl Viewer {
                 self.lens.cells_under(characters).intersection(world.habitat().translated(dx, dy));
             if !cells.is_empty() {
                 let corners =
-                    Figure::Rect((cells.left, cells.top), (cells.right() - 1, cells.bottom() - 1));
+                    Shape::Rect((cells.left, cells.top), (cells.right() - 1, cells.bottom() - 1));
                 self.world.edit().paint(corners, state)?;
             }
         }

@@ -5,7 +5,7 @@ use ratatui::layout::Rect as Area;
 use ratatui::style::Color;
 use unicode_width::UnicodeWidthChar;
 
-use crate::automata::picture::Viewport;
+use crate::automata::draw::picture::Viewport;
 use crate::automata::{Frame, Glyphs, Rect};
 use crate::figure::{self, half_block, palette_index};
 

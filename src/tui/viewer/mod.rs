@@ -22,8 +22,7 @@ pub use self::terminal::{Tty, restore as restore_terminal};
 use self::world::Playground;
 use super::{abilities, banner};
 use crate::automata::engine::Settings;
-use crate::automata::transport::Start;
-use crate::automata::{Frame, Rect, State};
+use crate::automata::{Frame, Rect, Start, State};
 
 /// In generations a second.
 const SPEEDS: [u32; 10] = [1, 3, 10, 30, 60, 120, 240, 600, 1800, 6000];
@@ -55,7 +54,7 @@ impl Origin {
             Self::File => "file",
             Self::Random => "random",
             Self::Empty => "empty",
-            Self::Drawing(start) => start.name(),
+            Self::Drawing(start) => start.name,
         }
     }
 }
@@ -106,7 +105,7 @@ impl Viewer {
         let Setup { flavor, frame, is_given, area, density, seed, engine } = setup;
         let has_true_color =
             std::env::var("COLORTERM").is_ok_and(|it| it == "truecolor" || it == "24bit");
-        let speed = if frame.rule.transport().is_some() { 120 } else { 30 };
+        let speed = frame.rule.pace;
         let mut viewer = Self {
             flavor,
             given: is_given.then(|| frame.clone()),
@@ -146,8 +145,7 @@ impl Viewer {
     }
 
     fn origins(&self) -> Vec<Origin> {
-        let drawings =
-            Start::ALL.into_iter().filter(|_| self.world.frame().rule.transport().is_some());
+        let drawings = self.world.frame().rule.starts.iter().copied();
         let file = self.given.as_ref().map(|_| Origin::File);
         file.into_iter()
             .chain([Origin::Random, Origin::Empty])
@@ -161,7 +159,7 @@ impl Viewer {
         match origin {
             Origin::File => frame = self.given.clone().unwrap_or(frame),
             Origin::Empty => {}
-            Origin::Drawing(start) => start.draw(&mut frame)?,
+            Origin::Drawing(start) => frame.cells = (start.draw)(world, self.seed)?.into(),
             Origin::Random => {
                 frame = Frame::soup(rule, world, self.soup_area, self.density, self.seed)
                     .map_err(Error::msg)?;

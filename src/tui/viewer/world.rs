@@ -5,15 +5,12 @@ use std::collections::VecDeque;
 use anyhow::Result;
 
 use crate::automata::engine::{Engine, Settings};
-use crate::automata::history::Length;
-use crate::automata::transport::Meter;
+use crate::automata::study::history::Length;
+use crate::automata::study::stats::{self, Table};
 use crate::automata::{Frame, Generation};
 
 /// More than any terminal is wide.
 const REMEMBERED_BARS: usize = 1000;
-
-/// Flow is noisy and its changes are slow, so each bar is a mean.
-const FLOW_PER_BAR: u32 = 20;
 
 pub struct Playground {
     frame: Frame,
@@ -23,7 +20,7 @@ pub struct Playground {
     pub bars: VecDeque<f64>,
     /// The sum and the number of the figures in the bar that is under way.
     unfinished_bar: (f64, u32),
-    meter: Meter,
+    table: Table,
 }
 
 impl Playground {
@@ -34,7 +31,7 @@ impl Playground {
             engine: None,
             bars: VecDeque::new(),
             unfinished_bar: (0.0, 0),
-            meter: Meter::default(),
+            table: Table::default(),
         }
     }
 
@@ -57,7 +54,7 @@ impl Playground {
     }
 
     pub fn measure(&self) -> &'static str {
-        if self.frame.rule.transport().is_some() { "flow" } else { "population" }
+        stats::headline(&self.frame.rule).0
     }
 
     pub fn step(&mut self) -> Result<()> {
@@ -71,10 +68,8 @@ impl Playground {
             (generation, engine.contents(), Some(flipped));
         self.engine = Some(engine);
 
-        let (figure, per_bar) = match self.frame.rule.transport() {
-            Some(laws) => (self.meter.read(&self.frame, laws)?.flow, FLOW_PER_BAR),
-            None => (u64::try_from(self.population()).unwrap_or(u64::MAX) as f64, 1),
-        };
+        let figure = self.table.headline_figure(&self.frame)?;
+        let (_, per_bar) = stats::headline(&self.frame.rule);
         self.unfinished_bar = (self.unfinished_bar.0 + figure, self.unfinished_bar.1 + 1);
         if self.unfinished_bar.1 == per_bar {
             self.bars.push_back(std::mem::take(&mut self.unfinished_bar).0 / f64::from(per_bar));

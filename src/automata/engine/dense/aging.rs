@@ -4,8 +4,8 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::{Block, Changes, Kernel, Rows, SIDE, Shape, Square, load, overwrite, store};
-use crate::automata::cells::Word;
-use crate::automata::{Cells, State};
+use crate::automata::world::cells::Word;
+use crate::automata::world::{Cells, State};
 use crate::bits::ones;
 
 #[derive(Clone, Copy)]

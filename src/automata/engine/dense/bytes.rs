@@ -6,9 +6,10 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::{Block, Changes, FIRST, Kernel, Padded, Rows, SIDE, Shape, Square, last};
-use crate::automata::cells::{Strip, Word};
 use crate::automata::engine::memo::Memo;
-use crate::automata::{Cells, Rule, State};
+use crate::automata::rule::Local;
+use crate::automata::world::cells::{Strip, Word};
+use crate::automata::world::{Cells, State};
 use crate::bits::{nonzero_cells, ones};
 
 #[derive(Clone, Copy)]
@@ -50,7 +51,7 @@ pub struct Bytes {
 }
 
 impl Bytes {
-    pub fn new(rule: &Rule) -> Self {
+    pub fn new(rule: &Local) -> Self {
         Self { memo: Memo::new(rule), stirred: Padded::EMPTY, lines: [[0; SIDE + 4]; SIDE + 2] }
     }
 

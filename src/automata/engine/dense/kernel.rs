@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use crate::automata::cells::Word;
-use crate::automata::{Cells, State};
+use crate::automata::world::cells::Word;
+use crate::automata::world::{Cells, State};
 
 pub const SIDE: usize = 64;
 

@@ -22,60 +22,29 @@ use self::counting::Counting;
 use self::kernel::{Changes, Kernel, Rows, SIDE, Square};
 use self::tiles::{Tiles, VOID};
 use self::wired::Wired;
-use super::gates::{Conway, Wiring};
-use super::{OutOfMemory, Settings};
-use crate::automata::cells::Word;
-use crate::automata::rule::Mechanism;
-use crate::automata::transport::Grid;
-use crate::automata::{Cells, Rule, World};
+use super::Settings;
+use super::gates::Conway;
+use super::memory::OutOfMemory;
+use super::stepper::{Activity, Halt, Order, Progress, Stepper};
+use super::wiring::Wiring;
+use crate::automata::rule::Local;
+use crate::automata::world::cells::Word;
+use crate::automata::world::{Cells, Contents, Generation, Topology};
 use crate::bits::ones;
 
 /// Below this many tiles, those that have emptied are not worth removing.
 const FIRST_SWEEP: usize = 64;
 
-pub trait Dense {
-    /// Runs one generation. After an error the cells are as they were.
-    fn step(&mut self) -> Result<(), OutOfMemory>;
-
-    /// About how many cells the next step will look at. If none, the world only repeats its last
-    /// two generations from here on.
-    fn workload(&self) -> usize;
-
-    fn cells(&self) -> Cells;
-
-    /// How many cells were born or died in the last step.
-    fn flipped(&self) -> u64;
-}
-
-impl Dense for Grid {
-    fn step(&mut self) -> Result<(), OutOfMemory> {
-        Grid::step(self);
-        Ok(())
-    }
-
-    fn workload(&self) -> usize {
-        usize::MAX
-    }
-
-    fn cells(&self) -> Cells {
-        Grid::cells(self)
-    }
-
-    fn flipped(&self) -> u64 {
-        self.flipped
-    }
-}
-
 /// An engine with the quickest kernel that can run `rule`.
 pub fn start(
-    rule: &Rule,
-    world: World,
+    rule: &Local,
+    world: Topology,
     cells: &Cells,
     settings: Settings,
-) -> Result<Box<dyn Dense>, OutOfMemory> {
+) -> Result<Box<dyn Stepper>, OutOfMemory> {
     let start = Start { world, cells, settings };
     let states = rule.state_count;
-    if states > 2 && rule.mechanism != Mechanism::Aging {
+    if states > 2 && !rule.ages {
         return start.with(Bytes::new(rule));
     }
     match (Wiring::of(rule), states) {
@@ -89,7 +58,7 @@ pub fn start(
 }
 
 /// Whether there is memory for tiles of two states all over `world`.
-pub fn can_fill(world: World, settings: Settings) -> bool {
+pub fn can_fill(world: Topology, settings: Settings) -> bool {
     let tiles = |side: Option<i64>| Some((side? as usize).div_ceil(SIDE));
     let count = tiles(world.width).zip(tiles(world.height)).map(|(a, b)| a.saturating_mul(b));
     count.is_some_and(|count| count < Tiles::<Rows>::most(settings.max_memory))
@@ -107,13 +76,13 @@ pub fn would_waste(cells: &Cells) -> bool {
 }
 
 struct Start<'a> {
-    world: World,
+    world: Topology,
     cells: &'a Cells,
     settings: Settings,
 }
 
 impl Start<'_> {
-    fn with<K: Kernel>(self, kernel: K) -> Result<Box<dyn Dense>, OutOfMemory> {
+    fn with<K: Kernel>(self, kernel: K) -> Result<Box<dyn Stepper>, OutOfMemory> {
         let mut tiles = Tiles::<K::Square>::new(self.world, self.settings.max_memory);
         let mut states = self.cells.states();
         for word in self.cells.words() {
@@ -154,7 +123,28 @@ struct Tiled<K: Kernel> {
     sweep_at: usize,
 }
 
-impl<K: Kernel> Dense for Tiled<K> {
+impl<K: Kernel> Stepper for Tiled<K> {
+    fn run(&mut self, Order { left, longest, .. }: Order) -> Progress {
+        if left > 2 && self.workload() == 0 {
+            return Progress { activity: Activity::Settled, ..Progress::of((left - 1) & !1) };
+        }
+        let wanted = left.min(longest);
+        let done = (0..wanted).take_while(|_| self.step().is_ok()).count() as Generation;
+        let halt = (done < wanted).then_some(Halt::OutOfMemory);
+        Progress { done, halt, activity: Activity::Cells(self.workload()) }
+    }
+
+    fn contents(&self) -> Contents {
+        dispatch!(self.level, _ => self.tiles.cells()).into()
+    }
+
+    fn step_counting_flips(&mut self) -> Option<u64> {
+        self.step().ok().map(|()| dispatch!(self.level, _ => self.tiles.flipped()))
+    }
+}
+
+impl<K: Kernel> Tiled<K> {
+    /// Runs one generation. After an error the cells are as they were.
     fn step(&mut self) -> Result<(), OutOfMemory> {
         self.wake_wanted()?;
         if self.tiles.len() >= self.sweep_at {
@@ -178,21 +168,13 @@ impl<K: Kernel> Dense for Tiled<K> {
         Ok(())
     }
 
+    /// About how many cells the next step will look at. If none, the world only repeats its last
+    /// two generations from here on.
     fn workload(&self) -> usize {
         let awake: usize = self.awake.0.iter().map(|word| word.count_ones() as usize).sum();
         (awake + self.wanted.len()) * SIDE * SIDE
     }
 
-    fn cells(&self) -> Cells {
-        dispatch!(self.level, _ => self.tiles.cells())
-    }
-
-    fn flipped(&self) -> u64 {
-        dispatch!(self.level, _ => self.tiles.flipped())
-    }
-}
-
-impl<K: Kernel> Tiled<K> {
     #[inline(always)]
     fn step_awake_tiles<S: Simd>(&mut self, simd: S) {
         let Tiles { tiles, current, previous, .. } = &mut self.tiles;

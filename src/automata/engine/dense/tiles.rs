@@ -6,9 +6,9 @@
 use foldhash::HashMap;
 
 use super::kernel::{SIDE, Shape, Square};
-use crate::automata::cells::Word;
 use crate::automata::engine::memory::{OutOfMemory, reserve};
-use crate::automata::{Cells, Edge, World};
+use crate::automata::world::cells::Word;
+use crate::automata::world::{Cells, Topology};
 use crate::memory;
 
 /// The tile that stands in for every missing one. It is always empty, and never stepped.
@@ -33,22 +33,19 @@ pub struct Tiles<Q> {
     pub current: Vec<Q>,
     pub previous: Vec<Q>,
     numbers: HashMap<Place, usize>,
-    across: Axis,
-    down: Axis,
+    world: Topology,
     most: usize,
 }
 
 impl<Q: Square> Tiles<Q> {
-    pub fn new(world: World, max_memory: usize) -> Self {
-        let wraps = world.edge == Edge::Torus;
+    pub fn new(world: Topology, max_memory: usize) -> Self {
         let shape = Shape { width: 1, height: 1, west_width: 1, north_height: 1 };
         Self {
             tiles: vec![Tile { place: (0, 0), shape, block: [VOID as u32; 9], missing: 0 }],
             current: vec![Q::EMPTY],
             previous: vec![Q::EMPTY],
             numbers: HashMap::default(),
-            across: Axis { length: world.width, wraps },
-            down: Axis { length: world.height, wraps },
+            world,
             most: Self::most(max_memory),
         }
     }
@@ -63,9 +60,17 @@ impl<Q: Square> Tiles<Q> {
     }
 
     /// The place of tile `position` in the block around `place`. None beyond an edge.
-    pub fn neighbour(&self, (row, column): Place, position: usize) -> Option<Place> {
-        let (down, across) = (position as i64 / 3 - 1, position as i64 % 3 - 1);
-        self.down.settle(row + down).zip(self.across.settle(column + across))
+    pub fn neighbour(&self, place: Place, position: usize) -> Option<Place> {
+        let ((row, column), (width, height)) = (place, self.sides(place));
+        let (dx, dy) = ([-1, 0, width.into()][position % 3], [-1, 0, height.into()][position / 3]);
+        self.world.resolve(64 * column + dx, 64 * row + dy).map(|(x, y)| (y >> 6, x >> 6))
+    }
+
+    /// The width and the height of a tile, which are less than 64 at the far edges of a world.
+    fn sides(&self, (row, column): Place) -> (u8, u8) {
+        let side =
+            |length: Option<i64>, index: i64| length.map_or(64, |it| (it - 64 * index).min(64));
+        (side(self.world.width, column) as u8, side(self.world.height, row) as u8)
     }
 
     /// The number of the tile at `place`, which is made if need be.
@@ -130,13 +135,10 @@ impl<Q: Square> Tiles<Q> {
 
     /// Adds the next tile to the list, and to the blocks of its neighbours.
     fn link(&mut self, place: Place) {
-        let (number, (row, column)) = (self.len(), place);
-        let shape = Shape {
-            width: self.across.tile_length(column),
-            height: self.down.tile_length(row),
-            west_width: self.across.tile_length(column - 1),
-            north_height: self.down.tile_length(row - 1),
-        };
+        let (number, (width, height)) = (self.len(), self.sides(place));
+        let sides_at =
+            |position| self.neighbour(place, position).map_or((64, 64), |it| self.sides(it));
+        let shape = Shape { width, height, west_width: sides_at(3).0, north_height: sides_at(1).1 };
         self.tiles.push(Tile { place, shape, block: [VOID as u32; 9], missing: 0 });
         self.numbers.insert(place, number);
         for position in 0..9 {
@@ -150,27 +152,5 @@ impl<Q: Square> Tiles<Q> {
                 None => {}
             }
         }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Axis {
-    /// In cells.
-    length: Option<i64>,
-    wraps: bool,
-}
-
-impl Axis {
-    /// The tile that `index` stands for, if any.
-    fn settle(self, index: i64) -> Option<i64> {
-        let Some(length) = self.length else { return Some(index) };
-        let count = (length - 1) / SIDE as i64 + 1;
-        (self.wraps || (0..count).contains(&index)).then(|| index.rem_euclid(count))
-    }
-
-    fn tile_length(self, index: i64) -> u8 {
-        let side = SIDE as i64;
-        let rest = self.length.zip(self.settle(index)).map(|(length, index)| length - index * side);
-        rest.unwrap_or(side).min(side) as u8
     }
 }

@@ -9,9 +9,10 @@ use fearless_simd::{Level, dispatch, u32x8, u32x16, u64x8};
 
 use super::leaves::{Leaves, Patch};
 use super::store::Words;
-use crate::automata::Rule;
 use crate::automata::engine::circuit::{Circuit, Signals};
-use crate::automata::engine::gates::{Conway, Logic, Total, Wiring, add};
+use crate::automata::engine::gates::{Conway, Logic, Total, add};
+use crate::automata::engine::wiring::Wiring;
+use crate::automata::rule::Local;
 use crate::bits::nonzero;
 
 pub struct BitLeaves {
@@ -24,7 +25,7 @@ pub struct BitLeaves {
 type Rows<S> = [u64x8<S>; 2];
 
 impl BitLeaves {
-    pub fn new(rule: &Rule, simd: Level) -> Self {
+    pub fn new(rule: &Local, simd: Level) -> Self {
         Self { simd, wiring: Wiring::of(rule), signals: Signals::new() }
     }
 

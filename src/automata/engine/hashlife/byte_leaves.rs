@@ -2,13 +2,13 @@
 
 use super::leaves::{Leaves, Patch};
 use super::store::Words;
-use crate::automata::Rule;
 use crate::automata::engine::memo::Memo;
+use crate::automata::rule::Local;
 
 pub struct ByteLeaves(Memo);
 
 impl ByteLeaves {
-    pub fn new(rule: &Rule) -> Self {
+    pub fn new(rule: &Local) -> Self {
         Self(Memo::new(rule))
     }
 

@@ -1,11 +1,7 @@
 //! The bottom of HashLife's tree, where it meets the rule.
 
-use fearless_simd::Level;
-
-use super::bit_leaves::BitLeaves;
-use super::byte_leaves::ByteLeaves;
 use super::store::Words;
-use crate::automata::{Rule, State};
+use crate::automata::world::State;
 
 /// Rows of cells, enough for any leaf.
 pub type Patch = [[State; 16]; 16];
@@ -22,12 +18,4 @@ pub trait Leaves {
     fn cut(&self, patch: &Patch, row: usize, column: usize) -> Words;
 
     fn draw(&self, leaf: &Words, patch: &mut Patch, row: usize, column: usize);
-}
-
-pub fn for_rule(rule: &Rule, level: Level) -> Box<dyn Leaves> {
-    if rule.state_count == 2 {
-        Box::new(BitLeaves::new(rule, level))
-    } else {
-        Box::new(ByteLeaves::new(rule))
-    }
 }

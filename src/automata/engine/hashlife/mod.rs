@@ -29,27 +29,19 @@ mod transfer;
 
 use std::time::Instant;
 
+use self::bit_leaves::BitLeaves;
+use self::byte_leaves::ByteLeaves;
 use self::leaves::Leaves;
 use self::store::Store;
-use super::{OutOfMemory, Settings};
-use crate::automata::Rule;
-use crate::automata::quadtree::{EMPTY, Id, Quadtree, Quarters, lone_middle, surrounded};
+use super::Settings;
+use super::memory::OutOfMemory;
+use super::stepper::{Halt, Order, Progress, Stepper};
+use crate::automata::rule::Local;
+use crate::automata::world::Contents;
+use crate::automata::world::quadtree::{EMPTY, Id, Quadtree, Quarters, lone_middle, surrounded};
 
 /// The clock is read once in so many new futures.
 const CLOCK_INTERVAL: u32 = 256;
-
-/// Why a leap was given up. The world is then as it was before.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Halt {
-    OutOfMemory,
-    Deadline,
-}
-
-impl From<OutOfMemory> for Halt {
-    fn from(_: OutOfMemory) -> Self {
-        Self::OutOfMemory
-    }
-}
 
 pub struct HashLife {
     store: Store,
@@ -65,9 +57,27 @@ pub struct HashLife {
     computed: u32,
 }
 
+impl Stepper for HashLife {
+    fn run(&mut self, order: Order) -> Progress {
+        let exponent = order.left.min(order.longest).ilog2();
+        let deadline = order.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        match self.leap(exponent, deadline) {
+            Ok(()) => Progress::of(1 << exponent),
+            Err(halt) => Progress { halt: Some(halt), ..Progress::of(0) },
+        }
+    }
+
+    fn contents(&self) -> Contents {
+        Contents::Folded(self.tree())
+    }
+}
+
 impl HashLife {
-    pub fn new(rule: &Rule, tree: &Quadtree, settings: Settings) -> Result<Self, OutOfMemory> {
-        let leaves = leaves::for_rule(rule, settings.level);
+    pub fn new(rule: &Local, tree: &Quadtree, settings: Settings) -> Result<Self, OutOfMemory> {
+        let leaves: Box<dyn Leaves> = match rule.state_count {
+            2 => Box::new(BitLeaves::new(rule, settings.level)),
+            _ => Box::new(ByteLeaves::new(rule)),
+        };
         let mut store = Store::new(settings.max_memory);
         let root = transfer::import(tree, &*leaves, &mut store)?;
         let (lowest, level) = (leaves.level() + 1, tree.root().1);

@@ -5,7 +5,7 @@
 //! slot that is not the one is nearly always passed over without a look at its node.
 
 use crate::automata::engine::memory::{OutOfMemory, reserve};
-use crate::automata::quadtree::{EMPTY, Id, Quarters};
+use crate::automata::world::quadtree::{EMPTY, Id, Quarters};
 use crate::memory;
 
 /// The cells of a leaf. In a branch: four quarters, and then the fields below.

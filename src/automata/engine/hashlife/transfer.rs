@@ -5,8 +5,8 @@ use foldhash::HashMap;
 
 use super::leaves::{Leaves, PATCH_LEVEL, Patch};
 use super::store::Store;
-use crate::automata::engine::OutOfMemory;
-use crate::automata::quadtree::{Builder, EMPTY, Id, Quadtree};
+use crate::automata::engine::memory::OutOfMemory;
+use crate::automata::world::quadtree::{Builder, EMPTY, Id, Quadtree};
 
 /// The top left corner of each quarter of a square of `level` at `(row, column)`.
 fn corners((row, column): (usize, usize), level: u32) -> [(usize, usize); 4] {

@@ -7,7 +7,7 @@ mod tree;
 
 use bstr::ByteSlice;
 
-use super::{Color, Definition, gradient};
+use super::{Color, Definition, Local, gradient};
 use crate::text::{Fault, Input, excerpt, fault};
 
 /// The sections that matter are held in memory.
@@ -19,15 +19,14 @@ type Lines = Vec<(u64, String)>;
 pub struct RuleFile {
     /// What follows `@RULE`.
     pub name: Option<String>,
-    definition: Option<Definition>,
+    definition: Option<Local>,
     colors: Lines,
 }
 
 impl RuleFile {
     /// A file that holds only colours gives them to `otherwise`.
     pub fn define(self, name: &str, otherwise: Option<Definition>) -> Option<Definition> {
-        let own =
-            self.definition.map(|definition| Definition { name: name.to_owned(), ..definition });
+        let own = self.definition.map(|local| Definition::local(name, local));
         let mut definition = own.or(otherwise)?;
         self.colors.iter().for_each(|(_, text)| set_colors(text, &mut definition.colors));
         Some(definition)

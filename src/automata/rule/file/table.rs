@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use super::matcher::Matcher;
 use super::symmetry::Symmetry;
 use super::{Lines, state_count};
-use crate::automata::rule::{Definition, Ring, State};
+use crate::automata::rule::{Local, Ring, State};
 use crate::text::{Fault, excerpt, fault};
 
 /// Each neighbourhood, and the positions in the ring that its lines list.
@@ -60,7 +60,7 @@ struct Table {
     row_count: usize,
 }
 
-pub fn read(start: u64, lines: &Lines) -> Result<Definition, Fault> {
+pub fn read(start: u64, lines: &Lines) -> Result<Local, Fault> {
     let mut table = Table::default();
     for (number, text) in lines {
         table.read_line(text).map_err(|cause| Fault::at(*number, cause))?;
@@ -72,7 +72,7 @@ pub fn read(start: u64, lines: &Lines) -> Result<Definition, Fault> {
         matcher.outcome([centre].into_iter().chain(neighbours)).unwrap_or(centre)
     };
     let neighbourhood = positions.iter().map(|position| 1 << position).sum();
-    Ok(Definition { neighbourhood, ..Definition::new("", table.state_count, next) })
+    Ok(Local::new(table.state_count, neighbourhood, next))
 }
 
 impl Table {

@@ -1,7 +1,7 @@
 //! `@TREE`: a decision tree that asks for the state of one cell at each depth.
 
 use super::{Lines, state_count};
-use crate::automata::rule::{Definition, MOORE, Ring, State, VON_NEUMANN};
+use crate::automata::rule::{Local, MOORE, Ring, State, VON_NEUMANN};
 use crate::text::{Fault, excerpt, fault};
 
 /// The positions in the ring that a tree asks for, in order. The centre comes after them, and a
@@ -18,7 +18,7 @@ struct Tree {
     answers: Vec<u32>,
 }
 
-pub fn read(start: u64, lines: &Lines) -> Result<Definition, Fault> {
+pub fn read(start: u64, lines: &Lines) -> Result<Local, Fault> {
     let mut tree = Tree::default();
     for (number, text) in lines {
         match text.split_once('=') {
@@ -36,9 +36,7 @@ pub fn read(start: u64, lines: &Lines) -> Result<Definition, Fault> {
         return Err(Fault::at(end, "the last node must be the root, of depth num_neighbors + 1"));
     }
     let neighbourhood = if tree.neighbour_count == 4 { VON_NEUMANN } else { MOORE };
-    let definition =
-        Definition::new("", tree.state_count, move |centre, ring| tree.next(centre, ring));
-    Ok(Definition { neighbourhood, ..definition })
+    Ok(Local::new(tree.state_count, neighbourhood, move |centre, ring| tree.next(centre, ring)))
 }
 
 impl Tree {

@@ -1,0 +1,4 @@
+//! Frames and their figures as pictures.
+
+pub mod picture;
+pub mod timeline;

@@ -1,0 +1,138 @@
+//! Frames as mosaics, all through one viewport.
+
+use crate::automata::Remedy;
+use crate::automata::frame::Frame;
+use crate::automata::world::{Contents, Rect};
+use crate::figure::Mosaic;
+use crate::text::{Fault, fault};
+
+const USUAL_SCALE: i64 = 3;
+
+/// A small world is enlarged towards this many pixels, but its cells to no more than `LARGEST_SCALE`.
+const COMFORTABLE_SIDE: i64 = 480;
+const LARGEST_SCALE: i64 = 24;
+
+/// Unless a scale is asked for, a picture gets no larger than this.
+const LARGEST_SIDE: i64 = 4096;
+
+const LONGEST_SIDE: i64 = u16::MAX as i64;
+const MOST_PIXELS: i64 = 1 << 27;
+
+/// How large the picture may be.
+#[derive(Clone, Copy)]
+pub enum Fit {
+    /// Pixels a cell, or None for what looks best.
+    Scale(Option<i64>),
+    /// In so many cells across and down.
+    Within(i64, i64),
+}
+
+/// What all the frames so far cover, in the coordinates of RLE.
+#[derive(Default)]
+pub struct Cover(Option<Rect>);
+
+impl Cover {
+    pub fn include(&mut self, frame: &Frame) -> Result<(), Fault> {
+        let bounds = frame.cells.bounds()?;
+        let is_bounded = frame.world.width.and(frame.world.height).is_some();
+        if is_bounded || !bounds.is_empty() {
+            let (dx, dy) = frame.world.corner();
+            let extent = frame.world.extent(bounds.grown(1)).translated(dx, dy);
+            self.0 = Some(self.0.map_or(extent, |earlier| earlier.union(extent)));
+        }
+        Ok(())
+    }
+
+    pub fn viewport(&self, fit: Fit) -> Result<Viewport, Fault> {
+        let area = self.0.unwrap_or(Rect::default().grown(1));
+        let longest = area.width.max(area.height);
+        let (scale, room) = match fit {
+            Fit::Scale(Some(scale)) => {
+                let [width, height] =
+                    [area.width, area.height].map(|side| side.saturating_mul(scale));
+                if !(width.max(height) <= LONGEST_SIDE && width * height <= MOST_PIXELS) {
+                    return Err(fault!("the picture would be {width}x{height} pixels")
+                        .with(Remedy::FitPicture));
+                }
+                (scale, (area.width, area.height))
+            }
+            Fit::Scale(None) => {
+                let scale = (COMFORTABLE_SIDE / longest).clamp(USUAL_SCALE, LARGEST_SCALE);
+                (scale.min(LARGEST_SIDE / longest).max(1), (LARGEST_SIDE, LARGEST_SIDE))
+            }
+            Fit::Within(width, height) => (1, (width.max(2), height.max(2))),
+        };
+        let fits = |shift: &u32| {
+            area.shrunk(*shift).width <= room.0 && area.shrunk(*shift).height <= room.1
+        };
+        let shift = (0..62).find(fits).unwrap_or(62);
+        Ok(Viewport { area: area.shrunk(shift), shift, scale: scale as usize })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Viewport {
+    /// In dots, each of which stands for a square of cells with the side 2^`shift`.
+    area: Rect,
+    shift: u32,
+    scale: usize,
+}
+
+impl Viewport {
+    /// The side of the square of cells that a dot stands for.
+    pub fn cells_per_dot(&self) -> u64 {
+        1 << self.shift
+    }
+
+    pub fn of(area: Rect, shift: u32) -> Self {
+        Self { area, shift, scale: 1 }
+    }
+
+    /// A dot shows the highest state among its cells.
+    pub fn mosaic(&self, frame: &Frame) -> Mosaic {
+        let (Self { area, shift, scale }, (dx, dy)) = (*self, frame.world.corner());
+        let (width, height) = (area.width as usize, area.height as usize);
+        let mut cells = vec![0; width * height];
+        let mut plot = |(x, y): (i64, i64), state: u8| {
+            let (column, row) = (((x + dx) >> shift) - area.left, ((y + dy) >> shift) - area.top);
+            if (0..area.width).contains(&column) && (0..area.height).contains(&row) {
+                let dot = &mut cells[row as usize * width + column as usize];
+                *dot = state.max(*dot);
+            }
+        };
+        match &frame.cells {
+            Contents::Listed(cells) => {
+                cells.points().zip(cells.states()).for_each(|(at, state)| plot(at, state))
+            }
+            Contents::Folded(tree) => tree.plot(area, shift, &mut plot),
+        }
+        Mosaic { width, height, scale, cells, palette: frame.rule.colors.clone() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::btree_map;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::automata::rule::Rule;
+    use crate::automata::world::{Cells, Topology};
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+        #[test]
+        fn a_tree_looks_like_its_list(
+            map in btree_map((-70..70i64, -70..70i64), 1..4u8, 0..40), shift in 0..10u32, left in -9..1i64,
+        ) {
+            let listed = Contents::from(Cells::from_map(&map));
+            let folded = Contents::Folded(listed.folded().into_owned());
+            let viewport = Viewport::of(Rect { left, top: -5, width: 9, height: 12 }, shift);
+            let [listed, folded] = [listed, folded].map(|cells| {
+                viewport.mosaic(&Frame { cells, ..Frame::empty(Rule::life(), Topology::INFINITE) }).cells
+            });
+            prop_assert_eq!(listed, folded);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Decides from measured times when a run is better off with HashLife.
+//!
+//! What the dense engine will cost is known from its last steps. What HashLife will cost is not: it
+//! may be a million times less, or a hundred times more. So it gets trials, with a small share of
+//! what the dense engine would take. Each generation that it completes earns it the time that this
+//! has saved, so it stays for as long as it is ahead. After a failed trial the next must be able to
+//! last twice as long, which keeps the time lost on all of them within that share.
+
+use std::time::Duration;
+
+use crate::automata::world::Generation;
+
+/// The shares of the dense engine's expected and past time that trials may lose.
+const SHARE_OF_FUTURE: f64 = 1.0 / 16.0;
+const SHARE_OF_PAST: f64 = 1.0 / 4.0;
+
+/// A trial must outlast the change of engine, which costs about this many generations.
+const CHANGE_COST: f64 = 200.0;
+const SHORTEST_TRIAL: f64 = 0.002;
+
+/// All times are in seconds.
+#[derive(Default)]
+pub struct Trials {
+    /// What a generation takes on the dense engine, and what all have taken.
+    pace: f64,
+    dense_time: f64,
+    lost_time: f64,
+    last_allowance: f64,
+    /// The time that the running trial has left.
+    credit: Option<f64>,
+}
+
+impl Trials {
+    /// Takes note of some dense steps. If the answer is yes, a trial has begun.
+    pub fn calls_for_trial(
+        &mut self,
+        steps: Generation,
+        took: Duration,
+        remaining: Generation,
+    ) -> bool {
+        self.dense_time += took.as_secs_f64();
+        // One slow measurement may only mean that the process had to wait.
+        let pace = took.as_secs_f64() / steps as f64;
+        self.pace = if self.pace == 0.0 { pace } else { pace.min(2.0 * self.pace) };
+        let expected = self.pace * remaining as f64;
+        let share = SHARE_OF_FUTURE * expected + SHARE_OF_PAST * self.dense_time;
+        let allowance = (share - self.lost_time).min(expected);
+        if allowance < (2.0 * self.last_allowance).max(SHORTEST_TRIAL + CHANGE_COST * self.pace) {
+            return false;
+        }
+        (self.last_allowance, self.credit) = (allowance, Some(allowance));
+        true
+    }
+
+    /// Takes note of what the running trial has done, and how long that took.
+    pub fn charge(&mut self, generations: Generation, took: Duration) {
+        if let Some(credit) = &mut self.credit {
+            *credit += self.pace * generations as f64 - took.as_secs_f64();
+        }
+    }
+
+    /// After how long the running trial has failed. None if that is never.
+    pub fn time_limit(&self) -> Option<Duration> {
+        Duration::try_from_secs_f64(self.credit?.max(0.0)).ok()
+    }
+
+    pub fn end_trial(&mut self) {
+        self.credit = None;
+        self.lost_time += self.last_allowance;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The number of trials in a run of a millisecond a generation in which all fail, and their time.
+    fn lose_all(generations: Generation) -> (usize, f64) {
+        let (mut trials, mut count) = (Trials::default(), 0);
+        for remaining in (0..generations).rev() {
+            if trials.calls_for_trial(1, Duration::from_millis(1), remaining) {
+                trials.end_trial();
+                count += 1;
+            }
+        }
+        (count, trials.lost_time)
+    }
+
+    #[test]
+    fn failed_trials_are_few_and_cheap() {
+        assert_eq!(lose_all(100), (0, 0.0));
+        let (trials, lost) = lose_all(100_000);
+        assert!((1..=3).contains(&trials) && lost < 25.0, "{trials} trials lost {lost} s");
+    }
+}

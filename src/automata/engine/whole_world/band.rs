@@ -1,0 +1,186 @@
+//! As many strips as a vector has lanes, and the kernel that steps them.
+
+use std::mem::swap;
+use std::sync::mpsc::{Receiver, Sender};
+
+use fearless_simd::prelude::*;
+
+use super::strips::Slot;
+use crate::automata::engine::gates::{Logic, Total, add};
+use crate::automata::engine::memory::{OutOfMemory, reserve};
+
+/// A step goes through the columns in place, with this many more to write into.
+pub const SPARE_COLUMNS: usize = 3;
+
+/// Up to 64 cells of every row of every strip.
+pub struct Column<S: Simd> {
+    /// In cells. A column without any is a wall, which nothing crosses.
+    width: u32,
+    /// The first row of each strip, then the second, and so on.
+    pub vectors: Vec<S::u64s>,
+}
+
+pub struct Band<S: Simd> {
+    simd: S,
+    /// They form a ring: the first is east of the last.
+    pub columns: Vec<Column<S>>,
+    spares: [Column<S>; SPARE_COLUMNS],
+    /// The rows just beyond the edges of a plane, where nothing may be born.
+    pub outside: Vec<Slot>,
+    /// For each band that has some of these rows as ghosts, which may be this band itself.
+    pub readers: Vec<(Vec<Slot>, Sender<CopiedRows>)>,
+    /// For each band that has the rows of some of these ghosts.
+    pub ghosts: Vec<(Vec<Slot>, Receiver<CopiedRows>)>,
+}
+
+/// Rows as they were at the end of a round: those of the first column, then those of the second,
+/// and so on.
+pub type CopiedRows = Vec<u64>;
+
+impl<S: Simd> Band<S> {
+    pub fn empty(simd: S, widths: &[u32], vector_count: usize) -> Result<Self, OutOfMemory> {
+        let column = |width| -> Result<_, OutOfMemory> {
+            let mut vectors = Vec::new();
+            reserve(&mut vectors, vector_count, vector_count)?;
+            vectors.resize(vector_count, S::u64s::splat(simd, 0));
+            Ok(Column { width, vectors })
+        };
+        let columns = widths.iter().map(|&width| column(width)).collect::<Result<_, _>>()?;
+        let spares = [column(0)?, column(0)?, column(0)?];
+        Ok(Self {
+            simd,
+            columns,
+            spares,
+            outside: Vec::new(),
+            ghosts: Vec::new(),
+            readers: Vec::new(),
+        })
+    }
+
+    pub fn send_rows(&self) {
+        for (slots, sender) in &self.readers {
+            let mut rows_sent = CopiedRows::with_capacity(self.columns.len() * slots.len());
+            for column in &self.columns {
+                rows_sent.extend(slots.iter().map(|slot| column.vectors[slot.vector][slot.lane]));
+            }
+            sender.send(rows_sent).expect("all bands are dropped together");
+        }
+    }
+
+    /// Renews the ghosts, as soon as the bands that own them have got as far as this one.
+    pub fn receive_ghosts(&mut self) {
+        for (slots, receiver) in &self.ghosts {
+            let rows_sent = receiver.recv().expect("all bands are dropped together");
+            for (column, rows) in self.columns.iter_mut().zip(rows_sent.chunks(slots.len())) {
+                for (slot, &row) in slots.iter().zip(rows) {
+                    column.vectors[slot.vector][slot.lane] = row;
+                }
+            }
+        }
+    }
+
+    /// Runs some generations, each of which spoils one more row at either end of the strips. It
+    /// starts with all but `spoiled` of them right.
+    pub fn run(&mut self, logic: impl Logic, spoiled: usize, generations: usize) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for spoiled in spoiled..spoiled + generations {
+                    self.step(logic, spoiled);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn step(&mut self, logic: impl Logic, spoiled: usize) {
+        let Self { simd, columns, spares: [new_first, old_west, new], outside, .. } = self;
+        let count = columns.len();
+        for at in 0..count {
+            let west = match at {
+                0 => &columns[count - 1],
+                1 => &columns[0],
+                _ => &*old_west,
+            };
+            let east = columns.get(at + 1).unwrap_or(&columns[0]);
+            new.step_from(*simd, logic, [west, &columns[at], east], spoiled);
+            for slot in &*outside {
+                new.vectors[slot.vector][slot.lane] = 0;
+            }
+            // The old first column stays where it is until the last has seen it.
+            if at == 0 {
+                swap(new, new_first);
+            } else {
+                swap(new, &mut columns[at]);
+                swap(new, old_west);
+            }
+        }
+        swap(new_first, &mut columns[0]);
+    }
+}
+
+impl<S: Simd> Column<S> {
+    /// Becomes the next generation of the middle one of three columns.
+    #[inline(always)]
+    fn step_from(&mut self, simd: S, logic: impl Logic, old: [&Self; 3], spoiled: usize) {
+        self.width = old[1].width;
+        let valid = spoiled..self.vectors.len() - spoiled;
+        let new = &mut self.vectors[valid.clone()];
+        let [west, own, east] = old;
+        let old = [&west.vectors[valid.clone()], &own.vectors[valid.clone()], &east.vectors[valid]];
+        match (west.width, own.width) {
+            (_, 0) => new.fill(S::u64s::splat(simd, 0)),
+            // The same call, but with constants it takes fewer instructions.
+            (0 | 64, 64) => sweep(simd, logic, old, (63, 63), new),
+            (west, own) => sweep(simd, logic, old, (west.max(1) - 1, own - 1), new),
+        }
+    }
+}
+
+/// Fills `new`, whose length is even, but for its two ends. `last_bits` are those of the west
+/// column and the middle one.
+#[inline(always)]
+fn sweep<S: Simd>(
+    simd: S,
+    logic: impl Logic,
+    [west, own, east]: [&[S::u64s]; 3],
+    last_bits: (u32, u32),
+    new: &mut [S::u64s],
+) {
+    let cells_only = u64::MAX >> (63 - last_bits.1);
+    let mut above = Sum::<S>::of([west[0], own[0], east[0]], last_bits);
+    let mut upper = Sum::<S>::of([west[1], own[1], east[1]], last_bits);
+    let pairs = |rows| <[S::u64s]>::as_chunks::<2>(rows).0.iter();
+    let rows_below = pairs(&west[2..]).zip(pairs(&own[2..])).zip(pairs(&east[2..]));
+    // Two rows at a time, because they have two row sums in common.
+    for (new, ((west, own), east)) in new[1..].as_chunks_mut().0.iter_mut().zip(rows_below) {
+        let lower = Sum::of([west[0], own[0], east[0]], last_bits);
+        let below = Sum::of([west[1], own[1], east[1]], last_bits);
+        *new = [
+            logic.next(simd, upper.cells, Sum::total(&upper, &lower, &above)) & cells_only,
+            logic.next(simd, lower.cells, Sum::total(&upper, &lower, &below)) & cells_only,
+        ];
+        (above, upper) = (lower, below);
+    }
+}
+
+/// Rows, and the digits of each cell's sum with its west and east neighbours.
+struct Sum<S: Simd> {
+    cells: S::u64s,
+    ones: S::u64s,
+    twos: S::u64s,
+}
+
+impl<S: Simd> Sum<S> {
+    #[inline(always)]
+    fn of([west, cells, east]: [S::u64s; 3], last_bits: (u32, u32)) -> Self {
+        let from_west = (cells << 1) | (west >> last_bits.0);
+        let (ones, twos) = add(from_west, cells, (cells >> 1) | (east << last_bits.1));
+        Self { cells, ones, twos }
+    }
+
+    #[inline(always)]
+    fn total(a: &Self, b: &Self, c: &Self) -> Total<S::u64s> {
+        Total::of([a.ones, b.ones, c.ones], [a.twos, b.twos, c.twos])
+    }
+}

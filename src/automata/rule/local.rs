@@ -1,0 +1,55 @@
+//! Rules in which a cell and its eight neighbours decide what the cell becomes.
+
+use std::sync::Arc;
+
+use crate::automata::world::State;
+
+/// The states of a cell's neighbours, clockwise from the north.
+pub type Ring = [State; 8];
+
+/// Some of a cell's neighbours: bit `n` stands for position `n` of the [`Ring`].
+pub type Neighbours = u8;
+
+pub const MOORE: Neighbours = 0b1111_1111;
+/// A sheared hexagon, which leaves out the north-east and the south-west.
+pub const HEXAGONAL: Neighbours = 0b1101_1101;
+pub const VON_NEUMANN: Neighbours = 0b0101_0101;
+
+/// Where each position of the [`Ring`] lies, as (dx, dy).
+pub const RING_OFFSETS: [(i64, i64); 8] =
+    [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+
+/// The engines need nothing but this, from which they derive their tables and circuits.
+#[derive(Clone)]
+pub struct Local {
+    pub state_count: usize,
+    /// Must leave empty space empty.
+    transition: Arc<dyn Fn(State, Ring) -> State + Send + Sync>,
+    /// The neighbours that the transition may depend on.
+    pub neighbourhood: Neighbours,
+    /// Whether only neighbours in state 1 matter, and every higher state just counts up to 0.
+    pub ages: bool,
+}
+
+impl Local {
+    pub fn new(
+        state_count: usize,
+        neighbourhood: Neighbours,
+        transition: impl Fn(State, Ring) -> State + Send + Sync + 'static,
+    ) -> Self {
+        Self { state_count, transition: Arc::new(transition), neighbourhood, ages: false }
+    }
+
+    pub fn aging(self) -> Self {
+        Self { ages: true, ..self }
+    }
+
+    pub fn next(&self, centre: State, ring: Ring) -> State {
+        (self.transition)(centre, ring)
+    }
+}
+
+/// The neighbours whose state passes `test`.
+pub fn those(ring: Ring, test: impl Fn(State) -> bool) -> Neighbours {
+    ring.iter().rev().fold(0, |found, &state| found << 1 | u8::from(test(state)))
+}

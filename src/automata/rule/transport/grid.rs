@@ -1,0 +1,240 @@
+//! The engine: a byte per cell, and the rule asked only about the cells that may change.
+//!
+//! Most of a world is bare background, or empty channel that is fed and leads on. One SIMD pass
+//! leaves those out, which leaves a few cells in a hundred.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
+use super::cell::{ARROWS, Arrow, CLOSED, Cell, ITEM};
+use super::dice::{Dice, Position};
+use super::laws::{Field, Laws, Site};
+use crate::automata::Remedy;
+use crate::automata::rule::{Process, Scene};
+use crate::automata::world::cells::Word;
+use crate::automata::world::{Cells, Generation, LARGEST_AREA, LONGEST_SIDE, Topology};
+use crate::bits::ones;
+use crate::text::{Fault, fault};
+
+/// How far the rule sees.
+const MARGIN: usize = 2;
+
+/// The width and height of a world in which the rule can run.
+pub fn sides(world: Topology) -> Result<(usize, usize), Fault> {
+    match world.width.zip(world.height) {
+        None => Err(fault!("Transport needs a world that is bounded both ways, not {world}")
+            .with(Remedy::GiveSize)),
+        Some((width, height))
+            if width.max(height) > LONGEST_SIDE || width * height > LARGEST_AREA / 4 =>
+        {
+            Err(fault!("a Transport world is limited to 2^28 cells and sides of {LONGEST_SIDE}"))
+        }
+        Some((width, height)) => Ok((width as usize, height as usize)),
+    }
+}
+
+#[derive(Clone)]
+pub struct Grid {
+    /// The rows with their margins, and room to read a whole vector at the end of the last.
+    cells: Vec<u8>,
+    stride: usize,
+    size: (usize, usize),
+    /// For each cell of the margins that stands for another: its index, and that of the other.
+    margins: Vec<(u32, u32)>,
+    seed: u64,
+    generation: Generation,
+    laws: Laws,
+    level: Level,
+    /// What the step under way makes of each cell that it has asked about.
+    outcomes: Vec<(usize, Cell)>,
+}
+
+impl Grid {
+    pub fn new(scene: Scene, laws: Laws, level: Level) -> Result<Self, Fault> {
+        let size @ (width, height) = sides(scene.world)?;
+        let stride = width + 2 * MARGIN;
+        let mut grid = Self {
+            cells: vec![Cell::BARRIER.0; stride * (height + 2 * MARGIN) + 64],
+            stride,
+            size,
+            margins: Vec::new(),
+            seed: scene.seed,
+            generation: scene.generation,
+            laws,
+            level,
+            outcomes: Vec::new(),
+        };
+        for y in 0..height {
+            let start = grid.index((0, y));
+            grid.cells[start..start + width].fill(Cell::BACKGROUND.0);
+        }
+        let cells = scene.cells.listed()?;
+        for ((x, y), state) in cells.points().zip(cells.states()) {
+            let index = grid.index((x as usize, y as usize));
+            grid.cells[index] = Cell::of(state).0;
+        }
+        grid.margins = grid.margins_in(scene.world);
+        grid.fill_margins();
+        Ok(grid)
+    }
+
+    /// Beyond an edge that leads nowhere, the margins are barrier and stay so.
+    fn margins_in(&self, world: Topology) -> Vec<(u32, u32)> {
+        let (margin, width, height) = (MARGIN as i64, self.size.0 as i64, self.size.1 as i64);
+        let index = |(x, y): (i64, i64)| ((y + margin) * self.stride as i64 + x + margin) as u32;
+        let mut margins = Vec::with_capacity(2 * MARGIN * (self.stride + self.size.1));
+        for y in -margin..height + margin {
+            let skipped = if (0..height).contains(&y) { width } else { 0 };
+            for x in (-margin..0).chain(skipped..width + margin) {
+                margins.extend(world.resolve(x, y).map(|cell| (index((x, y)), index(cell))));
+            }
+        }
+        margins
+    }
+
+    /// In bytes, when every cell is busy.
+    pub fn memory((width, height): (usize, usize)) -> usize {
+        width * height * (1 + size_of::<(usize, Cell)>())
+    }
+
+    #[inline(always)]
+    fn index(&self, (x, y): Position) -> usize {
+        (y + MARGIN) * self.stride + x + MARGIN
+    }
+
+    #[inline(always)]
+    fn field(&self) -> Field<'_> {
+        let Self { stride, size, laws, .. } = *self;
+        Field {
+            cells: &self.cells,
+            stride,
+            size,
+            laws,
+            dice: Dice::new(self.seed, self.generation),
+        }
+    }
+
+    /// The slow model of a step, which asks about every cell.
+    #[cfg(test)]
+    pub fn step_slowly(&mut self) {
+        let (field, (width, height)) = (self.field(), self.size);
+        let positions = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        self.commit(
+            positions
+                .map(|at| (self.index(at), Site::new(&field, self.index(at), at).next()))
+                .collect(),
+        );
+    }
+
+    fn commit(&mut self, mut outcomes: Vec<(usize, Cell)>) -> u64 {
+        let apply = |(index, Cell(new)): (usize, Cell)| {
+            (std::mem::replace(&mut self.cells[index], new) == 0) != (new == 0)
+        };
+        let flipped = outcomes.drain(..).map(apply).map(u64::from).sum();
+        (self.outcomes, self.generation) = (outcomes, self.generation + 1);
+        self.fill_margins();
+        flipped
+    }
+
+    #[inline(always)]
+    fn consult_rule<S: Simd>(&self, simd: S, outcomes: &mut Vec<(usize, Cell)>) {
+        let (field, (width, height)) = (self.field(), self.size);
+        for y in 0..height {
+            for left in (0..width).step_by(64) {
+                let start = self.index((left, y));
+                let birth =
+                    field.dice.birth((left, y), self.laws.birth).map_or(0, |x| 1 << (x - left));
+                let within = u64::MAX >> 64usize.saturating_sub(width - left);
+                for offset in ones((self.restless(simd, start) | birth) & within) {
+                    outcomes.push((
+                        start + offset,
+                        Site::new(&field, start + offset, (left + offset, y)).next(),
+                    ));
+                }
+            }
+        }
+    }
+
+    /// A bit for each of 64 cells that might change other than by a birth.
+    #[inline(always)]
+    fn restless<S: Simd>(&self, simd: S, start: usize) -> u64 {
+        let around = &self.cells[start - self.stride - 1..][..2 * self.stride + 66];
+        let (mut is_fed, mut is_served, mut is_blocked, mut is_dead_end) = (0, 0, 0, u64::MAX);
+        let here = u8x64::from_slice(simd, &around[self.stride + 1..][..64]);
+        for arrow in Arrow::ALL {
+            let [behind, ahead] = [
+                (1 - arrow.dy()) as usize * self.stride,
+                (1 + arrow.dy()) as usize * self.stride + 2,
+            ];
+            let behind = u8x64::from_slice(simd, &around[behind..][..64]);
+            let is_closed = have(simd, u8x64::from_slice(simd, &around[ahead..][..64]), CLOSED);
+            is_fed |= have(simd, behind, arrow as u8);
+            is_served |= have(simd, behind, arrow as u8) & have(simd, behind, ITEM);
+            is_blocked |= have(simd, here, arrow as u8) & is_closed;
+            is_dead_end &= is_closed;
+        }
+        let east = u8x64::from_slice(simd, &around[self.stride + 2..][..64]);
+        let meets_item = have(simd, here, ITEM)
+            | is_served
+            | east.simd_eq(u8x64::splat(simd, Cell::RETURNING.0)).to_bitmask();
+        let (is_channel, is_closed) = (have(simd, here, ARROWS), have(simd, here, CLOSED));
+        let grows_or_withers = !is_closed & (is_channel ^ is_fed);
+        let is_barrier = here.simd_eq(u8x64::splat(simd, Cell::BARRIER.0)).to_bitmask();
+        !is_barrier & (meets_item | grows_or_withers | is_blocked | (is_closed ^ is_dead_end))
+    }
+
+    fn fill_margins(&mut self) {
+        let cells = &mut self.cells[..];
+        for &(margin, source) in &self.margins {
+            cells[margin as usize] = cells[source as usize];
+        }
+    }
+
+    /// For the cut east of each column, the items that the next step takes across it. `items` are
+    /// where the items are.
+    pub fn crossings(&self, items: impl Iterator<Item = Position>) -> Vec<i32> {
+        let (field, width) = (self.field(), self.size.0);
+        let mut cuts = vec![0; width];
+        for position @ (x, _) in items {
+            let site = Site::new(&field, self.index(position), position);
+            match site.cell().is_channel() {
+                true if site.sends_item() => cuts[x] += 1,
+                false if !self.laws.is_frozen && site.sends_item() => {
+                    cuts[(x + width - 1) % width] -= 1
+                }
+                _ => {}
+            }
+        }
+        cuts
+    }
+}
+
+impl Process for Grid {
+    fn step(&mut self) -> u64 {
+        let mut outcomes = std::mem::take(&mut self.outcomes);
+        dispatch!(self.level, simd => self.consult_rule(simd, &mut outcomes));
+        self.commit(outcomes)
+    }
+
+    fn cells(&self) -> Cells {
+        let (mut cells, (width, height)) = (Cells::default(), self.size);
+        for y in 0..height {
+            for (left, strip) in
+                (0..).step_by(64).zip(self.cells[self.index((0, y))..][..width].chunks(64))
+            {
+                let bits =
+                    strip.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell != 0));
+                cells.push_with_states(Word { y: y as i64, x: left, bits }, |bit| {
+                    Cell(strip[bit]).state()
+                });
+            }
+        }
+        cells
+    }
+}
+
+/// A bit for each cell that has one of these bits.
+#[inline(always)]
+fn have<S: Simd>(simd: S, cells: u8x64<S>, bits: u8) -> u64 {
+    (cells & bits).simd_ne(u8x64::splat(simd, 0)).to_bitmask()
+}

@@ -1,0 +1,142 @@
+//! Finds the generation at which a pattern repeats itself.
+//!
+//! Only a hash of each generation is kept. When one comes up again, the earlier generation is
+//! computed once more and compared cell by cell, so the answer is exact.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+
+use crate::automata::Remedy;
+use crate::automata::engine::{Engine, Settings};
+use crate::automata::frame::Frame;
+use crate::automata::world::{Cells, Generation, Topology};
+use crate::text::{Fault, fault};
+
+const MOST_GENERATIONS: usize = 10_000_000;
+
+/// Whether a pattern that has moved along an axis without end counts as the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Travel {
+    Repeats,
+    Differs,
+}
+
+/// A generation that is the same as an earlier one.
+pub struct Repeat {
+    pub earlier: Generation,
+    pub shift: (i64, i64),
+}
+
+pub struct Chronicle {
+    pub start: Frame,
+    settings: Settings,
+    travel: Travel,
+    /// Each generation by its hash. One whose hash is taken has the next free number.
+    generations: HashMap<u64, Generation>,
+}
+
+impl Chronicle {
+    /// `start` must be the first frame that is recorded.
+    pub fn new(start: &Frame, settings: Settings, travel: Travel) -> Self {
+        Self { start: start.clone(), settings, travel, generations: HashMap::default() }
+    }
+
+    pub fn record(&mut self, frame: &Frame) -> Result<Option<Repeat>, Fault> {
+        if frame.rule.dynamics.draws_lots() {
+            return Err(fault!("{} draws lots, so no state of it is stable", frame.rule));
+        }
+        let (shape, (x, y)) = self.anchored(&*frame.cells.listed()?);
+        let mut key = FixedState::default().hash_one(&shape);
+        while let Some(&earlier) = self.generations.get(&key) {
+            let steps = earlier - self.start.generation;
+            let mut engine = Engine::new(&self.start, self.settings, steps, steps)?;
+            engine.advance(steps)?;
+            let (earlier_shape, (old_x, old_y)) = self.anchored(&*engine.contents().listed()?);
+            if earlier_shape == shape {
+                return Ok(Some(Repeat { earlier, shift: (x - old_x, y - old_y) }));
+            }
+            key = key.wrapping_add(1);
+        }
+        if self.generations.len() > MOST_GENERATIONS {
+            return Err(Fault::new("nothing has repeated within the limit of 10^7 generations"));
+        }
+        self.generations.insert(key, frame.generation);
+        Ok(None)
+    }
+
+    /// The cells moved to the origin as far as they may be, and where they were.
+    fn anchored(&self, cells: &Cells) -> (Cells, (i64, i64)) {
+        let (bounds, Topology { width, height, .. }) = (cells.bounds(), self.start.world);
+        let free = |side: Option<i64>, at| {
+            if side.is_none() && self.travel == Travel::Repeats { at } else { 0 }
+        };
+        let (x, y) = (free(width, bounds.left), free(height, bounds.top));
+        (cells.translated(-x, -y), (x, y))
+    }
+}
+
+/// Says so if `end` would be different, had the bare grid `start` had room round it.
+pub fn note_edge(start: &Frame, end: &Frame, settings: Settings) -> Result<(), Fault> {
+    /// What gets this far from the grid has changed the outcome, whatever happens to it there.
+    const ROOM: i64 = 16;
+    if !start.is_edge_assumed {
+        return Ok(());
+    }
+    let widened = |side: Option<i64>| side.map(|side| side + 2 * ROOM);
+    let world = Topology {
+        width: widened(start.world.width),
+        height: widened(start.world.height),
+        ..start.world
+    };
+    let cells = start.cells.listed()?.translated(ROOM, ROOM).into();
+    let steps = end.generation - start.generation;
+    let mut engine = Engine::new(&Frame { world, cells, ..start.clone() }, settings, steps, steps)?;
+    engine.advance(steps)?;
+    if *engine.contents().listed()? != end.cells.listed()?.translated(ROOM, ROOM) {
+        settings.monitor.note(
+            Fault::new("the edge of the grid has changed the outcome").with(Remedy::RemoveEdge),
+        );
+    }
+    Ok(())
+}
+
+pub struct Fate {
+    /// The first generation that comes again, and after how many. None if none has.
+    pub cycle: Option<(Generation, Generation)>,
+    pub shift: (i64, i64),
+    /// At the start of the cycle, or else at the last generation.
+    pub population: u64,
+}
+
+impl Fate {
+    /// Runs `frame` until it repeats, but not beyond generation `end`.
+    pub fn of(mut frame: Frame, end: Generation, settings: Settings) -> Result<Self, Fault> {
+        settings.monitor.begin("generations", (end - frame.generation).try_into().ok());
+        let mut chronicle = Chronicle::new(&frame, settings, Travel::Repeats);
+        let mut engine = Engine::new(&frame, settings, end - frame.generation, 1)?;
+        loop {
+            let repeat = chronicle.record(&frame)?;
+            let population = frame.cells.listed()?.population();
+            let cycle = repeat.as_ref().map(|it| (it.earlier, frame.generation - it.earlier));
+            let cycle = cycle.or((population == 0).then_some((frame.generation, 1)));
+            if cycle.is_some() || frame.generation == end {
+                note_edge(&chronicle.start, &frame, settings)?;
+                return Ok(Self { cycle, shift: repeat.map_or((0, 0), |it| it.shift), population });
+            }
+            engine.advance(1)?;
+            (frame.generation, frame.cells) = (frame.generation + 1, engine.contents());
+        }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self.cycle {
+            _ if self.population == 0 => "extinct",
+            None => "unsettled",
+            Some(_) if self.shift != (0, 0) => "spaceship",
+            Some((_, 1)) => "still-life",
+            Some(_) => "oscillator",
+        }
+    }
+}

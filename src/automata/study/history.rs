@@ -1,0 +1,212 @@
+//! A stream is a history: frames on the input pass through, and work goes on from the last.
+
+use std::collections::BTreeSet;
+
+use super::fate::{Chronicle, Travel, note_edge};
+use super::stats;
+use crate::automata::engine::{Engine, Settings};
+use crate::automata::format::FrameReader;
+use crate::automata::frame::{Frame, Glyphs};
+use crate::automata::world::Generation;
+use crate::text::Fault;
+
+/// Where frames go.
+pub trait FrameSink {
+    fn show(&mut self, frame: &Frame) -> Result<(), Fault>;
+
+    /// How many generations before one that is shown it wants a [`glimpse`](Self::glimpse) of.
+    fn lead_in(&self, _: &Frame) -> Generation {
+        0
+    }
+
+    /// Sees a frame that is not to be shown.
+    fn glimpse(&mut self, _: &Frame) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Whether [`Frame::flipped`] is wanted.
+    fn shows_flips(&self) -> bool {
+        false
+    }
+
+    fn wants_last_only(&self) -> bool {
+        false
+    }
+
+    /// The characters that the user has named as cells, which count on input too.
+    fn named_glyphs(&self) -> Glyphs {
+        Glyphs::default()
+    }
+}
+
+/// Which frames to show, of those passed through and those computed.
+pub enum Selection {
+    All,
+    Last,
+    /// The multiples of this, and the last.
+    Every(Generation),
+    /// Just these, running as far as they need.
+    At(BTreeSet<Generation>),
+}
+
+impl Selection {
+    /// Whether a generation is shown although it is not the last.
+    fn includes(&self, generation: Generation) -> bool {
+        match self {
+            Self::All => true,
+            Self::Last => false,
+            Self::Every(step) => generation.is_multiple_of(*step),
+            Self::At(generations) => generations.contains(&generation),
+        }
+    }
+
+    /// About how many generations lie between two that are shown, in a run of `total`.
+    fn stretch(&self, total: Generation) -> Generation {
+        match self {
+            Self::All => 1,
+            Self::Last => total,
+            Self::Every(step) => total.min(*step),
+            Self::At(generations) => total / generations.len() as Generation,
+        }
+    }
+
+    /// The next generation to show after `generation`, up to `end`.
+    fn next(&self, generation: Generation, end: Generation) -> Generation {
+        let next = match self {
+            Self::All => Some(generation + 1),
+            Self::Last => None,
+            Self::Every(step) => (generation / step + 1).checked_mul(*step),
+            Self::At(generations) => generations.range(generation + 1..).next().copied(),
+        };
+        next.map_or(end, |next| next.min(end))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Length {
+    Generations(Generation),
+    Endless,
+}
+
+impl Length {
+    /// The last generation of a run from `frame`.
+    pub fn end(self, frame: &Frame) -> Result<Generation, Fault> {
+        match self {
+            Self::Endless => Ok(Generation::MAX),
+            Self::Generations(count) => frame
+                .generation
+                .checked_add(count)
+                .ok_or_else(|| "the last generation must be below 2^128".into()),
+        }
+    }
+}
+
+/// A change to the last frame of the input.
+pub type Edit<'a> = Box<dyn FnOnce(&mut Frame) -> Result<(), Fault> + 'a>;
+
+pub struct Plan<'a> {
+    pub edit: Option<Edit<'a>>,
+    pub length: Length,
+    pub selection: Selection,
+    /// Whether to stop early, at the first generation that is the same as an earlier one.
+    pub until_stable: bool,
+    pub engine: Settings,
+}
+
+/// Shows the selected frames of the input, and then of the generations that follow it.
+pub fn extend(
+    reader: &mut FrameReader,
+    mut plan: Plan,
+    sink: &mut impl FrameSink,
+) -> Result<(), Fault> {
+    let mut unseen = match &plan.selection {
+        Selection::At(generations) => generations.clone(),
+        _ => BTreeSet::new(),
+    };
+    // A frame that no edit can touch is shown without waiting to see whether it is the last.
+    let is_eager = plan.edit.is_none();
+    let counts_flips = sink.shows_flips();
+    let mut last = reader.first()?;
+    loop {
+        unseen.remove(&last.generation);
+        let is_selected = plan.selection.includes(last.generation);
+        if is_selected && is_eager {
+            sink.show(&last)?;
+        }
+        let Some(mut next) = reader.next_after(&last)? else { break };
+        let is_successor = next.generation - 1 == last.generation && next.world == last.world;
+        if counts_flips && is_successor && next.flipped.is_none() {
+            next.flipped = Some(next.cells.listed()?.difference_count(&*last.cells.listed()?));
+        }
+        if !is_selected {
+            sink.glimpse(&last)?;
+        } else if !is_eager {
+            sink.show(&last)?;
+        }
+        last = next;
+    }
+    if let Some(missed) = unseen.range(..last.generation).next() {
+        let cause =
+            format!("generation {missed} is not in the input, which is at {}", last.generation);
+        return Err(Fault::at(reader.frame_line(), cause));
+    }
+    if let Some(edit) = plan.edit.take() {
+        edit(&mut last).map_err(|error| reader.locate(error))?;
+    }
+    let end = match (&plan.selection, plan.length) {
+        (Selection::At(_), _) => unseen.last().copied().unwrap_or(last.generation),
+        (_, length) => length.end(&last).map_err(|error| reader.locate(error))?,
+    };
+    let is_due = match plan.selection.includes(last.generation) {
+        true => !is_eager,
+        false => last.generation == end && !matches!(plan.selection, Selection::At(_)),
+    };
+    if is_due {
+        sink.show(&last)?;
+    } else if !plan.selection.includes(last.generation) {
+        sink.glimpse(&last)?;
+    }
+    evolve(last, end, &plan, sink)
+}
+
+fn evolve(
+    mut frame: Frame,
+    end: Generation,
+    plan: &Plan,
+    sink: &mut impl FrameSink,
+) -> Result<(), Fault> {
+    if frame.generation == end {
+        return Ok(());
+    }
+    stats::caution(&frame).into_iter().for_each(|note| plan.engine.monitor.note(note));
+    plan.engine.monitor.begin("generations", (end - frame.generation).try_into().ok());
+    let (lead_in, counts_flips) = (sink.lead_in(&frame), sink.shows_flips());
+    let next_stop = |generation: Generation| match plan.until_stable {
+        true => generation + 1,
+        false => plan.selection.next(generation, end).saturating_sub(lead_in).max(generation + 1),
+    };
+    let stretch =
+        if plan.until_stable { 1 } else { plan.selection.stretch(end - frame.generation) };
+    let mut engine = Engine::new(&frame, plan.engine, end - frame.generation, stretch)?;
+    let mut chronicle =
+        plan.until_stable.then(|| Chronicle::new(&frame, plan.engine, Travel::Differs));
+    let mut repeats = |frame: &Frame| chronicle.as_mut().map_or(Ok(None), |it| it.record(frame));
+    repeats(&frame)?;
+    frame.drawn = None;
+    loop {
+        let next = next_stop(frame.generation);
+        engine.advance(next - frame.generation - Generation::from(counts_flips))?;
+        frame.flipped = counts_flips.then(|| engine.advance_counting_flips()).transpose()?;
+        (frame.generation, frame.cells) = (next, engine.contents());
+        let is_last = repeats(&frame)?.is_some() || next == end;
+        if is_last || plan.selection.includes(next) {
+            sink.show(&frame)?;
+        } else {
+            sink.glimpse(&frame)?;
+        }
+        if is_last {
+            break;
+        }
+    }
+    chronicle.map_or(Ok(()), |it| note_edge(&it.start, &frame, plan.engine))
+}

@@ -1,0 +1,107 @@
+//! Writes a row of figures for each frame.
+
+use num_bigint::BigUint;
+
+use super::traffic::{self, Meter};
+use crate::automata::Remedy;
+use crate::automata::frame::Frame;
+use crate::automata::rule::Rule;
+use crate::automata::world::Generation;
+use crate::automata::world::contents::Census;
+use crate::text::number::Fixed;
+use crate::text::{Fault, fault};
+
+/// The rows of one table.
+#[derive(Default)]
+pub struct Table {
+    /// That of the row before.
+    rule: Option<Rule>,
+    meter: Meter,
+}
+
+/// With two states, the population says all that a count of each would.
+fn has_counts(rule: &Rule) -> bool {
+    rule.state_count > 2
+}
+
+pub fn header(rule: &Rule) -> String {
+    let own = match rule.traffic {
+        Some(_) => traffic::COLUMNS.map(String::from).to_vec(),
+        None => rule
+            .states()
+            .skip(1)
+            .filter(|_| has_counts(rule))
+            .map(|it| rule.state_name(it))
+            .collect(),
+    };
+    line(["generation", "population", "width", "height"].map(String::from).into_iter().chain(own))
+}
+
+/// The column that says most of a rule, and over how many generations its mean is worth showing.
+/// Flow is noisy, and its changes are slow.
+pub fn headline(rule: &Rule) -> (&'static str, u32) {
+    if rule.traffic.is_some() { ("flow", 20) } else { ("population", 1) }
+}
+
+/// A note on a world in which a rule's figures mean little.
+pub fn caution(frame: &Frame) -> Option<Fault> {
+    (frame.rule.traffic.is_some() && !frame.world.wraps_east())
+        .then(|| Fault::new("items pile up at the east edge of this world").with(Remedy::UseTorus))
+}
+
+/// How many generations before a frame its row depends on.
+pub fn lead_in(frame: &Frame) -> Generation {
+    frame.rule.traffic.as_ref().and(frame.world.width).map_or(0, |width| width as Generation - 1)
+}
+
+impl Table {
+    /// Takes note of a frame that gets no row.
+    pub fn skip(&mut self, frame: &Frame) -> Result<(), Fault> {
+        frame.rule.traffic.as_deref().map_or(Ok(()), |it| self.meter.read(frame, it).map(drop))
+    }
+
+    /// The figure that [`headline`] names.
+    pub fn headline_figure(&mut self, frame: &Frame) -> Result<f64, Fault> {
+        let population =
+            || frame.cells.census(frame.rule.state_count).counts.iter().sum::<BigUint>();
+        Ok(match frame.rule.traffic.as_deref() {
+            Some(traffic) => self.meter.read(frame, traffic)?.flow,
+            None => u64::try_from(population()).unwrap_or(u64::MAX) as f64,
+        })
+    }
+
+    pub fn row(&mut self, frame: &Frame) -> Result<String, Fault> {
+        let Frame { rule, generation, .. } = frame;
+        if let Some(before) =
+            self.rule.replace(rule.clone()).filter(|it| it != rule && header(it) != header(rule))
+        {
+            return Err(fault!(
+                "at generation {generation}, {rule} has other columns than {before}"
+            )
+            .with(Remedy::ChooseFrames));
+        }
+        let Census { counts, width, height } = frame.cells.census(rule.state_count);
+        let population: BigUint = counts.iter().sum();
+        let own: Vec<String> = match rule.traffic.as_deref() {
+            Some(traffic) => {
+                let reading = self.meter.read(frame, traffic)?;
+                let rate =
+                    |rate: Option<f64>| rate.map_or("NA".to_owned(), |it| Fixed::new(3).text(it));
+                let counts = [reading.channels, reading.items, reading.barriers]
+                    .map(|count| count.to_string());
+                counts
+                    .into_iter()
+                    .chain([Some(reading.flow), reading.throughput].map(rate))
+                    .collect()
+            }
+            None => counts.iter().filter(|_| has_counts(rule)).map(BigUint::to_string).collect(),
+        };
+        let figures =
+            [(*generation).into(), population, width, height].map(|it: BigUint| it.to_string());
+        Ok(line(figures.into_iter().chain(own)))
+    }
+}
+
+fn line(fields: impl Iterator<Item = String>) -> String {
+    fields.collect::<Vec<_>>().join("\t") + "\n"
+}

@@ -1,0 +1,69 @@
+//! Measures the traffic in a run of frames.
+
+use std::collections::VecDeque;
+
+use crate::automata::frame::Frame;
+use crate::automata::rule::{Role, Traffic};
+use crate::automata::world::{Generation, Topology};
+use crate::text::{Fault, fault};
+
+pub const COLUMNS: [&str; 5] = ["channels", "items", "barriers", "flow", "throughput"];
+
+/// The window takes memory as the square of the width.
+const WIDEST: usize = 10_000;
+
+pub struct Reading {
+    pub channels: usize,
+    pub items: usize,
+    pub barriers: usize,
+    /// The net moves to the east in the step from this frame, for each column.
+    pub flow: f64,
+    /// The net crossings a generation at the weakest cut. None until the window is full.
+    pub throughput: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Meter {
+    /// Of the frame that was read last.
+    latest: Option<(Generation, Topology)>,
+    /// The crossings of each cut in the last generations, as many as the world is wide; their sums.
+    window: VecDeque<Vec<i32>>,
+    sums: Vec<i64>,
+}
+
+impl Meter {
+    pub fn read(&mut self, frame: &Frame, traffic: &dyn Traffic) -> Result<Reading, Fault> {
+        let crossings = traffic.crossings(frame.scene())?;
+        let width = crossings.len();
+        if width > WIDEST {
+            return Err(fault!("traffic is measured in worlds up to {WIDEST} wide"));
+        }
+        let before = self.latest.replace((frame.generation, frame.world));
+        if before.is_none() || before != frame.generation.checked_sub(1).zip(Some(frame.world)) {
+            (self.window, self.sums) = (VecDeque::new(), vec![0; width]);
+        }
+        let flow = f64::from(crossings.iter().sum::<i32>()) / width as f64;
+        self.sums.iter_mut().zip(&crossings).for_each(|(sum, &new)| *sum += i64::from(new));
+        self.window.push_back(crossings);
+        if self.window.len() > width {
+            let oldest = self.window.pop_front().unwrap_or_default();
+            self.sums.iter_mut().zip(oldest).for_each(|(sum, old)| *sum -= i64::from(old));
+        }
+        // The east edge of a plane is no cut.
+        let cuts = &self.sums[..width - usize::from(!frame.world.wraps_east())];
+        let weakest = cuts.iter().min().map_or(0, |&sum| sum.max(0));
+        let mut counts = vec![0; frame.rule.state_count];
+        frame.cells.listed()?.states().for_each(|state| counts[usize::from(state)] += 1);
+        let count = |has: fn(Role) -> bool| {
+            let states = frame.rule.states().filter(|&state| has(traffic.role(state)));
+            states.map(|state| counts[usize::from(state)]).sum()
+        };
+        Ok(Reading {
+            channels: count(|role| role.is_channel),
+            items: count(|role| role.has_item),
+            barriers: count(|role| role.is_barrier),
+            flow,
+            throughput: (self.window.len() == width).then(|| weakest as f64 / width as f64),
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! The live cells of a frame, in whichever form they came.
+
+use std::borrow::Cow;
+
+use num_bigint::BigUint;
+
+use super::{Cells, Rect, State};
+use crate::automata::Remedy;
+use crate::automata::world::quadtree::{Quadtree, Unlistable};
+use crate::text::Fault;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Contents {
+    Listed(Cells),
+    /// Only in an infinite world. It may be far too large to list.
+    Folded(Quadtree),
+}
+
+/// The figures of a frame.
+pub struct Census {
+    /// The number of cells in each state from 1 up.
+    pub counts: Vec<BigUint>,
+    pub width: BigUint,
+    pub height: BigUint,
+}
+
+impl Contents {
+    pub fn listed(&self) -> Result<Cow<'_, Cells>, Fault> {
+        match self {
+            Self::Listed(cells) => Ok(Cow::Borrowed(cells)),
+            Self::Folded(tree) => Ok(Cow::Owned(tree.cells()?)),
+        }
+    }
+
+    pub fn bounds(&self) -> Result<Rect, Fault> {
+        match self {
+            Self::Listed(cells) => Ok(cells.bounds()),
+            Self::Folded(tree) => Ok(tree.bounds().ok_or(Unlistable::TooFar)?),
+        }
+    }
+
+    /// About how many bytes it takes.
+    pub fn memory(&self) -> usize {
+        match self {
+            Self::Listed(cells) => cells.memory(),
+            Self::Folded(tree) => tree.node_count() * 48,
+        }
+    }
+
+    pub fn folded(&self) -> Cow<'_, Quadtree> {
+        match self {
+            Self::Listed(cells) => Cow::Owned(Quadtree::of(cells)),
+            Self::Folded(tree) => Cow::Borrowed(tree),
+        }
+    }
+
+    pub fn highest_state(&self) -> State {
+        match self {
+            Self::Listed(cells) => cells.highest_state(),
+            Self::Folded(tree) => tree.highest_state(),
+        }
+    }
+
+    pub fn census(&self, state_count: usize) -> Census {
+        match self {
+            Self::Listed(cells) => {
+                let mut counts = vec![0; state_count];
+                if state_count == 2 {
+                    counts[1] = cells.population();
+                } else {
+                    cells.states().for_each(|state| counts[usize::from(state)] += 1);
+                }
+                let bounds = cells.bounds();
+                Census {
+                    counts: counts[1..].iter().map(|&count| count.into()).collect(),
+                    width: bounds.width.unsigned_abs().into(),
+                    height: bounds.height.unsigned_abs().into(),
+                }
+            }
+            Self::Folded(tree) => {
+                let [_, _, width, height] = tree.extent().map(|number| number.into_parts().1);
+                Census { counts: tree.counts(state_count), width, height }
+            }
+        }
+    }
+}
+
+impl From<Cells> for Contents {
+    fn from(cells: Cells) -> Self {
+        Self::Listed(cells)
+    }
+}
+
+impl From<Unlistable> for Fault {
+    fn from(why: Unlistable) -> Self {
+        let why = match why {
+            Unlistable::TooManyCells => {
+                "is too large to list: the limit is 2^30 cells, in runs of 64"
+            }
+            Unlistable::TooFar => "reaches further than 2^60 from the origin",
+        };
+        Self::new(format!("the pattern {why}")).with(Remedy::DoNotList)
+    }
+}
