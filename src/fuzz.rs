@@ -131,7 +131,7 @@ fn puzzles(bytes: &[u8]) -> Option<()> {
     let (boards, script) = bytes.split_once_str("@").unwrap_or((bytes, b""));
     let mut reader = Reader::new(input(boards)?, Hints::default());
     while let Some(puzzle) = reader.next_puzzle(Wait::Yes).ok()? {
-        let (size, mut text) = (puzzle.board.size, Vec::new());
+        let (size, mut text) = (puzzle.board.size(), Vec::new());
         sudoku::format::write(&puzzle.board, &puzzle.symbols, puzzle.shape, &mut text);
         let hints = Hints { size: Some(size), symbols: Some(puzzle.symbols.clone()) };
         let again = Reader::new(input(&text)?, hints).next_puzzle(Wait::Yes).ok().flatten();

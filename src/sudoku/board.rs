@@ -1,46 +1,57 @@
 //! A board, and what its filled cells allow.
 
+use std::borrow::Cow;
+
 use smallvec::{SmallVec, smallvec};
 
+use super::Symbols;
 use super::digits::{Digit, Digits};
-use super::geometry::{Cell, Unit};
-use super::{Size, Symbols};
+use super::layout::{House, Layout};
+use super::size::{Cell, Size};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    pub size: Size,
+    pub layout: Cow<'static, Layout>,
     /// Up to 9x9 they need no allocation, which would take a fifth of the time of an easy puzzle.
     pub cells: SmallVec<[Option<Digit>; 81]>,
 }
 
-/// Two cells of a unit that hold the same digit.
+/// Two cells of a house that hold the same digit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clash {
     pub digit: Digit,
-    pub unit: Unit,
+    pub house: House,
     pub cells: [Cell; 2],
 }
 
 impl Clash {
-    pub fn describe(self, size: Size, symbols: &Symbols) -> String {
-        let [first, second] = self.cells.map(|cell| size.cell_name(cell));
+    pub fn describe(self, layout: &Layout, symbols: &Symbols) -> String {
+        let [first, second] = self.cells.map(|cell| layout.size.cell_name(cell));
         format!(
             "{} has {} twice, at {first} and {second}",
-            size.unit_name(self.unit),
+            layout.house_name(self.house),
             symbols.name(self.digit)
         )
     }
 }
 
 impl Board {
-    pub fn empty(size: Size) -> Self {
-        Self { size, cells: smallvec![None; size.cell_count()] }
+    pub fn classic(size: Size, cells: SmallVec<[Option<Digit>; 81]>) -> Self {
+        Self { layout: Layout::classic(size), cells }
+    }
+
+    pub fn empty(layout: Cow<'static, Layout>) -> Self {
+        Self { cells: smallvec![None; layout.size.cell_count()], layout }
+    }
+
+    pub fn size(&self) -> Size {
+        self.layout.size
     }
 
     /// Each cell holds the number of its column.
     pub fn counting(size: Size) -> Self {
         let cells = (0..size.cell_count()).map(|cell| Some(Digit::from_index(cell % size.side())));
-        Self { size, cells: cells.collect() }
+        Self::classic(size, cells.collect())
     }
 
     pub fn is_full(&self) -> bool {
@@ -56,41 +67,45 @@ impl Board {
         self.filled().find(|&(cell, digit)| other.cells.get(cell) != Some(&Some(digit)))
     }
 
-    /// Another cell that holds `digit` and shares a unit with `cell`, and that unit.
-    pub fn rival(&self, cell: Cell, digit: Digit) -> Option<(Unit, Cell)> {
-        let geometry = self.size.geometry();
-        geometry.units_of(cell).into_iter().find_map(|unit| {
+    /// Another cell that holds `digit` and shares a house with `cell`, and that house.
+    pub fn rival(&self, cell: Cell, digit: Digit) -> Option<(House, Cell)> {
+        let layout = &*self.layout;
+        layout.houses_of(cell).iter().find_map(|&house| {
             let holds_it = |&&other: &&Cell| other != cell && self.cells[other] == Some(digit);
-            Some((unit, *geometry.cells(unit).iter().find(holds_it)?))
+            Some((house, *layout.cells(house).iter().find(holds_it)?))
         })
     }
 
     pub fn clash(&self) -> Option<Clash> {
-        // Without a clash, each filled cell adds a digit to three units.
+        // Without a clash, each filled cell adds a digit to each of its houses.
         let taken: usize = self.taken().iter().map(|digits| digits.len()).sum();
-        if taken == 3 * self.cells.iter().flatten().count() {
+        if taken == self.filled().map(|(cell, _)| self.layout.houses_of(cell).len()).sum() {
             return None;
         }
         self.filled().find_map(|(cell, digit)| {
-            self.rival(cell, digit).map(|(unit, other)| Clash { digit, unit, cells: [cell, other] })
+            self.rival(cell, digit).map(|(house, other)| Clash {
+                digit,
+                house,
+                cells: [cell, other],
+            })
         })
     }
 
-    /// The digits that no other cell in the row, column or box of `cell` holds.
+    /// The digits that no other cell in a house of `cell` holds.
     pub fn allowed(&self, cell: Cell) -> Digits {
-        let seen = self.size.geometry().peers(cell).filter_map(|peer| self.cells[peer]);
-        seen.fold(self.size.all_digits(), |allowed, digit| allowed - Digits::only(digit))
+        let seen = self.layout.peers(cell).filter_map(|peer| self.cells[peer]);
+        seen.fold(self.size().all_digits(), |allowed, digit| allowed - Digits::only(digit))
     }
 
     /// What each empty cell allows. A filled cell allows nothing.
     pub fn candidates(&self) -> Vec<Digits> {
-        let (taken, geometry) = (self.taken(), self.size.geometry());
+        let (taken, layout) = (self.taken(), &*self.layout);
         let allowed = |(cell, digit): (Cell, &Option<Digit>)| match digit {
             Some(_) => Digits::NONE,
-            None => geometry
-                .units_of(cell)
+            None => layout
+                .houses_of(cell)
                 .iter()
-                .fold(self.size.all_digits(), |allowed, &unit| allowed - taken[unit]),
+                .fold(self.size().all_digits(), |allowed, &house| allowed - taken[house]),
         };
         self.cells.iter().enumerate().map(allowed).collect()
     }
@@ -110,13 +125,13 @@ impl Board {
             .find_map(|(cell, digits)| Some((cell, digits.single()?)))
     }
 
-    /// The digits in each unit.
+    /// The digits in each house.
     pub(super) fn taken(&self) -> Vec<Digits> {
-        let geometry = self.size.geometry();
-        let mut taken = vec![Digits::NONE; geometry.units().len()];
+        let layout = &*self.layout;
+        let mut taken = vec![Digits::NONE; layout.houses().len()];
         for (cell, digit) in self.cells.iter().enumerate() {
             let digits = digit.map_or(Digits::NONE, Digits::only);
-            geometry.units_of(cell).into_iter().for_each(|unit| taken[unit] |= digits);
+            layout.houses_of(cell).iter().for_each(|&house| taken[house] |= digits);
         }
         taken
     }

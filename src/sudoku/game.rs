@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::digits::Digit;
-use super::geometry::Cell;
+use super::size::Cell;
 use super::solve::{self, Solver};
 use super::{Board, Remedy, Symbols};
 use crate::text::{Fault, excerpt, fault};
@@ -27,7 +27,7 @@ impl Position {
     }
 
     pub fn on(self, board: &Board) -> Result<Cell, Fault> {
-        let (Self { row, column }, size) = (self, board.size);
+        let (Self { row, column }, size) = (self, board.size());
         let side = size.side() as i64;
         if !(1..=side).contains(&row) || !(1..=side).contains(&column) {
             return Err(fault!(
@@ -124,7 +124,7 @@ impl Game {
         let mut news = None;
         match command {
             Command::Set(position, value) => {
-                let (size, cell) = (self.board.size, position.on(&self.board)?);
+                let (size, cell) = (self.board.size(), position.on(&self.board)?);
                 let digit = self.symbols.parse_digit(value, size).ok_or_else(|| {
                     format!(
                         "{} is no value of this {size} board; use {}",
@@ -157,12 +157,12 @@ impl Game {
 
     fn set(&mut self, cell: Cell, digit: Digit, rules: Rules) -> Result<(), Fault> {
         self.refuse_given(cell)?;
-        let size = self.board.size;
+        let size = self.board.size();
         let (value, name) = (self.symbols.name(digit), self.move_name(cell, digit));
-        if let Some((unit, other)) = self.board.rival(cell, digit) {
+        if let Some((house, other)) = self.board.rival(cell, digit) {
             return Err(Fault::refusal(format!(
                 "{name} clashes: {} has {value} at {}",
-                size.unit_name(unit),
+                self.board.layout.house_name(house),
                 size.cell_name(other)
             )));
         }
@@ -206,7 +206,7 @@ impl Game {
     }
 
     fn refuse_given(&self, cell: Cell) -> Result<(), Fault> {
-        let name = self.board.size.cell_name(cell);
+        let name = self.board.size().cell_name(cell);
         match self.givens.cells[cell] {
             None => Ok(()),
             Some(_) if self.are_givens_assumed => Err(Fault::refusal(format!(
@@ -218,10 +218,10 @@ impl Game {
     }
 
     fn refusal(&self, failure: solve::Failure) -> Fault {
-        Fault::refusal(failure.describe(self.board.size, &self.symbols))
+        Fault::refusal(failure.describe(&self.board.layout, &self.symbols))
     }
 
     fn move_name(&self, cell: Cell, digit: Digit) -> String {
-        format!("{}={}", self.board.size.cell_name(cell), self.symbols.name(digit))
+        format!("{}={}", self.board.size().cell_name(cell), self.symbols.name(digit))
     }
 }

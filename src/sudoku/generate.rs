@@ -9,10 +9,10 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::explain::{Difficulty, grade};
-use super::geometry::Cell;
+use super::logic::{Difficulty, grade};
+use super::size::Cell;
 use super::solve::{Solver, random_solution};
-use super::{Board, Size};
+use super::{Board, Layout, Size};
 use crate::random::Random;
 use crate::text::Fault;
 
@@ -78,7 +78,7 @@ impl Recipe {
     }
 
     fn draft(self, random: &mut Random) -> Draft {
-        let solution = random_solution(self.size, random);
+        let solution = random_solution(Layout::classic(self.size), random);
         let pairs =
             (0..self.size.cell_count()).map(|cell| [cell, self.symmetry.partner(self.size, cell)]);
         let mut plan: Vec<_> = pairs.filter(|[cell, partner]| cell <= partner).collect();

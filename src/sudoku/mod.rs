@@ -2,16 +2,18 @@
 
 mod board;
 mod digits;
-pub mod explain;
 pub mod format;
 pub mod game;
 pub mod generate;
-mod geometry;
+mod layout;
+pub mod logic;
+mod size;
 pub mod solve;
 mod symbols;
 
 pub use board::Board;
-pub use geometry::Size;
+pub use layout::Layout;
+pub use size::Size;
 pub use symbols::Symbols;
 
 /// What a user could do about a fault. The command line knows which flag does it.

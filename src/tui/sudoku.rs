@@ -157,8 +157,8 @@ impl<'a> Table<'a> {
         let Game { board, givens, .. } = &self.game;
         let [all, givens] = [board, givens].map(|board| boxed(board, &self.kept.symbols));
         // Where each column is as wide as its number, the numbers go above them.
-        if board.size.side() <= 9 || self.kept.symbols == Symbols::Numbers {
-            let numbers = boxed(&Board::counting(board.size), &Symbols::Numbers);
+        if board.size().side() <= 9 || self.kept.symbols == Symbols::Numbers {
+            let numbers = boxed(&Board::counting(board.size()), &Symbols::Numbers);
             self.prompt.say(format_args!(
                 "\n    {}",
                 numbers.lines().next().unwrap_or_default().replace('|', " ")

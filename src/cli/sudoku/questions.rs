@@ -8,7 +8,7 @@ use super::{InputArgs, PrintArgs, TimeArgs};
 use crate::cli::{Answer, Context, values};
 use crate::sudoku::format::{self, Puzzle};
 use crate::sudoku::solve::{self, Failure, Found, Solver, Want};
-use crate::sudoku::{Board, explain};
+use crate::sudoku::{Board, logic};
 use crate::text::number::push_integer;
 
 #[derive(Args)]
@@ -180,7 +180,7 @@ impl ExplainArgs {
         if self.grade {
             context.note_idle("no-header", "with --grade, which prints none");
         }
-        let header = if self.grade || self.no_header { "" } else { explain::HEADER };
+        let header = if self.grade || self.no_header { "" } else { logic::HEADER };
         let explain = Explain { solver: self.search.time.solver(context), only_grade: self.grade };
         self.search.input.answer_all(context, Form { boards: None, header }, &explain)
     }
@@ -216,10 +216,10 @@ impl Question for Explain {
             _ => Verdict::Yes,
         };
         match finding {
-            Ok(_) if self.only_grade => say(text, explain::grade(board).name(), verdict),
+            Ok(_) if self.only_grade => say(text, logic::grade(board).name(), verdict),
             Ok((solution, _)) => {
-                for (number, step) in (1..).zip(explain::steps(board, &solution)) {
-                    text.extend(step.row(number, board.size, symbols).bytes());
+                for (number, step) in (1..).zip(logic::steps(board, &solution)) {
+                    text.extend(step.row(number, &board.layout, symbols).bytes());
                 }
                 verdict
             }

@@ -69,7 +69,7 @@ impl Source {
             let givens = puzzle.givens.take().map(|givens| *givens);
             return Ok(Some((puzzle, givens)));
         };
-        let size = puzzle.board.size;
+        let size = puzzle.board.size();
         // The givens alone may be too few to show which alphabet they are in.
         reader.hints.symbols = if size > Size::NINE && puzzle.symbols != Symbols::Numbers {
             Some(puzzle.symbols.clone())
@@ -82,7 +82,7 @@ impl Source {
             .next_puzzle(Wait::Yes)
             .in_file(&name)?
             .map(|givens| givens.board)
-            .filter(|givens| givens.size == size);
+            .filter(|givens| givens.size() == size);
         let givens = givens
             .ok_or_else(|| contradiction(format!("{name} has no givens for this {size} board")))?;
         if let Some((cell, digit)) = givens.first_missing_from(&puzzle.board) {

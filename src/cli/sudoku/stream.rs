@@ -112,7 +112,7 @@ impl Form<'_> {
                 puzzle.shape = print.to.unwrap_or(puzzle.shape);
                 spacer.gap(puzzle.shape)
             });
-            let is_large = puzzle.board.size > Size::NINE;
+            let is_large = puzzle.board.size() > Size::NINE;
             batch.puzzles.push((puzzle, gap));
             if is_large || batch.puzzles.len() == room {
                 room = PUZZLES_PER_BATCH;
@@ -132,7 +132,7 @@ impl Form<'_> {
                     Verdict::Yes | Verdict::No => continue,
                     Verdict::Noted(note) => (note.to_owned(), true),
                     Verdict::Failed(failure) => {
-                        (failure.describe(puzzle.board.size, &puzzle.symbols), false)
+                        (failure.describe(&puzzle.board.layout, &puzzle.symbols), false)
                     }
                 };
                 batch.complaints.push((Fault::at(puzzle.line, cause).of_file(&name), is_note));

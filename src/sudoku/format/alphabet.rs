@@ -2,7 +2,7 @@
 
 use super::line::{BLANK, Cells, DASH, Mark};
 use crate::sudoku::digits::Digit;
-use crate::sudoku::geometry::Cell;
+use crate::sudoku::size::Cell;
 use crate::sudoku::{Board, Remedy, Size, Symbols};
 use crate::text::{Fault, excerpt, fault};
 
@@ -44,7 +44,7 @@ pub fn read(
         }
     };
     let cells = cells.marks.iter().enumerate().map(digit).collect::<Result<_, _>>()?;
-    Ok((Board { size, cells }, symbols))
+    Ok((Board::classic(size, cells), symbols))
 }
 
 fn recognise(cells: &Cells, size: Size) -> Result<Symbols, Fault> {
@@ -89,7 +89,7 @@ fn recognise(cells: &Cells, size: Size) -> Result<Symbols, Fault> {
 /// Zeros are values if they behave like values, and blanks if they do not and nothing else is blank.
 fn is_zero_a_value(cells: &Cells, size: Size) -> Result<bool, Fault> {
     let zero = |&mark: &Mark| (mark == Mark::Character(b'0')).then(|| Digit::from_index(0));
-    let zeros = Board { size, cells: cells.marks.iter().map(zero).collect() };
+    let zeros = Board::classic(size, cells.marks.iter().map(zero).collect());
     let has_dots = [Mark::Character(b'.'), DASH, BLANK].iter().any(|it| cells.marks.contains(it));
     match zeros.clash() {
         // One zero keeps the rules whatever it is, and so proves nothing.

@@ -319,7 +319,7 @@ fn plain_line(line: u64, text: &[u8], hints: &Hints) -> Option<Puzzle> {
     is_plain.then(|| {
         let cells = text.map(|byte| Digit::new(byte.saturating_sub(b'0'))).into();
         Puzzle {
-            board: Board { size, cells },
+            board: Board::classic(size, cells),
             symbols: Symbols::usual(size),
             shape: Shape::Line,
             line,

@@ -211,7 +211,7 @@ proptest! {
         let (size, symbols) = (Size::with_side(side).unwrap(), symbols.parse::<Symbols>().unwrap());
         let (mut random, box_side) = (Random::new(seed), size.box_side());
         let digit = |cell: usize| Digit::from_index((cell / side % box_side * box_side + cell / side / box_side + cell) % side);
-        let board = Board { size, cells: (0..side * side).map(|cell| (random.below(100) < percent).then(|| digit(cell))).collect() };
+        let board = Board::classic(size, (0..side * side).map(|cell| (random.below(100) < percent).then(|| digit(cell))).collect());
         let mut text = Vec::new();
         write(&board, &symbols, shape, &mut text);
         let hints = Hints { size: (side == 4).then_some(size), symbols: None };

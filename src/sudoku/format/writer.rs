@@ -1,7 +1,7 @@
 //! Writes a board.
 
 use crate::sudoku::digits::Digit;
-use crate::sudoku::geometry::Cell;
+use crate::sudoku::size::Cell;
 use crate::sudoku::{Board, Symbols};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum Shape {
 }
 
 pub fn write(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>) {
-    let (side, box_side) = (board.size.side(), board.size.box_side());
+    let (side, box_side) = (board.size().side(), board.size().box_side());
     let push_cells = |text: &mut Vec<u8>, cells: &[Option<Digit>]| match (symbols, shape) {
         // The usual case needs no table, and so is done a vector at a time.
         (Symbols::Characters(symbols), Shape::Grid | Shape::Line) if **symbols == *b"123456789" => {
@@ -61,6 +61,6 @@ pub fn write(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>)
 pub fn info(board: &Board, cell: Cell, symbols: &Symbols) -> String {
     let allowed = board.allowed(cell);
     let [allowed, excluded] =
-        [allowed, board.size.all_digits() - allowed].map(|digits| symbols.names(digits));
+        [allowed, board.size().all_digits() - allowed].map(|digits| symbols.names(digits));
     format!("allowed\t{allowed}\nexcluded\t{excluded}\n")
 }

@@ -1,11 +1,13 @@
 //! Backtracking with naked and hidden singles, for any size. It is quick up to 16x16, and says so
 //! when a puzzle is too much for it.
 
+use std::borrow::Cow;
+
 use super::{Deadline, Failure, Found};
 use crate::random::Random;
 use crate::sudoku::digits::{Digit, Digits};
-use crate::sudoku::geometry::Cell;
-use crate::sudoku::{Board, Size};
+use crate::sudoku::size::Cell;
+use crate::sudoku::{Board, Layout};
 
 /// After this many guesses without a new solution, clause learning is the better bet.
 const PATIENCE: u32 = 3000;
@@ -15,15 +17,16 @@ const GENERATOR_PATIENCE: u32 = 100;
 
 /// What each cell may be. A cell with one digit is filled.
 #[derive(Clone)]
-pub struct Options {
-    pub size: Size,
+pub struct Options<'a> {
+    /// The board that these started from.
+    pub puzzle: &'a Board,
     pub cells: Vec<Digits>,
 }
 
-impl Options {
+impl<'a> Options<'a> {
     /// All that singles show. None if they lead to a contradiction.
-    pub fn new(board: &Board) -> Option<Self> {
-        let mut options = Self { size: board.size, cells: board.candidates() };
+    pub fn new(board: &'a Board) -> Option<Self> {
+        let mut options = Self { puzzle: board, cells: board.candidates() };
         let singles =
             (0..options.cells.len()).filter(|&cell| options.cells[cell].len() == 1).collect();
         for (cell, digit) in board.filled() {
@@ -37,12 +40,12 @@ impl Options {
 
     /// Draws the consequences of the cells in `filled`.
     fn propagate(&mut self, mut filled: Vec<Cell>) -> Option<()> {
-        let geometry = self.size.geometry();
+        let layout = &*self.puzzle.layout;
         loop {
             while let Some(cell) = filled.pop() {
                 let digit = self.cells[cell];
-                for unit in geometry.units_of(cell) {
-                    for &peer in geometry.cells(unit) {
+                for &house in layout.houses_of(cell) {
+                    for &peer in layout.cells(house) {
                         if peer != cell && !(self.cells[peer] & digit).is_empty() {
                             let rest =
                                 Some(self.cells[peer] - digit).filter(|rest| !rest.is_empty())?;
@@ -52,8 +55,8 @@ impl Options {
                     }
                 }
             }
-            for unit in geometry.units() {
-                self.fill_hidden_singles(geometry.cells(unit), &mut filled)?;
+            for house in layout.houses() {
+                self.fill_hidden_singles(layout.cells(house), &mut filled)?;
             }
             if filled.is_empty() {
                 return Some(());
@@ -61,26 +64,29 @@ impl Options {
         }
     }
 
-    fn fill_hidden_singles(&mut self, unit: &[Cell], filled: &mut Vec<Cell>) -> Option<()> {
+    fn fill_hidden_singles(&mut self, house: &[Cell], filled: &mut Vec<Cell>) -> Option<()> {
         let (mut once, mut twice, mut placed) = (Digits::NONE, Digits::NONE, Digits::NONE);
-        for &cell in unit {
+        for &cell in house {
             let digits = self.cells[cell];
             twice |= once & digits;
             once |= digits;
             placed |= if digits.single().is_some() { digits } else { Digits::NONE };
         }
         let hidden = once - twice - placed;
-        for &cell in unit.iter().take_while(|_| !hidden.is_empty()) {
+        for &cell in house.iter().take_while(|_| !hidden.is_empty()) {
             if !(self.cells[cell] & hidden).is_empty() {
                 self.cells[cell] = Digits::only((self.cells[cell] & hidden).single()?);
                 filled.push(cell);
             }
         }
-        (once == self.size.all_digits()).then_some(())
+        (once == self.puzzle.size().all_digits()).then_some(())
     }
 
     pub fn board(&self) -> Board {
-        Board { size: self.size, cells: self.cells.iter().map(|digits| digits.single()).collect() }
+        Board {
+            layout: self.puzzle.layout.clone(),
+            cells: self.cells.iter().map(|digits| digits.single()).collect(),
+        }
     }
 }
 
@@ -145,12 +151,13 @@ pub fn is_surely_unique(board: &Board) -> bool {
 }
 
 /// A full board of up to 16x16.
-pub fn random_solution(size: Size, random: &mut Random) -> Board {
+pub fn random_solution(layout: Cow<'static, Layout>, random: &mut Random) -> Board {
+    let empty = Board::empty(layout);
     loop {
         let (found, deadline) = (Found::up_to(1), Deadline::default());
         let search =
             Search { found, deadline, patience: PATIENCE, fruitless: 0, random: Some(random) };
-        if let Ok(Some(Found { first: Some(solution), .. })) = search.run(&Board::empty(size)) {
+        if let Ok(Some(Found { first: Some(solution), .. })) = search.run(&empty) {
             return solution;
         }
     }

@@ -2,14 +2,14 @@
 //!
 //! Backtracking repeats the same mistake in countless branches of a large board; a solver that
 //! learns a clause from each conflict does not. There is a variable for each digit that singles
-//! leave open in a cell. Exactly one is true for each cell, and for each digit in each unit.
+//! leave open in a cell. Exactly one is true for each cell, and for each digit in each house.
 
 use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, lbool};
 
 use super::backtrack::Options;
 use super::{Deadline, Failure, Found};
 use crate::sudoku::digits::Digit;
-use crate::sudoku::geometry::Cell;
+use crate::sudoku::size::Cell;
 use crate::sudoku::{Board, Size};
 
 /// Up to this many literals, a clause for each pair is the quickest way to say "at most one".
@@ -59,7 +59,7 @@ pub fn search(board: &Board, limit: u64, deadline: Deadline) -> Result<Found, Fa
 
 impl Problem {
     fn new(options: &Options, deadline: Deadline) -> Result<Self, Failure> {
-        let size = options.size;
+        let size = options.puzzle.size();
         let mut solver = Solver::new(SolverOpts::default(), deadline);
         let mut choices = vec![Vec::new(); size.cell_count()];
         for (cell, digits) in
@@ -73,10 +73,10 @@ impl Problem {
         }
         let mut groups: Vec<Vec<Lit>> =
             choices.iter().map(|cell| cell.iter().map(|&(_, literal)| literal).collect()).collect();
-        for unit in size.geometry().units() {
+        for house in options.puzzle.layout.houses() {
             let mut places = vec![Vec::new(); size.side()];
             for &(digit, literal) in
-                size.geometry().cells(unit).iter().flat_map(|&cell| &choices[cell])
+                options.puzzle.layout.cells(house).iter().flat_map(|&cell| &choices[cell])
             {
                 places[digit.index()].push(literal);
             }

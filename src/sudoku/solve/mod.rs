@@ -14,8 +14,8 @@ use fearless_simd::Level;
 
 pub use self::backtrack::random_solution;
 use super::board::Clash;
-use super::geometry::Cell;
-use super::{Board, Size, Symbols};
+use super::size::Cell;
+use super::{Board, Layout, Size, Symbols};
 
 #[derive(Clone, Copy, Default)]
 struct Deadline(Option<Instant>);
@@ -47,11 +47,11 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn describe(self, size: Size, symbols: &Symbols) -> String {
+    pub fn describe(self, layout: &Layout, symbols: &Symbols) -> String {
         match self {
-            Self::Clash(clash) => format!("the givens clash: {}", clash.describe(size, symbols)),
+            Self::Clash(clash) => format!("the givens clash: {}", clash.describe(layout, symbols)),
             Self::DeadCell(cell) => {
-                format!("there is no solution: {} allows no value", size.cell_name(cell))
+                format!("there is no solution: {} allows no value", layout.size.cell_name(cell))
             }
             Self::NoSolution => "there is no solution".to_owned(),
             Self::Several => "there is more than one solution".to_owned(),
@@ -104,8 +104,8 @@ impl Solver {
     /// solution is not. Many 9x9 puzzles at once take far less time than one by one.
     pub fn search_all(self, puzzles: &[&Board], limit: u64) -> Vec<Result<Found, Failure>> {
         let mut results = Vec::with_capacity(puzzles.len());
-        for alike in puzzles.chunk_by(|a, b| a.size == b.size) {
-            if alike[0].size != Size::NINE {
+        for alike in puzzles.chunk_by(|a, b| suits_lanes(a) == suits_lanes(b)) {
+            if !suits_lanes(alike[0]) {
                 results.extend(alike.iter().map(|puzzle| self.search_any_size(puzzle, limit)));
                 continue;
             }
@@ -126,7 +126,7 @@ impl Solver {
     fn search_any_size(self, puzzle: &Board, limit: u64) -> Result<Found, Failure> {
         check_givens(puzzle)?;
         let deadline = Deadline::after(self.timeout);
-        if puzzle.size <= Size::SIXTEEN
+        if puzzle.size() <= Size::SIXTEEN
             && let Some(found) = backtrack::search(puzzle, limit, deadline)?
         {
             return Ok(found);
@@ -157,12 +157,17 @@ impl Solver {
 
     /// Whether each of `puzzles`, which have a solution, can quickly be shown to have no other.
     pub fn are_surely_unique(self, puzzles: &[&Board]) -> Vec<bool> {
-        if puzzles.iter().any(|puzzle| puzzle.size != Size::NINE) {
+        if !puzzles.iter().copied().all(suits_lanes) {
             return puzzles.iter().copied().map(backtrack::is_surely_unique).collect();
         }
         let results = self.search_all(puzzles, 2);
         results.iter().map(|found| matches!(found, Ok(Found { count: 1, .. }))).collect()
     }
+}
+
+/// The fast solver has the houses of the classic 9x9 board built in.
+fn suits_lanes(board: &Board) -> bool {
+    board.layout == Layout::classic(Size::NINE)
 }
 
 /// Fills cells that allow one digit, until there are none. A failure leaves those that were filled.

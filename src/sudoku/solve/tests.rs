@@ -9,7 +9,7 @@ use super::{Deadline, Failure, Found, Solver, backtrack, clauses, random_solutio
 use crate::random::Random;
 use crate::simd::levels;
 use crate::sudoku::digits::Digit;
-use crate::sudoku::{Board, Size};
+use crate::sudoku::{Board, Layout, Size};
 use crate::testing::seeded;
 
 fn solver(level: Level) -> Solver {
@@ -17,12 +17,12 @@ fn solver(level: Level) -> Solver {
 }
 
 fn fits(board: &Board, cell: usize, digit: Digit) -> bool {
-    let (side, box_side) = (board.size.side(), board.size.box_side());
+    let (side, box_side) = (board.size().side(), board.size().box_side());
     let place = |cell: usize| {
         [cell / side, cell % side, cell / side / box_side * side + cell % side / box_side]
     };
-    let shares_a_unit = |other| place(other).iter().zip(place(cell)).any(|(a, b)| *a == b);
-    !board.filled().any(|(other, held)| other != cell && held == digit && shares_a_unit(other))
+    let shares_a_house = |other| place(other).iter().zip(place(cell)).any(|(a, b)| *a == b);
+    !board.filled().any(|(other, held)| other != cell && held == digit && shares_a_house(other))
 }
 
 /// In reading order.
@@ -30,7 +30,7 @@ fn slow_solutions(board: &mut Board, limit: usize, solutions: &mut Vec<Board>) {
     let Some(cell) = board.cells.iter().position(Option::is_none) else {
         return solutions.push(board.clone());
     };
-    for digit in board.size.digits() {
+    for digit in board.size().digits() {
         if solutions.len() < limit && fits(board, cell, digit) {
             board.cells[cell] = Some(digit);
             slow_solutions(board, limit, solutions);
@@ -64,7 +64,7 @@ proptest! {
         is_spoiled: bool, seed: u64,
     ) {
         let mut random = Random::new(seed);
-        let puzzle = punctured(random_solution(size, &mut random), percent, is_spoiled, &mut random);
+        let puzzle = punctured(random_solution(Layout::classic(size), &mut random), percent, is_spoiled, &mut random);
         let (mut expected, forever) = (Vec::new(), Deadline::default());
         slow_solutions(&mut puzzle.clone(), 30, &mut expected);
 
@@ -79,7 +79,7 @@ proptest! {
 
     #[test]
     fn a_clash_is_found_exactly_when_there_is_one(digits in proptest::collection::vec(prop_oneof![9 => Just(0), 1 => 1..=9u8], 81)) {
-        let board = Board { size: Size::NINE, cells: digits.into_iter().map(Digit::new).collect() };
+        let board = Board::classic(Size::NINE, digits.into_iter().map(Digit::new).collect());
         prop_assert_eq!(board.clash().is_none(), board.filled().all(|(cell, digit)| fits(&board, cell, digit)));
         for level in levels() {
             prop_assert_eq!(solver(level).search(&board, 1).err(), board.clash().map(Failure::Clash));
@@ -95,7 +95,7 @@ proptest! {
         shapes in proptest::collection::vec((55..=100u64, any::<bool>()), 1..70), limit in 1..40u64, seed: u64,
     ) {
         let mut random = Random::new(seed);
-        let puzzle = |(percent, is_spoiled)| punctured(random_solution(Size::NINE, &mut random), percent, is_spoiled, &mut random);
+        let puzzle = |(percent, is_spoiled)| punctured(random_solution(Layout::classic(Size::NINE), &mut random), percent, is_spoiled, &mut random);
         let puzzles: Vec<_> = shapes.into_iter().map(puzzle).collect();
         let puzzles: Vec<_> = puzzles.iter().collect();
         let alone: Vec<_> = puzzles.iter().map(|puzzle| solver(Level::new()).search(puzzle, limit)).collect();
@@ -114,7 +114,7 @@ proptest! {
 
 #[test]
 fn lanes_that_share_a_puzzle_count_each_solution_once() {
-    let mut puzzle = random_solution(Size::NINE, &mut Random::new(1));
+    let mut puzzle = random_solution(Layout::classic(Size::NINE), &mut Random::new(1));
     puzzle.cells[..36].fill(None);
     let expected =
         backtrack::search(&puzzle, u64::MAX, Deadline::default()).unwrap().unwrap().count;
@@ -126,8 +126,10 @@ fn lanes_that_share_a_puzzle_count_each_solution_once() {
 
 #[test]
 fn a_timeout_spares_the_other_puzzles_of_its_batch() {
-    let (empty, full) =
-        (Board::empty(Size::NINE), random_solution(Size::NINE, &mut Random::new(1)));
+    let (empty, full) = (
+        Board::empty(Layout::classic(Size::NINE)),
+        random_solution(Layout::classic(Size::NINE), &mut Random::new(1)),
+    );
     for level in levels() {
         let solver = Solver { level, timeout: Some(Duration::ZERO) };
         let results = solver.search_all(&[&full, &empty, &full], u64::MAX);
@@ -140,7 +142,7 @@ fn a_timeout_spares_the_other_puzzles_of_its_batch() {
 fn large_boards_are_solved_from_empty_and_from_nearly_full() {
     let first = |board: &Board| solver(Level::new()).solve(board).unwrap();
     for side in [25, 36] {
-        let empty = Board::empty(Size::with_side(side).unwrap());
+        let empty = Board::empty(Layout::classic(Size::with_side(side).unwrap()));
         let puzzle = punctured(first(&empty), 40, false, &mut Random::new(1));
         assert_solves(&first(&puzzle), &puzzle);
     }
@@ -150,7 +152,8 @@ fn large_boards_are_solved_from_empty_and_from_nearly_full() {
 fn every_solver_stops_at_its_deadline() {
     let solver = Solver { level: Level::new(), timeout: Some(Duration::ZERO) };
     for side in [9, 16, 25] {
-        let found = solver.search(&Board::empty(Size::with_side(side).unwrap()), u64::MAX);
+        let found =
+            solver.search(&Board::empty(Layout::classic(Size::with_side(side).unwrap())), u64::MAX);
         assert_eq!(found.err(), Some(Failure::TimedOut));
     }
 }

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::guess::Spot;
 use super::triads::{Boxes, Triads, three};
 use crate::sudoku::digits::Digit;
-use crate::sudoku::geometry::Cell;
+use crate::sudoku::size::Cell;
 use crate::sudoku::{Board, Size};
 
 pub struct Boards<S: Simd>(pub Boxes<S::u16s>);
@@ -47,7 +47,7 @@ impl<S: Simd> Boards<S> {
                 }
             }
         }
-        Board { size: Size::NINE, cells: cells.into() }
+        Board::classic(Size::NINE, cells.into())
     }
 
     #[inline(always)]

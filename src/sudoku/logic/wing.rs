@@ -7,16 +7,17 @@
 //! 23  .  .  | 34        sees both is not: the last cell must be 4.
 //! ```
 
-use super::{Marks, Step, cell_names};
+use super::marks::Marks;
+use super::step::{Evidence, Finding};
 
-pub fn find(marks: &Marks) -> Option<Step> {
-    let Marks { size, geometry, .. } = *marks;
+pub fn find(marks: &Marks) -> Option<Finding> {
+    let layout = marks.layout;
     let pairs: Vec<_> =
         (0..marks.cells.len()).filter(|&cell| marks.cells[cell].len() == 2).collect();
     pairs.iter().find_map(|&pivot| {
         let choice = marks.cells[pivot];
         let is_pincer = |&cell: &usize| {
-            geometry.are_peers(pivot, cell) && (marks.cells[cell] & choice).len() == 1
+            layout.are_peers(pivot, cell) && (marks.cells[cell] & choice).len() == 1
         };
         let pincers: Vec<_> = pairs.iter().copied().filter(is_pincer).collect();
         let mut wings = pincers
@@ -28,15 +29,9 @@ pub fn find(marks: &Marks) -> Option<Step> {
                 return None;
             }
             let seen = (0..marks.cells.len())
-                .filter(|&cell| geometry.are_peers(cell, a) && geometry.are_peers(cell, b));
-            Step::removing("xy-wing", marks.among(seen, shared), move |symbols| {
-                let (pivot, choice) = (size.cell_name(pivot), symbols.names(choice));
-                format!(
-                    "whichever of {choice} is in {pivot}, one of {} is {}",
-                    cell_names(size, &[a, b]),
-                    symbols.names(shared)
-                )
-            })
+                .filter(|&cell| layout.are_peers(cell, a) && layout.are_peers(cell, b));
+            let evidence = Evidence::Wing { pivot, choice, pincers: [a, b], shared };
+            Finding::removing(marks.among(seen, shared), evidence)
         })
     })
 }

@@ -7,30 +7,26 @@
 //! The second cell can only be 4: a *naked* single. And 8 can only go in the third cell, although
 //! other marks hide it there: a *hidden* single.
 
-use super::{Digits, Marks, Step};
+use super::marks::Marks;
+use super::step::{Evidence, Finding};
+use crate::sudoku::digits::Digits;
 
-pub fn naked(marks: &Marks) -> Option<Step> {
+pub fn naked(marks: &Marks) -> Option<Finding> {
     let (cell, digit) =
         marks.cells.iter().enumerate().find_map(|(cell, digits)| Some((cell, digits.single()?)))?;
-    let size = marks.size;
-    Some(Step::placing("naked single", cell, digit, move |symbols| {
-        format!("{} allows only {}", size.cell_name(cell), symbols.name(digit))
-    }))
+    Some(Finding::placing(cell, digit, Evidence::OnlyDigit { cell, digit }))
 }
 
-pub fn hidden(marks: &Marks) -> Option<Step> {
-    let size = marks.size;
+pub fn hidden(marks: &Marks) -> Option<Finding> {
     // Boxes first, where people find them most easily.
-    marks.geometry.units().rev().find_map(|unit| {
+    marks.layout.houses().rev().find_map(|house| {
         let (mut once, mut twice) = (Digits::NONE, Digits::NONE);
-        for &cell in marks.geometry.cells(unit) {
+        for &cell in marks.layout.cells(house) {
             twice |= once & marks.cells[cell];
             once |= marks.cells[cell];
         }
         let digit = (once - twice).iter().next()?;
-        let cell = marks.cells_at(unit, marks.places(unit, digit)).next()?;
-        Some(Step::placing("hidden single", cell, digit, move |symbols| {
-            format!("{} has no other place in {}", symbols.name(digit), size.unit_name(unit))
-        }))
+        let cell = marks.cells_at(house, marks.places(house, digit)).next()?;
+        Some(Finding::placing(cell, digit, Evidence::OnlyPlace { house, digit }))
     })
 }

@@ -1,0 +1,114 @@
+//! Cells and their *houses*: the groups of cells that must hold every digit once.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::size::{Cell, Size};
+
+/// The number of a house. The rows come first, then the columns, the boxes and any others.
+pub type House = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Line {
+    Row,
+    Column,
+}
+
+impl Line {
+    pub fn name(self) -> &'static str {
+        ["row", "column"][self as usize]
+    }
+
+    pub fn crossing(self) -> Self {
+        [Self::Column, Self::Row][self as usize]
+    }
+}
+
+/// All that moves, solvers and techniques know of the shape of a board. It is cheap to clone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub size: Size,
+    tables: Arc<Tables>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Tables {
+    /// The cells of each house, one house after another.
+    members: Vec<Cell>,
+    /// The houses of each cell.
+    houses: Vec<Box<[House]>>,
+    /// What each house is, such as `box`.
+    kinds: Vec<&'static str>,
+}
+
+impl Layout {
+    /// Rows, columns, the boxes that `box_of` numbers from 0, and `others`, each with its kind.
+    /// Every house must have as many cells as there are digits.
+    pub fn new(
+        size: Size,
+        box_of: impl Fn(Cell) -> usize,
+        others: &[(&'static str, Vec<Cell>)],
+    ) -> Self {
+        let side = size.side();
+        let mut members = vec![Vec::new(); 3 * side];
+        for cell in 0..size.cell_count() {
+            for house in [cell / side, side + cell % side, 2 * side + box_of(cell)] {
+                members[house].push(cell);
+            }
+        }
+        members.extend(others.iter().map(|(_, cells)| cells.clone()));
+        let mut houses = vec![Vec::new(); size.cell_count()];
+        for (house, cells) in members.iter().enumerate() {
+            assert_eq!(cells.len(), side, "a house has a cell for each digit");
+            cells.iter().for_each(|&cell| houses[cell].push(house));
+        }
+        let usual = [Line::Row.name(), Line::Column.name(), "box"].into_iter();
+        let kinds = usual.flat_map(|kind| vec![kind; side]).chain(others.iter().map(|it| it.0));
+        let houses = houses.into_iter().map(Vec::into_boxed_slice).collect();
+        let tables = Tables { members: members.concat(), houses, kinds: kinds.collect() };
+        Self { size, tables: Arc::new(tables) }
+    }
+
+    /// Square boxes, and no other houses. It is borrowed, so that threads share no counter.
+    pub fn classic(size: Size) -> Cow<'static, Self> {
+        static LAYOUTS: [OnceLock<Layout>; 9] = [const { OnceLock::new() }; 9];
+        let (side, box_side) = (size.side(), size.box_side());
+        let box_of = |cell| cell / side / box_side * box_side + cell % side / box_side;
+        Cow::Borrowed(LAYOUTS[box_side].get_or_init(|| Self::new(size, box_of, &[])))
+    }
+
+    pub fn houses(&self) -> Range<House> {
+        0..self.tables.kinds.len()
+    }
+
+    pub fn line(&self, line: Line, index: usize) -> House {
+        line as usize * self.size.side() + index
+    }
+
+    /// As in `box 2`.
+    pub fn house_name(&self, house: House) -> String {
+        let kinds = &self.tables.kinds;
+        let number = kinds[..=house].iter().filter(|&&kind| kind == kinds[house]).count();
+        format!("{} {number}", kinds[house])
+    }
+
+    pub fn cells(&self, house: House) -> &[Cell] {
+        &self.tables.members[house * self.size.side()..][..self.size.side()]
+    }
+
+    /// The row, the column, the box and any others.
+    pub fn houses_of(&self, cell: Cell) -> &[House] {
+        &self.tables.houses[cell]
+    }
+
+    /// The other cells that share a house with `cell`. A few come twice.
+    pub fn peers(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let cells = self.houses_of(cell).iter().flat_map(|&house| self.cells(house));
+        cells.copied().filter(move |&peer| peer != cell)
+    }
+
+    pub fn are_peers(&self, a: Cell, b: Cell) -> bool {
+        a != b && self.houses_of(a).iter().any(|house| self.houses_of(b).contains(house))
+    }
+}
