@@ -46,7 +46,8 @@ pub fn soups(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// `bgolly` writes every frame only in a run without end, so it gets a time limit.
+/// `bgolly` writes every frame only in a run without end, so it gets a time limit. Both write to
+/// files.
 pub fn frames(bench: &Bench) -> Result<()> {
     make_soup(bench, "--size 1024")?;
     let mut ratios = Vec::new();
@@ -55,8 +56,8 @@ pub fn frames(bench: &Bench) -> Result<()> {
         let [peer] =
             bench.race(1, ["bgolly -q -q -a QuickLife -i 1 -T 3 -o golly.rle soup.rle"])?;
         let count: u32 = bench.shell("ls golly-* | wc -l")?.trim().parse()?;
-        let [ours] = bench.race(5, [&format!("ca-run -j 1 -n {count} soup.rle")])?;
-        bench.shell(&format!("ca-run -n {count} soup.rle | ca-run -n 0 --last >ours.rle"))?;
+        let [ours] = bench.race(5, [&format!("ca-run -j 1 -n {count} -o all.rle soup.rle")])?;
+        bench.shell("ca-run -n 0 --last all.rle >ours.rle")?;
         compare_cells(bench, &format!("golly-{}.rle", count - 1), "ours.rle")?;
         ratios.push(peer.cpu / ours.cpu);
     }

@@ -138,7 +138,8 @@ fn every_pattern_gives_the_same_cells_or_is_refused_by_name() {
     assert!(failures.is_empty(), "{failures}");
     let same = results.iter().filter(|result| **result == Ok(true)).count();
     tell(&format!("{same} of Golly's {} patterns give its cells", paths.len()));
-    assert!(same >= 290);
+    // The README states these figures, which are for Golly 3.3. A later collection has more.
+    assert!(if paths.len() == 341 { same == 299 } else { same >= 299 });
 }
 
 /// Compares a small soup for each rule that `rules` gives as a name and any text of its file.

@@ -17,9 +17,13 @@ fn what_is_no_text_is_refused() {
     let shell = Shell::new(".");
     let noise =
         (1..100_000u64).map(|at| (at.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as u8);
-    shell.write("noise", noise.collect::<Vec<_>>());
+    shell.write("noise", b"PK\x03\x04\x14\0".iter().copied().chain(noise).collect::<Vec<_>>());
     for tool in TOOLS {
-        assert_refused(&shell, &format!("{tool} noise"), &format!("{tool}: noise:"));
+        assert_refused(
+            &shell,
+            &format!("{tool} noise"),
+            &format!("{tool}: noise: this is not text"),
+        );
         let endless_line = format!("(tr '\\0' 1 </dev/zero 2>&- || true) | {tool}");
         assert_refused(&shell, &endless_line, "the line is longer");
     }
@@ -33,24 +37,27 @@ fn absurd_sizes_are_refused() {
         ("life new --size 1e6", "too large for a grid"),
         ("ca-run random --size 1e6", "2^30"),
         ("echo '99999999999o!' | ca-run", "2^30"),
-        ("echo '1050000000C!' | ca-run --rule WireWorld", "memory"),
+        ("echo '1050000000C!' | ca-run --rule WireWorld", "too large for the memory"),
         ("ca-run new --rule Transport --size 1e6", "2^28"),
-        ("ca-run new | ca-run paint 1 disc 0 0 1e18", "ca-run: "),
+        ("ca-run new | ca-run paint 1 disc 0 0 1e18", "a whole number within 2^60"),
         ("ca-run random | ca-run render --to png --scale 1000", "pixels"),
         ("ca-run random --rule B3/S23:T1,1000000000", "2^30"),
         ("echo 'o3000000000bo!' | ca-run --edge torus", "2000000000"),
         ("echo '99999999o!' >p; life new | life place p 1 1 --flip vertical", "2^24"),
         ("ca-run random --size 2500 | ca-run render --to svg", "use png"),
         ("(yes \"$(printf %9999s)\" 2>&- || true) | life", "256 MiB"),
-        ("(yes sep=, 2>&- || true) | ca-run plot --to text", "ca-run: stdin:"),
+        ("(yes sep=, 2>&- || true) | ca-run plot --to text", "limited to a million rows"),
         ("(yes reset 2>&- || true) | sudoku edit -f - fixtures/sudoku/known.msk", "moves"),
         ("(yes Io,9e22,1822 2>&- || true) | birds list planets -", "100000 rows"),
         ("printf 'Hen%99999s1 2' | birds", "64 KiB"),
         (r"printf 'planet\tbird\tt\tx\ty\nIo\t%09999d\t0\t0\t0' | birds plot --to svg", "a name"),
-        ("sudoku generate --size 1e9", "64"),
+        ("sudoku generate --size 1e9", "expected 4, 9, 16, 25, 36, 49 or 64"),
         ("birds example birds | birds --samples 1e18", "1000000000"),
-        ("birds example birds | birds plot --to pdf --samples 1e9", "limited"),
-        ("head -c 5000000 /dev/zero | tr '\\0' , | sed 's/^/Name,Price/' | strategy", "stdin:1"),
+        ("birds example birds | birds plot --to pdf --samples 1e9", "limited to 10000000 samples"),
+        (
+            "head -c 5000000 /dev/zero | tr '\\0' , | sed 's/^/Name,Price/' | strategy",
+            "stdin:1: a header is limited",
+        ),
     ] {
         assert_refused(&shell, script, cause);
     }

@@ -3,6 +3,7 @@
 mod contract;
 mod golden;
 mod golly;
+mod layers;
 #[cfg(target_os = "linux")]
 mod limits;
 mod make;

@@ -7,7 +7,7 @@
 //! Every flight ends in a fall at the terminal speed. Steps cannot grow there without becoming
 //! unstable, so that last stretch has a formula: a feather can fall for years at no cost.
 
-use super::flight::Motion;
+use super::motion::Motion;
 
 /// The error of a step, relative to the speed. It keeps that of a whole flight far below 1e-6.
 const TOLERANCE: f64 = 1e-10;

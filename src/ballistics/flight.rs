@@ -5,6 +5,7 @@ use std::f64::consts::{FRAC_PI_4, PI};
 use bstr::BString;
 
 use super::drag::Course;
+use super::motion::Motion;
 use super::search::boundary;
 
 /// In N·m²/kg². Known answers depend on exactly this value, which is that of CODATA 2010.
@@ -58,21 +59,6 @@ impl Platform {
         let Bird { speed, angle, .. } = *bird;
         let drag = if self.has_drag { drag } else { 0.0 };
         Launch { height: self.height, speed, angle, gravity: planet.surface_gravity(), drag }
-    }
-}
-
-/// Where a bird is and how fast it moves, with y upward from the ground.
-#[derive(Clone, Copy, Debug)]
-pub struct Motion {
-    pub x: f64,
-    pub y: f64,
-    pub forward: f64,
-    pub upward: f64,
-}
-
-impl Motion {
-    pub fn speed(self) -> f64 {
-        (self.forward * self.forward + self.upward * self.upward).sqrt()
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod choice;
 mod drag;
 mod flight;
+mod motion;
 mod planets;
 pub mod plot;
 mod search;

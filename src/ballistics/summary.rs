@@ -99,7 +99,7 @@ mod tests {
     use proptest::sample::select;
 
     use super::*;
-    use crate::ballistics::flight::Motion;
+    use crate::ballistics::motion::Motion;
     use crate::testing::seeded;
 
     const KIP: Launch = Launch {

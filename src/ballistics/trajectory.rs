@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::{Bird, Planet, Platform};
-use crate::text::Page;
+use crate::text::Buffer;
 use crate::text::number::{Digits, Fixed};
 
 pub const COLUMNS: [&str; 5] = ["planet", "bird", "t", "x", "y"];
@@ -44,11 +44,11 @@ impl Sampling {
 /// columns, the *stems*, are written once and then copied.
 #[derive(Default)]
 pub struct Writer {
-    pub page: Page,
-    names: Page,
+    pub buffer: Buffer,
+    names: Buffer,
     values: [Vec<f64>; 3],
     digits: [Vec<Digits>; 3],
-    stems: Page,
+    stems: Buffer,
     stem_lengths: Vec<usize>,
 }
 
@@ -116,36 +116,36 @@ impl Writer {
     }
 
     fn write_rows(&mut self, format: Fixed) {
-        // As a local, the page can stay in registers.
-        let (mut page, mut start) = (std::mem::take(&mut self.page), 0);
+        // As a local, the buffer can stay in registers.
+        let (mut buffer, mut start) = (std::mem::take(&mut self.buffer), 0);
         for ((&y, &digits), &length) in
             self.values[2].iter().zip(&self.digits[2]).zip(&self.stem_lengths)
         {
-            page.copy(&self.names, 0, self.names.length);
-            page.copy(&self.stems, start, length);
-            format.push_rounded(&mut page, y, digits, b'\n');
+            buffer.copy(&self.names, 0, self.names.length);
+            buffer.copy(&self.stems, start, length);
+            format.push_rounded(&mut buffer, y, digits, b'\n');
             start += length;
         }
-        self.page = page;
+        self.buffer = buffer;
     }
 }
 
 /// Writes the first two columns of a row.
-pub fn push_names(page: &mut Page, planet: &Planet, bird: &Bird) {
-    push_name(page, &planet.name, b'\t');
-    push_name(page, &bird.name, b'\t');
+pub fn push_names(buffer: &mut Buffer, planet: &Planet, bird: &Bird) {
+    push_name(buffer, &planet.name, b'\t');
+    push_name(buffer, &bird.name, b'\t');
 }
 
 /// Writes a name so that it stays one field, and `end` after it.
-pub fn push_name(page: &mut Page, name: &[u8], end: u8) {
+pub fn push_name(buffer: &mut Buffer, name: &[u8], end: u8) {
     for byte in name {
         match byte {
-            b'\t' => page.push(br"\t"),
-            b'\\' => page.push(br"\\"),
-            _ => page.push(&[*byte]),
+            b'\t' => buffer.push(br"\t"),
+            b'\\' => buffer.push(br"\\"),
+            _ => buffer.push(&[*byte]),
         }
     }
-    page.push(&[end]);
+    buffer.push(&[end]);
 }
 
 /// The name that [`push_name`] wrote as `field`.
@@ -183,7 +183,7 @@ mod tests {
             let (planets, format) = (built_in_planets(), Fixed::new(decimals));
             let sampling = Sampling { platform: Platform { height: 10.0, has_drag }, duration, samples };
             let rows = first..first + count * samples / 2;
-            let (mut writer, mut expected) = (Writer::default(), Page::default());
+            let (mut writer, mut expected) = (Writer::default(), Buffer::default());
             for level in crate::simd::levels() {
                 writer.write(Job { sampling, format, level, planets: &planets }, &bird, rows.clone());
             }
@@ -193,7 +193,7 @@ mod tests {
                 let point = sampling.points(&bird, planet, row % samples..samples).next().unwrap();
                 point.into_iter().zip(*b"\t\t\n").for_each(|(value, end)| format.push(&mut expected, value, end));
             }
-            prop_assert_eq!(writer.page.text(), expected.text().repeat(crate::simd::CAPS.len()));
+            prop_assert_eq!(writer.buffer.text(), expected.text().repeat(crate::simd::CAPS.len()));
         }
     }
 }

@@ -320,11 +320,11 @@ mod tests {
             field in "[0-3 ]?[0-9][/:][01][0-9]/[12][0-9][0-9][0-9/]",
         ) {
             let line = format!("7{field}");
-            let quick = classic_year(line.as_bytes().last_chunk().unwrap(), field.len());
+            let fast = classic_year(line.as_bytes().last_chunk().unwrap(), field.len());
             let slow = in_any_three_parts(field.as_bytes()).map(|date| date.year);
             let is_classic = field.starts_with(|c: char| c.is_ascii_digit()) && !field.starts_with("29/02")
                 && field[field.len() - 7..][..2] <= *"12";
-            prop_assert!(quick == slow || quick.is_none() && !is_classic);
+            prop_assert!(fast == slow || fast.is_none() && !is_classic);
         }
     }
 }

@@ -2,16 +2,17 @@
 //!
 //! The `header` says which column is which, and the `edits` turn that into the layout of the
 //! output. After that a row is only read, judged and written: its fields stay where they are in
-//! the input until they are copied out. Lines go through `quick` if they are plain, and through
-//! `careful` if they have quotes or need repair; the result is the same.
+//! the input until they are copied out. Lines go through `fast` if they are plain, and through
+//! `reader` if they have quotes or need repair; the result is the same.
 
-mod careful;
 mod date;
 mod dialect;
 mod doubts;
 pub mod edits;
+mod fast;
 mod header;
-mod quick;
+mod rating;
+mod record;
 mod rows;
 mod split;
 mod stream;

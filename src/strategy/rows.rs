@@ -1,20 +1,20 @@
-//! Applies the edits to rows that the careful reader has read, and writes them.
+//! Applies the edits to rows that the general reader has read, and writes them.
 
 use std::ops::AddAssign;
 
 use bstr::ByteSlice;
 use memchr::memchr_iter;
 
-use super::careful::{Careful, Outcome, Rest};
 use super::date::{self, Date, YearPlace};
 use super::doubts::{Doubts, Remark};
-use super::edits::rate::Grade;
 use super::edits::{Edits, Layout, Source, Step, approve, free};
 use super::header::{Header, Role};
+use super::rating::{Grade, Rating};
+use super::record::{Outcome, RecordReader, Rest};
 use super::split::Row;
 use super::tokens::find_break;
-use super::values::{self, Rating};
-use crate::text::{Page, excerpt};
+use super::values;
+use crate::text::{Buffer, excerpt};
 
 /// The first characters that make a spreadsheet take a cell for a formula.
 pub const FORMULA_MARKS: &[u8] = b"=+-@\t";
@@ -69,8 +69,8 @@ pub struct Job<'a> {
 
 /// What a run of lines gives.
 #[derive(Default)]
-pub struct Yield {
-    pub page: Page,
+pub struct Edited {
+    pub buffer: Buffer,
     pub tally: Tally,
     /// The bad rows, verbatim.
     pub rejects: Vec<u8>,
@@ -78,9 +78,9 @@ pub struct Yield {
     pub doubts: Doubts,
 }
 
-impl Yield {
+impl Edited {
     pub fn clear(&mut self) {
-        (self.page.length, self.tally, self.first_bad) = (0, Tally::default(), None);
+        (self.buffer.length, self.tally, self.first_bad) = (0, Tally::default(), None);
         self.rejects.clear();
         self.doubts = Doubts::default();
     }
@@ -106,24 +106,24 @@ impl<'a> Job<'a> {
         }
     }
 
-    pub fn write_header(&self, result: &mut Yield) {
+    pub fn write_header(&self, result: &mut Edited) {
         for column in &self.layout.columns {
             self.write_cell(&column.title, result);
         }
-        result.page.end_row();
+        result.buffer.end_row();
     }
 
     /// Takes the record at `start` in `text`, and returns where the next begins. None if the
     /// record may go on beyond `text`.
     pub fn take_record(
         &self,
-        careful: &mut Careful,
+        reader: &mut RecordReader,
         text: &[u8],
         start: usize,
         rest: Rest,
-        result: &mut Yield,
+        result: &mut Edited,
     ) -> Option<usize> {
-        let (length, outcome) = careful.read(&self.header, &text[start..], rest)?;
+        let (length, outcome) = reader.read(&self.header, &text[start..], rest)?;
         let record = &text[start..start + length];
         let lines_before = || memchr_iter(b'\n', &text[..start]).count() as u64;
         match outcome {
@@ -136,13 +136,13 @@ impl<'a> Job<'a> {
                         .swallowed_rows
                         .get_or_insert_with(|| (lines_before(), remark.into()));
                 }
-                if let Some(date) = careful.row.date.filter(|it| !result.doubts.has_met(it.place)) {
+                if let Some(date) = reader.row.date.filter(|it| !result.doubts.has_met(it.place)) {
                     result.doubts.meet(date.place);
-                    let remark = self.doubt_of(date, &careful.row, record);
+                    let remark = self.doubt_of(date, &reader.row, record);
                     result.doubts.short_date =
                         remark.map(|it| (lines_before(), it)).or(result.doubts.short_date.take());
                 }
-                self.edit(&careful.row, record, result);
+                self.edit(&reader.row, record, result);
             }
             Outcome::Bad(misfit) => {
                 result.tally.rejected += 1;
@@ -170,7 +170,7 @@ impl<'a> Job<'a> {
         ))
     }
 
-    fn edit(&self, row: &Row, record: &[u8], result: &mut Yield) {
+    fn edit(&self, row: &Row, record: &[u8], result: &mut Edited) {
         let has_genre = |wanted: &str| {
             self.approves_by
                 .is_some_and(|at| approve::includes(&row.fields[at].value(record), wanted))
@@ -197,30 +197,30 @@ impl<'a> Job<'a> {
                 Source::Approval => self.write_cell(approve::word(is_approved).as_bytes(), result),
             }
         }
-        result.page.end_row();
+        result.buffer.end_row();
     }
 
     /// Writes a cell and the delimiter after it.
-    fn write_cell(&self, cell: &[u8], result: &mut Yield) {
+    fn write_cell(&self, cell: &[u8], result: &mut Edited) {
         let delimiter = self.layout.delimiter;
         let is_guarded = self.edits.guards_formulas && is_formula(cell);
         result.tally.formulas += u64::from(!is_guarded && after_line_ends(cell).starts_with(b"="));
-        let page = &mut result.page;
+        let buffer = &mut result.buffer;
         let needs_quotes =
             cell.trim_ascii_start().starts_with(b"\"") || find_break(cell, delimiter).is_some();
         if needs_quotes {
-            page.push(b"\"");
+            buffer.push(b"\"");
         }
         if is_guarded {
-            page.push(b"'");
+            buffer.push(b"'");
         }
         if needs_quotes {
-            page.push(&cell.replace("\"", "\"\""));
-            page.push(b"\"");
+            buffer.push(&cell.replace("\"", "\"\""));
+            buffer.push(b"\"");
         } else {
-            page.push(cell);
+            buffer.push(cell);
         }
-        page.push(&[delimiter]);
+        buffer.push(&[delimiter]);
     }
 }
 

@@ -13,8 +13,9 @@ use bstr::ByteSlice;
 
 use super::date::{self, Date};
 use super::header::{Header, Role};
+use super::rating::Rating;
 use super::tokens::Token;
-use super::values::{self, Price, Rating};
+use super::values::{self, Price};
 use crate::text::fields::{is_missing, names_a_total};
 use crate::text::{excerpt, plural};
 

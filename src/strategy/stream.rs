@@ -10,12 +10,12 @@ use bstr::BString;
 use fearless_simd::Level;
 use memchr::memchr_iter;
 
-use super::careful::{Careful, Rest};
 use super::doubts::Doubts;
 use super::edits::{Edits, Layout};
+use super::fast::{FastPath, Plan};
 use super::header::Header;
-use super::quick::{Plan, Quick};
-use super::rows::{Job, Tally, Yield};
+use super::record::{RecordReader, Rest};
+use super::rows::{Edited, Job, Tally};
 use crate::text::batches::{self, Threads};
 use crate::text::{Block, Fault, Input, Monitor, Output};
 
@@ -53,9 +53,9 @@ pub struct Summary {
 #[derive(Default)]
 struct Batch {
     block: Block,
-    quick: Quick,
-    careful: Careful,
-    result: Yield,
+    fast: FastPath,
+    reader: RecordReader,
+    result: Edited,
     /// How much of the block the finished records take.
     taken: usize,
 }
@@ -73,26 +73,26 @@ impl Stream<'_> {
         let job = self.begin(&mut input, summary)?;
         let plan = self.level.and_then(|level| Plan::new(&job, level));
         let take_all =
-            |quick: &mut Quick, careful: &mut Careful, text: &[u8], result: &mut Yield| {
+            |fast: &mut FastPath, reader: &mut RecordReader, text: &[u8], result: &mut Edited| {
                 result.clear();
                 match &plan {
-                    Some(plan) => quick.take_all(plan, &job, careful, text, result),
-                    None => take_carefully(&job, careful, text, Rest::MayFollow, result),
+                    Some(plan) => fast.take_all(plan, &job, reader, text, result),
+                    None => take_in_general(&job, reader, text, Rest::MayFollow, result),
                 }
             };
 
         let mut unfinished = Unfinished::default();
         let fill = |batch: &mut Batch| input.next_block(&mut batch.block, self.block_size);
-        let work = |Batch { block, quick, careful, result, taken }: &mut Batch| {
-            *taken = take_all(quick, careful, block.text(), result);
+        let work = |Batch { block, fast, reader, result, taken }: &mut Batch| {
+            *taken = take_all(fast, reader, block.text(), result);
         };
-        let deliver = |Batch { block, quick, careful, result, taken }: &mut Batch| {
+        let deliver = |Batch { block, fast, reader, result, taken }: &mut Batch| {
             let mut joined = std::mem::take(&mut unfinished);
             let (mut text, mut first_line) = (block.text(), block.first_line);
             if !joined.text.is_empty() {
                 joined.text.extend_from_slice(text);
                 (text, first_line) = (&joined.text, joined.first_line);
-                *taken = take_all(quick, careful, text, result);
+                *taken = take_all(fast, reader, text, result);
             }
             if *taken < text.len() {
                 let lines = memchr_iter(b'\n', &text[..*taken]).count() as u64;
@@ -103,8 +103,14 @@ impl Stream<'_> {
         };
         batches::run(self.threads, self.output, fill, work, deliver)?;
 
-        let mut result = Yield::default();
-        take_carefully(&job, &mut Careful::default(), &unfinished.text, Rest::Nothing, &mut result);
+        let mut result = Edited::default();
+        take_in_general(
+            &job,
+            &mut RecordReader::default(),
+            &unfinished.text,
+            Rest::Nothing,
+            &mut result,
+        );
         self.hand_in(&job, &mut result, (&name, unfinished.first_line), summary)?;
         let notes = std::mem::take(&mut summary.doubts).into_notes();
         summary.notes.extend(notes.map(|note| note.of_file(&name)));
@@ -114,14 +120,18 @@ impl Stream<'_> {
     /// Reads a file's header and, for the first file, writes ours.
     fn begin(&self, input: &mut Input, summary: &mut Summary) -> Result<Job<'_>, Fault> {
         let mut header = Header::read(input, self.edits.delimiter)?;
-        if input.peek_line()?.is_some_and(|it| Careful::default().has_row_number(&header, it.text))
+        if input
+            .peek_line()?
+            .is_some_and(|it| RecordReader::default().has_row_number(&header, it.text))
         {
             header.add_row_numbers();
         }
         summary.delimiters.insert(header.dialect.delimiter);
         let mut layout = self.edits.layout(&header)?;
-        if let Some((line, _)) =
-            header.preamble.iter().find(|(_, text)| Careful::default().is_good_row(&header, text))
+        if let Some((line, _)) = header
+            .preamble
+            .iter()
+            .find(|(_, text)| RecordReader::default().is_good_row(&header, text))
         {
             return Err(Fault::at(*line, "this row comes before the header"));
         }
@@ -133,9 +143,9 @@ impl Stream<'_> {
             summary.layout = Some(job.layout.clone());
             self.set_aside(&job.header, b"", summary)?;
             if self.writes_header {
-                let mut result = Yield::default();
+                let mut result = Edited::default();
                 job.write_header(&mut result);
-                self.output.write(result.page.text())?;
+                self.output.write(result.buffer.text())?;
                 summary.tally += result.tally;
             }
         }
@@ -145,11 +155,11 @@ impl Stream<'_> {
     fn hand_in(
         &self,
         job: &Job,
-        result: &mut Yield,
+        result: &mut Edited,
         (name, first_line): (&str, u64),
         summary: &mut Summary,
     ) -> Result<(), Fault> {
-        self.output.write(result.page.text())?;
+        self.output.write(result.buffer.text())?;
         summary.tally += result.tally;
         summary.doubts.merge(std::mem::take(&mut result.doubts), first_line.saturating_sub(1));
         self.monitor.advance(result.tally.read());
@@ -172,16 +182,16 @@ impl Stream<'_> {
     }
 }
 
-fn take_carefully(
+fn take_in_general(
     job: &Job,
-    careful: &mut Careful,
+    reader: &mut RecordReader,
     text: &[u8],
     rest: Rest,
-    result: &mut Yield,
+    result: &mut Edited,
 ) -> usize {
     let mut start = 0;
     while start < text.len()
-        && let Some(next) = job.take_record(careful, text, start, rest, result)
+        && let Some(next) = job.take_record(reader, text, start, rest, result)
     {
         start = next;
     }

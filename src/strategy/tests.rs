@@ -10,6 +10,7 @@ use proptest::sample::select;
 
 use super::edits::approve::Criteria;
 use super::edits::{Edits, Step};
+use super::fast::ROWS_TAKEN;
 use super::{BLOCK_SIZE, Stream, Summary, Tally};
 use crate::simd;
 use crate::testing::{input, seeded};
@@ -34,7 +35,7 @@ struct Way {
     block_size: usize,
 }
 
-const CAREFUL: Way = Way { level: None, threads: 1, block_size: BLOCK_SIZE };
+const GENERAL: Way = Way { level: None, threads: 1, block_size: BLOCK_SIZE };
 
 #[derive(Debug, PartialEq)]
 struct Run {
@@ -217,9 +218,9 @@ proptest! {
     fn paths_threads_and_blocks_agree(table in dirty_tables(), block_size in 1..400usize, mask in 1..32usize) {
         let steps: Vec<_> = Step::ALL.into_iter().filter(|&step| mask >> step as usize & 1 != 0).collect();
         for steps in [&steps[..], &Step::ALL] {
-            let expected = run(&table, steps, CAREFUL);
+            let expected = run(&table, steps, GENERAL);
             for level in simd::levels() {
-                prop_assert_eq!(&run(&table, steps, Way { level: Some(level), ..CAREFUL }), &expected);
+                prop_assert_eq!(&run(&table, steps, Way { level: Some(level), ..GENERAL }), &expected);
             }
             for (level, threads) in [(None, 1), (Some(Level::new()), 3)] {
                 prop_assert_eq!(&run(&table, steps, Way { level, threads, block_size }), &expected);
@@ -228,8 +229,19 @@ proptest! {
     }
 
     #[test]
+    fn the_fast_path_takes_every_plain_row(games in vec((select(vec!["", "4", "2.5"]), select(vec!["0", "0.99"]), select(vec!["Games", "Puzzle,Board,Games"]), 1..29, 1990..2030), 1..30)) {
+        let plain = |(rating, price, genres, day, year): &(_, _, _, i32, i32)| format!("Go,{rating},{price},Me,51200,{genres},{day}/02/{year}\n");
+        let table = format!("{}\n{}", TITLES[..7].join(","), games.iter().map(plain).collect::<String>());
+        for level in simd::levels() {
+            ROWS_TAKEN.set(0);
+            run(&table, &Step::ALL, Way { level: Some(level), ..GENERAL });
+            prop_assert_eq!(ROWS_TAKEN.get(), games.len() as u64);
+        }
+    }
+
+    #[test]
     fn every_cut_into_a_pipeline_agrees(table in dirty_tables()) {
-        let way = Way { level: Some(Level::new()), ..CAREFUL };
+        let way = Way { level: Some(Level::new()), ..GENERAL };
         let expected = run(&table, &Step::ALL, way).output;
         for cuts in 1..16 {
             let stages = Step::ALL.split_inclusive(|&step| cuts >> step as usize & 1 != 0);
@@ -253,7 +265,7 @@ proptest! {
         // Without quotes, a line break, a decimal comma or a name in quotes is a different row.
         prop_assume!(!game.contains(&" \"Hi\""));
         prop_assume!(!game.concat().contains('\n') && !game[1..3].concat().contains(','));
-        let result = run(&format!("{}\n{}\n", TITLES[..7].join(","), game[..7].join(",")), &Step::ALL, CAREFUL);
+        let result = run(&format!("{}\n{}\n", TITLES[..7].join(","), game[..7].join(",")), &Step::ALL, GENERAL);
         let expected = model(game).filter(|_| result.tally.rejected == 0).unwrap_or_default();
         prop_assert_eq!(result.output, FINAL_HEADER.to_owned() + &expected);
     }

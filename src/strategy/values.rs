@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::edits::rate::Grade;
+use super::rating::{Grade, Rating};
 use crate::text::fields::is_missing;
 
 const BEST_RATING: f64 = 5.0;
@@ -20,13 +20,6 @@ const CURRENCIES: [&[u8]; 10] = [
     b"\xa3",
     b"\xa5",
 ];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rating {
-    Missing,
-    Stars(f64),
-    Graded(Grade),
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Price {

@@ -2,6 +2,7 @@
 
 mod atomic;
 pub mod batches;
+mod buffer;
 mod decode;
 mod fault;
 pub mod fields;
@@ -11,12 +12,11 @@ mod newlines;
 pub mod number;
 pub mod numerals;
 mod output;
-mod page;
 
 pub use atomic::remove_drafts;
+pub use buffer::Buffer;
 pub use fault::{Fault, FaultKind, InFile, describe, excerpt, plural, printable};
 pub(crate) use fault::{fault, require};
 pub use input::{Block, Input, Line, Wait};
 pub use monitor::{Monitor, Silent};
 pub use output::Output;
-pub use page::Page;

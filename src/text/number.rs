@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Page;
+use super::Buffer;
 
 pub fn push_integer(text: &mut Vec<u8>, value: u64) {
     push_scaled(text, value, 0);
@@ -51,8 +51,8 @@ impl Fixed {
     }
 
     /// Writes `value`, and `end` after it.
-    pub fn push(self, page: &mut Page, value: f64, end: u8) {
-        self.push_rounded(page, value, self.round(value), end);
+    pub fn push(self, buffer: &mut Buffer, value: f64, end: u8) {
+        self.push_rounded(buffer, value, self.round(value), end);
     }
 
     pub fn text(self, value: f64) -> String {
@@ -77,31 +77,31 @@ impl Fixed {
 
     /// The second half, which stores the digits without a branch on how many they are.
     #[inline(always)]
-    pub fn push_rounded(self, page: &mut Page, value: f64, Digits(digits): Digits, end: u8) {
+    pub fn push_rounded(self, buffer: &mut Buffer, value: f64, Digits(digits): Digits, end: u8) {
         if digits == Digits::UNKNOWN.0 {
-            return self.push_slowly(page, value, end);
+            return self.push_slowly(buffer, value, end);
         }
         let decimals = self.decimals % 8;
         let zeros = (digits | 1 << (8 * (7 - decimals))).trailing_zeros() as usize / 8 % 8;
         let sign = usize::from((value < 0.0) & (digits != 0));
         let (point, text) = (sign + (7 - decimals - zeros) % 8 + 1, digits | 0x3030_3030_3030_3030);
         let length = point + decimals + usize::from(decimals > 0);
-        let room = page.room::<32>();
+        let room = buffer.room::<32>();
         room[0] = b'-';
         room[sign..sign + 8].copy_from_slice(&(text >> (8 * zeros)).to_le_bytes());
         room[point] = b'.';
         room[point + 1..point + 9]
             .copy_from_slice(&(text >> 8 >> (8 * (7 - decimals))).to_le_bytes());
         room[length] = end;
-        page.length += length + 1;
+        buffer.length += length + 1;
     }
 
     #[inline(never)]
-    fn push_slowly(self, page: &mut Page, value: f64, end: u8) {
+    fn push_slowly(self, buffer: &mut Buffer, value: f64, end: u8) {
         let mut text = Vec::with_capacity(32);
         push_fixed(&mut text, value, self.decimals);
         text.push(end);
-        page.push(&text);
+        buffer.push(&text);
     }
 }
 
@@ -153,9 +153,9 @@ mod tests {
     use crate::random::Random;
 
     fn fixed(value: f64, decimals: usize) -> String {
-        let mut page = Page::default();
-        Fixed::new(decimals).push(&mut page, value, b'|');
-        String::from_utf8(page.text().strip_suffix(b"|").unwrap().to_vec()).unwrap()
+        let mut buffer = Buffer::default();
+        Fixed::new(decimals).push(&mut buffer, value, b'|');
+        String::from_utf8(buffer.text().strip_suffix(b"|").unwrap().to_vec()).unwrap()
     }
 
     #[test]

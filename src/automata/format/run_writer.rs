@@ -9,7 +9,7 @@ use super::runs::LETTER_COUNT;
 use crate::automata::world::cells::{Strip, Word};
 use crate::automata::world::{Cells, Rect, State};
 use crate::bits::{list_ones, nonzero_cells, ones};
-use crate::text::{Fault, Page};
+use crate::text::{Buffer, Fault};
 
 const LINE_LENGTH: usize = 70;
 
@@ -51,12 +51,12 @@ static PAIRS: [Token; 256 * 16] = {
 #[derive(Default)]
 pub struct RunWriter {
     /// The end of the last run that was written, and then the edges that are not.
-    edges: Page,
+    edges: Buffer,
     /// The distances between them.
     lengths: Vec<u8>,
     /// Runs that are not yet in a line.
-    runs: Page,
-    lines: Page,
+    runs: Buffer,
+    lines: Buffer,
 }
 
 impl RunWriter {
@@ -151,7 +151,7 @@ impl RunWriter {
         &mut self,
         row: impl Iterator<Item = (Word, Strip)>,
         left: i64,
-        push_run: impl Fn(&mut Page, i64, State),
+        push_run: impl Fn(&mut Buffer, i64, State),
     ) {
         // The run that is not written yet, and the end of the last word.
         let (mut start, mut state, mut end) = (left, 0, left);
@@ -209,7 +209,7 @@ impl RunWriter {
 
 /// Adds a run of a rule with more than two states.
 #[inline(always)]
-fn push_state(runs: &mut Page, length: i64, state: State) {
+fn push_state(runs: &mut Buffer, length: i64, state: State) {
     if state <= LETTER_COUNT {
         return push(runs, length, if state == 0 { b'.' } else { b'A' + state - 1 });
     }
@@ -219,7 +219,7 @@ fn push_state(runs: &mut Page, length: i64, state: State) {
 
 /// Adds a run, unless it has no cells.
 #[inline(always)]
-fn push(runs: &mut Page, length: i64, symbol: u8) {
+fn push(runs: &mut Buffer, length: i64, symbol: u8) {
     if let Some(token) = PAIRS[..256].get(length as usize) {
         let (room, width) = (runs.room(), usize::from(token[7]));
         *room = *token;

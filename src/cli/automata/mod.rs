@@ -1,7 +1,7 @@
 //! The flags that `life` and `ca-run` share.
 
+mod loader;
 mod play;
-mod shelf;
 
 use std::path::{Path, PathBuf};
 
@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
+pub use self::loader::{Loader, LoaderArgs};
 pub use self::play::PlayArgs;
-pub use self::shelf::{Shelf, ShelfArgs};
 use super::Context;
 use super::values::{self, Seed};
 use crate::automata::engine::{Choice, Settings};
@@ -47,13 +47,13 @@ pub struct Defaults {
 }
 
 impl WorldArgs {
-    pub fn spec(&self, shelf: &mut Shelf) -> Result<Option<RuleSpec>> {
-        self.rule.as_deref().map(|text| shelf.choose(text)).transpose()
+    pub fn spec(&self, loader: &mut Loader) -> Result<Option<RuleSpec>> {
+        self.rule.as_deref().map(|text| loader.choose(text)).transpose()
     }
 
     /// An empty world, and the area of it that a random fill covers.
-    fn create(&self, shelf: &mut Shelf, defaults: &Defaults) -> Result<(Frame, Rect)> {
-        let spec = shelf.choose(self.rule.as_deref().unwrap_or(defaults.rule))?;
+    fn create(&self, loader: &mut Loader, defaults: &Defaults) -> Result<(Frame, Rect)> {
+        let spec = loader.choose(self.rule.as_deref().unwrap_or(defaults.rule))?;
         let (width, height) = self.size.unwrap_or(defaults.size);
         let world = match spec.world {
             Some(world) => {
@@ -75,18 +75,18 @@ impl WorldArgs {
         Ok((frame, area))
     }
 
-    pub fn empty(&self, shelf: &mut Shelf, defaults: &Defaults) -> Result<Frame> {
-        let frame = self.create(shelf, defaults)?.0;
+    pub fn empty(&self, loader: &mut Loader, defaults: &Defaults) -> Result<Frame> {
+        let frame = self.create(loader, defaults)?.0;
         if frame.world == Topology::INFINITE {
-            shelf.context.note_idle("size", "on an empty world that is infinite");
+            loader.context.note_idle("size", "on an empty world that is infinite");
         }
         Ok(frame)
     }
 
     /// The last frame of `file`, changed as the flags say.
-    fn read_last(&self, shelf: &mut Shelf, file: Option<&Path>, named: Glyphs) -> Result<Frame> {
-        let spec = self.spec(shelf)?;
-        shelf.read(file, named, spec.clone(), |reader| self.last_of(reader, spec))
+    fn read_last(&self, loader: &mut Loader, file: Option<&Path>, named: Glyphs) -> Result<Frame> {
+        let spec = self.spec(loader)?;
+        loader.read(file, named, spec.clone(), |reader| self.last_of(reader, spec))
     }
 
     pub fn last_of(
@@ -128,8 +128,8 @@ pub struct SoupArgs {
 }
 
 impl SoupArgs {
-    pub fn soup(&self, shelf: &mut Shelf, defaults: &Defaults) -> Result<Frame> {
-        let (Frame { rule, world, .. }, area) = self.world.create(shelf, defaults)?;
+    pub fn soup(&self, loader: &mut Loader, defaults: &Defaults) -> Result<Frame> {
+        let (Frame { rule, world, .. }, area) = self.world.create(loader, defaults)?;
         Ok(Frame::soup(rule, world, area, self.density, self.seed.resolve())?)
     }
 }
@@ -157,12 +157,12 @@ fn engines() -> impl TypedValueParser<Value = Choice> {
 }
 
 impl EngineArgs {
-    pub fn settings(&self, shelf: &Shelf) -> Settings {
+    pub fn settings(&self, loader: &Loader) -> Settings {
         Settings {
             choice: self.engine,
             max_memory: self.max_memory.unwrap_or(USUAL_MEMORY),
-            level: shelf.context.level,
-            threads: shelf.context.threads,
+            level: loader.context.level,
+            threads: loader.context.threads,
             monitor: &console::Console,
         }
     }
@@ -213,7 +213,7 @@ impl RunArgs {
     /// the last frame.
     pub fn run(
         &self,
-        shelf: &mut Shelf,
+        loader: &mut Loader,
         default: Generation,
         seed: Option<u64>,
         sink: &mut impl FrameSink,
@@ -222,7 +222,7 @@ impl RunArgs {
             if self.until_stable { Length::Endless } else { Length::Generations(default) };
         let length = self.generations.unwrap_or(default);
         ensure!(!(self.last && self.is_endless()), "an endless run has no last frame; use --every");
-        let context = shelf.context;
+        let context = loader.context;
         if !self.at.is_empty() && self.generations.is_some() {
             console::note("-n has no effect with --at, which runs as far as it needs");
         }
@@ -233,7 +233,7 @@ impl RunArgs {
             None if self.at.is_empty() => Selection::All,
             None => Selection::At(self.at.iter().copied().collect()),
         };
-        let spec = self.world.spec(shelf)?;
+        let spec = self.world.spec(loader)?;
         let mut edit = self.world.edit(spec.clone());
         if let Some(seed) = seed {
             edit = Some(Box::new(move |frame: &mut Frame| {
@@ -248,9 +248,9 @@ impl RunArgs {
             length,
             selection,
             until_stable: self.until_stable,
-            engine: self.engine.settings(shelf),
+            engine: self.engine.settings(loader),
         };
-        follow(shelf, self.file.as_deref(), spec, plan, sink)
+        follow(loader, self.file.as_deref(), spec, plan, sink)
     }
 }
 
@@ -263,7 +263,7 @@ pub fn note_idle_seed(context: &Context, rule: &Rule) {
 
 /// Shows the frames of `file`, with any change to the last.
 pub fn pass_through(
-    shelf: &Shelf,
+    loader: &Loader,
     file: Option<&Path>,
     edit: Option<Edit>,
     sink: &mut impl FrameSink,
@@ -273,19 +273,19 @@ pub fn pass_through(
         length: Length::Generations(0),
         selection: Selection::All,
         until_stable: false,
-        engine: EngineArgs::default().settings(shelf),
+        engine: EngineArgs::default().settings(loader),
     };
-    follow(shelf, file, None, plan, sink)
+    follow(loader, file, None, plan, sink)
 }
 
 fn follow(
-    shelf: &Shelf,
+    loader: &Loader,
     file: Option<&Path>,
     chosen: Option<RuleSpec>,
     plan: Plan,
     sink: &mut impl FrameSink,
 ) -> Result<()> {
-    shelf.read(file, sink.named_glyphs(), chosen, |reader| history::extend(reader, plan, sink))
+    loader.read(file, sink.named_glyphs(), chosen, |reader| history::extend(reader, plan, sink))
 }
 
 /// A coordinate, a row or a column. On an infinite plane rows and columns go on below 1.

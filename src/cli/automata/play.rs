@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::{Defaults, EngineArgs, Shelf, SoupArgs};
+use super::{Defaults, EngineArgs, Loader, SoupArgs};
 use crate::automata::Glyphs;
 use crate::cli::{console, watcher};
 use crate::tui::viewer::{Flavor, Setup, Tty, Viewer};
@@ -25,7 +25,7 @@ pub struct PlayArgs {
 impl PlayArgs {
     pub fn run(
         &self,
-        shelf: &mut Shelf,
+        loader: &mut Loader,
         flavor: Flavor,
         defaults: &Defaults,
         named: Glyphs,
@@ -33,11 +33,11 @@ impl PlayArgs {
         let (tty, world) = (Tty::find()?, &self.soup.world);
         let is_given = self.file.is_some() || !io::stdin().is_terminal();
         let (mut frame, area) = if is_given {
-            let frame = world.read_last(shelf, self.file.as_deref(), named)?;
+            let frame = world.read_last(loader, self.file.as_deref(), named)?;
             let area = frame.world.soup_area(defaults.size);
             (frame, area)
         } else {
-            world.create(shelf, defaults)?
+            world.create(loader, defaults)?
         };
         let states = frame.rule.state_count;
         ensure!(
@@ -49,13 +49,13 @@ impl PlayArgs {
         frame.glyphs.pair()?;
 
         let (density, seed, engine) =
-            (self.soup.density, self.soup.seed.resolve(), self.engine.settings(shelf));
+            (self.soup.density, self.soup.seed.resolve(), self.engine.settings(loader));
         let mut viewer =
             Viewer::new(Setup { flavor, frame, is_given, area, density, seed, engine })?;
         watcher::stop();
         console::silence_notes();
         viewer.play(tty)?;
-        let output = &shelf.context.output;
+        let output = &loader.context.output;
         if output.is_terminal() { Ok(()) } else { Ok(viewer.write(output)?) }
     }
 }

@@ -19,7 +19,7 @@ use super::{Answer, Common, Context, Tool, endings};
 use crate::ballistics::table::{Record, records};
 use crate::ballistics::trajectory::push_name;
 use crate::ballistics::{BIRDS_EXAMPLE, Bird, planets_example};
-use crate::text::{Fault, Output, Page};
+use crate::text::{Buffer, Fault, Output};
 
 /// Fire birds on planets, and print their flights as TSV
 #[derive(Parser)]
@@ -126,7 +126,7 @@ impl Tool for Birds {
 }
 
 fn list(records: impl Iterator<Item = Result<impl Record, Fault>>, output: &Output) -> Result<()> {
-    let mut line = Page::default();
+    let mut line = Buffer::default();
     for (number, record) in (1u64..).zip(records) {
         line.length = 0;
         line.push(format!("{number}\t").as_bytes());

@@ -118,16 +118,16 @@ impl SummaryArgs {
             context,
             &self.experiment,
             shape,
-            |Writer { page, .. }, bird, planets, rows| {
+            |Writer { buffer, .. }, bird, planets, rows| {
                 for planet in &planets[rows.start as usize..rows.end as usize] {
-                    push_names(page, planet, bird);
+                    push_names(buffer, planet, bird);
                     match figures(platform.launch(bird, planet)) {
-                        Some(figures) => {
-                            figures.into_iter().for_each(|figure| format.push(page, figure, b'\t'))
-                        }
-                        None => page.push(&b"NA\t".repeat(N)),
+                        Some(figures) => figures
+                            .into_iter()
+                            .for_each(|figure| format.push(buffer, figure, b'\t')),
+                        None => buffer.push(&b"NA\t".repeat(N)),
                     }
-                    page.end_row();
+                    buffer.end_row();
                 }
             },
         )
@@ -210,7 +210,7 @@ impl TableArgs {
             Ok(true)
         };
         let work = |batch: &mut Batch| {
-            batch.writer.page.length = 0;
+            batch.writer.buffer.length = 0;
             for (bird, rows) in batch.shares.drain(..) {
                 console::advance(rows.end - rows.start);
                 write(&mut batch.writer, &bird, &planets, rows);
@@ -220,10 +220,10 @@ impl TableArgs {
         let mut header =
             if self.no_header { String::new() } else { shape.columns.join("\t") + "\n" };
         let deliver = |batch: &mut Batch| {
-            if batch.writer.page.length > 0 {
+            if batch.writer.buffer.length > 0 {
                 context.output.write(std::mem::take(&mut header))?;
             }
-            context.output.write(batch.writer.page.text())
+            context.output.write(batch.writer.buffer.text())
         };
         console::begin_task("rows", None);
         batches::run(context.threads, &context.output, fill, work, deliver)?;

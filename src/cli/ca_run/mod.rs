@@ -16,7 +16,7 @@ use self::pictures::{PlotArgs, RenderArgs};
 use self::stats::{AdaptivityArgs, StatsArgs};
 use self::target::{Target, TargetArgs};
 use super::automata::{
-    self, Defaults, FrameSink, PlayArgs, RunArgs, Shelf, ShelfArgs, SoupArgs, WorldArgs,
+    self, Defaults, FrameSink, Loader, LoaderArgs, PlayArgs, RunArgs, SoupArgs, WorldArgs,
 };
 use super::picture::Format;
 use super::values::{self, Seed};
@@ -41,7 +41,7 @@ pub struct CaRun {
     #[command(flatten)]
     run: Targeted<SeededRun>,
     #[command(flatten)]
-    shelf: ShelfArgs,
+    loader: LoaderArgs,
     #[command(flatten)]
     common: Common,
 }
@@ -102,9 +102,10 @@ fn starts() -> impl TypedValueParser<Value = &'static str> {
 }
 
 impl NewArgs {
-    fn frame(&self, shelf: &mut Shelf) -> Result<Frame> {
-        let mut frame = Frame { seed: self.seed.resolve(), ..self.world.empty(shelf, &NEW_WORLD)? };
-        automata::note_idle_seed(shelf.context, &frame.rule);
+    fn frame(&self, loader: &mut Loader) -> Result<Frame> {
+        let mut frame =
+            Frame { seed: self.seed.resolve(), ..self.world.empty(loader, &NEW_WORLD)? };
+        automata::note_idle_seed(loader.context, &frame.rule);
         let Some(name) = self.start else { return Ok(frame) };
         let start_of = |rule: &Rule| rule.starts.iter().find(|start| start.name == name);
         let Some(start) = start_of(&frame.rule) else {
@@ -127,8 +128,13 @@ struct SeededRun {
 }
 
 impl SeededRun {
-    fn run(&self, shelf: &mut Shelf, default: Generation, sink: &mut impl FrameSink) -> Result<()> {
-        self.args.run(shelf, default, self.seed.map(Seed::resolve), sink)
+    fn run(
+        &self,
+        loader: &mut Loader,
+        default: Generation,
+        sink: &mut impl FrameSink,
+    ) -> Result<()> {
+        self.args.run(loader, default, self.seed.map(Seed::resolve), sink)
     }
 }
 
@@ -184,31 +190,31 @@ impl Tool for CaRun {
     }
 
     fn run(self, context: &Context) -> Result<Answer> {
-        let shelf = &mut Shelf::new(self.shelf, context)?;
+        let loader = &mut Loader::new(self.loader, context)?;
         let to = |target: &TargetArgs| Target::new(target, context);
         let mut rle = to(&TargetArgs::default());
         match self.command.unwrap_or(Command::Run(self.run)) {
-            Command::Run(Targeted { args, target }) => args.run(shelf, 1, &mut to(&target))?,
-            Command::New(args) => rle.show(&args.frame(shelf)?)?,
-            Command::Random(args) => rle.show(&args.soup(shelf, &NEW_WORLD)?)?,
-            Command::Paint(args) => args.run(shelf)?,
+            Command::Run(Targeted { args, target }) => args.run(loader, 1, &mut to(&target))?,
+            Command::New(args) => rle.show(&args.frame(loader)?)?,
+            Command::Random(args) => rle.show(&args.soup(loader, &NEW_WORLD)?)?,
+            Command::Paint(args) => args.run(loader)?,
             Command::Convert(Targeted { args, target }) => {
-                automata::pass_through(shelf, args.file.as_deref(), None, &mut to(&target))?;
+                automata::pass_through(loader, args.file.as_deref(), None, &mut to(&target))?;
             }
-            Command::Stats(args) => args.run(shelf)?,
-            Command::Render(args) => args.run(shelf)?,
-            Command::Plot(args) => args.run(shelf)?,
-            Command::Adaptivity(args) => args.run(shelf)?,
+            Command::Stats(args) => args.run(loader)?,
+            Command::Render(args) => args.run(loader)?,
+            Command::Plot(args) => args.run(loader)?,
+            Command::Adaptivity(args) => args.run(loader)?,
             Command::Play(args) => {
-                args.run(shelf, Flavor::CaRun, &PLAYGROUND, Glyphs::default())?
+                args.run(loader, Flavor::CaRun, &PLAYGROUND, Glyphs::default())?
             }
-            Command::Rules(args) => list_rules(&args, shelf)?,
+            Command::Rules(args) => list_rules(&args, loader)?,
         }
         Ok(Answer::Yes)
     }
 }
 
-fn list_rules(args: &RulesArgs, shelf: &mut Shelf) -> Result<()> {
+fn list_rules(args: &RulesArgs, loader: &mut Loader) -> Result<()> {
     let (header, rows): (_, String) = match &args.rule {
         None => {
             let row = |(name, rule): (_, Rule)| {
@@ -218,11 +224,11 @@ fn list_rules(args: &RulesArgs, shelf: &mut Shelf) -> Result<()> {
             ("name\trule\tstates\n", Rule::built_in().map(row).collect())
         }
         Some(text) => {
-            let rule = shelf.choose(text)?.rule;
+            let rule = loader.choose(text)?.rule;
             let row =
                 |(state, &color)| format!("{state}\t{}\t{}\n", rule.state_name(state), hex(color));
             ("state\tname\tcolor\n", rule.states().zip(&rule.colors).map(row).collect())
         }
     };
-    Ok(shelf.context.output.write([if args.no_header { "" } else { header }, &rows].concat())?)
+    Ok(loader.context.output.write([if args.no_header { "" } else { header }, &rows].concat())?)
 }

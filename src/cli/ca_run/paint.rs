@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::target::{Target, TargetArgs};
 use crate::automata::Frame;
 use crate::automata::world::Shape;
-use crate::cli::automata::{self, Shelf};
+use crate::cli::automata::{self, Loader};
 use crate::cli::console;
 use crate::text::excerpt;
 
@@ -35,7 +35,7 @@ enum ShapeName {
 }
 
 impl PaintArgs {
-    pub fn run(&self, shelf: &Shelf) -> Result<()> {
+    pub fn run(&self, loader: &Loader) -> Result<()> {
         let usage = match self.shape {
             ShapeName::Cell => "cell X Y",
             ShapeName::Rect => "rect X0 Y0 X1 Y1",
@@ -68,9 +68,9 @@ impl PaintArgs {
             note.into_iter().for_each(console::note);
             Ok(())
         };
-        let mut target = Target::new(&TargetArgs::default(), shelf.context);
+        let mut target = Target::new(&TargetArgs::default(), loader.context);
         automata::pass_through(
-            shelf,
+            loader,
             files.first().map(PathBuf::as_path),
             Some(Box::new(paint)),
             &mut target,

@@ -10,7 +10,7 @@ use crate::automata::draw::picture::{Cover, Fit};
 use crate::automata::draw::timeline::Timeline;
 use crate::automata::study::stats::{self, Table};
 use crate::automata::{Frame, Glyphs};
-use crate::cli::automata::{FrameSink, Shelf};
+use crate::cli::automata::{FrameSink, Loader};
 use crate::cli::picture::{ChartArgs, Format};
 use crate::cli::{console, values};
 use crate::figure::{Animation, Medium};
@@ -65,8 +65,8 @@ impl FrameSink for Film {
 }
 
 impl RenderArgs {
-    pub fn run(&self, shelf: &mut Shelf) -> Result<()> {
-        let context = shelf.context;
+    pub fn run(&self, loader: &mut Loader) -> Result<()> {
+        let context = loader.context;
         let medium = Format::resolve(self.to, context, "gif|pdf|svg|png|text")?.medium(context);
         ensure!(!self.run.args.is_endless(), "an endless run has no picture; give -n a number");
         if medium.is_some() {
@@ -77,7 +77,7 @@ impl RenderArgs {
             context.note_idle("scale", "on text");
         }
         let mut film = Film { frames: Vec::new(), keeps_all: medium.is_none(), size: 0 };
-        self.run.run(shelf, 0, &mut film)?;
+        self.run.run(loader, 0, &mut film)?;
 
         let mut cover = Cover::default();
         film.frames.iter().try_for_each(|frame| cover.include(frame))?;
@@ -122,19 +122,19 @@ pub struct PlotArgs {
 }
 
 impl PlotArgs {
-    pub fn run(&self, shelf: &Shelf) -> Result<()> {
-        self.chart.draw(shelf.context, |title| {
+    pub fn run(&self, loader: &Loader) -> Result<()> {
+        self.chart.draw(loader.context, |title| {
             console::begin_task("frames", None);
             let chart = |timeline: Timeline| {
                 timeline.notes().for_each(console::note);
                 timeline.chart(title)
             };
-            let mut input = shelf.context.open(self.file.as_deref())?;
+            let mut input = loader.context.open(self.file.as_deref())?;
             let name = input.name().to_owned();
             if let Some(timeline) = Timeline::read(&mut input, &self.y).in_file(&name)? {
                 return Ok(chart(timeline));
             }
-            shelf.read_input(input, Glyphs::default(), None, |reader| {
+            loader.read_input(input, Glyphs::default(), None, |reader| {
                 let (mut table, mut frame) = (Table::default(), reader.first()?);
                 let mut timeline =
                     Timeline::new(stats::header(&frame.rule).trim_end().as_bytes(), &self.y)?;

@@ -9,7 +9,7 @@ use super::SeededRun;
 use crate::automata::study::adaptivity::{self, Watch};
 use crate::automata::study::stats::{self, Table};
 use crate::automata::{Frame, Generation};
-use crate::cli::automata::{self, FrameSink, Shelf};
+use crate::cli::automata::{self, FrameSink, Loader};
 use crate::cli::console;
 use crate::text::{Fault, Output};
 
@@ -24,10 +24,10 @@ pub struct StatsArgs {
 }
 
 impl StatsArgs {
-    pub fn run(&self, shelf: &mut Shelf) -> Result<()> {
-        let output = &shelf.context.output;
+    pub fn run(&self, loader: &mut Loader) -> Result<()> {
+        let output = &loader.context.output;
         self.run.run(
-            shelf,
+            loader,
             0,
             &mut Printer { output, owes_header: !self.no_header, table: Table::default() },
         )
@@ -69,11 +69,11 @@ pub struct AdaptivityArgs {
 }
 
 impl AdaptivityArgs {
-    pub fn run(&self, shelf: &Shelf) -> Result<()> {
+    pub fn run(&self, loader: &Loader) -> Result<()> {
         let header = if self.no_header { "" } else { adaptivity::HEADER };
-        let mut report = Report { output: &shelf.context.output, header, watch: Watch::default() };
+        let mut report = Report { output: &loader.context.output, header, watch: Watch::default() };
         console::begin_task("frames", None);
-        automata::pass_through(shelf, self.file.as_deref(), None, &mut report)?;
+        automata::pass_through(loader, self.file.as_deref(), None, &mut report)?;
         Ok(report
             .watch
             .open

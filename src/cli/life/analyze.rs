@@ -8,7 +8,7 @@ use clap::Args;
 use super::display::GlyphArgs;
 use crate::automata::study::fate::Fate;
 use crate::automata::study::history::Length;
-use crate::cli::automata::{self, EngineArgs, Shelf, WorldArgs};
+use crate::cli::automata::{self, EngineArgs, Loader, WorldArgs};
 
 #[derive(Args)]
 pub struct AnalyzeArgs {
@@ -28,10 +28,10 @@ pub struct AnalyzeArgs {
 }
 
 impl AnalyzeArgs {
-    pub fn run(&self, shelf: &mut Shelf) -> Result<()> {
-        let (spec, settings) = (self.world.spec(shelf)?, self.engine.settings(shelf));
+    pub fn run(&self, loader: &mut Loader) -> Result<()> {
+        let (spec, settings) = (self.world.spec(loader)?, self.engine.settings(loader));
         let fate =
-            shelf.read(self.file.as_deref(), self.glyphs.named(), spec.clone(), |reader| {
+            loader.read(self.file.as_deref(), self.glyphs.named(), spec.clone(), |reader| {
                 let frame = self.world.last_of(reader, spec)?;
                 let end = self.generations.end(&frame).map_err(|error| reader.locate(error))?;
                 Fate::of(frame, end, settings)
@@ -44,7 +44,7 @@ impl AnalyzeArgs {
             None => ["NA"; 4].map(String::from),
         };
         let (kind, population) = (fate.kind(), fate.population);
-        Ok(shelf.context.output.write(format!(
+        Ok(loader.context.output.write(format!(
             "kind\t{kind}\nsettles_at\t{start}\nperiod\t{period}\ndx\t{dx}\ndy\t{dy}\npopulation\t{population}\n"
         ))?)
     }

@@ -12,7 +12,9 @@ use clap::{Args, Parser, Subcommand};
 use self::analyze::AnalyzeArgs;
 use self::display::{DisplayArgs, GlyphArgs, Screen};
 use self::place::PlaceArgs;
-use super::automata::{self, Defaults, FrameSink, PlayArgs, Shelf, ShelfArgs, SoupArgs, WorldArgs};
+use super::automata::{
+    self, Defaults, FrameSink, Loader, LoaderArgs, PlayArgs, SoupArgs, WorldArgs,
+};
 use super::ca_run::CaRun;
 use super::{Answer, Common, Context, Tool, values};
 use crate::automata::world::patterns::PATTERNS;
@@ -33,7 +35,7 @@ pub struct Life {
     #[command(flatten)]
     run: LifeRunArgs,
     #[command(flatten)]
-    shelf: ShelfArgs,
+    loader: LoaderArgs,
     #[command(flatten)]
     common: Common,
 }
@@ -111,19 +113,19 @@ impl Tool for Life {
 
     fn run(self, context: &Context) -> Result<Answer> {
         let screen = |display: &DisplayArgs| Screen::new(display, &context.output);
-        let shelf = &mut Shelf::new(self.shelf, context)?;
+        let loader = &mut Loader::new(self.loader, context)?;
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(LifeRunArgs { args, display, delay }) => {
                 if args.shows_one_frame() {
                     context.note_idle("delay", "on a single frame");
                 }
-                args.run(shelf, 1, None, &mut screen(&display).paced(delay))?
+                args.run(loader, 1, None, &mut screen(&display).paced(delay))?
             }
             Command::New(Displayed { args, display }) => {
-                screen(&display).show(&args.empty(shelf, &NEW_WORLD)?)?
+                screen(&display).show(&args.empty(loader, &NEW_WORLD)?)?
             }
             Command::Random(Displayed { args, display }) => {
-                screen(&display).show(&args.soup(shelf, &NEW_WORLD)?)?
+                screen(&display).show(&args.soup(loader, &NEW_WORLD)?)?
             }
             Command::Clear(Displayed { args, display }) => {
                 let clear = Box::new(|frame: &mut Frame| {
@@ -131,19 +133,19 @@ impl Tool for Life {
                     Ok(())
                 });
                 automata::pass_through(
-                    shelf,
+                    loader,
                     args.file.as_deref(),
                     Some(clear),
                     &mut screen(&display),
                 )?;
             }
             Command::Place(Displayed { args, display }) => {
-                args.run(shelf, &mut screen(&display))?
+                args.run(loader, &mut screen(&display))?
             }
             Command::Play { args, glyphs } => {
-                args.run(shelf, Flavor::Life, &NEW_WORLD, glyphs.named())?
+                args.run(loader, Flavor::Life, &NEW_WORLD, glyphs.named())?
             }
-            Command::Analyze(args) => args.run(shelf)?,
+            Command::Analyze(args) => args.run(loader)?,
             Command::Patterns => list_patterns(context)?,
         }
         Ok(Answer::Yes)

@@ -8,7 +8,7 @@ use clap::builder::TypedValueParser;
 
 use crate::automata::world::patterns::Pattern;
 use crate::automata::{Cells, Flip, Frame, Glyphs, Rotation};
-use crate::cli::automata::{self, FrameSink, Shelf};
+use crate::cli::automata::{self, FrameSink, Loader};
 use crate::cli::values;
 use crate::text::{Fault, excerpt};
 
@@ -47,13 +47,13 @@ fn flips() -> impl TypedValueParser<Value = Flip> {
 }
 
 impl PlaceArgs {
-    pub fn run(&self, shelf: &Shelf, sink: &mut impl FrameSink) -> Result<()> {
-        let pattern = self.oriented(self.load(shelf, sink.named_glyphs())?)?;
+    pub fn run(&self, loader: &Loader, sink: &mut impl FrameSink) -> Result<()> {
+        let pattern = self.oriented(self.load(loader, sink.named_glyphs())?)?;
         let place = Box::new(|frame: &mut Frame| frame.place(&pattern, self.row, self.column));
-        automata::pass_through(shelf, self.file.as_deref(), Some(place), sink)
+        automata::pass_through(loader, self.file.as_deref(), Some(place), sink)
     }
 
-    fn load(&self, shelf: &Shelf, named: Glyphs) -> Result<Cells> {
+    fn load(&self, loader: &Loader, named: Glyphs) -> Result<Cells> {
         let name = self.pattern.to_string_lossy();
         if let Some(pattern) = Pattern::named(&name) {
             return Ok(pattern.cells());
@@ -68,7 +68,7 @@ impl PlaceArgs {
             let name = excerpt(&*name);
             ensure!(self.pattern.exists(), "{name} is not a file, nor a name in 'life patterns'");
         }
-        shelf.read(Some(&self.pattern), named, None, |reader| {
+        loader.read(Some(&self.pattern), named, None, |reader| {
             let cells = reader.last()?.cells;
             if cells.highest_state() > 1 {
                 return Err(reader.locate("the pattern has more than two states".into()));

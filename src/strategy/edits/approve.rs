@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::rate::Grade;
 use super::{Column, Layout, Source, Step};
 use crate::strategy::date::Year;
 use crate::strategy::header::{Header, Role};
+use crate::strategy::rating::Grade;
 use crate::text::Fault;
 
 #[derive(Clone, Debug)]

@@ -7,6 +7,8 @@ mod cell;
 mod dice;
 mod grid;
 mod laws;
+#[cfg(test)]
+mod model;
 mod start;
 #[cfg(test)]
 mod tests;

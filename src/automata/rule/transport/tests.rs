@@ -6,7 +6,7 @@ use proptest::sample::select;
 
 use super::cell::Cell;
 use super::dice::{Chance, Dice};
-use super::{Grid, Laws, Process, Traffic};
+use super::{Grid, Laws, Process, Traffic, model};
 use crate::automata::frame::Frame;
 use crate::automata::rule::Library;
 use crate::automata::study::stats::Table;
@@ -82,6 +82,11 @@ proptest! {
     }
 
     #[test]
+    fn the_rule_is_the_one_in_the_manual(frame in jumbles()) {
+        prop_assert!(*after(&frame, Laws::USUAL, 1).cells.listed().unwrap() == model::step(frame.scene()));
+    }
+
+    #[test]
     fn a_cell_affects_nothing_beyond_distance_two(frame in jumbles(), (x, y, state) in (0..200i64, 0..200i64, 0..10u8)) {
         let (width, height) = frame.world.width.zip(frame.world.height).unwrap();
         let (x, y, mut changed) = (x % width, y % height, states(&frame));
@@ -118,6 +123,17 @@ proptest! {
     fn stopping_and_resuming_changes_nothing(frame in jumbles(), first in 0..9u32) {
         prop_assert!(after(&after(&frame, BUSY, first), BUSY, 9 - first) == after(&frame, BUSY, 9));
     }
+}
+
+#[test]
+fn the_recorded_run_follows_the_manual() {
+    let mut frame = noise("T30,12", 30.0, 7);
+    frame.paint(Shape::Line((0, -6), (2, 1)), Cell::BARRIER.state()).unwrap();
+    let expected = after(&frame, Laws::USUAL, 400);
+    for _ in 0..400 {
+        (frame.cells, frame.generation) = (model::step(frame.scene()).into(), frame.generation + 1);
+    }
+    assert!(frame == expected);
 }
 
 #[test]

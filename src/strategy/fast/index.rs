@@ -22,7 +22,7 @@ pub struct Index {
     /// within a short line.
     pub starts: Vec<u8>,
     pub line_ends: Vec<LineEnd>,
-    /// The offset of each byte that the quick path cannot handle, and then `u32::MAX`.
+    /// The offset of each byte that the fast path cannot handle, and then `u32::MAX`.
     pub hazards: Vec<u32>,
 }
 

@@ -3,7 +3,7 @@
 //! One SIMD pass lists the delimiters of a whole block. A line's fields are then known without
 //! looking at its bytes: those before Genres by counting from the left, those after it from the
 //! right. Every typed field is still checked. This path never calls a row bad: a line that it is
-//! not sure of goes to the careful reader.
+//! not sure of goes to the general reader.
 
 mod genres;
 mod index;
@@ -18,28 +18,34 @@ use self::index::{Index, LineEnd, MOST_TOKENS};
 use self::memo::Memo;
 pub use self::plan::Plan;
 use self::plan::{Piece, Shape, Slot, Word};
-use super::careful::{Careful, Rest};
 use super::date::{self, Year};
 use super::doubts::Doubts;
 use super::edits::free;
-use super::edits::rate::Grade;
-use super::rows::{Job, Yield};
+use super::rating::{Grade, Rating};
+use super::record::{RecordReader, Rest};
+use super::rows::{Edited, Job};
 use super::split;
-use super::values::{self, Price, Rating};
-use crate::text::Page;
+use super::values::{self, Price};
+use crate::text::Buffer;
 
 /// Fields are looked at and copied through a window of this many bytes.
 const WINDOW: usize = 64;
 
-/// Offsets in a line are bytes. A longer line goes to the careful reader.
+/// Offsets in a line are bytes. A longer line goes to the general reader.
 const LONGEST_LINE: usize = u8::MAX as usize;
 
 /// A line and what follows it. No offset or length can lead out of this, so none is checked.
 type Reach = [u8; 2 * LONGEST_LINE + WINDOW];
 
+#[cfg(test)]
+thread_local! {
+    /// So that a test can tell that this path was taken.
+    pub static ROWS_TAKEN: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
+}
+
 /// A thread's working memory.
 #[derive(Default)]
-pub struct Quick {
+pub struct FastPath {
     index: Index,
     memos: Memos,
 }
@@ -91,17 +97,17 @@ struct Facts<S: Simd> {
     genres: Option<Genres<S>>,
 }
 
-impl Quick {
+impl FastPath {
     /// Takes the records of `text`, and returns where the first one starts that may go on beyond.
     pub fn take_all(
         &mut self,
         plan: &Plan,
         job: &Job,
-        careful: &mut Careful,
+        reader: &mut RecordReader,
         text: &[u8],
-        result: &mut Yield,
+        result: &mut Edited,
     ) -> usize {
-        dispatch!(plan.level, simd => self.take_all_with(simd, plan, job, careful, text, result))
+        dispatch!(plan.level, simd => self.take_all_with(simd, plan, job, reader, text, result))
     }
 
     #[inline(always)]
@@ -110,9 +116,9 @@ impl Quick {
         simd: S,
         plan: &Plan,
         job: &Job,
-        careful: &mut Careful,
+        reader: &mut RecordReader,
         text: &[u8],
-        result: &mut Yield,
+        result: &mut Edited,
     ) -> usize {
         let Self { index, memos } = self;
         let lines = index.build(simd, text, job.header.dialect.delimiter, &plan.hazards);
@@ -144,9 +150,11 @@ impl Quick {
                 && let Some(facts) = inspect(simd, job, line, memos, &result.doubts)
             {
                 edit(simd, plan, job, line, &facts, result);
+                #[cfg(test)]
+                ROWS_TAKEN.set(ROWS_TAKEN.get() + 1);
                 continue;
             }
-            match job.take_record(careful, text, start, Rest::MayFollow, result) {
+            match job.take_record(reader, text, start, Rest::MayFollow, result) {
                 Some(next) => taken = next,
                 None => return start,
             }
@@ -169,7 +177,7 @@ fn inspect<S: Simd>(
     let year = match up_to_date.last_chunk().and_then(|tail| date::classic_year(tail, length)) {
         Some(year) => year,
         None if date != date.trim_ascii_end() => return None,
-        // The first date of each kind is for the careful reader to take note of.
+        // The first date of each kind is for the general reader to take note of.
         None => date::in_three_parts(date).filter(|it| doubts.has_met(it.place))?.year,
     };
     let mut facts = Facts {
@@ -212,7 +220,7 @@ fn edit<S: Simd>(
     job: &Job,
     line: Line,
     facts: &Facts<S>,
-    result: &mut Yield,
+    result: &mut Edited,
 ) {
     result.tally.worded += u64::from(facts.was_worded);
     if let Some(genres) = facts.genres {
@@ -238,15 +246,15 @@ fn edit<S: Simd>(
     result.tally.kept += 1;
     result.tally.approved += u64::from(is_approved);
     let words = (plan.grades[facts.grade as usize], plan.approvals[usize::from(is_approved)]);
-    write(line, words, job.layout.delimiter, &mut result.page);
+    write(line, words, job.layout.delimiter, &mut result.buffer);
 }
 
 #[inline(always)]
-fn write(line: Line, (grade, approval): (Word, Word), delimiter: u8, page: &mut Page) {
+fn write(line: Line, (grade, approval): (Word, Word), delimiter: u8, buffer: &mut Buffer) {
     // The words make a row a little longer than its line, but never this long.
     const LIMIT: usize = 512;
-    page.make_room(2 * LIMIT);
-    let row = &mut page.bytes[page.length..][..2 * LIMIT];
+    buffer.make_room(2 * LIMIT);
+    let row = &mut buffer.bytes[buffer.length..][..2 * LIMIT];
     let mut cursor = 0;
     for &piece in &line.shape.output {
         let room = &mut row[cursor % LIMIT..][..LIMIT];
@@ -266,7 +274,7 @@ fn write(line: Line, (grade, approval): (Word, Word), delimiter: u8, page: &mut 
         cursor += length + 1;
     }
     row[cursor - 1] = b'\n';
-    page.length += cursor;
+    buffer.length += cursor;
 }
 
 #[inline(always)]

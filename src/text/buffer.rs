@@ -2,7 +2,7 @@
 //! bytes and the excess overwritten by the next.
 
 #[derive(Default)]
-pub struct Page {
+pub struct Buffer {
     pub bytes: Vec<u8>,
     pub length: usize,
 }
@@ -10,7 +10,7 @@ pub struct Page {
 /// A piece up to this long is copied in one move.
 const SHORT: usize = 32;
 
-impl Page {
+impl Buffer {
     #[inline(always)]
     pub fn make_room(&mut self, more: usize) {
         if self.bytes.len() < self.length + more {
@@ -32,7 +32,7 @@ impl Page {
         self.length += piece.len();
     }
 
-    /// Adds a piece of another page.
+    /// Adds a piece of another buffer.
     #[inline(always)]
     pub fn copy(&mut self, source: &Self, start: usize, length: usize) {
         match source.bytes[start..].first_chunk().filter(|_| length <= SHORT) {

@@ -25,7 +25,7 @@ pub enum Rest {
 }
 
 pub enum Outcome {
-    /// The row is in [`Careful::row`].
+    /// The row is in [`RecordReader::row`].
     Good,
     /// The same, but the lines of a quoted field would be good rows too.
     Doubtful,
@@ -35,13 +35,13 @@ pub enum Outcome {
 }
 
 #[derive(Default)]
-pub struct Careful {
+pub struct RecordReader {
     pub row: Row,
     tokens: Vec<Token>,
     splitter: Splitter,
 }
 
-impl Careful {
+impl RecordReader {
     /// Reads the record that `text`, whole lines, starts with, and returns its length with the
     /// line end. None if that depends on what follows `text`.
     pub fn read(&mut self, header: &Header, text: &[u8], rest: Rest) -> Option<(usize, Outcome)> {

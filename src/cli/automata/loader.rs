@@ -14,7 +14,7 @@ use crate::text::{Fault, InFile, Input, excerpt};
 const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
 #[derive(Args)]
-pub struct ShelfArgs {
+pub struct LoaderArgs {
     /// Look for NAME.rule in DIR, and then in PIPELAB_RULES; may be repeated
     #[arg(
         long = "rules",
@@ -26,14 +26,14 @@ pub struct ShelfArgs {
     folders: Vec<PathBuf>,
 }
 
-/// What the commands of `life` and `ca-run` are given to work with.
-pub struct Shelf<'a> {
+/// Opens patterns and finds rules, for the commands of `life` and `ca-run`.
+pub struct Loader<'a> {
     pub context: &'a Context,
     library: Library<'a>,
 }
 
-impl<'a> Shelf<'a> {
-    pub fn new(args: ShelfArgs, context: &'a Context) -> Result<Self> {
+impl<'a> Loader<'a> {
+    pub fn new(args: LoaderArgs, context: &'a Context) -> Result<Self> {
         let mut folders = args.folders;
         for folder in &folders {
             ensure!(folder.is_dir(), "--rules needs a folder, and {} is none", folder.display());

@@ -4,9 +4,9 @@ use fearless_simd::Level;
 
 use super::index::MOST_TOKENS;
 use crate::strategy::dialect::Padding;
-use crate::strategy::edits::rate::Grade;
 use crate::strategy::edits::{Source, approve};
 use crate::strategy::header::Role;
+use crate::strategy::rating::Grade;
 use crate::strategy::rows::{FORMULA_MARKS, Job};
 
 /// The most genres in a line of the fast path, less one.
@@ -54,7 +54,7 @@ pub struct Plan {
     pub level: Level,
     /// By the number of tokens that a line has more than the header.
     pub shapes: Vec<Shape>,
-    /// The bytes that send a line to the careful reader.
+    /// The bytes that send a line to the general reader.
     pub hazards: Vec<u8>,
     pub grades: [Word; 4],
     pub approvals: [Word; 2],
