@@ -29,6 +29,7 @@ impl Line {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub size: Size,
+    side: usize,
     tables: Arc<Tables>,
 }
 
@@ -67,7 +68,7 @@ impl Layout {
         let kinds = usual.flat_map(|kind| vec![kind; side]).chain(others.iter().map(|it| it.0));
         let houses = houses.into_iter().map(Vec::into_boxed_slice).collect();
         let tables = Tables { members: members.concat(), houses, kinds: kinds.collect() };
-        Self { size, tables: Arc::new(tables) }
+        Self { size, side, tables: Arc::new(tables) }
     }
 
     /// Square boxes, and no other houses. It is borrowed, so that threads share no counter.
@@ -83,7 +84,7 @@ impl Layout {
     }
 
     pub fn line(&self, line: Line, index: usize) -> House {
-        line as usize * self.size.side() + index
+        line as usize * self.side + index
     }
 
     /// As in `box 2`.
@@ -93,11 +94,13 @@ impl Layout {
         format!("{} {number}", kinds[house])
     }
 
+    #[inline]
     pub fn cells(&self, house: House) -> &[Cell] {
-        &self.tables.members[house * self.size.side()..][..self.size.side()]
+        &self.tables.members[house * self.side..][..self.side]
     }
 
     /// The row, the column, the box and any others.
+    #[inline]
     pub fn houses_of(&self, cell: Cell) -> &[House] {
         &self.tables.houses[cell]
     }
@@ -108,6 +111,7 @@ impl Layout {
         cells.copied().filter(move |&peer| peer != cell)
     }
 
+    #[inline]
     pub fn are_peers(&self, a: Cell, b: Cell) -> bool {
         a != b && self.houses_of(a).iter().any(|house| self.houses_of(b).contains(house))
     }

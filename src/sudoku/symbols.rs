@@ -63,7 +63,11 @@ impl Symbols {
 
     /// The digit that a character stands for, in either letter case.
     pub(super) fn digit_of(&self, character: u8) -> Option<Digit> {
+        let usual_index = usize::from(character.wrapping_sub(b'1'));
         match self {
+            Self::Characters(symbols) if symbols.get(usual_index) == Some(&character) => {
+                Some(Digit::from_index(usual_index))
+            }
             Self::Characters(symbols) => symbols
                 .iter()
                 .position(|symbol| symbol.eq_ignore_ascii_case(&character))

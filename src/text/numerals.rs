@@ -17,7 +17,7 @@ pub struct Convention {
 
 /// A finite number, in which a lone comma or point is the decimal mark.
 pub fn number(field: &[u8]) -> Option<f64> {
-    let text = field.to_str().ok()?;
+    let text = str::from_utf8(field).ok()?;
     let value = text.parse().ok().or_else(|| Numeral::new(text)?.plain().parse().ok());
     value.filter(|value: &f64| value.is_finite())
 }
@@ -29,7 +29,7 @@ impl Convention {
     /// Takes note of a field's marks, unless it could be read in two ways.
     pub fn learn(&mut self, field: &[u8]) {
         let Some(numeral) =
-            field.to_str().ok().and_then(Numeral::new).filter(|it| !it.is_doubtful())
+            str::from_utf8(field).ok().and_then(Numeral::new).filter(|it| !it.is_doubtful())
         else {
             return;
         };
@@ -51,7 +51,8 @@ impl Convention {
 
     /// Like [`number`], but `60,268` is read as the rest of the table is written.
     pub fn number(&self, field: &[u8]) -> Result<Option<f64>, Fault> {
-        let Some(numeral) = field.to_str().ok().and_then(Numeral::new).filter(Numeral::is_doubtful)
+        let Some(numeral) =
+            str::from_utf8(field).ok().and_then(Numeral::new).filter(Numeral::is_doubtful)
         else {
             return Ok(number(field));
         };
@@ -82,7 +83,7 @@ impl<'a> Numeral<'a> {
             true => text.into(),
             false => text.replace('−', "-").replace(['\u{a0}', '\u{202f}', '’'], " ").into(),
         };
-        let mut marks = text.chars().filter(|c| ".,' ".contains(*c));
+        let mut marks = text.chars().filter(|c| matches!(c, '.' | ',' | '\'' | ' '));
         let (first, last) = (marks.next(), marks.next_back());
         let (decimal, grouping) = match (first, last) {
             (Some('.' | ','), None) => (first, None),
@@ -105,7 +106,8 @@ impl<'a> Numeral<'a> {
 
     /// Whether the one mark could also stand between thousands.
     fn is_doubtful(&self) -> bool {
-        let parts = self.text.trim_start_matches(['+', '-']).split_once(self.decimal.as_slice());
+        let parts =
+            self.text.trim_start_matches(['+', '-']).split_once(|c| Some(c) == self.decimal);
         parts.is_some_and(|(whole, fraction)| {
             (1..=3).contains(&whole.len())
                 && !whole.starts_with('0')

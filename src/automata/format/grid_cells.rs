@@ -66,25 +66,25 @@ impl Grid {
 
     /// Returns the number of cells in the row.
     pub fn push_row(&mut self, line: Line) -> Result<i64, Fault> {
-        let mut word = Word { y: self.height, x: 0, bits: 0 };
-        let mut length = 0;
-        for (offset, _, glyph) in line.text.char_indices() {
-            let is_alive = self
-                .alphabet
-                .reads(glyph)
-                .ok_or_else(|| no_cell(line, offset, glyph.to_string()))?;
-            let seen = if is_alive { &mut self.seen.alive } else { &mut self.seen.dead };
-            if seen.is_none_or(|seen| seen == ' ') {
-                *seen = Some(glyph);
-            }
-            word.bits |= u64::from(is_alive) << (length % 64);
+        let (text, y) = (line.text.to_str_lossy(), self.height);
+        let (mut bits, mut length) = (0, 0);
+        for (offset, glyph) in text.char_indices() {
+            let Some(is_alive) = self.alphabet.reads(glyph) else {
+                return Err(no_cell(line, offset, glyph.to_string()));
+            };
+            bits |= u64::from(is_alive) << (length & 63);
             length += 1;
-            if length % 64 == 0 {
-                self.cells.push(word);
-                word = Word { x: length, bits: 0, ..word };
+            if length & 63 == 0 {
+                self.cells.push(Word { y, x: length - 64, bits: std::mem::take(&mut bits) });
             }
         }
-        self.cells.push(word);
+        self.cells.push(Word { y, x: length & !63, bits });
+        for (seen, state) in [(&mut self.seen.dead, false), (&mut self.seen.alive, true)] {
+            if seen.is_none_or(|seen| seen == ' ') {
+                let glyphs = text.chars().filter(|&it| self.alphabet.reads(it) == Some(state));
+                *seen = glyphs.min_by_key(|&glyph| glyph == ' ').or(*seen);
+            }
+        }
         self.height += 1;
         if self.cells.words().len() > MOST_WORDS {
             return Err(TooManyCells::ForTheLimit.at(line.number));

@@ -120,7 +120,9 @@ impl GridWriter {
             text.extend_from_slice(key.as_bytes());
             push_integer(text, *value);
         }
-        write!(text, " rule={rule} edge={edge}")?;
+        for piece in [" rule=", &rule.name, " edge=", edge] {
+            text.extend_from_slice(piece.as_bytes());
+        }
         match (world.width, world.height) {
             (Some(_), Some(_)) => {}
             (None, None) => write!(text, " origin={left},{top}")?,
@@ -139,7 +141,7 @@ impl GridWriter {
             let (first_x, first_y) = frame.point_at(0, 0);
             write!(text, " view={},{},{width}x{height}", top - first_y, left - first_x)?;
         }
-        writeln!(text)
+        text.write_all(b"\n")
     }
 }
 

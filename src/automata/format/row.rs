@@ -25,7 +25,7 @@ struct Effect {
     digit: u32,
     /// All ones for a digit, and else zero.
     is_digit: u32,
-    /// A run must be shorter than this, which is 0 for a byte that is left to the careful reader.
+    /// A run must be shorter than this, which is 0 for a byte that is left to `Runs`.
     length_limit: u32,
 }
 
@@ -53,12 +53,15 @@ pub struct Row {
 }
 
 impl Row {
-    /// `state_of` says which bytes are letters.
+    /// `state_of` says which bytes from `.` to `z` are letters.
     pub fn new(state_of: impl Fn(u8) -> Option<State>) -> Self {
-        let effects = Box::new(std::array::from_fn(|byte| match byte as u8 {
-            digit @ b'0'..=b'9' => Effect::of_digit((digit - b'0').into()),
-            letter => state_of(letter).map_or(Effect::NONE, Effect::of_state),
-        }));
+        let mut effects = Box::new([Effect::NONE; 256]);
+        for digit in 0..10 {
+            effects[usize::from(b'0' + digit)] = Effect::of_digit(digit.into());
+        }
+        for (letter, state) in (b'.'..=b'z').filter_map(|byte| Some((byte, state_of(byte)?))) {
+            effects[usize::from(letter)] = Effect::of_state(state);
+        }
         Self { effects, states: Box::new([0; LENGTH + 64]), origin: (0, 0), end: 0 }
     }
 

@@ -100,13 +100,13 @@ impl<'a> Runs<'a> {
                 None => return Ok(false),
                 Some(b'!') if self.prefix == 0 => return Ok(true),
                 Some(b' ' | b'\t') => {}
-                Some(&byte) => self.read_carefully(byte, line, offset)?,
+                Some(&byte) => self.read_byte(byte, line, offset)?,
             }
             offset += 1;
         }
     }
 
-    fn read_carefully(&mut self, byte: u8, line: Line, offset: usize) -> Result<(), Fault> {
+    fn read_byte(&mut self, byte: u8, line: Line, offset: usize) -> Result<(), Fault> {
         let too_far =
             || line.fault_at(offset, "the pattern reaches further than 2^60 from the origin");
         let is_rle = self.dialect == Dialect::Rle;

@@ -21,6 +21,7 @@ pub fn read(
     };
     let digit = |(cell, &mark): (Cell, &Mark)| {
         let found = match mark {
+            Mark::Character(b'.') => None,
             Mark::Character(character) => symbols.digit_of(character),
             Mark::Number(number) => Digit::new(number).filter(|_| symbols == Symbols::Numbers),
         };

@@ -14,18 +14,17 @@ use crate::sudoku::digits::Digits;
 
 pub fn find(marks: &Marks) -> Option<Finding> {
     let (layout, size) = (marks.layout, marks.layout.size);
-    let mut cases =
-        layout.houses().rev().flat_map(|house| size.digits().map(move |digit| (house, digit)));
-    cases.find_map(|(house, digit)| {
+    let in_house = |house, digit| {
         let places = marks.places(house, digit);
+        let first = marks.cells_at(house, places).next()?;
         let lies_in = |cell, house| layout.houses_of(cell).contains(&house);
         let holds_all = |&other: &usize| {
             other != house && marks.cells_at(house, places).all(|cell| lies_in(cell, other))
         };
-        let first = marks.cells_at(house, places).next()?;
         let other = layout.houses_of(first).iter().copied().find(holds_all)?;
         let outside = layout.cells(other).iter().copied().filter(|&cell| !lies_in(cell, house));
         let evidence = Evidence::Locked { house, digit, other };
         Finding::removing(marks.among(outside, Digits::only(digit)), evidence)
-    })
+    };
+    layout.houses().rev().find_map(|house| size.digits().find_map(|digit| in_house(house, digit)))
 }

@@ -18,6 +18,7 @@ impl<'a> Marks<'a> {
     }
 
     /// A bit for each position in `house` where `digit` may go.
+    #[inline]
     pub fn places(&self, house: House, digit: Digit) -> u64 {
         let cells = self.layout.cells(house).iter().enumerate();
         cells.map(|(position, &cell)| u64::from(self.cells[cell].contains(digit)) << position).sum()
@@ -40,12 +41,14 @@ impl<'a> Marks<'a> {
     }
 
     pub fn apply(&mut self, step: &Finding) {
-        let mut remove =
-            |cell: Cell, digit| self.cells[cell] = self.cells[cell] - Digits::only(digit);
+        let cells = &mut self.cells[..];
+        let mut remove = |cell: Cell, digit| cells[cell] = cells[cell] - Digits::only(digit);
         step.removed.iter().for_each(|&(cell, digit)| remove(cell, digit));
         if let Some((cell, digit)) = step.placed {
-            self.layout.peers(cell).for_each(|peer| remove(peer, digit));
-            self.cells[cell] = Digits::NONE;
+            for &house in self.layout.houses_of(cell) {
+                self.layout.cells(house).iter().for_each(|&peer| remove(peer, digit));
+            }
+            cells[cell] = Digits::NONE;
         }
     }
 }

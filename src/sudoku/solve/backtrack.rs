@@ -43,13 +43,13 @@ impl<'a> Options<'a> {
         let layout = &*self.puzzle.layout;
         loop {
             while let Some(cell) = filled.pop() {
-                let digit = self.cells[cell];
+                let cells = &mut self.cells[..];
+                let digit = cells[cell];
                 for &house in layout.houses_of(cell) {
                     for &peer in layout.cells(house) {
-                        if peer != cell && !(self.cells[peer] & digit).is_empty() {
-                            let rest =
-                                Some(self.cells[peer] - digit).filter(|rest| !rest.is_empty())?;
-                            self.cells[peer] = rest;
+                        if peer != cell && !(cells[peer] & digit).is_empty() {
+                            let rest = Some(cells[peer] - digit).filter(|rest| !rest.is_empty())?;
+                            cells[peer] = rest;
                             filled.extend(rest.single().map(|_| peer));
                         }
                     }

@@ -155,7 +155,7 @@ impl HashLife {
     /// The future of a node with these quarters, which are of `level`.
     #[inline(always)]
     fn combine(&mut self, quarters: Quarters, level: u32, is_full_leap: bool) -> Result<Id, Halt> {
-        let [nw, ne, sw, se] = quarters.map(|quarter| self.store.quarters(quarter));
+        let [nw, ne, sw, se] = map_four(quarters, |quarter| self.store.quarters(quarter));
         let [north, west, centre, east, south] = self.store.branches([
             [nw[1], ne[0], nw[3], ne[2]],
             [nw[2], nw[3], sw[0], sw[1]],
@@ -166,13 +166,14 @@ impl HashLife {
         let nine =
             [quarters[0], north, quarters[1], west, centre, east, quarters[2], south, quarters[3]];
         let halfway = self.futures(nine, level)?;
-        let fours =
-            [0, 1, 3, 4].map(|at| [halfway[at], halfway[at + 1], halfway[at + 3], halfway[at + 4]]);
+        let fours = map_four([0, 1, 3, 4], |at| {
+            [halfway[at], halfway[at + 1], halfway[at + 3], halfway[at + 4]]
+        });
         let quarters = if is_full_leap {
             let fours = self.store.branches(fours);
             self.futures(fours, level)?
         } else {
-            fours.map(|four| self.middle(four, level))
+            map_four(fours, |four| self.middle(four, level))
         };
         Ok(self.store.branch(quarters))
     }
@@ -200,8 +201,15 @@ impl HashLife {
         if quarters == [EMPTY; 4] {
             return EMPTY;
         }
-        let leaf =
-            self.leaves.advance(quarters.map(|quarter| self.store.words(quarter)), generations);
+        let leaf = self
+            .leaves
+            .advance(map_four(quarters, |quarter| self.store.words(quarter)), generations);
         self.store.leaf(leaf)
     }
+}
+
+/// Like `map`, which the compiler does not always inline.
+#[inline(always)]
+fn map_four<T, U>([a, b, c, d]: [T; 4], mut each: impl FnMut(T) -> U) -> [U; 4] {
+    [each(a), each(b), each(c), each(d)]
 }
