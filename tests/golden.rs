@@ -1,5 +1,6 @@
-//! Runs the transcripts in the fixtures, the README and the man pages. fixtures/README.md has the
-//! format. With `PIPELAB_REFRESH=1`, what the commands print replaces what was expected.
+//! Runs the transcripts in the fixtures, the README, the guide and the man pages.
+//! fixtures/README.md has the format. With `PIPELAB_REFRESH=1`, what the commands print replaces
+//! what was expected.
 
 use std::fs;
 use std::path::Path;
@@ -135,6 +136,11 @@ fixtures!(life: "life", ca_run: "ca-run", sudoku: "sudoku", birds: "birds", stra
 #[test]
 fn readme() {
     check(".", &["md"], &MARKDOWN);
+}
+
+#[test]
+fn guide() {
+    check("docs", &["md"], &MARKDOWN);
 }
 
 #[test]
