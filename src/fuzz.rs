@@ -165,12 +165,12 @@ fn flights(bytes: &[u8]) -> Option<()> {
     flights.chart(None).ok()?.render(Medium::Svg, &Silent).ok().map(drop)
 }
 
-/// The careful reader on large blocks, and the quick one on small ones.
+/// The general reader on large blocks, and the fast path on small ones.
 fn games(bytes: &[u8]) -> Option<()> {
     let criteria = Criteria { genres: vec!["Puzzle".to_owned()], years: 2010..=2016 };
     let steps = Step::ALL.into();
     let edits = &Edits { steps, delimiter: b';', threshold: 2.5, criteria, guards_formulas: false };
-    let [careful, quick] =
+    let [general, fast] =
         [(None, 1 << 12), (Some(Level::new()), 200)].map(|(level, block_size)| {
             let file = tempfile::tempfile().expect("there is a temporary folder");
             let path = PathBuf::from(format!("/dev/fd/{}", file.as_raw_fd()));
@@ -192,8 +192,8 @@ fn games(bytes: &[u8]) -> Option<()> {
             output.finish().expect("the file is ours");
             Some((std::fs::read(&path).expect("the file is ours"), summary.tally))
         });
-    assert_eq!(careful, quick);
-    careful.map(drop)
+    assert_eq!(general, fast);
+    general.map(drop)
 }
 
 /// A command line, which is parsed and not run.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Each folder may use those before it in its list.
+/// Each folder may use those before it in its list, except that no domain uses another.
 const LAYERS: [(&str, &[&str]); 2] = [
     ("", &["text", "figure", "automata", "sudoku", "ballistics", "strategy", "tui", "cli"]),
     ("automata/", &["world", "rule", "frame", "engine", "format", "draw", "study"]),
@@ -35,7 +35,10 @@ fn imports_point_down() {
     for (parent, layers) in LAYERS {
         for (at, layer) in layers.iter().enumerate() {
             for (path, code) in sources(&format!("{parent}{layer}")) {
-                for above in &layers[at + 1..] {
+                let is_rival = |other: &&&str| {
+                    *other != layer && [layer, other].iter().all(|it| DOMAINS[2..].contains(it))
+                };
+                for above in layers[at + 1..].iter().chain(layers.iter().filter(is_rival)) {
                     let import = format!("crate::{parent}{above}").replace('/', "::");
                     assert!(!code.contains(&import), "{} uses {import}", path.display());
                 }

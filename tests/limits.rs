@@ -18,7 +18,9 @@ fn what_is_no_text_is_refused() {
     let noise =
         (1..100_000u64).map(|at| (at.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as u8);
     shell.write("noise", b"PK\x03\x04\x14\0".iter().copied().chain(noise).collect::<Vec<_>>());
+    shell.output("ca-run random | ca-run render -o soup.png");
     for tool in TOOLS {
+        assert_refused(&shell, &format!("{tool} soup.png"), "this is not text");
         assert_refused(
             &shell,
             &format!("{tool} noise"),

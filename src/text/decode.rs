@@ -11,7 +11,7 @@ pub type Bytes = Box<dyn Read + Send>;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
-/// A NUL among this many bytes at the start shows that a file is no text.
+/// A NUL among about this many bytes at the start shows that a file is no text.
 const HEAD: usize = 64;
 
 /// Undoes gzip, and the encoding that a byte-order mark names. None if the result is no text.
@@ -22,7 +22,10 @@ pub fn plain_text(mut bytes: Bytes) -> io::Result<Option<Bytes>> {
     let bytes = Cursor::new(start).chain(bytes);
     let bytes: Bytes = if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    let mut text = BufReader::with_capacity(HEAD, text);
-    let is_text = !text.fill_buf()?.contains(&0);
-    Ok(is_text.then(|| Box::new(UnixNewlines::new(text)) as Bytes))
+    let mut text = BufReader::with_capacity(HEAD, UnixNewlines::new(text));
+    // A pipe may have no more than its first line yet.
+    let mut head = Vec::new();
+    text.by_ref().take(HEAD as u64).read_until(b'\n', &mut head)?;
+    let is_text = !head.contains(&0) && !text.buffer().contains(&0);
+    Ok(is_text.then(|| Box::new(Cursor::new(head).chain(text)) as Bytes))
 }

@@ -140,6 +140,26 @@ mod tests {
     }
 
     #[test]
+    fn a_decimal_mark_can_imply_the_other_for_thousands() {
+        for (earlier, values) in [
+            (&["12"][..], [60.268, 60.268]),
+            (&["0.5"], [60268.0, 60.268]),
+            (&["0,5"], [60.268, 60268.0]),
+            (&["0.5", "0,5"], [60.268, 60.268]),
+        ] {
+            let mut convention = Convention::default();
+            earlier.iter().for_each(|field| convention.learn(field.as_bytes()));
+            assert_eq!(convention.has_fractions(), earlier != ["12"]);
+            let read = |field: &str| convention.with_thousands().number(field.as_bytes());
+            assert_eq!(
+                ["60,268", "60.268"].map(read),
+                values.map(|it| Ok(Some(it))),
+                "{earlier:?}"
+            );
+        }
+    }
+
+    #[test]
     fn a_doubtful_number_follows_its_table() {
         let after = |earlier: &str| {
             let mut convention = Convention::default();

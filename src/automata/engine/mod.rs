@@ -12,7 +12,6 @@ mod gates;
 mod hashlife;
 mod memo;
 mod memory;
-#[cfg(test)]
 mod model;
 mod policy;
 mod settings;
@@ -27,6 +26,7 @@ use std::time::{Duration, Instant};
 
 use self::hashlife::HashLife;
 use self::memory::OutOfMemory;
+use self::model::Model;
 use self::policy::{Method, Policy, SHORTEST_LEAP};
 pub use self::settings::{Choice, Settings};
 use self::stepper::{Progress, Stepper};
@@ -69,7 +69,7 @@ impl Engine {
             }
             Dynamics::Stochastic(rule) => {
                 let process = rule.start(frame.scene(), settings.level)?;
-                (Box::new(process), Policy::new(Method::Own, false, None, total))
+                (Box::new(process), Policy::new(Method::CellByCell, false, None, total))
             }
         };
         Ok(Self { rule: rule.clone(), world: *world, settings, stepper, policy })
@@ -141,7 +141,10 @@ fn start(
         Method::WholeWorld => {
             whole_world::start(rule, world, &*cells.listed()?, settings).ok_or(OutOfMemory)?
         }
-        Method::Tiles | Method::Own => dense::start(rule, world, &*cells.listed()?, settings)?,
+        Method::Tiles => dense::start(rule, world, &*cells.listed()?, settings)?,
+        Method::CellByCell => {
+            Box::new(Model { rule: rule.clone(), world, cells: cells.listed()?.into_owned() })
+        }
     })
 }
 
@@ -170,6 +173,7 @@ fn start_local(
         cells.listed().is_ok_and(|cells| 4 * cells.words().len() >= width.div_ceil(64) * height)
     };
     let (first, second) = match sides {
+        _ if !world.is_straight() => (Method::CellByCell, None),
         _ if suits_hashlife => (Method::HashLife, None),
         Some(sides) if stretch >= SHORTEST_LEAP && is_crowded(sides) => {
             (Method::WholeWorld, Some(Method::Tiles))

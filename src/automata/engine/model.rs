@@ -1,9 +1,29 @@
 //! The slow model of the engines: it asks the rule about one cell at a time.
+//!
+//! It needs nothing of a topology but `resolve`, so it also runs the worlds that they cannot.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::stepper::{Order, Progress, Stepper};
 use crate::automata::rule::{Local, RING_OFFSETS};
-use crate::automata::world::{Cells, Topology};
+use crate::automata::world::{Cells, Contents, Topology};
+
+pub struct Model {
+    pub rule: Local,
+    pub world: Topology,
+    pub cells: Cells,
+}
+
+impl Stepper for Model {
+    fn run(&mut self, _: Order) -> Progress {
+        self.cells = step(&self.cells, &self.rule, self.world);
+        Progress::of(1)
+    }
+
+    fn contents(&self) -> Contents {
+        self.cells.clone().into()
+    }
+}
 
 pub fn step(cells: &Cells, rule: &Local, world: Topology) -> Cells {
     let ring = |(x, y): (i64, i64)| RING_OFFSETS.map(|(dx, dy)| world.resolve(x + dx, y + dy));

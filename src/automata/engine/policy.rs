@@ -20,8 +20,8 @@ pub enum Method {
     Tiles,
     WholeWorld,
     HashLife,
-    /// The rule steps its own cells.
-    Own,
+    /// The rule is asked about one cell at a time, by the model or in its own grid.
+    CellByCell,
 }
 
 pub struct Policy {

@@ -86,6 +86,37 @@ mod tests {
         (count, trials.lost_time)
     }
 
+    /// The time that a trial gets after some steps of `milliseconds`, if it is called for.
+    fn allowance(
+        trials: &mut Trials,
+        steps: Generation,
+        milliseconds: u64,
+        remaining: Generation,
+    ) -> Option<u64> {
+        trials.calls_for_trial(steps, Duration::from_millis(milliseconds), remaining).then(|| {
+            let limit = trials.time_limit().unwrap();
+            trials.end_trial();
+            (limit.as_secs_f64() * 1e3).round() as u64
+        })
+    }
+
+    #[test]
+    fn each_trial_gets_its_share_less_what_was_lost_and_twice_as_much_as_the_last() {
+        let trials = &mut Trials::default();
+        // At 1 ms a generation: a sixteenth of 16,000 ms, and a quarter of 400.
+        assert_eq!(allowance(trials, 400, 400, 16_000), Some(1100));
+        // 1,000 + 2,200 - 1,100 is less than twice that, and 1,000 + 2,400 - 1,100 is more.
+        assert_eq!(allowance(trials, 8400, 8400, 16_000), None);
+        assert_eq!(allowance(trials, 800, 800, 16_000), Some(2300));
+    }
+
+    #[test]
+    fn one_slow_measurement_at_most_doubles_the_pace() {
+        let trials = &mut Trials::default();
+        assert_eq!(allowance(trials, 4, 4, 0), None);
+        assert_eq!(allowance(trials, 1, 96, 16_000), Some(2000 + 25));
+    }
+
     #[test]
     fn failed_trials_are_few_and_cheap() {
         assert_eq!(lose_all(100), (0, 0.0));

@@ -1,4 +1,4 @@
-//! The quick way to read ordinary runs: into a row of one byte a cell, without a branch to guess.
+//! The fast way to read ordinary runs: into a row of one byte a cell, without a branch to guess.
 //!
 //! In a soup nothing tells whether a count or a letter comes next, so every byte of text gets the
 //! same treatment. It smears its state over the next 16 cells, and moves on by the length of its
@@ -10,7 +10,7 @@
 //! b    o o o . | . .
 //! ```
 
-use crate::automata::world::cells::{Strip, TooManyCells};
+use crate::automata::world::cells::{TooManyCells, WordStates};
 use crate::automata::world::{Cells, State};
 
 /// A longer row is handled in parts.
@@ -98,7 +98,7 @@ impl Row {
     pub fn empty_into(&mut self, cells: &mut Cells) -> Result<(), TooManyCells> {
         let end = std::mem::take(&mut self.end);
         self.states[end..][..SMEAR].fill(0);
-        let strips: &mut [Strip] = &mut self.states.as_chunks_mut().0[..end.div_ceil(64)];
+        let strips: &mut [WordStates] = &mut self.states.as_chunks_mut().0[..end.div_ceil(64)];
         for (x, strip) in (self.origin.0..).step_by(64).zip(strips) {
             cells.push_strip(x, self.origin.1, strip)?;
             strip.fill(0);

@@ -6,7 +6,7 @@
 
 use super::PIECE;
 use super::runs::LETTER_COUNT;
-use crate::automata::world::cells::{Strip, Word};
+use crate::automata::world::cells::{Word, WordStates};
 use crate::automata::world::{Cells, Rect, State};
 use crate::bits::{list_ones, nonzero_cells, ones};
 use crate::text::{Buffer, Fault};
@@ -149,7 +149,7 @@ impl RunWriter {
     /// Writes any row.
     fn push_strips(
         &mut self,
-        row: impl Iterator<Item = (Word, Strip)>,
+        row: impl Iterator<Item = (Word, WordStates)>,
         left: i64,
         push_run: impl Fn(&mut Buffer, i64, State),
     ) {

@@ -158,7 +158,7 @@ proptest! {
     }
 }
 
-/// Rows of runs, as lengths and states, with lengths about every limit of the quick paths.
+/// Rows of runs, as lengths and states, with lengths about every limit of the fast paths.
 fn runs(state_count: u16) -> impl Strategy<Value = Vec<Vec<(i64, u8)>>> {
     let long = select(vec![15, 16, 17, 63, 64, 65, 126, 128, 191, 254, 255, 256, 999, 4095, 4097]);
     let run = (prop_oneof![60 => 1..4i64, 4 => 4..30i64, 1 => long], 0..state_count)

@@ -70,10 +70,8 @@ impl Frame {
         if bounds.width > habitat.width || bounds.height > habitat.height {
             return Err(refusal(format!("in {}", self.world)));
         }
-        if self.world.edge == Edge::Torus && !habitat.contains(placed.bounds()) {
-            let wrap = |at: i64, side: Option<i64>| side.map_or(at, |side| at.rem_euclid(side));
-            let Topology { width, height, .. } = self.world;
-            placed = placed.moved(|(x, y)| (wrap(x, width), wrap(y, height)))?;
+        if self.world.has_joined_edges() && !habitat.contains(placed.bounds()) {
+            placed = placed.moved(|(x, y)| self.world.resolve(x, y).unwrap_or((x, y)))?;
         }
         if !habitat.contains(placed.bounds()) {
             let first = 1 + self.world.edge.rim();

@@ -23,7 +23,6 @@ pub const RING_OFFSETS: [(i64, i64); 8] =
 #[derive(Clone)]
 pub struct Local {
     pub state_count: usize,
-    /// Must leave empty space empty.
     transition: Arc<dyn Fn(State, Ring) -> State + Send + Sync>,
     /// The neighbours that the transition may depend on.
     pub neighbourhood: Neighbours,
@@ -32,6 +31,7 @@ pub struct Local {
 }
 
 impl Local {
+    /// `transition` must leave empty space empty.
     pub fn new(
         state_count: usize,
         neighbourhood: Neighbours,

@@ -28,7 +28,7 @@ impl Word {
 
     /// Its cells in states 0 and 1.
     #[inline(always)]
-    pub fn strip(self) -> Strip {
+    pub fn strip(self) -> WordStates {
         let mut strip = [0; 64];
         for (eight, bits) in strip.as_chunks_mut().0.iter_mut().zip(self.bits.to_le_bytes()) {
             *eight = SPREAD[usize::from(bits)].to_le_bytes();
@@ -48,7 +48,7 @@ impl Word {
 }
 
 /// The states of the 64 cells of a word.
-pub type Strip = [State; 64];
+pub type WordStates = [State; 64];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cells {
@@ -104,7 +104,7 @@ impl Cells {
         self.states.iter().copied().chain(std::iter::repeat(1)).take(self.population)
     }
 
-    pub fn strips(&self) -> impl Iterator<Item = (Word, Strip)> {
+    pub fn strips(&self) -> impl Iterator<Item = (Word, WordStates)> {
         let mut states = self.states.iter();
         self.words.iter().map(move |&word| {
             let mut strip = [0; 64];
@@ -166,7 +166,7 @@ impl Cells {
 
     /// Adds the cells of a word at (x, y), whose live ones come after all that is there.
     #[inline]
-    pub fn push_strip(&mut self, x: i64, y: i64, strip: &Strip) -> Result<(), TooManyCells> {
+    pub fn push_strip(&mut self, x: i64, y: i64, strip: &WordStates) -> Result<(), TooManyCells> {
         let word = Word { y, x, bits: nonzero_cells(strip) };
         self.make_room(1)?;
         if strip.iter().fold(0, |any, state| any | state) > 1 {
@@ -274,14 +274,14 @@ fn reserve<T>(list: &mut Vec<T>, length: usize) -> Result<(), TooManyCells> {
     has_room.then_some(()).ok_or(TooManyCells::ForMemory)
 }
 
-#[cfg(test)]
 impl Cells {
     pub fn from_map(map: &std::collections::BTreeMap<(i64, i64), State>) -> Self {
         let cells = Self::from_points(map.iter().filter(|cell| *cell.1 != 0).map(|cell| *cell.0));
         let mut states = cells.points().map(|point| map[&point]).collect::<Vec<_>>().into_iter();
-        cells.with_states(|| states.next().unwrap())
+        cells.with_states(|| states.next().unwrap_or(1))
     }
 
+    #[cfg(test)]
     pub fn to_map(&self) -> std::collections::BTreeMap<(i64, i64), State> {
         self.points().zip(self.states()).collect()
     }

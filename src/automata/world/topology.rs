@@ -117,8 +117,7 @@ impl Topology {
 
     /// The cell that stands at a point, which may lie beyond an edge. None if nothing is there.
     ///
-    /// This is the one definition of how edges are joined. The slow model asks it about every
-    /// cell, and the engines about their margins.
+    /// The slow model asks this about every cell, and the fast engines about their margins.
     #[inline]
     pub fn resolve(self, x: i64, y: i64) -> Option<(i64, i64)> {
         let on_axis = |at: i64, side: Option<i64>| match (side, self.edge) {
@@ -128,6 +127,21 @@ impl Topology {
             (None, _) => Some(at),
         };
         on_axis(x, self.width).zip(on_axis(y, self.height))
+    }
+
+    /// Whether each edge is joined to the opposite one without a shift or a twist, or to none.
+    /// The fast engines need that, and any other world is left to the slow model.
+    pub fn is_straight(self) -> bool {
+        let is_straight_at = |(x, y): (i64, i64)| {
+            let wrap = |at: i64, side: Option<i64>| side.map_or(at, |side| at.rem_euclid(side));
+            self.resolve(x, y)
+                .is_none_or(|cell| cell == (wrap(x, self.width), wrap(y, self.height)))
+        };
+        [(-1, 0), (0, -1)].into_iter().all(is_straight_at)
+    }
+
+    pub fn has_joined_edges(self) -> bool {
+        self.wraps_east() || self.height.is_some_and(|height| self.resolve(0, height).is_some())
     }
 
     /// Whether the east edge is joined to the west edge.
@@ -209,6 +223,8 @@ fn edges_are_joined_as_the_topology_says() {
         ("P0,3", (-9, -1), None),
         ("P0,0", (-9, -1), Some((-9, -1))),
     ] {
-        assert_eq!(Topology::parse(text).unwrap().resolve(point.0, point.1), cell, "{text}");
+        let world = Topology::parse(text).unwrap();
+        assert_eq!(world.resolve(point.0, point.1), cell, "{text}");
+        assert!(world.is_straight() && world.has_joined_edges() == text.starts_with('T'), "{text}");
     }
 }

@@ -297,8 +297,8 @@ fn mark(field: &[u8]) -> Option<Mark> {
         [] => Some(BLANK),
         [b'.', b'.'] => Some(Mark::Character(b'.')),
         [character] | [b'0', character @ b'0'..=b'9'] => Some(Mark::Character(character)),
-        [tens @ b'0'..=b'9', houses @ b'0'..=b'9'] => {
-            Some(Mark::Number((tens - b'0') * 10 + (houses - b'0')))
+        [tens @ b'0'..=b'9', units @ b'0'..=b'9'] => {
+            Some(Mark::Number((tens - b'0') * 10 + (units - b'0')))
         }
         // A column with gaps becomes one of fractions in pandas, and any does in NumPy.
         [b'0'..=b'9', .., b'.', b'0'] | [b'0'..=b'9', .., b'e' | b'E', b'+', b'0', _] => {

@@ -21,10 +21,11 @@ pub fn find(marks: &Marks) -> Option<Finding> {
         let holds_all = |&other: &usize| {
             other != house && marks.cells_at(house, places).all(|cell| lies_in(cell, other))
         };
-        let other = layout.houses_of(first).iter().copied().find(holds_all)?;
-        let outside = layout.cells(other).iter().copied().filter(|&cell| !lies_in(cell, house));
-        let evidence = Evidence::Locked { house, digit, other };
-        Finding::removing(marks.among(outside, Digits::only(digit)), evidence)
+        layout.houses_of(first).iter().copied().filter(holds_all).find_map(|other| {
+            let outside = layout.cells(other).iter().copied().filter(|&cell| !lies_in(cell, house));
+            let evidence = Evidence::Locked { house, digit, other };
+            Finding::removing(marks.among(outside, Digits::only(digit)), evidence)
+        })
     };
     layout.houses().rev().find_map(|house| size.digits().find_map(|digit| in_house(house, digit)))
 }

@@ -40,11 +40,11 @@ impl<'a> Marks<'a> {
         self.cells.iter().all(|digits| digits.is_empty())
     }
 
-    pub fn apply(&mut self, step: &Finding) {
+    pub fn apply(&mut self, finding: &Finding) {
         let cells = &mut self.cells[..];
         let mut remove = |cell: Cell, digit| cells[cell] = cells[cell] - Digits::only(digit);
-        step.removed.iter().for_each(|&(cell, digit)| remove(cell, digit));
-        if let Some((cell, digit)) = step.placed {
+        finding.removed.iter().for_each(|&(cell, digit)| remove(cell, digit));
+        if let Some((cell, digit)) = finding.placed {
             for &house in self.layout.houses_of(cell) {
                 self.layout.cells(house).iter().for_each(|&peer| remove(peer, digit));
             }

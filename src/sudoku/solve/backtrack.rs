@@ -3,6 +3,8 @@
 
 use std::borrow::Cow;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{Deadline, Failure, Found};
 use crate::random::Random;
 use crate::sudoku::digits::{Digit, Digits};
@@ -14,6 +16,9 @@ const PATIENCE: u32 = 3000;
 
 /// A generator asks thousands of times, and loses little by a "don't know".
 const GENERATOR_PATIENCE: u32 = 100;
+
+/// Filled cells whose digit has yet to be taken from their peers.
+type Pending = SmallVec<[Cell; 32]>;
 
 /// What each cell may be. A cell with one digit is filled.
 #[derive(Clone)]
@@ -39,7 +44,7 @@ impl<'a> Options<'a> {
     }
 
     /// Draws the consequences of the cells in `filled`.
-    fn propagate(&mut self, mut filled: Vec<Cell>) -> Option<()> {
+    fn propagate(&mut self, mut filled: Pending) -> Option<()> {
         let layout = &*self.puzzle.layout;
         loop {
             while let Some(cell) = filled.pop() {
@@ -64,7 +69,7 @@ impl<'a> Options<'a> {
         }
     }
 
-    fn fill_hidden_singles(&mut self, house: &[Cell], filled: &mut Vec<Cell>) -> Option<()> {
+    fn fill_hidden_singles(&mut self, house: &[Cell], filled: &mut Pending) -> Option<()> {
         let (mut once, mut twice, mut placed) = (Digits::NONE, Digits::NONE, Digits::NONE);
         for &cell in house {
             let digits = self.cells[cell];
@@ -118,7 +123,7 @@ impl Search<'_> {
         };
         self.deadline.check()?;
         self.fruitless += 1;
-        let mut digits: Vec<Digit> = digits.iter().collect();
+        let mut digits: SmallVec<[Digit; 16]> = digits.iter().collect();
         if let Some(random) = &mut self.random {
             random.shuffle(&mut digits);
         }
@@ -128,7 +133,7 @@ impl Search<'_> {
             }
             let mut guess = options.clone();
             guess.cells[cell] = Digits::only(digit);
-            if guess.propagate(vec![cell]).is_some() {
+            if guess.propagate(smallvec![cell]).is_some() {
                 self.explore(&guess)?;
             }
         }

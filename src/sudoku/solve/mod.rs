@@ -104,7 +104,7 @@ impl Solver {
     /// solution is not. Many 9x9 puzzles at once take far less time than one by one.
     pub fn search_all(self, puzzles: &[&Board], limit: u64) -> Vec<Result<Found, Failure>> {
         let mut results = Vec::with_capacity(puzzles.len());
-        for alike in puzzles.chunk_by(|a, b| suits_lanes(a) == suits_lanes(b)) {
+        for alike in puzzles.chunk_by(|a, b| a.layout == b.layout) {
             if !suits_lanes(alike[0]) {
                 results.extend(alike.iter().map(|puzzle| self.search_any_size(puzzle, limit)));
                 continue;

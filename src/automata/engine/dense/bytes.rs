@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use super::kernel::{Block, Changes, FIRST, Kernel, Padded, Rows, SIDE, Shape, Square, last};
 use crate::automata::engine::memo::Memo;
 use crate::automata::rule::Local;
-use crate::automata::world::cells::{Strip, Word};
+use crate::automata::world::cells::{Word, WordStates};
 use crate::automata::world::{Cells, State};
 use crate::bits::{nonzero_cells, ones};
 
@@ -16,7 +16,7 @@ use crate::bits::{nonzero_cells, ones};
 pub struct States {
     /// At least the cells that differ from two generations before.
     changed: Rows,
-    rows: [Strip; SIDE],
+    rows: [WordStates; SIDE],
 }
 
 impl Square for States {

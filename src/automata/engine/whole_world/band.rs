@@ -59,19 +59,19 @@ impl<S: Simd> Band<S> {
 
     pub fn send_rows(&self) {
         for (slots, sender) in &self.readers {
-            let mut rows_sent = CopiedRows::with_capacity(self.columns.len() * slots.len());
+            let mut copied = CopiedRows::with_capacity(self.columns.len() * slots.len());
             for column in &self.columns {
-                rows_sent.extend(slots.iter().map(|slot| column.vectors[slot.vector][slot.lane]));
+                copied.extend(slots.iter().map(|slot| column.vectors[slot.vector][slot.lane]));
             }
-            sender.send(rows_sent).expect("all bands are dropped together");
+            sender.send(copied).expect("all bands are dropped together");
         }
     }
 
     /// Renews the ghosts, as soon as the bands that own them have got as far as this one.
     pub fn receive_ghosts(&mut self) {
         for (slots, receiver) in &self.ghosts {
-            let rows_sent = receiver.recv().expect("all bands are dropped together");
-            for (column, rows) in self.columns.iter_mut().zip(rows_sent.chunks(slots.len())) {
+            let copied = receiver.recv().expect("all bands are dropped together");
+            for (column, rows) in self.columns.iter_mut().zip(copied.chunks(slots.len())) {
                 for (slot, &row) in slots.iter().zip(rows) {
                     column.vectors[slot.vector][slot.lane] = row;
                 }

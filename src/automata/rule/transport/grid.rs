@@ -39,6 +39,7 @@ pub struct Grid {
     cells: Vec<u8>,
     stride: usize,
     size: (usize, usize),
+    world: Topology,
     /// For each cell of the margins that stands for another: its index, and that of the other.
     margins: Vec<(u32, u32)>,
     seed: u64,
@@ -57,6 +58,7 @@ impl Grid {
             cells: vec![Cell::BARRIER.0; stride * (height + 2 * MARGIN) + 64],
             stride,
             size,
+            world: scene.world,
             margins: Vec::new(),
             seed: scene.seed,
             generation: scene.generation,
@@ -73,20 +75,20 @@ impl Grid {
             let index = grid.index((x as usize, y as usize));
             grid.cells[index] = Cell::of(state).0;
         }
-        grid.margins = grid.margins_in(scene.world);
+        grid.margins = grid.find_margins();
         grid.fill_margins();
         Ok(grid)
     }
 
     /// Beyond an edge that leads nowhere, the margins are barrier and stay so.
-    fn margins_in(&self, world: Topology) -> Vec<(u32, u32)> {
+    fn find_margins(&self) -> Vec<(u32, u32)> {
         let (margin, width, height) = (MARGIN as i64, self.size.0 as i64, self.size.1 as i64);
         let index = |(x, y): (i64, i64)| ((y + margin) * self.stride as i64 + x + margin) as u32;
         let mut margins = Vec::with_capacity(2 * MARGIN * (self.stride + self.size.1));
         for y in -margin..height + margin {
             let skipped = if (0..height).contains(&y) { width } else { 0 };
             for x in (-margin..0).chain(skipped..width + margin) {
-                margins.extend(world.resolve(x, y).map(|cell| (index((x, y)), index(cell))));
+                margins.extend(self.world.resolve(x, y).map(|cell| (index((x, y)), index(cell))));
             }
         }
         margins
@@ -109,6 +111,7 @@ impl Grid {
             cells: &self.cells,
             stride,
             size,
+            world: &self.world,
             laws,
             dice: Dice::new(self.seed, self.generation),
         }

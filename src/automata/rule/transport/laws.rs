@@ -2,6 +2,7 @@
 
 use super::cell::{Arrow, Cell};
 use super::dice::{Chance, Dice, Position, Purpose};
+use crate::automata::world::Topology;
 
 /// An open cell with nothing but closed ones ahead closes too.
 const DEAD_END: Chance = Chance::of(0.5);
@@ -34,6 +35,7 @@ pub struct Field<'a> {
     pub cells: &'a [u8],
     pub stride: usize,
     pub size: (usize, usize),
+    pub world: &'a Topology,
     pub dice: Dice,
     pub laws: Laws,
 }
@@ -206,7 +208,12 @@ impl<'a> Site<'a> {
     /// A cell in the margin draws the lots of the cell that it shows.
     #[inline(always)]
     fn position(self) -> Position {
-        let wrapped = |at: isize, side: usize| if (at as usize) < side { at } else { at.rem_euclid(side as isize) } as usize;
-        (wrapped(self.x, self.field.size.0), wrapped(self.y, self.field.size.1))
+        let (width, height) = self.field.size;
+        let own = (self.x as usize, self.y as usize);
+        if own.0 < width && own.1 < height {
+            return own;
+        }
+        let shown = self.field.world.resolve(self.x as i64, self.y as i64);
+        shown.map_or(own, |(x, y)| (x as usize, y as usize))
     }
 }

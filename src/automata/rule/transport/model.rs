@@ -1,4 +1,4 @@
-//! The rule once more, sentence by sentence after pipelab-transport(7). It shares no code with
+//! The rule once more, as a direct reading of pipelab-transport(7). It shares no code with
 //! the rest of this folder.
 
 use std::collections::BTreeMap;
