@@ -29,7 +29,8 @@ impl Line {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub size: Size,
-    side: usize,
+    /// That of `size`, which inner loops should not have to compute.
+    side: u8,
     tables: Arc<Tables>,
 }
 
@@ -68,7 +69,7 @@ impl Layout {
         let kinds = usual.flat_map(|kind| vec![kind; side]).chain(others.iter().map(|it| it.0));
         let houses = houses.into_iter().map(Vec::into_boxed_slice).collect();
         let tables = Tables { members: members.concat(), houses, kinds: kinds.collect() };
-        Self { size, side, tables: Arc::new(tables) }
+        Self { size, side: side as u8, tables: Arc::new(tables) }
     }
 
     /// Square boxes, and no other houses. It is borrowed, so that threads share no counter.
@@ -84,7 +85,7 @@ impl Layout {
     }
 
     pub fn line(&self, line: Line, index: usize) -> House {
-        line as usize * self.side + index
+        line as usize * usize::from(self.side) + index
     }
 
     /// As in `box 2`.
@@ -96,7 +97,8 @@ impl Layout {
 
     #[inline]
     pub fn cells(&self, house: House) -> &[Cell] {
-        &self.tables.members[house * self.side..][..self.side]
+        let side = usize::from(self.side);
+        &self.tables.members[house * side..][..side]
     }
 
     /// The row, the column, the box and any others.

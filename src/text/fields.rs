@@ -125,9 +125,16 @@ fn has_quoted_field(pieces: &[Cow<[u8]>]) -> bool {
     pieces.iter().skip_while(|piece| !piece.starts_with(b"\"")).any(|piece| piece.ends_with(b"\""))
 }
 
+/// Whether a line starts with `#`, and not with a spreadsheet's error in its first cell.
+pub fn is_comment(text: &[u8]) -> bool {
+    const ERRORS: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
+    let rest = text.trim_ascii_start().strip_prefix(b"#");
+    rest.is_some_and(|rest| !ERRORS.iter().any(|error| rest.starts_with(error.as_bytes())))
+}
+
 /// Whether a line of a table is a comment, or holds no row for another reason.
 pub fn is_filler(text: &[u8]) -> bool {
-    text.trim_ascii().starts_with(b"#") || is_empty_row(text) || is_rule(text) || is_fence(text)
+    is_comment(text) || is_empty_row(text) || is_rule(text) || is_fence(text)
 }
 
 /// Whether a line is one of those that Markdown puts round code, and that get copied with it.
@@ -144,4 +151,10 @@ pub fn names_a_total(name: &[u8]) -> bool {
     NAMES
         .iter()
         .any(|it| name.strip_suffix(b":").unwrap_or(name).eq_ignore_ascii_case(it.as_bytes()))
+}
+
+#[test]
+fn a_row_that_starts_with_a_spreadsheet_error_is_no_comment() {
+    assert!(is_filler(b" # a remark") && is_filler(b"#NAME,SPEED"));
+    assert!(!is_filler(b"#DIV/0!\t5\t3") && !is_filler(b"#N/A,1,2"));
 }

@@ -51,6 +51,9 @@ impl Convention {
 
     /// Like [`number`], but `60,268` is read as the rest of the table is written.
     pub fn number(&self, field: &[u8]) -> Result<Option<f64>, Fault> {
+        if !matches!(field, [.., b'.' | b',', _, _, _]) {
+            return Ok(number(field));
+        }
         let Some(numeral) =
             str::from_utf8(field).ok().and_then(Numeral::new).filter(Numeral::is_doubtful)
         else {

@@ -10,7 +10,8 @@ use super::quantity::Scale;
 use super::record::Values;
 use super::{Kind, LONGEST_LINE, LONGEST_NAME, MOST_QUANTITIES, Record, row};
 use crate::text::fields::{
-    MOST_TITLE_LINES, Separator, is_empty_row, is_fence, is_missing, is_rule, names_a_total,
+    MOST_TITLE_LINES, Separator, is_comment, is_empty_row, is_fence, is_missing, is_rule,
+    names_a_total,
 };
 use crate::text::numerals::Convention;
 use crate::text::{Fault, Input, Line, excerpt};
@@ -71,7 +72,7 @@ impl Form {
         if is_hint || is_empty_row(content) || is_rule(content) || is_fence(content) {
             return Ok(None);
         }
-        let outcome = if content.starts_with(b"#") || content.starts_with(b"\"#") {
+        let outcome = if is_comment(content) || content.starts_with(b"\"#") {
             let comment = content.replacen("#", "", 1);
             let text = comment.trim_start_with(|c| c == '#' || c == ' ');
             self.read_heading(Line { text, ..line }, LineKind::Comment).map(drop)

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::Hints;
 use super::exports::{self, Found};
 use crate::sudoku::Size;
-use crate::text::fields::{is_fence, is_missing};
+use crate::text::fields::{is_comment, is_fence, is_missing};
 use crate::text::numerals::number;
 use crate::text::{Fault, excerpt, fault};
 
@@ -77,7 +77,8 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
     }
     let is_section = |name: &&str| content.to_ascii_lowercase().starts_with(name.as_bytes());
     match content {
-        [b'#', ..] | [b'/', b'/', ..] => return Ok(Kind::Comment),
+        _ if is_comment(content) || content.starts_with(b"//") => return Ok(Kind::Comment),
+        [b'#', ..] => return Err(fault!("{} starts with a spreadsheet's error", excerpt(content))),
         [b'[', .., b']'] if OTHER_SECTIONS.iter().any(is_section) => return Ok(Kind::OtherSection),
         [b'[', first, second, .., b']'] if is_word(&[*first, *second]) => return Ok(Kind::Title),
         _ if content.starts_with(b"\"solution") || is_row_of_titles(content) => {

@@ -126,6 +126,7 @@ fn a_slip_is_an_error_and_never_a_title() {
             format!("{line}\nhttps://example.org/?s={}", &line.replace('.', "0")[..40]),
             "2: the line has 40 cells",
         ),
+        ("#REF!,0,0,0\n1,0,0,0".to_owned(), "1: '#REF!,0,0,0' starts with a spreadsheet's error"),
         ("just words".to_owned(), "no board"),
         (format!("{line}\nhttps://example.org/?s={}", &line[1..]), "2: the line has 80 cells"),
         (format!("{line}\n100"), "2: no board follows"),
