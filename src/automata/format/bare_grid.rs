@@ -101,7 +101,10 @@ fn is_comment(line: &Line, alphabet: &Alphabet) -> bool {
 /// Where there are comments, and `#` is not the live cell, a line such as `#` or `#####` is a
 /// comment too. It is told from a row by having none of the dead cells, which this returns.
 fn dead_glyphs_below_comments(lines: &[Line], alphabet: &Alphabet) -> Option<BTreeSet<char>> {
-    lines.iter().find(|line| line.text.starts_with(b"#") && is_comment(line, alphabet))?;
+    let marked = || lines.iter().filter(|line| line.text.starts_with(b"#"));
+    marked().find(|line| is_comment(line, alphabet))?;
+    // Only a line that is in doubt is worth a look at every cell.
+    marked().find(|line| !is_comment(line, alphabet))?;
     let rows =
         lines.iter().filter(|line| !line.text.starts_with(b"#") && !is_title(line, alphabet));
     let (alive, dead): (BTreeSet<_>, _) = (rows.flat_map(|row| row.text.chars()))
