@@ -4,6 +4,8 @@ mod edit;
 mod glyphs;
 mod paint;
 
+use num_bigint::BigUint;
+
 pub use self::edit::{Flip, Rotation};
 pub use self::glyphs::Glyphs;
 use crate::automata::rule::{Rule, Scene};
@@ -101,6 +103,10 @@ impl Frame {
     /// Why the rule cannot run in this world, if it cannot.
     pub fn check_world(&self) -> Result<(), Fault> {
         self.rule.dynamics.check(self.world)
+    }
+
+    pub fn population(&self) -> BigUint {
+        self.cells.census(self.rule.state_count).counts.iter().sum()
     }
 
     /// What a rule needs to know of this frame.

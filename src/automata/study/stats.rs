@@ -62,11 +62,9 @@ impl Table {
 
     /// The figure that [`headline`] names.
     pub fn headline_figure(&mut self, frame: &Frame) -> Result<f64, Fault> {
-        let population =
-            || frame.cells.census(frame.rule.state_count).counts.iter().sum::<BigUint>();
         Ok(match frame.rule.traffic.as_deref() {
             Some(traffic) => self.meter.read(frame, traffic)?.flow,
-            None => u64::try_from(population()).unwrap_or(u64::MAX) as f64,
+            None => u64::try_from(frame.population()).unwrap_or(u64::MAX) as f64,
         })
     }
 

@@ -67,7 +67,7 @@ impl Viewer {
             (_, Some(rate)) => format!("{rate:.0} fps"),
             (_, None) => "running".to_owned(),
         };
-        let (population, flipped) = (self.world.population(), frame.flipped.unwrap_or(0));
+        let (population, flipped) = (self.world.frame().population(), frame.flipped.unwrap_or(0));
         let (speed, scale) = (SPEEDS[self.speed], self.lens.scale());
         format!(
             "generation {}  population {population}  flipped {flipped}  {pace}  {speed}/s  {scale}  {}",

@@ -49,10 +49,6 @@ impl Playground {
         *self = Self::new(Frame { glyphs: self.frame.glyphs, ..frame }, self.settings);
     }
 
-    pub fn population(&self) -> num_bigint::BigUint {
-        self.frame.cells.census(self.frame.rule.state_count).counts.iter().sum()
-    }
-
     pub fn measure(&self) -> &'static str {
         stats::headline(&self.frame.rule).0
     }
