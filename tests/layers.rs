@@ -62,11 +62,13 @@ fn domains_know_no_flags_and_have_one_error_type() {
 }
 
 #[test]
-fn transport_is_a_rule_like_any_other() {
-    let named_in: Vec<_> = (sources("automata").into_iter().chain(sources("tui")))
-        .filter(|(_, code)| code.contains("Transport") || code.contains("transport::"))
-        .filter(|(path, _)| !path.parent().unwrap().ends_with("transport"))
-        .map(|(path, _)| path.file_name().unwrap().to_owned())
-        .collect();
-    assert_eq!(named_in, ["families.rs"]);
+fn transport_and_slime_are_rules_like_any_other() {
+    for (name, folder) in [("Transport", "transport"), ("Slime", "slime")] {
+        let named_in: Vec<_> = (sources("automata").into_iter().chain(sources("tui")))
+            .filter(|(_, code)| code.contains(name) || code.contains(&format!("{folder}::")))
+            .filter(|(path, _)| !path.parent().unwrap().ends_with(folder))
+            .map(|(path, _)| path.file_name().unwrap().to_owned())
+            .collect();
+        assert_eq!(named_in, ["families.rs"]);
+    }
 }

@@ -111,6 +111,47 @@ fn a_wall_is_dragged_across_a_running_world_and_erased() {
 }
 
 #[test]
+fn a_recording_is_the_stream_that_the_commands_give() {
+    let start = "ca-run new --rule Slime --size 40x30 --start lanes";
+    let mut pty = Pty::start(&format!("{start} | ca-run play --record run.rle >world"));
+    pty.expect(&"o".repeat(60), "generation 60 ");
+    pty.expect(&(drag(LEFT, (40, 1), (40, 16)) + &"o".repeat(60)), "generation 120 ");
+    pty.expect("", "Change at 60: throughput fell to 0%, and is now at 0%.");
+    pty.expect("", "0┴┬0─▲──");
+    assert_eq!(pty.finish("q").1, Some(0));
+    pty.shell.output(&format!("{start} | ca-run -n 59 | cmp - <(sed '/Gen=60/,$d' run.rle)"));
+    pty.shell
+        .output("ca-run --at 60 run.rle | ca-run -n 60 | cmp - <(sed -n '/Gen=60/,$p' run.rle)");
+    pty.shell.output("ca-run -n 0 --last run.rle | cmp - world");
+    let row = pty.shell.output("ca-run adaptivity --no-header run.rle | cut -f 1,3");
+    assert_eq!(row, "60\t0.000\n");
+}
+
+#[test]
+fn a_recording_goes_on_through_a_new_setup() {
+    let mut pty = Pty::start("ca-run play --record run.rle");
+    pty.expect("soo", "generation 2 ");
+    pty.expect("so", "generation 3 ");
+    assert_eq!(pty.finish("q").1, Some(0));
+    assert_eq!(pty.shell.output("ca-run stats --no-header run.rle | cut -f 1"), "0\n1\n2\n3\n");
+}
+
+#[test]
+fn a_recording_needs_a_file_that_can_hold_it() {
+    for (arguments, keys, complaint) in [
+        ("--record run.gif", "", "writes RLE, not .gif"),
+        ("--record run.rle -o run.rle", "", "needs a file of its own"),
+        ("--record /dev/tty", "", "not a terminal"),
+        ("--record /dev/full", "q", "/dev/full: cannot write"),
+    ] {
+        let mut pty = Pty::start(&format!("ca-run play {arguments}"));
+        pty.expect("", if keys.is_empty() { complaint } else { "quit" });
+        assert_eq!(pty.finish(keys).1, Some(2), "{arguments}");
+        pty.expect("", complaint);
+    }
+}
+
+#[test]
 fn the_terminal_is_restored_however_the_viewer_ends() {
     for (command, keys, status) in [
         ("life play", "q", 0),
@@ -147,6 +188,14 @@ fn the_shell_gets_its_terminal_back_while_the_viewer_is_suspended() {
     pty.expect("\n", "population 421 ");
     pty.expect("5", "generation 1 ");
     assert_eq!(pty.finish("q").1, Some(0));
+}
+
+#[test]
+fn a_long_menu_shows_all_its_entries() {
+    let mut pty = Pty::start("ca-run play --rule Slime");
+    pty.expect("b", "39 tip_item_r4");
+    pty.expect("", " 0 background");
+    pty.expect("39\r", "brush: tip_item_r4");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, bail, ensure};
 use fearless_simd::Level;
 
 use super::{Common, Tool, console, source, watcher};
@@ -73,6 +73,20 @@ impl Context {
             bail!("no input: name a file or use a pipe, as in: {}", self.example);
         }
         Ok(source::open(path, &self.output)?)
+    }
+
+    /// Creates the second output that a flag names.
+    pub fn create_aside(&self, flag: &str, path: &Path, inputs: &[PathBuf]) -> Result<Output> {
+        let stream = Path::new("-");
+        let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let is_device = path.exists() && !path.is_file();
+        let inputs = inputs.iter().map(PathBuf::as_path).filter(|&input| input != stream);
+        let mut others = inputs.chain([self.output_path.as_deref().unwrap_or(stream)]);
+        ensure!(
+            is_device || !others.any(|other| resolve(other) == resolve(path)),
+            "--{flag} needs a file of its own, not an input or the output"
+        );
+        Ok(Output::create(path)?.aside())
     }
 
     /// Opens each operand when its turn comes, or standard input if there is none.

@@ -13,17 +13,15 @@ const OTHERS: &[&str] = &[
     "xls", "xlsx", "ods", "parquet", "gz", "bz2", "xz", "zst", "zip",
 ];
 
-/// The ending of a name, in lower case.
-fn ending_of(path: &Path) -> Option<String> {
-    Some(path.extension()?.to_str()?.to_ascii_lowercase())
+/// The ending of a name, in lower case, if it names a format.
+pub fn promise_of(path: &Path) -> Option<String> {
+    let ending = path.extension()?.to_str()?.to_ascii_lowercase();
+    [STILL_PICTURES, PATTERNS, OTHERS].concat().contains(&&*ending).then_some(ending)
 }
 
 pub fn check<T: Tool>(tool: &T, context: &Context) {
     let Some(path) = &context.output_path else { return };
-    let Some(ending) = ending_of(path) else { return };
-    if ![STILL_PICTURES, PATTERNS, OTHERS].concat().contains(&&*ending) || tool.writes(&ending) {
-        return;
-    }
+    let Some(ending) = promise_of(path).filter(|ending| !tool.writes(ending)) else { return };
     let advice = match T::command_for(&ending) {
         Some(_) if context.has_flag("to") => "--to names another format".to_owned(),
         Some(command) => format!("'{command}' writes one"),

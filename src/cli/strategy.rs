@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Parser;
 
 use super::{Answer, Common, Context, Tool, console, values};
@@ -106,7 +106,9 @@ impl Tool for Strategy {
             },
             guards_formulas: self.spreadsheet,
         };
-        let rejects = self.rejects.as_deref().map(|path| self.create_rejects(path)).transpose()?;
+        let rejects =
+            self.rejects.as_deref().map(|path| context.create_aside("rejects", path, &self.files));
+        let rejects = rejects.transpose()?;
         let stream = Stream {
             edits: &edits,
             output: &context.output,
@@ -135,23 +137,6 @@ impl Tool for Strategy {
 impl Strategy {
     fn steps(&self) -> BTreeSet<Step> {
         self.steps.iter().flatten().copied().collect()
-    }
-
-    fn create_rejects(&self, path: &Path) -> Result<Output> {
-        let output = self.common.output.as_deref().unwrap_or(Path::new("-"));
-        let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let is_device = path.exists() && !path.is_file();
-        let mut others = self
-            .files
-            .iter()
-            .map(PathBuf::as_path)
-            .filter(|file| *file != Path::new("-"))
-            .chain([output]);
-        ensure!(
-            is_device || !others.any(|other| resolve(other) == resolve(path)),
-            "--rejects needs a file of its own, not an input or the output"
-        );
-        Ok(Output::create(path)?.aside())
     }
 
     fn report(&self, summary: &Summary) {

@@ -1,6 +1,6 @@
 //! The list of all rules. A new family is a file beside this one, and a line here.
 
-use super::{Definition, generations, life_history, life_like, transport, wireworld};
+use super::{Definition, generations, life_history, life_like, slime, transport, wireworld};
 use crate::text::Fault;
 
 /// Returns None for a name that is not of its family.
@@ -11,7 +11,7 @@ pub const FAMILIES: [Family; 3] = [transport::parse, life_like::parse, generatio
 type Constructor = fn() -> Definition;
 
 /// The rules that are known by name.
-pub const NAMED: [(&str, Constructor); 9] = [
+pub const NAMED: [(&str, Constructor); 10] = [
     ("Life", life_like::life),
     ("HighLife", life_like::high_life),
     ("Seeds", life_like::seeds),
@@ -21,4 +21,5 @@ pub const NAMED: [(&str, Constructor); 9] = [
     ("WireWorld", wireworld::define),
     ("LifeHistory", life_history::define),
     ("Transport", transport::define),
+    ("Slime", slime::define),
 ];

@@ -12,8 +12,10 @@ mod life_history;
 mod life_like;
 mod local;
 mod notation;
+mod slime;
 #[cfg(test)]
 pub mod tests;
+mod traffic;
 mod transport;
 mod wireworld;
 
@@ -29,6 +31,8 @@ use crate::automata::world::{Cells, State, Topology};
 use crate::figure::Color;
 use crate::random::Random;
 use crate::text::{Fault, fault};
+
+const MOST_NAMES_SHOWN: usize = 10;
 
 /// For a density in percent: the percentage of live cells, and how to draw the state of one.
 pub type Noise = fn(f64) -> (f64, fn(&mut Random) -> State);
@@ -94,6 +98,16 @@ impl Definition {
         name.map_or_else(|| format!("state_{state}"), |&name| name.to_owned())
     }
 
+    /// Of a rule with traffic, whose states fall into four categories.
+    pub fn category(&self, state: State) -> Option<&'static str> {
+        Some(match self.traffic.as_ref()?.role(state) {
+            _ if state == 0 => "background",
+            Role { is_barrier: true, .. } => "barrier",
+            Role { has_item: true, .. } => "item",
+            _ => "channel",
+        })
+    }
+
     /// Reads a state's number or name.
     pub fn state_called(&self, text: &str) -> Result<State, Fault> {
         let is_it = |&state: &State| {
@@ -104,7 +118,10 @@ impl Definition {
             match self.state_names {
                 [] => fault!("{name} has no state {text}; use 0 to {last}"),
                 names => {
-                    fault!("{name} has no state {text}; use 0 to {last}, or {}", names.join(", "))
+                    let (shown, others) = names.split_at(names.len().min(MOST_NAMES_SHOWN));
+                    let (names, more) =
+                        (shown.join(", "), if others.is_empty() { "" } else { ", ..." });
+                    fault!("{name} has no state {text}; use 0 to {last}, or {names}{more}")
                 }
             }
         })

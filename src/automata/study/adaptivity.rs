@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::traffic::Meter;
+use super::traffic::{Meter, Reading};
 use crate::automata::frame::Frame;
 use crate::automata::world::Generation;
 use crate::text::number::Fixed;
@@ -20,6 +20,8 @@ const RECOVERED: f64 = 0.9;
 #[derive(Default)]
 pub struct Disturbance {
     generation: Generation,
+    /// The generation of the last change that belongs to it.
+    end: Generation,
     before: Option<f64>,
     /// The width of the world: only after so many generations is the window wholly disturbed.
     window: Generation,
@@ -27,6 +29,7 @@ pub struct Disturbance {
     age: Generation,
     has_gap: bool,
     lowest: Option<f64>,
+    latest: Option<f64>,
     settled_sum: f64,
     has_fallen: bool,
     recovery: Option<Generation>,
@@ -35,6 +38,7 @@ pub struct Disturbance {
 impl Disturbance {
     fn follow(&mut self, generation: Generation, throughput: Option<f64>) {
         self.has_gap |= throughput.is_none();
+        self.latest = throughput;
         let Some((now, before)) = throughput.zip(self.before).filter(|_| !self.has_gap) else {
             return;
         };
@@ -52,6 +56,26 @@ impl Disturbance {
     fn is_concluded(&self) -> bool {
         let is_waiting = self.age < WATCHED || self.has_fallen && self.recovery.is_none();
         self.before.is_none() || self.has_gap || !is_waiting
+    }
+
+    /// What has come of it so far, in a line of 80 columns.
+    pub fn words(&self) -> String {
+        let start = format!("Change at {}: throughput", self.generation);
+        let rate = |throughput| Fixed::new(2).text(throughput);
+        let (before, lowest, now) = match (self.before, self.lowest, self.latest) {
+            (_, _, None) => return format!("{start} is not known yet."),
+            (Some(before), Some(lowest), Some(now)) if before > 0.0 => (before, lowest, now),
+            (.., Some(now)) => return format!("{start} has come to {}.", rate(now)),
+        };
+        let share = |throughput: f64| (100.0 * throughput / before).floor();
+        let story = match self.recovery {
+            Some(age) => format!("fell to {}%, and recovered in {age} generations", share(lowest)),
+            None if self.has_fallen => {
+                format!("fell to {}%, and is now at {}%", share(lowest), share(now))
+            }
+            None => format!("has held, and is at {}%", share(now)),
+        };
+        format!("{start} {story}.")
     }
 
     pub fn row(&self) -> String {
@@ -76,19 +100,27 @@ const MOST_OPEN: usize = 20_000;
 #[derive(Default)]
 pub struct Watch {
     meter: Meter,
+    /// A change that comes within so many generations of the one before is part of the same
+    /// disturbance, unless the throughput has fallen and recovered in between.
+    join: Generation,
     /// Of the frame before, if there is one.
     barriers: Option<Vec<(i64, i64)>>,
     throughput: Option<f64>,
+    now: Generation,
     /// The oldest first.
     pub open: VecDeque<Disturbance>,
 }
 
 impl Watch {
-    pub fn see(&mut self, frame: &Frame) -> Result<(), Fault> {
+    pub fn joining(join: Generation) -> Self {
+        Self { join, ..Self::default() }
+    }
+
+    pub fn see(&mut self, frame: &Frame) -> Result<Reading, Fault> {
         let other_rule =
             || fault!("adaptivity is measured for rules with traffic, not for {}", frame.rule);
         let traffic = frame.rule.traffic.as_deref().ok_or_else(other_rule)?;
-        let throughput = self.meter.read(frame, traffic)?.throughput;
+        let reading @ Reading { throughput, .. } = self.meter.read(frame, traffic)?;
         let cells = frame.cells.listed()?;
         let is_barrier: Vec<_> =
             frame.rule.states().map(|it| traffic.role(it).is_barrier).collect();
@@ -97,29 +129,50 @@ impl Watch {
         let barriers: Vec<_> = barriers.map(|(point, _)| point).collect();
         let before = std::mem::replace(&mut self.throughput, throughput);
         if self.barriers.as_ref().is_some_and(|earlier| *earlier != barriers) {
-            if self.open.len() == MOST_OPEN {
-                let since = self.open[0].generation;
-                return Err(fault!(
-                    "the barriers have changed {MOST_OPEN} times since generation {since}, \
-                     without a recovery; that is the limit"
-                ));
-            }
-            let window = frame.world.width.unwrap_or(0) as Generation;
-            self.open.push_back(Disturbance {
-                generation: frame.generation,
-                before,
-                window,
-                ..Disturbance::default()
-            });
+            self.note_change(frame, before)?;
         }
-        self.barriers = Some(barriers);
+        (self.barriers, self.now) = (Some(barriers), frame.generation);
         self.open.iter_mut().for_each(|it| it.follow(frame.generation, throughput));
+        Ok(reading)
+    }
+
+    fn note_change(&mut self, frame: &Frame, before: Option<f64>) -> Result<(), Fault> {
+        let generation = frame.generation;
+        let is_recent =
+            |end| generation.checked_sub(end).is_some_and(|age| (1..=self.join).contains(&age));
+        if let Some(last) =
+            self.open.back_mut().filter(|it| is_recent(it.end) && it.recovery.is_none())
+        {
+            last.end = generation;
+            return Ok(());
+        }
+        if self.open.len() == MOST_OPEN {
+            let since = self.open[0].generation;
+            return Err(fault!(
+                "the barriers have changed {MOST_OPEN} times since generation {since}, \
+                 without a recovery; that is the limit"
+            ));
+        }
+        let (end, window) = (generation, frame.world.width.unwrap_or(0) as Generation);
+        self.open.push_back(Disturbance {
+            generation,
+            end,
+            before,
+            window,
+            ..Disturbance::default()
+        });
         Ok(())
     }
 
-    /// The oldest disturbance, if no later frame can change its row.
+    pub fn keep_latest(&mut self) {
+        self.open.drain(..self.open.len().saturating_sub(1));
+    }
+
+    /// The oldest disturbance, if no later frame can change its row or join it.
     pub fn take_concluded(&mut self) -> Option<Disturbance> {
-        self.open.pop_front_if(|oldest| oldest.is_concluded())
+        let may_grow =
+            |it: &Disturbance| self.now.checked_sub(it.end).is_some_and(|age| age < self.join);
+        self.open.pop_front_if(|oldest| oldest.is_concluded() && !may_grow(oldest))
     }
 }
 
@@ -132,6 +185,22 @@ mod tests {
             Disturbance { generation: 7, before: Some(2.0), window: 100, ..Disturbance::default() };
         (0..=length).for_each(|age| disturbance.follow(7 + age, Some(throughput(age))));
         disturbance.row().trim_end().replace('\t', " ")
+    }
+
+    #[test]
+    fn the_words_tell_how_far_it_has_come() {
+        let words = |before, throughputs: &[Option<f64>]| {
+            let mut disturbance = Disturbance { generation: 7, before, ..Disturbance::default() };
+            (7..).zip(throughputs).for_each(|(at, &now)| disturbance.follow(at, now));
+            disturbance.words().replace("Change at 7: throughput ", "")
+        };
+        let dip = [2.0, 1.9, 0.5, 1.0, 1.8].map(Some);
+        assert_eq!(words(Some(2.0), &dip[..2]), "has held, and is at 95%.");
+        assert_eq!(words(Some(2.0), &dip[..4]), "fell to 25%, and is now at 50%.");
+        assert_eq!(words(Some(2.0), &dip), "fell to 25%, and recovered in 4 generations.");
+        assert_eq!(words(Some(0.0), &dip), "has come to 1.80.");
+        assert_eq!(words(None, &dip), "has come to 1.80.");
+        assert_eq!(words(None, &[None]), "is not known yet.");
     }
 
     #[test]

@@ -4,4 +4,4 @@ pub mod adaptivity;
 pub mod fate;
 pub mod history;
 pub mod stats;
-mod traffic;
+pub mod traffic;

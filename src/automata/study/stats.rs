@@ -46,7 +46,7 @@ pub fn headline(rule: &Rule) -> (&'static str, u32) {
 /// A note on a world in which a rule's figures mean little.
 pub fn caution(frame: &Frame) -> Option<Fault> {
     (frame.rule.traffic.is_some() && !frame.world.wraps_east())
-        .then(|| Fault::new("items pile up at the east edge of this world").with(Remedy::UseTorus))
+        .then(|| Fault::new("items cannot come round again in this world").with(Remedy::UseTorus))
 }
 
 /// How many generations before a frame its row depends on.
@@ -58,14 +58,6 @@ impl Table {
     /// Takes note of a frame that gets no row.
     pub fn skip(&mut self, frame: &Frame) -> Result<(), Fault> {
         frame.rule.traffic.as_deref().map_or(Ok(()), |it| self.meter.read(frame, it).map(drop))
-    }
-
-    /// The figure that [`headline`] names.
-    pub fn headline_figure(&mut self, frame: &Frame) -> Result<f64, Fault> {
-        Ok(match frame.rule.traffic.as_deref() {
-            Some(traffic) => self.meter.read(frame, traffic)?.flow,
-            None => u64::try_from(frame.population()).unwrap_or(u64::MAX) as f64,
-        })
     }
 
     pub fn row(&mut self, frame: &Frame) -> Result<String, Fault> {
@@ -87,10 +79,8 @@ impl Table {
                     |rate: Option<f64>| rate.map_or("NA".to_owned(), |it| Fixed::new(3).text(it));
                 let counts = [reading.channels, reading.items, reading.barriers]
                     .map(|count| count.to_string());
-                counts
-                    .into_iter()
-                    .chain([Some(reading.flow), reading.throughput].map(rate))
-                    .collect()
+                let rates = [Some(reading.flow), reading.throughput, reading.items_per_channel()];
+                counts.into_iter().chain(rates.map(rate)).collect()
             }
             None => counts.iter().filter(|_| has_counts(rule)).map(BigUint::to_string).collect(),
         };

@@ -7,7 +7,8 @@ use crate::automata::rule::{Role, Traffic};
 use crate::automata::world::{Generation, Topology};
 use crate::text::{Fault, fault};
 
-pub const COLUMNS: [&str; 5] = ["channels", "items", "barriers", "flow", "throughput"];
+pub const COLUMNS: [&str; 6] =
+    ["channels", "items", "barriers", "flow", "throughput", "items_per_channel"];
 
 /// The window takes memory as the square of the width.
 const WIDEST: usize = 10_000;
@@ -20,6 +21,12 @@ pub struct Reading {
     pub flow: f64,
     /// The net crossings a generation at the weakest cut. None until the window is full.
     pub throughput: Option<f64>,
+}
+
+impl Reading {
+    pub fn items_per_channel(&self) -> Option<f64> {
+        (self.channels > 0).then(|| self.items as f64 / self.channels as f64)
+    }
 }
 
 #[derive(Default)]

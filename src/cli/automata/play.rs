@@ -1,7 +1,7 @@
 //! `life play` and `ca-run play`.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -9,6 +9,7 @@ use clap::Args;
 use super::{Defaults, EngineArgs, Loader, SoupArgs};
 use crate::automata::Glyphs;
 use crate::cli::{console, watcher};
+use crate::text::Output;
 use crate::tui::viewer::{Flavor, Setup, Tty, Viewer};
 
 #[derive(Args)]
@@ -29,8 +30,15 @@ impl PlayArgs {
         flavor: Flavor,
         defaults: &Defaults,
         named: Glyphs,
+        record: Option<&Path>,
     ) -> Result<()> {
         let (tty, world) = (Tty::find()?, &self.soup.world);
+        let create = |path| loader.context.create_aside("record", path, self.file.as_slice());
+        let recording = record.map(create).transpose()?;
+        ensure!(
+            !recording.as_ref().is_some_and(Output::is_terminal),
+            "--record needs a file, not a terminal"
+        );
         let is_given = self.file.is_some() || !io::stdin().is_terminal();
         let (mut frame, area) = if is_given {
             let frame = world.read_last(loader, self.file.as_deref(), named)?;
@@ -51,11 +59,16 @@ impl PlayArgs {
         let (density, seed, engine) =
             (self.soup.density, self.soup.seed.resolve(), self.engine.settings(loader));
         let mut viewer =
-            Viewer::new(Setup { flavor, frame, is_given, area, density, seed, engine })?;
+            Viewer::new(Setup { flavor, frame, is_given, area, density, seed, engine, recording })?;
         watcher::stop();
         console::silence_notes();
-        viewer.play(tty)?;
+        let played = viewer.play(tty);
+        let recorded = viewer.finish_recording();
+        played?;
         let output = &loader.context.output;
-        if output.is_terminal() { Ok(()) } else { Ok(viewer.write(output)?) }
+        if !output.is_terminal() {
+            viewer.write(output)?;
+        }
+        recorded
     }
 }

@@ -65,12 +65,12 @@ enum Command {
     Render(RenderArgs),
     /// Chart frames or 'stats'; keeps the figures in memory
     Plot(PlotArgs),
-    /// Measure how Transport recovers from each change to its barriers
+    /// Measure how traffic recovers from each change to its barriers
     Adaptivity(AdaptivityArgs),
     /// List the built-in rules, or the states of one rule
     Rules(RulesArgs),
     /// Play on the full screen, by default with Transport
-    Play(PlayArgs),
+    Play(RecordedPlay),
 }
 
 /// The flags of a command that can write any format.
@@ -87,18 +87,21 @@ struct NewArgs {
     #[command(flatten)]
     world: WorldArgs,
 
-    /// The seed of a rule that draws lots: a number, or 'random'
+    /// The seed of a maze, and of a rule that draws lots: a number, or 'random'
     #[arg(long, value_name = "N", default_value = "0")]
     seed: Seed,
 
-    /// Draw this into a Transport world
+    /// Draw this into a world of Transport or Slime
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = starts())]
     start: Option<&'static str>,
 }
 
 fn starts() -> impl TypedValueParser<Value = &'static str> {
-    let names = Rule::built_in().flat_map(|(_, rule)| rule.starts).map(|start| start.name);
-    values::named(names.map(|name| (name, name)))
+    let mut names = Vec::new();
+    for start in Rule::built_in().flat_map(|(_, rule)| rule.starts) {
+        names.extend((!names.contains(&start.name)).then_some(start.name));
+    }
+    values::named(names.into_iter().map(|name| (name, name)))
 }
 
 impl NewArgs {
@@ -135,6 +138,26 @@ impl SeededRun {
         sink: &mut impl FrameSink,
     ) -> Result<()> {
         self.args.run(loader, default, self.seed.map(Seed::resolve), sink)
+    }
+}
+
+#[derive(Args)]
+struct RecordedPlay {
+    #[command(flatten)]
+    args: PlayArgs,
+
+    /// Write each generation to FILE as RLE, with what was painted into it
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+impl RecordedPlay {
+    fn run(&self, loader: &mut Loader) -> Result<()> {
+        let record = self.record.as_deref();
+        if let Some(ending) = record.and_then(endings::promise_of).filter(|it| it != "rle") {
+            bail!("--record writes RLE, not .{ending}; 'ca-run render' and 'convert' read that");
+        }
+        self.args.run(loader, Flavor::CaRun, &PLAYGROUND, Glyphs::default(), record)
     }
 }
 
@@ -205,9 +228,7 @@ impl Tool for CaRun {
             Command::Render(args) => args.run(loader)?,
             Command::Plot(args) => args.run(loader)?,
             Command::Adaptivity(args) => args.run(loader)?,
-            Command::Play(args) => {
-                args.run(loader, Flavor::CaRun, &PLAYGROUND, Glyphs::default())?
-            }
+            Command::Play(args) => args.run(loader)?,
             Command::Rules(args) => list_rules(&args, loader)?,
         }
         Ok(Answer::Yes)
@@ -225,9 +246,11 @@ fn list_rules(args: &RulesArgs, loader: &mut Loader) -> Result<()> {
         }
         Some(text) => {
             let rule = loader.choose(text)?.rule;
-            let row =
-                |(state, &color)| format!("{state}\t{}\t{}\n", rule.state_name(state), hex(color));
-            ("state\tname\tcolor\n", rule.states().zip(&rule.colors).map(row).collect())
+            let row = |(state, &color)| {
+                let (name, category) = (rule.state_name(state), rule.category(state));
+                format!("{state}\t{name}\t{}\t{}\n", hex(color), category.unwrap_or("NA"))
+            };
+            ("state\tname\tcolor\tcategory\n", rule.states().zip(&rule.colors).map(row).collect())
         }
     };
     Ok(loader.context.output.write([if args.no_header { "" } else { header }, &rows].concat())?)

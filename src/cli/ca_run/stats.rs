@@ -10,7 +10,7 @@ use crate::automata::study::adaptivity::{self, Watch};
 use crate::automata::study::stats::{self, Table};
 use crate::automata::{Frame, Generation};
 use crate::cli::automata::{self, FrameSink, Loader};
-use crate::cli::console;
+use crate::cli::{console, values};
 use crate::text::{Fault, Output};
 
 #[derive(Args)]
@@ -63,6 +63,11 @@ pub struct AdaptivityArgs {
     /// The input [default: standard input]
     file: Option<PathBuf>,
 
+    /// Count changes up to N generations apart as one, such as a stroke of the mouse
+    #[arg(long, value_name = "N", default_value = "0")]
+    #[arg(value_parser = |text: &str| values::count_between(text, 0, 1_000_000))]
+    join: u64,
+
     /// Leave out the header
     #[arg(long)]
     no_header: bool,
@@ -71,7 +76,11 @@ pub struct AdaptivityArgs {
 impl AdaptivityArgs {
     pub fn run(&self, loader: &Loader) -> Result<()> {
         let header = if self.no_header { "" } else { adaptivity::HEADER };
-        let mut report = Report { output: &loader.context.output, header, watch: Watch::default() };
+        let mut report = Report {
+            output: &loader.context.output,
+            header,
+            watch: Watch::joining(self.join.into()),
+        };
         console::begin_task("frames", None);
         automata::pass_through(loader, self.file.as_deref(), None, &mut report)?;
         Ok(report

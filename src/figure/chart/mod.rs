@@ -9,6 +9,7 @@ mod style;
 mod tests;
 mod text;
 
+pub use self::axis::Axis;
 use super::drawing::Point;
 
 /// A legend names no more series than this.

@@ -1,5 +1,6 @@
 //! The full-screen viewer of `life play` and `ca-run play`.
 
+mod chart;
 mod controls;
 mod dialog;
 mod input;
@@ -23,6 +24,7 @@ use self::world::Playground;
 use super::{abilities, banner};
 use crate::automata::engine::Settings;
 use crate::automata::{Frame, Rect, Start, State};
+use crate::text::Output;
 
 /// In generations a second.
 const SPEEDS: [u32; 10] = [1, 3, 10, 30, 60, 120, 240, 600, 1800, 6000];
@@ -69,6 +71,8 @@ pub struct Setup {
     pub density: f64,
     pub seed: u64,
     pub engine: Settings,
+    /// Where each generation is written.
+    pub recording: Option<Output>,
 }
 
 pub struct Viewer {
@@ -102,7 +106,7 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(setup: Setup) -> Result<Self> {
-        let Setup { flavor, frame, is_given, area, density, seed, engine } = setup;
+        let Setup { flavor, frame, is_given, area, density, seed, engine, recording } = setup;
         let has_true_color =
             std::env::var("COLORTERM").is_ok_and(|it| it == "truecolor" || it == "24bit");
         let speed = frame.rule.pace;
@@ -113,7 +117,7 @@ impl Viewer {
             density,
             seed,
             start: if is_given { Origin::File } else { Origin::Random },
-            world: Playground::new(frame, engine),
+            world: Playground::new(frame, engine, recording),
             remaining: 0,
             speed: SPEEDS.partition_point(|&slower| slower < speed),
             frame_rate: None,
@@ -163,8 +167,10 @@ impl Viewer {
             Origin::Random => {
                 frame = Frame::soup(rule, world, self.soup_area, self.density, self.seed)
                     .map_err(Error::msg)?;
-                self.seed = self.seed.wrapping_add(1);
             }
+        }
+        if matches!(origin, Origin::Random | Origin::Drawing(_)) {
+            self.seed = self.seed.wrapping_add(1);
         }
         self.world.replace(frame);
         self.remaining = 0;
@@ -209,6 +215,10 @@ impl Viewer {
             }
         }
         Ok(())
+    }
+
+    pub fn finish_recording(&mut self) -> Result<()> {
+        self.world.finish_recording()
     }
 
     /// Runs so many generations, or as many as there is time for.

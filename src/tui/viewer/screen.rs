@@ -3,7 +3,7 @@
 use ratatui::layout::{Constraint, Layout, Position, Rect as Area};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, Clear, Paragraph, Sparkline, Wrap};
+use ratatui::widgets::{Block, Clear, Paragraph, Wrap};
 
 use super::controls::{self, Action, Control};
 use super::{Flavor, SPEEDS, Viewer};
@@ -17,8 +17,7 @@ pub enum Spot {
     Entry(usize),
 }
 
-const CHART_COLOR: [u8; 3] = [86, 180, 233];
-const CHART_LABEL_WIDTH: u16 = 12;
+const HINT: &str = "Space runs and pauses. The left mouse button paints, and the right one erases.";
 
 impl Viewer {
     pub(super) fn draw(&mut self, screen: &mut ratatui::Frame) {
@@ -26,7 +25,7 @@ impl Viewer {
         let height = screen.area().height;
         let chart_height = match self.flavor {
             Flavor::Life => height.saturating_sub(24).min(5),
-            Flavor::CaRun => (height / 8).min(5),
+            Flavor::CaRun => (height / 6).min(5),
         };
         let heights = [Some(1), None, Some(chart_height), Some(1), Some(1), Some(1)];
         let [figures, world, chart, message, menu, keys] =
@@ -44,19 +43,18 @@ impl Viewer {
         self.draw_controls(screen, keys, &controls::common(), "arrows pan");
 
         let is_quiet = self.dialog.is_none() && self.message.is_empty();
-        if chart_height > 0 || is_quiet && !self.world.bars.is_empty() {
-            self.draw_chart(screen, if chart_height > 0 { chart } else { message });
+        if chart_height > 0 || is_quiet && !self.world.chart.is_empty() {
+            let area = if chart_height > 0 { chart } else { message };
+            self.world.chart.draw(area, self.palette, screen.buffer_mut());
         }
         if self.dialog.is_some() {
             self.draw_dialog(screen, world.union(chart), message);
         } else if !is_quiet {
             draw_message(screen, &self.message, message);
-        } else if chart_height > 0 || self.world.bars.is_empty() {
-            screen.render_widget(
-                "Space runs and pauses. The left mouse button paints, and the right one erases."
-                    .dim(),
-                message,
-            );
+        } else if let Some(words) = self.world.last_recovery() {
+            draw_message(screen, &words, message);
+        } else if chart_height > 0 || self.world.chart.is_empty() {
+            screen.render_widget(HINT.dim(), message);
         }
     }
 
@@ -68,9 +66,10 @@ impl Viewer {
             (_, None) => "running".to_owned(),
         };
         let (population, flipped) = (self.world.frame().population(), frame.flipped.unwrap_or(0));
+        let recorded = if self.world.is_recorded() { "  REC" } else { "" };
         let (speed, scale) = (SPEEDS[self.speed], self.lens.scale());
         format!(
-            "generation {}  population {population}  flipped {flipped}  {pace}  {speed}/s  {scale}  {}",
+            "generation {}  population {population}  flipped {flipped}  {pace}  {speed}/s  {scale}  {}{recorded}",
             frame.generation, frame.rule
         )
     }
@@ -101,49 +100,31 @@ impl Viewer {
         screen.render_widget(line, area);
     }
 
-    fn draw_chart(&self, screen: &mut ratatui::Frame, area: Area) {
-        let label_width =
-            if area.height == 1 { 2 * CHART_LABEL_WIDTH - 6 } else { CHART_LABEL_WIDTH };
-        let [label, plot] =
-            Layout::horizontal([Constraint::Length(label_width), Constraint::Fill(1)]).areas(area);
-        let bars = self.world.bars.range(self.world.bars.len().saturating_sub(plot.width.into())..);
-        let latest = self
-            .world
-            .bars
-            .back()
-            .map(|bar| format!("{bar:.*}", if bar.fract() == 0.0 { 0 } else { 2 }));
-        let text = format!(
-            "{}{}{}",
-            self.world.measure(),
-            if area.height == 1 { ' ' } else { '\n' },
-            latest.unwrap_or_default()
-        );
-        screen.render_widget(Paragraph::new(text), label);
-        let highest = bars.clone().fold(f64::MIN_POSITIVE, |highest, &bar| bar.max(highest));
-        let heights = bars.map(|bar| (1000.0 * bar / highest) as u64);
-        screen.render_widget(
-            Sparkline::default().data(heights).max(1000).fg(self.palette.color(CHART_COLOR)),
-            plot,
-        );
-    }
-
     fn draw_dialog(&mut self, screen: &mut ratatui::Frame, room: Area, line: Area) {
         let Some(dialog) = &self.dialog else { return };
         if let Some(menu) = &dialog.menu {
             let lines: Vec<String> = menu.lines().collect();
             let width =
                 lines.iter().chain([&menu.title]).map(String::len).max().unwrap_or(0) as u16;
+            // A menu that is too long for the screen gets several columns.
+            let columns = lines.len().div_ceil(room.height.saturating_sub(2).max(1).into()).max(1);
+            let (rows, pitch) = (lines.len().div_ceil(columns), width + 2);
             let area = room.centered(
-                Constraint::Length(width + 4),
-                Constraint::Length(lines.len() as u16 + 2),
+                Constraint::Length(pitch.saturating_mul(columns as u16).saturating_add(2)),
+                Constraint::Length(rows as u16 + 2),
             );
             let border = Block::bordered().title(format!(" {} ", menu.title));
-            self.spots = (menu.first..)
-                .zip(border.inner(area).rows())
-                .map(|(number, row)| (row, Spot::Entry(number)))
-                .collect();
+            let inner = border.inner(area);
             screen.render_widget(Clear, area);
-            screen.render_widget(Paragraph::new(lines.join("\n")).block(border), area);
+            screen.render_widget(border, area);
+            let places = (inner.left()..inner.right())
+                .step_by(pitch.into())
+                .flat_map(|x| Area { x, width: pitch, ..inner }.intersection(inner).rows());
+            self.spots.clear();
+            for ((number, line), place) in (menu.first..).zip(lines).zip(places) {
+                screen.render_widget(line, place);
+                self.spots.push((place, Spot::Entry(number)));
+            }
         }
         if let Some(complaint) = &dialog.complaint {
             draw_message(screen, complaint, Area { y: line.y.saturating_sub(1), ..line });

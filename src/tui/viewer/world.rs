@@ -1,56 +1,67 @@
-//! The world that is being played with, and the figures that its chart shows.
-
-use std::collections::VecDeque;
+//! The world that is being played with, and what is measured and recorded of it.
 
 use anyhow::Result;
 
+use super::chart::Chart;
 use crate::automata::engine::{Engine, Settings};
+use crate::automata::format::writer::{Format, FrameWriter};
+use crate::automata::study::adaptivity::Watch;
 use crate::automata::study::history::Length;
-use crate::automata::study::stats::{self, Table};
 use crate::automata::{Frame, Generation};
-
-/// More than any terminal is wide.
-const REMEMBERED_BARS: usize = 1000;
+use crate::text::Output;
 
 pub struct Playground {
     frame: Frame,
     settings: Settings,
     /// None after an edit, until the next step.
     engine: Option<Engine>,
-    pub bars: VecDeque<f64>,
-    /// The sum and the number of the figures in the bar that is under way.
-    unfinished_bar: (f64, u32),
-    table: Table,
+    pub chart: Chart,
+    watch: Watch,
+    recording: Option<Recording>,
+}
+
+/// Gets each generation once it is over, and so with all that was painted into it.
+struct Recording {
+    output: Output,
+    writer: FrameWriter,
+    has_begun: bool,
+}
+
+/// Changes that are closer than the window of the throughput cannot be told apart in it.
+fn watch_for(frame: &Frame) -> Watch {
+    Watch::joining(frame.world.width.unwrap_or(0) as Generation)
 }
 
 impl Playground {
-    pub fn new(frame: Frame, settings: Settings) -> Self {
-        Self {
-            frame,
-            settings,
-            engine: None,
-            bars: VecDeque::new(),
-            unfinished_bar: (0.0, 0),
-            table: Table::default(),
-        }
+    pub fn new(frame: Frame, settings: Settings, recording: Option<Output>) -> Self {
+        let writer = FrameWriter::new(Format::Rle);
+        let recording = recording.map(|output| Recording { output, writer, has_begun: false });
+        let (chart, watch) = (Chart::new(&frame), watch_for(&frame));
+        Self { frame, settings, engine: None, chart, watch, recording }
     }
 
     pub fn frame(&self) -> &Frame {
         &self.frame
     }
 
+    pub fn is_recorded(&self) -> bool {
+        self.recording.is_some()
+    }
+
     pub fn edit(&mut self) -> &mut Frame {
         self.engine = None;
+        self.chart.mark();
         &mut self.frame
     }
 
-    /// Starts afresh, in the same characters.
-    pub fn replace(&mut self, frame: Frame) {
-        *self = Self::new(Frame { glyphs: self.frame.glyphs, ..frame }, self.settings);
-    }
-
-    pub fn measure(&self) -> &'static str {
-        stats::headline(&self.frame.rule).0
+    /// Starts afresh, in the same characters. A recording that has begun keeps counting its
+    /// generations, so that it stays one stream.
+    pub fn replace(&mut self, mut frame: Frame) {
+        if self.recording.as_ref().is_some_and(|it| it.has_begun) {
+            frame.generation = self.frame.generation;
+        }
+        (self.engine, self.chart, self.watch) = (None, Chart::new(&frame), watch_for(&frame));
+        self.frame = Frame { glyphs: self.frame.glyphs, ..frame };
     }
 
     pub fn step(&mut self) -> Result<()> {
@@ -60,17 +71,31 @@ impl Playground {
             .take()
             .map_or_else(|| Engine::new(&self.frame, self.settings, Generation::MAX, 1), Ok)?;
         let flipped = engine.advance_counting_flips()?;
+        // The flow is that of the step from a frame.
+        let traffic = self.frame.rule.traffic.as_ref().map(|_| self.watch.see(&self.frame));
+        let flow = traffic.transpose()?.map(|reading| reading.flow);
+        self.watch.keep_latest();
+        self.record()?;
         (self.frame.generation, self.frame.cells, self.frame.flipped) =
             (generation, engine.contents(), Some(flipped));
         self.engine = Some(engine);
-
-        let figure = self.table.headline_figure(&self.frame)?;
-        let (_, per_bar) = stats::headline(&self.frame.rule);
-        self.unfinished_bar = (self.unfinished_bar.0 + figure, self.unfinished_bar.1 + 1);
-        if self.unfinished_bar.1 == per_bar {
-            self.bars.push_back(std::mem::take(&mut self.unfinished_bar).0 / f64::from(per_bar));
-            self.bars.drain(..self.bars.len().saturating_sub(REMEMBERED_BARS));
-        }
+        let population = || u64::try_from(self.frame.population()).unwrap_or(u64::MAX) as f64;
+        self.chart.add(flow.unwrap_or_else(population));
         Ok(())
+    }
+
+    pub fn last_recovery(&self) -> Option<String> {
+        self.watch.open.back().map(|disturbance| disturbance.words())
+    }
+
+    fn record(&mut self) -> Result<()> {
+        let Some(recording) = &mut self.recording else { return Ok(()) };
+        recording.has_begun = true;
+        Ok(recording.writer.write(&self.frame, &recording.output)?)
+    }
+
+    pub fn finish_recording(&mut self) -> Result<()> {
+        self.record()?;
+        Ok(self.recording.take().map_or(Ok(()), |it| it.output.finish())?)
     }
 }

@@ -1,79 +1,100 @@
 //! What one cell becomes. Everything that is asked of a cell is about the old generation.
 
+use fearless_simd::Simd;
+
 use super::cell::{Arrow, Cell};
-use super::dice::{Chance, Dice, Position, Purpose};
-use crate::automata::world::Topology;
+use super::restless::restless;
+use crate::automata::rule::Role;
+use crate::automata::rule::traffic::{Chance, Laws, Purpose, Site, Strip};
+use crate::automata::world::State;
 
+const LOT: Purpose = 2;
 /// An open cell with nothing but closed ones ahead closes too.
-const DEAD_END: Chance = Chance::of(0.5);
+const DEAD_END: Chance = Chance::new(3, 0.5);
 /// A channel that nothing leads to disappears.
-const WITHER: Chance = Chance::of(0.9);
+const WITHER: Chance = Chance::new(4, 0.9);
 /// A channel whose item is held up looks for a better way.
-const TURN_NEAR_CLOSED: Chance = Chance::of(0.25);
-const TURN_IN_THE_OPEN: Chance = Chance::of(0.002);
+const TURN_NEAR_CLOSED: Chance = Chance::new(5, 0.25);
+const TURN_IN_THE_OPEN: Chance = Chance::new(5, 0.002);
 /// A direction that is as good as any is kept.
-const KEEP: Chance = Chance::of(0.9);
+const KEEP: Chance = Chance::new(6, 0.9);
+const DIRECTION: Purpose = 7;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Laws {
+#[derive(Clone, Copy, Debug)]
+pub struct Transport {
     pub birth: Chance,
     pub death: Chance,
     /// Whether items only move along the channels that are there.
     pub is_frozen: bool,
 }
 
-impl Laws {
+impl Transport {
     pub const USUAL: Self =
-        Self { birth: Chance::of(3e-6), death: Chance::of(2e-4), is_frozen: false };
+        Self { birth: Chance::new(0, 3e-6), death: Chance::new(1, 2e-4), is_frozen: false };
 
-    /// The control for experiments. Without death, only a disturbance can stop its flow.
+    /// Without death, only a disturbance can stop its flow.
     pub const FROZEN: Self = Self { birth: Chance::NEVER, death: Chance::NEVER, is_frozen: true };
 }
 
-/// The cells of a world, with a margin of two that shows what lies beyond each edge.
-pub struct Field<'a> {
-    pub cells: &'a [u8],
-    pub stride: usize,
-    pub size: (usize, usize),
-    pub world: &'a Topology,
-    pub dice: Dice,
-    pub laws: Laws,
-}
+impl Laws for Transport {
+    const NAME: &str = "Transport";
+    const STATE_COUNT: usize = 10;
 
-/// A cell in its place.
-#[derive(Clone, Copy)]
-pub struct Site<'a> {
-    field: &'a Field<'a>,
-    index: usize,
-    /// May lie in the margin.
-    x: isize,
-    y: isize,
-}
+    fn byte(state: State) -> u8 {
+        Cell::of(state).0
+    }
 
-impl<'a> Site<'a> {
-    #[inline(always)]
-    pub fn new(field: &'a Field, index: usize, (x, y): Position) -> Self {
-        Self { field, index, x: x as isize, y: y as isize }
+    fn state(byte: u8) -> State {
+        Cell(byte).state()
+    }
+
+    fn role(byte: u8) -> Role {
+        let cell = Cell(byte);
+        Role {
+            is_channel: cell.is_channel(),
+            has_item: cell.has_item(),
+            is_barrier: cell == Cell::BARRIER,
+        }
+    }
+
+    fn anywhere(self) -> Chance {
+        self.birth
     }
 
     #[inline(always)]
-    pub fn next(self) -> Cell {
+    fn restless<S: Simd>(strip: Strip<S>) -> u64 {
+        restless(strip)
+    }
+
+    #[inline(always)]
+    fn next(site: Site<Self>) -> u8 {
+        site.next().0
+    }
+
+    fn eastward(site: Site<Self>) -> isize {
+        match site.cell().is_channel() {
+            true => site.sends_item().into(),
+            false => -isize::from(!site.laws().is_frozen && site.sends_item()),
+        }
+    }
+}
+
+impl Site<'_, Transport> {
+    #[inline(always)]
+    fn next(self) -> Cell {
         let cell = self.cell();
         match cell {
             Cell::BARRIER => cell,
-            _ if self.field.laws.is_frozen && cell.is_channel() => {
-                cell.loaded(if cell.has_item() {
-                    !self.sends_item()
-                } else {
-                    self.has_loaded_feeder()
-                })
-            }
-            _ if self.field.laws.is_frozen => cell,
+            _ if self.laws().is_frozen && cell.is_channel() => cell.loaded(if cell.has_item() {
+                !self.sends_item()
+            } else {
+                self.has_loaded_feeder()
+            }),
+            _ if self.laws().is_frozen => cell,
             _ => {
                 let keeps_item = cell.has_item() && !self.sends_item();
                 let gains_item = !cell.has_item() && self.gains_item();
-                let has_item =
-                    (keeps_item || gains_item) && !self.gets(Purpose::Death, self.field.laws.death);
+                let has_item = (keeps_item || gains_item) && !self.gets(self.laws().death);
                 self.ground(keeps_item, has_item).loaded(has_item)
             }
         }
@@ -81,7 +102,7 @@ impl<'a> Site<'a> {
 
     /// Whether the item here leaves: a returning one to the west, and any other to its target.
     #[inline(always)]
-    pub fn sends_item(self) -> bool {
+    fn sends_item(self) -> bool {
         let Some(arrow) = self.cell().arrow() else { return self.moved(-1, 0).is_vacant() };
         let target = self.ahead(arrow);
         target.cell().is_channel()
@@ -91,11 +112,10 @@ impl<'a> Site<'a> {
 
     #[inline(always)]
     fn gains_item(self) -> bool {
-        let (cell, Field { dice, laws, .. }) = (self.cell(), self.field);
-        let is_born = || dice.birth(self.position(), laws.birth) == Some(self.position().0);
+        let cell = self.cell();
         (cell.is_channel() && self.has_loaded_feeder())
             || (self.moved(1, 0).cell() == Cell::RETURNING && self.is_vacant())
-            || (!cell.is_channel() && is_born())
+            || (!cell.is_channel() && self.is_picked(self.laws().birth))
     }
 
     /// The ground under the cell, given whether its item stays and whether it will have one.
@@ -104,18 +124,18 @@ impl<'a> Site<'a> {
         let cell = self.cell();
         let closed_ahead =
             Arrow::ALL.into_iter().filter(|&arrow| self.ahead(arrow).cell().is_closed()).count();
-        if closed_ahead == 3 && (cell.is_closed() || self.gets(Purpose::DeadEnd, DEAD_END)) {
+        if closed_ahead == 3 && (cell.is_closed() || self.gets(DEAD_END)) {
             return Cell::LEE;
         }
         if let Some(arrow) = cell.arrow() {
             let is_idle = !self.has_feeder(|_| true) && !cell.has_item() && !has_item;
-            if is_idle && self.gets(Purpose::Wither, WITHER) {
+            if is_idle && self.gets(WITHER) {
                 return Cell::BACKGROUND;
             }
             let target = self.ahead(arrow).cell();
             let is_held_up = keeps_item && target.is_channel();
             let impatience = if closed_ahead > 0 { TURN_NEAR_CLOSED } else { TURN_IN_THE_OPEN };
-            let turns = target.is_closed() || is_held_up && self.gets(Purpose::Turn, impatience);
+            let turns = target.is_closed() || is_held_up && self.gets(impatience);
             return Cell::channel(if turns { self.aim(arrow) } else { arrow });
         }
         match self.winner(|_| true) {
@@ -135,10 +155,10 @@ impl<'a> Site<'a> {
         };
         let top = Arrow::ALL.into_iter().map(rank).max();
         let mut best = Arrow::ALL.into_iter().filter(|&arrow| Some(rank(arrow)) == top);
-        if Some(rank(old)) == top && self.gets(Purpose::Keep, KEEP) {
+        if Some(rank(old)) == top && self.gets(KEEP) {
             return old;
         }
-        let lot = self.field.dice.draw(self.position(), Purpose::Direction);
+        let lot = self.draw(DIRECTION);
         best.nth((lot % best.clone().count() as u64) as usize).unwrap_or(old)
     }
 
@@ -174,19 +194,13 @@ impl<'a> Site<'a> {
         if feeders.0.count_ones() <= 1 {
             return feeders.arrow();
         }
-        let lot =
-            |&arrow: &Arrow| self.field.dice.draw(self.behind(arrow).position(), Purpose::Lot);
+        let lot = |&arrow: &Arrow| self.behind(arrow).draw(LOT);
         Arrow::ALL.into_iter().filter(|&arrow| feeders.points(arrow)).max_by_key(lot)
     }
 
     #[inline(always)]
-    fn gets(self, purpose: Purpose, chance: Chance) -> bool {
-        self.field.dice.grants(self.position(), purpose, chance)
-    }
-
-    #[inline(always)]
-    pub fn cell(self) -> Cell {
-        Cell(self.field.cells[self.index])
+    fn cell(self) -> Cell {
+        Cell(self.byte())
     }
 
     #[inline(always)]
@@ -197,23 +211,5 @@ impl<'a> Site<'a> {
     #[inline(always)]
     fn behind(self, arrow: Arrow) -> Self {
         self.moved(-1, -arrow.dy())
-    }
-
-    #[inline(always)]
-    fn moved(self, dx: isize, dy: isize) -> Self {
-        let index = self.index.wrapping_add_signed(dy * self.field.stride as isize + dx);
-        Self { index, x: self.x + dx, y: self.y + dy, ..self }
-    }
-
-    /// A cell in the margin draws the lots of the cell that it shows.
-    #[inline(always)]
-    fn position(self) -> Position {
-        let (width, height) = self.field.size;
-        let own = (self.x as usize, self.y as usize);
-        if own.0 < width && own.1 < height {
-            return own;
-        }
-        let shown = self.field.world.resolve(self.x as i64, self.y as i64);
-        shown.map_or(own, |(x, y)| (x as usize, y as usize))
     }
 }

@@ -3,12 +3,11 @@
 //! Most of a world is bare background, or empty channel that is fed and leads on. One SIMD pass
 //! leaves those out, which leaves a few cells in a hundred.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use fearless_simd::{Level, Simd, dispatch};
 
-use super::cell::{ARROWS, Arrow, CLOSED, Cell, ITEM};
 use super::dice::{Dice, Position};
-use super::laws::{Field, Laws, Site};
+use super::site::{Field, Site, Strip};
+use super::{BARRIER, Laws};
 use crate::automata::Remedy;
 use crate::automata::rule::{Process, Scene};
 use crate::automata::world::cells::Word;
@@ -16,25 +15,24 @@ use crate::automata::world::{Cells, Generation, LARGEST_AREA, LONGEST_SIDE, Topo
 use crate::bits::ones;
 use crate::text::{Fault, fault};
 
-/// How far the rule sees.
-const MARGIN: usize = 2;
+/// How far a rule sees.
+pub const MARGIN: usize = 2;
 
-/// The width and height of a world in which the rule can run.
-pub fn sides(world: Topology) -> Result<(usize, usize), Fault> {
+/// The width and height of a world in which the rule of this name can run.
+pub fn sides(world: Topology, name: &str) -> Result<(usize, usize), Fault> {
     match world.width.zip(world.height) {
-        None => Err(fault!("Transport needs a world that is bounded both ways, not {world}")
+        None => Err(fault!("{name} needs a world that is bounded both ways, not {world}")
             .with(Remedy::GiveSize)),
         Some((width, height))
             if width.max(height) > LONGEST_SIDE || width * height > LARGEST_AREA / 4 =>
         {
-            Err(fault!("a Transport world is limited to 2^28 cells and sides of {LONGEST_SIDE}"))
+            Err(fault!("a {name} world is limited to 2^28 cells and sides of {LONGEST_SIDE}"))
         }
         Some((width, height)) => Ok((width as usize, height as usize)),
     }
 }
 
-#[derive(Clone)]
-pub struct Grid {
+pub struct Grid<L> {
     /// The rows with their margins, and room to read a whole vector at the end of the last.
     cells: Vec<u8>,
     stride: usize,
@@ -44,18 +42,18 @@ pub struct Grid {
     margins: Vec<(u32, u32)>,
     seed: u64,
     generation: Generation,
-    laws: Laws,
+    laws: L,
     level: Level,
     /// What the step under way makes of each cell that it has asked about.
-    outcomes: Vec<(usize, Cell)>,
+    outcomes: Vec<(usize, u8)>,
 }
 
-impl Grid {
-    pub fn new(scene: Scene, laws: Laws, level: Level) -> Result<Self, Fault> {
-        let size @ (width, height) = sides(scene.world)?;
+impl<L: Laws> Grid<L> {
+    pub fn new(scene: Scene, laws: L, level: Level) -> Result<Self, Fault> {
+        let size @ (width, height) = sides(scene.world, L::NAME)?;
         let stride = width + 2 * MARGIN;
         let mut grid = Self {
-            cells: vec![Cell::BARRIER.0; stride * (height + 2 * MARGIN) + 64],
+            cells: vec![L::byte(BARRIER); stride * (height + 2 * MARGIN) + 64],
             stride,
             size,
             world: scene.world,
@@ -68,12 +66,12 @@ impl Grid {
         };
         for y in 0..height {
             let start = grid.index((0, y));
-            grid.cells[start..start + width].fill(Cell::BACKGROUND.0);
+            grid.cells[start..start + width].fill(0);
         }
         let cells = scene.cells.listed()?;
         for ((x, y), state) in cells.points().zip(cells.states()) {
             let index = grid.index((x as usize, y as usize));
-            grid.cells[index] = Cell::of(state).0;
+            grid.cells[index] = L::byte(state);
         }
         grid.margins = grid.find_margins();
         grid.fill_margins();
@@ -96,7 +94,7 @@ impl Grid {
 
     /// In bytes, when every cell is busy.
     pub fn memory((width, height): (usize, usize)) -> usize {
-        width * height * (1 + size_of::<(usize, Cell)>())
+        width * height * (1 + size_of::<(usize, u8)>())
     }
 
     #[inline(always)]
@@ -105,7 +103,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn field(&self) -> Field<'_> {
+    fn field(&self) -> Field<'_, L> {
         let Self { stride, size, laws, .. } = *self;
         Field {
             cells: &self.cells,
@@ -124,13 +122,21 @@ impl Grid {
         let positions = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         self.commit(
             positions
-                .map(|at| (self.index(at), Site::new(&field, self.index(at), at).next()))
+                .map(|at| (self.index(at), L::next(Site::new(&field, self.index(at), at))))
                 .collect(),
         );
     }
 
-    fn commit(&mut self, mut outcomes: Vec<(usize, Cell)>) -> u64 {
-        let apply = |(index, Cell(new)): (usize, Cell)| {
+    /// How many cells the next step will ask the rule about.
+    #[cfg(test)]
+    pub fn workload(&self) -> usize {
+        let mut outcomes = Vec::new();
+        dispatch!(self.level, simd => self.consult_rule(simd, &mut outcomes));
+        outcomes.len()
+    }
+
+    fn commit(&mut self, mut outcomes: Vec<(usize, u8)>) -> u64 {
+        let apply = |(index, new): (usize, u8)| {
             (std::mem::replace(&mut self.cells[index], new) == 0) != (new == 0)
         };
         let flipped = outcomes.drain(..).map(apply).map(u64::from).sum();
@@ -140,50 +146,21 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn consult_rule<S: Simd>(&self, simd: S, outcomes: &mut Vec<(usize, Cell)>) {
+    fn consult_rule<S: Simd>(&self, simd: S, outcomes: &mut Vec<(usize, u8)>) {
         let (field, (width, height)) = (self.field(), self.size);
         for y in 0..height {
             for left in (0..width).step_by(64) {
                 let start = self.index((left, y));
-                let birth =
-                    field.dice.birth((left, y), self.laws.birth).map_or(0, |x| 1 << (x - left));
+                let picked = field.dice.pick((left, y), self.laws.anywhere());
+                let restless = L::restless(Strip::new(simd, &self.cells, self.stride, start))
+                    | picked.map_or(0, |x| 1 << (x - left));
                 let within = u64::MAX >> 64usize.saturating_sub(width - left);
-                for offset in ones((self.restless(simd, start) | birth) & within) {
-                    outcomes.push((
-                        start + offset,
-                        Site::new(&field, start + offset, (left + offset, y)).next(),
-                    ));
+                for offset in ones(restless & within) {
+                    let site = Site::new(&field, start + offset, (left + offset, y));
+                    outcomes.push((start + offset, L::next(site)));
                 }
             }
         }
-    }
-
-    /// A bit for each of 64 cells that might change other than by a birth.
-    #[inline(always)]
-    fn restless<S: Simd>(&self, simd: S, start: usize) -> u64 {
-        let around = &self.cells[start - self.stride - 1..][..2 * self.stride + 66];
-        let (mut is_fed, mut is_served, mut is_blocked, mut is_dead_end) = (0, 0, 0, u64::MAX);
-        let here = u8x64::from_slice(simd, &around[self.stride + 1..][..64]);
-        for arrow in Arrow::ALL {
-            let [behind, ahead] = [
-                (1 - arrow.dy()) as usize * self.stride,
-                (1 + arrow.dy()) as usize * self.stride + 2,
-            ];
-            let behind = u8x64::from_slice(simd, &around[behind..][..64]);
-            let is_closed = have(simd, u8x64::from_slice(simd, &around[ahead..][..64]), CLOSED);
-            is_fed |= have(simd, behind, arrow as u8);
-            is_served |= have(simd, behind, arrow as u8) & have(simd, behind, ITEM);
-            is_blocked |= have(simd, here, arrow as u8) & is_closed;
-            is_dead_end &= is_closed;
-        }
-        let east = u8x64::from_slice(simd, &around[self.stride + 2..][..64]);
-        let meets_item = have(simd, here, ITEM)
-            | is_served
-            | east.simd_eq(u8x64::splat(simd, Cell::RETURNING.0)).to_bitmask();
-        let (is_channel, is_closed) = (have(simd, here, ARROWS), have(simd, here, CLOSED));
-        let grows_or_withers = !is_closed & (is_channel ^ is_fed);
-        let is_barrier = here.simd_eq(u8x64::splat(simd, Cell::BARRIER.0)).to_bitmask();
-        !is_barrier & (meets_item | grows_or_withers | is_blocked | (is_closed ^ is_dead_end))
     }
 
     fn fill_margins(&mut self) {
@@ -199,20 +176,17 @@ impl Grid {
         let (field, width) = (self.field(), self.size.0);
         let mut cuts = vec![0; width];
         for position @ (x, _) in items {
-            let site = Site::new(&field, self.index(position), position);
-            match site.cell().is_channel() {
-                true if site.sends_item() => cuts[x] += 1,
-                false if !self.laws.is_frozen && site.sends_item() => {
-                    cuts[(x + width - 1) % width] -= 1
-                }
-                _ => {}
+            match L::eastward(Site::new(&field, self.index(position), position)) {
+                0 => {}
+                1 => cuts[x] += 1,
+                _ => cuts[(x + width - 1) % width] -= 1,
             }
         }
         cuts
     }
 }
 
-impl Process for Grid {
+impl<L: Laws> Process for Grid<L> {
     fn step(&mut self) -> u64 {
         let mut outcomes = std::mem::take(&mut self.outcomes);
         dispatch!(self.level, simd => self.consult_rule(simd, &mut outcomes));
@@ -228,16 +202,10 @@ impl Process for Grid {
                 let bits =
                     strip.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell != 0));
                 cells.push_with_states(Word { y: y as i64, x: left, bits }, |bit| {
-                    Cell(strip[bit]).state()
+                    L::state(strip[bit])
                 });
             }
         }
         cells
     }
-}
-
-/// A bit for each cell that has one of these bits.
-#[inline(always)]
-fn have<S: Simd>(simd: S, cells: u8x64<S>, bits: u8) -> u64 {
-    (cells & bits).simd_ne(u8x64::splat(simd, 0)).to_bitmask()
 }

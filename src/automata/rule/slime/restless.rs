@@ -1,0 +1,33 @@
+//! Which cells may change without being picked for a spore.
+
+use fearless_simd::Simd;
+
+use super::cell::{ANGLE, Cell, ITEM, TIP};
+use crate::automata::rule::traffic::Strip;
+
+const LANE: Cell = Cell::channel(0);
+
+#[inline(always)]
+pub fn restless<S: Simd>(here: Strip<S>) -> u64 {
+    let (east, west) = (here.moved(1, 0), here.moved(-1, 0));
+    let (north, south) = (here.moved(0, -1), here.moved(0, 1));
+    let is_quiet_lane = here.are(LANE.0) & west.are(LANE.0) & is_lane(east);
+    let meets_item =
+        west.have(ITEM) | may_leave_lane(east) | may_leave_lane(north) | may_leave_lane(south);
+    let meets_tip = east.have(TIP) | north.have(TIP) | west.have(TIP) | south.have(TIP);
+    let meets_spore =
+        south.are(Cell::SPORE.0) | south.have(ANGLE) & here.moved(0, 2).are(Cell::SPORE.0);
+    let is_still = here.are(Cell::BACKGROUND.0) | is_quiet_lane;
+    (!is_still | meets_item | meets_tip | meets_spore) & !here.are(Cell::BARRIER.0)
+}
+
+#[inline(always)]
+fn is_lane<S: Simd>(cells: Strip<S>) -> u64 {
+    cells.are(LANE.0) | cells.are(LANE.loaded(true).0)
+}
+
+/// The items other than those that have a free lane ahead.
+#[inline(always)]
+fn may_leave_lane<S: Simd>(cells: Strip<S>) -> u64 {
+    cells.have(ITEM) & !(cells.are(LANE.loaded(true).0) & cells.moved(1, 0).are(LANE.0))
+}

@@ -1,0 +1,24 @@
+//! Which cells may change other than by a birth.
+
+use fearless_simd::Simd;
+
+use super::cell::{ARROWS, Arrow, CLOSED, Cell, ITEM};
+use crate::automata::rule::traffic::Strip;
+
+#[inline(always)]
+pub fn restless<S: Simd>(here: Strip<S>) -> u64 {
+    let (mut is_fed, mut is_served, mut is_blocked, mut is_dead_end) = (0, 0, 0, u64::MAX);
+    for arrow in Arrow::ALL {
+        let behind = here.moved(-1, -arrow.dy());
+        let is_closed = here.moved(1, arrow.dy()).have(CLOSED);
+        is_fed |= behind.have(arrow as u8);
+        is_served |= behind.have(arrow as u8) & behind.have(ITEM);
+        is_blocked |= here.have(arrow as u8) & is_closed;
+        is_dead_end &= is_closed;
+    }
+    let meets_item = here.have(ITEM) | is_served | here.moved(1, 0).are(Cell::RETURNING.0);
+    let (is_channel, is_closed) = (here.have(ARROWS), here.have(CLOSED));
+    let grows_or_withers = !is_closed & (is_channel ^ is_fed);
+    let may_change = meets_item | grows_or_withers | is_blocked | (is_closed ^ is_dead_end);
+    may_change & !here.are(Cell::BARRIER.0)
+}
