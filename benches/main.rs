@@ -10,6 +10,7 @@ mod scaling;
 mod startup;
 mod strategy;
 mod sudoku;
+mod terrain;
 mod transport;
 
 use std::io::{Write, stdout};
@@ -21,7 +22,7 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 16] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 17] = [
     ("startup", &[], startup::run),
     ("soups", &["type bgolly"], automata::soups),
     ("frames", &["type bgolly"], automata::frames),
@@ -37,7 +38,8 @@ const BENCHMARKS: [(&str, &[&str], Benchmark); 16] = [
     ("plot", &["type gnuplot", "type pdftotext"], birds::plot),
     ("scaling", &[], scaling::run),
     ("transport", &[], transport::speed),
-    ("adaptivity", &[], transport::experiment),
+    ("organisation", &[], transport::organisation),
+    ("adaptivity", &[], transport::adaptivity),
 ];
 
 fn main() -> Result<()> {
