@@ -11,20 +11,21 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use fearless_simd::Level;
 
-use crate::automata::draw::timeline::Timeline;
+use crate::automata::draw::columns::{self, CLOCK, Columns};
+use crate::automata::draw::plot;
 use crate::automata::engine::{Choice, Engine, Settings};
 use crate::automata::format::rle_writer::RleWriter;
 use crate::automata::format::{FrameReader, Rules, macrocell_writer};
 use crate::automata::world::Contents;
 use crate::automata::{Frame, Glyphs, Library, Rect, Rule, Topology};
-use crate::ballistics::plot::Layout;
+use crate::ballistics::stored::Layout;
 use crate::ballistics::table::records;
-use crate::ballistics::{Bird, Planet, Platform, built_in_planets, choice};
+use crate::ballistics::{Air, Bird, Launch, Planet, built_in_planets, choice};
 use crate::cli;
 use crate::figure::Medium;
-use crate::strategy::edits::approve::Criteria;
+use crate::strategy::edits::approve::{Criteria, Detail};
 use crate::strategy::edits::{Edits, Step};
-use crate::strategy::{Stream, Summary};
+use crate::strategy::{Sink, Stream, Style, Summary};
 use crate::sudoku::format::{Hints, Reader};
 use crate::sudoku::game::{self, Command, Game};
 use crate::sudoku::solve::Solver;
@@ -122,8 +123,11 @@ fn rule_file(bytes: &[u8]) -> Option<()> {
 }
 
 fn stats(bytes: &[u8]) -> Option<()> {
-    let timeline = Timeline::read(&mut input(bytes)?, &["population".to_owned()]).ok()??;
-    timeline.chart(None).render(Medium::Svg, &Silent).ok().map(drop)
+    let choice = columns::Choice { x: CLOCK.into(), y: vec!["population".into()], by: None };
+    let columns = Columns::read(&mut input(bytes)?, &choice, None).ok()??;
+    let chart =
+        plot::chart(vec![(String::new(), columns)], plot::Design::default(), &Silent).ok()?;
+    chart.render(Medium::Svg, &Silent).ok().map(drop)
 }
 
 /// Puzzles, and after any `@` a script of moves.
@@ -151,10 +155,10 @@ fn tables(bytes: &[u8]) -> Option<()> {
     let birds = records::<Bird>(input(bytes)?).collect::<Result<Vec<_>, _>>();
     let earth = &built_in_planets()[2];
     for bird in birds.iter().flatten() {
-        let flight = Platform { height: 10.0, has_drag: false }.launch(bird, earth).summary();
+        let flight = Launch::new(bird, earth, Air::Ignored).summary();
         assert!([flight.flight_time, flight.range, flight.apex].iter().all(|it| it.is_finite()));
     }
-    assert!(planets.iter().flatten().all(|planet| planet.surface_gravity().is_normal()));
+    assert!(planets.iter().flatten().all(|planet| planet.gravity.is_normal()));
     (planets.is_ok() || birds.is_ok()).then_some(())
 }
 
@@ -162,14 +166,22 @@ fn flights(bytes: &[u8]) -> Option<()> {
     let mut input = input(bytes)?;
     let mut choices = ["planet", "bird"].map(|noun| choice::Choice::new(noun, [].into_iter()));
     let flights = Layout::detect(&mut input).ok()??.read(&mut input, &mut choices).ok()?;
-    flights.chart(None).ok()?.render(Medium::Svg, &Silent).ok().map(drop)
+    flights.chart(Default::default()).ok()?.render(Medium::Svg, &Silent).ok().map(drop)
 }
 
 /// The general reader on large blocks, and the fast path on small ones.
 fn games(bytes: &[u8]) -> Option<()> {
-    let criteria = Criteria { genres: vec!["Puzzle".to_owned()], years: 2010..=2016 };
+    let criteria =
+        Criteria { genres: vec!["Puzzle".to_owned()], takes_any_genre: false, years: 2010..=2016 };
     let steps = Step::ALL.into();
-    let edits = &Edits { steps, delimiter: b';', threshold: 2.5, criteria, guards_formulas: false };
+    let edits = &Edits {
+        steps,
+        delimiter: b';',
+        threshold: 2.5,
+        criteria,
+        detail: Detail::Column,
+        guards_formulas: false,
+    };
     let [general, fast] =
         [(None, 1 << 12), (Some(Level::new()), 200)].map(|(level, block_size)| {
             let file = tempfile::tempfile().expect("there is a temporary folder");
@@ -177,18 +189,10 @@ fn games(bytes: &[u8]) -> Option<()> {
             let output = &Output::create(&path).expect("the file is ours");
             let rejects = &Output::create("/dev/null".as_ref()).expect("there is such a device");
             let (rejects, threads) = (Some(rejects), Threads(1.try_into().ok()));
-            let stream = Stream {
-                edits,
-                output,
-                rejects,
-                writes_header: true,
-                threads,
-                level,
-                block_size,
-                monitor: &Silent,
-            };
+            let stream =
+                Stream { edits, output, rejects, threads, level, block_size, monitor: &Silent };
             let mut summary = Summary::default();
-            stream.run(input(bytes)?, &mut summary).ok()?;
+            stream.run(input(bytes)?, &mut Sink::new(output, Style::PLAIN), &mut summary).ok()?;
             output.finish().expect("the file is ours");
             Some((std::fs::read(&path).expect("the file is ours"), summary.tally))
         });

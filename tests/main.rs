@@ -1,5 +1,6 @@
 //! Tests of the five binaries, as a user runs them.
 
+mod completions;
 mod contract;
 mod golden;
 mod golly;
@@ -7,9 +8,11 @@ mod layers;
 #[cfg(target_os = "linux")]
 mod limits;
 mod make;
+mod menu;
 mod pictures;
 mod play;
 mod pty;
 mod shell;
+mod tables;
 mod terminal;
 mod timeliness;

@@ -32,7 +32,7 @@ fn two_runs_give_the_same_bytes() {
     shell_with_birds().output(
         "set -e; ca-run random --rule StarWars --size 40 | ca-run -n 5 >frames
          for job in {'birds plot birds','ca-run plot frames','ca-run render frames'}' --to '{pdf,svg,png} \
-                    'ca-run render frames --to gif'; do
+                    {'birds plot --planet Mars birds','ca-run render frames'}' --to gif'; do
              $job >first; test -s first; PIPELAB_SIMD=baseline $job | cmp - first
          done",
     );
@@ -94,6 +94,31 @@ fn a_gif_shows_every_frame_through_one_viewport() {
         assert_eq!(screen, expected);
     }
     assert!(decoder.read_next_frame().unwrap().is_none());
+}
+
+#[test]
+fn flights_in_a_gif_keep_one_true_clock() {
+    let shell = Shell::new(".");
+    // Thrown straight up, they land after 2 and after 4 seconds.
+    shell.output(
+        "birds plot --speed '10,20 m/s' --angle 90 --gravity 10 --height 0 --landing -o up.gif",
+    );
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let decoder = options.read_info(File::open(shell.folder.join("up.gif")).unwrap()).unwrap();
+    let frames: Vec<_> = decoder.into_iter().map(Result::unwrap).collect();
+    let hundredths: u16 = frames[..frames.len() - 1].iter().map(|frame| frame.delay).sum();
+    assert_eq!(hundredths, 400);
+    // A frame holds what has changed, so its top is the higher bird, which turns at half time.
+    let highest = (1..frames.len()).min_by_key(|&at| frames[at].top).unwrap();
+    assert!((37..=43).contains(&highest), "{highest}");
+}
+
+#[test]
+fn a_pdf_is_old_enough_for_pdflatex() {
+    let script =
+        "birds plot birds -o a.pdf; life random | ca-run render -o b.pdf; head -qc 8 ?.pdf";
+    assert_eq!(shell_with_birds().output(script), "%PDF-1.4%PDF-1.4");
 }
 
 #[test]

@@ -21,7 +21,8 @@ pub fn tell(news: &str) {
 }
 
 /// Programs that a test may use, and a machine need not have. `.ci/run` tests without them too.
-pub const OPTIONAL: [&str; 5] = ["bgolly", "make", "parallel", "pdflatex", "pdftotext"];
+pub const OPTIONAL: [&str; 8] =
+    ["bgolly", "cmark-gfm", "fish", "make", "parallel", "pdflatex", "pdftotext", "zsh"];
 
 /// Whether all of `programs` are installed. If not, this says that `what` is skipped.
 pub fn can_run(what: &str, programs: &[&str]) -> bool {

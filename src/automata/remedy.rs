@@ -30,5 +30,7 @@ pub enum Remedy {
     /// Choose frames that have the same rule.
     ChooseFrames,
     FewerFrames,
+    ChooseColumns,
+    GroupRows,
     FitPicture,
 }

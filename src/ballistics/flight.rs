@@ -19,27 +19,38 @@ pub struct Bird {
     pub mass: f64,
     pub diameter: f64,
     pub drag_coefficient: f64,
+    /// Of its platform.
+    pub height: f64,
+}
+
+impl Bird {
+    /// Unless something else is said, a bird is a smooth ball of 1 kg and 20 cm.
+    pub const USUAL: Self = Self {
+        name: BString::new(Vec::new()),
+        speed: 0.0,
+        angle: 0.0,
+        mass: 1.0,
+        diameter: 0.2,
+        drag_coefficient: 0.47,
+        height: 10.0,
+    };
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Planet {
     pub name: BString,
-    pub mass: f64,
-    pub radius: f64,
+    pub gravity: f64,
     pub air_density: f64,
 }
 
-impl Planet {
-    pub fn surface_gravity(&self) -> f64 {
-        GRAVITATIONAL_CONSTANT * self.mass / (self.radius * self.radius)
-    }
+pub fn surface_gravity(mass: f64, radius: f64) -> f64 {
+    GRAVITATIONAL_CONSTANT * mass / (radius * radius)
 }
 
-/// What is the same for every bird and planet.
-#[derive(Clone, Copy)]
-pub struct Platform {
-    pub height: f64,
-    pub has_drag: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Air {
+    Ignored,
+    Resists,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,16 +63,6 @@ pub struct Launch {
     pub drag: f64,
 }
 
-impl Platform {
-    pub fn launch(self, bird: &Bird, planet: &Planet) -> Launch {
-        let cross_section = FRAC_PI_4 * bird.diameter * bird.diameter;
-        let drag = 0.5 * planet.air_density * bird.drag_coefficient * cross_section / bird.mass;
-        let Bird { speed, angle, .. } = *bird;
-        let drag = if self.has_drag { drag } else { 0.0 };
-        Launch { height: self.height, speed, angle, gravity: planet.surface_gravity(), drag }
-    }
-}
-
 pub struct Flight {
     start: Motion,
     gravity: f64,
@@ -70,6 +71,16 @@ pub struct Flight {
 }
 
 impl Launch {
+    pub fn new(bird: &Bird, planet: &Planet, air: Air) -> Self {
+        let Bird { height, speed, angle, mass, diameter, drag_coefficient, .. } = *bird;
+        let cross_section = FRAC_PI_4 * diameter * diameter;
+        let drag = match air {
+            Air::Ignored => 0.0,
+            Air::Resists => 0.5 * planet.air_density * drag_coefficient * cross_section / mass,
+        };
+        Self { height, speed, angle, gravity: planet.gravity, drag }
+    }
+
     pub fn flight(self) -> Flight {
         // The system's sine may differ in the last bit from one platform to the next.
         let (mut sine, mut cosine) = libm::sincos(self.angle);
@@ -112,6 +123,14 @@ impl Flight {
             forward,
             upward: upward - self.gravity * time,
         }
+    }
+
+    /// Kinetic and potential, for each kilogram. Without air it is that of the start, which keeps
+    /// rounding from changing its last digit.
+    pub fn energy(&self, motion: Motion) -> f64 {
+        let Motion { y, forward, upward, .. } =
+            if self.course.is_some() { motion } else { self.start };
+        0.5 * (forward * forward + upward * upward) + self.gravity * y
     }
 
     /// When the bird is highest.

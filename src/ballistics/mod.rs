@@ -7,11 +7,13 @@ mod motion;
 mod planets;
 pub mod plot;
 mod search;
-mod summary;
+pub mod stored;
+pub mod summary;
+pub mod sweep;
 pub mod table;
 pub mod trajectory;
 
-pub use flight::{Bird, Launch, Planet, Platform};
+pub use flight::{Air, Bird, Launch, Planet};
 pub use planets::{BIRDS_EXAMPLE, built_in_planets, dutch_name, planets_example};
 
 /// What a user could do about a fault. The command line knows which flag does it.

@@ -1,6 +1,9 @@
 //! The tables that are built in.
 
+use bstr::BString;
+
 use super::Planet;
+use super::flight::surface_gravity;
 
 /// Name, Dutch name, mass in kg, mean radius in km and air in kg/m³ (at 1 bar for the giants),
 /// after NASA's planetary fact sheets.
@@ -17,6 +20,12 @@ const PLANETS: [(&str, &str, f64, f64, f64); 10] = [
     ("Pluto", "Pluto", 1.303e22, 1188.0, 0.0),
 ];
 
+impl Planet {
+    /// What is given a gravity and nothing else has the air of the Earth.
+    pub const NAMELESS: Self =
+        Self { name: BString::new(Vec::new()), gravity: 0.0, air_density: PLANETS[2].4 };
+}
+
 /// Invented launches.
 pub const BIRDS_EXAMPLE: &str = "\
 # name\tspeed (km/h)\tangle (degrees)
@@ -30,8 +39,7 @@ Lark\t63\t80
 pub fn built_in_planets() -> Vec<Planet> {
     let planet = |&(name, _, mass, kilometres, air_density): &(&str, _, _, f64, _)| Planet {
         name: name.into(),
-        mass,
-        radius: kilometres * 1000.0,
+        gravity: surface_gravity(mass, kilometres * 1000.0),
         air_density,
     };
     PLANETS.iter().map(planet).collect()

@@ -1,18 +1,13 @@
-//! Gathers sampled flights, from TSV or as they are computed, and makes a chart of them.
+//! Gathers sampled flights, as they are read or computed, and makes a chart of them.
 
 use std::collections::HashMap;
 
-use bstr::ByteSlice;
-
-use super::choice::Choice;
 use super::table::LONGEST_NAME;
-use super::trajectory::{COLUMNS, Sampling, unescape};
-use super::{Bird, Planet, Remedy, dutch_name};
-use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Span};
+use super::trajectory::{Sample, Sampling};
+use super::{Air, Bird, Planet, Remedy};
+use crate::figure::chart::{Arrangement, Curve, Guide, MOST_PANELS, Panel, Series, Span};
 use crate::figure::{Chart, legible};
-use crate::text::fields::{MOST_TITLE_LINES, Separator, is_filler, names_a_total};
-use crate::text::numerals::number;
-use crate::text::{Fault, Input, excerpt, fault, plural};
+use crate::text::{Fault, fault, plural};
 
 const MOST_POINTS: usize = 10_000_000;
 const MOST_FLIGHTS: usize = 200_000;
@@ -41,12 +36,15 @@ impl Names {
     }
 }
 
+#[derive(Default)]
 struct Track {
     planet: usize,
     bird: usize,
-    launch_height: Option<f64>,
+    /// Whether it is only there to show what the air does to another.
+    is_in_vacuum: bool,
     /// Up to the first that is below the ground.
     points: Vec<(f64, f64)>,
+    times: Vec<f64>,
 }
 
 #[derive(Default)]
@@ -57,7 +55,18 @@ pub struct Flights {
     point_count: usize,
 }
 
+#[derive(Default)]
+pub struct Design {
+    pub title: Option<String>,
+    pub has_one_scale: bool,
+    pub targets: Vec<(f64, f64)>,
+}
+
 impl Flights {
+    pub fn is_empty(&self) -> bool {
+        self.tracks.is_empty()
+    }
+
     pub fn fly(
         &mut self,
         sampling: Sampling,
@@ -66,8 +75,8 @@ impl Flights {
     ) -> Result<(), Fault> {
         for planet in planets {
             self.begin(&planet.name, &bird.name)?;
-            for point in sampling.points(bird, planet, 0..sampling.samples) {
-                if !self.add(point)? {
+            for Sample { time, motion, .. } in sampling.take(bird, planet, 0..sampling.samples) {
+                if !self.add([time, motion.x, motion.y])? {
                     break;
                 }
             }
@@ -75,7 +84,20 @@ impl Flights {
         Ok(())
     }
 
-    fn begin(&mut self, planet: &[u8], bird: &[u8]) -> Result<(), Fault> {
+    /// Adds the flights that a bird would have without air, to be compared with its others.
+    pub fn fly_in_vacuum(
+        &mut self,
+        sampling: Sampling,
+        bird: &Bird,
+        planets: &[Planet],
+    ) -> Result<(), Fault> {
+        let first = self.tracks.len();
+        self.fly(Sampling { air: Air::Ignored, ..sampling }, bird, planets)?;
+        self.tracks[first..].iter_mut().for_each(|track| track.is_in_vacuum = true);
+        Ok(())
+    }
+
+    pub fn begin(&mut self, planet: &[u8], bird: &[u8]) -> Result<(), Fault> {
         if self.tracks.len() == MOST_FLIGHTS {
             return Err(fault!("a plot is limited to {MOST_FLIGHTS} flights"));
         }
@@ -83,12 +105,12 @@ impl Flights {
             return Err(fault!("a name is longer than {LONGEST_NAME} bytes"));
         }
         let (planet, bird) = (self.planets.number(planet), self.birds.number(bird));
-        self.tracks.push(Track { planet, bird, launch_height: None, points: Vec::new() });
+        self.tracks.push(Track { planet, bird, ..Track::default() });
         Ok(())
     }
 
     /// Adds a sample to the flight that was begun last. False if that has landed, and needs no more.
-    fn add(&mut self, [time, x, y]: [f64; 3]) -> Result<bool, Fault> {
+    pub fn add(&mut self, [time, x, y]: [f64; 3]) -> Result<bool, Fault> {
         let Some(track) = self.tracks.last_mut() else { return Ok(false) };
         if track.points.last().is_some_and(|last| last.1 < 0.0) && y < 0.0 {
             return Ok(false);
@@ -97,58 +119,93 @@ impl Flights {
             return Err(fault!("a plot is limited to {MOST_POINTS} samples above the ground"));
         }
         self.point_count += 1;
-        track.launch_height = track.launch_height.or((time == 0.0).then_some(y));
+        track.times.push(time);
         track.points.push((x, y));
         Ok(true)
     }
 
-    /// Several birds on several planets get a panel for each planet.
-    pub fn chart(self, title: Option<String>) -> Result<Chart, Fault> {
-        let Self { planets, birds, tracks, .. } = self;
-        let title = title.unwrap_or_else(|| match tracks.len() {
-            0 => "No flights".to_owned(),
-            count => {
-                let noun = if count == 1 { "Flight" } else { "Flights" };
-                format!("{noun} of {} on {}", birds.describe("bird"), planets.describe("planet"))
+    fn title(&self) -> String {
+        let (birds, planets) = (self.birds.describe("bird"), self.planets.describe("planet"));
+        let noun = if self.tracks.len() == 1 { "Flight" } else { "Flights" };
+        let place = if planets.starts_with("g = ") { "with" } else { "on" };
+        let launch = if birds.ends_with('°') { "at" } else { "of" };
+        match self.tracks.last() {
+            None => "No flights".to_owned(),
+            Some(track) => {
+                let air = if track.is_in_vacuum { ", with and without drag" } else { "" };
+                format!("{noun} {launch} {birds} {place} {planets}{air}")
             }
-        });
+        }
+    }
+
+    /// What the axes of every panel show, so that panels can be compared.
+    fn spans(&self, targets: &[(f64, f64)]) -> [Span; 2] {
+        let points = || {
+            self.tracks
+                .iter()
+                .flat_map(Track::in_air)
+                .chain(targets.iter().copied())
+                .chain([(0.0, 0.0)])
+        };
+        let x = Span::of("distance (m)", points().map(|point| point.0));
+        let y = Span::of("height (m)", points().map(|point| point.1 * 1.03));
+        // A bird that drops straight down is shown in the middle, not on the axis.
+        let x = if x.low == x.high { Span { low: -1.0, high: 1.0, ..x } } else { x };
+        [x, y].map(|span| Span { is_whole: false, ..span })
+    }
+
+    /// Several birds on several planets get a panel for each planet.
+    pub fn chart(self, Design { title, has_one_scale, targets }: Design) -> Result<Chart, Fault> {
+        let (title, [x, y]) = (title.unwrap_or_else(|| self.title()), self.spans(&targets));
+        let Self { planets, birds, tracks, .. } = self;
         let is_by_planet = birds.shown.len() == 1 && planets.shown.len() > 1;
         let has_panels = birds.shown.len() > 1 && planets.shown.len() > 1;
+        let has_vacuum = tracks.iter().any(|track| track.is_in_vacuum);
         let titles = if has_panels { planets.shown.clone() } else { vec![String::new()] };
         if titles.len() > MOST_PANELS {
             return Err(fault!("a plot has panels for at most {MOST_PANELS} planets")
                 .with(Remedy::FewerPlanets));
         }
-        let mut groups: Vec<Vec<Track>> = titles.iter().map(|_| Vec::new()).collect();
-        tracks
-            .into_iter()
-            .for_each(|track| groups[if has_panels { track.planet } else { 0 }].push(track));
-        let panel = |(title, tracks): (String, Vec<Track>)| {
-            let in_air = || tracks.iter().flat_map(Track::in_air).chain([(0.0, 0.0)]);
-            let x =
-                Span { is_whole: false, ..Span::of("distance (m)", in_air().map(|point| point.0)) };
-            let y = Span {
-                is_whole: false,
-                ..Span::of("height (m)", in_air().map(|point| point.1 * 1.03))
-            };
-            let mut guides: Vec<_> =
-                tracks.iter().filter_map(|track| track.launch_height.map(Guide::AtY)).collect();
-            guides.dedup();
-            let curve = |track: Track| Curve {
-                series: if is_by_planet { track.planet } else { track.bird },
-                points: track.points,
-            };
-            // A bird that drops straight down is shown in the middle, not on the axis.
-            let x = if x.low == x.high { Span { low: -1.0, high: 1.0, ..x } } else { x };
-            Panel { title, x, y, guides, curves: tracks.into_iter().map(curve).collect() }
+        let guides = Vec::from_iter(targets.into_iter().map(Guide::Target));
+        let panel = |title| Panel {
+            title,
+            x: x.clone(),
+            y: y.clone(),
+            guides: guides.clone(),
+            curves: Vec::new(),
         };
-        let panels = titles.into_iter().zip(groups).map(panel).collect();
-        let series = if is_by_planet { planets.shown } else { birds.shown };
-        Ok(Chart { title, series, panels, arrangement: Arrangement::Grid, has_markers: true })
+        let mut panels: Vec<Panel> = titles.into_iter().map(panel).collect();
+        for track in tracks {
+            let Panel { guides, curves, .. } =
+                &mut panels[if has_panels { track.planet } else { 0 }];
+            guides.extend(
+                track.launch_height().map(Guide::AtY).filter(|it| guides.last() != Some(it)),
+            );
+            let name = if is_by_planet { track.planet } else { track.bird };
+            let series = if has_vacuum { 2 * name + usize::from(track.is_in_vacuum) } else { name };
+            curves.push(Curve { series, points: track.points, times: track.times });
+        }
+        let names = if is_by_planet { planets.shown } else { birds.shown };
+        let series = match has_vacuum {
+            true => Series::pairs(names, |name| format!("{name} in a vacuum")),
+            false => Series::all(names),
+        };
+        Ok(Chart {
+            title,
+            series,
+            panels,
+            arrangement: Arrangement::Grid,
+            has_markers: true,
+            has_one_scale,
+        })
     }
 }
 
 impl Track {
+    fn launch_height(&self) -> Option<f64> {
+        Some(self.points.first()?.1).filter(|_| self.times[0] == 0.0)
+    }
+
     /// The samples above the ground, and the points where the lines between samples meet it.
     fn in_air(&self) -> impl Iterator<Item = (f64, f64)> {
         let landings =
@@ -157,112 +214,5 @@ impl Track {
                 (x0 + (x1 - x0) * (y0 / (y0 - y1)), 0.0)
             });
         self.points.iter().copied().filter(|point| point.1 >= 0.0).chain(landings)
-    }
-}
-
-/// The layout of trajectory TSV, which may have been through a spreadsheet.
-#[derive(Clone, Copy)]
-pub struct Layout {
-    separator: Separator,
-    /// Where each of the [`COLUMNS`] is.
-    positions: [usize; 5],
-    /// The line of the header, below any titles.
-    start: u64,
-}
-
-impl Layout {
-    /// None if the input is not trajectories.
-    pub fn detect(input: &mut Input) -> Result<Option<Self>, Fault> {
-        input.look_ahead(Self::of_first_lines)
-    }
-
-    fn of_first_lines(input: &mut Input) -> Result<Option<Self>, Fault> {
-        let mut is_first = true;
-        while let Some(line) = input.next_line()?.filter(|line| line.number <= MOST_TITLE_LINES + 1)
-        {
-            if let Some(layout) = Self::of_header(line.text) {
-                return Ok(Some(Self { start: line.number, ..layout }));
-            }
-            if !is_filler(line.text) && std::mem::take(&mut is_first) {
-                // A table of birds has a speed in the second column, and never a mass of 0.
-                let separator = Separator::Mark(b'\t');
-                let numbers: Vec<_> =
-                    separator.split(line.text).iter().map(|it| number(it)).collect();
-                if let [_, None, Some(_), Some(_), Some(_)]
-                | [_, _, Some(0.0), Some(0.0), Some(_)] = numbers[..]
-                {
-                    return Ok(Some(Self { separator, positions: [0, 1, 2, 3, 4], start: 0 }));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    fn of_header(text: &[u8]) -> Option<Self> {
-        Separator::all_in(text).find_map(|separator| {
-            let titles = separator.split(text.trim_start_with(|c| c == '#' || c == ' '));
-            let [a, b, c, d, e] = COLUMNS.map(|column| {
-                titles.iter().position(|it| it.eq_ignore_ascii_case(column.as_bytes()))
-            });
-            Some(Self { separator, positions: [a?, b?, c?, d?, e?], start: 0 })
-        })
-    }
-
-    /// Reads the flights of the chosen planets and birds.
-    pub fn read(mut self, input: &mut Input, choices: &mut [Choice; 2]) -> Result<Flights, Fault> {
-        let (mut flights, mut verdicts) = (Flights::default(), [HashMap::new(), HashMap::new()]);
-        let (mut names, mut last_time, mut is_chosen) =
-            ([Vec::new(), Vec::new()], f64::INFINITY, false);
-        let monitor = input.monitor();
-        while let Some(line) = input.next_line()? {
-            if line.number <= self.start {
-                continue;
-            }
-            let fields = self.separator.split(line.text);
-            let [planet, bird, numbers @ ..] =
-                self.positions.map(|at| fields.get(at).map_or(&[][..], |it| it));
-            if names != [planet, bird]
-                && !flights.tracks.is_empty()
-                && number(numbers[0]) != Some(0.0)
-                && (names_a_total(planet) || names_a_total(bird))
-            {
-                let note = line.fault("this is taken for a row of totals, and left out");
-                input.note(note);
-                continue;
-            }
-            let [Some(time), Some(x), Some(y)] =
-                numbers.map(|field| number(field).filter(|it| it.abs() < 1e150))
-            else {
-                match Self::of_header(line.text) {
-                    Some(layout) => self = layout,
-                    None if is_filler(line.text) => {}
-                    None => {
-                        return Err(line.fault(format!(
-                            "expected numbers for t, x and y, in {}",
-                            excerpt(line.text)
-                        )));
-                    }
-                }
-                continue;
-            };
-            monitor.advance(1);
-            if time < std::mem::replace(&mut last_time, time) || names != [planet, bird] {
-                names = [planet.to_vec(), bird.to_vec()];
-                let [planet, bird] = [unescape(planet), unescape(bird)];
-                let mut wanted = |at: usize, name: &[u8]| {
-                    *verdicts[at].entry(name.to_vec()).or_insert_with(|| {
-                        choices[at].includes(&[name, if at == 0 { dutch_name(name) } else { name }])
-                    })
-                };
-                is_chosen = wanted(0, &planet) & wanted(1, &bird);
-                if is_chosen {
-                    flights.begin(&planet, &bird).map_err(|cause| line.fault(cause))?;
-                }
-            }
-            if is_chosen {
-                flights.add([time, x, y]).map_err(|cause| line.fault(cause))?;
-            }
-        }
-        Ok(flights)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
-use super::flight::Launch;
+use super::flight::{Bird, Launch, Planet};
 use super::search::{boundary, summit};
 
 pub struct Summary {
@@ -13,6 +13,38 @@ pub struct Summary {
     pub impact_speed: f64,
     /// The angle at which the same speed would carry furthest.
     pub best_angle: f64,
+}
+
+/// What a flight was given, which a row may repeat beside what came of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    Speed,
+    Angle,
+    Height,
+    Mass,
+    Diameter,
+    AirDensity,
+}
+
+impl Setting {
+    pub const ALL: [Self; 6] =
+        [Self::Speed, Self::Angle, Self::Height, Self::Mass, Self::Diameter, Self::AirDensity];
+
+    pub fn title(self) -> &'static str {
+        ["speed", "angle", "height", "mass", "diameter", "air_density"][self as usize]
+    }
+
+    /// In SI, but an angle in degrees.
+    pub fn of(self, bird: &Bird, planet: &Planet) -> f64 {
+        match self {
+            Self::Speed => bird.speed,
+            Self::Angle => bird.angle.to_degrees(),
+            Self::Height => bird.height,
+            Self::Mass => bird.mass,
+            Self::Diameter => bird.diameter,
+            Self::AirDensity => planet.air_density,
+        }
+    }
 }
 
 impl Launch {

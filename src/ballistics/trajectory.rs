@@ -4,37 +4,78 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{Bird, Planet, Platform};
+use super::motion::Motion;
+use super::{Air, Bird, Launch, Planet};
 use crate::text::Buffer;
 use crate::text::number::{Digits, Fixed};
+use crate::text::table::tsv;
 
 pub const COLUMNS: [&str; 5] = ["planet", "bird", "t", "x", "y"];
 
+/// A column that may follow those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extra {
+    Forward,
+    Upward,
+    Speed,
+    Energy,
+}
+
+impl Extra {
+    pub const ALL: [Self; 4] = [Self::Forward, Self::Upward, Self::Speed, Self::Energy];
+
+    pub fn title(self) -> &'static str {
+        ["vx", "vy", "speed", "energy"][self as usize]
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Sampling {
-    pub platform: Platform,
+    pub air: Air,
     /// The last time. None is the moment of impact.
     pub duration: Option<f64>,
     /// At least two: the first is at the launch.
     pub samples: u64,
 }
 
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub time: f64,
+    pub motion: Motion,
+    /// In joules.
+    pub energy: f64,
+}
+
+impl Sample {
+    fn extra(self, extra: Extra) -> f64 {
+        match extra {
+            Extra::Forward => self.motion.forward,
+            Extra::Upward => self.motion.upward,
+            Extra::Speed => self.motion.speed(),
+            Extra::Energy => self.energy,
+        }
+    }
+}
+
 impl Sampling {
-    /// The time, x and y of the samples with these numbers.
+    /// The samples with these numbers.
     #[inline(always)]
-    pub fn points(
+    pub fn take(
         self,
         bird: &Bird,
         planet: &Planet,
         numbers: Range<u64>,
-    ) -> impl Iterator<Item = [f64; 3]> + use<> {
-        let mut flight = self.platform.launch(bird, planet).flight();
+    ) -> impl Iterator<Item = Sample> + use<> {
+        let (mut flight, mass) = (Launch::new(bird, planet, self.air).flight(), bird.mass);
         let (duration, last) =
             (self.duration.unwrap_or_else(|| flight.landing_time()), self.samples - 1);
         numbers.map(move |number| {
             let time = duration * number as i64 as f64 / last as i64 as f64;
-            let motion = flight.at(time);
-            [time, motion.x, if self.duration.is_none() && number == last { 0.0 } else { motion.y }]
+            let mut motion = flight.at(time);
+            if self.duration.is_none() && number == last {
+                motion.y = 0.0;
+            }
+            Sample { time, motion, energy: mass * flight.energy(motion) }
         })
     }
 }
@@ -59,12 +100,13 @@ pub struct Job<'a> {
     pub format: Fixed,
     pub level: Level,
     pub planets: &'a [Planet],
+    pub extras: &'a [Extra],
 }
 
 impl Writer {
     /// Writes the rows numbered `rows`, of all that `bird` has on the planets.
     pub fn write(&mut self, job: Job, bird: &Bird, rows: Range<u64>) {
-        let Sampling { platform, duration, samples } = job.sampling;
+        let Sampling { air, duration, samples } = job.sampling;
         let mut stems_for = None;
         for index in rows.start / samples..rows.end.div_ceil(samples) {
             let (planet, first_row) = (&job.planets[index as usize], index * samples);
@@ -72,9 +114,13 @@ impl Writer {
             let is_same = stems_for.replace(numbers.clone()) == Some(numbers.clone());
             self.names.length = 0;
             push_names(&mut self.names, planet, bird);
-            if is_same && duration.is_some() && !platform.has_drag {
+            if !job.extras.is_empty() {
+                job.sampling.take(bird, planet, numbers).for_each(|it| self.write_sample(job, it));
+                continue;
+            }
+            if is_same && duration.is_some() && air == Air::Ignored {
                 let [times, _, heights] = &mut self.values;
-                let flight = platform.launch(bird, planet).flight();
+                let flight = Launch::new(bird, planet, air).flight();
                 heights
                     .iter_mut()
                     .zip(times)
@@ -82,7 +128,9 @@ impl Writer {
             } else {
                 self.values.iter_mut().for_each(Vec::clear);
                 let [times, distances, heights] = &mut self.values;
-                for [time, x, y] in job.sampling.points(bird, planet, numbers) {
+                for Sample { time, motion: Motion { x, y, .. }, .. } in
+                    job.sampling.take(bird, planet, numbers)
+                {
                     times.push(time);
                     distances.push(x);
                     heights.push(y);
@@ -92,6 +140,15 @@ impl Writer {
             self.round(job, 2);
             self.write_rows(job.format);
         }
+    }
+
+    fn write_sample(&mut self, job: Job, sample: Sample) {
+        self.buffer.push(self.names.text());
+        let extras = job.extras.iter().map(|&extra| sample.extra(extra));
+        for value in [sample.time, sample.motion.x, sample.motion.y].into_iter().chain(extras) {
+            job.format.push(&mut self.buffer, value, b'\t');
+        }
+        self.buffer.end_row();
     }
 
     fn round(&mut self, Job { format, level, .. }: Job, column: usize) {
@@ -132,35 +189,8 @@ impl Writer {
 
 /// Writes the first two columns of a row.
 pub fn push_names(buffer: &mut Buffer, planet: &Planet, bird: &Bird) {
-    push_name(buffer, &planet.name, b'\t');
-    push_name(buffer, &bird.name, b'\t');
-}
-
-/// Writes a name so that it stays one field, and `end` after it.
-pub fn push_name(buffer: &mut Buffer, name: &[u8], end: u8) {
-    for byte in name {
-        match byte {
-            b'\t' => buffer.push(br"\t"),
-            b'\\' => buffer.push(br"\\"),
-            _ => buffer.push(&[*byte]),
-        }
-    }
-    buffer.push(&[end]);
-}
-
-/// The name that [`push_name`] wrote as `field`.
-pub fn unescape(mut field: &[u8]) -> Vec<u8> {
-    let mut name = Vec::new();
-    while let [first, rest @ ..] = field {
-        let (byte, rest) = match (first, rest) {
-            (b'\\', [b't', rest @ ..]) => (b'\t', rest),
-            (b'\\', [b'\\', rest @ ..]) => (b'\\', rest),
-            _ => (*first, rest),
-        };
-        name.push(byte);
-        field = rest;
-    }
-    name
+    tsv::push(buffer, &planet.name, b'\t');
+    tsv::push(buffer, &bird.name, b'\t');
 }
 
 #[cfg(test)]
@@ -179,21 +209,35 @@ mod tests {
             duration in proptest::option::of(0.0..1e4), samples in 2..9u64, decimals in 0..20usize,
             (first, count) in (0..10u64, 0..11u64),
         ) {
-            let bird = Bird { name: name.into(), speed, angle, mass: 1.0, diameter: 0.2, drag_coefficient: 0.47 };
+            let bird = Bird { name: name.into(), speed, angle, ..Bird::USUAL };
             let (planets, format) = (built_in_planets(), Fixed::new(decimals));
-            let sampling = Sampling { platform: Platform { height: 10.0, has_drag }, duration, samples };
+            let sampling = Sampling { air: if has_drag { Air::Resists } else { Air::Ignored }, duration, samples };
             let rows = first..first + count * samples / 2;
             let (mut writer, mut expected) = (Writer::default(), Buffer::default());
             for level in crate::simd::levels() {
-                writer.write(Job { sampling, format, level, planets: &planets }, &bird, rows.clone());
+                writer.write(Job { sampling, format, level, planets: &planets, extras: &[] }, &bird, rows.clone());
             }
             for row in rows {
                 let planet = &planets[(row / samples) as usize];
                 push_names(&mut expected, planet, &bird);
-                let point = sampling.points(&bird, planet, row % samples..samples).next().unwrap();
-                point.into_iter().zip(*b"\t\t\n").for_each(|(value, end)| format.push(&mut expected, value, end));
+                let Sample { time, motion, .. } = sampling.take(&bird, planet, row % samples..samples).next().unwrap();
+                [time, motion.x, motion.y].into_iter().zip(*b"\t\t\n").for_each(|(value, end)| format.push(&mut expected, value, end));
             }
             prop_assert_eq!(writer.buffer.text(), expected.text().repeat(crate::simd::CAPS.len()));
+        }
+
+        #[test]
+        fn energy_is_that_of_the_motion_and_only_air_takes_it(speed in 1.0..90.0, angle in -1.5..1.5, mass in 0.1..9.0) {
+            let (bird, earth) = (Bird { speed, angle, mass, ..Bird::USUAL }, &built_in_planets()[2]);
+            for air in [Air::Ignored, Air::Resists] {
+                let samples = Vec::from_iter(Sampling { air, duration: None, samples: 9 }.take(&bird, earth, 0..9));
+                for Sample { motion, energy, .. } in &samples {
+                    let expected = mass * (motion.speed().powi(2) / 2.0 + earth.gravity * motion.y);
+                    prop_assert!((energy / expected - 1.0).abs() < 1e-9);
+                }
+                let change = if air == Air::Ignored { f64::eq } else { f64::gt };
+                prop_assert!(samples.windows(2).all(|pair| change(&pair[0].energy, &pair[1].energy)));
+            }
         }
     }
 }

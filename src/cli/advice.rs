@@ -39,6 +39,8 @@ fn for_automata(remedy: &automata::Remedy) -> String {
         ViewLast => "use --view last in the pipeline",
         ChooseFrames => "choose frames of one rule with --last or --at",
         FewerFrames => "take fewer with --every",
+        ChooseColumns => "--x and --y name the columns",
+        GroupRows => "--by COLUMN makes a line for each value of a column",
         FitPicture => "leave out --scale, and it is made to fit",
     };
     advice.to_owned()

@@ -8,7 +8,7 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use clap_complete::Shell;
 
-use super::Tool;
+use super::{Tool, completions};
 use crate::text::excerpt;
 
 pub enum Request<T> {
@@ -73,9 +73,7 @@ pub fn parse<T: Tool>(mut words: Vec<OsString>) -> Result<Request<T>> {
     };
     if let Some(shell) = matches.get_one::<String>("completions") {
         let shell: Shell = shell.parse().map_err(|cause: String| anyhow!(cause))?;
-        let mut script = Vec::new();
-        clap_complete::generate(shell, &mut command, T::NAME, &mut script);
-        return Ok(Request::Print(script));
+        return Ok(Request::Print(completions::script(shell, &mut command).into_bytes()));
     }
     let flags = given_flags(&command, &matches);
     Ok(Request::Run { tool: T::from_arg_matches(&matches)?, flags })

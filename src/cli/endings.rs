@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Context, Tool, console};
+use crate::text::table::Format;
 
 pub const STILL_PICTURES: &[&str] = &["pdf", "svg", "png"];
 pub const PATTERNS: &[&str] = &["rle", "mc", "lif", "cells"];
@@ -21,10 +22,19 @@ pub fn promise_of(path: &Path) -> Option<String> {
 
 pub fn check<T: Tool>(tool: &T, context: &Context) {
     let Some(path) = &context.output_path else { return };
-    let Some(ending) = promise_of(path).filter(|ending| !tool.writes(ending)) else { return };
+    let writes =
+        |ending: &str| tool.table().map_or(tool.writes(ending), |it| it.ending() == ending);
+    let Some(ending) = promise_of(path).filter(|ending| !writes(ending)) else { return };
+    let table = Format::ALL.into_iter().find(|format| format.ending() == ending);
     let advice = match T::command_for(&ending) {
-        Some(_) if context.has_flag("to") => "--to names another format".to_owned(),
+        _ if let Some(format) = tool.table().and(table) => {
+            format!("--to {} writes one", format.name())
+        }
+        Some(_) if context.has_flag("to") && tool.table().is_none() => {
+            "--to names another format".to_owned()
+        }
         Some(command) => format!("'{command}' writes one"),
+        None if table.is_some() => "a command that prints a table does with --to".to_owned(),
         None if ending == "gz" => "pipe the output through gzip".to_owned(),
         None => format!("{} writes none", T::NAME),
     };

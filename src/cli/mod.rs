@@ -6,6 +6,7 @@ mod arguments;
 pub mod automata;
 pub mod birds;
 pub mod ca_run;
+mod completions;
 mod console;
 mod context;
 mod crash;
@@ -17,6 +18,7 @@ mod picture;
 mod source;
 pub mod strategy;
 pub mod sudoku;
+mod table;
 mod values;
 mod watcher;
 
@@ -30,6 +32,7 @@ pub use self::allocator::Allocator;
 use self::arguments::Request;
 pub use self::arguments::parse;
 use self::context::Context;
+use crate::text::table::Format;
 use crate::text::{Fault, FaultKind, Output};
 
 /// One of the five filters.
@@ -41,7 +44,10 @@ pub trait Tool: Parser {
     fn common(&self) -> &Common;
     fn run(self, context: &Context) -> Result<Answer>;
 
-    /// Whether this run writes what a file name with `ending` promises.
+    /// The format of the table that this run prints, if it prints one.
+    fn table(&self) -> Option<Format>;
+
+    /// Whether any other run writes what a file name with `ending` promises.
     fn writes(&self, ending: &str) -> bool;
 
     /// The command that makes a file with `ending`, if there is one.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
+use clap::{Arg, Args, ValueEnum};
 
 use super::Context;
 use super::console::Console;
@@ -72,14 +72,30 @@ fn screen(context: &Context) -> Screen {
 
 #[derive(Args)]
 pub struct ChartArgs {
-    /// Draw pdf, svg, png or text [default: by -o; text on a terminal]
+    /// Draw pdf, svg, png, gif or text [default: by -o; text on a terminal]
     #[arg(long, value_name = "FORMAT", ignore_case = true, hide_possible_values = true)]
-    #[arg(value_parser = PossibleValuesParser::new(STILL_FORMATS).try_map(|name| Format::from_str(&name, true)))]
     pub to: Option<Format>,
 
     /// The title of the chart
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     title: Option<OsString>,
+}
+
+/// `--to` for a chart that has no time.
+pub fn without_gif(to: Arg) -> Arg {
+    let formats =
+        PossibleValuesParser::new(STILL_FORMATS).try_map(|name| Format::from_str(&name, true));
+    to.help("Draw pdf, svg, png or text [default: by -o; text on a terminal]").value_parser(formats)
+}
+
+pub fn label(text: &Option<OsString>) -> Result<Option<String>> {
+    const LONGEST: usize = 1000;
+    let text = text.as_ref().map(|text| legible(text.as_encoded_bytes()));
+    ensure!(
+        text.as_ref().is_none_or(|it| it.len() <= LONGEST),
+        "a title or a label is limited to {LONGEST} bytes"
+    );
+    Ok(text)
 }
 
 impl ChartArgs {
@@ -89,15 +105,9 @@ impl ChartArgs {
         context: &Context,
         chart: impl FnOnce(Option<String>) -> Result<Chart>,
     ) -> Result<()> {
-        const LONGEST_TITLE: usize = 1000;
-        let format = Format::resolve(self.to, context, &STILL_FORMATS.join("|"))?;
-        let medium =
-            format.medium(context).context("a chart cannot be a GIF; use pdf, svg, png or text")?;
-        let title = self.title.as_ref().map(|title| legible(title.as_encoded_bytes()));
-        ensure!(
-            title.as_ref().is_none_or(|it| it.len() <= LONGEST_TITLE),
-            "a title is limited to {LONGEST_TITLE} bytes"
-        );
-        Ok(context.output.write(chart(title)?.render(medium, &Console)?)?)
+        let medium = Format::resolve(self.to, context, &STILL_FORMATS.join("|"))?.medium(context);
+        let chart = chart(label(&self.title)?)?;
+        let picture = medium.map_or_else(|| chart.film(&Console), |it| chart.render(it, &Console));
+        Ok(context.output.write(picture?)?)
     }
 }

@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 
-use super::{Answer, Common, Context, Tool, console, values};
-use crate::strategy::edits::approve::Criteria;
+use super::{Answer, Common, Context, Tool, console, table, values};
+use crate::strategy::edits::approve::{CONDITIONS, Criteria, Detail};
 use crate::strategy::edits::{Edits, Step};
-use crate::strategy::{BLOCK_SIZE, Stream, Summary, Tally};
+use crate::strategy::{BLOCK_SIZE, Grade, Sink, Stream, Style, Summary, Tally};
+use crate::text::table::Format;
 use crate::text::{InFile, Output, excerpt, plural};
 
 /// Apply five edits to a CSV table of mobile strategy games
@@ -43,9 +44,22 @@ pub struct Strategy {
     #[arg(long, value_name = "LIST", default_value = "Puzzle,Games")]
     genres: Vec<String>,
 
-    /// The release years to approve
+    /// Let one of those genres be enough
+    #[arg(long)]
+    any_genre: bool,
+
+    /// The years to approve; either end may be open
     #[arg(long, value_name = "A-B", default_value = "2010-2016", value_parser = years)]
     years: RangeInclusive<u16>,
+
+    /// Add Why: which of rating, genres and year a game fails
+    #[arg(long)]
+    why: bool,
+
+    /// Print tsv, csv, markdown, latex or json instead
+    #[arg(long, value_name = "FORMAT", value_parser = table::formats())]
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    to: Option<Format>,
 
     /// The delimiter to write, or 'tab'
     #[arg(long, value_name = "C", default_value = ";", value_parser = delimiter)]
@@ -55,7 +69,7 @@ pub struct Strategy {
     #[arg(long, value_name = "FILE")]
     rejects: Option<PathBuf>,
 
-    /// Count the rows on standard error
+    /// Count what each edit did, on standard error
     #[arg(long)]
     stats: bool,
 
@@ -63,8 +77,12 @@ pub struct Strategy {
     #[arg(long)]
     spreadsheet: bool,
 
-    /// Leave out the header
+    /// Start with the mark that Excel needs to show accents
     #[arg(long)]
+    bom: bool,
+
+    /// Leave out the header
+    #[arg(long, hide_short_help = true)]
     no_header: bool,
 
     #[command(flatten)]
@@ -79,6 +97,10 @@ impl Tool for Strategy {
         &self.common
     }
 
+    fn table(&self) -> Option<Format> {
+        self.to
+    }
+
     fn writes(&self, ending: &str) -> bool {
         // Without edit 1 the delimiter is that of the input, which may well be a tab.
         let may_have_tabs = self.delimiter == b'\t' || !self.steps().contains(&Step::Delimit);
@@ -86,7 +108,13 @@ impl Tool for Strategy {
     }
 
     fn command_for(ending: &str) -> Option<&'static str> {
-        (ending == "tsv").then_some("strategy --delimiter tab")
+        Some(match ending {
+            "tsv" => "strategy --to tsv",
+            "md" => "strategy --to markdown",
+            "tex" => "strategy --to latex",
+            "json" => "strategy --to json",
+            _ => return None,
+        })
     }
 
     fn run(self, context: &Context) -> Result<Answer> {
@@ -102,7 +130,13 @@ impl Tool for Strategy {
             threshold: self.threshold,
             criteria: Criteria {
                 genres: genres.map(str::to_owned).collect(),
+                takes_any_genre: self.any_genre,
                 years: self.years.clone(),
+            },
+            detail: match (self.why, self.stats) {
+                (true, _) => Detail::Column,
+                (false, true) => Detail::Counts,
+                (false, false) => Detail::Verdict,
             },
             guards_formulas: self.spreadsheet,
         };
@@ -113,23 +147,31 @@ impl Tool for Strategy {
             edits: &edits,
             output: &context.output,
             rejects: rejects.as_ref(),
-            writes_header: !self.no_header,
             threads: context.threads,
             level: Some(context.level),
             block_size: BLOCK_SIZE,
             monitor: &console::Console,
         };
-        let mut summary = Summary::default();
+        let style = Style {
+            format: self.to,
+            has_header: !self.no_header,
+            has_mark: self.bom && self.suits_spreadsheets(),
+        };
+        let (mut sink, mut summary) = (Sink::new(&context.output, style), Summary::default());
         console::begin_task("rows", None);
         for input in context.open_each(&self.files) {
             let input = input?;
             let name = input.name().to_owned();
-            stream.run(input, &mut summary).in_file(&name)?;
+            stream.run(input, &mut sink, &mut summary).in_file(&name)?;
         }
-        context.output.flush()?;
+        let belies_mark = sink.belies_mark;
+        sink.finish().and_then(|()| context.output.flush())?;
+        if belies_mark {
+            console::note("--bom promises UTF-8, but the input is not; convert it with iconv");
+        }
         rejects.as_ref().map(Output::finish).transpose()?;
         self.report(&summary);
-        note_idle_flags(&edits, &summary, context);
+        self.note_idle_flags(&edits, &summary, context);
         Ok(Answer::Yes)
     }
 }
@@ -139,54 +181,93 @@ impl Strategy {
         self.steps.iter().flatten().copied().collect()
     }
 
+    fn suits_spreadsheets(&self) -> bool {
+        matches!(self.to, None | Some(Format::Tsv | Format::Csv))
+    }
+
     fn report(&self, summary: &Summary) {
-        let tally @ Tally { kept, dropped, rejected, repaired, approved, formulas, .. } =
-            summary.tally;
+        let Tally { rejected, formulas, .. } = summary.tally;
         summary.notes.iter().for_each(console::note);
         if let Some((path, first)) = self.rejects.as_ref().zip(summary.first_bad.as_ref()) {
             let (rows, path) = (plural(rejected, "bad row"), path.display());
             console::note(format_args!("{rows} set aside in {path}; the first is {first}"));
         }
-        if formulas > 0 {
+        if formulas > 0 && self.suits_spreadsheets() {
             let cells = plural(formulas, "cell");
             console::note(format_args!(
                 "{cells} with '=' in front would run in a spreadsheet; --spreadsheet prevents that"
             ));
         }
         if self.stats {
+            let tally @ Tally { kept, dropped, repaired, verdicts, .. } = summary.tally;
+            let approved = if self.steps().contains(&Step::Approve) { verdicts[0] } else { 0 };
             let read = tally.read();
             console::report(format_args!(
                 "read={read} kept={kept} dropped={dropped} repaired={repaired} rejected={rejected} approved={approved}"
             ));
+            console::report(self.counts(tally).trim_start());
         }
     }
-}
 
-fn note_idle_flags(edits: &Edits, summary: &Summary, context: &Context) {
-    let lacks = |step| !edits.steps.contains(&step);
-    let Tally { worded, genres_met, kept, dropped, .. } = summary.tally;
-    // Without edit 1, the flag still serves to read a table that has an unusual delimiter.
-    if lacks(Step::Delimit) && !summary.delimiters.contains(&edits.delimiter) {
-        context.note_idle("delimiter", "without the edit 'delimit'");
+    /// What each edit that ran did to the rows.
+    fn counts(&self, tally: Tally) -> String {
+        let mut line = String::new();
+        for step in self.steps() {
+            line += &match step {
+                Step::Delimit => format!(" delimited={}", tally.delimited),
+                Step::Free => format!(" unpriced={}", tally.unpriced),
+                Step::Rate => {
+                    let [unrated, negative, neutral, positive] =
+                        Grade::ALL.map(|it| tally.grades[it as usize]);
+                    format!(
+                        " positive={positive} neutral={neutral} negative={negative} unrated={unrated}"
+                    )
+                }
+                Step::Columns => format!(" rearranged={}", tally.rearranged),
+                Step::Approve => (0..)
+                    .zip(CONDITIONS)
+                    .map(|(at, it)| format!(" failed_{it}={}", tally.failed(at)))
+                    .collect(),
+            };
+        }
+        line
     }
-    if lacks(Step::Rate) && lacks(Step::Approve) {
-        context.note_idle("threshold", "without the edit 'rate' or 'approve'");
-    } else if worded > 0 {
-        let ratings = plural(worded, "rating");
-        context.note_idle(
-            "threshold",
-            format_args!("on {ratings} in words; give it where stars are rated"),
-        );
-    }
-    if lacks(Step::Approve) {
-        context.note_idle("genres", "without the edit 'approve'");
-        context.note_idle("years", "without the edit 'approve'");
-    } else if context.has_flag("genres") && kept + dropped > 0 {
-        for (_, genre) in edits.criteria.genres_of(edits.criteria.genre_bits() & !genres_met) {
-            console::note(format_args!(
-                "no game has the genre {}, so none is approved",
-                excerpt(genre)
-            ));
+
+    fn note_idle_flags(&self, edits: &Edits, summary: &Summary, context: &Context) {
+        let lacks = |step| !edits.steps.contains(&step);
+        let Tally { worded, genres_met, kept, dropped, .. } = summary.tally;
+        // The flag also serves to read a table that has an unusual delimiter.
+        if !summary.delimiters.contains(&edits.delimiter) {
+            if self.to.is_some() {
+                context.note_idle("delimiter", "with --to");
+            } else if lacks(Step::Delimit) {
+                context.note_idle("delimiter", "without the edit 'delimit'");
+            }
+        }
+        if !self.suits_spreadsheets() {
+            context.note_idle("bom", "on a format that is not for spreadsheets");
+        }
+        if self.to == Some(Format::Json) {
+            context.note_idle("no-header", "on JSON, which has none");
+        }
+        if lacks(Step::Rate) && lacks(Step::Approve) {
+            context.note_idle("threshold", "without the edit 'rate' or 'approve'");
+        } else if worded > 0 {
+            let ratings = plural(worded, "rating");
+            context.note_idle(
+                "threshold",
+                format_args!("on {ratings} in words; give it where stars are rated"),
+            );
+        }
+        if lacks(Step::Approve) {
+            for flag in ["genres", "any-genre", "years", "why"] {
+                context.note_idle(flag, "without the edit 'approve'");
+            }
+        } else if context.has_flag("genres") && kept + dropped > 0 {
+            let outcome = if self.any_genre { "" } else { ", so none is approved" };
+            for (_, genre) in edits.criteria.genres_of(edits.criteria.genre_bits() & !genres_met) {
+                console::note(format_args!("no game has the genre {}{outcome}", excerpt(genre)));
+            }
         }
     }
 }
@@ -220,14 +301,17 @@ fn threshold(text: &str) -> Result<f64, String> {
 
 fn years(text: &str) -> Result<RangeInclusive<u16>, String> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let year = |text: &str| {
-        text.trim().parse().ok().filter(|year| *year == 0 || (1000..=9999).contains(year))
+    let year = |end: &str, open: u16| match end.trim() {
+        "" if text.contains(|c: char| c.is_ascii_digit()) => Some(open),
+        end => end.parse().ok().filter(|year| *year == 0 || (1000..=9999).contains(year)),
     };
-    let range = year(first)
-        .zip(year(last))
+    let range = year(first, 0)
+        .zip(year(last, 9999))
         .map(|(first, last)| first..=last)
         .filter(|range| !range.is_empty());
-    range.ok_or_else(|| "expected a year of four digits, or a range such as 2010-2016".to_owned())
+    range.ok_or_else(|| {
+        "expected a year of four digits, or a range such as 2010-2016 or 2010-".to_owned()
+    })
 }
 
 fn delimiter(text: &str) -> Result<u8, String> {

@@ -8,7 +8,7 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::metrics::GlyphMetrics;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
-use crate::text::{Fault, excerpt, fault, printable};
+use crate::text::{Fault, as_text, excerpt, fault, printable};
 
 pub struct Font {
     pub face: FontRef<'static>,
@@ -50,14 +50,9 @@ pub fn wrap(mut text: &str, fits: impl Fn(&str) -> bool) -> Vec<&str> {
     lines
 }
 
-/// A name as it can be shown. What is not UTF-8 is taken for Windows-1252, and control characters
-/// are escaped.
+/// A name as it can be shown, with its control characters escaped.
 pub fn legible(name: &[u8]) -> String {
-    let text = match std::str::from_utf8(name) {
-        Ok(text) => text.into(),
-        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(name).0,
-    };
-    printable(&text)
+    printable(&as_text(name))
 }
 
 /// A note, if the font lacks a character of `texts`.

@@ -44,7 +44,7 @@ impl Chart {
             Medium::Png => png::write,
             Medium::Text(screen) => return Ok(self.text(screen).into_bytes()),
         };
-        let drawing = self.drawing();
+        let drawing = self.page().drawing;
         if medium != Medium::Svg {
             font::note_on_missing_glyphs(drawing.texts())
                 .into_iter()

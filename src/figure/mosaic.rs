@@ -138,9 +138,16 @@ impl Animation {
         let (width, height) = (side(first.width)?, side(first.height)?);
         let mut encoder = gif::Encoder::new(Vec::new(), width, height, &first.palette.concat())?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
+        let mut animation =
+            Self { encoder, first_palette: first.palette.clone(), previous: None, delay: 0 };
+        animation.set_delay(milliseconds);
+        Ok(animation)
+    }
+
+    /// How long each frame stays, from the next one on.
+    pub fn set_delay(&mut self, milliseconds: u64) {
         // Browsers slow down anything that is quicker than two hundredths.
-        let delay = ((milliseconds + 5) / 10).clamp(2, u16::MAX.into()) as u16;
-        Ok(Self { encoder, first_palette: first.palette.clone(), previous: None, delay })
+        self.delay = ((milliseconds + 5) / 10).clamp(2, u16::MAX.into()) as u16;
     }
 
     /// Adds a frame, of which only the part that has changed is stored. Returns the next bytes.

@@ -1,12 +1,13 @@
 //! Writes a drawing as a PDF of one page, with the glyphs that it uses embedded as text.
 
-use krilla::Document;
 use krilla::color::rgb;
+use krilla::configure::{ConfigurationBuilder, PdfVersion};
 use krilla::geom::{PathBuilder, Point, Transform};
 use krilla::page::PageSettings;
 use krilla::paint::{Fill, LineCap, LineJoin, Stroke, StrokeDash};
 use krilla::surface::Surface;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
+use krilla::{Document, SerializeSettings};
 
 use super::drawing::{Area, Drawing, Item, Path, Pen, Step, Text, trace};
 use super::{Color, font};
@@ -15,7 +16,7 @@ use crate::text::{Fault, fault};
 pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
     let font = Font::new(dejavu::sans::regular().into(), 0).ok_or("the font cannot be read")?;
     let size = PageSettings::from_wh(drawing.width as f32, drawing.height as f32);
-    let mut document = Document::new();
+    let mut document = Document::new_with(settings()?);
     let mut page = document.start_page_with(size.ok_or("the picture is empty")?);
     let mut surface = page.surface();
     let sheet = Path::polygon(&Area::at((0.0, 0.0), drawing.width, drawing.height).corners());
@@ -36,6 +37,14 @@ pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
     surface.finish();
     page.finish();
     document.finish().map_err(|error| fault!("the PDF cannot be made: {error:?}"))
+}
+
+/// pdflatex warns of a figure whose version is above its own, which is 1.5 or lower.
+fn settings() -> Result<SerializeSettings, Fault> {
+    let configuration = ConfigurationBuilder::new().with_version(PdfVersion::Pdf14).finish();
+    let configuration =
+        configuration.map_err(|error| fault!("the PDF cannot be made: {error:?}"))?;
+    Ok(SerializeSettings { configuration, ..SerializeSettings::default() })
 }
 
 fn fill([red, green, blue]: Color) -> Fill {

@@ -16,14 +16,19 @@ use crate::text::Fault;
 const PIXELS_PER_POINT: f32 = 3.0;
 const POINTS_PER_METRE: f32 = 72.0 / 0.0254;
 
-pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
+pub fn canvas(drawing: &Drawing, pixels_per_point: f32) -> Result<Pixmap, Fault> {
     let [width, height] =
-        [drawing.width, drawing.height].map(|side| (side as f32 * PIXELS_PER_POINT).ceil() as u32);
+        [drawing.width, drawing.height].map(|side| (side as f32 * pixels_per_point).ceil() as u32);
     let mut canvas = Pixmap::new(width, height).ok_or("the picture is empty")?;
     let [red, green, blue] = drawing.background;
     canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, u8::MAX));
-    let scale = Transform::from_scale(PIXELS_PER_POINT, PIXELS_PER_POINT);
-    for item in &drawing.items {
+    paint_items(&mut canvas, &drawing.items, pixels_per_point);
+    Ok(canvas)
+}
+
+pub fn paint_items(canvas: &mut Pixmap, items: &[Item], pixels_per_point: f32) {
+    let scale = Transform::from_scale(pixels_per_point, pixels_per_point);
+    for item in items {
         match item {
             Item::Fill(path, color) => {
                 if let Some(path) = trace!(path, PathBuilder::new()) {
@@ -42,13 +47,17 @@ pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
                     canvas.stroke_path(&path, &paint(pen.color), &stroke, scale, None);
                 }
             }
-            Item::Text(text) => draw_text(&mut canvas, text, scale),
+            Item::Text(text) => draw_text(canvas, text, scale),
         }
     }
+}
+
+pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
+    let canvas = canvas(drawing, PIXELS_PER_POINT)?;
     let pixels: Vec<u8> =
         canvas.data().as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
     let density = (PIXELS_PER_POINT * POINTS_PER_METRE).round() as u32;
-    encode(width, height, &pixels, |encoder| {
+    encode(canvas.width(), canvas.height(), &pixels, |encoder| {
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_pixel_dims(Some(png::PixelDimensions {
             xppu: density,

@@ -14,6 +14,7 @@ mod header;
 mod rating;
 mod record;
 mod rows;
+mod sink;
 mod split;
 mod stream;
 #[cfg(test)]
@@ -21,7 +22,9 @@ mod tests;
 mod tokens;
 mod values;
 
+pub use rating::Grade;
 pub use rows::Tally;
+pub use sink::{Sink, Style};
 pub use stream::{BLOCK_SIZE, Stream, Summary};
 
 /// What a user could do about a fault. The command line knows which flag does it.

@@ -7,13 +7,14 @@ use memchr::memchr_iter;
 
 use super::date::{self, Date, YearPlace};
 use super::doubts::{Doubts, Remark};
-use super::edits::{Edits, Layout, Source, Step, approve, free};
+use super::edits::approve::{self, Failures};
+use super::edits::{Edits, Layout, Source, Step, columns, free};
 use super::header::{Header, Role};
 use super::rating::{Grade, Rating};
 use super::record::{Outcome, RecordReader, Rest};
 use super::split::Row;
 use super::tokens::find_break;
-use super::values;
+use super::values::{self, Price};
 use crate::text::{Buffer, excerpt};
 
 /// The first characters that make a spreadsheet take a cell for a formula.
@@ -25,7 +26,14 @@ pub struct Tally {
     pub dropped: u64,
     pub rejected: u64,
     pub repaired: u64,
-    pub approved: u64,
+    /// Of the rows that were dropped, those without a price.
+    pub unpriced: u64,
+    /// The rows that were kept, by their [`Grade`], and by the bits of their [`Failures`].
+    pub grades: [u64; 4],
+    pub verdicts: [u64; 8],
+    /// The rows that were kept and got another delimiter, and other columns.
+    pub delimited: u64,
+    pub rearranged: u64,
     /// Cells that were written with `=` in front.
     pub formulas: u64,
     /// Rows whose rating was a word already.
@@ -38,6 +46,28 @@ impl Tally {
     pub fn read(self) -> u64 {
         self.kept + self.dropped + self.rejected
     }
+
+    /// How many games have failed a condition, with or without others.
+    pub fn failed(self, condition: usize) -> u64 {
+        (0..)
+            .zip(self.verdicts)
+            .filter(|&(bits, _)| Failures(bits).has(condition))
+            .map(|it| it.1)
+            .sum()
+    }
+
+    #[inline(always)]
+    pub(super) fn drop_row(&mut self, price: Price) {
+        self.dropped += 1;
+        self.unpriced += u64::from(price == Price::Missing);
+    }
+
+    #[inline(always)]
+    pub(super) fn keep_row(&mut self, grade: Grade, failures: Failures) {
+        self.kept += 1;
+        self.grades[grade as usize] += 1;
+        self.verdicts[usize::from(failures.0 % 8)] += 1;
+    }
 }
 
 impl AddAssign for Tally {
@@ -46,7 +76,11 @@ impl AddAssign for Tally {
         self.dropped += other.dropped;
         self.rejected += other.rejected;
         self.repaired += other.repaired;
-        self.approved += other.approved;
+        self.unpriced += other.unpriced;
+        self.grades = std::array::from_fn(|at| self.grades[at] + other.grades[at]);
+        self.verdicts = std::array::from_fn(|at| self.verdicts[at] + other.verdicts[at]);
+        self.delimited += other.delimited;
+        self.rearranged += other.rearranged;
         self.formulas += other.formulas;
         self.worded += other.worded;
         self.genres_met |= other.genres_met;
@@ -103,6 +137,18 @@ impl<'a> Job<'a> {
             {
                 tally.genres_met |= u64::from(has_genre(wanted)) << bit;
             }
+        }
+    }
+
+    /// Adds what the edits do to all rows alike.
+    pub fn complete(&self, tally: Tally) -> Tally {
+        let count = |step, has_work: bool| {
+            tally.kept * u64::from(has_work && self.edits.steps.contains(&step))
+        };
+        Tally {
+            delimited: count(Step::Delimit, self.header.dialect.delimiter != self.layout.delimiter),
+            rearranged: count(Step::Columns, columns::has_work(&self.header)),
+            ..tally
         }
     }
 
@@ -179,22 +225,21 @@ impl<'a> Job<'a> {
         result.tally.repaired += u64::from(row.is_repaired);
         result.tally.worded += u64::from(matches!(row.rating, Rating::Graded(_)));
         if self.keeps_only_free && !free::keeps(row.price) {
-            result.tally.dropped += 1;
-            return;
+            return result.tally.drop_row(row.price);
         }
         let grade = Grade::of(row.rating, self.edits.threshold);
         let year = row.date.map(|date| date.year);
-        let is_approved =
-            self.approves_by.is_some() && self.edits.criteria.approve(grade, year, has_genre);
-        result.tally.kept += 1;
-        result.tally.approved += u64::from(is_approved);
+        let judge = |_| self.edits.criteria.judge(grade, year, has_genre, self.edits.detail);
+        let failures = self.approves_by.map(judge).unwrap_or_default();
+        result.tally.keep_row(grade, failures);
         for column in &self.layout.columns {
             match column.source {
                 Source::Field(position) => {
                     self.write_cell(&row.fields[position].value(record), result)
                 }
                 Source::Grade => self.write_cell(grade.word().as_bytes(), result),
-                Source::Approval => self.write_cell(approve::word(is_approved).as_bytes(), result),
+                Source::Approval => self.write_cell(failures.verdict().as_bytes(), result),
+                Source::Reasons => self.write_cell(failures.reasons().as_bytes(), result),
             }
         }
         result.buffer.end_row();

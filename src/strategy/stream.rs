@@ -16,6 +16,7 @@ use super::fast::{FastPath, Plan};
 use super::header::Header;
 use super::record::{RecordReader, Rest};
 use super::rows::{Edited, Job, Tally};
+use super::sink::Sink;
 use crate::text::batches::{self, Threads};
 use crate::text::{Block, Fault, Input, Monitor, Output};
 
@@ -24,10 +25,10 @@ pub const BLOCK_SIZE: usize = 256 << 10;
 
 pub struct Stream<'a> {
     pub edits: &'a Edits,
+    /// The one that the sink writes to.
     pub output: &'a Output,
     /// Where bad rows go. With none, the first ends the run.
     pub rejects: Option<&'a Output>,
-    pub writes_header: bool,
     pub threads: Threads,
     /// The instruction set of the fast path, or None to do without that path.
     pub level: Option<Level>,
@@ -68,9 +69,14 @@ struct Unfinished {
 }
 
 impl Stream<'_> {
-    pub fn run(&self, mut input: Input, summary: &mut Summary) -> Result<(), Fault> {
+    pub fn run(
+        &self,
+        mut input: Input,
+        sink: &mut Sink,
+        summary: &mut Summary,
+    ) -> Result<(), Fault> {
         let name = input.name().to_owned();
-        let job = self.begin(&mut input, summary)?;
+        let job = self.begin(&mut input, sink, summary)?;
         let plan = self.level.and_then(|level| Plan::new(&job, level));
         let take_all =
             |fast: &mut FastPath, reader: &mut RecordReader, text: &[u8], result: &mut Edited| {
@@ -99,7 +105,7 @@ impl Stream<'_> {
                 unfinished =
                     Unfinished { first_line: first_line + lines, text: text[*taken..].to_vec() };
             }
-            self.hand_in(&job, result, (&name, first_line), summary)
+            self.hand_in(&job, result, (&name, first_line), sink, summary)
         };
         batches::run(self.threads, self.output, fill, work, deliver)?;
 
@@ -111,14 +117,19 @@ impl Stream<'_> {
             Rest::Nothing,
             &mut result,
         );
-        self.hand_in(&job, &mut result, (&name, unfinished.first_line), summary)?;
+        self.hand_in(&job, &mut result, (&name, unfinished.first_line), sink, summary)?;
         let notes = std::mem::take(&mut summary.doubts).into_notes();
         summary.notes.extend(notes.map(|note| note.of_file(&name)));
         Ok(())
     }
 
     /// Reads a file's header and, for the first file, writes ours.
-    fn begin(&self, input: &mut Input, summary: &mut Summary) -> Result<Job<'_>, Fault> {
+    fn begin(
+        &self,
+        input: &mut Input,
+        sink: &mut Sink,
+        summary: &mut Summary,
+    ) -> Result<Job<'_>, Fault> {
         let mut header = Header::read(input, self.edits.delimiter)?;
         if input
             .peek_line()?
@@ -142,10 +153,10 @@ impl Stream<'_> {
         if summary.layout.is_none() {
             summary.layout = Some(job.layout.clone());
             self.set_aside(&job.header, b"", summary)?;
-            if self.writes_header {
-                let mut result = Edited::default();
-                job.write_header(&mut result);
-                self.output.write(result.buffer.text())?;
+            let mut result = Edited::default();
+            job.write_header(&mut result);
+            sink.begin(&job.header, &job.layout, result.buffer.text())?;
+            if sink.style.has_header {
                 summary.tally += result.tally;
             }
         }
@@ -157,10 +168,11 @@ impl Stream<'_> {
         job: &Job,
         result: &mut Edited,
         (name, first_line): (&str, u64),
+        sink: &mut Sink,
         summary: &mut Summary,
     ) -> Result<(), Fault> {
-        self.output.write(result.buffer.text())?;
-        summary.tally += result.tally;
+        sink.write(result.buffer.text())?;
+        summary.tally += job.complete(result.tally);
         summary.doubts.merge(std::mem::take(&mut result.doubts), first_line.saturating_sub(1));
         self.monitor.advance(result.tally.read());
         let Some((lines_before, cause)) = result.first_bad.take() else { return Ok(()) };

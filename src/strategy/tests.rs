@@ -8,10 +8,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::edits::approve::Criteria;
+use super::edits::approve::{Criteria, Detail};
 use super::edits::{Edits, Step};
 use super::fast::ROWS_TAKEN;
-use super::{BLOCK_SIZE, Stream, Summary, Tally};
+use super::{BLOCK_SIZE, Sink, Stream, Style, Summary, Tally};
 use crate::simd;
 use crate::testing::{input, seeded};
 use crate::text::Output;
@@ -33,9 +33,11 @@ struct Way {
     level: Option<Level>,
     threads: usize,
     block_size: usize,
+    detail: Detail,
 }
 
-const GENERAL: Way = Way { level: None, threads: 1, block_size: BLOCK_SIZE };
+const GENERAL: Way =
+    Way { level: None, threads: 1, block_size: BLOCK_SIZE, detail: Detail::Counts };
 
 #[derive(Debug, PartialEq)]
 struct Run {
@@ -47,26 +49,36 @@ struct Run {
 }
 
 fn run(table: &str, steps: &[Step], way: Way) -> Run {
-    let criteria = Criteria { genres: vec!["Puzzle".into(), "Games".into()], years: 2010..=2016 };
+    let criteria = Criteria {
+        genres: vec!["Puzzle".into(), "Games".into()],
+        takes_any_genre: false,
+        years: 2010..=2016,
+    };
     let steps = steps.iter().copied().collect();
-    let edits = Edits { steps, delimiter: b';', threshold: 2.5, criteria, guards_formulas: false };
+    let edits = Edits {
+        steps,
+        delimiter: b';',
+        threshold: 2.5,
+        criteria,
+        detail: way.detail,
+        guards_formulas: false,
+    };
     let folder = tempfile::tempdir().unwrap();
     let paths = ["output", "rejects"].map(|name| folder.path().join(name));
     let [output, rejects] = [0, 1].map(|index| Output::create(&paths[index]).unwrap());
-    let Way { level, threads, block_size } = way;
+    let Way { level, threads, block_size, .. } = way;
     let threads = Threads(NonZeroUsize::new(threads));
     let stream = Stream {
         edits: &edits,
         output: &output,
         rejects: Some(&rejects),
-        writes_header: true,
         threads,
         level,
         block_size,
         monitor: &crate::text::Silent,
     };
     let mut summary = Summary::default();
-    stream.run(input(table), &mut summary).unwrap();
+    stream.run(input(table), &mut Sink::new(&output, Style::PLAIN), &mut summary).unwrap();
     output.finish().and(rejects.finish()).unwrap();
     let [output, rejects] = paths.map(|path| std::fs::read_to_string(path).unwrap());
     Run {
@@ -217,13 +229,13 @@ proptest! {
     #[test]
     fn paths_threads_and_blocks_agree(table in dirty_tables(), block_size in 1..400usize, mask in 1..32usize) {
         let steps: Vec<_> = Step::ALL.into_iter().filter(|&step| mask >> step as usize & 1 != 0).collect();
-        for steps in [&steps[..], &Step::ALL] {
-            let expected = run(&table, steps, GENERAL);
+        for (steps, detail) in [(&steps[..], Detail::Verdict), (&Step::ALL, Detail::Column)] {
+            let expected = run(&table, steps, Way { detail, ..GENERAL });
             for level in simd::levels() {
-                prop_assert_eq!(&run(&table, steps, Way { level: Some(level), ..GENERAL }), &expected);
+                prop_assert_eq!(&run(&table, steps, Way { level: Some(level), detail, ..GENERAL }), &expected);
             }
             for (level, threads) in [(None, 1), (Some(Level::new()), 3)] {
-                prop_assert_eq!(&run(&table, steps, Way { level, threads, block_size }), &expected);
+                prop_assert_eq!(&run(&table, steps, Way { level, threads, block_size, detail }), &expected);
             }
         }
     }
@@ -255,7 +267,7 @@ proptest! {
         let mut writer = csv::Writer::from_writer(Vec::new());
         [TITLES].iter().chain(&games).for_each(|fields| writer.write_record(&fields[..7]).unwrap());
         let table = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-        let result = run(&table, &Step::ALL, Way { level: Some(Level::new()), threads: 2, block_size });
+        let result = run(&table, &Step::ALL, Way { level: Some(Level::new()), threads: 2, block_size, detail: Detail::Verdict });
         prop_assert_eq!(result.first_bad, None);
         prop_assert_eq!(result.output, FINAL_HEADER.to_owned() + &games.into_iter().filter_map(model).collect::<String>());
     }

@@ -79,7 +79,8 @@ impl Board {
     pub fn clash(&self) -> Option<Clash> {
         // Without a clash, each filled cell adds a digit to each of its houses.
         let taken: usize = self.taken().iter().map(|digits| digits.len()).sum();
-        if taken == self.filled().map(|(cell, _)| self.layout.houses_of(cell).len()).sum() {
+        if taken == self.filled().map(|(cell, _)| self.layout.houses_of(cell).len()).sum::<usize>()
+        {
             return None;
         }
         self.filled().find_map(|(cell, digit)| {

@@ -1,5 +1,6 @@
 //! Turns bytes into text with LF line ends.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -28,4 +29,10 @@ pub fn plain_text(mut bytes: Bytes) -> io::Result<Option<Bytes>> {
     text.by_ref().take(HEAD as u64).read_until(b'\n', &mut head)?;
     let is_text = !head.contains(&0) && !text.buffer().contains(&0);
     Ok(is_text.then(|| Box::new(Cursor::new(head).chain(text)) as Bytes))
+}
+
+/// A name, for a format that must be Unicode. What is not UTF-8 is taken for Windows-1252.
+pub fn as_text(name: &[u8]) -> Cow<'_, str> {
+    let legacy = |_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(name).0;
+    str::from_utf8(name).map_or_else(legacy, Cow::from)
 }

@@ -7,6 +7,8 @@ use std::io::{Cursor, SeekFrom};
 
 use bstr::ByteSlice;
 
+use super::table::{markdown, tsv};
+
 /// The most lines that may stand above a header.
 pub const MOST_TITLE_LINES: u64 = 20;
 
@@ -43,11 +45,16 @@ impl Separator {
         }
     }
 
+    /// The text that a field stands for. Only TSV has escapes.
+    pub fn text_of(self, field: &[u8]) -> Cow<'_, [u8]> {
+        if self == Self::Mark(b'\t') { tsv::unescape(field) } else { field.into() }
+    }
+
     /// The fields, without quotes or the spaces around them.
     pub fn split(self, text: &[u8]) -> Vec<Cow<'_, [u8]>> {
         let mark = match self {
             Self::Mark(mark) => mark,
-            Self::Bars => return between_bars(text),
+            Self::Bars => return markdown::cells(text),
             Self::Gap | Self::Space => b' ',
         };
         let mut fields = Vec::with_capacity(8);
@@ -85,14 +92,6 @@ fn unquoted(text: &[u8], mark: u8) -> Option<Vec<Cow<'static, [u8]>>> {
         reader.read_byte_record(&mut record).ok()?;
         Some(record.iter().map(|field| field.to_vec().into()).collect())
     })
-}
-
-/// The cells of a Markdown row, without the marks for bold type and formulas.
-fn between_bars(text: &[u8]) -> Vec<Cow<'_, [u8]>> {
-    let text = text.trim_ascii();
-    let inner = text.strip_prefix(b"|").map_or(text, |it| it.strip_suffix(b"|").unwrap_or(it));
-    let plain = |cell: Cow<[u8]>| cell.trim_with(|c| c == '*' || c == '$').to_vec().into();
-    Separator::Mark(b'|').split(inner).into_iter().map(plain).collect()
 }
 
 /// Whether a field is empty, or says so as R, pandas, SQL or a spreadsheet does.

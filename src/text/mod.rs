@@ -12,9 +12,11 @@ mod newlines;
 pub mod number;
 pub mod numerals;
 mod output;
+pub mod table;
 
 pub use atomic::remove_drafts;
 pub use buffer::Buffer;
+pub use decode::as_text;
 pub use fault::{Fault, FaultKind, InFile, describe, excerpt, plural, printable};
 pub(crate) use fault::{fault, require};
 pub use input::{Block, Input, Line, Wait};

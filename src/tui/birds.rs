@@ -7,7 +7,7 @@ use anyhow::{Error, Result, ensure};
 
 use super::menu::Menu;
 use super::{Prompt, banner};
-use crate::ballistics::plot::Flights;
+use crate::ballistics::plot::{Design, Flights};
 use crate::ballistics::table::{Record, all_records};
 use crate::ballistics::trajectory::Sampling;
 use crate::ballistics::{BIRDS_EXAMPLE, Bird, Planet, built_in_planets};
@@ -22,9 +22,17 @@ pub type Open<'a> = &'a dyn Fn(&Path) -> Result<Input, Fault>;
 /// Draws a chart into a file, or with none on the screen.
 pub type Draw<'a> = &'a dyn Fn(&Chart, Option<&Path>) -> Result<()>;
 
-pub fn play(prompt: &Prompt, sampling: Sampling, open: Open, draw: Draw) -> Result<()> {
+/// `height` replaces that of each bird.
+pub fn play(
+    prompt: &Prompt,
+    sampling: Sampling,
+    height: Option<f64>,
+    open: Open,
+    draw: Draw,
+) -> Result<()> {
     prompt.say(banner("birds", "fire birds on planets, and plot their flights"))?;
-    let Some((birds, planets)) = choose_tables(prompt, open)? else { return Ok(()) };
+    let Some((mut birds, planets)) = choose_tables(prompt, open)? else { return Ok(()) };
+    birds.iter_mut().for_each(|bird| bird.height = height.unwrap_or(bird.height));
     let experiments = Menu::new(
         "Which experiment?",
         ["All birds on one planet", "One bird on all planets", "Stop"],
@@ -40,8 +48,8 @@ pub fn play(prompt: &Prompt, sampling: Sampling, open: Open, draw: Draw) -> Resu
         let Some((birds, planets)) = chosen else { return Ok(()) };
         let mut flights = Flights::default();
         let flown = birds.iter().try_for_each(|bird| flights.fly(sampling, bird, planets));
-        if let Some(chart) =
-            prompt.excuse(flown.and_then(|()| flights.chart(None)).map_err(Error::msg))?
+        if let Some(chart) = prompt
+            .excuse(flown.and_then(|()| flights.chart(Design::default())).map_err(Error::msg))?
         {
             deliver(prompt, &chart, draw)?;
         }

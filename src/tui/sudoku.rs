@@ -120,11 +120,8 @@ impl<'a> Table<'a> {
                 let cell = Position::parse(cell)
                     .context("expected: info ROW COL")?
                     .on(&self.game.board)?;
-                self.prompt.output.write(format::info(
-                    &self.game.board,
-                    cell,
-                    &self.kept.symbols,
-                ))?;
+                let [allowed, excluded] = format::info(&self.game.board, cell, &self.kept.symbols);
+                self.prompt.say(format_args!("allowed\t{allowed}\nexcluded\t{excluded}"))?;
             }
             ("set" | "clear" | "reset" | "hint" | "solve", _) => {
                 let before = self.game.board.clone();

@@ -1,4 +1,5 @@
 //! Frames and their figures as pictures.
 
+pub mod columns;
 pub mod picture;
-pub mod timeline;
+pub mod plot;

@@ -8,7 +8,7 @@ use crate::automata::world::Generation;
 use crate::text::number::Fixed;
 use crate::text::{Fault, fault};
 
-pub const HEADER: &str = "generation\tbefore\tlowest\tregained\trecovery\n";
+pub const COLUMNS: [&str; 5] = ["generation", "before", "lowest", "regained", "recovery"];
 
 /// The generations after a disturbance in which it is watched, and from which it counts as settled.
 const WATCHED: Generation = 3000;

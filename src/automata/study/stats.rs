@@ -24,7 +24,7 @@ fn has_counts(rule: &Rule) -> bool {
     rule.state_count > 2
 }
 
-pub fn header(rule: &Rule) -> String {
+pub fn titles(rule: &Rule) -> Vec<String> {
     let own = match rule.traffic {
         Some(_) => traffic::COLUMNS.map(String::from).to_vec(),
         None => rule
@@ -34,7 +34,11 @@ pub fn header(rule: &Rule) -> String {
             .map(|it| rule.state_name(it))
             .collect(),
     };
-    line(["generation", "population", "width", "height"].map(String::from).into_iter().chain(own))
+    ["generation", "population", "width", "height"]
+        .map(String::from)
+        .into_iter()
+        .chain(own)
+        .collect()
 }
 
 /// The column that says most of a rule, and over how many generations its mean is worth showing.
@@ -60,10 +64,10 @@ impl Table {
         frame.rule.traffic.as_deref().map_or(Ok(()), |it| self.meter.read(frame, it).map(drop))
     }
 
-    pub fn row(&mut self, frame: &Frame) -> Result<String, Fault> {
+    pub fn row(&mut self, frame: &Frame) -> Result<Vec<String>, Fault> {
         let Frame { rule, generation, .. } = frame;
         if let Some(before) =
-            self.rule.replace(rule.clone()).filter(|it| it != rule && header(it) != header(rule))
+            self.rule.replace(rule.clone()).filter(|it| it != rule && titles(it) != titles(rule))
         {
             return Err(fault!(
                 "at generation {generation}, {rule} has other columns than {before}"
@@ -86,10 +90,6 @@ impl Table {
         };
         let figures =
             [(*generation).into(), population, width, height].map(|it: BigUint| it.to_string());
-        Ok(line(figures.into_iter().chain(own)))
+        Ok(figures.into_iter().chain(own).collect())
     }
-}
-
-fn line(fields: impl Iterator<Item = String>) -> String {
-    fields.collect::<Vec<_>>().join("\t") + "\n"
 }

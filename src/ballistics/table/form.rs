@@ -164,7 +164,8 @@ impl Form {
     fn apply_what_was_said(&mut self) -> Result<(), Fault> {
         for (at, quantity) in self.kind.quantities.iter().enumerate() {
             let Some((line, statement)) = self.said[at].take() else { continue };
-            let is_there = self.header.is_none_or(|columns| columns.values[at].is_some());
+            let is_there =
+                self.header.map_or(at < self.kind.untitled, |it| it.values[at].is_some());
             let (scale, name) = (&mut self.scales[at], quantity.name());
             match statement {
                 _ if !is_there => {}
@@ -315,7 +316,7 @@ impl Form {
             values[at] = Some(value.map_err(|cause| Fault::at(line_of(position), cause))?);
         }
         let record = R::new(name.to_vec().into(), values);
-        if let Some(doubt) = record.doubt().filter(|_| !self.has_doubted_values) {
+        if let Some(doubt) = record.doubt(values).filter(|_| !self.has_doubted_values) {
             self.notes.push(Fault::at(line, doubt));
             self.has_doubted_values = true;
         }

@@ -151,6 +151,10 @@ impl Header {
         kind: &Kind,
     ) -> Result<Option<Self>, Fault> {
         let titles: Vec<_> = fields.iter().map(|field| Title::new(field)).collect();
+        // Its speeds are in m/s, and would be taken for km/h.
+        if [&b"impact_speed"[..], b"best_angle"].iter().all(|it| fields.contains(&Cow::from(*it))) {
+            return Err(fault!("this is a summary of flights, and no table of {}s", kind.nouns[0]));
+        }
         let mut candidates: Vec<_> =
             kind.quantities.iter().map(|it| candidates(&titles, it)).collect();
         let has_quantity = candidates.iter().flatten().any(|(_, naming)| naming.is_exact);

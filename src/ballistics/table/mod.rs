@@ -6,7 +6,7 @@
 mod form;
 mod header;
 mod prose;
-mod quantity;
+pub mod quantity;
 mod record;
 mod row;
 #[cfg(test)]
@@ -30,7 +30,7 @@ pub const LONGEST_NAME: usize = 1000;
 const LONGEST_LINE: usize = 64 << 10;
 
 /// For a table that is held in memory.
-const MOST_RECORDS: usize = 100_000;
+pub const MOST_RECORDS: usize = 100_000;
 
 pub struct Table<R> {
     input: Input,

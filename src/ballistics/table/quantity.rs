@@ -91,6 +91,26 @@ pub const DIAMETER: Quantity = Quantity {
     validity: "above 0: from 1e-9 m to 1e6 m",
 };
 
+pub const HEIGHT: Quantity = Quantity {
+    names: &["height", "platform height", "hoogte", "beginhoogte", "h0"],
+    stand_in: (&[], 1.0),
+    dimension: Dimension::Length,
+    usual_unit: 1.0,
+    units: &["m", "cm", "feet"],
+    is_valid: |height| (0.0..=1e12).contains(&height),
+    validity: "from 0 to 1e12 m",
+};
+
+pub const GRAVITY: Quantity = Quantity {
+    names: &["gravity"],
+    stand_in: (&[], 1.0),
+    dimension: Dimension::Acceleration,
+    usual_unit: 1.0,
+    units: &["m/s2", "N/kg", "ft/s2", "g"],
+    is_valid: |gravity| (1e-30..=1e30).contains(&gravity),
+    validity: "above 0: from 1e-30 to 1e30 m/s2",
+};
+
 pub const DRAG_COEFFICIENT: Quantity = Quantity {
     names: &[
         "drag coefficient",
@@ -238,8 +258,13 @@ impl Quantity {
         let (digits, unit) = self.parts(field)?;
         let size = unit.map_or(scale.unit, |unit| unit.size_or(scale.unit));
         let value = convention.number(digits)?.map(|number| number * size * scale.factor);
-        value.filter(|&value| value.is_finite() && (self.is_valid)(value)).ok_or_else(|| {
-            fault!("the {} is {}, but must be {}", self.name(), excerpt(field), self.validity)
+        self.checked(value.unwrap_or(f64::NAN), field)
+    }
+
+    /// `value` is in SI, and `text` is how it was written.
+    pub fn checked(&self, value: f64, text: &[u8]) -> Result<f64, Fault> {
+        Some(value).filter(|&value| value.is_finite() && (self.is_valid)(value)).ok_or_else(|| {
+            fault!("the {} is {}, but must be {}", self.name(), excerpt(text), self.validity)
         })
     }
 }

@@ -29,7 +29,7 @@ pub fn split<'a>(
         if let Some(spare) = fields.get(1..fields.len().saturating_sub(2)) {
             fields.drain(1..1 + spare.iter().take_while(|field| field.is_empty()).count());
         }
-        if (4..=kind.quantities.len() + 1).contains(&fields.len()) {
+        if (4..=kind.untitled + 1).contains(&fields.len()) {
             columns = Columns::usual(fields.len());
         }
     }

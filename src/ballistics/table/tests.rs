@@ -140,7 +140,7 @@ fn what_is_doubtful_is_an_error() {
 
 #[test]
 fn planets_honour_their_units() {
-    let planet = Planet { name: "P".into(), mass: 2.0, radius: 3.0, air_density: 0.0 };
+    let planet = Planet { name: "P".into(), gravity: 6.67384e-11 * 2.0 / 9.0, air_density: 0.0 };
     assert_eq!(read("# straal (cm)\tnaam\tmassa (g)\n300\tP\t2000"), Ok(vec![planet]));
     assert_eq!(read(&planets_example()), Ok(built_in_planets()));
 }
@@ -211,7 +211,7 @@ fn every_way_to_publish_planets_gives_the_same_planets() {
         for (planet, (name, mass, radius)) in
             planets.iter().zip([("Earth", 5.97e24, 6378e3), ("Mars", 6.42e23, 3396e3)])
         {
-            let errors = (planet.mass / mass - 1.0).abs() + (planet.radius / radius - 1.0).abs();
+            let errors = (planet.gravity / (6.67384e-11 * mass / (radius * radius)) - 1.0f64).abs();
             assert!(
                 planet.name == name && errors < 1e-12 && planet.air_density == 0.0,
                 "{text}: {planet:?}"
@@ -232,4 +232,20 @@ fn a_body_may_be_in_any_unit_and_have_a_radius() {
         let bird = read::<Bird>(text).unwrap().remove(0);
         assert!((bird.mass - 0.45359237).abs() + (bird.diameter - 0.254).abs() < 1e-12, "{text}");
     }
+}
+
+#[test]
+fn a_height_is_that_of_the_platform_or_is_left_alone() {
+    for (text, height) in [
+        ("name,speed,angle,height\nA,1,1,0", 0.0),
+        ("naam;snelheid;hoek;hoogte (cm)\nA;1;1;250", 2.5),
+        ("name,Launch height (ft),speed,angle\nA,10,1,1", 3.048),
+        ("# heights in cm\nname speed angle height\nA 1 1 50", 0.5),
+        ("name,speed,angle,height\nA,1,1,NA", 10.0),
+        ("name,speed,angle,max height (m)\nA,1,1,30", 10.0),
+        ("# height (roof)\nA\t1\t1", 10.0),
+    ] {
+        assert_eq!(read::<Bird>(text).unwrap()[0].height, height, "{text}");
+    }
+    assert!(read::<Bird>("name,speed,angle,height\nA,1,1,-1").unwrap_err().contains("the height"));
 }

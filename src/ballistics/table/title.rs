@@ -28,6 +28,9 @@ pub const QUALIFIERS: [&str; 16] = [
     "maximum",
 ];
 
+/// The qualifiers that a platform's height may have.
+const PLACES: [&str; 3] = ["launch", "initial", "start"];
+
 /// These are names of a quantity only with a unit, or with nothing after them: `air pressure` is
 /// another column.
 const VAGUE_NAMES: [&str; 5] = ["air", "atmos", "lucht", "drag", "v"];
@@ -115,8 +118,11 @@ impl Title {
             && VAGUE_NAMES.iter().any(|it| name == *it || name.starts_with("atmos"));
         let is_other = is_vague
             && (!is_exact && unit.is_err() || name.starts_with("atmos") && rest.is_empty());
+        // As in `max height`, which is how high a bird gets and not where it starts.
+        let is_result =
+            quantity.name() == "height" && rank.is_some_and(|it| !PLACES.contains(&QUALIFIERS[it]));
         let rank = rank.map_or(0, |it| it + 1) + if factor == 1.0 { 0 } else { 1000 };
-        (!is_other).then_some(Naming { is_exact, factor, rank, unit })
+        (!is_other && !is_result).then_some(Naming { is_exact, factor, rank, unit })
     }
 
     /// The unit in brackets, or after the first word, if it is one of `quantity`. A length could

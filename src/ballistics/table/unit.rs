@@ -8,6 +8,7 @@ use std::f64::consts::PI;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dimension {
     Speed,
+    Acceleration,
     Angle,
     Mass,
     Length,
@@ -19,7 +20,7 @@ pub enum Dimension {
 
 /// Each unit's dimension, its size in SI, and its spellings in lower case. A spelling of three
 /// letters or more may have an `s` after it.
-const UNITS: [(Dimension, f64, &[&str]); 26] = [
+const UNITS: [(Dimension, f64, &[&str]); 27] = [
     (Dimension::Length, 1.0, &["m", "metre", "meter"]),
     (Dimension::Length, 1000.0, &["km", "kilometre", "kilometer"]),
     (Dimension::Length, 0.01, &["cm", "centimetre", "centimeter"]),
@@ -41,6 +42,7 @@ const UNITS: [(Dimension, f64, &[&str]); 26] = [
     (Dimension::Speed, 0.44704, &["mph"]),
     (Dimension::Speed, 0.3048, &["fps"]),
     (Dimension::Speed, 1852.0 / 3600.0, &["kn", "kt", "kts", "knot", "knoop", "knopen"]),
+    (Dimension::Acceleration, 9.80665, &["g"]),
     // A degree sign that was saved as Windows-1252 is not UTF-8.
     (
         Dimension::Angle,
@@ -95,6 +97,8 @@ impl Dimension {
             (Self::Speed, [length, time] | [length, time, "-1"]) => {
                 Some(Self::Length.look_up(length)? / Self::Time.look_up(time)?)
             }
+            (Self::Acceleration, ["n", "kg"] | ["n", "kg", "-1"] | ["ms", "-2"]) => Some(1.0),
+            (Self::Acceleration, [length, "s", "2" | "-2" | "s"]) => Self::Length.look_up(length),
             (Self::Density, ["kgm", "-3"]) => Some(1.0),
             (Self::Density, [mass, length, "3" | "-3"] | [mass, "cubic" | "kubieke", length]) => {
                 // The cube of 0.01 is not exactly 1e-6, and a density in g/cm3 should be.

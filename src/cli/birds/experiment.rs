@@ -1,4 +1,4 @@
-//! Which birds fly where, and how they are sampled.
+//! Which birds fly where: those of a table, or those that the flags make.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -7,23 +7,41 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::ballistics::choice::Choice;
-use crate::ballistics::table::{Table, all_records};
-use crate::ballistics::trajectory::Sampling;
-use crate::ballistics::{Bird, Planet, Platform, built_in_planets, dutch_name};
-use crate::cli::{Context, values};
+use crate::ballistics::summary::Setting;
+use crate::ballistics::sweep::{self, Combinations, Value, Variable};
+use crate::ballistics::table::quantity::{self, Quantity};
+use crate::ballistics::table::{MOST_RECORDS, Table, all_records};
+use crate::ballistics::{Air, Bird, Planet, built_in_planets, dutch_name};
+use crate::cli::Context;
 use crate::text::{Fault, InFile, Input, Wait};
 
-const USUAL_HEIGHT: f64 = 10.0;
-const USUAL_DURATION: f64 = 30.0;
-const USUAL_SAMPLES: u64 = 100;
+type List = Vec<Value>;
+
+fn list(quantity: &'static Quantity) -> impl Fn(&str) -> Result<List, String> + Clone {
+    move |text| sweep::values(text, quantity).map_err(|fault| fault.to_string())
+}
 
 #[derive(Args)]
 pub struct ExperimentArgs {
     /// The table of birds [default: standard input]
     pub file: Option<PathBuf>,
 
+    /// Read no table: fire at these speeds, such as '20 m/s'
+    #[arg(long, value_name = "LIST", value_parser = list(&quantity::SPEED), conflicts_with = "file")]
+    speed: Vec<List>,
+
+    /// Fire at these angles, such as 30,45 or 15:75:15
+    #[arg(long, value_name = "LIST", value_parser = list(&quantity::ANGLE))]
+    #[arg(allow_hyphen_values = true)]
+    angle: Vec<List>,
+
+    /// In place of the planets, this gravity in m/s2
+    #[arg(long, value_name = "LIST", value_parser = list(&quantity::GRAVITY))]
+    #[arg(conflicts_with_all = ["planets", "planet"])]
+    gravity: Vec<List>,
+
     /// Read the planets from FILE, not from the built-in table
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     planets: Option<PathBuf>,
 
     /// Only this planet, by name or number; may be repeated
@@ -31,17 +49,30 @@ pub struct ExperimentArgs {
     planet: Vec<OsString>,
 
     /// Only this bird, by name or number; may be repeated
-    #[arg(long, value_name = "B")]
+    #[arg(long, value_name = "B", conflicts_with = "speed", hide_short_help = true)]
     bird: Vec<OsString>,
 
     #[command(flatten)]
-    platform: PlatformArgs,
+    pub platform: PlatformArgs,
+
+    /// The mass of every bird, in kg [default: that of the table, or 1]
+    #[arg(long, value_name = "LIST", value_parser = list(&quantity::MASS), hide_short_help = true)]
+    mass: Vec<List>,
+
+    /// The diameter of every bird, in metres [default: that of the table, or 0.2]
+    #[arg(long, value_name = "LIST", value_parser = list(&quantity::DIAMETER), hide_short_help = true)]
+    diameter: Vec<List>,
+
+    /// The density of the air, in kg/m3 [default: the planet's; Earth's for --gravity]
+    #[arg(long, value_name = "LIST", value_parser = list(&quantity::AIR_DENSITY), hide_short_help = true)]
+    air_density: Vec<List>,
 }
 
 #[derive(Args)]
 pub struct PlatformArgs {
     /// The height of the platform, in metres
-    #[arg(long, value_name = "M", default_value_t = USUAL_HEIGHT, value_parser = up_to_a_trillion)]
+    #[arg(long, value_name = "M", default_value_t = Bird::USUAL.height)]
+    #[arg(value_parser = |text: &str| sweep::value(text, &quantity::HEIGHT).map_err(|it| it.to_string()))]
     height: f64,
 
     /// Add the resistance of the air
@@ -49,72 +80,148 @@ pub struct PlatformArgs {
     drag: bool,
 }
 
-#[derive(Args)]
-pub struct SamplingArgs {
-    /// The last time, in seconds
-    #[arg(long, value_name = "S", default_value_t = USUAL_DURATION, value_parser = up_to_a_trillion)]
-    duration: f64,
-
-    /// Let the last time be the moment of impact
-    #[arg(long, conflicts_with = "duration")]
-    landing: bool,
-
-    /// The number of times, both ends included
-    #[arg(long, value_name = "N", default_value_t = USUAL_SAMPLES)]
-    #[arg(value_parser = |text: &str| values::count_between(text, 2, 1_000_000_000))]
-    samples: u64,
-}
-
-fn up_to_a_trillion(text: &str) -> Result<f64, String> {
-    let value = Some(values::finite(text)?).filter(|value| (0.0..=1e12).contains(value));
-    value.ok_or_else(|| "expected a number from 0 to 1e12".to_owned())
-}
-
 impl PlatformArgs {
-    pub fn platform(&self) -> Platform {
-        Platform { height: self.height, has_drag: self.drag }
+    /// None leaves each bird the height that its table gives.
+    pub fn height(&self, context: &Context) -> Option<f64> {
+        context.has_flag("height").then_some(self.height)
+    }
+
+    pub fn air(&self) -> Air {
+        if self.drag { Air::Resists } else { Air::Ignored }
     }
 }
 
-impl SamplingArgs {
-    pub fn on(&self, platform: Platform) -> Sampling {
-        Sampling {
-            platform,
-            duration: (!self.landing).then_some(self.duration),
-            samples: self.samples,
-        }
-    }
-
-    pub fn is_usual(&self) -> bool {
-        (self.duration, self.landing, self.samples) == (USUAL_DURATION, false, USUAL_SAMPLES)
-    }
+/// What a command makes of a bird, besides its speed.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub angle: bool,
+    /// Even without drag.
+    pub mass: bool,
 }
 
 impl ExperimentArgs {
     pub fn planets(&self, context: &Context) -> Result<Vec<Planet>> {
         let stdin = Path::new("-");
         let both_piped = self.planets.as_deref() == Some(stdin)
+            && self.reads_birds()
             && self.file.as_deref().is_none_or(|file| file == stdin);
         ensure!(!both_piped, "the planets and the birds cannot both come from standard input");
-        let mut choice = choice("planet", &self.planet);
-        let mut chosen = Vec::new();
-        for planet in read_planets(context, self.planets.as_deref())? {
-            let other_name =
-                if self.planets.is_none() { dutch_name(&planet.name) } else { &planet.name };
-            if choice.includes(&[&planet.name, other_name]) {
-                chosen.push(planet);
-            }
-        }
-        choice.finish()?;
-        if chosen.iter().all(|planet| planet.air_density == 0.0) {
+        let variables: Vec<Variable<Planet>> = vec![
+            Variable {
+                values: self.gravity.concat(),
+                prefix: "g = ",
+                is_named: true,
+                set: |it, size| it.gravity = size,
+            },
+            Variable {
+                values: self.air_density.concat(),
+                prefix: "air ",
+                is_named: false,
+                set: |it, size| it.air_density = size,
+            },
+        ];
+        let combinations = &Combinations::new(variables, |planet| &mut planet.name)?;
+        let chosen = if self.gravity.is_empty() {
+            self.chosen_planets(context)?
+        } else {
+            vec![Planet::NAMELESS]
+        };
+        ensure!(
+            combinations.count() * chosen.len() as u64 <= MOST_RECORDS as u64,
+            "the planets are limited to {MOST_RECORDS}"
+        );
+        let varied = |planet: Planet| {
+            (0..combinations.count()).map(move |it| combinations.apply(it, planet.clone()))
+        };
+        let planets: Vec<_> = chosen.into_iter().flat_map(varied).collect();
+        if planets.iter().all(|planet| planet.air_density == 0.0) {
             context
                 .note_idle("drag", "where no planet has air: that takes an 'air density' above 0");
         }
-        Ok(chosen)
+        Ok(planets)
     }
 
-    pub fn birds(&self, input: Input) -> ChosenBirds {
-        ChosenBirds { table: Table::new(input), choice: choice("bird", &self.bird) }
+    fn chosen_planets(&self, context: &Context) -> Result<Vec<Planet>> {
+        let mut choice = choice("planet", &self.planet);
+        let mut planets = read_planets(context, self.planets.as_deref())?;
+        planets.retain(|Planet { name, .. }| {
+            choice.includes(&[name, if self.planets.is_none() { dutch_name(name) } else { name }])
+        });
+        choice.finish()?;
+        Ok(planets)
+    }
+
+    pub fn reads_birds(&self) -> bool {
+        self.speed.is_empty()
+    }
+
+    /// The table of birds, unless the flags make them.
+    pub fn open(&self, context: &Context) -> Result<Option<Input>> {
+        self.reads_birds().then(|| context.open(self.file.as_deref())).transpose()
+    }
+
+    pub fn birds(&self, context: &Context, input: Option<Input>, needs: Needs) -> Result<Birds> {
+        ensure!(input.is_some() || !self.angle.is_empty() || !needs.angle, "--speed needs --angle");
+        if !needs.angle {
+            context.note_idle("angle", "here, since the angles are the answer");
+        }
+        if !self.platform.drag {
+            let flags =
+                ["diameter", "air-density"].into_iter().chain((!needs.mass).then_some("mass"));
+            flags.for_each(|flag| context.note_idle(flag, "on a flight without --drag"));
+        }
+        let angles = if needs.angle { self.angle.concat() } else { Vec::new() };
+        let height = self.platform.height(context).map(|size| Value { size, name: String::new() });
+        let variables: Vec<Variable<Bird>> = vec![
+            Variable {
+                values: self.speed.concat(),
+                prefix: "",
+                is_named: true,
+                set: |it, size| it.speed = size,
+            },
+            Variable {
+                values: angles,
+                prefix: "",
+                is_named: true,
+                set: |it, size| it.angle = size,
+            },
+            Variable {
+                values: self.mass.concat(),
+                prefix: "",
+                is_named: false,
+                set: |it, size| it.mass = size,
+            },
+            Variable {
+                values: self.diameter.concat(),
+                prefix: "d = ",
+                is_named: false,
+                set: |it, size| it.diameter = size,
+            },
+            Variable {
+                values: Vec::from_iter(height),
+                prefix: "",
+                is_named: false,
+                set: |it, size| it.height = size,
+            },
+        ];
+        Ok(Birds {
+            unfinished: input.is_none().then_some((Bird::USUAL, 0)),
+            table: input.map(Table::new),
+            choice: choice("bird", &self.bird),
+            combinations: Combinations::new(variables, |bird| &mut bird.name)?,
+        })
+    }
+
+    /// Those that a flag gives a list for.
+    pub fn settings(&self, needs: Needs) -> impl Iterator<Item = Setting> {
+        let lists = [
+            (Setting::Speed, &self.speed[..]),
+            (Setting::Angle, if needs.angle { &self.angle } else { &[] }),
+            (Setting::Mass, &self.mass),
+            (Setting::Diameter, &self.diameter),
+            (Setting::AirDensity, &self.air_density),
+        ];
+        lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(setting, _)| setting)
     }
 
     /// Of planets, and of birds.
@@ -122,28 +229,45 @@ impl ExperimentArgs {
         [choice("planet", &self.planet), choice("bird", &self.bird)]
     }
 
-    pub fn platform(&self) -> Platform {
-        self.platform.platform()
-    }
-
     pub fn has_planets(&self) -> bool {
         self.planets.is_some()
     }
 
     pub fn changes_physics(&self) -> bool {
-        self.has_planets() || self.platform.drag || self.platform.height != USUAL_HEIGHT
+        let lists = [&self.angle, &self.gravity, &self.mass, &self.diameter, &self.air_density];
+        self.has_planets()
+            || self.platform.drag
+            || self.platform.height != Bird::USUAL.height
+            || lists.iter().any(|list| !list.is_empty())
     }
 }
 
-/// The birds that were asked for, as they are read.
-pub struct ChosenBirds {
-    table: Table<Bird>,
+/// The birds that were asked for, as they are read or made.
+pub struct Birds {
+    table: Option<Table<Bird>>,
     choice: Choice,
+    combinations: Combinations<Bird>,
+    /// A bird, and the number of its next combination.
+    unfinished: Option<(Bird, u64)>,
 }
 
-impl ChosenBirds {
+impl Birds {
     pub fn next(&mut self, wait: Wait) -> Result<Option<Bird>, Fault> {
-        while let Some(bird) = self.table.next_record(wait).in_file(self.table.input().name())? {
+        let next = match self.unfinished.take() {
+            None => self.next_row(wait)?.map(|bird| (bird, 0)),
+            unfinished => unfinished,
+        };
+        Ok(next.map(|(bird, number)| {
+            if number + 1 < self.combinations.count() {
+                self.unfinished = Some((bird.clone(), number + 1));
+            }
+            self.combinations.apply(number, bird)
+        }))
+    }
+
+    fn next_row(&mut self, wait: Wait) -> Result<Option<Bird>, Fault> {
+        let Some(table) = &mut self.table else { return Ok(None) };
+        while let Some(bird) = table.next_record(wait).in_file(table.input().name())? {
             if self.choice.includes(&[&bird.name]) {
                 return Ok(Some(bird));
             }

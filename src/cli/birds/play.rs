@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 use clap::Args;
 
-use super::experiment::{PlatformArgs, SamplingArgs};
+use super::experiment::PlatformArgs;
+use super::sampling::SamplingArgs;
 use crate::cli::Context;
 use crate::cli::console::Console;
 use crate::cli::picture::Format;
@@ -47,6 +48,12 @@ impl PlayArgs {
             Ok(file.write(picture).and_then(|()| file.finish())?)
         };
         let open = |path: &Path| source::open(path, &context.output);
-        play(&context.prompt(), self.sampling.on(self.platform.platform()), &open, &draw)
+        play(
+            &context.prompt(),
+            self.sampling.through(self.platform.air()),
+            self.platform.height(context),
+            &open,
+            &draw,
+        )
     }
 }

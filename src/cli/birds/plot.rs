@@ -3,9 +3,12 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::experiment::{ExperimentArgs, SamplingArgs};
-use crate::ballistics::Planet;
-use crate::ballistics::plot::{Flights, Layout};
+use super::experiment::{ExperimentArgs, Needs};
+use super::sampling::SamplingArgs;
+use super::tables::metres;
+use crate::ballistics::plot::{Design, Flights};
+use crate::ballistics::stored::Layout;
+use crate::ballistics::{Air, Planet};
 use crate::cli::picture::ChartArgs;
 use crate::cli::{Context, console};
 use crate::text::{Fault, InFile, Input, Wait, require};
@@ -14,34 +17,55 @@ use crate::text::{Fault, InFile, Input, Wait, require};
 pub struct PlotArgs {
     #[command(flatten)]
     pub chart: ChartArgs,
+
+    /// Give x and y one scale, so that angles are true
+    #[arg(long)]
+    equal: bool,
+
+    /// With --drag, add each flight without it, dashed
+    #[arg(long)]
+    vacuum: bool,
+
+    /// Mark this point, in metres; may be repeated
+    #[arg(long, value_name = "X,Y", value_parser = target, allow_hyphen_values = true)]
+    target: Vec<(f64, f64)>,
+
     #[command(flatten)]
     experiment: ExperimentArgs,
     #[command(flatten)]
     sampling: SamplingArgs,
 }
 
+fn target(text: &str) -> Result<(f64, f64), String> {
+    let (x, y) = text.split_once(',').unwrap_or((text, "0"));
+    let point = Some((metres(x.trim())?, metres(y.trim())?)).filter(|point| point.1 >= 0.0);
+    point.ok_or_else(|| "a plot shows nothing below the ground".to_owned())
+}
+
 impl PlotArgs {
     pub fn run(&self, context: &Context) -> Result<()> {
         self.chart.draw(context, |title| {
             console::begin_task("samples", None);
-            let planets = self
-                .experiment
-                .has_planets()
-                .then(|| self.experiment.planets(context))
-                .transpose()?;
-            let mut input = context.open(self.experiment.file.as_deref())?;
-            let name = input.name().to_owned();
-            let flights = match Layout::detect(&mut input).in_file(&name)? {
-                Some(layout) => self.read(layout, &mut input).in_file(&name)?,
-                None => {
-                    self.fly(&planets.map_or_else(|| self.experiment.planets(context), Ok)?, input)?
-                }
-            };
-            Ok(flights.chart(title)?)
+            let design = Design { title, has_one_scale: self.equal, targets: self.target.clone() };
+            Ok(self.flights(context)?.chart(design)?)
         })
     }
 
+    fn flights(&self, context: &Context) -> Result<Flights> {
+        let planets = self.experiment.has_planets().then(|| self.experiment.planets(context));
+        let planets = planets.transpose()?;
+        let mut input = self.experiment.open(context)?;
+        if let Some(input) = &mut input {
+            let name = input.name().to_owned();
+            if let Some(layout) = Layout::detect(input).in_file(&name)? {
+                return Ok(self.read(layout, input).in_file(&name)?);
+            }
+        }
+        self.fly(context, &planets.map_or_else(|| self.experiment.planets(context), Ok)?, input)
+    }
+
     fn read(&self, layout: Layout, input: &mut Input) -> Result<Flights, Fault> {
+        require!(!self.vacuum, "--vacuum needs the birds, and these flights are already computed");
         require!(
             !self.experiment.changes_physics() && self.sampling.is_usual(),
             "these flights are already computed; give those options to 'birds fly'"
@@ -52,11 +76,19 @@ impl PlotArgs {
         Ok(flights)
     }
 
-    fn fly(&self, planets: &[Planet], input: Input) -> Result<Flights> {
-        let (mut birds, mut flights) = (self.experiment.birds(input), Flights::default());
-        let sampling = self.sampling.on(self.experiment.platform());
+    fn fly(&self, context: &Context, planets: &[Planet], input: Option<Input>) -> Result<Flights> {
+        let mut birds =
+            self.experiment.birds(context, input, Needs { angle: true, mass: false })?;
+        let (sampling, mut flights) =
+            (self.sampling.through(self.experiment.platform.air()), Flights::default());
+        if sampling.air == Air::Ignored {
+            context.note_idle("vacuum", "without --drag, since all flights are then in a vacuum");
+        }
         while let Some(bird) = birds.next(Wait::Yes)? {
             flights.fly(sampling, &bird, planets)?;
+            if self.vacuum && sampling.air == Air::Resists {
+                flights.fly_in_vacuum(sampling, &bird, planets)?;
+            }
             console::advance(sampling.samples * planets.len() as u64);
         }
         Ok(flights)

@@ -3,29 +3,32 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::experiment::{ExperimentArgs, SamplingArgs};
-use crate::ballistics::trajectory::{COLUMNS, Job, Writer, push_names};
+use super::experiment::{ExperimentArgs, Needs};
+use super::sampling::SamplingArgs;
+use crate::ballistics::summary::Setting;
+use crate::ballistics::trajectory::{COLUMNS, Extra, Job, Writer, push_names};
 use crate::ballistics::{Bird, Launch, Planet};
+use crate::cli::table::TableArgs;
 use crate::cli::{Answer, Context, console, values};
 use crate::text::number::Fixed;
+use crate::text::table::{Kind, columns};
 use crate::text::{Wait, batches, plural};
 
 const SAMPLES_PER_BATCH: u64 = 8192;
 const FLIGHTS_PER_BATCH: u64 = 128;
 
 #[derive(Args)]
-pub struct TableArgs {
+pub struct RowArgs {
     /// The number of decimals
-    #[arg(long, value_name = "N", default_value = "3")]
+    #[arg(long, value_name = "N", default_value = "3", hide_short_help = true)]
     #[arg(value_parser = |text: &str| values::count_between(text, 0, 30))]
     precision: u64,
 
-    /// Leave out the header
-    #[arg(long)]
-    no_header: bool,
+    #[command(flatten)]
+    pub table: TableArgs,
 }
 
 #[derive(Args)]
@@ -34,16 +37,40 @@ pub struct FlyArgs {
     experiment: ExperimentArgs,
     #[command(flatten)]
     sampling: SamplingArgs,
+
+    /// Append some of vx, vy, speed and energy
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        ignore_case = true,
+        hide_possible_values = true
+    )]
+    #[arg(value_parser = values::named(Extra::ALL.map(|it| (it.title(), it))))]
+    columns: Vec<Extra>,
+
     #[command(flatten)]
-    table: TableArgs,
+    pub rows: RowArgs,
 }
 
 #[derive(Args)]
 pub struct SummaryArgs {
     #[command(flatten)]
     experiment: ExperimentArgs,
+
+    /// Append some of speed, angle, height, mass, diameter and air_density
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        ignore_case = true,
+        hide_possible_values = true
+    )]
+    #[arg(value_parser = values::named(Setting::ALL.map(|it| (it.title(), it))))]
+    columns: Vec<Setting>,
+
     #[command(flatten)]
-    table: TableArgs,
+    pub rows: RowArgs,
 }
 
 #[derive(Args)]
@@ -56,43 +83,47 @@ pub struct AimArgs {
     y: Option<std::path::PathBuf>,
 
     #[command(flatten)]
-    args: SummaryArgs,
+    pub args: SummaryArgs,
 }
 
-fn metres(text: &str) -> Result<f64, String> {
+pub fn metres(text: &str) -> Result<f64, String> {
     let value = Some(values::finite(text)?).filter(|value| value.abs() <= 1e12);
     value.ok_or_else(|| "expected a number from -1e12 to 1e12".to_owned())
+}
+
+/// In the order in which they first come.
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.fold(Vec::new(), |mut distinct, item| {
+        distinct.extend(Some(item).filter(|item| !distinct.contains(item)));
+        distinct
+    })
 }
 
 impl FlyArgs {
     pub fn run(&self, context: &Context) -> Result<()> {
         let (sampling, format) =
-            (self.sampling.on(self.experiment.platform()), self.table.format());
-        let level = context.level;
+            (self.sampling.through(self.experiment.platform.air()), self.rows.format());
+        let (level, extras) = (context.level, &distinct(self.columns.iter().copied()));
         let shape = Shape {
-            columns: &COLUMNS,
+            figures: COLUMNS[2..]
+                .iter()
+                .copied()
+                .chain(extras.iter().map(|it| it.title()))
+                .collect(),
+            needs: Needs { angle: true, mass: extras.contains(&Extra::Energy) },
             rows_per_flight: sampling.samples,
             rows_per_batch: SAMPLES_PER_BATCH,
         };
-        self.table.print(context, &self.experiment, shape, |writer, bird, planets, rows| {
-            writer.write(Job { sampling, format, level, planets }, bird, rows);
+        self.rows.print(context, &self.experiment, shape, |writer, bird, planets, rows| {
+            writer.write(Job { sampling, format, level, planets, extras }, bird, rows);
         })
     }
 }
 
 impl SummaryArgs {
     pub fn run(&self, context: &Context) -> Result<()> {
-        let columns = [
-            "planet",
-            "bird",
-            "gravity",
-            "flight_time",
-            "range",
-            "apex",
-            "impact_speed",
-            "best_angle",
-        ];
-        self.print(context, &columns, |launch| {
+        let titles = ["gravity", "flight_time", "range", "apex", "impact_speed", "best_angle"];
+        self.print(context, titles, Needs { angle: true, mass: false }, |launch| {
             let it = launch.summary();
             Some([
                 launch.gravity,
@@ -109,24 +140,33 @@ impl SummaryArgs {
     fn print<const N: usize>(
         &self,
         context: &Context,
-        columns: &[&str],
+        titles: [&'static str; N],
+        needs: Needs,
         figures: impl Fn(Launch) -> Option<[f64; N]> + Sync,
     ) -> Result<()> {
-        let (platform, format) = (self.experiment.platform(), self.table.format());
-        let shape = Shape { columns, rows_per_flight: 1, rows_per_batch: FLIGHTS_PER_BATCH };
-        self.table.print(
+        let (air, format) = (self.experiment.platform.air(), self.rows.format());
+        let settings =
+            distinct(self.columns.iter().copied().chain(self.experiment.settings(needs)));
+        let shape = Shape {
+            figures: titles.into_iter().chain(settings.iter().map(|it| it.title())).collect(),
+            needs,
+            rows_per_flight: 1,
+            rows_per_batch: FLIGHTS_PER_BATCH,
+        };
+        self.rows.print(
             context,
             &self.experiment,
             shape,
             |Writer { buffer, .. }, bird, planets, rows| {
                 for planet in &planets[rows.start as usize..rows.end as usize] {
                     push_names(buffer, planet, bird);
-                    match figures(platform.launch(bird, planet)) {
-                        Some(figures) => figures
-                            .into_iter()
-                            .for_each(|figure| format.push(buffer, figure, b'\t')),
+                    match figures(Launch::new(bird, planet, air)) {
+                        Some(figures) => {
+                            figures.into_iter().for_each(|it| format.push(buffer, it, b'\t'))
+                        }
                         None => buffer.push(&b"NA\t".repeat(N)),
                     }
+                    settings.iter().for_each(|it| format.push(buffer, it.of(bird, planet), b'\t'));
                     buffer.end_row();
                 }
             },
@@ -143,12 +183,22 @@ impl AimArgs {
         let y = self.y.take_if(is_height).map_or(Ok(0.0), |y| metres(&y.to_string_lossy()));
         let y = y.map_err(|cause| anyhow::anyhow!("the height of the target: {cause}"))?;
         self.args.experiment.file = self.args.experiment.file.or(self.y);
+        let ExperimentArgs { file, .. } = &self.args.experiment;
+        ensure!(
+            file.is_none() || self.args.experiment.reads_birds(),
+            "--speed makes the birds, so it takes no file"
+        );
         let misses = AtomicU64::new(0);
-        self.args.print(context, &["planet", "bird", "low_angle", "high_angle"], |launch| {
-            let angles = launch.aim(self.x, y);
-            misses.fetch_add(angles.is_none().into(), Relaxed);
-            angles.map(|angles| angles.map(f64::to_degrees))
-        })?;
+        self.args.print(
+            context,
+            ["low_angle", "high_angle"],
+            Needs { angle: false, mass: false },
+            |launch| {
+                let angles = launch.aim(self.x, y);
+                misses.fetch_add(angles.is_none().into(), Relaxed);
+                angles.map(|angles| angles.map(f64::to_degrees))
+            },
+        )?;
         match misses.into_inner() {
             0 => Ok(Answer::Yes),
             count => {
@@ -163,8 +213,10 @@ impl AimArgs {
     }
 }
 
-struct Shape<'a> {
-    columns: &'a [&'a str],
+struct Shape {
+    /// The titles of the columns after the two names.
+    figures: Vec<&'static str>,
+    needs: Needs,
     rows_per_flight: u64,
     rows_per_batch: u64,
 }
@@ -176,7 +228,7 @@ struct Batch {
     writer: Writer,
 }
 
-impl TableArgs {
+impl RowArgs {
     fn format(&self) -> Fixed {
         Fixed::new(self.precision as usize)
     }
@@ -190,7 +242,7 @@ impl TableArgs {
         write: impl Fn(&mut Writer, &Bird, &[Planet], Range<u64>) + Sync,
     ) -> Result<()> {
         let planets = experiment.planets(context)?;
-        let mut birds = experiment.birds(context.open(experiment.file.as_deref())?);
+        let mut birds = experiment.birds(context, experiment.open(context)?, shape.needs)?;
         let rows_per_bird = shape.rows_per_flight * planets.len() as u64;
 
         let mut unfinished = None;
@@ -216,17 +268,11 @@ impl TableArgs {
                 write(&mut batch.writer, &bird, &planets, rows);
             }
         };
-        // The header waits for the first rows, so that a run that fails at once prints nothing.
-        let mut header =
-            if self.no_header { String::new() } else { shape.columns.join("\t") + "\n" };
-        let deliver = |batch: &mut Batch| {
-            if batch.writer.buffer.length > 0 {
-                context.output.write(std::mem::take(&mut header))?;
-            }
-            context.output.write(batch.writer.buffer.text())
-        };
+        let columns = [columns(Kind::Text, &COLUMNS[..2]), columns(Kind::Number, &shape.figures)];
+        let mut table = self.table.writer(context, columns.concat());
+        let deliver = |batch: &mut Batch| table.write(batch.writer.buffer.text());
         console::begin_task("rows", None);
         batches::run(context.threads, &context.output, fill, work, deliver)?;
-        Ok(context.output.write(header)?)
+        Ok(table.finish()?)
     }
 }

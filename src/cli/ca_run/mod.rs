@@ -1,7 +1,9 @@
 //! `ca-run`: cellular automata as a stream of RLE frames.
 
 mod paint;
-mod pictures;
+mod plot;
+mod render;
+mod rules;
 mod stats;
 mod target;
 
@@ -12,7 +14,9 @@ use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand};
 
 use self::paint::PaintArgs;
-use self::pictures::{PlotArgs, RenderArgs};
+use self::plot::PlotArgs;
+use self::render::RenderArgs;
+use self::rules::RulesArgs;
 use self::stats::{AdaptivityArgs, StatsArgs};
 use self::target::{Target, TargetArgs};
 use super::automata::{
@@ -22,7 +26,7 @@ use super::picture::Format;
 use super::values::{self, Seed};
 use super::{Answer, Common, Context, Tool, endings};
 use crate::automata::{Edge, Frame, Generation, Glyphs, Rule};
-use crate::figure::hex;
+use crate::text::table;
 use crate::tui::viewer::Flavor;
 
 const NEW_WORLD: Defaults = Defaults { rule: "B3/S23", edge: Edge::Torus, size: (201, 121) };
@@ -59,11 +63,11 @@ enum Command {
     Paint(PaintArgs),
     /// Print the frames in another format
     Convert(Targeted<ConvertArgs>),
-    /// Print each frame's population and size as TSV (N is 0)
+    /// Print each frame's population and size as a table (N is 0)
     Stats(StatsArgs),
     /// Draw the last frame, or keep them all for a GIF (N is 0)
     Render(RenderArgs),
-    /// Chart frames or 'stats'; keeps the figures in memory
+    /// Chart frames or any table; keeps the figures in memory
     Plot(PlotArgs),
     /// Measure how traffic recovers from each change to its barriers
     Adaptivity(AdaptivityArgs),
@@ -167,22 +171,21 @@ struct ConvertArgs {
     file: Option<PathBuf>,
 }
 
-#[derive(Args)]
-struct RulesArgs {
-    /// A rule, as for --rule
-    rule: Option<String>,
-
-    /// Leave out the header
-    #[arg(long)]
-    no_header: bool,
-}
-
 impl Tool for CaRun {
     const NAME: &str = "ca-run";
     const EXAMPLE: &str = "ca-run random | ca-run -n 100 --last";
 
     fn common(&self) -> &Common {
         &self.common
+    }
+
+    fn table(&self) -> Option<table::Format> {
+        match self.command.as_ref()? {
+            Command::Stats(StatsArgs { table, .. })
+            | Command::Adaptivity(AdaptivityArgs { table, .. })
+            | Command::Rules(RulesArgs { table, .. }) => Some(table.format.to),
+            _ => None,
+        }
     }
 
     fn writes(&self, ending: &str) -> bool {
@@ -197,7 +200,7 @@ impl Tool for CaRun {
             Some(Command::Play(_)) => ending == "rle",
             Some(Command::Render(args)) => Format::suits(args.to, ending),
             Some(Command::Plot(args)) => Format::suits(args.chart.to, ending),
-            Some(Command::Stats(_) | Command::Adaptivity(_) | Command::Rules(_)) => ending == "tsv",
+            Some(Command::Stats(_) | Command::Adaptivity(_) | Command::Rules(_)) => false,
         }
     }
 
@@ -229,29 +232,8 @@ impl Tool for CaRun {
             Command::Plot(args) => args.run(loader)?,
             Command::Adaptivity(args) => args.run(loader)?,
             Command::Play(args) => args.run(loader)?,
-            Command::Rules(args) => list_rules(&args, loader)?,
+            Command::Rules(args) => args.run(loader)?,
         }
         Ok(Answer::Yes)
     }
-}
-
-fn list_rules(args: &RulesArgs, loader: &mut Loader) -> Result<()> {
-    let (header, rows): (_, String) = match &args.rule {
-        None => {
-            let row = |(name, rule): (_, Rule)| {
-                let states: Vec<_> = rule.states().map(|state| rule.state_name(state)).collect();
-                format!("{name}\t{rule}\t{}\n", states.join(" "))
-            };
-            ("name\trule\tstates\n", Rule::built_in().map(row).collect())
-        }
-        Some(text) => {
-            let rule = loader.choose(text)?.rule;
-            let row = |(state, &color)| {
-                let (name, category) = (rule.state_name(state), rule.category(state));
-                format!("{state}\t{name}\t{}\t{}\n", hex(color), category.unwrap_or("NA"))
-            };
-            ("state\tname\tcolor\tcategory\n", rule.states().zip(&rule.colors).map(row).collect())
-        }
-    };
-    Ok(loader.context.output.write([if args.no_header { "" } else { header }, &rows].concat())?)
 }

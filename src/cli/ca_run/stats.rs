@@ -10,43 +10,42 @@ use crate::automata::study::adaptivity::{self, Watch};
 use crate::automata::study::stats::{self, Table};
 use crate::automata::{Frame, Generation};
 use crate::cli::automata::{self, FrameSink, Loader};
-use crate::cli::{console, values};
-use crate::text::{Fault, Output};
+use crate::cli::table::TableArgs;
+use crate::cli::{Context, console, values};
+use crate::text::Fault;
+use crate::text::table::{Kind, Writer, columns, tsv};
 
 #[derive(Args)]
 pub struct StatsArgs {
     #[command(flatten)]
     run: SeededRun,
-
-    /// Leave out the header
-    #[arg(long)]
-    no_header: bool,
+    #[command(flatten)]
+    pub table: TableArgs,
 }
 
 impl StatsArgs {
     pub fn run(&self, loader: &mut Loader) -> Result<()> {
-        let output = &loader.context.output;
-        self.run.run(
-            loader,
-            0,
-            &mut Printer { output, owes_header: !self.no_header, table: Table::default() },
-        )
+        let (context, args) = (loader.context, &self.table);
+        let mut printer = Printer { context, args, writer: None, table: Table::default() };
+        self.run.run(loader, 0, &mut printer)?;
+        Ok(printer.writer.map_or(Ok(()), Writer::finish)?)
     }
 }
 
 struct Printer<'a> {
-    output: &'a Output,
-    owes_header: bool,
+    context: &'a Context,
+    args: &'a TableArgs,
+    /// The columns depend on the rule of the first frame.
+    writer: Option<Writer<'a>>,
     table: Table,
 }
 
 impl FrameSink for Printer<'_> {
     fn show(&mut self, frame: &Frame) -> Result<(), Fault> {
-        let row = self.table.row(frame)?;
-        if std::mem::take(&mut self.owes_header) {
-            self.output.write(stats::header(&frame.rule))?;
-        }
-        self.output.write(row)
+        let row = tsv::row(self.table.row(frame)?);
+        let begin =
+            || self.args.writer(self.context, columns(Kind::Number, stats::titles(&frame.rule)));
+        self.writer.get_or_insert_with(begin).write(row)
     }
 
     fn lead_in(&self, frame: &Frame) -> Generation {
@@ -68,32 +67,24 @@ pub struct AdaptivityArgs {
     #[arg(value_parser = |text: &str| values::count_between(text, 0, 1_000_000))]
     join: u64,
 
-    /// Leave out the header
-    #[arg(long)]
-    no_header: bool,
+    #[command(flatten)]
+    pub table: TableArgs,
 }
 
 impl AdaptivityArgs {
     pub fn run(&self, loader: &Loader) -> Result<()> {
-        let header = if self.no_header { "" } else { adaptivity::HEADER };
-        let mut report = Report {
-            output: &loader.context.output,
-            header,
-            watch: Watch::joining(self.join.into()),
-        };
+        let writer = self.table.writer(loader.context, columns(Kind::Number, adaptivity::COLUMNS));
+        let mut report = Report { writer, watch: Watch::joining(self.join.into()) };
         console::begin_task("frames", None);
         automata::pass_through(loader, self.file.as_deref(), None, &mut report)?;
-        Ok(report
-            .watch
-            .open
-            .iter()
-            .try_for_each(|unfinished| report.output.write(unfinished.row()))?)
+        let Report { mut writer, watch } = report;
+        watch.open.iter().try_for_each(|unfinished| writer.write(unfinished.row()))?;
+        Ok(writer.finish()?)
     }
 }
 
 struct Report<'a> {
-    output: &'a Output,
-    header: &'a str,
+    writer: Writer<'a>,
     watch: Watch,
 }
 
@@ -101,9 +92,9 @@ impl FrameSink for Report<'_> {
     fn show(&mut self, frame: &Frame) -> Result<(), Fault> {
         self.watch.see(frame)?;
         console::advance(1);
-        self.output.write(std::mem::take(&mut self.header))?;
+        self.writer.begin()?;
         while let Some(disturbance) = self.watch.take_concluded() {
-            self.output.write(disturbance.row())?;
+            self.writer.write(disturbance.row())?;
         }
         Ok(())
     }

@@ -9,6 +9,8 @@ use super::display::GlyphArgs;
 use crate::automata::study::fate::Fate;
 use crate::automata::study::history::Length;
 use crate::cli::automata::{self, EngineArgs, Loader, WorldArgs};
+use crate::cli::table::FormatArgs;
+use crate::text::table::{Kind, Titles, columns, tsv};
 
 #[derive(Args)]
 pub struct AnalyzeArgs {
@@ -19,6 +21,8 @@ pub struct AnalyzeArgs {
     #[arg(short = 'n', long, value_name = "N", value_parser = automata::length, default_value = "10000")]
     generations: Length,
 
+    #[command(flatten)]
+    pub table: FormatArgs,
     #[command(flatten)]
     world: WorldArgs,
     #[command(flatten)]
@@ -43,9 +47,11 @@ impl AnalyzeArgs {
             }
             None => ["NA"; 4].map(String::from),
         };
-        let (kind, population) = (fate.kind(), fate.population);
-        Ok(loader.context.output.write(format!(
-            "kind\t{kind}\nsettles_at\t{start}\nperiod\t{period}\ndx\t{dx}\ndy\t{dy}\npopulation\t{population}\n"
-        ))?)
+        let figures = columns(Kind::Number, ["settles_at", "period", "dx", "dy", "population"]);
+        let columns = [columns(Kind::Word, ["kind"]), figures].concat();
+        let mut table = self.table.writer(loader.context, Titles::Beside, columns);
+        let (kind, population) = (fate.kind().to_string(), fate.population.to_string());
+        table.write(tsv::row([kind, start, period, dx, dy, population]))?;
+        Ok(table.finish()?)
     }
 }

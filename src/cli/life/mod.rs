@@ -19,6 +19,7 @@ use super::ca_run::CaRun;
 use super::{Answer, Common, Context, Tool, values};
 use crate::automata::world::patterns::PATTERNS;
 use crate::automata::{Edge, Frame, Rect};
+use crate::text::table::Format;
 use crate::tui::viewer::Flavor;
 
 const NEW_WORLD: Defaults = Defaults { rule: "B3/S23", edge: Edge::Border, size: (80, 20) };
@@ -100,11 +101,15 @@ impl Tool for Life {
         &self.common
     }
 
-    fn writes(&self, ending: &str) -> bool {
+    fn table(&self) -> Option<Format> {
         match &self.command {
-            Some(Command::Analyze(_)) => ending == "tsv",
-            _ => ending == "cells",
+            Some(Command::Analyze(args)) => Some(args.table.to),
+            _ => None,
         }
+    }
+
+    fn writes(&self, ending: &str) -> bool {
+        ending == "cells"
     }
 
     fn command_for(ending: &str) -> Option<&'static str> {

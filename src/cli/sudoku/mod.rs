@@ -18,12 +18,13 @@ use clap::{Args, Parser, Subcommand};
 use self::generate::GenerateArgs;
 use self::moves::{CellArgs, EditArgs, InfoArgs, MoveArgs, SetArgs};
 use self::play::PlayArgs;
-use self::questions::{CountArgs, ExplainArgs, SearchArgs, SolveArgs};
+use self::questions::{CheckArgs, CountArgs, ExplainArgs, SolveArgs};
 use super::{Answer, Common, Context, Tool, values};
 use crate::sudoku::format::Shape;
 use crate::sudoku::game::{self, Command as Move};
 use crate::sudoku::solve::Solver;
 use crate::sudoku::{Size, Symbols};
+use crate::text::table::Format;
 
 /// Solve, check, explain, edit and generate sudoku puzzles
 #[derive(Parser)]
@@ -45,10 +46,10 @@ enum Command {
     /// Solve each puzzle (the default)
     Solve(SolveArgs),
     /// Say of each: solved, unique, multiple, unsolvable or invalid
-    Check(SearchArgs),
+    Check(CheckArgs),
     /// Count the solutions of each
     Count(CountArgs),
-    /// Print the steps that a person would take, as TSV
+    /// Print the steps that a person would take, as a table
     Explain(ExplainArgs),
     /// Make puzzles that have exactly one solution
     Generate(GenerateArgs),
@@ -131,8 +132,18 @@ impl Tool for Sudoku {
         &self.common
     }
 
-    fn writes(&self, ending: &str) -> bool {
-        matches!((&self.command, ending), (Some(Command::Explain(_) | Command::Info(_)), "tsv"))
+    fn table(&self) -> Option<Format> {
+        match self.command.as_ref()? {
+            Command::Check(CheckArgs { table, .. })
+            | Command::Count(CountArgs { table, .. })
+            | Command::Info(InfoArgs { table, .. }) => Some(table.to),
+            Command::Explain(args) => Some(args.table.format.to),
+            _ => None,
+        }
+    }
+
+    fn writes(&self, _: &str) -> bool {
+        false
     }
 
     fn command_for(ending: &str) -> Option<&'static str> {
@@ -148,7 +159,7 @@ impl Tool for Sudoku {
     fn run(self, context: &Context) -> Result<Answer> {
         match self.command.unwrap_or(Command::Solve(self.solve)) {
             Command::Solve(args) => args.run(context),
-            Command::Check(args) => args.check(context),
+            Command::Check(args) => args.run(context),
             Command::Count(args) => args.run(context),
             Command::Explain(args) => args.run(context),
             Command::Generate(args) => args.run(context),

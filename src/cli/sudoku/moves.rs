@@ -8,9 +8,11 @@ use clap::{ArgMatches, Args, FromArgMatches};
 
 use super::save::{Saved, Spacer};
 use super::{InputArgs, PrintArgs, TimeArgs};
+use crate::cli::table::FormatArgs;
 use crate::cli::{Answer, Context, console};
 use crate::sudoku::format::{self, Puzzle};
 use crate::sudoku::game::{self, Command, Game, Position, Rules};
+use crate::text::table::{Kind, Titles, columns, tsv};
 use crate::text::{Fault, Wait, fault};
 
 const MOST_MOVES: usize = 1_000_000;
@@ -69,6 +71,8 @@ pub struct InfoArgs {
     cell: CellArgs,
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    pub table: FormatArgs,
 }
 
 #[derive(Args)]
@@ -108,16 +112,16 @@ impl SetArgs {
 
 impl InfoArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
+        let columns = columns(Kind::Text, ["allowed", "excluded"]);
+        let mut table = self.table.writer(context, Titles::Beside, columns);
         for path in self.input.paths() {
             let mut source = self.input.open(context, path)?;
             while let Some((Puzzle { board, symbols, .. }, _)) = source.next(Wait::Yes)? {
-                context.output.write(format::info(
-                    &board,
-                    self.cell.position().on(&board)?,
-                    &symbols,
-                ))?;
+                let cell = self.cell.position().on(&board)?;
+                table.write(tsv::row(format::info(&board, cell, &symbols)))?;
             }
         }
+        table.finish()?;
         Ok(Answer::Yes)
     }
 }

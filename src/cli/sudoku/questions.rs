@@ -5,18 +5,28 @@ use clap::{Args, ValueEnum};
 
 use super::stream::{Form, Question, Verdict};
 use super::{InputArgs, PrintArgs, TimeArgs};
+use crate::cli::table::{FormatArgs, TableArgs};
 use crate::cli::{Answer, Context, values};
 use crate::sudoku::format::{self, Puzzle};
 use crate::sudoku::solve::{self, Failure, Found, Solver, Want};
 use crate::sudoku::{Board, logic};
 use crate::text::number::push_integer;
+use crate::text::table::{Format, Kind, Titles, columns};
 
 #[derive(Args)]
-pub struct SearchArgs {
+struct SearchArgs {
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
     time: TimeArgs,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    pub table: FormatArgs,
 }
 
 #[derive(Args)]
@@ -51,6 +61,8 @@ pub struct CountArgs {
 
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    pub table: FormatArgs,
 }
 
 #[derive(Args)]
@@ -59,12 +71,10 @@ pub struct ExplainArgs {
     #[arg(long)]
     grade: bool,
 
-    /// Leave out the header
-    #[arg(long)]
-    no_header: bool,
-
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    pub table: TableArgs,
 }
 
 type Solution = Result<Board, Failure>;
@@ -76,8 +86,7 @@ impl SolveArgs {
         }
         let want = if self.unique { Want::Unique } else { Want::Any };
         let solve = Solve { solver: self.search.time.solver(context), method: self.method, want };
-        let form = Form { boards: Some(&self.print), header: "" };
-        self.search.input.answer_all(context, form, &solve)
+        self.search.input.answer_all(context, Form::Boards(&self.print), &solve)
     }
 }
 
@@ -119,7 +128,9 @@ impl Question for Solve {
 impl CountArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
         let count = Count { solver: self.search.time.solver(context), limit: self.limit };
-        self.search.input.answer_all(context, Form::default(), &count)
+        let table =
+            self.table.writer(context, Titles::NotInTsv, columns(Kind::Number, ["solutions"]));
+        self.search.input.answer_all(context, Form::Table(table), &count)
     }
 }
 
@@ -148,9 +159,14 @@ impl Question for Count {
     }
 }
 
-impl SearchArgs {
-    pub fn check(&self, context: &Context) -> Result<Answer> {
-        self.input.answer_all(context, Form::default(), &Check(self.time.solver(context)))
+impl CheckArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        let table = self.table.writer(context, Titles::NotInTsv, columns(Kind::Word, ["verdict"]));
+        self.search.input.answer_all(
+            context,
+            Form::Table(table),
+            &Check(self.search.time.solver(context)),
+        )
     }
 }
 
@@ -177,12 +193,16 @@ impl Question for Check {
 
 impl ExplainArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
-        if self.grade {
+        if self.grade && self.table.format.to == Format::Tsv {
             context.note_idle("no-header", "with --grade, which prints none");
         }
-        let header = if self.grade || self.no_header { "" } else { logic::HEADER };
+        let (titles, columns) = match self.grade {
+            true => (Titles::NotInTsv, columns(Kind::Word, ["grade"])),
+            false => (Titles::Above, logic::columns()),
+        };
+        let table = self.table.format.writer(context, self.table.titles(context, titles), columns);
         let explain = Explain { solver: self.search.time.solver(context), only_grade: self.grade };
-        self.search.input.answer_all(context, Form { boards: None, header }, &explain)
+        self.search.input.answer_all(context, Form::Table(table), &explain)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::cli::{Answer, Context, console};
 use crate::sudoku::format::Puzzle;
 use crate::sudoku::solve::Failure;
 use crate::sudoku::{Board, Size};
+use crate::text::table::Writer;
 use crate::text::{Fault, Output, Wait, batches};
 
 /// Of 9x9 puzzles; a larger one is a batch by itself.
@@ -38,11 +39,9 @@ pub trait Question: Sync {
 }
 
 /// What the answers look like.
-#[derive(Default)]
-pub struct Form<'a> {
-    /// How to print them, if they are boards.
-    pub boards: Option<&'a PrintArgs>,
-    pub header: &'a str,
+pub enum Form<'a> {
+    Boards(&'a PrintArgs),
+    Table(Writer<'a>),
 }
 
 #[derive(Default)]
@@ -65,7 +64,7 @@ impl InputArgs {
         console::begin_task("puzzles", None);
         let (mut spacer, mut has_no) = (Spacer::default(), false);
         for path in self.paths() {
-            if form.boards.is_some_and(|print| print.save) {
+            if matches!(form, Form::Boards(print) if print.save) {
                 let saved = Saved::create(context, path)?;
                 let source = self.open(context, path)?;
                 let has_failed =
@@ -89,6 +88,9 @@ impl InputArgs {
                 )?;
             }
         }
+        if let Form::Table(table) = form {
+            table.finish()?;
+        }
         Ok(if has_no { Answer::No } else { Answer::Yes })
     }
 }
@@ -103,7 +105,8 @@ impl Form<'_> {
         spacer: &mut Spacer,
         question: &impl Question,
     ) -> Result<bool> {
-        let (name, boards) = (source.name.clone(), self.boards);
+        let name = source.name.clone();
+        let boards = if let Form::Boards(print) = self { Some(*print) } else { None };
         let mut room = PUZZLES_IN_FIRST_BATCH;
         let fill = |batch: &mut Batch| loop {
             let wait = if batch.puzzles.is_empty() { Wait::Yes } else { Wait::No };
@@ -141,10 +144,10 @@ impl Form<'_> {
         };
         let mut has_no = false;
         let deliver = |batch: &mut Batch| {
-            if !batch.text.is_empty() {
-                output.write(std::mem::take(&mut self.header))?;
+            match self {
+                Form::Boards(_) => output.write(&batch.text)?,
+                Form::Table(table) => table.write(&batch.text)?,
             }
-            output.write(&batch.text)?;
             for (complaint, is_note) in batch.complaints.drain(..) {
                 if is_note { console::note(complaint) } else { console::report(complaint) }
             }
@@ -152,7 +155,6 @@ impl Form<'_> {
             Ok(())
         };
         batches::run(context.threads, &context.output, fill, work, deliver)?;
-        output.write(std::mem::take(&mut self.header))?;
         Ok(has_no)
     }
 }

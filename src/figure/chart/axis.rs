@@ -1,34 +1,92 @@
-//! Round ticks: multiples of 1, 2 or 5 times a power of ten.
+//! Round ticks: multiples of 1, 2 or 5 times a power of ten, or such powers alone.
 
 use super::{Guide, Span};
 use crate::figure::drawing::{Area, Point};
 
+#[derive(Clone)]
 pub struct Axis {
+    /// Its ends, which on a logarithmic axis are exponents.
     pub low: f64,
     pub high: f64,
     pub ticks: Vec<(f64, String)>,
+    is_log: bool,
+}
+
+/// Ever longer steps for a range, each as a factor and a power of ten.
+fn steps(range: f64, is_whole: bool) -> impl Iterator<Item = (i64, i32)> {
+    let first = libm::log10(range / 10.0).floor() as i32;
+    let first = if is_whole { first.max(0) } else { first };
+    (first..).flat_map(|exponent| [1, 2, 5].map(|factor| (factor, exponent)))
+}
+
+impl Span {
+    /// Its ends, moved apart if they are as good as equal.
+    fn ends(&self) -> (f64, f64) {
+        let Self { low, high, .. } = *self;
+        let magnitude = low.abs().max(high.abs());
+        if high - low > magnitude * 1e-12 && magnitude >= 1e-200 {
+            return (low, high);
+        }
+        let margin = (magnitude / 10.0).max(1.0);
+        (if low < 0.0 { low - margin } else { (low - margin).max(0.0) }, high + margin)
+    }
+
+    /// The powers of ten between which it lies.
+    fn exponents(&self) -> (f64, f64) {
+        let [low, high] = [self.low, self.high]
+            .map(|it| if it > 0.0 { libm::log10(it).max(-200.0) } else { 0.0 });
+        (low.floor(), high.ceil().max(low.floor() + 1.0))
+    }
 }
 
 impl Axis {
     /// The axis with the most ticks for which `has_room` holds, given the labels. It has two at
     /// least, and one at each end.
     pub fn new(span: &Span, has_room: impl Fn(&[(f64, String)]) -> bool) -> Self {
-        let (mut low, mut high) = (span.low, span.high);
-        let magnitude = low.abs().max(high.abs());
-        if high - low <= magnitude * 1e-12 || magnitude < 1e-200 {
-            let margin = (magnitude / 10.0).max(1.0);
-            (low, high) =
-                (if low < 0.0 { low - margin } else { (low - margin).max(0.0) }, high + margin);
-        }
-        let mut exponent = libm::log10((high - low) / 10.0).floor() as i32;
-        if span.is_whole {
-            exponent = exponent.max(0);
-        }
-        let steps = (exponent..).flat_map(|exponent| [1, 2, 5].map(|factor| (factor, exponent)));
-        let mut axes = steps.map(|(factor, exponent)| Self::with_step(low, high, factor, exponent));
+        let (low, high) = if span.is_log { span.exponents() } else { span.ends() };
+        let mut axes = steps(high - low, span.is_whole || span.is_log).map(|(factor, exponent)| {
+            let axis = Self::with_step(low, high, factor, exponent);
+            if span.is_log { axis.into_powers() } else { axis }
+        });
         let is_good =
             |axis: &Self| axis.ticks.len() <= 3 || axis.ticks.len() <= 11 && has_room(&axis.ticks);
         axes.find(is_good).expect("a long enough step leaves three ticks")
+    }
+
+    /// Two axes with the same step, which is the shortest for which `has_room` holds.
+    pub fn pair(spans: [&Span; 2], has_room: impl Fn(&[Self; 2]) -> bool) -> [Self; 2] {
+        let ends = spans.map(Span::ends);
+        let range = ends.iter().map(|(low, high)| high - low).fold(0.0, f64::max);
+        let mut pairs = steps(range / 1.5, false).map(|(factor, exponent)| {
+            ends.map(|(low, high)| Self::with_step(low, high, factor, exponent))
+        });
+        let is_good = |pair: &[Self; 2]| {
+            let most = pair[0].ticks.len().max(pair[1].ticks.len());
+            most <= 3 || most <= 16 && has_room(pair)
+        };
+        pairs.find(is_good).expect("a long enough step leaves three ticks")
+    }
+
+    /// Takes the ticks for exponents.
+    fn into_powers(self) -> Self {
+        let is_plain = self.low >= -3.0 && self.high <= 5.0;
+        let tick = |(exponent, _): &(f64, String)| {
+            let value = format!("1e{exponent}").parse().unwrap_or(f64::NAN);
+            (value, if is_plain { format!("{value}") } else { power(&exponent.to_string()) })
+        };
+        Self { ticks: self.ticks.iter().map(tick).collect(), is_log: true, ..self }
+    }
+
+    /// The number of steps from end to end.
+    pub fn steps(&self) -> usize {
+        self.ticks.len() - 1
+    }
+
+    /// Where a logarithmic axis of few powers has 2 to 9 times each.
+    pub fn small_ticks(&self) -> impl Iterator<Item = f64> {
+        let has_some = self.is_log && self.high - self.low == self.steps() as f64;
+        let powers = self.ticks[..self.steps()].iter().filter(move |_| has_some);
+        powers.flat_map(|(power, _)| (2..10).map(move |factor| power * f64::from(factor)))
     }
 
     fn with_step(low: f64, high: f64, factor: i64, exponent: i32) -> Self {
@@ -49,11 +107,12 @@ impl Axis {
             };
             (value, label.replace('-', "−"))
         };
-        Self { low, high, ticks: (first..=last).map(tick).collect() }
+        Self { low, high, ticks: (first..=last).map(tick).collect(), is_log: false }
     }
 
     /// How far along the axis a value lies, from 0 to 1.
     fn share(&self, value: f64) -> f64 {
+        let value = if self.is_log { libm::log10(value) } else { value };
         (value - self.low) / (self.high - self.low)
     }
 }
@@ -64,10 +123,15 @@ fn scientific(value: f64) -> String {
     let Some((mantissa, exponent)) = text.split_once('e').filter(|_| value != 0.0) else {
         return "0".to_owned();
     };
+    format!("{mantissa}×{}", power(exponent))
+}
+
+/// As in `10⁹`.
+fn power(exponent: &str) -> String {
     let raised = |c: char| {
         c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻')
     };
-    format!("{mantissa}×10{}", String::from_iter(exponent.chars().map(raised)))
+    format!("10{}", String::from_iter(exponent.chars().map(raised)))
 }
 
 /// Two axes, and where they are drawn.
@@ -87,10 +151,12 @@ impl Plane {
 
     /// The ends of a guide, if it is in view.
     pub fn ends(&self, guide: Guide) -> Option<[Point; 2]> {
+        let Area { left, top, right, bottom } = self.area;
         let ends = match guide {
-            Guide::AtX(x) => [(x, self.y.low), (x, self.y.high)],
-            Guide::AtY(y) => [(self.x.low, y), (self.x.high, y)],
+            Guide::AtX(x) => [top, bottom].map(|end| (self.place((x, 1.0)).0, end)),
+            Guide::AtY(y) => [left, right].map(|end| (end, self.place((1.0, y)).1)),
+            Guide::Target(_) => return None,
         };
-        Some(ends.map(|end| self.place(end))).filter(|ends| self.area.grown(0.01).contains(ends[0]))
+        Some(ends).filter(|ends| self.area.grown(0.01).contains(ends[0]))
     }
 }

@@ -19,7 +19,7 @@ const WIDEST_COLUMN: f64 = 180.0;
 
 pub struct Legend<'a> {
     /// Each line of text, where it goes, and its key if it is the first of its entry.
-    lines: Vec<(&'a str, Point, Key)>,
+    lines: Vec<(&'a str, Point, Key<'a>)>,
     pub width: f64,
     pub height: f64,
 }
@@ -34,6 +34,9 @@ impl<'a> Legend<'a> {
         let columns = (((width + GAP) / pitch) as usize).min(columns).min(entries.len()).max(1);
         // Rows of equal length look better than a full one and a straggler.
         let columns = entries.len().div_ceil(entries.len().div_ceil(columns).max(1)).max(1);
+        // A twin stands beside its series.
+        let has_twins = entries.iter().any(|it| matches!(it.key, Key::Series(_, it) if it.is_twin));
+        let columns = if has_twins { (columns & !1).max(1) } else { columns };
         let (mut lines, mut height) = (Vec::new(), 0f64);
         for row in entries.chunks(columns) {
             let top = height;
@@ -79,15 +82,15 @@ impl<'a> Legend<'a> {
     pub fn draw(&self, (left, top): Point, has_markers: bool, items: &mut Vec<Item>) {
         for &(text, (x, y), key) in &self.lines {
             let (x, middle) = (left + x, top + y + LINE_HEIGHT / 2.0);
-            if let Key::Series(series) = key {
-                items.push(Item::Stroke(
-                    Path::line(&[(x, middle), (x + SAMPLE_LENGTH, middle)]),
-                    style::pen(series),
-                ));
-                items.extend(
-                    has_markers
-                        .then(|| style::markers(series, [(x + SAMPLE_LENGTH / 2.0, middle)], 2.2)),
-                );
+            let centre = (x + SAMPLE_LENGTH / 2.0, middle);
+            match key {
+                Key::Series(_, series) => {
+                    let sample = Path::line(&[(x, middle), (x + SAMPLE_LENGTH, middle)]);
+                    items.push(Item::Stroke(sample, style::pen(series)));
+                    items.extend(style::markers(series, has_markers.then_some(centre), 2.2));
+                }
+                Key::Target => items.push(style::target(centre)),
+                Key::None => {}
             }
             items.push(Item::Text(style::label(
                 text,

@@ -1,10 +1,12 @@
 //! How series look. Seven colours and six markers make 42 different pairs.
 
+use super::Series;
 use crate::figure::Color;
 use crate::figure::drawing::{Align, Item, Path, Pen, Point, Text};
 
 pub const INK: Color = [0x22; 3];
 pub const PAPER: Color = [0xff; 3];
+pub const LINE_WIDTH: f64 = 1.1;
 pub const FRAME: Pen = Pen { color: [0x55; 3], width: 0.6, dashes: &[] };
 pub const GRID: Pen = Pen { color: [0xe4; 3], width: 0.5, dashes: &[] };
 pub const GUIDE: Pen = Pen { color: [0x44; 3], width: 0.9, dashes: &[0.1, 2.4] };
@@ -41,25 +43,56 @@ const MARKERS: [&[Point]; 6] = [
     ],
 ];
 
-pub fn color(series: usize) -> Color {
-    COLORS[series % COLORS.len()]
+pub const TWIN_DASHES: &[f32] = &[3.0, 3.0];
+
+pub fn color(series: &Series) -> Color {
+    COLORS[series.look % COLORS.len()]
 }
 
-pub fn pen(series: usize) -> Pen {
-    Pen { color: color(series), width: 1.1, dashes: DASHES[series / COLORS.len() % DASHES.len()] }
+/// Each colour in steps from the paper's: what smooth edges need of a GIF's 256.
+pub fn shades() -> Vec<Color> {
+    const STEPS: u32 = 36;
+    let shade =
+        |color: Color, step| color.map(|it| (255 - (255 - u32::from(it)) * step / STEPS) as u8);
+    let shades =
+        COLORS.into_iter().flat_map(|color| (1..=STEPS).map(move |step| shade(color, step)));
+    [PAPER].into_iter().chain(shades).collect()
 }
 
-pub fn markers(series: usize, points: impl IntoIterator<Item = Point>, radius: f64) -> Item {
+pub fn dashes(look: usize) -> &'static [f32] {
+    DASHES[look / COLORS.len() % DASHES.len()]
+}
+
+pub fn pen(series: &Series) -> Pen {
+    Pen { color: color(series), width: LINE_WIDTH, dashes: series.dashes }
+}
+
+/// Those of a twin are hollow.
+pub fn markers(series: &Series, points: impl IntoIterator<Item = Point>, radius: f64) -> Vec<Item> {
     let mut path = Path::default();
     for (x, y) in points {
-        match MARKERS[series % MARKERS.len()] {
+        match MARKERS[series.look % MARKERS.len()] {
             [] => path.add_circle((x, y), radius),
             corners => path.add_polygon(&Vec::from_iter(
                 corners.iter().map(|(dx, dy)| (x + radius * dx, y + radius * dy)),
             )),
         }
     }
-    Item::Fill(path, color(series))
+    match series.is_twin {
+        true => vec![
+            Item::Fill(path.clone(), PAPER),
+            Item::Stroke(path, Pen { color: color(series), ..FRAME }),
+        ],
+        false => vec![Item::Fill(path, color(series))],
+    }
+}
+
+/// A cross in a ring.
+pub fn target((x, y): Point) -> Item {
+    let mut path = Path::line(&[(x - 5.0, y), (x + 5.0, y)]);
+    path.add_line(&[(x, y - 5.0), (x, y + 5.0)]);
+    path.add_circle((x, y), 3.0);
+    Item::Stroke(path, Pen { color: INK, width: 0.9, dashes: &[] })
 }
 
 pub fn label(content: &str, anchor: Point, align: Align, size: f64) -> Text {

@@ -1,7 +1,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::axis::Axis;
+use super::axis::{Axis, Plane};
 use super::lines::{clip, squared_distance, visible};
 use super::style::{self, PAPER};
 use super::*;
@@ -10,7 +10,7 @@ use crate::figure::{Screen, font};
 use crate::testing::seeded;
 
 fn span(low: f64, high: f64) -> Span {
-    Span { label: String::new(), low, high, is_whole: false }
+    Span { label: String::new(), low, high, is_whole: false, is_log: false }
 }
 
 fn labels(span: &Span) -> String {
@@ -29,6 +29,17 @@ fn ticks_are_round() {
     assert_eq!(labels(&span(0.0, 2.4e9)), "0 5×10⁸ 1×10⁹ 1.5×10⁹ 2×10⁹ 2.5×10⁹");
     assert_eq!(labels(&Span { is_whole: true, ..span(0.0, 2.0) }), "0 1 2");
     assert_eq!(labels(&span(0.0, 0.0)), "0.0 0.2 0.4 0.6 0.8 1.0");
+}
+
+#[test]
+fn a_logarithmic_axis_has_powers_of_ten() {
+    let log = |low, high| Span { is_log: true, ..span(low, high) };
+    assert_eq!(labels(&log(0.05, 300.0)), "0.01 0.1 1 10 100 1000");
+    assert_eq!(labels(&log(10.0, 10.0)), "10 100");
+    assert_eq!(labels(&log(3e-3, 2e5)), "10⁻⁴ 10⁻² 10⁰ 10² 10⁴ 10⁶");
+    let axis = Axis::new(&log(1.0, 1e4), |_| true);
+    let plane = Plane { x: axis.clone(), y: axis, area: Area::at((0.0, 0.0), 4.0, 4.0) };
+    assert_eq!(plane.place((10.0, 1000.0)), (1.0, 1.0));
 }
 
 #[test]
@@ -52,9 +63,12 @@ fn a_gap_splits_a_line_and_a_lone_point_stays() {
 fn chart(curves: Vec<Vec<Point>>, name: &str) -> Chart {
     let all = || curves.iter().flatten();
     let (x, y) = (Span::of("x", all().map(|it| it.0)), Span::of("y", all().map(|it| it.1)));
-    let series = vec![name.to_owned(); curves.len()];
-    let curves =
-        curves.into_iter().enumerate().map(|(series, points)| Curve { series, points }).collect();
+    let series = Series::all(vec![name.to_owned(); curves.len()]);
+    let curves = curves
+        .into_iter()
+        .enumerate()
+        .map(|(series, points)| Curve { series, points, times: Vec::new() })
+        .collect();
     let panels = vec![Panel { title: String::new(), x, y, curves, guides: vec![Guide::AtY(0.0)] }];
     Chart {
         title: name.to_owned(),
@@ -62,6 +76,7 @@ fn chart(curves: Vec<Vec<Point>>, name: &str) -> Chart {
         panels,
         arrangement: Arrangement::Grid,
         has_markers: true,
+        has_one_scale: false,
     }
 }
 
@@ -74,6 +89,18 @@ proptest! {
         let slack = (axis.high - axis.low) * 1e-3;
         prop_assert!(axis.low <= low + slack && high <= axis.high + slack && (2..=6).contains(&axis.ticks.len()));
         prop_assert!(axis.ticks.windows(2).all(|pair| pair[0].0 < pair[1].0 && pair[0].1 != pair[1].1));
+    }
+
+    #[test]
+    fn one_scale_makes_a_square_of_a_square(x in -9.0..9.0f64, y in -9.0..9.0f64, left in -1.0..0.0) {
+        let [x, y] = [x, y].map(|exponent| 10f64.powf(exponent));
+        let chart = Chart { has_one_scale: true, ..chart(vec![vec![(left * x, 0.0), (x, y)]], "a") };
+        let page = chart.page();
+        let [origin, corner] = [0.0, x.max(y)].map(|side| page.planes[0].place((side, side)));
+        prop_assert!(((corner.0 - origin.0) / (origin.1 - corner.1) - 1.0).abs() < 1e-9);
+        let Area { left, right, bottom, .. } = page.planes[0].area;
+        prop_assert!(left > 0.0 && right < page.drawing.width && bottom < page.drawing.height);
+        prop_assert!(chart.text(Screen::PLAIN).lines().all(|line| line.chars().count() < 80));
     }
 
     #[test]
@@ -91,14 +118,14 @@ proptest! {
         curves in vec(vec((-50.0..50.0, -50.0..50.0), 1..4), 1..6), name in "[Wi ]{1,12}|[Wi ]{90}",
     ) {
         let chart = chart(curves, &name);
-        let drawing = chart.drawing();
+        let drawing = chart.page().drawing;
         let corners = |steps: &[Step]| -> Vec<Point> {
             steps.iter().filter_map(|step| if let Step::Move(it) | Step::Line(it) = *step { Some(it) } else { None }).collect()
         };
         let mut lines = Vec::new();
         for item in &drawing.items {
             match item {
-                Item::Stroke(path, pen) if pen.width == style::pen(0).width => lines.push(corners(&path.0)),
+                Item::Stroke(path, pen) if pen.width == style::LINE_WIDTH => lines.push(corners(&path.0)),
                 Item::Fill(path, PAPER) => {
                     let [(left, top), _, (right, bottom), _] = corners(&path.0)[..] else { panic!() };
                     let spot = Area { left, top, right, bottom };

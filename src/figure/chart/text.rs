@@ -3,11 +3,12 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::axis::{Axis, Plane};
-use super::{Chart, Key, Panel, lines, style};
+use super::{Chart, Key, Panel, Series, lines, style};
 use crate::figure::drawing::Area;
 use crate::figure::terminal::Dots;
 use crate::figure::{Color, Screen, font};
 
+const TARGET: char = '×';
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnop";
 
 impl Chart {
@@ -22,9 +23,10 @@ impl Chart {
         let mut used = width;
         for entry in self.legend() {
             let key = match entry.key {
-                Key::Series(series) => {
-                    screen.tinted(letter(series).unwrap_or(' '), color(series)) + " "
+                Key::Series(number, series) => {
+                    screen.tinted(letter(number).unwrap_or(' '), color(series)) + " "
                 }
+                Key::Target => format!("{TARGET} "),
                 Key::None => String::new(),
             };
             match legend.last_mut() {
@@ -47,7 +49,7 @@ impl Chart {
                 [&*panel.title, &panel.y.label].into_iter().filter(|part| !part.is_empty());
             lines.extend(wrapped(&heading.collect::<Vec<_>>().join(": ")));
             let size = (width, spare.saturating_sub(4).clamp(9, 31));
-            lines.extend(draw_panel(panel, size, !legend.is_empty(), screen));
+            lines.extend(draw_panel(self, panel, size, !legend.is_empty(), screen));
         }
         lines.iter().chain(&legend).map(|line| line.trim_end().to_owned() + "\n").collect()
     }
@@ -58,7 +60,7 @@ fn letter(series: usize) -> Option<char> {
 }
 
 /// Black would vanish on a dark terminal, so that series takes the terminal's own colour.
-fn color(series: usize) -> Option<Color> {
+fn color(series: &Series) -> Option<Color> {
     Some(style::color(series)).filter(|&color| color != [0; 3])
 }
 
@@ -66,39 +68,63 @@ fn widest(ticks: &[(f64, String)]) -> usize {
     ticks.iter().map(|(_, label)| label.width()).max().unwrap_or(0)
 }
 
+/// The axes, and the columns and rows from one tick to the next: each gets one of its own.
+fn axes(
+    panel: &Panel,
+    width: usize,
+    most_rows: usize,
+    has_one_scale: bool,
+) -> ([Axis; 2], usize, usize) {
+    let room = |y: &Axis| width.saturating_sub(widest(&y.ticks) + 2);
+    let pitches = |[x, y]: &[Axis; 2]| {
+        (room(y).saturating_sub(widest(&x.ticks) / 2 + 1) / x.steps(), (most_rows - 1) / y.steps())
+    };
+    if has_one_scale {
+        // A character is about twice as high as it is wide.
+        let rows = |axes: &[Axis; 2]| (pitches(axes).0 / 2).min(pitches(axes).1);
+        let axes =
+            Axis::pair([&panel.x, &panel.y], |axes| 2 * rows(axes) >= widest(&axes[0].ticks) + 2);
+        let rows = rows(&axes).max(1);
+        return (axes, 2 * rows, rows);
+    }
+    let y = Axis::new(&panel.y, |ticks| 2 * ticks.len() - 1 <= most_rows);
+    let axes = [Axis::new(&panel.x, |ticks| ticks.len() * (widest(ticks) + 3) <= room(&y)), y];
+    let (columns, rows) = pitches(&axes);
+    (axes, columns.max(1), rows)
+}
+
 fn draw_panel(
+    chart: &Chart,
     panel: &Panel,
     (width, most_rows): (usize, usize),
     has_letters: bool,
     screen: Screen,
 ) -> Vec<String> {
-    // Each tick gets a row or a column of its own, with the same number between all.
-    let y = Axis::new(&panel.y, |ticks| 2 * ticks.len() - 1 <= most_rows);
-    let (gutter, row_pitch) = (widest(&y.ticks), (most_rows - 1) / (y.ticks.len() - 1));
-    let room = width.saturating_sub(gutter + 2);
-    let x = Axis::new(&panel.x, |ticks| ticks.len() * (widest(ticks) + 3) <= room);
-    let column_pitch = (room.saturating_sub(widest(&x.ticks) / 2 + 1) / (x.ticks.len() - 1)).max(1);
-    let (columns, rows) = (column_pitch * (x.ticks.len() - 1), row_pitch * (y.ticks.len() - 1));
+    let ([x, y], column_pitch, row_pitch) = axes(panel, width, most_rows, chart.has_one_scale);
+    let (gutter, columns, rows) =
+        (widest(&y.ticks), column_pitch * x.steps(), row_pitch * y.steps());
     let plane = Plane { x, y, area: Area::at((0.0, 2.0), 2.0 * columns as f64, 4.0 * rows as f64) };
 
     let mut dots = Dots::new(columns + 1, rows + 1);
     for [from, to] in panel.guides.iter().filter_map(|&guide| plane.ends(guide)) {
         dots.line(from, to, 4, None);
     }
+    panel.targets().for_each(|point| _ = dots.mark(plane.place(point), TARGET, None));
     let mut labels = Vec::new();
     for curve in &panel.curves {
+        let series = &chart.series[curve.series];
         let lines = lines::visible(
             curve.points.iter().map(|&point| plane.place(point)),
             plane.area.grown(0.01),
             0.2,
         );
         for ends in lines.iter().flat_map(|line| line.windows(2)) {
-            dots.line(ends[0], ends[1], 1, color(curve.series));
+            dots.line(ends[0], ends[1], if series.is_twin { 3 } else { 1 }, color(series));
         }
         labels.extend(
             letter(curve.series)
                 .filter(|_| has_letters)
-                .map(|letter| (letter, curve.series, lines.concat())),
+                .map(|letter| (letter, series, lines.concat())),
         );
     }
     for (letter, series, mut points) in labels {

@@ -10,9 +10,52 @@ use crate::text::Fault;
 
 #[derive(Clone, Debug)]
 pub struct Criteria {
-    /// A game must have all of these. None is empty.
+    /// None is empty.
     pub genres: Vec<String>,
+    /// Whether one of the genres is enough.
+    pub takes_any_genre: bool,
     pub years: RangeInclusive<Year>,
+}
+
+/// How much there is to say of a game that is not approved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// One reason is enough, so the genres of most games need not be looked at.
+    Verdict,
+    Counts,
+    /// The counts, and a column of reasons.
+    Column,
+}
+
+/// A bit for each of the [`CONDITIONS`] that a game fails.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Failures(pub u8);
+
+pub const CONDITIONS: [&str; 3] = ["rating", "genres", "year"];
+const REASONS_TITLE: &str = "Why";
+
+impl Failures {
+    pub fn has(self, condition: usize) -> bool {
+        self.0 >> condition & 1 == 1
+    }
+
+    pub fn verdict(self) -> &'static str {
+        if self.0 == 0 { "yes" } else { "no" }
+    }
+
+    pub fn reasons(self) -> &'static str {
+        const LISTS: [&str; 8] = [
+            "",
+            "rating",
+            "genres",
+            "rating,genres",
+            "year",
+            "rating,year",
+            "genres,year",
+            "rating,genres,year",
+        ];
+        LISTS[usize::from(self.0)]
+    }
 }
 
 impl Criteria {
@@ -26,23 +69,27 @@ impl Criteria {
         crate::bits::ones(bits).map(|at| (at, self.genres[at].as_str()))
     }
 
-    /// `has_genre` is asked last, and only if it matters.
     #[inline(always)]
-    pub fn approve(
+    pub fn judge(
         &self,
         grade: Grade,
         year: Option<Year>,
         has_genre: impl Fn(&str) -> bool,
-    ) -> bool {
+        detail: Detail,
+    ) -> Failures {
         let is_in_time =
             year.is_some_and(|year| (*self.years.start() <= year) & (year <= *self.years.end()));
-        let mut is_approved = (grade == Grade::Positive) & is_in_time;
-        if is_approved {
-            for wanted in &self.genres {
-                is_approved &= has_genre(wanted);
-            }
+        let failures = u8::from(grade != Grade::Positive) | u8::from(!is_in_time) << 2;
+        if failures != 0 && detail == Detail::Verdict {
+            return Failures(failures);
         }
-        is_approved
+        let mut count = 0;
+        for wanted in &self.genres {
+            count += usize::from(has_genre(wanted));
+        }
+        let needed =
+            if self.takes_any_genre { self.genres.len().min(1) } else { self.genres.len() };
+        Failures(failures | u8::from(count < needed) << 1)
     }
 }
 
@@ -66,19 +113,21 @@ pub fn includes(genres: &[u8], wanted: &str) -> bool {
     places.any(|(start, text)| text.eq_ignore_ascii_case(wanted.as_bytes()) && is_item(start))
 }
 
-pub fn word(is_approved: bool) -> &'static str {
-    if is_approved { "yes" } else { "no" }
-}
-
-pub(super) fn lay_out(layout: &mut Layout, header: &Header) -> Result<(), Fault> {
+pub(super) fn lay_out(layout: &mut Layout, header: &Header, detail: Detail) -> Result<(), Fault> {
     for role in [Role::Stars, Role::Genres, Role::Date] {
         header.require(role, Step::Approve.name())?;
     }
-    match header.find(Role::Approved).map(|field| layout.position_of(field)) {
-        Some(position) => layout.columns[position].source = Source::Approval,
-        None => layout
-            .columns
-            .push(Column { title: Role::Approved.title().into(), source: Source::Approval }),
+    // A table that has been through this edit before has the columns already.
+    let mut put =
+        |field: Option<usize>, title: &str, source| match field.map(|it| layout.position_of(it)) {
+            Some(position) => layout.columns[position].source = source,
+            None => layout.columns.push(Column { title: title.into(), source }),
+        };
+    let approved = header.find(Role::Approved);
+    put(approved, Role::Approved.title(), Source::Approval);
+    if detail == Detail::Column {
+        let reasons = approved.and(header.titles.iter().rposition(|title| title == REASONS_TITLE));
+        put(reasons, REASONS_TITLE, Source::Reasons);
     }
     Ok(())
 }

@@ -15,3 +15,9 @@ pub fn lay_out(layout: &mut Layout, header: &Header) -> Result<(), Fault> {
     layout.columns.insert(layout.position_of(name) + 1, moved);
     Ok(())
 }
+
+/// Whether the edit changes a table with this header.
+pub fn has_work(header: &Header) -> bool {
+    header.find(Role::Size).is_some()
+        || header.find(Role::Developer) != header.find(Role::Name).map(|at| at + 1)
+}

@@ -1,7 +1,7 @@
 //! The five edits. Each changes the layout of the table, decides something about a row, or both.
 
 pub mod approve;
-mod columns;
+pub mod columns;
 mod delimit;
 pub mod free;
 pub mod rate;
@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 
 use bstr::BString;
 
-use self::approve::Criteria;
+use self::approve::{Criteria, Detail};
 use super::header::{Header, letters_of};
 use crate::text::{Fault, excerpt, fault};
 
@@ -39,6 +39,7 @@ pub struct Edits {
     pub delimiter: u8,
     pub threshold: f64,
     pub criteria: Criteria,
+    pub detail: Detail,
     /// Whether to defuse cells that a spreadsheet would run.
     pub guards_formulas: bool,
 }
@@ -50,6 +51,7 @@ pub enum Source {
     Field(usize),
     Grade,
     Approval,
+    Reasons,
 }
 
 #[derive(Clone, Debug)]
@@ -81,7 +83,7 @@ impl Edits {
                 Step::Free => free::check(header)?,
                 Step::Rate => rate::lay_out(&mut layout, header)?,
                 Step::Columns => columns::lay_out(&mut layout, header)?,
-                Step::Approve => approve::lay_out(&mut layout, header)?,
+                Step::Approve => approve::lay_out(&mut layout, header, self.detail)?,
             }
         }
         Ok(layout)

@@ -20,6 +20,7 @@ pub use self::plan::Plan;
 use self::plan::{Piece, Shape, Slot, Word};
 use super::date::{self, Year};
 use super::doubts::Doubts;
+use super::edits::approve::Failures;
 use super::edits::free;
 use super::rating::{Grade, Rating};
 use super::record::{RecordReader, Rest};
@@ -231,26 +232,30 @@ fn edit<S: Simd>(
         );
     }
     if job.keeps_only_free && !free::keeps(facts.price) {
-        result.tally.dropped += 1;
-        return;
+        return result.tally.drop_row(facts.price);
     }
-    let is_approved = match facts.genres {
-        Some(genres) if job.approves_by.is_some() => job.edits.criteria.approve(
+    let failures = match facts.genres {
+        Some(genres) if job.approves_by.is_some() => job.edits.criteria.judge(
             facts.grade,
             Some(facts.year),
             #[inline(always)]
             |wanted| genres.includes(simd, wanted),
+            job.edits.detail,
         ),
-        _ => false,
+        _ => Failures::default(),
     };
-    result.tally.kept += 1;
-    result.tally.approved += u64::from(is_approved);
-    let words = (plan.grades[facts.grade as usize], plan.approvals[usize::from(is_approved)]);
-    write(line, words, job.layout.delimiter, &mut result.buffer);
+    result.tally.keep_row(facts.grade, failures);
+    let [verdict, reasons] = &plan.verdicts[usize::from(failures.0 % 8)];
+    write(
+        line,
+        [&plan.grades[facts.grade as usize], verdict, reasons],
+        job.layout.delimiter,
+        &mut result.buffer,
+    );
 }
 
 #[inline(always)]
-fn write(line: Line, (grade, approval): (Word, Word), delimiter: u8, buffer: &mut Buffer) {
+fn write(line: Line, [grade, verdict, reasons]: [&Word; 3], delimiter: u8, buffer: &mut Buffer) {
     // The words make a row a little longer than its line, but never this long.
     const LIMIT: usize = 512;
     buffer.make_room(2 * LIMIT);
@@ -268,7 +273,8 @@ fn write(line: Line, (grade, approval): (Word, Word), delimiter: u8, buffer: &mu
                 bytes.len()
             }
             Piece::Grade => put_word(room, grade),
-            Piece::Approval => put_word(room, approval),
+            Piece::Approval => put_word(room, verdict),
+            Piece::Reasons => put_word(room, reasons),
         };
         room[length] = delimiter;
         cursor += length + 1;
@@ -278,7 +284,7 @@ fn write(line: Line, (grade, approval): (Word, Word), delimiter: u8, buffer: &mu
 }
 
 #[inline(always)]
-fn put_word(room: &mut [u8], word: Word) -> usize {
-    room[..8].copy_from_slice(&word.padded);
+fn put_word(room: &mut [u8], word: &Word) -> usize {
+    room[..word.padded.len()].copy_from_slice(&word.padded);
     word.length.into()
 }

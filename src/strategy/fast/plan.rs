@@ -4,7 +4,8 @@ use fearless_simd::Level;
 
 use super::index::MOST_TOKENS;
 use crate::strategy::dialect::Padding;
-use crate::strategy::edits::{Source, approve};
+use crate::strategy::edits::Source;
+use crate::strategy::edits::approve::Failures;
 use crate::strategy::header::Role;
 use crate::strategy::rating::Grade;
 use crate::strategy::rows::{FORMULA_MARKS, Job};
@@ -22,7 +23,7 @@ pub struct Slot {
 /// A word that an edit writes.
 #[derive(Clone, Copy)]
 pub struct Word {
-    pub padded: [u8; 8],
+    pub padded: [u8; 24],
     pub length: u8,
 }
 
@@ -38,6 +39,7 @@ pub enum Piece {
     Field(Slot),
     Grade,
     Approval,
+    Reasons,
 }
 
 /// Where everything is in lines with a certain number of tokens.
@@ -57,7 +59,8 @@ pub struct Plan {
     /// The bytes that send a line to the general reader.
     pub hazards: Vec<u8>,
     pub grades: [Word; 4],
-    pub approvals: [Word; 2],
+    /// By the bits of a game's failures: its verdict, and the reasons.
+    pub verdicts: [[Word; 2]; 8],
 }
 
 impl Plan {
@@ -84,6 +87,7 @@ impl Plan {
                 Source::Field(column) => Piece::Field(slot(column)),
                 Source::Grade => Piece::Grade,
                 Source::Approval => Piece::Approval,
+                Source::Reasons => Piece::Reasons,
             };
             Shape {
                 rating: header.find(Role::Stars).map(|at| (slot(at), header.roles[at])),
@@ -102,9 +106,17 @@ impl Plan {
             shapes: (0..=if takes_surplus(job) { MOST_SURPLUS } else { 0 }).map(shape).collect(),
             hazards,
             grades: Grade::ALL.map(|grade| Word::new(grade.word())),
-            approvals: [false, true].map(|is_approved| Word::new(approve::word(is_approved))),
+            verdicts: std::array::from_fn(|bits| {
+                verdict(Failures(bits as u8), job.layout.delimiter)
+            }),
         })
     }
+}
+
+fn verdict(failures: Failures, delimiter: u8) -> [Word; 2] {
+    let reasons = failures.reasons();
+    let quote = if reasons.as_bytes().contains(&delimiter) { "\"" } else { "" };
+    [Word::new(failures.verdict()), Word::new(&[quote, reasons, quote].concat())]
 }
 
 /// Whether surplus tokens that are words can only be genres, and need no quotes in the output.

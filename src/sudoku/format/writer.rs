@@ -58,9 +58,7 @@ pub fn write(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>)
 }
 
 /// The values that a cell allows and excludes, as two lines.
-pub fn info(board: &Board, cell: Cell, symbols: &Symbols) -> String {
+pub fn info(board: &Board, cell: Cell, symbols: &Symbols) -> [String; 2] {
     let allowed = board.allowed(cell);
-    let [allowed, excluded] =
-        [allowed, board.size().all_digits() - allowed].map(|digits| symbols.names(digits));
-    format!("allowed\t{allowed}\nexcluded\t{excluded}\n")
+    [allowed, board.size().all_digits() - allowed].map(|digits| symbols.names(digits))
 }

@@ -19,7 +19,7 @@ mod words;
 use self::marks::Marks;
 pub use self::step::{Difficulty, Step};
 use self::step::{Evidence, Finding};
-pub use self::words::HEADER;
+pub use self::words::columns;
 use crate::sudoku::Board;
 
 type Search = fn(&Marks) -> Option<Finding>;

@@ -5,11 +5,15 @@ use crate::bits::ones;
 use crate::sudoku::digits::Digit;
 use crate::sudoku::size::Cell;
 use crate::sudoku::{Layout, Symbols};
+use crate::text::table::{self, Column, Kind};
 
-pub const HEADER: &str = "step\ttechnique\tplaced\tremoved\treason\n";
+pub fn columns() -> Vec<Column> {
+    let words = table::columns(Kind::Text, ["technique", "placed", "removed", "reason"]);
+    [table::columns(Kind::Number, ["step"]), words].concat()
+}
 
 impl Step {
-    /// A row under [`HEADER`].
+    /// A line of TSV with the [`columns`].
     pub fn row(&self, number: usize, layout: &Layout, symbols: &Symbols) -> String {
         let list = |marks: &[(Cell, Digit)], sign: &str| {
             let mark = |&(cell, digit): &(Cell, Digit)| {

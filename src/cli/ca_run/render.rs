@@ -1,20 +1,16 @@
-//! `ca-run render` and `ca-run plot`.
-
-use std::path::PathBuf;
+//! `ca-run render`.
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::SeededRun;
+use crate::automata::Frame;
 use crate::automata::draw::picture::{Cover, Fit};
-use crate::automata::draw::timeline::Timeline;
-use crate::automata::study::stats::{self, Table};
-use crate::automata::{Frame, Glyphs};
 use crate::cli::automata::{FrameSink, Loader};
-use crate::cli::picture::{ChartArgs, Format};
+use crate::cli::picture::Format;
 use crate::cli::{console, values};
 use crate::figure::{Animation, Medium};
-use crate::text::{Fault, InFile, require};
+use crate::text::{Fault, require};
 
 /// The frames of a GIF are kept until the last has shown how large the viewport must be.
 const LONGEST_FILM: usize = 512 << 20;
@@ -105,50 +101,5 @@ impl RenderArgs {
             console::advance(1);
         }
         Ok(context.output.write(animation.finish()?)?)
-    }
-}
-
-#[derive(Args)]
-pub struct PlotArgs {
-    /// Frames, or the output of 'stats' [default: standard input]
-    file: Option<PathBuf>,
-
-    /// The columns of 'stats' to draw
-    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',', default_value = "population")]
-    y: Vec<String>,
-
-    #[command(flatten)]
-    pub chart: ChartArgs,
-}
-
-impl PlotArgs {
-    pub fn run(&self, loader: &Loader) -> Result<()> {
-        self.chart.draw(loader.context, |title| {
-            console::begin_task("frames", None);
-            let chart = |timeline: Timeline| {
-                timeline.notes().for_each(console::note);
-                timeline.chart(title)
-            };
-            let mut input = loader.context.open(self.file.as_deref())?;
-            let name = input.name().to_owned();
-            if let Some(timeline) = Timeline::read(&mut input, &self.y).in_file(&name)? {
-                return Ok(chart(timeline));
-            }
-            loader.read_input(input, Glyphs::default(), None, |reader| {
-                let (mut table, mut frame) = (Table::default(), reader.first()?);
-                let mut timeline =
-                    Timeline::new(stats::header(&frame.rule).trim_end().as_bytes(), &self.y)?;
-                loop {
-                    let row = table.row(&frame)?;
-                    let added = timeline.add(row.trim_end().as_bytes());
-                    console::advance(1);
-                    added.map_err(|cause| Fault::at(reader.frame_line(), cause))?;
-                    match reader.next_after(&frame)? {
-                        Some(next) => frame = next,
-                        None => return Ok(chart(timeline)),
-                    }
-                }
-            })
-        })
     }
 }

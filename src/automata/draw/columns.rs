@@ -1,0 +1,203 @@
+//! Gathers the columns of a table that are to be drawn. Those of `stats` get special care.
+
+use std::collections::HashMap;
+
+use crate::automata::Remedy;
+use crate::figure::chart::MOST_PANELS;
+use crate::figure::legible;
+use crate::text::fields::is_missing;
+use crate::text::numerals::{Convention, number};
+use crate::text::table::reader::{Header, Numbers, Titles};
+use crate::text::{Fault, Input, excerpt, fault, require};
+
+pub const CLOCK: &str = "generation";
+
+const MOST_POINTS: usize = 20_000_000;
+const MOST_GROUPS: usize = 10_000;
+
+/// In these columns of `stats`, a mark in a number stands between thousands, unless the column has
+/// fractions.
+const COUNTS: [&str; 7] = [CLOCK, "population", "width", "height", "channels", "items", "barriers"];
+
+/// The titles of the columns to draw.
+pub struct Choice {
+    pub x: String,
+    pub y: Vec<String>,
+    /// Each of its values gets its own curves.
+    pub by: Option<String>,
+}
+
+/// The rows that share a value of [`Choice::by`], or else all rows.
+pub struct Group {
+    pub name: String,
+    /// For each y. A missing value is NaN.
+    pub curves: Vec<Vec<(f64, f64)>>,
+}
+
+pub struct Columns {
+    x: Column,
+    y: Vec<Column>,
+    by: Option<(usize, HashMap<Vec<u8>, usize>)>,
+    /// The number of barriers, and what that was in the row before.
+    barriers: Option<(Column, Option<f64>)>,
+    /// The generations at which that number changes.
+    pub disturbances: Vec<f64>,
+    pub groups: Vec<Group>,
+    /// How many more points a chart may have.
+    pub room: usize,
+}
+
+struct Column {
+    position: usize,
+    title: String,
+    reader: Reader,
+}
+
+enum Reader {
+    /// What the column has shown, once it has had a number.
+    Counts(Option<Convention>),
+    Any(Numbers),
+}
+
+impl Column {
+    fn new(titles: &Titles, name: &str) -> Result<Self, Fault> {
+        let position = titles.find(name)?;
+        let title = titles.0[position].clone();
+        let has_counts =
+            titles.position(CLOCK).is_some() && COUNTS.contains(&&*title.to_lowercase());
+        let reader =
+            if has_counts { Reader::Counts(None) } else { Reader::Any(Numbers::default()) };
+        Ok(Self { position, title, reader })
+    }
+
+    fn is_clock(&self) -> bool {
+        self.title.eq_ignore_ascii_case(CLOCK)
+    }
+
+    fn value(&mut self, fields: &[impl AsRef<[u8]>], line: u64) -> Result<f64, Fault> {
+        let (field, is_clock) = (fields[self.position].as_ref(), self.is_clock());
+        let value = match &mut self.reader {
+            _ if is_missing(field) && !is_clock => return Ok(f64::NAN),
+            Reader::Counts(so_far) => count(field, so_far, is_clock)?,
+            Reader::Any(numbers) => numbers.read(field, line)?,
+        };
+        let value = value.filter(|value| value.abs() < 1e200);
+        value.ok_or_else(|| fault!("the {} {} is not a number", self.title, excerpt(field)))
+    }
+}
+
+/// Reads a field in a column of counts, which has shown `so_far`. A table that starts with a
+/// generation such as `1.250` may as well be one of fractions.
+fn count(
+    field: &[u8],
+    so_far: &mut Option<Convention>,
+    is_clock: bool,
+) -> Result<Option<f64>, Fault> {
+    let (as_fraction, as_whole) = (number(field), Convention::WHOLE.number(field)?);
+    if is_clock && so_far.is_none() && as_fraction != as_whole && field.contains(&b'.') {
+        return Err(fault!(
+            "{} could be a fraction or have a mark for thousands; write it without the mark, or with four decimals",
+            excerpt(field)
+        ));
+    }
+    let convention = so_far.get_or_insert_default();
+    convention.learn(field);
+    Ok(if convention.has_fractions() { as_fraction } else { as_whole })
+}
+
+impl Columns {
+    /// They share the limit on points with those that came `before`.
+    pub fn new(titles: &Titles, choice: &Choice, before: Option<&Self>) -> Result<Self, Fault> {
+        require!(choice.y.len() <= MOST_PANELS, "a chart is limited to {MOST_PANELS} columns");
+        let column = |name: &str| Column::new(titles, name);
+        let x = column(&choice.x).map_err(|fault| fault.with(Remedy::ChooseColumns))?;
+        let y =
+            choice.y.iter().map(|name| column(name).map_err(|it| it.with(Remedy::ChooseColumns)));
+        let by = choice.by.as_deref().map(|name| titles.find(name)).transpose()?;
+        let all = Group { name: String::new(), curves: vec![Vec::new(); choice.y.len()] };
+        Ok(Self {
+            barriers: column("barriers")
+                .ok()
+                .filter(|_| x.is_clock() && by.is_none())
+                .map(|it| (it, None)),
+            x,
+            y: y.collect::<Result<_, _>>()?,
+            by: by.map(|position| (position, HashMap::new())),
+            disturbances: Vec::new(),
+            groups: Vec::from_iter(by.is_none().then_some(all)),
+            room: before.map_or(MOST_POINTS, |before| before.room),
+        })
+    }
+
+    /// None if the input is no table.
+    pub fn read(
+        input: &mut Input,
+        choice: &Choice,
+        before: Option<&Self>,
+    ) -> Result<Option<Self>, Fault> {
+        let Some(header) = Header::read(input, &choice.x)? else { return Ok(None) };
+        let mut columns =
+            Self::new(&header.titles, choice, before).map_err(|it| Fault::at(header.line, it))?;
+        while let Some(line) = input.next_line()? {
+            if !header.skips(line.text) {
+                let mut fields = header.split(line.text).map_err(|cause| line.fault(cause))?;
+                if let Some((position, _)) = columns.by {
+                    fields[position] =
+                        header.separator.text_of(&fields[position]).into_owned().into();
+                }
+                columns.add(&fields, line.number)?;
+                input.monitor().advance(1);
+            }
+        }
+        for Column { reader, .. } in columns.y.iter().chain([&columns.x]) {
+            if let Reader::Any(numbers) = reader {
+                numbers.finish()?.into_iter().for_each(|note| input.note(note));
+            }
+        }
+        Ok(Some(columns))
+    }
+
+    pub fn add(&mut self, fields: &[impl AsRef<[u8]>], line: u64) -> Result<(), Fault> {
+        self.add_row(fields, line).map_err(|fault| Fault::at(line, fault))
+    }
+
+    fn add_row(&mut self, fields: &[impl AsRef<[u8]>], line: u64) -> Result<(), Fault> {
+        let (x, group) = (self.x.value(fields, line)?, self.group_of(fields)?);
+        if let Some((column, before)) = &mut self.barriers
+            && let now = column.value(fields, line)?
+            && before.replace(now).is_some_and(|before| (before - now).abs() > 0.0)
+        {
+            self.disturbances.push(x);
+        }
+        let too_many =
+            || fault!("a chart is limited to {MOST_POINTS} points").with(Remedy::FewerFrames);
+        self.room = self.room.checked_sub(self.y.len()).ok_or_else(too_many)?;
+        for (column, points) in self.y.iter_mut().zip(&mut self.groups[group].curves) {
+            require!(
+                !self.x.is_clock() || points.last().is_none_or(|last| last.0 <= x),
+                "the generations do not rise; put each run in a file of its own"
+            );
+            points.push((x, column.value(fields, line)?));
+        }
+        Ok(())
+    }
+
+    fn group_of(&mut self, fields: &[impl AsRef<[u8]>]) -> Result<usize, Fault> {
+        let Some((position, numbers)) = &mut self.by else { return Ok(0) };
+        let name = fields[*position].as_ref();
+        if !numbers.contains_key(name) {
+            require!(
+                numbers.len() < MOST_GROUPS,
+                "a chart is limited to {MOST_GROUPS} groups of rows"
+            );
+            numbers.insert(name.to_vec(), self.groups.len());
+            self.groups.push(Group { name: legible(name), curves: vec![Vec::new(); self.y.len()] });
+        }
+        Ok(numbers[name])
+    }
+
+    /// As the table has them: that of x, and those of y.
+    pub fn titles(&self) -> (String, Vec<String>) {
+        (self.x.title.clone(), self.y.iter().map(|column| column.title.clone()).collect())
+    }
+}

@@ -1,0 +1,99 @@
+//! A chart as a GIF, in which all curves grow by one clock.
+
+use foldhash::HashMap;
+
+use super::page::Page;
+use super::{Chart, style};
+use crate::figure::drawing::{Align, Item};
+use crate::figure::{Animation, Color, Mosaic, font, png};
+use crate::text::{Fault, Monitor, require};
+
+const PIXELS_PER_POINT: f32 = 2.0;
+
+/// The clock runs true, unless that would take fewer or more frames than these.
+const FRAME_MILLISECONDS: u64 = 50;
+const FRAME_COUNTS: (f64, f64) = (30.0, 160.0);
+
+/// The finished chart stays this long before the loop starts again.
+const LAST_MILLISECONDS: u64 = 1500;
+
+/// Each frame draws them all again.
+const MOST_CURVES: usize = 500;
+const MOST_POINTS: usize = 1_000_000;
+
+const CLOCK_SIZE: f64 = 9.0;
+
+impl Chart {
+    pub fn film(&self, monitor: &dyn Monitor) -> Result<Vec<u8>, Fault> {
+        let curves = || self.panels.iter().flat_map(|panel| &panel.curves);
+        require!(
+            curves().count() <= MOST_CURVES
+                && curves().map(|it| it.points.len()).sum::<usize>() <= MOST_POINTS,
+            "a GIF is limited to {MOST_CURVES} curves and {MOST_POINTS} points"
+        );
+        require!(
+            curves().all(|it| it.times.len() == it.points.len()),
+            "this chart has no time, so it cannot be a GIF; use pdf, svg, png or text"
+        );
+        let times = || curves().flat_map(|curve| &curve.times).copied();
+        let (start, end) = (times().fold(0.0, f64::min), times().fold(0.0, f64::max));
+        let frames = (end - start) * 1000.0 / FRAME_MILLISECONDS as f64;
+        let frames = frames.round().clamp(FRAME_COUNTS.0, FRAME_COUNTS.1) as u32;
+        let decimals = (2.0 - libm::log10((end - start).max(1e-9)).floor()).max(0.0) as usize;
+
+        let Page { mut drawing, planes, curves } = self.page();
+        font::note_on_missing_glyphs(drawing.texts()).into_iter().for_each(|it| monitor.note(it));
+        drawing.items.drain(curves);
+        let clock = (drawing.width / 2.0 - 2.0 * CLOCK_SIZE, drawing.height + 0.5 * CLOCK_SIZE);
+        drawing.height += 1.5 * CLOCK_SIZE;
+        let backdrop = png::canvas(&drawing, PIXELS_PER_POINT)?;
+
+        let mut palette = Palette { colors: style::shades(), nearest: HashMap::default() };
+        let mut mosaic_at = |frame: u32| {
+            let time = start + (end - start) * (f64::from(frame) / f64::from(frames));
+            let mut items = self.draw_curves_at(time, &planes);
+            let text = format!("t = {time:.decimals$} s");
+            items.push(Item::Text(style::label(&text, clock, Align::Start, CLOCK_SIZE)));
+            let mut canvas = backdrop.clone();
+            png::paint_items(&mut canvas, &items, PIXELS_PER_POINT);
+            palette.mosaic(&canvas)
+        };
+        monitor.begin("frames", Some(frames.into()));
+        let (mut animation, mut file) =
+            (Animation::new(&mosaic_at(0), FRAME_MILLISECONDS)?, Vec::new());
+        for frame in 0..frames {
+            file.extend(animation.add(mosaic_at(frame))?);
+            monitor.advance(1);
+        }
+        animation.set_delay(LAST_MILLISECONDS);
+        file.extend(animation.add(mosaic_at(frames))?);
+        file.extend(animation.finish()?);
+        Ok(file)
+    }
+}
+
+/// One palette for all frames, so that nothing flickers.
+struct Palette {
+    colors: Vec<Color>,
+    nearest: HashMap<[u8; 4], u8>,
+}
+
+impl Palette {
+    fn mosaic(&mut self, canvas: &tiny_skia::Pixmap) -> Mosaic {
+        let (pixels, _) = canvas.data().as_chunks::<4>();
+        let mut cells = Vec::with_capacity(pixels.len());
+        for run in pixels.chunk_by(|a, b| a == b) {
+            let distance = |&at: &usize| -> u32 {
+                self.colors[at]
+                    .iter()
+                    .zip(run[0])
+                    .map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))
+                    .sum()
+            };
+            let find = || (0..self.colors.len()).min_by_key(distance).unwrap_or(0) as u8;
+            cells.resize(cells.len() + run.len(), *self.nearest.entry(run[0]).or_insert_with(find));
+        }
+        let (width, height) = (canvas.width() as usize, canvas.height() as usize);
+        Mosaic { width, height, scale: 1, cells, palette: self.colors.clone() }
+    }
+}
