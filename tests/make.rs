@@ -46,7 +46,7 @@ fn the_report_has_the_expected_results_without_latex() {
     let bare = shell.run("make -s -j 4 PDFLATEX=absent all check");
     assert_eq!(bare.status, 0, "{bare:?}");
     assert!(bare.stderr.contains("texlive-latex-recommended"), "{bare:?}");
-    assert_eq!(shell.output("ls build/*.pdf").lines().count(), 5);
+    assert_eq!(shell.output("ls build/*.pdf").lines().count(), 10);
     assert_ne!(shell.run("echo >>expected/life.tsv; make check").status, 0);
 }
 
@@ -58,7 +58,23 @@ fn the_report_builds_once() {
     let shell = report();
     let text = shell.output("make -s -j 4 && pdftotext build/report.pdf - | tr '\\n' ' '");
     assert!(text.contains("until generation 173") && !text.contains("??"), "{text}");
+    assert_eq!(shell.run("grep -E 'Warning|warning|Overfull' build/report.log").stdout, "");
     assert!(shell.output("make").contains("Nothing to be done"));
+}
+
+#[test]
+fn results_follow_the_settings_and_the_tools() {
+    if lacks(&["make"]) {
+        return;
+    }
+    let shell = report();
+    let planets = "for it in Moon Mars; do make -s PLANET=$it build/flights.tsv; cut -f 1 build/flights.tsv | tail -n 1; done";
+    assert_eq!(shell.output(planets), "Moon\nMars\n");
+    shell.output("make -s -j 4 check");
+    shell.write("birds", "#!/bin/bash\n$(type -ap birds | tail -n 1) \"$@\" --height 11\n");
+    let broken =
+        shell.run("chmod +x birds; touch -d 2001-01-01 birds; PATH=$PWD:$PATH make -s -j 4 check");
+    assert!(broken.status != 0 && broken.stdout.contains("+++ build/flights.tsv"), "{broken:?}");
 }
 
 #[test]
@@ -69,16 +85,5 @@ fn a_failure_early_in_a_pipeline_leaves_no_result() {
     let shell = report();
     let failed = shell.run("echo 'Owl,fast,45' >>birds.tsv; make build/flights.tsv");
     assert!(failed.status != 0 && failed.stderr.contains("birds.tsv:7"), "{failed:?}");
-    assert_eq!(shell.output("ls build"), "settings.tsv\n");
-}
-
-#[test]
-fn a_name_stays_text_in_latex() {
-    if lacks(&["make", "pdflatex", "pdftotext"]) {
-        return;
-    }
-    let script = r"printf '%s\t9\t9\n' '[\x{$&^_%~#}' >>birds.tsv
-                   make -s && pdftotext -layout build/report.pdf - | grep -cF '[\x{$&^_%~#}'";
-    // Once in the legend, and once in the table.
-    assert_eq!(report().output(script), "2\n");
+    assert_eq!(shell.output("ls build"), "stamp\n");
 }

@@ -6,26 +6,32 @@ SHELL := bash -e -o pipefail
 
 # An installed tool comes first, and then the release build of this checkout.
 export PATH := $(PATH):$(abspath ../../target/release)
+TOOLS := life ca-run sudoku birds strategy
 PDFLATEX := pdflatex
 
-# The experiments. The text takes these from here too.
+# The experiments, which `make PLANET=Moon` changes. The text takes these from here too.
 PLANET := Mars
+SPEED := 20
+TARGET := 25
 WALL_AT := 2000
 WALL_LENGTH := 101
-GENRES := Puzzle,Games
-YEARS := 2010-2016
+GENRES := Puzzle,Board
+YEARS := 2010-
 
-RESULTS := $(addprefix build/,life.tsv flights.tsv recovery.tsv games.tsv puzzle.tsv solution.txt)
-FIGURES := $(addprefix build/,life-start.pdf life-end.pdf flights.pdf flow.pdf channels.pdf)
-TABLES := $(addprefix build/,settings.tex life.tex flights.tex recovery.tex games.tex puzzle.tex \
-	solution.tex)
+RESULTS := $(addprefix build/,life.tsv flights.tsv angles.tsv energy.tsv recovery.tsv games.csv \
+	values.tex solution.txt)
+FIGURES := $(addprefix build/,life-start.pdf life-end.pdf growth.pdf flights.pdf planets.pdf \
+	angles.pdf drag.pdf energy.pdf flow.pdf channels.pdf)
+TABLES := $(addprefix build/,values.tex flights.tex recovery.tex games.tex puzzle.txt solution.txt)
+EXTRAS := build/flights.gif build/games.csv
+RUNS := build/Transport.rle build/Slime.rle
 
 HAS_LATEX := $(shell command -v $(PDFLATEX))
 NO_LATEX := the PDF needs $(PDFLATEX); on Debian, install texlive-latex-recommended
 
 .PHONY: all check clean
 
-all: $(FIGURES) $(TABLES) $(if $(HAS_LATEX),build/report.pdf)
+all: $(FIGURES) $(TABLES) $(EXTRAS) $(if $(HAS_LATEX),build/report.pdf)
 ifeq ($(HAS_LATEX),)
 	@echo 'The figures and tables are in build/, but $(NO_LATEX).' >&2
 endif
@@ -36,21 +42,26 @@ check: $(RESULTS)
 clean:
 	rm -rf build
 
-# Every result depends on this file, and so on the settings above.
-build/settings.tsv: Makefile
-	@for tool in life ca-run sudoku birds strategy; do command -v $$tool >/dev/null || \
+# Everything depends on build/stamp, which is made again when a setting or a tool has changed. A
+# tool is known by its checksum, since one that was swapped may well be older than the results.
+CHECKSUMS := $(shell PATH='$(PATH)'; for tool in $$(type -p $(TOOLS)); do cksum <$$tool; done)
+STAMP := $(PLANET) $(SPEED) $(TARGET) $(WALL_AT) $(WALL_LENGTH) $(GENRES) $(YEARS) $(CHECKSUMS)
+ifneq ($(STAMP),$(shell cat build/stamp 2>/dev/null))
+.PHONY: build/stamp
+endif
+
+build/stamp: Makefile
+	@for tool in $(TOOLS); do command -v $$tool >/dev/null || \
 		{ echo "$$tool is missing: install pipelab, or run 'cargo build --release'" >&2; exit 2; }; done
 	mkdir -p build
-	printf '%s\t%s\n' setting value planet '$(PLANET)' wall $(WALL_LENGTH) genres '$(GENRES)' \
-		years $(YEARS) >$@
+	echo '$(STAMP)' >$@
 
-$(RESULTS) $(FIGURES) build/wall.rle: build/settings.tsv
+$(RESULTS) $(FIGURES) $(TABLES) $(EXTRAS) $(RUNS): build/stamp
 
 # Life: what a small pattern becomes.
 
 build/life.tsv: pi.cells
-	{ printf 'property\tvalue\n'; life analyze $<; \
-		ca-run stats --no-header $< | awk '{ print "start\t" $$2 }'; } >$@
+	life analyze -o $@ $<
 
 build/life-start.pdf: pi.cells
 	ca-run render --size 9 --edge plane -o $@ $<
@@ -58,57 +69,92 @@ build/life-start.pdf: pi.cells
 build/life-end.pdf: pi.cells
 	life --until-stable --last $< | ca-run render -o $@
 
-# Birds: their flights on one planet.
+build/growth.pdf: pi.cells
+	ca-run stats -n 200 $< | ca-run plot --y population,width --log --y-label cells -o $@
+
+# Birds: a table of them, a sweep of angles, and one flight through air.
 
 build/flights.tsv: birds.tsv
-	birds summary --planet '$(PLANET)' --precision 1 $< | cut -f 2,4- >$@
+	birds summary --planet '$(PLANET)' --precision 1 -o $@ $<
 
-build/flights.pdf: birds.tsv
-	birds plot --planet '$(PLANET)' --landing --samples 25 -o $@ $<
+build/flights.tex: birds.tsv
+	birds summary --planet '$(PLANET)' --precision 1 --to latex -o $@ $<
 
-# Transport: a wall falls across the channels.
+build/flights.pdf build/flights.gif: birds.tsv
+	birds plot --planet '$(PLANET)' --landing --samples 25 --equal -o $@ $<
 
-build/wall.rle:
-	ca-run random --rule Transport | ca-run -n $(WALL_AT) | \
+build/planets.pdf: birds.tsv
+	birds plot --planet Earth --planet Mars --landing --samples 15 -o $@ $<
+
+build/angles.tsv:
+	birds summary --speed '$(SPEED) m/s' --angle 5:85:5 --gravity 5,10 --height 0 -o $@
+
+build/angles.pdf: build/angles.tsv
+	ca-run plot --x angle --y range --by planet --x-label 'angle (degrees)' --y-label 'range (m)' \
+		-o $@ $<
+
+THROUGH_AIR := --speed '$(SPEED) m/s' --angle 45 --gravity 9.81 --height 0 --landing --samples 20 \
+	--drag --mass 0.5 --diameter 0.2 --air-density 1.2
+
+build/drag.pdf:
+	birds plot $(THROUGH_AIR) --vacuum --equal --target $(TARGET),0 -o $@
+
+build/energy.tsv:
+	birds $(THROUGH_AIR) --columns energy -o $@
+
+build/energy.pdf: build/energy.tsv
+	ca-run plot --x t --y energy --x-label 'time (s)' --y-label 'energy (J)' --title 'Energy' -o $@ $<
+
+# Traffic: under each of two rules, a wall falls across the channels.
+
+$(RUNS): build/%.rle:
+	ca-run random --rule $* | ca-run -n $(WALL_AT) | \
 		ca-run paint barrier rect 0 -60 1 $$(($(WALL_LENGTH) - 61)) | ca-run -n 3000 -o $@
 
-build/recovery.tsv: build/wall.rle
+build/recovery.tsv: build/Transport.rle
 	ca-run adaptivity -o $@ $<
 
-build/flow.pdf: build/wall.rle
-	ca-run plot --y throughput -o $@ $<
+build/recovery.tex: build/Transport.rle
+	ca-run adaptivity --to latex -o $@ $<
 
-build/channels.pdf: build/wall.rle
+build/flow.pdf: $(RUNS)
+	ca-run plot --y throughput -o $@ $(RUNS)
+
+build/channels.pdf: build/Transport.rle
 	ca-run render -o $@ $<
 
 # Sudoku: a puzzle and its solution.
 
+build/puzzle.txt: puzzle.msk
+	sudoku reset --givens $< --to boxed -o $@ $<
+
 build/solution.txt: puzzle.msk
-	sudoku --to grid -o $@ $<
+	sudoku --to boxed -o $@ $<
 
-build/puzzle.tsv: puzzle.msk
-	{ printf 'property\tvalue\n'; \
-		tr -cd 1-9 <$< | awk '{ print "givens\t" length }'; \
-		sudoku count $< | awk '{ print "solutions\t" $$0 }'; \
-		sudoku explain --grade $< | awk '{ print "grade\t" $$0 }'; } >$@
+# Strategy: which games are approved, and why the others are not. The CSV is for Excel.
 
-build/solution.tex: puzzle.msk build/solution.txt board.awk
-	awk -f board.awk puzzle.msk build/solution.txt >$@
+CRITERIA := --genres '$(GENRES)' --any-genre --years $(YEARS)
 
-# Strategy: how many games pass each edit.
+build/games.csv: games.csv
+	strategy $(CRITERIA) --why --bom --spreadsheet -o $@ $<
 
-build/games.tsv: games.csv
-	{ printf 'games\tcount\n'; \
-		strategy --steps delimit --no-header $< | awk 'END { print "all\t" NR }'; \
-		strategy --genres '$(GENRES)' --years $(YEARS) --no-header --delimiter tab $< | \
-		awk -F '\t' '{ n[$$3]++; n[$$NF]++ } END { printf "free\t%d\npositive\t%d\nneutral\t%d\n" \
-			"negative\t%d\napproved\t%d\n", NR, n["Positive"], n["Neutral"], n["Negative"], n["yes"] }'; \
-	} >$@
+build/games.tex: games.csv
+	head -n 12 $< | strategy $(CRITERIA) --why --to latex -o $@
+
+# The figures that the text quotes, each as \Define{NAME}{VALUE}.
+
+build/values.tex: pi.cells puzzle.msk games.csv build/life.tsv build/recovery.tsv
+	{ printf '%s=%s\n' planet '$(PLANET)' speed $(SPEED) target $(TARGET) wall $(WALL_LENGTH) \
+		genres '$(GENRES)' years $(YEARS); \
+	tr '\t' = <build/life.tsv; \
+	paste -d = <(head -n 1 build/recovery.tsv | tr '\t' '\n') <(sed -n 2p build/recovery.tsv | tr '\t' '\n'); \
+	printf start=; ca-run stats --no-header pi.cells | cut -f 2; \
+	printf solutions=; sudoku count puzzle.msk; \
+	printf grade=; sudoku explain --grade puzzle.msk; \
+	strategy $(CRITERIA) --stats games.csv 2>&1 >/dev/null | tr ' ' '\n' | grep =; \
+	} | sed 's/\([^=]*\)=\(.*\)/\\Define{\1}{\2}/' >$@
 
 # The report. Its second run of LaTeX fills in the references.
-
-build/%.tex: build/%.tsv table.awk
-	awk -v name=$* -f table.awk $< >$@
 
 build/report.pdf: report.tex $(FIGURES) $(TABLES)
 	$(if $(HAS_LATEX),,$(error $(NO_LATEX)))
