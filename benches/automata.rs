@@ -7,22 +7,28 @@ use crate::measure::{Bench, print_heading, print_rate, print_ratio};
 const GOLLY: &str = "/usr/share/golly";
 
 /// The flags of `ca-run random`, Golly's quickest algorithm for it, and the generations.
-const SOUPS: [(&str, &str, u32); 5] = [
+const SOUPS: [(&str, &str, u32); 9] = [
     ("--size 1024", "QuickLife", 1000),
     ("--size 4096", "QuickLife", 200),
     ("--size 1024 --edge infinite", "QuickLife", 1000),
     ("--size 1024 --rule 345/2/4", "Generations", 100),
     ("--size 1024 --rule B3/S2-i34q", "QuickLife", 1000),
+    ("--size 1024 --rule B013468/S023", "QuickLife", 1000),
+    ("--size 1024 --edge klein", "QuickLife", 1000),
+    ("--size 1024 --rule R5,C0,M1,S34..58,B34..45,NM", "Larger␣than␣Life", 200),
+    ("--size 1024 --rule R10,C0,M1,S98..170,B98..134,NC", "Larger␣than␣Life", 100),
 ];
 
 /// A pattern, Golly's algorithm for it, and the power of two to run it to.
-const PATTERNS: [(&str, &str, u32); 6] = [
+const PATTERNS: [(&str, &str, u32); 8] = [
     ("HashLife/metacatacryst.mc", "HashLife", 32),
     ("HashLife/unlimited-novelty.mc", "HashLife", 18),
     ("HashLife/metapixel-galaxy.mc.gz", "HashLife", 20),
     ("Life/Signal-Circuitry/Turing-Machine-3-state.rle", "HashLife", 30),
     ("WireWorld/primes.mc", "RuleLoader", 20),
     ("Loops/Langtons-Loops.rle", "RuleLoader", 16),
+    ("Self-Rep/JvN/Hutton-replicator.rle", "JvN", 16),
+    ("Self-Rep/JvN/N-compressed-replicator.rle", "JvN", 20),
 ];
 
 fn make_soup(bench: &Bench, flags: &str) -> Result<()> {

@@ -54,7 +54,7 @@ impl Bench {
 
     /// Runs each command `rounds` times, in turns so that a noisy moment hits all alike. A command
     /// is words between spaces, perhaps with `NAME=value` before and `<file` after them. Its output
-    /// is discarded.
+    /// is discarded. `␣` is a space within a word.
     pub fn race<const N: usize>(&self, rounds: usize, commands: [&str; N]) -> Result<[Cost; N]> {
         let mut samples = [const { Vec::new() }; N];
         for _ in 0..rounds {
@@ -84,7 +84,11 @@ impl Bench {
         let mut words = words.split(' ').peekable();
         let setting = words.next_if(|word| word.contains('=')).and_then(|it| it.split_once('='));
         let mut command = self.command(words.next().unwrap_or_default());
-        command.args(words).envs(setting).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .args(words.map(|word| word.replace('␣', " ")))
+            .envs(setting)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         if let Some(input) = input {
             command.stdin(File::open(self.path(input))?);
         }

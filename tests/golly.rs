@@ -1,4 +1,5 @@
-//! `ca-run` beside Golly's `bgolly`: on every pattern that Golly ships, and on random rules.
+//! `ca-run` beside Golly's `bgolly`: on every pattern that Golly ships, on random rules, and on
+//! recorded answers.
 //!
 //! Golly's files are read where Debian's `golly` package puts them. Without it, these tests say
 //! that they are skipped.
@@ -17,18 +18,6 @@ const GOLLY: &str = "/usr/share/golly";
 
 /// A pattern with more cells than this is compared as a macrocell file and not as RLE.
 const MOST_LISTED: u64 = 2_000_000;
-
-/// What a refusal may name as the feature that is missing.
-const FEATURES: [&str; 8] = [
-    "JvN rules",
-    "Larger than Life rules",
-    "B0 rules",
-    "Wolfram rules",
-    "Klein bottle",
-    "cross-surface",
-    "sphere",
-    "shifted torus",
-];
 
 fn shell_with_golly() -> Option<Shell> {
     if lacks(&["bgolly"]) {
@@ -59,9 +48,16 @@ fn patterns(folder: &Path) -> Vec<PathBuf> {
 
 /// Golly never chooses its algorithm itself.
 fn algorithm(rule: &str) -> &'static str {
-    match rule.matches('/').count() {
-        0 => "RuleLoader",
-        1 => "HashLife",
+    let name = rule.split(':').next().unwrap();
+    let has_suffix = ["History", "Super", "Investigator"].iter().any(|it| name.ends_with(it));
+    let is_wolfram = name.strip_prefix('W').is_some_and(|it| it.parse::<u8>().is_ok());
+    match name.matches('/').count() {
+        _ if name.contains(',') => "Larger than Life",
+        _ if ["JvN29", "Nobili32", "Hutton32"].contains(&name) => "JvN",
+        _ if has_suffix && name != "LifeHistory" => "Super",
+        _ if name.starts_with("B0") || name.starts_with("MAP") => "QuickLife",
+        0 if !is_wolfram => "RuleLoader",
+        0 | 1 => "HashLife",
         _ => "Generations",
     }
 }
@@ -69,7 +65,7 @@ fn algorithm(rule: &str) -> &'static str {
 /// A script that fails unless both programs make the same of `pattern` at `generation`. Golly
 /// takes its rule files from `rules`.
 ///
-/// Golly's RLE has no position. So that is compared too, in its macrocell form.
+/// Golly's RLE has no position. So that is compared too, in its macrocell form where it has one.
 fn comparison(
     pattern: &str,
     algorithm: &str,
@@ -77,12 +73,15 @@ fn comparison(
     generation: u128,
     is_listed: bool,
 ) -> String {
-    let golly = format!("bgolly -q -q -a {algorithm} -s {rules}/ -m {generation}");
+    let golly = format!("bgolly -q -q -a '{algorithm}' -s {rules}/ -m {generation}");
     let ours = format!("ca-run --at {generation} '{pattern}'");
-    let mut script = format!(
-        "set -e; rm -f golly.*; {golly} -o golly.mc '{pattern}'; {ours} --to mc >ours.mc
-         ca-run convert --to mc golly.mc | cmp - ours.mc\n"
-    );
+    let mut script = "set -e; rm -f golly.*\n".to_owned();
+    if !["Larger than Life", "QuickLife"].contains(&algorithm) {
+        script += &format!(
+            "{golly} -o golly.mc '{pattern}'; {ours} --to mc >ours.mc
+             ca-run convert --to mc golly.mc | cmp - ours.mc\n"
+        );
+    }
     if is_listed {
         script += &format!(
             "{golly} -o golly.rle '{pattern}'; {ours} | grep -v '^#' >ours.rle
@@ -92,33 +91,33 @@ fn comparison(
     script
 }
 
-/// True if the pattern is run, and false if it is refused by name.
-fn check_pattern(shell: &Shell, path: &Path) -> Result<bool, String> {
+fn check_pattern(shell: &Shell, path: &Path) -> Result<(), String> {
     let (path, rules) = (path.to_str().unwrap(), format!("{GOLLY}/Rules"));
     let Outcome { stdout, stderr, status } = shell.run(&format!(
         "export PIPELAB_RULES={rules}; ca-run convert --to mc '{path}' >start.mc &&
          sed -n 's/^#R //p' start.mc && ca-run stats --no-header start.mc"
     ));
     if status != 0 {
-        let is_named = status == 2 && FEATURES.iter().any(|feature| stderr.contains(feature));
-        return if is_named { Ok(false) } else { Err(stderr) };
+        return Err(stderr);
     }
     let [rule, start, population, ..] = stdout.split_whitespace().collect::<Vec<_>>()[..] else {
         panic!("{stdout}")
     };
     let is_listed = population.parse().is_ok_and(|population: u64| population <= MOST_LISTED);
-    for generation in [1, 30, 256].map(|later| start.parse::<u128>().unwrap() + later) {
+    // Golly takes long over a large range.
+    let last = if rule.contains(',') && rule.starts_with('R') { 20 } else { 256 };
+    for generation in [1, last].map(|later| start.parse::<u128>().unwrap() + later) {
         let script = comparison(path, algorithm(rule), &rules, generation, is_listed);
         let outcome = shell.run(&format!("export PIPELAB_RULES={rules}; {script}"));
         if outcome.status != 0 {
             return Err(format!("{path} at {generation}: {}{}", outcome.stdout, outcome.stderr));
         }
     }
-    Ok(true)
+    Ok(())
 }
 
 #[test]
-fn every_pattern_gives_the_same_cells_or_is_refused_by_name() {
+fn every_pattern_gives_the_same_cells() {
     if shell_with_golly().is_none() {
         return;
     }
@@ -136,14 +135,54 @@ fn every_pattern_gives_the_same_cells_or_is_refused_by_name() {
     });
     let failures: String = results.iter().filter_map(|result| result.clone().err()).collect();
     assert!(failures.is_empty(), "{failures}");
-    let same = results.iter().filter(|result| **result == Ok(true)).count();
-    tell(&format!("{same} of Golly's {} patterns give its cells", paths.len()));
-    // The README states these figures, which are for Golly 3.3. A later collection has more.
-    assert!(if paths.len() == 341 { same == 299 } else { same >= 299 });
+    assert!(results.len() >= 341, "{}", results.len());
+}
+
+/// Each row is a family, a pattern, a generation, and the size and cells that Golly 5.1 gave for it.
+#[test]
+fn every_family_gives_the_recorded_cells_also_when_it_is_stopped() {
+    let shell = Shell::new("fixtures/ca-run");
+    let cases = fs::read_to_string(shell.folder.join("golly-cases.tsv")).unwrap();
+    assert_eq!(cases.lines().count(), 77);
+    for case in cases.lines() {
+        let [_, pattern, generation, size, cells] = case.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{case}")
+        };
+        shell.write("start", pattern.replace(r"\n", "\n"));
+        let frame = shell.output(&format!(
+            "ca-run --at {generation} start | tee whole; ca-run --at 1 start | ca-run --at {generation} | cmp - whole"
+        ));
+        let (header, body) = frame.split_once('\n').unwrap().1.split_once('\n').unwrap();
+        assert!(header.starts_with(&format!("{size},")), "{header}\n{case}");
+        assert_eq!(body.replace(['\n', '!'], ""), cells.trim_end_matches('!'), "{header}");
+    }
+}
+
+/// Whether `bgolly` has the families that came with Golly 4.
+fn has_recent_golly() -> bool {
+    let is_recent =
+        !lacks(&["bgolly"]) && !Shell::new(".").run("bgolly").stdout.contains("bgolly 3.");
+    if !is_recent {
+        tell("skipped a comparison with Golly, which needs version 4 or later");
+    }
+    is_recent
 }
 
 /// Compares a small soup for each rule that `rules` gives as a name and any text of its file.
 fn check_rules(cases: u32, rules: impl Strategy<Value = (String, String)>) {
+    let twisted = [":T33+4,20", ":T21,20-3", ":K22*+1,20", ":K21,20*", ":C22,21", ":S21"];
+    check_rules_in(
+        &[&["", "", "", ":T33,20", ":P64,21", ":T0,20", ":P20,0"], &twisted[..]].concat(),
+        cases,
+        rules,
+    );
+}
+
+fn check_rules_in(
+    topologies: &[&'static str],
+    cases: u32,
+    rules: impl Strategy<Value = (String, String)>,
+) {
     let Some(shell) = shell_with_golly() else { return };
     let config = Config {
         cases,
@@ -152,12 +191,12 @@ fn check_rules(cases: u32, rules: impl Strategy<Value = (String, String)>) {
         max_shrink_iters: 50,
         ..Config::default()
     };
-    let topologies = select(vec!["", "", ":T33,20", ":P64,21", ":T0,20", ":P20,0"]);
+    let topologies = select(topologies.to_vec());
     let check = |((rule, file), topology, seed): ((String, String), &str, u32)| {
         shell.write("Test.rule", &file);
         let folder = if file.is_empty() { format!("{GOLLY}/Rules") } else { ".".to_owned() };
         let world = if topology.is_empty() { "--edge infinite --size 20" } else { "" };
-        shell.output(&format!("ca-run random --rules . --rule {rule}{topology} {world} --density 50 --seed {seed} >soup.rle"));
+        shell.output(&format!("ca-run random --rules . --rule '{rule}{topology}' {world} --density 50 --seed {seed} >soup.rle"));
         // Golly must find the canonical spelling itself.
         shell.output(&format!("sed -i 's|rule = .*|rule = {rule}{topology}|' soup.rle"));
         let script = comparison("soup.rle", algorithm(&rule), &folder, 9, true);
@@ -170,8 +209,17 @@ fn check_rules(cases: u32, rules: impl Strategy<Value = (String, String)>) {
 
 #[test]
 fn built_in_rules_are_gollys() {
-    let names = select(vec!["WireWorld", "LifeHistory", "BriansBrain", "StarWars"]);
-    check_rules(16, names.prop_map(|name| (name.to_owned(), String::new())));
+    let names = select(vec![
+        "WireWorld",
+        "LifeHistory",
+        "BriansBrain",
+        "StarWars",
+        "JvN29",
+        "Nobili32",
+        "Hutton32",
+        "W110",
+    ]);
+    check_rules(40, names.prop_map(|name| (name.to_owned(), String::new())));
 }
 
 #[test]
@@ -208,6 +256,39 @@ fn notations_mean_what_they_mean_to_golly() {
         )
     });
     check_rules(60, rules);
+}
+
+#[test]
+fn maps_and_b0_rules_are_gollys() {
+    let rules = "MAP([A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})|B01?(2|2-a)?3?5?8?/S0?1?3?(4|4ik)?7?8?";
+    check_rules(40, rules.prop_map(|rule| (rule, String::new())));
+}
+
+#[test]
+fn history_super_and_investigator_are_gollys() {
+    if has_recent_golly() {
+        let rules = "(B(2|2-a)?36?/S(1e)?23?4?|B2/S34H|B13/S012V|B01235/S23568)(History|Super|Investigator)";
+        check_rules(100, rules.prop_map(|rule| (rule, String::new())));
+    }
+}
+
+#[test]
+fn larger_than_life_is_gollys() {
+    if has_recent_golly() {
+        let shapes = "[MNC2BD+X*#HA3LG]";
+        let rules = prop_oneof![
+            3 => proptest::string::string_regex(&format!("R[34],C[0237],(M[01],S[1-4]\\.\\.[5-9],B[2-4]\\.\\.[4-8]|S[0-2],[4-6]-9,B2,[5-7]-8),N{shapes}")).unwrap(),
+            1 => proptest::string::string_regex("R[23],C2,S[0-3]-[3-8](,12|,24)?,B0(,2-[3-6])?").unwrap(),
+            1 => proptest::string::string_regex("R2,C[23],S2-[4-5],B[23],N@F[0-9A-F]{4}1L?").unwrap(),
+            1 => proptest::string::string_regex("R2,C[23],S2-9,B[3-7]-9,NW77[0-9A-F]{23}L?").unwrap(),
+            1 => proptest::string::string_regex("R1,C3,S2-9,B[3-7]-9,NW77[0-9A-F]{7},0[1-3][0-3]").unwrap(),
+        ];
+        check_rules_in(
+            &["", ":T34,20", ":P33,21"],
+            200,
+            rules.prop_map(|rule| (rule, String::new())),
+        );
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ pub enum Remedy {
     /// Say where the file of the rule with this name is.
     FindRule(String),
     /// Later commands need the rule that is in this file.
-    PassRuleOn(String),
+    PassRuleOn,
 
     GiveSize,
     /// A new size would move the cells into the world.

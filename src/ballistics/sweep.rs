@@ -26,7 +26,7 @@ pub fn values(text: &str, quantity: &Quantity) -> Result<Vec<Value>, Fault> {
     let part = |text: &str| {
         let (digits, rest) = quantity.split(text.trim().as_bytes());
         quantity.parts(text.trim().as_bytes())?;
-        Ok((number(digits).unwrap_or_default(), rest.trim().to_str_lossy().into_owned()))
+        Ok((number(digits).unwrap_or_default(), rest.trim_ascii().to_str_lossy().into_owned()))
     };
     let items = text.split(',').map(|item| item.split(':').map(part).collect());
     let items: Vec<Vec<(f64, String)>> = items.collect::<Result<_, Fault>>()?;

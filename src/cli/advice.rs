@@ -21,8 +21,7 @@ fn for_automata(remedy: &automata::Remedy) -> String {
     use automata::Remedy::*;
     let advice = match remedy {
         FindRule(name) => return format!("name the folder that holds {name}.rule with --rules"),
-        PassRuleOn(file) if file == "stdin" => "give later commands this input as their --rule",
-        PassRuleOn(file) => return format!("give the commands that read them --rule {file}"),
+        PassRuleOn => "give later commands this input as their --rule",
         ChooseRule => "name the rule with --rule",
         ChooseFileAsRule => "name this file with --rule",
         GiveSize => "give --size",

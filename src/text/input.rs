@@ -87,9 +87,10 @@ impl Input {
     pub fn new(name: String, bytes: Bytes, monitor: &'static dyn Monitor) -> Result<Self, Fault> {
         match plain_text(bytes) {
             Ok(Some(text)) => Ok(Self::of_text(name, text, monitor)),
-            Ok(None) => {
-                Err(Fault::new("this is not text; unpack it, or save it as UTF-8").of_file(&name))
-            }
+            Ok(None) => Err(Fault::new(
+                "this is not text; unpack it if it is a zip file, or save it as UTF-8",
+            )
+            .of_file(&name)),
             Err(error) => Err(Fault::new(read_failure(&error)).of_file(&name)),
         }
     }

@@ -5,9 +5,11 @@
 //! by remembering the future of every square that it has met. All give the same cells, so the
 //! `policy` may change from one to another in the middle of a run. They work from one of three
 //! forms of a rule: `gates` if it only counts, a `circuit` if it has two states, and else a `memo`.
+//! `flat` is for larger ranges, and for worlds with a shift or a twist.
 
 mod circuit;
 mod dense;
+mod flat;
 mod gates;
 mod hashlife;
 mod memo;
@@ -43,6 +45,7 @@ const LARGEST_TO_UNFOLD: u64 = 1 << 18;
 pub struct Engine {
     rule: Rule,
     world: Topology,
+    generation: Generation,
     settings: Settings,
     stepper: Box<dyn Stepper>,
     policy: Policy,
@@ -63,7 +66,21 @@ impl Engine {
             );
         }
         let (stepper, policy): (Box<dyn Stepper>, _) = match &rule.dynamics {
-            Dynamics::Local(local) => start_local(local, frame, settings, total, stretch)?,
+            Dynamics::Local(local) => {
+                start_local(&local.starting_at(frame.generation), frame, settings, total, stretch)?
+            }
+            Dynamics::Ranged(_) if settings.choice == Choice::HashLife => {
+                return Err(
+                    fault!("HashLife needs a rule of range 1, not {rule}").with(Remedy::AnyEngine)
+                );
+            }
+            Dynamics::Ranged(rule) => {
+                rule.check(*world)?;
+                let (cells, generation) = (&*frame.cells.listed()?, frame.generation);
+                let stepper =
+                    flat::Start { world: *world, cells, generation, settings }.ranged(rule)?;
+                (stepper, Policy::new(Method::Flat, false, None, total))
+            }
             Dynamics::Stochastic(rule) if rule.memory(*world)? > settings.max_memory => {
                 return Err(OutOfMemory.into());
             }
@@ -72,7 +89,14 @@ impl Engine {
                 (Box::new(process), Policy::new(Method::CellByCell, false, None, total))
             }
         };
-        Ok(Self { rule: rule.clone(), world: *world, settings, stepper, policy })
+        Ok(Self {
+            rule: rule.clone(),
+            world: *world,
+            generation: frame.generation,
+            settings,
+            stepper,
+            policy,
+        })
     }
 
     pub fn advance(&mut self, stretch: Generation) -> Result<(), Fault> {
@@ -81,6 +105,7 @@ impl Engine {
             let started = Instant::now();
             let progress = self.stepper.run(self.policy.order(left, stretch));
             left -= progress.done;
+            self.generation += progress.done;
             self.settings.monitor.advance(progress.done.try_into().unwrap_or(0));
             match self.policy.review(progress, started.elapsed(), stretch) {
                 Some(method) => self.change_to(method),
@@ -99,6 +124,7 @@ impl Engine {
     pub fn advance_counting_flips(&mut self) -> Result<u64, Fault> {
         if let Some(flips) = self.stepper.step_counting_flips() {
             self.policy.review(Progress::of(1), Duration::ZERO, 1);
+            self.generation += 1;
             self.settings.monitor.advance(1);
             return Ok(flips);
         }
@@ -114,9 +140,14 @@ impl Engine {
         let is_safe =
             self.policy.method != Method::WholeWorld || dense::can_fill(*world, *settings);
         let stepper = match &self.rule.dynamics {
-            Dynamics::Local(rule) if is_safe => {
-                start(method, rule, *world, &self.contents(), *settings).ok()
-            }
+            Dynamics::Local(rule) if is_safe => start(
+                method,
+                &rule.starting_at(self.generation),
+                *world,
+                &self.contents(),
+                *settings,
+            )
+            .ok(),
             _ => None,
         };
         match stepper {
@@ -129,6 +160,7 @@ impl Engine {
     }
 }
 
+/// `rule` is as it is from the present generation on.
 fn start(
     method: Method,
     rule: &Local,
@@ -142,6 +174,9 @@ fn start(
             whole_world::start(rule, world, &*cells.listed()?, settings).ok_or(OutOfMemory)?
         }
         Method::Tiles => dense::start(rule, world, &*cells.listed()?, settings)?,
+        Method::Flat => {
+            flat::Start { world, cells: &*cells.listed()?, generation: 0, settings }.local(rule)?
+        }
         Method::CellByCell => {
             Box::new(Model { rule: rule.clone(), world, cells: cells.listed()?.into_owned() })
         }
@@ -173,6 +208,7 @@ fn start_local(
         cells.listed().is_ok_and(|cells| 4 * cells.words().len() >= width.div_ceil(64) * height)
     };
     let (first, second) = match sides {
+        _ if !world.is_straight() && flat::can_fill(*world, settings) => (Method::Flat, None),
         _ if !world.is_straight() => (Method::CellByCell, None),
         _ if suits_hashlife => (Method::HashLife, None),
         Some(sides) if stretch >= SHORTEST_LEAP && is_crowded(sides) => {

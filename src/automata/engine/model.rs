@@ -1,6 +1,7 @@
 //! The slow model of the engines: it asks the rule about one cell at a time.
 //!
-//! It needs nothing of a topology but `resolve`, so it also runs the worlds that they cannot.
+//! It needs nothing of a topology but `resolve`, so it also runs twisted worlds that are too large for
+//! the flat engine.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,6 +18,7 @@ pub struct Model {
 impl Stepper for Model {
     fn run(&mut self, _: Order) -> Progress {
         self.cells = step(&self.cells, &self.rule, self.world);
+        self.rule = self.rule.starting_at(1);
         Progress::of(1)
     }
 

@@ -20,6 +20,7 @@ pub enum Method {
     Tiles,
     WholeWorld,
     HashLife,
+    Flat,
     /// The rule is asked about one cell at a time, by the model or in its own grid.
     CellByCell,
 }

@@ -18,7 +18,7 @@ use crate::simd;
 use crate::testing::seeded;
 use crate::text::batches::Threads;
 
-fn settings(choice: Choice, level: Level) -> Settings {
+pub fn settings(choice: Choice, level: Level) -> Settings {
     Settings {
         choice,
         max_memory: 1 << 30,
@@ -28,11 +28,11 @@ fn settings(choice: Choice, level: Level) -> Settings {
     }
 }
 
-fn engine(frame: &Frame, settings: Settings) -> Engine {
+pub fn engine(frame: &Frame, settings: Settings) -> Engine {
     Engine::new(frame, settings, Generation::MAX, 1).unwrap()
 }
 
-fn cells(engine: &Engine) -> Cells {
+pub fn cells(engine: &Engine) -> Cells {
     engine.contents().listed().unwrap().into_owned()
 }
 
@@ -57,10 +57,12 @@ fn assert_follows_model(frame: &Frame, stretches: &[Generation]) {
         choices.iter().flat_map(|&choice| simd::levels().map(move |level| settings(choice, level)));
     let mut engines: Vec<_> = all.map(|settings| engine(frame, settings)).collect();
     let mut expected = frame.cells.listed().unwrap().into_owned();
+    let mut rule = frame.rule.as_local().starting_at(frame.generation);
     for (number, &stretch) in stretches.iter().enumerate() {
         let mut before = Cells::default();
         for _ in 0..stretch {
-            let next = model::step(&expected, frame.rule.as_local(), frame.world);
+            let next = model::step(&expected, &rule, frame.world);
+            rule = rule.starting_at(1);
             before = std::mem::replace(&mut expected, next);
         }
         for engine in &mut engines {
@@ -87,7 +89,7 @@ fn worlds() -> impl Strategy<Value = Topology> {
     prop_oneof![1 => Just(Topology::INFINITE), 2 => bounded]
 }
 
-fn soup(rule: Rule, world: Topology, area: Rect, percent: f64, seed: u64) -> Frame {
+pub fn soup(rule: Rule, world: Topology, area: Rect, percent: f64, seed: u64) -> Frame {
     let habitat = world.habitat();
     let left = area.left.min(habitat.right() - area.width).max(habitat.left);
     let top = area.top.min(habitat.bottom() - area.height).max(habitat.top);
@@ -104,7 +106,22 @@ proptest! {
         last_stretch in select(vec![4, 7, 8, 16, 19]),
     ) {
         let area = Rect { left, top, width: side, height: side };
-        assert_follows_model(&soup(rule, world, area, percent, seed), &[1, 1, 1, 2, 1, last_stretch]);
+        let frame = Frame { generation: (seed % 2).into(), ..soup(rule, world, area, percent, seed) };
+        assert_follows_model(&frame, &[1, 1, 1, 2, 1, last_stretch]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+    #[test]
+    fn shifted_and_twisted_worlds_follow_the_model(
+        rule in rules(), seed: u64, generation in 0..2u128, (left, top) in (0..140i64, 0..20i64),
+        world in select(vec!["T9+2,7", "T130,19-3", "K1*,2", "K20*+1,13", "K21,20*", "C3,1", "C20,21", "S2", "S21"]),
+    ) {
+        let frame = soup(rule, Topology::parse(world).unwrap(), Rect { left, top, width: 9, height: 9 }, 50.0, seed);
+        let frame = Frame { generation, ..frame };
+        prop_assert_eq!(engine(&frame, settings(Choice::Auto, Level::new())).policy.method, Method::Flat);
+        assert_follows_model(&frame, &[1, 2, 5]);
     }
 }
 

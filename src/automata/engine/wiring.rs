@@ -22,7 +22,10 @@ impl Wiring {
             return Self::Circuit(Circuit::new(lives));
         }
         let table = Table::new(by_count);
-        let life = Table::new(|centre, count| count == 3 || (centre, count) == (1, 2));
-        if table == life { Self::Conway } else { Self::Table(table) }
+        if table == life() { Self::Conway } else { Self::Table(table) }
     }
+}
+
+pub fn life() -> Table {
+    Table::new(|centre, count| count == 3 || (centre, count) == (1, 2))
 }

@@ -38,6 +38,12 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
             [b'[', b'M' | b'm', b'0'..=b'9', b']', ..] => {
                 return Err(line.fault("of the macrocell formats only [M2] is supported"));
             }
+            _ if starts_with(text, "3D version") => {
+                return Err(line.fault("3D patterns are not supported"));
+            }
+            _ if text.ends_with(b"= golly()") => {
+                return Err(line.fault("Lua scripts are not supported"));
+            }
             _ if starts_with(text, "@RULE") => {
                 return Err(line
                     .fault("this is a rule and not a pattern")
@@ -50,6 +56,10 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
         }
         if text.starts_with(b"!") {
             break;
+        }
+        // The comments of a script may go on for longer than titles do.
+        if text.starts_with(b"-- ") {
+            continue;
         }
         if text.chars().all(|c| alphabet.reads(c).is_some() || c == ',' || c == '\t')
             || is_fence(text)

@@ -15,6 +15,8 @@ pub struct Header {
     pub size: Option<(i64, i64)>,
     pub rule: Option<RuleSpec>,
     pub edge: Edge,
+    /// Of a world that `edge` and the size do not tell in full.
+    topology: Option<Topology>,
     /// The coordinates of the top left cell, on the axes that have no end.
     pub origin: (i64, i64),
     /// The one axis of a plane or torus that has no end.
@@ -36,6 +38,7 @@ impl Header {
             size: None,
             rule: None,
             edge,
+            topology: None,
             origin: (0, 0),
             unbounded: None,
             glyphs: Glyphs::default(),
@@ -78,6 +81,7 @@ impl Header {
             }
             "rule" => self.rule = Some(rules.spec(value)?),
             "edge" => self.edge = value.parse()?,
+            "topology" => self.topology = Some(Topology::parse(value)?),
             "origin" => self.origin = point(value).ok_or("expected X,Y, each within 2^60")?,
             "unbounded" if value.eq_ignore_ascii_case("x") => self.unbounded = Some(Axis::X),
             "unbounded" if value.eq_ignore_ascii_case("y") => self.unbounded = Some(Axis::Y),
@@ -98,6 +102,13 @@ impl Header {
     pub fn world(&self, width: i64, height: i64) -> Result<Topology, Fault> {
         if self.rule.as_ref().is_some_and(|spec| spec.world.is_some()) {
             return Err("in a grid's header, size= and edge= name the world, not the rule".into());
+        }
+        if let Some(world) = self.topology {
+            let agrees =
+                (world.edge, world.width, world.height) == (self.edge, Some(width), Some(height));
+            return agrees
+                .then_some(world)
+                .ok_or_else(|| "topology= must agree with size= and edge=".into());
         }
         match (&self.unbounded, self.edge) {
             (None, edge) | (_, edge @ Edge::Infinite) => Topology::of_grid(edge, width, height),

@@ -6,7 +6,7 @@ use super::PIECE;
 use crate::automata::Remedy;
 use crate::automata::frame::{Frame, Glyphs};
 use crate::automata::world::cells::Word;
-use crate::automata::world::{LARGEST_AREA, Rect};
+use crate::automata::world::{LARGEST_AREA, Rect, Seam};
 use crate::bits::SPREAD;
 use crate::text::{Fault, fault, number::push_integer, require};
 
@@ -124,7 +124,8 @@ impl GridWriter {
             text.extend_from_slice(piece.as_bytes());
         }
         match (world.width, world.height) {
-            (Some(_), Some(_)) => {}
+            (Some(_), Some(_)) if world.seam == Seam::default() => {}
+            (Some(_), Some(_)) => write!(text, " topology={}", &world.suffix()[1..])?,
             (None, None) => write!(text, " origin={left},{top}")?,
             (None, Some(_)) => write!(text, " origin={left},{top} unbounded=x")?,
             (Some(_), None) => write!(text, " origin={left},{top} unbounded=y")?,

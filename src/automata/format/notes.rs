@@ -12,6 +12,8 @@ pub struct Notes {
     has_border: bool,
     pub generation: Generation,
     pub seed: u64,
+    /// Whether the rule's own text comes after the cells.
+    pub rule_follows: bool,
     /// How many lines of cells or nodes follow, so that a cut stream is noticed.
     pub line_count: Option<usize>,
 }
@@ -30,6 +32,7 @@ impl Notes {
                     .parse()
                     .map_err(|_| fault!("{} is not a seed below 2^64", excerpt(value)))?;
             }
+            Some((key, value)) if key == "definition" => self.rule_follows = value == "follows",
             Some((key, value)) if key == "lines" => self.line_count = value.parse().ok(),
             _ => {}
         }
@@ -40,7 +43,7 @@ impl Notes {
     pub fn world(&self, world: Topology) -> Result<Topology, Fault> {
         match world {
             _ if !self.has_border => Ok(world),
-            Topology { edge: Edge::Plane, width: Some(_), height: Some(_) } => {
+            Topology { edge: Edge::Plane, width: Some(_), height: Some(_), .. } => {
                 Ok(Topology { edge: Edge::Border, ..world })
             }
             _ => Err("edge=border needs a rule that ends in :Pw,h".into()),

@@ -25,7 +25,10 @@ pub fn rule_text(text: &str) -> Option<String> {
 pub fn parse(text: &str) -> Result<Header<'_>, Fault> {
     let malformed =
         || fault!("{} is not a header such as 'x = 3, y = 3, rule = B3/S23'", excerpt(text));
-    let mut pieces = text.split('=').map(str::trim).peekable();
+    // The `==` that may end a MAP rule starts no field.
+    let padding = text.find("==").filter(|&at| text[..at].to_ascii_lowercase().contains("map"));
+    let count = padding.map_or(usize::MAX, |at| text[..at].matches('=').count() + 1);
+    let mut pieces = text.splitn(count, '=').map(str::trim).peekable();
     let (mut name, mut sides, mut rule, mut others) =
         (pieces.next().unwrap_or_default(), [None; 2], None, Vec::new());
     while let Some(piece) = pieces.next() {

@@ -78,6 +78,7 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     let (preamble, rule_lines) = Preamble::read(input, rules)?;
     let (rule, world) = rules.or_default(rule_lines.finish(rules, input)?);
     let world = preamble.notes.world(world).map_err(|cause| Fault::at(start, cause))?;
+    let world = rules.world_for(world, preamble.size.filter(|_| !preamble.is_extended));
     let mut body = Runs::new(Dialect::Rle, &rule, world, preamble.top_left(world));
     let (mut is_closed, mut is_blank) = (false, true);
     while !is_closed && let Some(line) = input.next_line()? {
@@ -208,7 +209,10 @@ impl Preamble {
     fn top_left(&self, world: Topology) -> (i64, i64) {
         let (x, y) = match (self.position, self.size) {
             (Some(position), _) => position,
-            (None, Some((width @ 1.., height @ 1..))) if world != Topology::INFINITE => {
+            // As in Golly, a pattern whose header is too large for its world starts in the corner.
+            (None, Some(size @ (width @ 1.., height @ 1..)))
+                if world != Topology::INFINITE && world.can_hold(size) =>
+            {
                 (-(width / 2), -(height / 2))
             }
             (None, _) => world.corner(),

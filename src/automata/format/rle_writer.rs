@@ -12,6 +12,7 @@ use crate::text::Fault;
 pub struct RleWriter {
     header: Vec<u8>,
     runs: RunWriter,
+    has_begun: bool,
 }
 
 impl RleWriter {
@@ -24,16 +25,27 @@ impl RleWriter {
         let cells = frame.cells.listed()?;
         let bounds = cells.bounds();
         self.header.clear();
-        push_header(frame, bounds, &mut self.header)?;
+        let source = frame.rule.source.as_ref().filter(|_| !self.has_begun);
+        self.has_begun = true;
+        push_header(frame, bounds, source.is_some(), &mut self.header)?;
         sink(&self.header)?;
-        self.runs.write(&cells, bounds, frame.rule.state_count, sink)
+        self.runs.write(&cells, bounds, frame.rule.state_count, &mut sink)?;
+        source.map_or(Ok(()), |text| sink(text.as_bytes()))
     }
 }
 
-fn push_header(frame: &Frame, bounds: Rect, text: &mut Vec<u8>) -> std::io::Result<()> {
+fn push_header(
+    frame: &Frame,
+    bounds: Rect,
+    has_source: bool,
+    text: &mut Vec<u8>,
+) -> std::io::Result<()> {
     let (dx, dy) = if bounds.is_empty() { (0, 0) } else { frame.world.corner() };
     let Rect { left, top, width, height } = bounds.translated(dx, dy);
     writeln!(text, "#CXRLE Pos={left},{top} Gen={}", frame.generation)?;
     notes::write(frame, "#C", text)?;
+    if has_source {
+        writeln!(text, "#C definition=follows")?;
+    }
     writeln!(text, "x = {width}, y = {height}, rule = {}{}", frame.rule, frame.world.suffix())
 }

@@ -22,7 +22,22 @@ impl<'a> Rules<'a> {
     pub(super) fn spec(&self, text: &str) -> Result<RuleSpec, Fault> {
         let (name, topology) = Library::split(text);
         let rule = self.library.rule(name).or_else(|cause| self.instead(cause))?;
-        Ok(RuleSpec { rule, world: topology.map(Topology::parse).transpose()? })
+        let world = topology.map(Topology::parse).transpose().or_else(|cause| {
+            let chosen =
+                self.chosen.as_ref().and_then(|it| it.world).ok_or_else(|| cause.clone())?;
+            self.instead(cause).map(|_| Some(chosen))
+        })?;
+        Ok(RuleSpec { rule, world })
+    }
+
+    /// A pattern that is too large for its own world is read without one, if it is to get another.
+    pub(super) fn world_for(&self, own: Topology, size: Option<(i64, i64)>) -> Topology {
+        let chosen = self.chosen.as_ref().and_then(|it| it.world).filter(|&it| it != own);
+        if chosen.is_some() && size.is_some_and(|size| !own.can_hold(size)) {
+            Topology::INFINITE
+        } else {
+            own
+        }
     }
 
     pub(super) fn knows(&self, text: &str) -> bool {

@@ -131,7 +131,11 @@ impl Frame {
             }
             None => (outline.width, outline.height),
         };
-        let world = Topology::of_grid(edge, width, height)?;
+        let world = if edge == old.edge {
+            old.resized(width, height)?
+        } else {
+            Topology::of_grid(edge, width, height)?
+        };
         let mut centre = |rect: Rect| {
             let offset =
                 |side: i64, start: i64, length: i64| side / 2 - length / 2 - start - edge.rim();

@@ -2,13 +2,16 @@
 
 use super::Frame;
 use crate::automata::world::cells::MOST_WORDS;
-use crate::automata::world::{Cells, Edge, Shape, Span, State};
+use crate::automata::world::{Cells, Edge, Shape, Span, State, Topology};
 use crate::text::{Fault, fault, require};
 
 impl Frame {
-    /// On a torus the shape wraps round. Elsewhere, what lies beyond an edge is left out.
+    /// Where edges are joined the shape goes on across them. Elsewhere, what lies beyond an edge is left out.
     /// Returns a note if the shape is cut off.
     pub fn paint(&mut self, shape: Shape, state: State) -> Result<Option<Fault>, Fault> {
+        if !self.world.is_straight() {
+            return self.paint_across_seams(shape, state);
+        }
         let (cells, world) = (self.cells.listed()?, self.world);
         let (dx, dy) = world.corner();
         let bounds = shape.bounds().translated(-dx, -dy);
@@ -55,6 +58,24 @@ impl Frame {
         self.set_cells(cells.painted(&stencil, state));
         Ok(is_cut.then(|| fault!("the shape is cut off at the edge of {world}")))
     }
+
+    /// Draws the shape on a plane without end, and then takes each cell to where it belongs.
+    fn paint_across_seams(&mut self, shape: Shape, state: State) -> Result<Option<Fault>, Fault> {
+        let (mut plane, world) = (Self::empty(self.rule.clone(), Topology::INFINITE), self.world);
+        plane.paint(shape, 1)?;
+        let (drawn, (dx, dy)) = (plane.cells.listed()?, world.corner());
+        require!(
+            drawn.population() <= MOST_WORDS as u64,
+            "in {world}, a shape is limited to 2^24 cells"
+        );
+        let places = || drawn.points().map(|(x, y)| world.resolve(x - dx, y - dy));
+        self.set_cells(
+            self.cells.listed()?.painted(&Cells::from_points(places().flatten()), state),
+        );
+        Ok(places()
+            .any(|it| it.is_none())
+            .then(|| fault!("the shape is cut off where it would go round {world} again")))
+    }
 }
 
 #[cfg(test)]
@@ -65,7 +86,6 @@ mod tests {
 
     use super::*;
     use crate::automata::rule::Rule;
-    use crate::automata::world::Topology;
     use crate::testing::seeded;
 
     type Point = (i64, i64);

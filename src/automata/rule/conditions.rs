@@ -51,7 +51,21 @@ impl Conditions {
     pub fn parse(text: &str, neighbourhood: Neighbours) -> Result<Self, Fault> {
         let mut conditions = Self { neighbourhood, is_met: [false; 256] };
         let text = text.to_ascii_lowercase();
-        for term in text.as_bytes().chunk_by(|_, next| !next.is_ascii_digit()) {
+        let terms = text.as_bytes().chunk_by(|_, next| !next.is_ascii_digit());
+        // For each digit, whether it has had letters, and whether a minus sign.
+        let mut forms = [None; 10];
+        for term in terms {
+            // Programs differ on what `22a` or `2-a2-c` means, and agree on `22`, `2a2c` and `22-a`.
+            let form = (term.len() > 1, term.contains(&b'-'));
+            if forms[usize::from(term[0] - b'0')]
+                .replace(form)
+                .is_some_and(|it| if form.1 { it.0 } else { it != form })
+            {
+                return Err(fault!(
+                    "the digit {} comes twice; give it once, with all its letters",
+                    char::from(term[0])
+                ));
+            }
             conditions.add(u32::from(term[0] - b'0'), &term[1..])?;
         }
         Ok(conditions)

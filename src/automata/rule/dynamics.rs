@@ -3,12 +3,14 @@
 use fearless_simd::Level;
 
 use super::local::Local;
+use super::ranged::Ranged;
 use crate::automata::world::{Cells, Contents, Generation, State, Topology};
 use crate::text::Fault;
 
 /// How one generation leads to the next.
 pub enum Dynamics {
     Local(Local),
+    Ranged(Ranged),
     Stochastic(Box<dyn Stochastic>),
 }
 
@@ -16,6 +18,7 @@ impl Dynamics {
     pub fn state_count(&self) -> usize {
         match self {
             Self::Local(local) => local.state_count,
+            Self::Ranged(rule) => rule.state_count(),
             Self::Stochastic(rule) => rule.state_count(),
         }
     }
@@ -25,10 +28,21 @@ impl Dynamics {
         matches!(self, Self::Stochastic(_))
     }
 
+    /// Equal cells have equal futures if this is the same for their generations and their places.
+    pub fn phase(&self, generation: Generation, (x, y): (i64, i64)) -> (bool, bool) {
+        let (alternates, is_triangular) = match self {
+            Self::Local(rule) => (rule.alternates(), false),
+            Self::Ranged(rule) => (rule.phases.len() > 1, rule.is_triangular),
+            Self::Stochastic(_) => (false, false),
+        };
+        (alternates && generation % 2 == 1, is_triangular && (x + y) % 2 != 0)
+    }
+
     /// Why the rule cannot run in `world`, if it cannot.
     pub fn check(&self, world: Topology) -> Result<(), Fault> {
         match self {
             Self::Local(_) => Ok(()),
+            Self::Ranged(rule) => rule.check(world),
             Self::Stochastic(rule) => rule.memory(world).map(drop),
         }
     }

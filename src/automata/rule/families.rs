@@ -1,17 +1,27 @@
 //! The list of all rules. A new family is a file beside this one, and a line here.
 
-use super::{Definition, generations, life_history, life_like, slime, transport, wireworld};
+use super::{
+    Definition, generations, larger, life_like, slime, suffixed, transport, von_neumann, wireworld,
+    wolfram,
+};
 use crate::text::Fault;
 
 /// Returns None for a name that is not of its family.
 type Family = fn(&str) -> Result<Option<Definition>, Fault>;
 
-pub const FAMILIES: [Family; 3] = [transport::parse, life_like::parse, generations::parse];
+pub const FAMILIES: [Family; 6] = [
+    transport::parse,
+    wolfram::parse,
+    larger::parse,
+    life_like::parse,
+    generations::parse,
+    suffixed::parse,
+];
 
 type Constructor = fn() -> Definition;
 
 /// The rules that are known by name.
-pub const NAMED: [(&str, Constructor); 10] = [
+pub const NAMED: [(&str, Constructor); 15] = [
     ("Life", life_like::life),
     ("HighLife", life_like::high_life),
     ("Seeds", life_like::seeds),
@@ -19,7 +29,16 @@ pub const NAMED: [(&str, Constructor); 10] = [
     ("BriansBrain", generations::brians_brain),
     ("StarWars", generations::star_wars),
     ("WireWorld", wireworld::define),
-    ("LifeHistory", life_history::define),
+    ("LifeHistory", suffixed::life_history),
     ("Transport", transport::define),
     ("Slime", slime::define),
+    ("LifeSuper", suffixed::life_super),
+    ("LifeInvestigator", suffixed::life_investigator),
+    ("JvN29", von_neumann::jvn),
+    ("Nobili32", von_neumann::nobili),
+    ("Hutton32", von_neumann::hutton),
 ];
+
+/// Names that older files have.
+pub const FORMER_NAMES: [(&str, &str); 3] =
+    [("JvN-29", "JvN29"), ("JvN-32", "Nobili32"), ("modJvN-32", "Hutton32")];

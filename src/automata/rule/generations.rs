@@ -3,35 +3,61 @@
 //! A cell that does not survive fades through the states from 2 up before it is dead. Meanwhile it
 //! counts as no one's neighbour, and nothing is born in its place.
 
+use super::binary::Binary;
 use super::notation::Notation;
-use super::{Definition, Local, State, those};
-use crate::text::Fault;
+use super::{Definition, Local, State, names, those};
+use crate::text::{Fault, excerpt, require};
 
 pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
-    Ok(Notation::parse(name)?.and_then(|notation| Some(define(notation.state_count?, notation))))
+    let map =
+        name.rsplit_once('/').and_then(|(map, count)| Binary::of_map(map).zip(count.parse().ok()));
+    let (state_count, rule) = match (map, Notation::parse(name)?) {
+        (Some((rule, count)), _) => (count, rule.named(|name| format!("{name}/{count}"))),
+        (_, Some(notation @ Notation { state_count: Some(count), .. })) => {
+            (count, binary(count, notation))
+        }
+        _ => return Ok(None),
+    };
+    require!(
+        (2..=256).contains(&state_count),
+        "the rule {}: there must be 2 to 256 states",
+        excerpt(name)
+    );
+    require!(
+        !rule.lives(false, 0),
+        "Generations rules with B0, such as {}, are not supported",
+        excerpt(name)
+    );
+    Ok(Some(define(state_count, rule)))
 }
 
 pub fn brians_brain() -> Definition {
-    let (name, state_names) = ("BriansBrain".to_owned(), &["dead", "alive", "dying"]);
-    Definition { name, state_names, ..define(3, Notation::of("2", "")) }
+    let (name, state_names) = ("BriansBrain".to_owned(), names(&["dead", "alive", "dying"]));
+    Definition { name, state_names, ..of_notation(3, Notation::of("2", "")) }
 }
 
 pub fn star_wars() -> Definition {
-    let (name, state_names) = ("StarWars".to_owned(), &["dead", "alive", "dying", "fading"]);
-    Definition { name, state_names, ..define(4, Notation::of("2", "345")) }
+    let (name, state_names) = ("StarWars".to_owned(), names(&["dead", "alive", "dying", "fading"]));
+    Definition { name, state_names, ..of_notation(4, Notation::of("2", "345")) }
 }
 
-fn define(state_count: usize, notation: Notation) -> Definition {
-    let Notation { birth, survival, neighbourhood, .. } = notation;
-    let name =
-        format!("{}/{}/{state_count}{}", survival.spelling(), birth.spelling(), notation.suffix());
-    let transition = move |centre, ring| {
-        let alive = those(ring, |state| state == 1);
-        match centre {
-            0 => State::from(birth.are_met_by(alive)),
-            1 if survival.are_met_by(alive) => 1,
+fn of_notation(state_count: usize, notation: Notation) -> Definition {
+    define(state_count, binary(state_count, notation))
+}
+
+fn binary(state_count: usize, notation: Notation) -> Binary {
+    let [survival, birth] = [notation.survival, notation.birth].map(|it| it.spelling());
+    let name = format!("{survival}/{birth}/{state_count}{}", notation.suffix());
+    Binary::from(notation).named(|_| name)
+}
+
+fn define(state_count: usize, rule: Binary) -> Definition {
+    let (name, neighbourhood) = (rule.name.clone(), rule.neighbourhood);
+    let transition =
+        move |centre, ring| match (centre, rule.lives(centre == 1, those(ring, |it| it == 1))) {
+            (0 | 1, true) => 1,
+            (0, false) => 0,
             _ => ((usize::from(centre) + 1) % state_count) as State,
-        }
-    };
+        };
     Definition::local(name, Local::new(state_count, neighbourhood, transition).aging())
 }

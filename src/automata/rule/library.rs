@@ -3,8 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use super::notation::pattern;
-use super::{Definition, FAMILIES, NAMED, Rule, file};
+use super::{Definition, FAMILIES, FORMER_NAMES, NAMED, Rule, file};
 use crate::automata::Remedy;
 use crate::automata::world::Topology;
 use crate::text::{Fault, Input, excerpt, fault};
@@ -15,14 +14,6 @@ pub struct RuleSpec {
     pub rule: Rule,
     pub world: Option<Topology>,
 }
-
-/// Kinds of rule that are recognised only to be refused by name.
-const UNSUPPORTED: [(&str, &str); 4] = [
-    (r"^r\d+,[ct]\d+|^\d+(,\d+){4}$", "Larger than Life"),
-    (r"^map[a-z\d+/]{6}", "MAP"),
-    (r"^w\d+$", "one-dimensional Wolfram"),
-    (r"^(jvn29|nobili32|hutton32)$", "JvN"),
-];
 
 /// A stream that changes its rule in every frame must not fill the memory.
 const MOST_REMEMBERED: usize = 16;
@@ -68,11 +59,15 @@ impl<'a> Library<'a> {
     /// Reads the rule file that follows a pattern, so that `name` means what it defines.
     pub fn embed(&self, input: &mut Input, name: &str) -> Result<(), Fault> {
         let (line, file) = (input.lines_read() + 1, file::read(input)?);
+        // Colours alone need not travel, since the next command can run the pattern without them.
+        let source = file.has_transition().then(|| file.text(name));
         let otherwise = if file.has_transition() { None } else { self.define(name).ok() };
         let definition = file.define(name, otherwise).map(with_known_names);
         let definition =
             definition.ok_or_else(|| Fault::at(line, "there is no @TABLE and no @TREE"))?;
-        self.remembered.borrow_mut().insert(name.to_owned(), definition.into());
+        self.remembered
+            .borrow_mut()
+            .insert(name.to_owned(), Definition { source, ..definition }.into());
         Ok(())
     }
 
@@ -102,24 +97,52 @@ impl<'a> Library<'a> {
     fn define(&self, name: &str) -> Result<Definition, Fault> {
         for parse in FAMILIES {
             if let Some(definition) = parse(name)? {
-                return Ok(definition);
+                return self.with_own_looks(definition);
             }
         }
         // A name such as HighLife is only another spelling, which no file can change.
         let mut definition = built_in(name);
         if definition.as_ref().is_none_or(|rule| rule.name.eq_ignore_ascii_case(name)) {
-            for file in self.files(name).map_err(|fault| fault.within(""))?.into_iter().rev() {
+            let mut files = self.files(name).map_err(|fault| fault.within(""))?;
+            if let Some(file) = files.last_mut().filter(|it| it.has_transition())
+                && let Some((family, _)) = name.rsplit_once('-')
+                && let Some(shared) = self.looks(&format!("{family}-shared"))?
+            {
+                file.looks.fill_from(shared);
+            }
+            for file in files.into_iter().rev() {
                 definition = file.define(name, definition).map(with_known_names);
             }
+            return definition.ok_or_else(|| unknown(name));
         }
-        definition.ok_or_else(|| unknown(name))
+        self.with_own_looks(definition.ok_or_else(|| unknown(name))?)
+    }
+
+    /// A rule in a notation takes its colours and names from a file such as `B3_S23.rule`.
+    fn with_own_looks(&self, mut definition: Definition) -> Result<Definition, Fault> {
+        let looks = self.looks(&definition.name.replace('/', "_"))?;
+        looks.into_iter().for_each(|looks| looks.apply(&mut definition));
+        Ok(definition)
+    }
+
+    fn looks(&self, name: &str) -> Result<Option<file::Looks>, Fault> {
+        let read = |mut input: Input| {
+            file::read_looks(&mut input).map_err(|it| it.of_file(input.name()).within(""))
+        };
+        self.open(name)?.into_iter().next().map(read).transpose()
+    }
+
+    fn open(&self, name: &str) -> Result<Vec<Input>, Fault> {
+        self.finder
+            .as_ref()
+            .filter(|_| is_file_name(name))
+            .map_or(Ok(Vec::new()), |find| find(name))
     }
 
     /// Those up to the first that has more than colours.
     fn files(&self, name: &str) -> Result<Vec<file::RuleFile>, Fault> {
         let mut files: Vec<file::RuleFile> = Vec::new();
-        let finder = self.finder.as_ref().filter(|_| is_file_name(name));
-        for mut input in finder.map_or(Ok(Vec::new()), |find| find(name))? {
+        for mut input in self.open(name)? {
             if !files.iter().any(file::RuleFile::has_transition) {
                 files.push(file::read(&mut input).map_err(|fault| fault.of_file(input.name()))?);
             }
@@ -129,6 +152,8 @@ impl<'a> Library<'a> {
 }
 
 fn built_in(name: &str) -> Option<Definition> {
+    let name =
+        FORMER_NAMES.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map_or(name, |it| it.1);
     NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, define)| define())
 }
 
@@ -147,13 +172,17 @@ fn is_file_name(name: &str) -> bool {
 }
 
 fn unknown(name: &str) -> Fault {
-    let kind = UNSUPPORTED.iter().find(|(shape, _)| pattern(shape).is_match(name.as_bytes()));
     let shown = excerpt(name);
-    match kind {
-        Some((_, kind)) => fault!("{kind} rules such as {shown} are not supported"),
-        None if is_file_name(name) => {
+    match name.get(..3) {
+        _ if name.starts_with("3D") && name.contains('/') => {
+            fault!("3D rules such as {shown} are not supported")
+        }
+        Some("MAP") if !is_file_name(name) || name.len() > 20 => {
+            fault!("the rule {shown}: a MAP has 86, 22 or 6 characters of base 64")
+        }
+        _ if is_file_name(name) => {
             fault!("unknown rule {shown}").with(Remedy::FindRule(name.to_owned()))
         }
-        None => fault!("unknown rule {shown}; use a notation such as B36/S23 or 345/2/4"),
+        _ => fault!("unknown rule {shown}; use a notation such as B36/S23 or 345/2/4"),
     }
 }

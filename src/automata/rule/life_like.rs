@@ -1,11 +1,12 @@
-//! Two-state rules of birth and survival: `B3/S23`, `B2/S34H`, `B3/S2-i34q`.
+//! Rules of two states: `B3/S23`, `B2/S34H`, `B3/S2-i34q`, or a MAP.
 
+use super::Definition;
+use super::binary::Binary;
 use super::notation::Notation;
-use super::{Definition, Local, State, those};
 use crate::text::Fault;
 
 pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
-    Ok(Notation::parse(name)?.filter(|notation| notation.state_count.is_none()).map(define))
+    Ok(Binary::parse(name)?.map(define))
 }
 
 pub fn life() -> Definition {
@@ -24,12 +25,7 @@ pub fn day_and_night() -> Definition {
     define(Notation::of("3678", "34678"))
 }
 
-fn define(notation: Notation) -> Definition {
-    let Notation { birth, survival, neighbourhood, .. } = notation;
-    let name = format!("B{}/S{}{}", birth.spelling(), survival.spelling(), notation.suffix());
-    let transition = move |centre, ring| {
-        let conditions = if centre == 0 { &birth } else { &survival };
-        State::from(conditions.are_met_by(those(ring, |state| state == 1)))
-    };
-    Definition::local(name, Local::new(2, neighbourhood, transition))
+fn define(rule: impl Into<Binary>) -> Definition {
+    let rule = rule.into();
+    Definition::local(&rule.name, rule.local())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::automata::world::State;
+use crate::automata::world::{Generation, State};
 
 /// The states of a cell's neighbours, clockwise from the north.
 pub type Ring = [State; 8];
@@ -28,6 +28,8 @@ pub struct Local {
     pub neighbourhood: Neighbours,
     /// Whether only neighbours in state 1 matter, and every higher state just counts up to 0.
     pub ages: bool,
+    /// If the rule differs in the odd generations, what it is then. It has two states.
+    odd: Option<Arc<Self>>,
 }
 
 impl Local {
@@ -37,13 +39,44 @@ impl Local {
         neighbourhood: Neighbours,
         transition: impl Fn(State, Ring) -> State + Send + Sync + 'static,
     ) -> Self {
-        Self { state_count, transition: Arc::new(transition), neighbourhood, ages: false }
+        Self {
+            state_count,
+            transition: Arc::new(transition),
+            neighbourhood,
+            ages: false,
+            odd: None,
+        }
+    }
+
+    /// Of the rules for the even and the odd generations, or of one for both.
+    pub fn alternating(mut phases: impl Iterator<Item = Self>) -> Self {
+        let even = phases.next().expect("a rule has a phase");
+        Self { odd: phases.next().map(Arc::new), ..even }
+    }
+
+    pub fn phases(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.odd.as_deref())
+    }
+
+    pub fn alternates(&self) -> bool {
+        self.odd.is_some()
+    }
+
+    /// The same rule, for an engine that takes `generation` for 0.
+    pub fn starting_at(&self, generation: Generation) -> Self {
+        match self.odd.as_deref().filter(|_| generation % 2 == 1) {
+            Some(odd) => {
+                Self::alternating([odd, &Self { odd: None, ..self.clone() }].into_iter().cloned())
+            }
+            None => self.clone(),
+        }
     }
 
     pub fn aging(self) -> Self {
         Self { ages: true, ..self }
     }
 
+    /// In an even generation.
     pub fn next(&self, centre: State, ring: Ring) -> State {
         (self.transition)(centre, ring)
     }

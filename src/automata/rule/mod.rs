@@ -2,31 +2,40 @@
 //!
 //! A family of rules is a function from a name to a [`Definition`], and is listed in `families`.
 
+mod binary;
 mod conditions;
 mod dynamics;
 mod families;
 mod file;
 mod generations;
+mod history;
+mod investigator;
+mod larger;
 mod library;
-mod life_history;
 mod life_like;
 mod local;
 mod notation;
+mod ranged;
 mod slime;
+mod suffixed;
 #[cfg(test)]
 pub mod tests;
 mod traffic;
 mod transport;
+mod von_neumann;
 mod wireworld;
+mod wolfram;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 pub use self::dynamics::{Dynamics, Process, Role, Scene, Stochastic, Traffic};
-use self::families::{FAMILIES, NAMED};
+use self::families::{FAMILIES, FORMER_NAMES, NAMED};
 pub use self::library::{Library, RuleSpec};
 use self::local::{HEXAGONAL, MOORE, Neighbours, Ring, VON_NEUMANN, those};
 pub use self::local::{Local, RING_OFFSETS};
+pub use self::ranged::{Counts, Ranged};
 use crate::automata::world::{Cells, State, Topology};
 use crate::figure::Color;
 use crate::random::Random;
@@ -50,7 +59,11 @@ pub struct Definition {
     pub state_count: usize,
     pub dynamics: Dynamics,
     /// For as many states as have a name.
-    state_names: &'static [&'static str],
+    state_names: Vec<String>,
+    /// What a rule file calls the states. These are no titles of columns, which must not change.
+    labels: BTreeMap<State, String>,
+    /// The text of a rule that came with its pattern, and so has to go on with it.
+    pub source: Option<String>,
     pub colors: Vec<Color>,
     /// None if a random world has each live state alike.
     pub noise: Option<Noise>,
@@ -70,7 +83,9 @@ impl Definition {
             name: name.into(),
             state_count,
             dynamics,
-            state_names: if state_count == 2 { &["dead", "alive"] } else { &[] },
+            state_names: names(if state_count == 2 { &["dead", "alive"] } else { &[] }),
+            labels: BTreeMap::new(),
+            source: None,
             colors,
             noise: None,
             starts: &[],
@@ -81,6 +96,12 @@ impl Definition {
 
     fn local(name: impl Into<String>, local: Local) -> Self {
         Self::new(name, Dynamics::Local(local))
+    }
+
+    fn with_states(self, states: &[(impl ToString, Color)]) -> Self {
+        let (state_names, colors) =
+            states.iter().map(|(name, color)| (name.to_string(), *color)).unzip();
+        Self { state_names, colors, ..self }
     }
 
     #[cfg(test)]
@@ -95,7 +116,14 @@ impl Definition {
 
     pub fn state_name(&self, state: State) -> String {
         let name = self.state_names.get(usize::from(state));
-        name.map_or_else(|| format!("state_{state}"), |&name| name.to_owned())
+        name.map_or_else(|| format!("state_{state}"), String::clone)
+    }
+
+    /// The name to show, which may be that of a rule file.
+    pub fn state_label(&self, state: State) -> String {
+        let has_own_names = self.state_count > 2 && !self.state_names.is_empty();
+        let label = self.labels.get(&state).filter(|_| !has_own_names);
+        label.map_or_else(|| self.state_name(state), String::clone)
     }
 
     /// Of a rule with traffic, whose states fall into four categories.
@@ -111,11 +139,14 @@ impl Definition {
     /// Reads a state's number or name.
     pub fn state_called(&self, text: &str) -> Result<State, Fault> {
         let is_it = |&state: &State| {
-            text.parse() == Ok(state) || self.state_name(state).eq_ignore_ascii_case(text)
+            let names = [Some(self.state_name(state)), self.labels.get(&state).cloned()];
+            names.iter().flatten().any(|name| name.eq_ignore_ascii_case(text))
         };
-        self.states().find(is_it).ok_or_else(|| {
+        let by_number = self.states().find(|&state| text.parse() == Ok(state));
+        by_number.or_else(|| self.states().find(is_it)).ok_or_else(|| {
             let (name, last, text) = (&self.name, self.state_count - 1, crate::text::excerpt(text));
-            match self.state_names {
+            let labels = Vec::from_iter(self.labels.values().cloned());
+            match &(if self.state_names.is_empty() { &labels } else { &self.state_names })[..] {
                 [] => fault!("{name} has no state {text}; use 0 to {last}"),
                 names => {
                     let (shown, others) = names.split_at(names.len().min(MOST_NAMES_SHOWN));
@@ -135,6 +166,10 @@ impl Definition {
         }
         Ok(state as State)
     }
+}
+
+fn names(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.to_owned()).collect()
 }
 
 fn gradient(first: Color, last: Color, count: usize) -> impl Iterator<Item = Color> {

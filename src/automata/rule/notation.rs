@@ -59,12 +59,6 @@ impl Notation {
         let wrong = |cause: Fault| fault!("the rule {}: {cause}", excerpt(text));
         let birth = Conditions::parse(birth, neighbourhood).map_err(wrong)?;
         let survival = Conditions::parse(survival, neighbourhood).map_err(wrong)?;
-        if birth.are_met_by(0) {
-            let text = excerpt(text);
-            return Err(fault!(
-                "B0 rules such as {text}, where empty space comes alive, are not supported"
-            ));
-        }
         let state_count = match states.parse() {
             _ if states.is_empty() => None,
             Ok(count @ 2..=256) => Some(count),

@@ -88,6 +88,12 @@ fn trees() -> impl Strategy<Value = String> {
 pub fn rules() -> impl Strategy<Value = Rule> {
     prop_oneof![
         2 => select(vec!["Life", "Life", "23/3/4", "WireWorld", "LifeHistory"]).prop_map(named),
+        2 => select(vec![
+            "W110", "LifeSuper", "B2/S34HInvestigator", "B01234/S024VHistory", "JvN29", "Nobili32", "Hutton32",
+            "R1,C2,S3-6,B4-5,NW12340B323", "R1,C3,S3-9,B4-6,NW121202121,021",
+        ]).prop_map(named),
+        2 => (conditions("1 2 3 4 5 6 7 8"), conditions("0 1 2-a 3 5 8")).prop_map(|(birth, survival)| named(&format!("B0{birth}/S{survival}"))),
+        1 => "[A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6}".prop_map(|digits| named(&format!("MAP{digits}"))),
         6 => notations().prop_map(|name| named(&name)),
         2 => tables().prop_map(|text| from_file(&text).unwrap()),
         1 => trees().prop_map(|text| from_file(&text).unwrap()),
@@ -112,11 +118,21 @@ fn spellings_become_gollys() {
         ("B3678/S34678:P10,10", "DayAndNight:p10"),
         ("B2/S34H", "34/2h"),
         ("B2/S3V", "b2s3v"),
-        ("B2-a/S", "B2ceikn B22-a B2a2-a"),
+        ("B2-a/S", "B2ceikn B22-a"),
         ("B1e3aceij4aceikny/S3-nqry", "B1-c3jieca4-qjrtwz/S3aceijk"),
         ("345/2/4", "345/2/4 B2/S345/4 B2/S345/C4"),
         ("/2/3H", "B2/S/3h"),
         ("BriansBrain", "briansbrain"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "5,34,45,34,58 r5,c2,m1,s34..58,b34..45,nm"),
+        ("R2,C0,S,B3-5,7-8", "R2,C2,S,B3,4,5,7,8 R2,C1,S,B7-8,3-5,4,NM"),
+        ("MAPNiECgg", "mapNiECgv== MAPNiECgg"),
+        ("MAPNiECgg/3", "MAPNiECgg==/3"),
+        ("W30", "w030"),
+        ("LifeSuper", "b3/s23super 23/3Super"),
+        ("Nobili32", "jvn-32"),
+        ("B3/S23:K10,20*", "B3/S23:k10,20 B3/S23:K10,20*+20"),
+        ("B3/S23:K10*+1,10", "B3/S23:K10*-3"),
+        ("B3/S23:T10-3,10", "B3/S23:T10-13,10"),
     ] {
         spellings.split(' ').for_each(|text| assert_eq!(canonical(text), expected, "{text}"));
     }
@@ -125,17 +141,32 @@ fn spellings_become_gollys() {
 #[test]
 fn other_rules_are_refused_by_name() {
     for (rule, name) in [
-        ("B03/S23", "B0"),
+        ("B03/S23History", "cannot have B0"),
+        ("B2a2/S", "comes twice"),
+        ("B2-a2-c/S", "comes twice"),
         ("/0/3", "B0"),
         ("B9/S", "8 neighbours"),
         ("B7/SH", "6 neighbours"),
         ("B1a/S", "not a shape"),
         ("B2a/SH", "non-totalistic hexagonal"),
         ("/2/257", "256 states"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("Nobili32", "JvN"),
-        ("B3/S23:K10*,10", "Klein bottle"),
-        ("B3/S23:T30+7,20", "shifted torus"),
+        ("R5,C0,M1,S34..58,NM", "write Larger than Life as"),
+        ("R501,C0,S1,B1", "1 to 500"),
+        ("R2,C0,S1,B25", "no count is above 24"),
+        ("R2,C0,S3-2,B1", "from low to high"),
+        ("R2,C3,S1,B0", "two states"),
+        ("R2,C0,S1,B1,N@12", "6 digits, not 2"),
+        ("R1,C3,S1,B1,NW111101111,01", "weights for 2"),
+        ("R1,C0,S1,B8,NW111101111,11", "empty space"),
+        ("R2,C0,S1,B1,NQ", "no neighbourhood"),
+        ("W31", "odd Wolfram"),
+        ("MAPARYXfhZofugWaH7oaIDogBZof", "86, 22 or 6"),
+        ("3D4,5/5", "3D rules"),
+        ("B3/S23:K10*,10*", "only one side"),
+        ("B3/S23:T30*,20", "needs a Klein bottle"),
+        ("B3/S23:C30+7,20", "a shift needs"),
+        ("B3/S23:T0,20+1", "without end"),
+        ("B3/S23:S4,5", "square"),
         ("B3/S23:T9999999999,1", "must be 0 to"),
         ("23", "unknown rule"),
         ("", "unknown rule"),
@@ -165,6 +196,45 @@ fn a_bound_variable_has_one_state_and_the_first_match_wins() {
         |centre, [n, e, s, w]: [u8; 4]| rule.as_local().next(centre, [n, 1, e, 1, s, 1, w, 1]);
     assert_eq!([next(1, [0, 2, 3, 0]), next(1, [0, 3, 2, 0]), next(1, [2, 0, 3, 0])], [1, 0, 1]);
     assert_eq!([next(0, [0, 3, 0, 3]), next(0, [2, 0, 2, 0]), next(0, [2, 0, 3, 0])], [3, 2, 0]);
+}
+
+/// With the background put back, the stored cells must follow the rule as it is written.
+#[test]
+fn a_b0_rule_is_the_rule_seen_against_its_background() {
+    for (name, births, survivals) in
+        [("B013/S25", [0, 1, 3], [2, 5]), ("B024/S38", [0, 2, 4], [3, 8])]
+    {
+        let rule = named(name);
+        for (generation, centre, live) in
+            (0..2).flat_map(|at| (0..512u32).map(move |it| (at, (it >> 8) as u8, it as u8)))
+        {
+            let background =
+                |generation: u128| u8::from(survivals.contains(&8) || generation % 2 == 1);
+            let ring = std::array::from_fn(|at| live >> at & 1);
+            let count: u8 = ring.map(|it: u8| it ^ background(generation)).iter().sum();
+            let lives = if centre == background(generation) {
+                births.contains(&count)
+            } else {
+                survivals.contains(&count)
+            };
+            let stored = rule.as_local().starting_at(generation).next(centre, ring);
+            assert_eq!(stored ^ background(generation + 1), u8::from(lives), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_map_can_spell_life() {
+    let map = named(
+        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
+    );
+    for cells in 0..512 {
+        let next = |rule: &Rule| {
+            rule.as_local()
+                .next((cells >> 8) as u8, std::array::from_fn(|at| (cells >> at & 1) as u8))
+        };
+        assert_eq!(next(&map), next(&Rule::life()));
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ const WIRE: State = 3;
 
 pub fn define() -> Definition {
     Definition {
-        state_names: &["empty", "head", "tail", "wire"],
+        state_names: super::names(&["empty", "head", "tail", "wire"]),
         colors: vec![[0, 0, 0], [70, 160, 255], [255, 255, 255], [200, 115, 40]],
         ..Definition::local("WireWorld", Local::new(4, MOORE, next))
     }

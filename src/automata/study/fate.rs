@@ -48,13 +48,16 @@ impl Chronicle {
             return Err(fault!("{} draws lots, so no state of it is stable", frame.rule));
         }
         let (shape, (x, y)) = self.anchored(&*frame.cells.listed()?);
-        let mut key = FixedState::default().hash_one(&shape);
+        let phase = |generation, corner| frame.rule.dynamics.phase(generation, corner);
+        let mut key = FixedState::default().hash_one((&shape, phase(frame.generation, (x, y))));
         while let Some(&earlier) = self.generations.get(&key) {
             let steps = earlier - self.start.generation;
             let mut engine = Engine::new(&self.start, self.settings, steps, steps)?;
             engine.advance(steps)?;
             let (earlier_shape, (old_x, old_y)) = self.anchored(&*engine.contents().listed()?);
-            if earlier_shape == shape {
+            if earlier_shape == shape
+                && phase(earlier, (old_x, old_y)) == phase(frame.generation, (x, y))
+            {
                 return Ok(Some(Repeat { earlier, shift: (x - old_x, y - old_y) }));
             }
             key = key.wrapping_add(1);

@@ -6,13 +6,14 @@ pub mod patterns;
 pub mod quadtree;
 mod rect;
 mod shape;
+mod suffix;
 mod topology;
 
 pub use self::cells::Cells;
 pub use self::contents::Contents;
 pub use self::rect::Rect;
 pub use self::shape::{Shape, Span};
-pub use self::topology::{Edge, LARGEST_AREA, LONGEST_SIDE, Topology};
+pub use self::topology::{Edge, LARGEST_AREA, LONGEST_SIDE, Seam, Topology};
 
 /// State 0 is dead, and all others count as live.
 pub type State = u8;

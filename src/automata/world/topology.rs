@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{Cells, Rect};
 use crate::automata::world::cells::FARTHEST;
-use crate::text::{Fault, excerpt, fault};
+use crate::text::{Fault, fault};
 
 /// The longest side of a grid, and of a world that is asked for by size.
 pub const LONGEST_SIDE: i64 = 1_000_000;
@@ -14,7 +14,7 @@ pub const LONGEST_SIDE: i64 = 1_000_000;
 pub const LARGEST_AREA: i64 = 1 << 30;
 
 /// The longest side in a rule's topology, as in Golly.
-const LONGEST_TOPOLOGY: i64 = 2_000_000_000;
+pub(super) const LONGEST_TOPOLOGY: i64 = 2_000_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edge {
@@ -23,10 +23,24 @@ pub enum Edge {
     Plane,
     Torus,
     Infinite,
+    /// A torus of which one pair of edges is twisted.
+    Klein,
+    /// Both pairs are twisted.
+    CrossSurface,
+    /// The top is joined to the left, and the bottom to the right.
+    Sphere,
 }
 
 impl Edge {
-    pub const ALL: [Self; 4] = [Self::Border, Self::Plane, Self::Torus, Self::Infinite];
+    pub const ALL: [Self; 7] = [
+        Self::Border,
+        Self::Plane,
+        Self::Torus,
+        Self::Infinite,
+        Self::Klein,
+        Self::CrossSurface,
+        Self::Sphere,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -34,6 +48,9 @@ impl Edge {
             Self::Plane => "plane",
             Self::Torus => "torus",
             Self::Infinite => "infinite",
+            Self::Klein => "klein",
+            Self::CrossSurface => "cross-surface",
+            Self::Sphere => "sphere",
         }
     }
 
@@ -48,8 +65,20 @@ impl FromStr for Edge {
 
     fn from_str(name: &str) -> Result<Self, Fault> {
         let edge = Self::ALL.into_iter().find(|edge| edge.name().eq_ignore_ascii_case(name));
-        edge.ok_or_else(|| Fault::new("the edges are border, plane, torus and infinite"))
+        edge.ok_or_else(|| {
+            Fault::new(
+                "the edges are border, plane, torus, infinite, klein, cross-surface and sphere",
+            )
+        })
     }
+}
+
+/// The pair of edges that is shifted on a torus, or twisted on a Klein bottle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Seam {
+    /// The top and the bottom, and not the two sides.
+    pub is_horizontal: bool,
+    pub shift: i32,
 }
 
 /// On a bounded axis, cells live from 0 up to its length; a rim lies outside that.
@@ -59,10 +88,16 @@ pub struct Topology {
     /// None on an axis without end.
     pub width: Option<i64>,
     pub height: Option<i64>,
+    pub seam: Seam,
 }
 
 impl Topology {
-    pub const INFINITE: Self = Self { edge: Edge::Infinite, width: None, height: None };
+    pub const INFINITE: Self = Self {
+        edge: Edge::Infinite,
+        width: None,
+        height: None,
+        seam: Seam { is_horizontal: false, shift: 0 },
+    };
 
     /// The world whose grid, with any rim, has this size.
     pub fn of_grid(edge: Edge, width: i64, height: i64) -> Result<Self, Fault> {
@@ -74,45 +109,12 @@ impl Topology {
             Err(fault!("a {name} world is at least {smallest}x{smallest}, not {width}x{height}"))
         } else if width.max(height) > LONGEST_TOPOLOGY {
             Err(fault!("a bounded world has sides up to {LONGEST_TOPOLOGY}, not {width}x{height}"))
+        } else if edge == Edge::Sphere && width != height {
+            Err(fault!("a sphere has a square grid, not {width}x{height}"))
         } else {
             let inside = |side| Some(side - 2 * edge.rim());
-            Ok(Self { edge, width: inside(width), height: inside(height) })
+            Ok(Self { edge, width: inside(width), height: inside(height), seam: Seam::default() })
         }
-    }
-
-    /// Reads what follows the colon in a rule: `T80,20`, `P100` or `T0,30`.
-    pub fn parse(text: &str) -> Result<Self, Fault> {
-        let unsupported = |what| Err(fault!("{what} (:{text}) is not supported; use :P or :T"));
-        let edge = match text.bytes().next().map(|kind| kind.to_ascii_uppercase()) {
-            Some(b'P') => Edge::Plane,
-            Some(b'T') if text.contains(['+', '-']) => return unsupported("a shifted torus"),
-            Some(b'T') => Edge::Torus,
-            Some(b'K') => return unsupported("a Klein bottle"),
-            Some(b'C') => return unsupported("a cross-surface"),
-            Some(b'S') => return unsupported("a sphere"),
-            _ => return Err(fault!("{} is not a topology such as T80,20", excerpt(text))),
-        };
-        let side = |digits: &str| match digits.trim().parse() {
-            Ok(0) => Ok(None),
-            Ok(length @ 1..=LONGEST_TOPOLOGY) => Ok(Some(length)),
-            _ => Err(fault!("the sides in {} must be 0 to {LONGEST_TOPOLOGY}", excerpt(text))),
-        };
-        let sides = &text[1..];
-        let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
-        Ok(match (side(width)?, side(height)?) {
-            (None, None) => Self::INFINITE,
-            (width, height) => Self { edge, width, height },
-        })
-    }
-
-    /// The suffix that names this world in a rule, with its colon.
-    pub fn suffix(self) -> String {
-        let kind = match self.edge {
-            Edge::Infinite => return String::new(),
-            Edge::Torus => 'T',
-            Edge::Plane | Edge::Border => 'P',
-        };
-        format!(":{kind}{},{}", self.width.unwrap_or(0), self.height.unwrap_or(0))
     }
 
     /// The cell that stands at a point, which may lie beyond an edge. None if nothing is there.
@@ -120,6 +122,9 @@ impl Topology {
     /// The slow model asks this about every cell, and the fast engines about their margins.
     #[inline]
     pub fn resolve(self, x: i64, y: i64) -> Option<(i64, i64)> {
+        if !self.is_straight() {
+            return self.resolve_through_seam(x, y);
+        }
         let on_axis = |at: i64, side: Option<i64>| match (side, self.edge) {
             (Some(side), Edge::Torus) if at < 0 => Some(wrapped(at + side, side)),
             (Some(side), Edge::Torus) if at >= side => Some(wrapped(at - side, side)),
@@ -129,15 +134,56 @@ impl Topology {
         on_axis(x, self.width).zip(on_axis(y, self.height))
     }
 
-    /// Whether each edge is joined to the opposite one without a shift or a twist, or to none.
-    /// The fast engines need that, and any other world is left to the slow model.
-    pub fn is_straight(self) -> bool {
-        let is_straight_at = |(x, y): (i64, i64)| {
-            let wrap = |at: i64, side: Option<i64>| side.map_or(at, |side| at.rem_euclid(side));
-            self.resolve(x, y)
-                .is_none_or(|cell| cell == (wrap(x, self.width), wrap(y, self.height)))
+    /// In a world that is not straight, and so is bounded both ways.
+    #[inline(never)]
+    fn resolve_through_seam(self, x: i64, y: i64) -> Option<(i64, i64)> {
+        let (width, height) = self.width.zip(self.height)?;
+        if self.edge == Edge::Sphere {
+            let folded = |at: i64| {
+                Some(if at < 0 { -1 - at } else { at.min(2 * width - 1 - at) })
+                    .filter(|it| (0..width).contains(it))
+            };
+            let (across, down) = folded(x).zip(folded(y))?;
+            return Some(if (across == x) == (down == y) {
+                (across, down)
+            } else {
+                (down, across)
+            });
+        }
+        // Each crossing of one pair of edges moves a point along them, and may mirror it.
+        let carried = |at: i64, side: i64, crossings: i64, is_seam: bool| {
+            let (at, shift) =
+                (i128::from(at), if is_seam { i128::from(self.seam.shift) } else { 0 });
+            let is_twisted = self.edge == Edge::CrossSurface || self.edge == Edge::Klein && is_seam;
+            let at = match is_twisted {
+                true if crossings % 2 != 0 => -1 - at - shift,
+                true => at,
+                false => at + shift * i128::from(crossings),
+            };
+            at.rem_euclid(side.into()) as i64
         };
-        [(-1, 0), (0, -1)].into_iter().all(is_straight_at)
+        let is_horizontal = self.seam.is_horizontal;
+        Some((
+            carried(x, width, y.div_euclid(height), is_horizontal),
+            carried(y, height, x.div_euclid(width), !is_horizontal),
+        ))
+    }
+
+    /// Whether each edge is joined to the opposite one without a shift or a twist, or to none.
+    /// Tiles need that.
+    #[inline]
+    pub fn is_straight(self) -> bool {
+        !self.is_twisted() && self.seam.shift == 0
+    }
+
+    /// Whether what crosses an edge may come back mirrored or turned.
+    #[inline]
+    pub fn is_twisted(self) -> bool {
+        matches!(self.edge, Edge::Klein | Edge::CrossSurface | Edge::Sphere)
+    }
+
+    pub fn can_hold(self, (width, height): (i64, i64)) -> bool {
+        self.width.is_none_or(|side| width <= side) && self.height.is_none_or(|side| height <= side)
     }
 
     pub fn has_joined_edges(self) -> bool {
@@ -205,7 +251,9 @@ impl fmt::Display for Topology {
         let Rect { width, height, .. } = self.extent(Rect::default());
         match (self.width, self.height) {
             (None, None) => f.write_str("the infinite world"),
-            (Some(_), Some(_)) => write!(f, "the {width}x{height} {} world", self.edge.name()),
+            (Some(_), Some(_)) if self.seam == Seam::default() => {
+                write!(f, "the {width}x{height} {} world", self.edge.name())
+            }
             _ => write!(f, "the world {}", self.suffix()),
         }
     }
@@ -226,5 +274,26 @@ fn edges_are_joined_as_the_topology_says() {
         let world = Topology::parse(text).unwrap();
         assert_eq!(world.resolve(point.0, point.1), cell, "{text}");
         assert!(world.is_straight() && world.has_joined_edges() == text.starts_with('T'), "{text}");
+    }
+}
+
+/// Each world's cells are letters in reading order. The margins are those that Golly gives them.
+#[test]
+fn shifted_and_twisted_worlds_have_their_margins() {
+    for (text, expected) in [
+        ("T4+1,3", "KLIJKL DABCDA HEFGHE LIJKLI ABCDAB"),
+        ("T4,3+1", "HIJKLA LABCDE DEFGHI HIJKLA LABCDE"),
+        ("K4*,3", "ILKJIL DABCDA HEFGHE LIJKLI ADCBAD"),
+        ("K4,3*", "DIJKLA LABCDI HEFGHE DIJKLA LABCDI"),
+        ("K4*+1,3", "LKJILK DABCDA HEFGHE LIJKLI DCBADC"),
+        ("C4,3", "ALKJID LABCDI HEFGHE DIJKLA IDCBAL"),
+        ("S3", "AADGC AABCG BDEFH CGHII GCFII"),
+    ] {
+        let world = Topology::parse(text).unwrap();
+        let Rect { width, height, .. } = world.habitat();
+        let letter = |(x, y): (i64, i64)| char::from(b'A' + (y * width + x) as u8);
+        let row = |y| String::from_iter((-1..=width).map(|x| letter(world.resolve(x, y).unwrap())));
+        assert_eq!(Vec::from_iter((-1..=height).map(row)).join(" "), expected, "{text}");
+        assert_eq!(world.suffix(), format!(":{text}"));
     }
 }

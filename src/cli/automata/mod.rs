@@ -18,10 +18,11 @@ use crate::automata::format::{self, FrameReader};
 pub use crate::automata::study::history::FrameSink;
 use crate::automata::study::history::{self, Edit, Length, Plan, Selection};
 use crate::automata::{
-    Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, Rule, RuleSpec, Topology, percentage,
+    Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, Remedy, Rule, RuleSpec, Topology,
+    percentage,
 };
-use crate::cli::console;
-use crate::text::Fault;
+use crate::cli::console::{self, Console};
+use crate::text::{Fault, Monitor};
 
 /// The rule and the shape of a world.
 #[derive(Args)]
@@ -30,7 +31,7 @@ pub struct WorldArgs {
     #[arg(long)]
     rule: Option<String>,
 
-    /// The edge: border, plane, torus or infinite
+    /// The edge, such as border, plane, torus or infinite
     #[arg(long, value_parser = edges(), ignore_case = true, hide_possible_values = true)]
     edge: Option<Edge>,
 
@@ -291,6 +292,14 @@ fn follow(
 /// A coordinate, a row or a column. On an infinite plane rows and columns go on below 1.
 pub fn coordinate(text: &str) -> Result<i64, String> {
     format::coordinate(text.trim()).ok_or_else(|| "expected a whole number within 2^60".to_owned())
+}
+
+/// Only RLE takes a rule's text along.
+pub fn note_lost_rule(frame: &Frame) {
+    if frame.rule.source.is_some() {
+        let note = Fault::new(format!("these frames hold only the name {}", frame.rule));
+        Console.note(note.with(Remedy::PassRuleOn));
+    }
 }
 
 fn edges() -> impl TypedValueParser<Value = Edge> {

@@ -35,7 +35,7 @@ impl RulesArgs {
             Some(text) => {
                 let rule = loader.choose(text)?.rule;
                 let row = |(state, &color)| {
-                    let (name, category) = (rule.state_name(state), rule.category(state));
+                    let (name, category) = (rule.state_label(state), rule.category(state));
                     tsv::row([&state.to_string(), &name, &hex(color), category.unwrap_or("NA")])
                 };
                 let columns = [

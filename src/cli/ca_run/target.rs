@@ -6,7 +6,7 @@ use clap::builder::TypedValueParser;
 
 use crate::automata::Frame;
 use crate::automata::format::writer::{Format, FrameWriter};
-use crate::cli::automata::FrameSink;
+use crate::cli::automata::{self, FrameSink};
 use crate::cli::{Context, values};
 use crate::text::{Fault, Output};
 
@@ -39,14 +39,20 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 pub struct Target<'a> {
     writer: FrameWriter,
     output: &'a Output,
+    /// Until the first frame, in a format that has no room for a rule's text.
+    may_lose_rule: bool,
 }
 
 impl<'a> Target<'a> {
     pub fn new(args: &TargetArgs, context: &'a Context) -> Self {
         let by_extension =
             context.output_path.as_ref().and_then(|it| Format::of_extension(it.extension()?));
-        let writer = FrameWriter::new(args.to.or(by_extension).unwrap_or(Format::Rle));
-        Self { writer, output: &context.output }
+        let format = args.to.or(by_extension).unwrap_or(Format::Rle);
+        Self {
+            writer: FrameWriter::new(format),
+            output: &context.output,
+            may_lose_rule: format != Format::Rle,
+        }
     }
 }
 
@@ -56,6 +62,9 @@ impl FrameSink for Target<'_> {
     }
 
     fn show(&mut self, frame: &Frame) -> Result<(), Fault> {
+        if std::mem::take(&mut self.may_lose_rule) {
+            automata::note_lost_rule(frame);
+        }
         self.writer.write(frame, self.output)
     }
 }

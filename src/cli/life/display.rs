@@ -99,6 +99,9 @@ impl FrameSink for Screen<'_> {
             std::thread::sleep(delay.saturating_sub(shown.elapsed()));
         }
         let is_first = self.last_shown.replace(Instant::now()).is_none();
+        if is_first {
+            crate::cli::automata::note_lost_rule(frame);
+        }
         let output = self.output;
         if self.delay.is_some() && output.is_terminal() && crate::tui::abilities::can_animate() {
             output.write(if is_first { CLEAR_SCREEN } else { GO_HOME })?;

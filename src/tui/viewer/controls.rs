@@ -35,7 +35,7 @@ fn control((key, label, action): (char, &str, Action)) -> Control {
 
 impl Viewer {
     pub(super) fn menu(&self) -> Vec<Control> {
-        let (start, brush) = (self.start.name(), self.world.frame().rule.state_name(self.brush));
+        let (start, brush) = (self.start.name(), self.world.frame().rule.state_label(self.brush));
         let (start, brush) = (format!("from: {start}"), format!("brush: {brush}"));
         let entries: &[_] = match self.flavor {
             Flavor::Life => &[

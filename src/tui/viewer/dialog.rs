@@ -57,7 +57,7 @@ impl Viewer {
                 Some(Menu::new("Set up from", self.origins().iter().map(Origin::name)))
             }
             Question::Brush => {
-                let states = frame.rule.states().map(|it| frame.rule.state_name(it));
+                let states = frame.rule.states().map(|it| frame.rule.state_label(it));
                 Some(Menu { first: 0, ..Menu::new("Paint with", states) })
             }
             _ => None,

@@ -41,6 +41,9 @@ pub trait Kernel: 'static {
         shape: Shape,
         target: &mut Self::Square,
     ) -> Changes;
+
+    /// All tiles of a generation have been stepped.
+    fn end_generation(&mut self) {}
 }
 
 /// A tile and its eight neighbours, in reading order.

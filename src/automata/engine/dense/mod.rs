@@ -7,6 +7,7 @@
 //! those neighbours whose side it touches; a neighbour that does not exist is made then.
 
 mod aging;
+mod alternating;
 mod bytes;
 mod counting;
 mod kernel;
@@ -17,6 +18,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use foldhash::HashSet;
 
 use self::aging::Aging;
+use self::alternating::Alternating;
 use self::bytes::Bytes;
 use self::counting::Counting;
 use self::kernel::{Changes, Kernel, Rows, SIDE, Square};
@@ -46,6 +48,9 @@ pub fn start(
     let states = rule.state_count;
     if states > 2 && !rule.ages {
         return start.with(Bytes::new(rule));
+    }
+    if let [even, odd] = rule.phases().collect::<Vec<_>>()[..] {
+        return start.with(Alternating::new([even, odd]));
     }
     match (Wiring::of(rule), states) {
         (Wiring::Conway, 2) => start.with(Counting::new(Conway)),
@@ -155,6 +160,7 @@ impl<K: Kernel> Tiled<K> {
             .0
             .extend(self.awake.0.iter().map(|&word| if self.is_first_step { word } else { 0 }));
         dispatch!(self.level, simd => self.step_awake_tiles(simd));
+        self.kernel.end_generation();
         if std::mem::take(&mut self.is_first_step) {
             self.tiles
                 .previous

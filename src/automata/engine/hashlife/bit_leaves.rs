@@ -17,7 +17,8 @@ use crate::bits::nonzero;
 
 pub struct BitLeaves {
     simd: Level,
-    wiring: Wiring,
+    /// For each phase of the rule, with that of the next generation first.
+    wirings: Vec<Wiring>,
     signals: Signals<16>,
 }
 
@@ -26,7 +27,7 @@ type Rows<S> = [u64x8<S>; 2];
 
 impl BitLeaves {
     pub fn new(rule: &Local, simd: Level) -> Self {
-        Self { simd, wiring: Wiring::of(rule), signals: Signals::new() }
+        Self { simd, wirings: rule.phases().map(Wiring::of).collect(), signals: Signals::new() }
     }
 
     #[inline(always)]
@@ -37,8 +38,8 @@ impl BitLeaves {
             u32x8::from_slice(simd, quarters[1]).combine(u32x8::from_slice(simd, quarters[3]));
         let (even, odd) = ((west & 0xffff) | (east << 16), (west >> 16) | (east & 0xffff_0000));
         let mut rows: Rows<S> = [even.bitcast(), odd.bitcast()];
-        for _ in 0..generations {
-            rows = match &self.wiring {
+        for generation in 0..generations as usize {
+            rows = match &self.wirings[generation & (self.wirings.len() - 1)] {
                 Wiring::Conway => count(simd, Conway, rows),
                 Wiring::Table(table) => count(simd, *table, rows),
                 Wiring::Circuit(circuit) => switch(simd, circuit, &mut self.signals, rows),
@@ -98,6 +99,10 @@ impl Leaves for BitLeaves {
 
     fn advance(&mut self, quarters: [&Words; 4], generations: u32) -> Words {
         dispatch!(self.simd, simd => self.advance_with(simd, quarters, generations))
+    }
+
+    fn change_phase(&mut self) {
+        self.wirings.reverse();
     }
 
     fn cut(&self, patch: &Patch, _: usize, _: usize) -> Words {

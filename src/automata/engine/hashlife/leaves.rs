@@ -14,6 +14,9 @@ pub trait Leaves {
     /// The middle of four leaves after some generations: at most half the side of one.
     fn advance(&mut self, quarters: [&Words; 4], generations: u32) -> Words;
 
+    /// Says that an odd number of generations has passed, for a rule that alternates.
+    fn change_phase(&mut self) {}
+
     /// The leaf whose top left cell is at this row and column.
     fn cut(&self, patch: &Patch, row: usize, column: usize) -> Words;
 

@@ -43,6 +43,9 @@ use crate::automata::world::quadtree::{EMPTY, Id, Quadtree, Quarters, lone_middl
 /// The clock is read once in so many new futures.
 const CLOCK_INTERVAL: u32 = 256;
 
+/// The key of one generation from the second phase of a rule. No leap has this exponent.
+const ODD_STEP: u32 = 1 << 16;
+
 pub struct HashLife {
     store: Store,
     leaves: Box<dyn Leaves>,
@@ -52,6 +55,10 @@ pub struct HashLife {
     level: u32,
     /// The leap under way is of 2^this generations.
     exponent: u32,
+    /// What the futures of that leap are kept under, where it is shorter than a node allows.
+    short_key: u32,
+    /// Under a rule that alternates: whether an odd number of generations has passed.
+    is_odd: Option<bool>,
     held: Vec<Id>,
     deadline: Option<Instant>,
     computed: u32,
@@ -59,7 +66,9 @@ pub struct HashLife {
 
 impl Stepper for HashLife {
     fn run(&mut self, order: Order) -> Progress {
-        let exponent = order.left.min(order.longest).ilog2();
+        // All longer leaps start in the same phase, so that their futures hold.
+        let exponent =
+            if self.is_odd == Some(true) { 0 } else { order.left.min(order.longest).ilog2() };
         let deadline = order.time_limit.and_then(|limit| Instant::now().checked_add(limit));
         match self.leap(exponent, deadline) {
             Ok(()) => Progress::of(1 << exponent),
@@ -88,6 +97,8 @@ impl HashLife {
             root,
             level,
             exponent: 0,
+            short_key: 0,
+            is_odd: rule.alternates().then_some(false),
             held: Vec::new(),
             deadline: None,
             computed: 0,
@@ -101,6 +112,7 @@ impl HashLife {
     /// Runs 2^`exponent` generations.
     pub fn leap(&mut self, exponent: u32, deadline: Option<Instant>) -> Result<(), Halt> {
         (self.exponent, self.deadline) = (exponent, deadline);
+        self.short_key = if self.is_odd == Some(true) { ODD_STEP } else { exponent };
         self.held.clear();
         self.held.push(self.root);
         self.store.make_room(&self.held)?;
@@ -118,13 +130,17 @@ impl HashLife {
         let root = self.store.branch(quarters);
         self.held.push(root);
         (self.root, self.level) = (self.future(root, wanted)?, wanted - 1);
+        if let Some(is_odd) = self.is_odd.as_mut().filter(|_| exponent == 0) {
+            *is_odd = !*is_odd;
+            self.leaves.change_phase();
+        }
         Ok(())
     }
 
     /// The middle of a held node after the leap, or after as much of it as the node can tell.
     #[inline(always)]
     fn future(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
-        let shorter = (self.exponent < level - 2).then_some(self.exponent);
+        let shorter = (self.exponent < level - 2).then_some(self.short_key);
         match self.store.future(id, shorter) {
             Some(future) => Ok(future),
             None => self.compute(id, level, shorter),
@@ -141,7 +157,7 @@ impl HashLife {
         }
         let quarters = self.store.quarters(id);
         let future = if level == self.lowest {
-            self.step_leaves(quarters, 1 << shorter.unwrap_or(level - 2))
+            self.step_leaves(quarters, 1 << self.exponent.min(level - 2))
         } else {
             let height = self.held.len();
             let future = self.combine(quarters, level - 1, shorter.is_none())?;

@@ -61,7 +61,8 @@ const ROWS_PER_FETCH: usize = 32;
 pub fn sides(rule: &Local, world: Topology) -> Option<(usize, usize)> {
     let (width, height) = (world.width? as usize, world.height? as usize);
     let words = width.div_ceil(64).checked_mul(height)?;
-    (rule.state_count == 2 && (1..=MOST_WORDS).contains(&words)).then_some((width, height))
+    (rule.state_count == 2 && !rule.alternates() && (1..=MOST_WORDS).contains(&words))
+        .then_some((width, height))
 }
 
 /// None if the rule or the world does not suit this engine, or memory is short.

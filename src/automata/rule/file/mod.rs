@@ -1,5 +1,6 @@
-//! Golly's `.rule` files: a name, a transition as a table or as a tree, and colours.
+//! Golly's `.rule` files: a name, a transition as a table or as a tree, colours and names.
 
+mod looks;
 mod matcher;
 mod symmetry;
 mod table;
@@ -7,7 +8,8 @@ mod tree;
 
 use bstr::ByteSlice;
 
-use super::{Color, Definition, Local, gradient};
+pub use self::looks::Looks;
+use super::{Definition, Local};
 use crate::text::{Fault, Input, excerpt, fault};
 
 /// The sections that matter are held in memory.
@@ -20,20 +22,34 @@ pub struct RuleFile {
     /// What follows `@RULE`.
     pub name: Option<String>,
     definition: Option<Local>,
-    colors: Lines,
+    pub looks: Looks,
+    sections: Vec<Section>,
 }
 
+/// In a stream, this ends a rule so that nobody need wait for the next frame. Golly skips it.
+const END: &str = "@END";
+
 impl RuleFile {
-    /// A file that holds only colours gives them to `otherwise`.
+    /// A file that holds only colours and names gives them to `otherwise`.
     pub fn define(self, name: &str, otherwise: Option<Definition>) -> Option<Definition> {
         let own = self.definition.map(|local| Definition::local(name, local));
         let mut definition = own.or(otherwise)?;
-        self.colors.iter().for_each(|(_, text)| set_colors(text, &mut definition.colors));
+        self.looks.apply(&mut definition);
         Some(definition)
     }
 
     pub fn has_transition(&self) -> bool {
         self.definition.is_some()
+    }
+
+    /// The sections that matter, without their comments.
+    pub fn text(&self, name: &str) -> String {
+        let matters =
+            |it: &&Section| ["@TABLE", "@TREE", "@COLORS", "@NAMES"].contains(&&*it.title);
+        let lines = self.sections.iter().filter(matters).flat_map(|section| {
+            [&section.title].into_iter().chain(section.lines.iter().map(|(_, text)| text))
+        });
+        format!("@RULE {name}\n{}{END}\n", String::from_iter(lines.flat_map(|line| [line, "\n"])))
     }
 }
 
@@ -45,18 +61,27 @@ struct Section {
 
 pub fn read(input: &mut Input) -> Result<RuleFile, Fault> {
     let (name, sections) = sections(input)?;
-    let colors = sections.iter().find(|section| section.title == "@COLORS");
-    let colors = colors.map(|section| section.lines.clone()).unwrap_or_default();
     let is_transition = |section: &&Section| matches!(&*section.title, "@TABLE" | "@TREE");
-    let Some(Section { line, title, lines }) = sections.iter().find(is_transition) else {
-        return Ok(RuleFile { name, definition: None, colors });
+    let transition = |Section { line, title, lines }: &Section| {
+        let local = if title == "@TABLE" {
+            table::read(*line, lines, input)?
+        } else {
+            tree::read(*line, lines)?
+        };
+        match local.next(0, [0; 8]) {
+            0 => Ok(local),
+            _ => Err(Fault::at(
+                *line,
+                "B0 rules, where empty space comes alive, are not supported in a rule file",
+            )),
+        }
     };
-    let read = if title == "@TABLE" { table::read } else { tree::read };
-    let definition = read(*line, lines)?;
-    if definition.next(0, [0; 8]) != 0 {
-        return Err(Fault::at(*line, "B0 rules, where empty space comes alive, are not supported"));
-    }
-    Ok(RuleFile { name, definition: Some(definition), colors })
+    let definition = sections.iter().find(is_transition).map(transition).transpose()?;
+    Ok(RuleFile { name, definition, looks: Looks::of(&sections), sections })
+}
+
+pub fn read_looks(input: &mut Input) -> Result<Looks, Fault> {
+    Ok(Looks::of(&sections(input)?.1))
 }
 
 fn sections(input: &mut Input) -> Result<(Option<String>, Vec<Section>), Fault> {
@@ -69,6 +94,9 @@ fn sections(input: &mut Input) -> Result<(Option<String>, Vec<Section>), Fault> 
         size += text.len() + size_of::<Section>();
         if size > LARGEST_FILE {
             return Err(line.fault("a rule file is limited to 64 MiB"));
+        }
+        if first == END {
+            break;
         }
         if first.starts_with('@') {
             if first == "@RULE" && name.is_none() {
@@ -90,22 +118,6 @@ fn sections(input: &mut Input) -> Result<(Option<String>, Vec<Section>), Fault> 
         sections.drain(..sections.iter().take_while(|section| section.title != "@RULE").count());
     }
     Ok((name, sections))
-}
-
-/// A line is a state and its colour, or two colours between which the live states are spread.
-/// Anything else is a remark.
-fn set_colors(text: &str, colors: &mut [Color]) {
-    let words = text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-    match words.map_while(|word| word.parse().ok()).take(6).collect::<Vec<u8>>()[..] {
-        [r, g, b, last_r, last_g, last_b] => {
-            let spread = gradient([r, g, b], [last_r, last_g, last_b], colors.len() - 1);
-            colors[1..].iter_mut().zip(spread).for_each(|(color, new)| *color = new);
-        }
-        [state, r, g, b, ..] if usize::from(state) < colors.len() => {
-            colors[usize::from(state)] = [r, g, b];
-        }
-        _ => {}
-    }
 }
 
 fn state_count(text: &str) -> Result<usize, Fault> {

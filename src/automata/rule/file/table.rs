@@ -17,7 +17,7 @@ use super::matcher::Matcher;
 use super::symmetry::Symmetry;
 use super::{Lines, state_count};
 use crate::automata::rule::{Local, Ring, State};
-use crate::text::{Fault, excerpt, fault};
+use crate::text::{Fault, Input, excerpt, fault};
 
 /// Each neighbourhood, and the positions in the ring that its lines list.
 const NEIGHBOURHOODS: [(&str, &[usize]); 4] = [
@@ -51,6 +51,7 @@ struct Transition {
 struct Table {
     state_count: usize,
     positions: &'static [usize],
+    /// The last that is named holds for the whole table.
     symmetry: Option<String>,
     /// Lists of states, each once, and their numbers.
     lists: Vec<Vec<State>>,
@@ -60,8 +61,19 @@ struct Table {
     row_count: usize,
 }
 
-pub fn read(start: u64, lines: &Lines) -> Result<Local, Fault> {
-    let mut table = Table::default();
+pub fn read(start: u64, lines: &Lines, input: &mut Input) -> Result<Local, Fault> {
+    let symmetries = lines.iter().filter_map(|(number, text)| {
+        let (key, value) = text.split_once(':')?;
+        key.trim().eq_ignore_ascii_case("symmetries").then(|| (*number, value.trim()))
+    });
+    let last = symmetries.clone().next_back();
+    if let Some((line, last)) = last.filter(|last| symmetries.clone().any(|it| it.1 != last.1)) {
+        input.note(Fault::at(
+            line,
+            format!("as in Golly, {} holds for the rows above it too", excerpt(last)),
+        ));
+    }
+    let mut table = Table { symmetry: last.map(|(_, name)| name.to_owned()), ..Table::default() };
     for (number, text) in lines {
         table.read_line(text).map_err(|cause| Fault::at(*number, cause))?;
     }
@@ -96,7 +108,7 @@ impl Table {
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), Fault> {
         match &*key.to_ascii_lowercase() {
-            "symmetries" => self.symmetry = Some(value.to_owned()),
+            "symmetries" => {}
             _ if !self.lists.is_empty() => {
                 return Err(fault!(
                     "{} must come before the variables and transitions",

@@ -45,7 +45,9 @@ pub fn define() -> Definition {
         _ => [170, 80, 15],
     };
     Definition {
-        state_names: state_names!("_l1", "", "_r1", "_l2", "_r2", "_l3", "_r3", "_l4", "_r4"),
+        state_names: super::names(state_names!(
+            "_l1", "", "_r1", "_l2", "_r2", "_l3", "_r3", "_l4", "_r4"
+        )),
         colors: Cell::ALL.map(color).to_vec(),
         ..traffic::define("Slime", Slime::USUAL)
     }

@@ -21,6 +21,9 @@ pub const MARGIN: usize = 2;
 /// The width and height of a world in which the rule of this name can run.
 pub fn sides(world: Topology, name: &str) -> Result<(usize, usize), Fault> {
     match world.width.zip(world.height) {
+        _ if world.is_twisted() => {
+            Err(fault!("{name} needs an east that stays east, which {world} has not"))
+        }
         None => Err(fault!("{name} needs a world that is bounded both ways, not {world}")
             .with(Remedy::GiveSize)),
         Some((width, height))

@@ -22,7 +22,7 @@ pub fn define() -> Definition {
 fn with_laws(name: &str, laws: Transport) -> Definition {
     let (channel, item) = ([170, 80, 15], [84, 235, 215]);
     Definition {
-        state_names: &[
+        state_names: super::names(&[
             "background",
             "barrier",
             "lee",
@@ -33,7 +33,7 @@ fn with_laws(name: &str, laws: Transport) -> Definition {
             "item",
             "channel_se",
             "item_se",
-        ],
+        ]),
         colors: vec![
             [0, 0, 0],
             [167, 27, 106],

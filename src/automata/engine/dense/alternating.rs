@@ -1,0 +1,52 @@
+//! The kernel for a rule that differs between even and odd generations.
+//!
+//! Tiles sleep as under any rule, since that only compares generations which are two apart.
+
+use fearless_simd::Simd;
+
+use super::counting::Counting;
+use super::kernel::{Block, Changes, Kernel, Rows, Shape};
+use super::wired::Wired;
+use crate::automata::engine::gates::Table;
+use crate::automata::engine::wiring::{self, Wiring};
+use crate::automata::rule::Local;
+
+enum Phase {
+    Counting(Box<Counting<Table>>),
+    Wired(Box<Wired>),
+}
+
+/// The phase for the next generation comes first.
+pub struct Alternating([Phase; 2]);
+
+impl Alternating {
+    pub fn new(phases: [&Local; 2]) -> Self {
+        Self(phases.map(|phase| match Wiring::of(phase) {
+            Wiring::Conway => Phase::Counting(Counting::new(wiring::life()).into()),
+            Wiring::Table(table) => Phase::Counting(Counting::new(table).into()),
+            Wiring::Circuit(circuit) => Phase::Wired(Wired::new(circuit).into()),
+        }))
+    }
+}
+
+impl Kernel for Alternating {
+    type Square = Rows;
+
+    #[inline(always)]
+    fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        block: Block<Rows>,
+        shape: Shape,
+        target: &mut Rows,
+    ) -> Changes {
+        match &mut self.0[0] {
+            Phase::Counting(kernel) => kernel.step(simd, block, shape, target),
+            Phase::Wired(kernel) => kernel.step(simd, block, shape, target),
+        }
+    }
+
+    fn end_generation(&mut self) {
+        self.0.swap(0, 1);
+    }
+}

@@ -1,0 +1,174 @@
+//! The flat engine: a byte per cell, in one rectangle round all that lives.
+//!
+//! Each generation is written onto a second canvas, row by row. A [`Kernel`] is handed the old rows
+//! with margins that `Topology::resolve` fills, so it knows nothing of edges. This engine runs what
+//! tiles cannot: rules of a larger range, and worlds whose edges are shifted or twisted.
+
+mod canvas;
+mod differences;
+mod lookup;
+mod sums;
+#[cfg(test)]
+mod tests;
+
+use fearless_simd::dispatch;
+
+use self::canvas::{Canvas, padded};
+use self::lookup::Lookup;
+use self::sums::Sums;
+use super::Settings;
+use super::memory::OutOfMemory;
+use super::stepper::{Activity, Halt, Order, Progress, Stepper};
+use crate::automata::rule::{Local, Ranged};
+use crate::automata::world::{Cells, Contents, Generation, LARGEST_AREA, Rect, State, Topology};
+
+trait Kernel: 'static {
+    /// How far it looks, across and down.
+    fn reach(&self) -> (i64, i64);
+
+    /// The bytes that it takes for rows of this width.
+    fn memory(&self, width: usize) -> usize;
+
+    /// Starts a generation with rows of this width, without their margins.
+    fn begin(&mut self, width: usize, generation: Generation);
+
+    /// Takes the next row of the old generation, with its margins.
+    fn take(&mut self, row: &[State]);
+
+    /// Steps the middle one of the rows that are in reach. `is_odd` is about x + y of its first cell.
+    fn step(&mut self, row: &mut [State], is_odd: bool);
+}
+
+#[derive(Clone, Copy)]
+pub struct Start<'a> {
+    pub world: Topology,
+    pub cells: &'a Cells,
+    pub generation: Generation,
+    pub settings: Settings,
+}
+
+impl Start<'_> {
+    /// Counts are kept in the narrowest numbers that hold them.
+    pub fn ranged(self, rule: &Ranged) -> Result<Box<dyn Stepper>, OutOfMemory> {
+        let (least, most) = rule.extremes();
+        match most - least {
+            ..=0xff => self.with(Sums::<u8>::new(rule)),
+            0x100..=0xffff => self.with(Sums::<u16>::new(rule)),
+            _ => self.with(Sums::<u32>::new(rule)),
+        }
+    }
+
+    pub fn local(self, rule: &Local) -> Result<Box<dyn Stepper>, OutOfMemory> {
+        Ranged::of_local(rule)
+            .map_or_else(|| self.with(Lookup::new(rule)), |rule| self.ranged(&rule))
+    }
+
+    fn with(self, kernel: impl Kernel) -> Result<Box<dyn Stepper>, OutOfMemory> {
+        let Self { world, cells, generation, settings } = self;
+        let mut flat = Flat {
+            kernel,
+            world,
+            generation,
+            settings,
+            now: Canvas::default(),
+            next: Canvas::default(),
+        };
+        flat.next_area(cells.bounds())?;
+        flat.now = Canvas::of(cells)?;
+        Ok(Box::new(flat))
+    }
+}
+
+/// Whether there is memory for canvases all over `world`.
+pub fn can_fill(world: Topology, settings: Settings) -> bool {
+    Canvas::memory(world.habitat()) <= (settings.max_memory / 4).min(LARGEST_AREA as usize / 16)
+}
+
+struct Flat<K> {
+    kernel: K,
+    world: Topology,
+    generation: Generation,
+    settings: Settings,
+    now: Canvas,
+    next: Canvas,
+}
+
+impl<K: Kernel> Stepper for Flat<K> {
+    fn run(&mut self, Order { left, longest, .. }: Order) -> Progress {
+        if self.now.bounds.is_empty() {
+            return Progress { activity: Activity::Settled, ..Progress::of(left) };
+        }
+        let wanted = left.min(longest);
+        let done = (0..wanted).take_while(|_| self.step().is_ok()).count() as Generation;
+        Progress { halt: (done < wanted).then_some(Halt::OutOfMemory), ..Progress::of(done) }
+    }
+
+    fn contents(&self) -> Contents {
+        dispatch!(self.settings.level, _ => self.now.cells()).into()
+    }
+}
+
+impl<K: Kernel> Flat<K> {
+    /// Where cells may live next, if they are within `bounds` now.
+    fn next_area(&self, bounds: Rect) -> Result<Rect, OutOfMemory> {
+        let ((across, down), habitat) = (self.kernel.reach(), self.world.habitat());
+        let grown = Rect {
+            width: bounds.width + 2 * across,
+            height: bounds.height + 2 * down,
+            ..bounds.translated(-across, -down)
+        };
+        let area = if self.world.has_joined_edges() && !habitat.contains(grown) {
+            habitat
+        } else {
+            grown.intersection(habitat)
+        };
+        let canvas = Canvas::memory(area);
+        let fits = canvas <= LARGEST_AREA as usize
+            && 2 * canvas + self.kernel.memory(padded(area.width)) <= self.settings.max_memory;
+        fits.then_some(area).ok_or(OutOfMemory)
+    }
+
+    /// After an error the cells are as they were.
+    fn step(&mut self) -> Result<(), OutOfMemory> {
+        if !self.now.bounds.is_empty() {
+            self.next.reshape(self.next_area(self.now.bounds)?)?;
+            dispatch!(self.settings.level, _ => self.fill_next());
+            std::mem::swap(&mut self.now, &mut self.next);
+        }
+        self.generation += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn fill_next(&mut self) {
+        let (area, (across, down)) = (self.next.area, self.kernel.reach());
+        let (width, stride, margins) =
+            (area.width as usize, padded(area.width), 2 * across as usize);
+        // The states in each column, joined by OR, and the first and the last row with life.
+        let (mut line, mut columns, mut rows) = (vec![0; stride + margins], vec![0; width], None);
+        self.kernel.begin(stride, self.generation);
+        for y in area.top - 2 * down..area.bottom() {
+            self.now.read(self.world, (area.left - across, y + down), &mut line[..width + margins]);
+            self.kernel.take(&line);
+            if y >= area.top {
+                let row = self.next.row_mut(y);
+                self.now.copy((area.left, y), row);
+                self.kernel.step(row, (area.left + y) & 1 == 1);
+                let mut any = 0;
+                for (column, &state) in columns.iter_mut().zip(&*row) {
+                    (*column, any) = (*column | state, any | state);
+                }
+                rows = if any == 0 { rows } else { Some((rows.map_or(y, |(first, _)| first), y)) };
+            }
+        }
+        let ends =
+            columns.iter().position(|&it| it != 0).zip(columns.iter().rposition(|&it| it != 0));
+        self.next.bounds =
+            ends.zip(rows).map_or(Rect::default(), |((first, last), (top, bottom))| Rect {
+                left: area.left + first as i64,
+                top,
+                width: (last - first + 1) as i64,
+                height: bottom - top + 1,
+            });
+    }
+}

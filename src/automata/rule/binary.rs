@@ -1,0 +1,143 @@
+//! What rules of two states have in common, however they are written: which arrangements of live
+//! neighbours give a birth, and which a survival. Other families are built on such a rule.
+
+use super::notation::Notation;
+use super::{HEXAGONAL, Local, MOORE, Neighbours, State, VON_NEUMANN, those};
+use crate::text::{Fault, excerpt, fault};
+
+const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// The positions in the ring of the cells of a MAP rule, in reading order. None is the centre.
+const READING_ORDER: [Option<u8>; 9] =
+    [Some(7), Some(0), Some(1), Some(6), None, Some(2), Some(5), Some(4), Some(3)];
+
+#[derive(Clone)]
+pub struct Binary {
+    pub name: String,
+    pub neighbourhood: Neighbours,
+    /// For a dead cell and for a live one, by its live neighbours.
+    lives: [[bool; 256]; 2],
+}
+
+impl Binary {
+    pub fn new(
+        name: String,
+        neighbourhood: Neighbours,
+        lives: impl Fn(bool, Neighbours) -> bool,
+    ) -> Self {
+        let table =
+            |is_alive| std::array::from_fn(|live| lives(is_alive, live as u8 & neighbourhood));
+        Self { name, neighbourhood, lives: [false, true].map(table) }
+    }
+
+    /// Reads births and survivals, or a MAP. None if `text` is neither.
+    pub fn parse(text: &str) -> Result<Option<Self>, Fault> {
+        match Self::of_map(text) {
+            None => {
+                Ok(Notation::parse(text)?.filter(|it| it.state_count.is_none()).map(Self::from))
+            }
+            map => Ok(map),
+        }
+    }
+
+    /// `MAP` and a bit for each arrangement of the cell and its neighbours, in base 64.
+    pub fn of_map(text: &str) -> Option<Self> {
+        let (keyword, digits) = text.split_at_checked(3)?;
+        let digits = digits.strip_suffix("==").unwrap_or(digits);
+        let neighbourhood = match digits.len() {
+            _ if !keyword.eq_ignore_ascii_case("map") => return None,
+            86 => MOORE,
+            22 => HEXAGONAL,
+            6 => VON_NEUMANN,
+            _ => return None,
+        };
+        let mut sixes: Vec<usize> =
+            digits.chars().map(|it| BASE64.find(it)).collect::<Option<_>>()?;
+        // Of the last digit, only two bits are used.
+        *sixes.last_mut()? &= 0b11_0000;
+        let name = sixes.iter().fold("MAP".to_owned(), |name, &six| name + &BASE64[six..=six]);
+        Some(Self::new(name, neighbourhood, |is_alive, live| {
+            let cells = READING_ORDER
+                .into_iter()
+                .filter(|it| it.is_none_or(|at| neighbourhood >> at & 1 == 1));
+            let bit = cells.fold(0, |bit, at| {
+                2 * bit + usize::from(at.map_or(is_alive, |at| live >> at & 1 == 1))
+            });
+            sixes[bit / 6] >> (5 - bit % 6) & 1 == 1
+        }))
+    }
+
+    pub fn named(self, name: impl FnOnce(&str) -> String) -> Self {
+        Self { name: name(&self.name), ..self }
+    }
+
+    pub fn lives(&self, is_alive: bool, live: Neighbours) -> bool {
+        self.lives[usize::from(is_alive)][usize::from(live)]
+    }
+
+    /// The rules for even and for odd generations, or just one for both.
+    pub fn phases(&self) -> Vec<Self> {
+        let phase = |Phase { inverts_input, inverts_output }| {
+            let flip = if inverts_input { u8::MAX } else { 0 };
+            Self::new(self.name.clone(), self.neighbourhood, |is_alive, live| {
+                self.lives(is_alive != inverts_input, live ^ flip) != inverts_output
+            })
+        };
+        Phase::all(self.lives(false, 0), self.lives(true, u8::MAX))
+            .iter()
+            .copied()
+            .map(phase)
+            .collect()
+    }
+
+    /// The one phase, for a `family` that cannot have two.
+    pub fn steady(&self, family: &str) -> Result<Self, Fault> {
+        let [phase] = self.phases().try_into().map_err(|_| {
+            fault!("{family} rules cannot have B0 unless a cell among live ones survives, as it does not in {}", excerpt(&self.name))
+        })?;
+        Ok(phase)
+    }
+
+    pub fn local(&self) -> Local {
+        let local = |phase: Self| {
+            let next = move |centre, ring| {
+                State::from(phase.lives(centre == 1, those(ring, |it| it == 1)))
+            };
+            Local::new(2, self.neighbourhood, next)
+        };
+        Local::alternating(self.phases().into_iter().map(local))
+    }
+}
+
+impl From<Notation> for Binary {
+    fn from(notation: Notation) -> Self {
+        let Notation { birth, survival, neighbourhood, .. } = notation;
+        let name = format!("B{}/S{}{}", birth.spelling(), survival.spelling(), notation.suffix());
+        Self::new(name, neighbourhood, |is_alive, live| {
+            [&birth, &survival][usize::from(is_alive)].are_met_by(live)
+        })
+    }
+}
+
+/// Under a B0 rule empty space comes alive. As in Golly, a cell is then stored as live if it differs
+/// from that background, so the rule is run on inverted cells whenever the background lives.
+#[derive(Clone, Copy)]
+pub struct Phase {
+    pub inverts_input: bool,
+    pub inverts_output: bool,
+}
+
+impl Phase {
+    /// `stays_full` is whether a cell among live ones survives. Then the background lives for ever,
+    /// from generation 0. Otherwise it lives in the odd generations.
+    pub fn all(has_b0: bool, stays_full: bool) -> &'static [Self] {
+        match (has_b0, stays_full) {
+            (false, _) => &[Self { inverts_input: false, inverts_output: false }],
+            (true, true) => &[Self { inverts_input: true, inverts_output: true }],
+            (true, false) => &[
+                Self { inverts_input: false, inverts_output: true },
+                Self { inverts_input: true, inverts_output: false },
+            ],
+        }
+    }
+}

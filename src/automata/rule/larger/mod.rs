@@ -1,0 +1,179 @@
+//! Larger than Life: births and survivals by the count of live cells within a range.
+//!
+//! One rule in the three notations, of which the first two can count the cell itself:
+//!
+//! ```text
+//! R5,C0,M1,S34..58,B34..45,NM     LtL
+//! 5,34,45,34,58                   Kellie Evans's
+//! R5,C0,S33-57,B34-45             HROT, which takes lists
+//! ```
+
+mod neighbourhood;
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use self::neighbourhood::{Centre, Neighbourhood};
+use super::binary::Phase;
+use super::notation::pattern;
+use super::ranged::{Counts, Ranged, Thresholds};
+use super::{Definition, Dynamics};
+use crate::text::{Fault, excerpt, fault, require};
+
+static LTL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^R(\d+),C(\d+),M([01]),S(\d+\.\.\d+),B(\d+\.\.\d+),N(.+)$"));
+static EVANS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\d+),(\d+),(\d+),(\d+),(\d+)$"));
+static HROT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^R(\d+),C(\d+),S([\d,-]*),B([\d,-]*?)(?:,N(.+))?$"));
+
+/// The parts of a rule, as they are written.
+struct Parts<'a> {
+    range: &'a str,
+    states: &'a str,
+    /// None in HROT.
+    middle: Option<&'a str>,
+    survival: &'a str,
+    birth: &'a str,
+    neighbourhood: &'a str,
+}
+
+pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
+    let start = name.strip_prefix(['R', 'r']).unwrap_or(name);
+    if !start.starts_with(|c: char| c.is_ascii_digit()) || !name.contains(',') {
+        return Ok(None);
+    }
+    let mut text = name.to_ascii_uppercase().replace(' ', "");
+    if let Some([range, b_least, b_most, s_least, s_most]) = groups(&EVANS, &text) {
+        text = format!("R{range},C0,M1,S{s_least}..{s_most},B{b_least}..{b_most},NM");
+    }
+    let parts = if let Some([range, states, middle, survival, birth, neighbourhood]) =
+        groups(&LTL, &text)
+    {
+        Ok(Parts { range, states, middle: Some(middle), survival, birth, neighbourhood })
+    } else if let Some([range, states, survival, birth, neighbourhood]) = groups(&HROT, &text) {
+        let neighbourhood = if neighbourhood.is_empty() { "M" } else { neighbourhood };
+        Ok(Parts { range, states, middle: None, survival, birth, neighbourhood })
+    } else {
+        Err("write Larger than Life as R5,C0,M1,S34..58,B34..45,NM or R5,C0,S33-57,B34-45".into())
+    };
+    parts.and_then(define).map(Some).map_err(|cause| fault!("the rule {}: {cause}", excerpt(name)))
+}
+
+fn groups<'a, const N: usize>(pattern: &Regex, text: &'a str) -> Option<[&'a str; N]> {
+    let groups = pattern.captures(text.as_bytes())?;
+    Some(std::array::from_fn(|at| groups.get(at + 1).map_or("", |group| &text[group.range()])))
+}
+
+fn define(parts: Parts) -> Result<Definition, Fault> {
+    let range = parts.range.parse().unwrap_or(i64::MAX);
+    let states: usize = parts
+        .states
+        .parse()
+        .ok()
+        .filter(|&it| it <= 256)
+        .ok_or("it can have at most 256 states")?;
+    let state_count = states.max(2);
+    let Neighbourhood { reach, weight, is_triangular, state_weights, centre } =
+        Neighbourhood::parse(parts.neighbourhood, range)?;
+    let state_weights = state_weights.unwrap_or_else(|| Ranged::counting_live(state_count));
+    require!(
+        state_weights.len() == state_count,
+        "it has {state_count} states, and weights for {}",
+        state_weights.len()
+    );
+    let mut rule = Ranged { reach, weight, is_triangular, state_weights, phases: Vec::new() };
+
+    let (own_weight, middle) =
+        (i64::from((rule.weight)(0, 0)), i64::from(parts.middle == Some("1")));
+    // What a live cell adds to its count here, less what it adds as the rule is written.
+    let surplus = match centre {
+        Centre::Flag => own_weight - middle,
+        Centre::Weight => 0,
+        Centre::Both => -middle,
+    };
+    let most = rule.extremes().1;
+    let written_most = most + middle - if centre == Centre::Flag { own_weight } else { 0 };
+    let (birth, survival) =
+        (counts(parts.birth, written_most)?, counts(parts.survival, written_most)?);
+    let name = parts.spelling(range, states, [&survival, &birth]);
+    let survival =
+        Counts::new(survival.stretches().map(|(least, most)| least + surplus..=most + surplus));
+
+    if birth.contains(0) {
+        require!(state_count == 2, "B0 needs a rule of two states");
+        require!(
+            middle == 0 && centre == Centre::Flag,
+            "B0 is not supported with M1 or with weights"
+        );
+    }
+    let of_nothing: i64 =
+        rule.weights().map(|it| i64::from(it.2) * i64::from(rule.state_weights[0])).sum();
+    require!(
+        of_nothing == 0 || !birth.contains(of_nothing),
+        "the weight of state 0 would make empty space come alive"
+    );
+    rule.phases = phases(Thresholds { birth, survival }, most);
+    Ok(Definition::new(
+        name,
+        rule.local().map_or_else(|| Dynamics::Ranged(rule.clone()), Dynamics::Local),
+    ))
+}
+
+/// `most` is the count where all cells live.
+fn phases(plain: Thresholds, most: i64) -> Vec<Thresholds> {
+    if !plain.birth.contains(0) {
+        return vec![plain];
+    }
+    let phase = |&Phase { inverts_input, inverts_output }| {
+        let counts = |own: &Counts, other: &Counts| {
+            Counts::those(most, |count| if inverts_input { other.contains(most - count) } else { own.contains(count) } != inverts_output)
+        };
+        Thresholds {
+            birth: counts(&plain.birth, &plain.survival),
+            survival: counts(&plain.survival, &plain.birth),
+        }
+    };
+    Phase::all(true, plain.survival.contains(most)).iter().map(phase).collect()
+}
+
+/// Reads `3,5-7` or `5..7`.
+fn counts(text: &str, most: i64) -> Result<Counts, Fault> {
+    let stretch = |item: &str| {
+        let (first, last) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
+        match first.parse().ok().zip(last.parse().ok()) {
+            Some((_, last)) if last > most => {
+                Err(fault!("it counts to {last}, but no count is above {most}"))
+            }
+            Some((first, last)) if 0 <= first && first <= last => Ok(first..=last),
+            _ => Err(fault!("{} is no count, nor a range of them from low to high", excerpt(item))),
+        }
+    };
+    Ok(Counts::new(
+        text.split(',')
+            .filter(|item| !item.is_empty())
+            .map(stretch)
+            .collect::<Result<Vec<_>, _>>()?,
+    ))
+}
+
+impl Parts<'_> {
+    /// As Golly spells it.
+    fn spelling(&self, range: i64, states: usize, lists: [&Counts; 2]) -> String {
+        let stretch = |(first, last)| match self.middle {
+            Some(_) => format!("{first}..{last}"),
+            None if first == last => format!("{first}"),
+            None => format!("{first}-{last}"),
+        };
+        let [survival, birth] =
+            lists.map(|it| Vec::from_iter(it.stretches().map(stretch)).join(","));
+        let (states, neighbourhood) = (if states > 2 { states } else { 0 }, self.neighbourhood);
+        match self.middle {
+            Some(middle) => {
+                format!("R{range},C{states},M{middle},S{survival},B{birth},N{neighbourhood}")
+            }
+            None if neighbourhood == "M" => format!("R{range},C{states},S{survival},B{birth}"),
+            None => format!("R{range},C{states},S{survival},B{birth},N{neighbourhood}"),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Rules in which a cell's future depends on a weighted count of the cells within some range.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::{Local, MOORE, RING_OFFSETS, Ring, State};
+use crate::automata::Remedy;
+use crate::automata::world::Topology;
+use crate::text::{Fault, fault};
+
+/// Stretches of whole numbers, which rise and do not touch.
+#[derive(Clone, Debug, Default)]
+pub struct Counts(Vec<RangeInclusive<i64>>);
+
+impl Counts {
+    pub fn new(stretches: impl IntoIterator<Item = RangeInclusive<i64>>) -> Self {
+        let mut stretches = Vec::from_iter(stretches.into_iter().filter(|it| !it.is_empty()));
+        stretches.sort_by_key(|stretch| *stretch.start());
+        stretches.dedup_by(|later, earlier| {
+            let touches = *later.start() <= earlier.end() + 1;
+            if touches {
+                *earlier = *earlier.start()..=*later.end().max(earlier.end());
+            }
+            touches
+        });
+        Self(stretches)
+    }
+
+    /// Those of `0..=most` that pass a test.
+    pub fn those(most: i64, test: impl Fn(i64) -> bool) -> Self {
+        Self::new((0..=most).filter(|&count| test(count)).map(|count| count..=count))
+    }
+
+    pub fn contains(&self, count: i64) -> bool {
+        self.0
+            .get(self.0.partition_point(|it| *it.end() < count))
+            .is_some_and(|it| it.contains(&count))
+    }
+
+    pub fn stretches(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.0.iter().map(|stretch| (*stretch.start(), *stretch.end()))
+    }
+}
+
+/// The counts at which a cell in state 0 is born, and one in state 1 survives.
+#[derive(Clone, Debug)]
+pub struct Thresholds {
+    pub birth: Counts,
+    pub survival: Counts,
+}
+
+/// A cell that does not survive fades through the higher states, as under a Generations rule.
+#[derive(Clone)]
+pub struct Ranged {
+    /// How far a cell sees, across and down.
+    pub reach: (i64, i64),
+    /// Of the cell at an offset within reach. The cell itself may have one too.
+    pub weight: Arc<dyn Fn(i64, i64) -> i32 + Send + Sync>,
+    /// Whether the weights are upside down where x + y is odd, as on a grid of triangles.
+    pub is_triangular: bool,
+    /// What a cell in each state adds to a count, times its weight.
+    pub state_weights: Vec<u8>,
+    /// For the even and the odd generations, or just one for both.
+    pub phases: Vec<Thresholds>,
+}
+
+impl Ranged {
+    /// The state weights by which only state 1 counts.
+    pub fn counting_live(state_count: usize) -> Vec<u8> {
+        (0..state_count).map(|state| u8::from(state == 1)).collect()
+    }
+
+    pub fn state_count(&self) -> usize {
+        self.state_weights.len()
+    }
+
+    /// Each offset whose weight is not 0, in reading order, with that weight.
+    pub fn weights(&self) -> impl Iterator<Item = (i64, i64, i32)> {
+        let (across, down) = self.reach;
+        let offsets = (-down..=down).flat_map(move |dy| (-across..=across).map(move |dx| (dx, dy)));
+        offsets.map(|(dx, dy)| (dx, dy, (self.weight)(dx, dy))).filter(|it| it.2 != 0)
+    }
+
+    /// The least and the greatest count there can be.
+    pub fn extremes(&self) -> (i64, i64) {
+        let heaviest = i64::from(self.state_weights.iter().copied().max().unwrap_or(0));
+        let weights = self.weights().map(|(.., weight)| heaviest * i64::from(weight));
+        weights.fold((0, 0), |(least, most), it| (least + it.min(0), most + it.max(0)))
+    }
+
+    pub fn next(&self, phase: usize, centre: State, count: i64) -> State {
+        let Thresholds { birth, survival } = &self.phases[phase];
+        match centre {
+            0 => birth.contains(count).into(),
+            1 if survival.contains(count) => 1,
+            _ => ((usize::from(centre) + 1) % self.state_count()) as State,
+        }
+    }
+
+    /// In a narrower world a cell would count some others more than twice.
+    pub fn check(&self, world: Topology) -> Result<(), Fault> {
+        let least = 2 * self.reach.0.max(self.reach.1);
+        match (world.width, world.height) {
+            (None, None) => Ok(()),
+            (Some(width), Some(height)) if width.min(height) >= least => Ok(()),
+            _ => Err(fault!(
+                "this range needs an infinite world or one of at least {least}x{least}, not {world}"
+            )
+            .with(Remedy::GiveSize)),
+        }
+    }
+
+    /// The same rule for the engines of range 1, if it has that range.
+    pub fn local(&self) -> Option<Local> {
+        let phase = |phase: usize| {
+            let rule = self.clone();
+            let local = Local::new(self.state_count(), MOORE, move |centre, ring: Ring| {
+                let cells = RING_OFFSETS.into_iter().zip(ring).chain([((0, 0), centre)]);
+                let share = |((dx, dy), state)| {
+                    i64::from((rule.weight)(dx, dy))
+                        * i64::from(rule.state_weights[usize::from(state)])
+                };
+                rule.next(phase, centre, cells.map(share).sum())
+            });
+            if self.state_weights == Self::counting_live(self.state_count()) {
+                local.aging()
+            } else {
+                local
+            }
+        };
+        (self.reach == (1, 1) && !self.is_triangular)
+            .then(|| Local::alternating((0..self.phases.len()).map(phase)))
+    }
+
+    /// The same as `local`, if that only counts its eight neighbours in state 1.
+    pub fn of_local(local: &Local) -> Option<Self> {
+        let thresholds = |phase: &Local| {
+            let lives = |centre, live: u8| {
+                phase.next(centre, std::array::from_fn(|at| live >> at & 1)) == 1
+            };
+            let by_count = |centre, count: i64| lives(centre, ((1u16 << count) - 1) as u8);
+            let only_counts = (0..=u8::MAX).all(|live| {
+                (0..2).all(|it| lives(it, live) == by_count(it, live.count_ones().into()))
+            });
+            only_counts.then(|| Thresholds {
+                birth: Counts::those(8, |count| by_count(0, count)),
+                survival: Counts::those(9, |count| count > 0 && by_count(1, count - 1)),
+            })
+        };
+        Some(Self {
+            phases: local
+                .phases()
+                .map(thresholds)
+                .collect::<Option<_>>()
+                .filter(|_| local.state_count == 2 || local.ages)?,
+            reach: (1, 1),
+            weight: Arc::new(|_, _| 1),
+            is_triangular: false,
+            state_weights: Self::counting_live(local.state_count),
+        })
+    }
+}
