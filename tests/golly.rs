@@ -260,14 +260,14 @@ fn notations_mean_what_they_mean_to_golly() {
 
 #[test]
 fn maps_and_b0_rules_are_gollys() {
-    let rules = "MAP([A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})|B01?(2|2-a)?3?5?8?/S0?1?3?(4|4ik)?7?8?";
+    let rules = "MAP([A-Za-z0-9+/]{85}|[A-Za-z0-9+/]{21}|[A-Za-z0-9+/]{5})[AQgw]|B01?(2|2-a)?3?5?8?/S0?1?3?(4|4ik)?7?8?";
     check_rules(40, rules.prop_map(|rule| (rule, String::new())));
 }
 
 #[test]
 fn history_super_and_investigator_are_gollys() {
     if has_recent_golly() {
-        let rules = "(B(2|2-a)?36?/S(1e)?23?4?|B2/S34H|B13/S012V|B01235/S23568)(History|Super|Investigator)";
+        let rules = "(B(2|2-a)?36?/S(1e)?23?4?|B2/S34H|B13/S012V|B01235/S23568|MAP[A-Z][A-Za-z0-9]{20}A)(History|Super|Investigator)";
         check_rules(100, rules.prop_map(|rule| (rule, String::new())));
     }
 }

@@ -32,7 +32,7 @@ pub struct Strategy {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// The edits to apply, such as 3, 1-4 or free,rate
+    /// The edits, such as 3, 1-4 or free,rate
     #[arg(long, value_name = "LIST", default_value = "1-5", value_parser = steps)]
     steps: Vec<BTreeSet<Step>>,
 
@@ -48,7 +48,7 @@ pub struct Strategy {
     #[arg(long)]
     any_genre: bool,
 
-    /// The years to approve; either end may be open
+    /// The years to approve, or A- or -B
     #[arg(long, value_name = "A-B", default_value = "2010-2016", value_parser = years)]
     years: RangeInclusive<u16>,
 

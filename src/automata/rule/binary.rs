@@ -7,9 +7,15 @@ use crate::text::{Fault, excerpt, fault};
 
 const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-/// The positions in the ring of the cells of a MAP rule, in reading order. None is the centre.
-const READING_ORDER: [Option<u8>; 9] =
+/// The positions in the ring of the cells of a MAP rule, from its highest bit. None is the centre.
+pub type MapOrder = [Option<u8>; 9];
+
+pub const TOP_DOWN: MapOrder =
     [Some(7), Some(0), Some(1), Some(6), None, Some(2), Some(5), Some(4), Some(3)];
+
+/// Golly reads a hexagon so, but only in a rule of two states.
+pub const BOTTOM_UP: MapOrder =
+    [Some(5), Some(4), Some(3), Some(6), None, Some(2), Some(7), Some(0), Some(1)];
 
 #[derive(Clone)]
 pub struct Binary {
@@ -31,8 +37,8 @@ impl Binary {
     }
 
     /// Reads births and survivals, or a MAP. None if `text` is neither.
-    pub fn parse(text: &str) -> Result<Option<Self>, Fault> {
-        match Self::of_map(text) {
+    pub fn parse(text: &str, hexagon: MapOrder) -> Result<Option<Self>, Fault> {
+        match Self::of_map(text, hexagon) {
             None => {
                 Ok(Notation::parse(text)?.filter(|it| it.state_count.is_none()).map(Self::from))
             }
@@ -41,14 +47,14 @@ impl Binary {
     }
 
     /// `MAP` and a bit for each arrangement of the cell and its neighbours, in base 64.
-    pub fn of_map(text: &str) -> Option<Self> {
+    pub fn of_map(text: &str, hexagon: MapOrder) -> Option<Self> {
         let (keyword, digits) = text.split_at_checked(3)?;
         let digits = digits.strip_suffix("==").unwrap_or(digits);
-        let neighbourhood = match digits.len() {
+        let (neighbourhood, order) = match digits.len() {
             _ if !keyword.eq_ignore_ascii_case("map") => return None,
-            86 => MOORE,
-            22 => HEXAGONAL,
-            6 => VON_NEUMANN,
+            86 => (MOORE, TOP_DOWN),
+            22 => (HEXAGONAL, hexagon),
+            6 => (VON_NEUMANN, TOP_DOWN),
             _ => return None,
         };
         let mut sixes: Vec<usize> =
@@ -57,9 +63,8 @@ impl Binary {
         *sixes.last_mut()? &= 0b11_0000;
         let name = sixes.iter().fold("MAP".to_owned(), |name, &six| name + &BASE64[six..=six]);
         Some(Self::new(name, neighbourhood, |is_alive, live| {
-            let cells = READING_ORDER
-                .into_iter()
-                .filter(|it| it.is_none_or(|at| neighbourhood >> at & 1 == 1));
+            let cells =
+                order.into_iter().filter(|it| it.is_none_or(|at| neighbourhood >> at & 1 == 1));
             let bit = cells.fold(0, |bit, at| {
                 2 * bit + usize::from(at.map_or(is_alive, |at| live >> at & 1 == 1))
             });

@@ -3,14 +3,15 @@
 //! A cell that does not survive fades through the states from 2 up before it is dead. Meanwhile it
 //! counts as no one's neighbour, and nothing is born in its place.
 
-use super::binary::Binary;
+use super::binary::{Binary, TOP_DOWN};
 use super::notation::Notation;
 use super::{Definition, Local, State, names, those};
 use crate::text::{Fault, excerpt, require};
 
 pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
-    let map =
-        name.rsplit_once('/').and_then(|(map, count)| Binary::of_map(map).zip(count.parse().ok()));
+    let map = name
+        .rsplit_once('/')
+        .and_then(|(map, count)| Binary::of_map(map, TOP_DOWN).zip(count.parse().ok()));
     let (state_count, rule) = match (map, Notation::parse(name)?) {
         (Some((rule, count)), _) => (count, rule.named(|name| format!("{name}/{count}"))),
         (_, Some(notation @ Notation { state_count: Some(count), .. })) => {

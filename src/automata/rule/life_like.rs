@@ -1,12 +1,12 @@
 //! Rules of two states: `B3/S23`, `B2/S34H`, `B3/S2-i34q`, or a MAP.
 
 use super::Definition;
-use super::binary::Binary;
+use super::binary::{BOTTOM_UP, Binary};
 use super::notation::Notation;
 use crate::text::Fault;
 
 pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
-    Ok(Binary::parse(name)?.map(define))
+    Ok(Binary::parse(name, BOTTOM_UP)?.map(define))
 }
 
 pub fn life() -> Definition {

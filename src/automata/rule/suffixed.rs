@@ -1,6 +1,6 @@
 //! Rules that are named as a rule of two states and a suffix, such as `B36/S23History`.
 
-use super::binary::Binary;
+use super::binary::{Binary, TOP_DOWN};
 use super::notation::Notation;
 use super::{Definition, history, investigator};
 use crate::text::Fault;
@@ -15,7 +15,7 @@ pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
     for family @ (suffix, _) in [HISTORY, SUPER, INVESTIGATOR] {
         if let Some((base, end)) = name.split_at_checked(name.len().saturating_sub(suffix.len()))
             && end.eq_ignore_ascii_case(suffix)
-            && let Some(base) = Binary::parse(base)?
+            && let Some(base) = Binary::parse(base, TOP_DOWN)?
         {
             return Ok(Some(define(family, base.steady(suffix)?)));
         }

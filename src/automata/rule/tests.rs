@@ -26,7 +26,7 @@ fn notations() -> impl Strategy<Value = String> {
         ("1 2 3 4 5 6 7 8", ""),
         ("1 2 3 4 5 6", "H"),
         ("1 2 3 4", "V"),
-        ("1c 2-a 2i 3ejn 3y 4-qtw 4w 5ak 6-c 7e 8", ""),
+        ("1c 2-a 3ejn 3y 4-qtw 5ak 6-c 7e 8", ""),
     ];
     select(kinds.to_vec()).prop_flat_map(|(terms, suffix)| {
         let states = select(vec!["", "", "", "", "/2", "/3", "/4", "/5", "/6", "/19", "/256"]);

@@ -138,6 +138,9 @@ impl Topology {
     #[inline(never)]
     fn resolve_through_seam(self, x: i64, y: i64) -> Option<(i64, i64)> {
         let (width, height) = self.width.zip(self.height)?;
+        if (0..width).contains(&x) && (0..height).contains(&y) {
+            return Some((x, y));
+        }
         if self.edge == Edge::Sphere {
             let folded = |at: i64| {
                 Some(if at < 0 { -1 - at } else { at.min(2 * width - 1 - at) })
@@ -152,15 +155,14 @@ impl Topology {
         }
         // Each crossing of one pair of edges moves a point along them, and may mirror it.
         let carried = |at: i64, side: i64, crossings: i64, is_seam: bool| {
-            let (at, shift) =
-                (i128::from(at), if is_seam { i128::from(self.seam.shift) } else { 0 });
+            let shift = if is_seam { i64::from(self.seam.shift) } else { 0 };
             let is_twisted = self.edge == Edge::CrossSurface || self.edge == Edge::Klein && is_seam;
             let at = match is_twisted {
                 true if crossings % 2 != 0 => -1 - at - shift,
                 true => at,
-                false => at + shift * i128::from(crossings),
+                false => at + shift * (crossings % side),
             };
-            at.rem_euclid(side.into()) as i64
+            at.rem_euclid(side)
         };
         let is_horizontal = self.seam.is_horizontal;
         Some((

@@ -69,24 +69,12 @@ impl Canvas {
         [before, after].into_iter().filter(|it| !it.is_empty()).for_each(|it| it.fill(0));
     }
 
-    /// The same, where points beyond an edge of `world` show the cells that they stand for.
+    /// With its padding, which holds anything. None if the canvas has no such row.
     #[inline(always)]
-    pub fn read(&self, world: Topology, (mut x, y): (i64, i64), mut into: &mut [State]) {
-        let is_straight = world.is_straight();
-        while !into.is_empty() {
-            let to_edge = world.width.map_or(i64::MAX, |width| width - x.rem_euclid(width));
-            let is_in_order = is_straight || world.resolve(x, y) == Some((x, y));
-            let (run, rest) = into.split_at_mut(if is_in_order {
-                to_edge.min(into.len() as i64) as usize
-            } else {
-                1
-            });
-            match world.resolve(x, y) {
-                Some(point) => self.copy(point, run),
-                None => run.fill(0),
-            }
-            (x, into) = (x + run.len() as i64, rest);
-        }
+    pub fn row(&self, y: i64) -> Option<&[State]> {
+        let (stride, has_it) =
+            (padded(self.area.width), (self.area.top..self.area.bottom()).contains(&y));
+        has_it.then(|| &self.states[(y - self.area.top) as usize * stride..][..stride])
     }
 
     pub fn cells(&self) -> Cells {
@@ -94,13 +82,63 @@ impl Canvas {
         for y in self.bounds.top..self.bounds.bottom() {
             for x in (self.bounds.left & !63..self.bounds.right()).step_by(64) {
                 self.copy((x, y), &mut strip);
-                let word = Word { y, x, bits: nonzero_cells(&strip) };
-                match strip.iter().fold(0, |any, state| any | state) {
-                    0 | 1 => cells.push(word),
-                    _ => cells.push_with_states(word, |bit| strip[bit]),
-                }
+                list(&mut cells, (x, y), &strip);
             }
         }
         cells
+    }
+}
+
+/// Adds the word at a point to `cells`.
+#[inline(always)]
+pub fn list(cells: &mut Cells, (x, y): (i64, i64), states: &[State; 64]) {
+    let word = Word { y, x, bits: nonzero_cells(states) };
+    match states.iter().fold(0, |any, state| any | state) {
+        0 | 1 => cells.push(word),
+        _ => cells.push_with_states(word, |bit| states[bit]),
+    }
+}
+
+/// The old generation, as it is seen from the area of the new one.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub canvas: &'a Canvas,
+    pub world: Topology,
+    pub area: Rect,
+}
+
+impl<'a> View<'a> {
+    /// The cells of a row of the area, with its padding.
+    #[inline(always)]
+    pub fn cells(self, y: i64, spare: &'a mut [State]) -> &'a [State] {
+        let (old, new) = (self.canvas.area, self.area);
+        match self.canvas.row(y).filter(|_| (old.left, old.width) == (new.left, new.width)) {
+            Some(row) => row,
+            None => {
+                self.canvas.copy((new.left, y), spare);
+                spare
+            }
+        }
+    }
+
+    /// A row with margins on both sides, where points beyond an edge show the cells that they stand for.
+    #[inline(always)]
+    pub fn line(self, y: i64, margin: i64, line: &mut Vec<State>) -> &[State] {
+        let Self { canvas, world, area } = self;
+        line.resize(padded(area.width) + 2 * margin as usize, 0);
+        let (mut x, mut into) =
+            (area.left - margin, &mut line[..(area.width + 2 * margin) as usize]);
+        while !into.is_empty() {
+            let to_edge = world.width.map_or(i64::MAX, |width| width - x.rem_euclid(width));
+            let point = world.resolve(x, y);
+            let length = if world.is_straight() || point == Some((x, y)) { to_edge } else { 1 };
+            let (run, rest) = into.split_at_mut(length.min(into.len() as i64) as usize);
+            match point {
+                Some(point) => canvas.copy(point, run),
+                None => run.fill(0),
+            }
+            (x, into) = (x + run.len() as i64, rest);
+        }
+        line
     }
 }

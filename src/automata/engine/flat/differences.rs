@@ -53,9 +53,9 @@ pub struct Tap {
 
 /// The directions with which these weights cost least. They must be in reading order.
 pub fn best_directions(weights: &[Tap]) -> &'static [Direction] {
-    // In taps. A sum along a row takes several passes over it.
+    // In taps. A sum along a row takes longer.
     let passes = |directions: &[Direction]| {
-        directions.iter().map(|it| if it.1 == 0 { 12 } else { 3 }).sum::<usize>()
+        directions.iter().map(|it| if it.1 == 0 { 5 } else { 3 }).sum::<usize>()
     };
     let cost = |directions: &&[Direction]| passes(directions) + taps(weights, directions).len();
     CANDIDATES.into_iter().min_by_key(cost).unwrap_or_default()

@@ -1,6 +1,9 @@
 //! The kernel for any rule of range 1: each cell is looked up by itself.
 
+use fearless_simd::Simd;
+
 use super::Kernel;
+use super::canvas::{View, padded};
 use crate::automata::engine::memo::Memo;
 use crate::automata::rule::Local;
 use crate::automata::world::{Generation, State};
@@ -24,23 +27,23 @@ impl Kernel for Lookup {
         (1, 1)
     }
 
-    fn memory(&self, width: usize) -> usize {
-        3 * width
+    fn memory(&self, width: i64) -> usize {
+        3 * padded(width)
     }
 
-    fn begin(&mut self, width: usize, generation: Generation) {
+    fn begin(&mut self, _: i64, generation: Generation) {
         self.phase = (generation % self.memos.len() as Generation) as usize;
-        self.rows.iter_mut().for_each(|row| row.resize(width + 3, 0));
     }
 
     #[inline(always)]
-    fn take(&mut self, row: &[State]) {
+    fn take<S: Simd>(&mut self, _: S, view: View, y: i64) {
         self.rows.rotate_left(1);
-        self.rows[2][..row.len()].copy_from_slice(row);
+        view.line(y, 1, &mut self.rows[2]);
+        self.rows[2].push(0);
     }
 
     #[inline(always)]
-    fn step(&mut self, row: &mut [State], _: bool) {
+    fn step<S: Simd>(&mut self, _: S, _: &[State], row: &mut [State], _: bool) {
         let memo = &mut self.memos[self.phase];
         let [north, middle, south] =
             self.rows.each_ref().map(|row| row.array_windows().map(|&it| u32::from_le_bytes(it)));

@@ -6,15 +6,20 @@
 
 mod canvas;
 mod differences;
+mod lane;
 mod lookup;
+mod squares;
 mod sums;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 
-use self::canvas::{Canvas, padded};
+use self::canvas::{Canvas, View, padded};
+use self::lane::Lane;
 use self::lookup::Lookup;
+use self::squares::Squares;
 use self::sums::Sums;
 use super::Settings;
 use super::memory::OutOfMemory;
@@ -27,16 +32,16 @@ trait Kernel: 'static {
     fn reach(&self) -> (i64, i64);
 
     /// The bytes that it takes for rows of this width.
-    fn memory(&self, width: usize) -> usize;
+    fn memory(&self, width: i64) -> usize;
 
     /// Starts a generation with rows of this width, without their margins.
-    fn begin(&mut self, width: usize, generation: Generation);
+    fn begin(&mut self, width: i64, generation: Generation);
 
-    /// Takes the next row of the old generation, with its margins.
-    fn take(&mut self, row: &[State]);
+    /// Takes the next row of the old generation.
+    fn take<S: Simd>(&mut self, simd: S, view: View, y: i64);
 
     /// Steps the middle one of the rows that are in reach. `is_odd` is about x + y of its first cell.
-    fn step(&mut self, row: &mut [State], is_odd: bool);
+    fn step<S: Simd>(&mut self, simd: S, old: &[State], new: &mut [State], is_odd: bool);
 }
 
 #[derive(Clone, Copy)]
@@ -52,9 +57,17 @@ impl Start<'_> {
     pub fn ranged(self, rule: &Ranged) -> Result<Box<dyn Stepper>, OutOfMemory> {
         let (least, most) = rule.extremes();
         match most - least {
-            ..=0xff => self.with(Sums::<u8>::new(rule)),
-            0x100..=0xffff => self.with(Sums::<u16>::new(rule)),
-            _ => self.with(Sums::<u32>::new(rule)),
+            ..0xff => self.counting::<u8>(rule),
+            0xff..0xffff => self.counting::<u16>(rule),
+            _ => self.counting::<u32>(rule),
+        }
+    }
+
+    fn counting<T: Lane>(self, rule: &Ranged) -> Result<Box<dyn Stepper>, OutOfMemory> {
+        if squares::suits(rule, self) {
+            Ok(Box::new(Squares::<T>::new(rule, self)?))
+        } else {
+            self.with(Sums::<T>::new(rule))
         }
     }
 
@@ -124,7 +137,7 @@ impl<K: Kernel> Flat<K> {
         };
         let canvas = Canvas::memory(area);
         let fits = canvas <= LARGEST_AREA as usize
-            && 2 * canvas + self.kernel.memory(padded(area.width)) <= self.settings.max_memory;
+            && 2 * canvas + self.kernel.memory(area.width) <= self.settings.max_memory;
         fits.then_some(area).ok_or(OutOfMemory)
     }
 
@@ -132,7 +145,7 @@ impl<K: Kernel> Flat<K> {
     fn step(&mut self) -> Result<(), OutOfMemory> {
         if !self.now.bounds.is_empty() {
             self.next.reshape(self.next_area(self.now.bounds)?)?;
-            dispatch!(self.settings.level, _ => self.fill_next());
+            dispatch!(self.settings.level, simd => self.fill_next(simd));
             std::mem::swap(&mut self.now, &mut self.next);
         }
         self.generation += 1;
@@ -140,20 +153,18 @@ impl<K: Kernel> Flat<K> {
     }
 
     #[inline(always)]
-    fn fill_next(&mut self) {
-        let (area, (across, down)) = (self.next.area, self.kernel.reach());
-        let (width, stride, margins) =
-            (area.width as usize, padded(area.width), 2 * across as usize);
+    fn fill_next<S: Simd>(&mut self, simd: S) {
+        let (area, (_, down)) = (self.next.area, self.kernel.reach());
+        let (view, mut spare) =
+            (View { canvas: &self.now, world: self.world, area }, vec![0; padded(area.width)]);
         // The states in each column, joined by OR, and the first and the last row with life.
-        let (mut line, mut columns, mut rows) = (vec![0; stride + margins], vec![0; width], None);
-        self.kernel.begin(stride, self.generation);
+        let (mut columns, mut rows) = (vec![0; area.width as usize], None);
+        self.kernel.begin(area.width, self.generation);
         for y in area.top - 2 * down..area.bottom() {
-            self.now.read(self.world, (area.left - across, y + down), &mut line[..width + margins]);
-            self.kernel.take(&line);
+            self.kernel.take(simd, view, y + down);
             if y >= area.top {
                 let row = self.next.row_mut(y);
-                self.now.copy((area.left, y), row);
-                self.kernel.step(row, (area.left + y) & 1 == 1);
+                self.kernel.step(simd, view.cells(y, &mut spare), row, (area.left + y) & 1 == 1);
                 let mut any = 0;
                 for (column, &state) in columns.iter_mut().zip(&*row) {
                     (*column, any) = (*column | state, any | state);

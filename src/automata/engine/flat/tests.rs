@@ -119,7 +119,7 @@ fn the_taps_do_not_grow_with_the_area() {
             weight,
         }));
         let (directions, most) =
-            (best_directions(&weights), if "C2".contains(shape) { 130 } else { 64 });
+            (best_directions(&weights), if "C2".contains(shape) { 2 * 101 } else { 64 });
         assert!(
             taps(&weights, directions).len() <= most,
             "{shape}: {}",
@@ -140,4 +140,30 @@ fn a_world_that_would_not_fit_is_refused_before_it_is_made() {
     assert!(
         Engine::new(&frame, settings(Choice::Auto, fearless_simd::Level::new()), 1, 1).is_err()
     );
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+    #[test]
+    fn squares_all_over_a_world_follow_the_model(
+        (range, width) in select(vec![(2, 7), (3, 122), (4, 121), (7, 131), (8, 250)]),
+        (edge, middle, states) in (select(vec!["T", "P"]), 0..2, select(vec![2, 2, 5])),
+        seed: u64,
+    ) {
+        let half = (2 * range + 1) * range / (states - 1);
+        let rule = format!("R{range},C{states},M{middle},S{half}..{},B1..{half}", 2 * half);
+        let rule = Library::default().rule(&format!("{rule},NM")).unwrap();
+        let world = Topology::parse(&format!("{edge}{width},{}", 2 * range + 1)).unwrap();
+        let frame = soup(rule, world, world.habitat(), 50.0, seed);
+        let first = frame.cells.listed().unwrap().into_owned();
+        let next = |cells: &Cells| model(cells, ranged(&frame.rule), world, 0);
+        let expected = next(&next(&first));
+        for settings in simd::levels().map(|level| settings(Choice::Auto, level)) {
+            let start = super::Start { world, cells: &first, generation: 0, settings };
+            prop_assert!(super::squares::suits(ranged(&frame.rule), start));
+            let mut engine = engine(&frame, settings);
+            engine.advance(2).unwrap();
+            prop_assert!(cells(&engine) == expected);
+        }
+    }
 }

@@ -40,7 +40,8 @@ struct Parts<'a> {
 
 pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
     let start = name.strip_prefix(['R', 'r']).unwrap_or(name);
-    if !start.starts_with(|c: char| c.is_ascii_digit()) || !name.contains(',') {
+    let is_range = |text: &str| text.trim().parse::<u64>().is_ok();
+    if !start.split_once(',').is_some_and(|(range, _)| is_range(range)) {
         return Ok(None);
     }
     let mut text = name.to_ascii_uppercase().replace(' ', "");

@@ -1,6 +1,7 @@
 //! Which cells may change without being picked for a spore.
 
-use fearless_simd::Simd;
+use fearless_simd::mask8x64;
+use fearless_simd::prelude::*;
 
 use super::cell::{ANGLE, Cell, ITEM, TIP};
 use crate::automata::rule::traffic::Strip;
@@ -18,16 +19,17 @@ pub fn restless<S: Simd>(here: Strip<S>) -> u64 {
     let meets_spore =
         south.are(Cell::SPORE.0) | south.have(ANGLE) & here.moved(0, 2).are(Cell::SPORE.0);
     let is_still = here.are(Cell::BACKGROUND.0) | is_quiet_lane;
-    (!is_still | meets_item | meets_tip | meets_spore) & !here.are(Cell::BARRIER.0)
+    let may_change = !is_still | meets_item | meets_tip | meets_spore;
+    (may_change & !here.are(Cell::BARRIER.0)).to_bitmask()
 }
 
 #[inline(always)]
-fn is_lane<S: Simd>(cells: Strip<S>) -> u64 {
+fn is_lane<S: Simd>(cells: Strip<S>) -> mask8x64<S> {
     cells.are(LANE.0) | cells.are(LANE.loaded(true).0)
 }
 
 /// The items other than those that have a free lane ahead.
 #[inline(always)]
-fn may_leave_lane<S: Simd>(cells: Strip<S>) -> u64 {
+fn may_leave_lane<S: Simd>(cells: Strip<S>) -> mask8x64<S> {
     cells.have(ITEM) & !(cells.are(LANE.loaded(true).0) & cells.moved(1, 0).are(LANE.0))
 }

@@ -1,7 +1,7 @@
 //! What a rule sees of the old generation: one cell in its place, or 64 in a row.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{mask8x64, u8x64};
 
 use super::dice::{Chance, Dice, Position, Purpose};
 use super::grid::MARGIN;
@@ -109,13 +109,13 @@ impl<'a, S: Simd> Strip<'a, S> {
 
     /// The cells that have any of these bits.
     #[inline(always)]
-    pub fn have(self, bits: u8) -> u64 {
-        (self.bytes() & bits).simd_ne(u8x64::splat(self.simd, 0)).to_bitmask()
+    pub fn have(self, bits: u8) -> mask8x64<S> {
+        (self.bytes() & bits).simd_ne(u8x64::splat(self.simd, 0))
     }
 
     #[inline(always)]
-    pub fn are(self, byte: u8) -> u64 {
-        self.bytes().simd_eq(u8x64::splat(self.simd, byte)).to_bitmask()
+    pub fn are(self, byte: u8) -> mask8x64<S> {
+        self.bytes().simd_eq(u8x64::splat(self.simd, byte))
     }
 
     #[inline(always)]

@@ -1,13 +1,14 @@
 //! Which cells may change other than by a birth.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use super::cell::{ARROWS, Arrow, CLOSED, Cell, ITEM};
 use crate::automata::rule::traffic::Strip;
 
 #[inline(always)]
 pub fn restless<S: Simd>(here: Strip<S>) -> u64 {
-    let (mut is_fed, mut is_served, mut is_blocked, mut is_dead_end) = (0, 0, 0, u64::MAX);
+    let none = here.have(0);
+    let (mut is_fed, mut is_served, mut is_blocked, mut is_dead_end) = (none, none, none, !none);
     for arrow in Arrow::ALL {
         let behind = here.moved(-1, -arrow.dy());
         let is_closed = here.moved(1, arrow.dy()).have(CLOSED);
@@ -20,5 +21,5 @@ pub fn restless<S: Simd>(here: Strip<S>) -> u64 {
     let (is_channel, is_closed) = (here.have(ARROWS), here.have(CLOSED));
     let grows_or_withers = !is_closed & (is_channel ^ is_fed);
     let may_change = meets_item | grows_or_withers | is_blocked | (is_closed ^ is_dead_end);
-    may_change & !here.are(Cell::BARRIER.0)
+    (may_change & !here.are(Cell::BARRIER.0)).to_bitmask()
 }
