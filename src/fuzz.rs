@@ -70,7 +70,7 @@ fn last_frame(bytes: &[u8]) -> Option<Frame> {
 
 fn frames(bytes: &[u8]) -> Option<()> {
     let frame = last_frame(bytes)?;
-    frame.cells.census(frame.rule.state_count);
+    frame.cells.figures(frame.rule.state_count);
     let is_small = match &frame.cells {
         Contents::Listed(cells) => cells.words().len() < 300,
         Contents::Folded(tree) => tree.word_count() < 300,

@@ -17,6 +17,7 @@ pub enum Remedy {
 
     AnyEngine,
     MoreMemory,
+    RunLonger,
     /// Ask for an output that does not need each cell.
     DoNotList,
 

@@ -30,6 +30,7 @@ fn for_automata(remedy: &automata::Remedy) -> String {
         RemoveEdge => "--edge infinite takes it away",
         AnyEngine => "use --engine auto",
         MoreMemory => "--max-memory sets the limit",
+        RunLonger => "-n N goes further",
         DoNotList => "'ca-run stats' and '--to mc' have no such limit",
         NameGlyph => "use x and ., or name it with life --alive or --dead",
         NameLiveGlyph => "say which with life --alive",

@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Instant;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::advice;
 use crate::text::{Fault, Monitor, printable};
@@ -32,10 +33,13 @@ struct State {
     quiet: bool,
     /// What is being counted, and how many there will be if that is known.
     task: Option<(&'static str, Option<u64>)>,
+    /// When the task began, if its speed is to be shown.
+    started: Option<Instant>,
     bar: Option<ProgressBar>,
 }
 
-static STATE: Mutex<State> = Mutex::new(State { quiet: false, task: None, bar: None });
+static STATE: Mutex<State> =
+    Mutex::new(State { quiet: false, task: None, started: None, bar: None });
 static TOOL: OnceLock<&str> = OnceLock::new();
 static DONE: AtomicU64 = AtomicU64::new(0);
 static WAITED: AtomicBool = AtomicBool::new(false);
@@ -92,8 +96,14 @@ fn write_line(mut line: String) {
 pub fn begin_task(unit: &'static str, total: Option<u64>) {
     let mut console = console();
     console.erase_bar();
-    console.task = Some((unit, total));
+    (console.task, console.started) = (Some((unit, total)), None);
     DONE.store(0, Relaxed);
+}
+
+/// The same, and shows how many are done in a second.
+pub fn begin_timed_task(unit: &'static str, total: u64) {
+    begin_task(unit, Some(total));
+    console().started = Some(Instant::now());
 }
 
 pub fn advance(units: u64) {
@@ -122,16 +132,19 @@ pub fn show_progress() {
     if console.quiet || !io::stderr().is_terminal() || !can_animate() {
         return;
     }
-    let tool = tool();
+    let (tool, started, done) = (tool(), console.started, DONE.load(Relaxed));
     let bar = console.bar.get_or_insert_with(|| {
         let template = match total {
-            Some(_) => format!("{tool}: [{{bar:24}}] {{human_pos}} of {{human_len}} {unit}"),
+            Some(_) => format!("{tool}: [{{bar:24}}] {{human_pos}} of {{human_len}} {unit}{{msg}}"),
             None => format!("{tool}: {{human_pos}} {unit}"),
         };
         let style = ProgressStyle::with_template(&template).expect("the template is fixed");
         ProgressBar::new(total.unwrap_or(u64::MAX)).with_style(style.progress_chars("=> "))
     });
-    bar.set_position(DONE.load(Relaxed));
+    if let Some(seconds) = started.map(|it| it.elapsed().as_secs_f64()) {
+        bar.set_message(format!(", {} a second", HumanCount((done as f64 / seconds) as u64)));
+    }
+    bar.set_position(done);
 }
 
 pub fn hide_progress() {

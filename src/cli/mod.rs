@@ -59,12 +59,14 @@ pub trait Tool: Parser {
     }
 }
 
-/// How a run ended that answered all of its input.
+/// How a run ended that met no trouble.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
     Yes,
     /// Some answer was no, and standard error has said why.
     No,
+    /// This signal cut it short, and the output is whole as far as it goes.
+    Interrupted(i32),
 }
 
 /// The options of every command of every tool.
@@ -129,6 +131,11 @@ fn conclude(result: Result<Answer>) -> u8 {
     match result {
         Ok(Answer::Yes) => 0,
         Ok(Answer::No) => STATUS_NO,
+        // A shell or make stops only if the process is seen to die of the signal.
+        Ok(Answer::Interrupted(signal)) => {
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+            STATUS_TROUBLE
+        }
         Err(error) => {
             let fault = error.downcast_ref::<Fault>();
             let kind = fault.map_or(FaultKind::Trouble, Fault::kind);

@@ -106,7 +106,7 @@ impl Frame {
     }
 
     pub fn population(&self) -> BigUint {
-        self.cells.census(self.rule.state_count).counts.iter().sum()
+        self.cells.figures(self.rule.state_count).counts.iter().sum()
     }
 
     /// What a rule needs to know of this frame.

@@ -23,6 +23,15 @@ impl Dynamics {
         }
     }
 
+    /// How far a cell sees, at most.
+    pub fn reach(&self) -> i64 {
+        match self {
+            Self::Local(_) => 1,
+            Self::Ranged(rule) => rule.reach.0.max(rule.reach.1),
+            Self::Stochastic(_) => super::traffic::MARGIN as i64,
+        }
+    }
+
     /// Whether a frame needs a seed.
     pub fn draws_lots(&self) -> bool {
         matches!(self, Self::Stochastic(_))

@@ -3,7 +3,8 @@
 //! The odd states are the live ones. History has the first seven, and Super all 26.
 
 use super::binary::Binary;
-use super::{Color, Definition, Local, Ring, State, those};
+use super::{Color, Definition, Local, Ring, State, Traced, those};
+use crate::automata::world::Cells;
 
 const ALIVE: State = 1;
 const MARKED_ALIVE: State = 3;
@@ -62,12 +63,19 @@ pub fn labelled(name: String, rule: Binary) -> Definition {
 }
 
 fn define(name: String, rule: Binary, states: &[(&'static str, Color)]) -> Definition {
-    let neighbourhood = rule.neighbourhood;
+    let (neighbourhood, plain) = (rule.neighbourhood, Definition::local(&rule.name, rule.local()));
     let transition = move |centre, ring: Ring| {
         let lives = rule.lives(centre % 2 == 1, those(ring, |state| state % 2 == 1));
         next(centre, lives, StateSet::among(ring, neighbourhood))
     };
-    Definition::local(name, Local::new(states.len(), neighbourhood, transition)).with_states(states)
+    let local = Local::new(states.len(), neighbourhood, transition);
+    let traced = Some(Traced { rule: plain.into(), live_cells });
+    Definition { traced, ..Definition::local(name, local).with_states(states) }
+}
+
+fn live_cells(cells: &Cells) -> Option<Cells> {
+    let live = cells.points().zip(cells.states()).filter(|(_, state)| state % 2 == 1);
+    cells.states().all(|it| it != BOUNDARY).then(|| Cells::from_points(live.map(|it| it.0)))
 }
 
 /// A bit for each state.

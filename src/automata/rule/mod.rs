@@ -72,6 +72,14 @@ pub struct Definition {
     pub pace: u32,
     /// None if its statistics are the count of each state.
     pub traffic: Option<Box<dyn Traffic>>,
+    pub traced: Option<Traced>,
+}
+
+/// The rule of two states to which another only adds traces and labels.
+pub struct Traced {
+    pub rule: Rule,
+    /// None if some cell does more than that.
+    pub live_cells: fn(&Cells) -> Option<Cells>,
 }
 
 impl Definition {
@@ -91,6 +99,7 @@ impl Definition {
             starts: &[],
             pace: 30,
             traffic: None,
+            traced: None,
         }
     }
 

@@ -7,7 +7,7 @@ use crate::automata::Remedy;
 use crate::automata::frame::Frame;
 use crate::automata::rule::Rule;
 use crate::automata::world::Generation;
-use crate::automata::world::contents::Census;
+use crate::automata::world::contents::Figures;
 use crate::text::number::Fixed;
 use crate::text::{Fault, fault};
 
@@ -74,7 +74,7 @@ impl Table {
             )
             .with(Remedy::ChooseFrames));
         }
-        let Census { counts, width, height } = frame.cells.census(rule.state_count);
+        let Figures { counts, width, height } = frame.cells.figures(rule.state_count);
         let population: BigUint = counts.iter().sum();
         let own: Vec<String> = match rule.traffic.as_deref() {
             Some(traffic) => {

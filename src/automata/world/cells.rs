@@ -247,6 +247,21 @@ impl Cells {
         painted
     }
 
+    /// The cells of all parts. Those that overlap must have only state 1.
+    pub fn union(parts: impl IntoIterator<Item = Self>) -> Self {
+        let parts = Vec::from_iter(parts);
+        if parts.iter().all(|part| part.states.is_empty()) {
+            return Self::from_words(parts.into_iter().flat_map(|part| part.words).collect());
+        }
+        Self::from_map(&parts.iter().flat_map(|part| part.points().zip(part.states())).collect())
+    }
+
+    /// The cells that live in both sets, in state 1.
+    pub fn intersection(&self, other: &Self) -> Self {
+        let common = self.beside(other).map(|(word, bits)| Word { bits: word.bits & bits, ..word });
+        Self::from_words(common.collect())
+    }
+
     /// The number of cells that live in one set and not in the other.
     pub fn difference_count(&self, other: &Self) -> u64 {
         self.beside(other).map(|(word, bits)| u64::from((word.bits ^ bits).count_ones())).sum()

@@ -16,8 +16,8 @@ pub enum Contents {
     Folded(Quadtree),
 }
 
-/// The figures of a frame.
-pub struct Census {
+/// How many cells a frame has, and how far they spread.
+pub struct Figures {
     /// The number of cells in each state from 1 up.
     pub counts: Vec<BigUint>,
     pub width: BigUint,
@@ -29,6 +29,13 @@ impl Contents {
         match self {
             Self::Listed(cells) => Ok(Cow::Borrowed(cells)),
             Self::Folded(tree) => Ok(Cow::Owned(tree.cells()?)),
+        }
+    }
+
+    pub fn into_listed(self) -> Result<Cells, Fault> {
+        match self {
+            Self::Listed(cells) => Ok(cells),
+            Self::Folded(tree) => Ok(tree.cells()?),
         }
     }
 
@@ -61,7 +68,7 @@ impl Contents {
         }
     }
 
-    pub fn census(&self, state_count: usize) -> Census {
+    pub fn figures(&self, state_count: usize) -> Figures {
         match self {
             Self::Listed(cells) => {
                 let mut counts = vec![0; state_count];
@@ -71,7 +78,7 @@ impl Contents {
                     cells.states().for_each(|state| counts[usize::from(state)] += 1);
                 }
                 let bounds = cells.bounds();
-                Census {
+                Figures {
                     counts: counts[1..].iter().map(|&count| count.into()).collect(),
                     width: bounds.width.unsigned_abs().into(),
                     height: bounds.height.unsigned_abs().into(),
@@ -79,7 +86,7 @@ impl Contents {
             }
             Self::Folded(tree) => {
                 let [_, _, width, height] = tree.extent().map(|number| number.into_parts().1);
-                Census { counts: tree.counts(state_count), width, height }
+                Figures { counts: tree.counts(state_count), width, height }
             }
         }
     }

@@ -18,7 +18,7 @@ use crate::automata::format::{self, FrameReader};
 pub use crate::automata::study::history::FrameSink;
 use crate::automata::study::history::{self, Edit, Length, Plan, Selection};
 use crate::automata::{
-    Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, Remedy, Rule, RuleSpec, Topology,
+    Cells, Edge, Frame, Generation, Glyphs, LONGEST_SIDE, Rect, Remedy, Rule, RuleSpec, Topology,
     percentage,
 };
 use crate::cli::console::{self, Console};
@@ -84,6 +84,14 @@ impl WorldArgs {
         Ok(frame)
     }
 
+    /// An infinite world of Life with these cells, changed as the flags say.
+    pub fn holding(&self, cells: Cells, loader: &mut Loader) -> Result<Frame> {
+        let (drawn, empty) = (Some(cells.bounds()), Frame::empty(Rule::life(), Topology::INFINITE));
+        let mut frame = Frame { cells: cells.into(), drawn, ..empty };
+        self.edit(self.spec(loader)?).map_or(Ok(()), |edit| edit(&mut frame))?;
+        Ok(frame)
+    }
+
     /// The last frame of `file`, changed as the flags say.
     fn read_last(&self, loader: &mut Loader, file: Option<&Path>, named: Glyphs) -> Result<Frame> {
         let spec = self.spec(loader)?;
@@ -117,7 +125,7 @@ impl WorldArgs {
 #[derive(Args)]
 pub struct SoupArgs {
     #[command(flatten)]
-    world: WorldArgs,
+    pub world: WorldArgs,
 
     /// The percentage of cells that live
     #[arg(long, value_name = "PERCENT", default_value = "30", value_parser = percentage)]

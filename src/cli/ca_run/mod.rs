@@ -1,9 +1,11 @@
 //! `ca-run`: cellular automata as a stream of RLE frames.
 
+mod objects;
 mod paint;
 mod plot;
 mod render;
 mod rules;
+mod search;
 mod stats;
 mod target;
 
@@ -13,14 +15,16 @@ use anyhow::{Result, bail};
 use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand};
 
+use self::objects::ObjectArgs;
 use self::paint::PaintArgs;
 use self::plot::PlotArgs;
 use self::render::RenderArgs;
 use self::rules::RulesArgs;
+use self::search::{RandomArgs, SearchArgs};
 use self::stats::{AdaptivityArgs, StatsArgs};
 use self::target::{Target, TargetArgs};
 use super::automata::{
-    self, Defaults, FrameSink, Loader, LoaderArgs, PlayArgs, RunArgs, SoupArgs, WorldArgs,
+    self, Defaults, FrameSink, Loader, LoaderArgs, PlayArgs, RunArgs, WorldArgs,
 };
 use super::picture::Format;
 use super::values::{self, Seed};
@@ -57,7 +61,7 @@ enum Command {
     /// Print an empty world, by default a torus of 201x121
     New(NewArgs),
     /// Print such a world filled at random
-    Random(SoupArgs),
+    Random(RandomArgs),
     /// Set a cell, rect, line or disc in the last frame
     #[command(override_usage = "ca-run paint [OPTIONS] STATE SHAPE NUMBER... [FILE]")]
     Paint(PaintArgs),
@@ -65,6 +69,12 @@ enum Command {
     Convert(Targeted<ConvertArgs>),
     /// Print each frame's population and size as a table (N is 0)
     Stats(StatsArgs),
+    /// Say what the last frame of each file is, or becomes
+    Identify(ObjectArgs),
+    /// Count the objects that patterns leave, or add up such tables
+    Census(ObjectArgs),
+    /// Take the census of many of Catagolue's soups
+    Search(SearchArgs),
     /// Draw the last frame, or keep them all for a GIF (N is 0)
     Render(RenderArgs),
     /// Chart frames or any table; keeps the figures in memory
@@ -183,6 +193,9 @@ impl Tool for CaRun {
         match self.command.as_ref()? {
             Command::Stats(StatsArgs { table, .. })
             | Command::Adaptivity(AdaptivityArgs { table, .. })
+            | Command::Identify(ObjectArgs { table, .. })
+            | Command::Census(ObjectArgs { table, .. })
+            | Command::Search(SearchArgs { table, .. })
             | Command::Rules(RulesArgs { table, .. }) => Some(table.format.to),
             _ => None,
         }
@@ -201,6 +214,7 @@ impl Tool for CaRun {
             Some(Command::Render(args)) => Format::suits(args.to, ending),
             Some(Command::Plot(args)) => Format::suits(args.chart.to, ending),
             Some(Command::Stats(_) | Command::Adaptivity(_) | Command::Rules(_)) => false,
+            Some(Command::Identify(_) | Command::Census(_) | Command::Search(_)) => false,
         }
     }
 
@@ -222,12 +236,15 @@ impl Tool for CaRun {
         match self.command.unwrap_or(Command::Run(self.run)) {
             Command::Run(Targeted { args, target }) => args.run(loader, 1, &mut to(&target))?,
             Command::New(args) => rle.show(&args.frame(loader)?)?,
-            Command::Random(args) => rle.show(&args.soup(loader, &NEW_WORLD)?)?,
+            Command::Random(args) => rle.show(&args.frame(loader)?)?,
             Command::Paint(args) => args.run(loader)?,
             Command::Convert(Targeted { args, target }) => {
                 automata::pass_through(loader, args.file.as_deref(), None, &mut to(&target))?;
             }
             Command::Stats(args) => args.run(loader)?,
+            Command::Identify(args) => args.identify(loader)?,
+            Command::Census(args) => args.census(loader)?,
+            Command::Search(args) => return args.run(loader),
             Command::Render(args) => args.run(loader)?,
             Command::Plot(args) => args.run(loader)?,
             Command::Adaptivity(args) => args.run(loader)?,

@@ -53,6 +53,13 @@ impl Header {
         Ok(header)
     }
 
+    /// For TSV whose header was left out.
+    pub fn assumed(titles: &[&str]) -> Self {
+        let (text, titles) =
+            (titles.join("\t").into(), titles.iter().map(|&it| it.into()).collect());
+        Self { line: 0, separator: Separator::Mark(b'\t'), titles: Titles(titles), text }
+    }
+
     fn find(input: &mut Input, wanted: &str) -> Result<Option<Self>, Fault> {
         let mut above: Vec<Self> = Vec::new();
         while let Some(line) = input.next_line()?.filter(|it| it.number <= MOST_TITLE_LINES + 3) {

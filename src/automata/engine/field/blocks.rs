@@ -1,0 +1,152 @@
+//! The field is cut into upright *strips* of 24 columns, and across into *bands* of 4 rows. A
+//! *block* is where a strip and a band meet.
+
+use crate::automata::world::Rect;
+use crate::bits::ones;
+
+pub const STRIP_WIDTH: i64 = 24;
+pub const BAND_HEIGHT: i64 = 4;
+pub const STRIPS: usize = 64;
+/// The bands whose bits share a word are a section.
+pub const SECTIONS: usize = 5;
+pub const BANDS: usize = 64 * SECTIONS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    North,
+    East,
+    South,
+    West,
+}
+
+impl Side {
+    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
+    /// How far a step goes towards this side.
+    pub fn gain(self, (dx, dy): (i64, i64)) -> i64 {
+        [-dy, dx, dy, -dx][self as usize]
+    }
+
+    /// Where `area` begins and ends, going towards this side.
+    pub fn span(self, area: Rect) -> (i64, i64) {
+        let (a, b) = (self.gain((area.left, area.top)), self.gain((area.right(), area.bottom())));
+        (a.min(b), a.max(b))
+    }
+}
+
+/// A set of blocks.
+pub struct Blocks {
+    /// For each section and strip, a bit for each band.
+    pub bands: [[u64; STRIPS]; SECTIONS],
+    /// For each section, a bit for at least those strips that have a block in it.
+    pub strips: [u64; SECTIONS],
+}
+
+impl Blocks {
+    pub const NONE: Self = Self { bands: [[0; STRIPS]; SECTIONS], strips: [0; SECTIONS] };
+
+    #[inline(always)]
+    pub fn add(&mut self, section: usize, strip: usize, bands: u64) {
+        self.bands[section][strip % STRIPS] |= bands;
+        self.strips[section] |= u64::from(bands != 0) << (strip % STRIPS);
+    }
+
+    /// Adds the blocks of `bands` in the strip to the west, in `strip` and in that to the east,
+    /// and those above and below them.
+    #[inline(always)]
+    pub fn add_around(&mut self, section: usize, strip: usize, bands: [u64; 3]) {
+        for (strip, bands) in (strip - 1..).zip(bands) {
+            self.add(section, strip, bands | bands << 1 | bands >> 1);
+        }
+        if bands[1] & (1 | 1 << 63) != 0 {
+            for (strip, bands) in (strip - 1..).zip(bands) {
+                self.add(section.saturating_sub(1), strip, bands << 63);
+                self.add((section + 1).min(SECTIONS - 1), strip, bands >> 63);
+            }
+        }
+    }
+
+    /// A section, a strip, and its bands there, if it has any.
+    pub fn pieces(&self) -> impl Iterator<Item = (usize, usize, u64)> {
+        let of_section = move |section: usize| {
+            ones(self.strips[section]).map(move |it| (section, it, self.bands[section][it]))
+        };
+        (0..SECTIONS).flat_map(of_section).filter(|piece| piece.2 != 0)
+    }
+
+    /// The strip and the band of each block that lies in `outline` both ways.
+    pub fn within(&self, outline: &Outline) -> impl Iterator<Item = (usize, usize)> {
+        let pieces = self.pieces().filter(|piece| outline.strips >> piece.1 & 1 == 1);
+        pieces.flat_map(|(section, strip, bands)| {
+            ones(bands & outline.bands[section]).map(move |band| (strip, 64 * section + band))
+        })
+    }
+
+    pub fn outline(&self) -> Outline {
+        let mut outline = Outline::default();
+        self.pieces().for_each(|(section, strip, bands)| {
+            outline.strips |= 1 << strip;
+            outline.bands[section] |= bands;
+        });
+        outline
+    }
+
+    pub fn clear(&mut self) {
+        for (strips, bands) in self.strips.iter_mut().zip(&mut self.bands) {
+            ones(std::mem::take(strips)).for_each(|strip| bands[strip] = 0);
+        }
+    }
+}
+
+/// Some strips and some bands, a bit for each.
+#[derive(Clone, Copy, Default)]
+pub struct Outline {
+    pub strips: u64,
+    pub bands: [u64; SECTIONS],
+}
+
+impl Outline {
+    pub const ALL: Self = Self { strips: u64::MAX, bands: [u64::MAX; SECTIONS] };
+
+    /// Those that lie wholly inside `area`.
+    pub fn inside(area: Rect) -> Self {
+        let below = |count: i64| ((1u128 << count.clamp(0, 64)) - 1) as u64;
+        let between = |from: i64, to: i64, unit: i64, first: usize| {
+            let (from, to) = ((from + unit - 1).div_euclid(unit), to.div_euclid(unit));
+            below(to - first as i64) & !below(from - first as i64)
+        };
+        Self {
+            strips: between(area.left, area.right(), STRIP_WIDTH, 0),
+            bands: std::array::from_fn(|at| between(area.top, area.bottom(), BAND_HEIGHT, 64 * at)),
+        }
+    }
+
+    /// In cells. None if there are no blocks.
+    pub fn bounds(&self) -> Option<Rect> {
+        let ((left, right), (top, bottom)) = ends(&[self.strips]).zip(ends(&self.bands))?;
+        Some(Rect {
+            left: left * STRIP_WIDTH,
+            top: top * BAND_HEIGHT,
+            width: (right + 1 - left) * STRIP_WIDTH,
+            height: (bottom + 1 - top) * BAND_HEIGHT,
+        })
+    }
+
+    /// Whether it has the strip or band of the cells that are `gain` towards `side`, as its span counts.
+    pub fn covers(&self, side: Side, gain: i64) -> bool {
+        let at = if matches!(side, Side::East | Side::South) { gain } else { -1 - gain };
+        let (bits, at) = match side {
+            Side::East | Side::West => (&[self.strips][..], at / STRIP_WIDTH),
+            Side::North | Side::South => (&self.bands[..], at / BAND_HEIGHT),
+        };
+        bits.get(at as usize / 64).is_some_and(|word| word >> (at % 64) & 1 == 1)
+    }
+}
+
+/// The positions of the first and the last one.
+fn ends(bits: &[u64]) -> Option<(i64, i64)> {
+    let (first, last) =
+        (bits.iter().position(|&it| it != 0)?, bits.iter().rposition(|&it| it != 0)?);
+    let at = |word: usize, bit: u32| 64 * word as i64 + i64::from(bit);
+    Some((at(first, bits[first].trailing_zeros()), at(last, bits[last].ilog2())))
+}

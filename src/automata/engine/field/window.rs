@@ -1,0 +1,101 @@
+//! Takes a square of 32x32 cells through four generations, without leaving the registers.
+//!
+//! What lies beyond the square is unknown, so each generation spoils one more ring of cells. That
+//! leaves 24x24 in the middle.
+//!
+//! The rows are dealt to four vectors like cards: vector 0 has the rows 0, 4, 8 and so on. The row
+//! below any row is then in the same lane of the next vector, and only the first and the last
+//! vector need their lanes moved.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u32x8, u64x4};
+
+use crate::automata::engine::circuit::{Circuit, Signals};
+use crate::automata::engine::gates::{Logic, Total, add};
+
+pub type Window<S> = [u32x8<S>; 4];
+
+/// A rule, as it is applied to a window.
+pub trait Kernel {
+    fn step<S: Simd>(&mut self, simd: S, window: Window<S>) -> Window<S>;
+}
+
+/// For each row of the first vector, the row above it in the last.
+#[inline(always)]
+fn above<S: Simd>(last: u64x4<S>) -> u64x4<S> {
+    last.bitcast::<u32x8<S>>().rotate_elements_right::<1>().bitcast()
+}
+
+#[inline(always)]
+fn below<S: Simd>(first: u64x4<S>) -> u64x4<S> {
+    first.bitcast::<u32x8<S>>().rotate_elements_left::<1>().bitcast()
+}
+
+/// The gates take lanes of 64 bits. What they shift from one row into another is spoilt anyway.
+#[inline(always)]
+fn paired<S: Simd>([a, b, c, d]: Window<S>) -> [u64x4<S>; 4] {
+    [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]
+}
+
+#[inline(always)]
+fn row_sum<S: Simd>(rows: u64x4<S>) -> (u64x4<S>, u64x4<S>) {
+    add(rows << 1, rows >> 1, rows)
+}
+
+/// The sums are those of three rows, in any order.
+#[inline(always)]
+fn next<S: Simd>(logic: impl Logic, alive: u64x4<S>, sums: [(u64x4<S>, u64x4<S>); 3]) -> u32x8<S> {
+    let [a, b, c] = sums;
+    logic.next(alive.simd, alive, Total::of([a.0, b.0, c.0], [a.1, b.1, c.1])).bitcast()
+}
+
+impl<L: Logic> Kernel for L {
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, _: S, window: Window<S>) -> Window<S> {
+        let rows = paired(window);
+        let [a, b, c, d] = [row_sum(rows[0]), row_sum(rows[1]), row_sum(rows[2]), row_sum(rows[3])];
+        let (before, after) = ((above(d.0), above(d.1)), (below(a.0), below(a.1)));
+        [
+            next(*self, rows[0], [a, b, before]),
+            next(*self, rows[1], [a, b, c]),
+            next(*self, rows[2], [c, d, b]),
+            next(*self, rows[3], [c, d, after]),
+        ]
+    }
+}
+
+pub struct Wired {
+    circuit: Circuit,
+    signals: Signals<16>,
+}
+
+impl Wired {
+    pub fn new(circuit: Circuit) -> Self {
+        Self { circuit, signals: Signals::new() }
+    }
+}
+
+impl Kernel for Wired {
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, simd: S, window: Window<S>) -> Window<S> {
+        let [a, b, c, d] = paired(window);
+        let rows = [above(d), a, b, c, d, below(a)];
+        let words = self.circuit.run(
+            simd,
+            &mut self.signals,
+            #[inline(always)]
+            |row, column| {
+                let mut words = [0; 16];
+                for (&rows, words) in rows[row..].iter().zip(words.as_chunks_mut::<4>().0) {
+                    [rows << 1, rows, rows >> 1][column].store_slice(words);
+                }
+                words
+            },
+        );
+        let mut next = window;
+        for (rows, words) in next.iter_mut().zip(words.as_chunks::<4>().0) {
+            *rows = u64x4::from_slice(simd, words).bitcast();
+        }
+        next
+    }
+}

@@ -1,0 +1,150 @@
+//! How often each object was found, and where first.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+
+use super::identify::gave_up;
+use super::objects::{Code, Isotropic, Orbits, name_of};
+use super::outcome::{Growth, Limits, Outcome, Subject};
+use crate::automata::engine::Settings;
+use crate::automata::frame::Frame;
+use crate::text::numerals::Convention;
+use crate::text::table::reader::Header;
+use crate::text::{Fault, Input, as_text, excerpt, fault};
+
+pub const LIMITS: Limits =
+    Limits { generations: 1_000_000, work: 2_000_000_000, population: u64::MAX };
+
+pub const TITLES: [&str; 4] = ["apgcode", "count", "soup", "name"];
+
+/// The codes of what is no object, with their names. The first three are Catagolue's.
+const LINEAR: (&str, &str) = ("zz_LINEAR", "linear growth");
+const QUADRATIC: (&str, &str) = ("zz_QUADRATIC", "quadratic growth");
+const EXPLOSIVE: (&str, &str) = ("zz_EXPLOSIVE", "explosion");
+const UNSETTLED: (&str, &str) = ("PATHOLOGICAL", "unsettled");
+const BOUND: (&str, &str) = ("zz_EDGE", "bound to the world's edge");
+
+/// Gives `count` each object of an outcome, or else one code for the whole.
+pub fn count_objects(
+    outcome: &Outcome,
+    rule: &Isotropic,
+    orbits: &mut Orbits,
+    mut count: impl FnMut(&Code),
+) -> Result<(), Fault> {
+    let (kind, times) = match outcome {
+        Outcome::Settled(ash) => {
+            for thing in &ash.things {
+                orbits.objects(&thing.orbit, rule)?.iter().for_each(&mut count);
+            }
+            (BOUND, ash.bound_to_world)
+        }
+        Outcome::Gun(_) | Outcome::Growing(Growth::Linear) => (LINEAR, 1),
+        Outcome::Growing(Growth::Quadratic) => (QUADRATIC, 1),
+        Outcome::Exploded => (EXPLOSIVE, 1),
+        Outcome::Unsettled(_) => (UNSETTLED, 1),
+    };
+    (0..times).for_each(|_| count(&kind.0.into()));
+    Ok(())
+}
+
+struct Find {
+    count: u128,
+    soup: String,
+}
+
+#[derive(Default)]
+pub struct Census {
+    finds: HashMap<Code, Find>,
+}
+
+impl Census {
+    /// The sum is the same in whatever order its parts are added.
+    pub fn add(&mut self, code: &Code, count: u64, soup: &str) {
+        let new = || Find { count: 0, soup: soup.to_owned() };
+        let find = self.finds.entry(code.clone()).or_insert_with(new);
+        find.count += u128::from(count);
+        if rank(soup) < rank(&find.soup) {
+            soup.clone_into(&mut find.soup);
+        }
+    }
+
+    /// Returns a note if the pattern was given up.
+    pub fn add_pattern(
+        &mut self,
+        frame: Frame,
+        name: &str,
+        limits: Limits,
+        settings: Settings,
+    ) -> Result<Option<Fault>, Fault> {
+        let subject = Subject::new(frame, settings)?;
+        let mut orbits = subject.orbits();
+        let rule = Isotropic::of(&orbits.rule)?;
+        let outcome = subject.outcome(limits, &mut orbits)?;
+        count_objects(&outcome, &rule, &mut orbits, |code| self.add(code, 1, name))?;
+        Ok(if let Outcome::Unsettled(age) = outcome { Some(gave_up(age)) } else { None })
+    }
+
+    /// Adds `input` if it is a table. If it is none, returns false with nothing read.
+    pub fn add_table(&mut self, input: &mut Input) -> Result<bool, Fault> {
+        let is_row = |text: &[u8]| text.split(|&it| it == b'\t').next().is_some_and(is_code);
+        let is_bare = input.peek_line()?.is_some_and(|line| is_row(line.text));
+        let header =
+            if is_bare { Some(Header::assumed(&TITLES)) } else { Header::read(input, TITLES[0])? };
+        let Some(header) = header else { return Ok(false) };
+        let column =
+            |title| header.titles.find(title).map_err(|cause| Fault::at(header.line, cause));
+        let (code, count, soup) = (column(TITLES[0])?, column(TITLES[1])?, column(TITLES[2])?);
+        while let Some(line) = input.next_line()? {
+            if header.skips(line.text) {
+                continue;
+            }
+            let row = header.split(line.text).map_err(|cause| line.fault(cause))?;
+            let [code, count, soup] =
+                [code, count, soup].map(|at| header.separator.text_of(&row[at]));
+            if !is_code(&code) {
+                return Err(line.fault(fault!("{} is not an apgcode", excerpt(code))));
+            }
+            let count = read_count(&count).map_err(|cause| line.fault(cause))?;
+            self.add(&as_text(&code).into(), count, &as_text(&soup));
+        }
+        Ok(true)
+    }
+
+    /// The most frequent first, and then by code.
+    pub fn rows(&self) -> impl Iterator<Item = [String; 4]> {
+        let mut finds = Vec::from_iter(&self.finds);
+        finds.sort_by_key(|&(code, find)| (Reverse(find.count), code));
+        finds.into_iter().map(|(code, Find { count, soup })| {
+            let others = [LINEAR, QUADRATIC, EXPLOSIVE, UNSETTLED, BOUND];
+            let name = name_of(code).or(others.iter().find(|it| it.0 == &**code).map(|it| it.1));
+            [code.to_string(), count.to_string(), soup.clone(), name.unwrap_or("NA").to_owned()]
+        })
+    }
+}
+
+/// Puts `bar_9` before `bar_10`.
+fn rank(soup: &str) -> (&str, usize, &str) {
+    (soup.trim_end_matches(|c: char| c.is_ascii_digit()), soup.len(), soup)
+}
+
+/// Also those that only apgsearch gives, such as `yl144_1_16_afb5` or `methuselah_25k`.
+fn is_code(text: &[u8]) -> bool {
+    let has_form = matches!(text, [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..] | [b'y', b'l', ..])
+        || ["ov_", "zz_", "methuselah_", "messless_", "megasized_"]
+            .iter()
+            .any(|it| text.starts_with(it.as_bytes()));
+    has_form
+        && text.contains(&b'_')
+        && text.iter().all(|&it| it == b'_' || it.is_ascii_alphanumeric())
+        || text == UNSETTLED.0.as_bytes()
+}
+
+/// A spreadsheet may have marked the thousands. With an exponent, it has lost digits.
+fn read_count(field: &[u8]) -> Result<u64, Fault> {
+    let is_exact = |it: &f64| it.fract() == 0.0 && (0.0..9e15).contains(it);
+    let marked = Convention::WHOLE.number(field)?.filter(is_exact);
+    let marked = marked.filter(|_| !field.iter().any(u8::is_ascii_alphabetic));
+    let count = as_text(field).parse().ok().or(marked.map(|it| it as u64));
+    count.ok_or_else(|| fault!("the count {} is not a whole number in full", excerpt(field)))
+}

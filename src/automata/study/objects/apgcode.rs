@@ -1,0 +1,70 @@
+//! The apgcode, by which Catagolue knows an object.
+//!
+//! It is `xs` and the population of a still life, `xp` and the period of an oscillator, or `xq`
+//! and that of a spaceship. Then come the cells, in strips of five rows with a `z` between them. A
+//! column of a strip is one digit in base 32, whose lowest bit is the top cell:
+//!
+//! ```text
+//! x x x      1 1 1
+//! . . x          2
+//! . x .        4        xq4_153
+//! ```
+//!
+//! Of all phases and all eight ways round, the shortest spelling is taken, and then the lowest.
+
+use crate::automata::world::Cells;
+
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+/// Beyond either, Catagolue gives a code without the cells.
+const LARGEST_AREA: i64 = 40_000;
+const LONGEST: usize = 1280;
+
+pub fn apgcode(phases: &[Cells], moves: bool) -> String {
+    let (kind, number) = match phases {
+        _ if moves => ('q', phases.len() as u64),
+        [still] => ('s', still.population()),
+        _ => ('p', phases.len() as u64),
+    };
+    let spellings = phases.iter().flat_map(spellings).filter(|it| it.len() <= LONGEST);
+    match spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))) {
+        Some(cells) => format!("x{kind}{number}_{cells}"),
+        None => format!("ov_{kind}{number}"),
+    }
+}
+
+fn spellings(cells: &Cells) -> impl Iterator<Item = String> {
+    let bounds = cells.bounds();
+    let ways = if bounds.width.saturating_mul(bounds.height) <= LARGEST_AREA { 8 } else { 0 };
+    (0..ways).map(move |way| {
+        let turned = |(a, b): (i64, i64)| if way & 4 == 0 { (a, b) } else { (b, a) };
+        let (width, height) = turned((bounds.width, bounds.height));
+        let mut columns = vec![0; (width * ((height + 4) / 5)) as usize];
+        for (x, y) in cells.points() {
+            let (x, y) = turned((x - bounds.left, y - bounds.top));
+            let x = if way & 1 == 0 { x } else { width - 1 - x };
+            let y = if way & 2 == 0 { y } else { height - 1 - y };
+            columns[(y / 5 * width + x) as usize] |= 1 << (y % 5);
+        }
+        Vec::from_iter(columns.chunks(width as usize).map(spell_strip)).join("z")
+    })
+}
+
+/// Empty columns are left out at the end. Elsewhere two are `w`, three `x`, and 4 to 39 `y0` to `yz`.
+fn spell_strip(columns: &[u8]) -> String {
+    let (mut text, mut empty) = (String::new(), 0);
+    for &column in columns {
+        if column == 0 {
+            empty += 1;
+            continue;
+        }
+        while empty > 0 {
+            let taken = empty.min(39);
+            text.push(char::from(b"0wxy"[taken.min(4) - 1]));
+            text.extend(taken.checked_sub(4).map(|more| char::from(DIGITS[more])));
+            empty -= taken;
+        }
+        text.push(char::from(DIGITS[usize::from(column)]));
+    }
+    text
+}

@@ -1,0 +1,35 @@
+//! A pattern that is looked at as it runs.
+
+use crate::automata::engine::{Engine, Settings};
+use crate::automata::frame::Frame;
+use crate::automata::world::{Cells, Generation};
+use crate::text::Fault;
+
+pub struct Run {
+    engine: Engine,
+    pub generation: i64,
+    pub cells: Cells,
+    /// The words of cells that were looked at, and a share of those that were only stepped.
+    pub work: u64,
+}
+
+impl Run {
+    /// The generation of `frame` must be below 2^62. `length` is about how long it will be run.
+    pub fn new(frame: &Frame, settings: Settings, length: i64) -> Result<Self, Fault> {
+        Ok(Self {
+            engine: Engine::new(frame, settings, length as Generation, 1)?,
+            generation: frame.generation as i64,
+            cells: frame.cells.listed()?.into_owned(),
+            work: 0,
+        })
+    }
+
+    pub fn advance(&mut self, generations: i64) -> Result<&Cells, Fault> {
+        self.engine.advance(generations as Generation)?;
+        self.generation += generations;
+        self.cells = self.engine.contents().into_listed()?;
+        let work = (self.cells.words().len() as u64).saturating_mul(1 + generations as u64 / 8);
+        self.work = self.work.saturating_add(work);
+        Ok(&self.cells)
+    }
+}

@@ -1,0 +1,189 @@
+//! Runs a pattern until it is known what becomes of it.
+//!
+//! The run alternates between a `watch`, in which every generation is looked at, and a leap. Each
+//! watch is twice as long as the last, so any period is found in the end, at a cost in proportion.
+
+mod bounded;
+mod growth;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+use self::watch::Watch;
+use super::objects::{Orbits, Run, Thing};
+use crate::automata::engine::Settings;
+use crate::automata::frame::Frame;
+use crate::automata::world::{Cells, Contents, Generation, Topology};
+use crate::text::{Fault, fault};
+
+const SHORTEST_WATCH: i64 = 4;
+/// So many generations at the end of a run are always watched.
+const LAST_WATCH: i64 = 64;
+/// A leap is so many times as long as the watch before it.
+const LEAP: i64 = 3;
+
+/// When to give up.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub generations: i64,
+    /// As [`Run::work`] counts it.
+    pub work: u64,
+    pub population: u64,
+}
+
+pub enum Outcome {
+    Settled(Ash),
+    /// With the period of its mechanism.
+    Gun(i64),
+    Growing(Growth),
+    /// It has passed the limit of the population.
+    Exploded,
+    /// Nothing was found in so many generations.
+    Unsettled(i64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Growth {
+    Linear,
+    Quadratic,
+}
+
+/// All that a pattern is, from some generation on.
+pub struct Ash {
+    pub things: Vec<Thing>,
+    /// How many more there are, which need the edge of their world or go right round it.
+    pub bound_to_world: u64,
+    /// Counted from the start. In an infinite world it may have settled earlier.
+    age: i64,
+    /// Only in a bounded world: the period of the whole, and its population at that age.
+    pub cycle: Option<(i64, u64)>,
+}
+
+impl From<Vec<Thing>> for Ash {
+    fn from(things: Vec<Thing>) -> Self {
+        Self { things, bound_to_world: 0, age: 0, cycle: None }
+    }
+}
+
+/// A pattern, as it is studied.
+pub struct Subject {
+    /// Its generation is 0 or 1, which is all that a rule can tell of it.
+    frame: Frame,
+    settings: Settings,
+    /// Whether its cells leave traces, which makes any ship seem to grow.
+    leaves_traces: bool,
+}
+
+impl Subject {
+    /// A bare grid is given room, and a rule that only adds traces to another is replaced by that.
+    pub fn new(mut frame: Frame, settings: Settings) -> Result<Self, Fault> {
+        if frame.rule.dynamics.draws_lots() {
+            return Err(fault!("{} draws lots, so nothing repeats under it", frame.rule));
+        }
+        if !frame.world.is_straight() {
+            return Err(fault!(
+                "objects cannot be told apart in {}, whose edges are shifted or twisted",
+                frame.world
+            ));
+        }
+        if std::mem::take(&mut frame.is_edge_assumed) {
+            frame.world = Topology::INFINITE;
+        }
+        if let Some(traced) = &frame.rule.traced
+            && let Ok(cells) = frame.cells.listed()
+            && let Some(cells) = (traced.live_cells)(&cells)
+        {
+            (frame.rule, frame.cells) = (traced.rule.clone(), cells.into());
+        }
+        frame.generation %= 2;
+        Ok(Self { leaves_traces: frame.rule.traced.is_some(), frame, settings })
+    }
+
+    pub fn orbits(&self) -> Orbits {
+        Orbits::new(&self.frame.rule, self.settings)
+    }
+
+    pub fn outcome(&self, limits: Limits, orbits: &mut Orbits) -> Result<Outcome, Fault> {
+        if self.frame.world != Topology::INFINITE {
+            return bounded::outcome(self, limits, orbits);
+        }
+        if let Contents::Folded(tree) = &self.frame.cells
+            && tree.word_count() > limits.work / LAST_WATCH as u64
+        {
+            return Ok(Outcome::Unsettled(0));
+        }
+        self.settings.monitor.begin("generations", None);
+        let mut run = Run::new(&self.frame, self.settings, limits.generations)?;
+        let (first, start) = (run.generation, run.cells.bounds());
+        let left = |run: &Run| match run.work > limits.work
+            || run.cells.population() > limits.population
+        {
+            true => 0,
+            false => first + limits.generations - run.generation,
+        };
+        let mut longest = SHORTEST_WATCH;
+        while left(&run) > 0 {
+            let mut watch = Watch::new(&run);
+            let length = longest.min((left(&run) / 2).max(LAST_WATCH));
+            let mut next_try = SHORTEST_WATCH;
+            while watch.length() < length && left(&run) > 0 {
+                watch.see(run.advance(1)?);
+                if [next_try, length].contains(&watch.length()) || left(&run) == 0 {
+                    next_try *= 4;
+                    if let Some(things) = watch.ash(orbits)? {
+                        let age = watch.generation - first;
+                        return Ok(Outcome::Settled(Ash { age, ..things.into() }));
+                    }
+                }
+            }
+            if !self.leaves_traces
+                && let Some(outcome) = growth::judge(&watch, &run, start, orbits)?
+            {
+                return Ok(outcome);
+            }
+            run.advance((LEAP * length).min(left(&run) - LAST_WATCH).max(0))?;
+            longest = longest.saturating_mul(2);
+        }
+        Ok(match run.cells.population() > limits.population {
+            true => Outcome::Exploded,
+            false => Outcome::Unsettled(run.generation - first),
+        })
+    }
+
+    /// After how many generations it first is nothing but `ash`, and its population then.
+    pub fn settling(&self, ash: &Ash) -> Result<(i64, u64), Fault> {
+        if let Some((_, population)) = ash.cycle {
+            return Ok((ash.age, population));
+        }
+        let first = self.frame.generation as i64;
+        let foreseen = |age| ash.things.iter().map(move |thing| thing.cells_at(first + age));
+        let is_ash = |cells: &Cells, age| *cells == Cells::union(foreseen(age));
+        let (mut early, mut late) = (self.frame.clone(), ash.age);
+        if is_ash(&*early.cells.listed()?, 0) {
+            late = 0;
+        }
+        while let age = early.generation as i64 - first
+            && late - age > 1
+        {
+            let (mut run, middle) =
+                (Run::new(&early, self.settings, late - age)?, age.midpoint(late));
+            if is_ash(run.advance(middle - age)?, middle) {
+                late = middle;
+            } else {
+                (early.generation, early.cells) = (run.generation as Generation, run.cells.into());
+            }
+        }
+        Ok((late, foreseen(late).map(|cells| cells.population()).sum()))
+    }
+}
+
+/// The least common multiple of their periods, unless it is too large.
+pub fn common_period<'a>(things: impl IntoIterator<Item = &'a Thing>) -> Option<i64> {
+    things.into_iter().try_fold(1, |common: i64, thing| {
+        let (mut divisor, mut rest) = (common, thing.orbit.period());
+        while rest != 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        (common / divisor).checked_mul(thing.orbit.period())
+    })
+}

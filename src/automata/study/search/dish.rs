@@ -1,0 +1,179 @@
+//! Runs a soup on the field until it has settled. That is proved, and not guessed.
+//!
+//! A ship that has left the rest behind would keep the field awake for ever, so it is taken off.
+//! Its place in any generation is still known, and a *fence* is set short of it. When a cell gets
+//! to the fence, the fence is moved out as far as the ships have gone since. A ship that has not
+//! gone far enough is put back. So the field and the ships together are always the true pattern.
+
+use fearless_simd::Level;
+
+use crate::automata::engine::field::{CENTRE, Field, ROOM, ROUND, Report, Side};
+use crate::automata::study::objects::{Isotropic, Orbits, Thing};
+use crate::automata::world::{Cells, Rect};
+use crate::text::Fault;
+
+/// The rounds between two looks for ships and for a period. Most periods divide their 24 generations.
+const STAGE: i64 = 6;
+/// A cell may spread for a round, and must then still be out of a ship's reach.
+const CLEARANCE: i64 = ROUND + 2;
+/// What may be ships: so deep, so far from the rest, and with so many cells.
+const OUTPOST_DEPTH: i64 = 48;
+const OUTPOST_GAP: i64 = 12;
+const OUTPOST_POPULATION: u32 = 80;
+
+/// With more than this, the soup is handed to the general engine.
+const MOST_SHIPS: usize = 200;
+const MOST_GENERATIONS: i64 = 60_000;
+/// The blocks that change in a stage are compared with those of an earlier one, up to so many stages
+/// back at first, which finds period 15.
+const FIRST_PATIENCE: i64 = 5;
+
+/// How often each way was taken.
+#[derive(Default)]
+pub struct Tally {
+    pub ships_taken_off: u64,
+    pub ships_put_back: u64,
+    pub long_periods: u64,
+}
+
+pub struct Dish {
+    field: Field,
+    generation: i64,
+    ships: Vec<Thing>,
+    /// For each side, the population of its outpost at the last look.
+    outposts: [u32; 4],
+    pub tally: Tally,
+}
+
+impl Dish {
+    pub fn new(rule: &Isotropic, level: Level) -> Self {
+        let field = Field::new(&rule.local, level);
+        Self { field, generation: 0, ships: Vec::new(), outposts: [0; 4], tally: Tally::default() }
+    }
+
+    /// What `soup` leaves. None if it outgrows the field, or takes too long.
+    pub fn settle(
+        &mut self,
+        soup: &Cells,
+        orbits: &mut Orbits,
+    ) -> Result<Option<Vec<Thing>>, Fault> {
+        let bounds = soup.bounds();
+        let middle = (bounds.left + bounds.width / 2, bounds.top + bounds.height / 2);
+        self.field.clear();
+        self.field.toggle(&soup.translated(CENTRE.0 - middle.0, CENTRE.1 - middle.1));
+        (self.generation, self.outposts) = (0, [0; 4]);
+        self.ships.clear();
+        let (mut marked, mut stages, mut patience) = (None, 0, FIRST_PATIENCE);
+        while self.generation < MOST_GENERATIONS && self.ships.len() < MOST_SHIPS {
+            let Some(Report { changes, is_asleep, .. }) = self.run(STAGE) else { break };
+            stages += 1;
+            if is_asleep || marked == Some(changes) {
+                self.tally.long_periods += u64::from(!is_asleep);
+                let rounds = if is_asleep { 1 } else { stages * STAGE };
+                let (cells, generation, ship_count) =
+                    (self.field.cells(), self.generation, self.ships.len());
+                let Some(envelope) = self.trace(rounds) else { break };
+                if is_asleep || self.ships.len() == ship_count && self.field.cells() == cells {
+                    let things = orbits.things(&cells, &envelope, generation, rounds * ROUND)?;
+                    return Ok(things
+                        .map(|things| things.into_iter().chain(self.ships.drain(..)).collect()));
+                }
+                stages = patience;
+            }
+            if stages == patience {
+                (marked, stages) = (Some(changes), 0);
+                patience = FIRST_PATIENCE.max(self.generation / (8 * STAGE * ROUND));
+            }
+            if self.take_off_ships(orbits)?.is_none() {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// None if the pattern has outgrown the field.
+    fn run(&mut self, rounds: i64) -> Option<Report> {
+        let mut whole = Report::default();
+        while whole.rounds < rounds && !whole.is_asleep {
+            let report = self.field.run(rounds - whole.rounds);
+            self.generation += report.rounds * ROUND;
+            let ship_count = self.ships.len();
+            if report.is_at_fence {
+                self.move_fence()?;
+            }
+            let is_asleep = report.is_asleep && self.ships.len() == ship_count;
+            let changes = whole.changes.rotate_left(1) ^ report.changes;
+            whole = Report { rounds: whole.rounds + report.rounds, changes, is_asleep, ..report };
+        }
+        Some(whole)
+    }
+
+    /// Runs, and returns all cells that have lived meanwhile.
+    fn trace(&mut self, rounds: i64) -> Option<Cells> {
+        let mut words = Vec::new();
+        for _ in 0..rounds {
+            self.field.trace(&mut words);
+            self.run(1)?;
+        }
+        Some(Cells::from_words(words))
+    }
+
+    fn take_off_ships(&mut self, orbits: &mut Orbits) -> Result<Option<()>, Fault> {
+        for (side, outpost) in
+            Side::ALL.into_iter().zip(self.field.outposts(OUTPOST_DEPTH, OUTPOST_GAP))
+        {
+            let population = outpost.as_ref().map_or(0, |it| it.population);
+            let is_steady =
+                std::mem::replace(&mut self.outposts[side as usize], population) == population;
+            let Some(outpost) = outpost.filter(|_| is_steady && population <= OUTPOST_POPULATION)
+            else {
+                continue;
+            };
+            // Whether the ships keep out of each other's way is asked below, so no envelope is needed.
+            let cells = self.field.cells_of(&outpost);
+            let Some(ships) = orbits.things(&cells, &cells, self.generation, STAGE * ROUND)? else {
+                continue;
+            };
+            let is_leaving = |(at, ship): (usize, &Thing)| {
+                let mut others = self.ships.iter().chain(&ships[..at]);
+                side.gain(ship.orbit.shift) > 0
+                    && !others.any(|it| ship.may_meet(it, self.generation, 2))
+            };
+            if ships.iter().enumerate().all(is_leaving) {
+                self.tally.ships_taken_off += ships.len() as u64;
+                self.field.toggle(&cells);
+                self.ships.extend(ships);
+                return Ok(self.move_fence());
+            }
+        }
+        Ok(Some(()))
+    }
+
+    /// None if a cell, or a ship that has to be put back, lies outside the field.
+    fn move_fence(&mut self) -> Option<()> {
+        let Some(bounds) = self.field.bounds() else { return Some(()) };
+        ROOM.contains(bounds).then_some(())?;
+        let mut limits = Side::ALL.map(|side| side.span(ROOM).1);
+        for (at, ship) in self.ships.iter().enumerate() {
+            let path = ship.path_from(self.generation);
+            let limit = |side: Side| side.span(path.start).0 - CLEARANCE;
+            let lead = |side: &Side| limit(*side) - side.span(bounds).1;
+            let ways = Side::ALL.into_iter().filter(|side| side.gain(path.direction) > 0);
+            let Some(side) = ways.max_by_key(lead).filter(|side| lead(side) >= 0) else {
+                ROOM.contains(path.start).then_some(())?;
+                self.tally.ships_put_back += 1;
+                self.field.toggle(&self.ships.remove(at).cells_at(self.generation));
+                return self.move_fence();
+            };
+            limits[side as usize] = limits[side as usize].min(limit(side));
+        }
+        let [north, east, south, west] = limits;
+        self.field.set_fence(Rect {
+            left: -west,
+            top: -north,
+            width: west + east,
+            height: north + south,
+        });
+        Some(())
+    }
+}
