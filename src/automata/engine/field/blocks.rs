@@ -11,6 +11,9 @@ pub const STRIPS: usize = 64;
 pub const SECTIONS: usize = 5;
 pub const BANDS: usize = 64 * SECTIONS;
 
+/// In strips or bands.
+const DEEPEST_FRINGE: i64 = 12;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     North,
@@ -58,7 +61,7 @@ impl Blocks {
         for (strip, bands) in (strip - 1..).zip(bands) {
             self.add(section, strip, bands | bands << 1 | bands >> 1);
         }
-        if bands[1] & (1 | 1 << 63) != 0 {
+        if (bands[0] | bands[1] | bands[2]) & (1 | 1 << 63) != 0 {
             for (strip, bands) in (strip - 1..).zip(bands) {
                 self.add(section.saturating_sub(1), strip, bands << 63);
                 self.add((section + 1).min(SECTIONS - 1), strip, bands >> 63);
@@ -66,25 +69,19 @@ impl Blocks {
         }
     }
 
-    /// A section, a strip, and its bands there, if it has any.
-    pub fn pieces(&self) -> impl Iterator<Item = (usize, usize, u64)> {
-        let of_section = move |section: usize| {
-            ones(self.strips[section]).map(move |it| (section, it, self.bands[section][it]))
-        };
-        (0..SECTIONS).flat_map(of_section).filter(|piece| piece.2 != 0)
-    }
-
-    /// The strip and the band of each block that lies in `outline` both ways.
-    pub fn within(&self, outline: &Outline) -> impl Iterator<Item = (usize, usize)> {
-        let pieces = self.pieces().filter(|piece| outline.strips >> piece.1 & 1 == 1);
-        pieces.flat_map(|(section, strip, bands)| {
-            ones(bands & outline.bands[section]).map(move |band| (strip, 64 * section + band))
-        })
+    /// Gives a section, a strip, and its bands there, wherever it has any.
+    #[inline(always)]
+    pub fn for_each_piece(&self, mut visit: impl FnMut(usize, usize, u64)) {
+        for (section, bands) in self.bands.iter().enumerate() {
+            for strip in ones(self.strips[section]).filter(|&strip| bands[strip] != 0) {
+                visit(section, strip, bands[strip]);
+            }
+        }
     }
 
     pub fn outline(&self) -> Outline {
         let mut outline = Outline::default();
-        self.pieces().for_each(|(section, strip, bands)| {
+        self.for_each_piece(|section, strip, bands| {
             outline.strips |= 1 << strip;
             outline.bands[section] |= bands;
         });
@@ -110,14 +107,15 @@ impl Outline {
 
     /// Those that lie wholly inside `area`.
     pub fn inside(area: Rect) -> Self {
-        let below = |count: i64| ((1u128 << count.clamp(0, 64)) - 1) as u64;
-        let between = |from: i64, to: i64, unit: i64, first: usize| {
-            let (from, to) = ((from + unit - 1).div_euclid(unit), to.div_euclid(unit));
-            below(to - first as i64) & !below(from - first as i64)
+        let whole = |from: i64, to: i64, unit: i64, first: usize| {
+            between(
+                (from + unit - 1).div_euclid(unit) - first as i64,
+                to.div_euclid(unit) - first as i64,
+            )
         };
         Self {
-            strips: between(area.left, area.right(), STRIP_WIDTH, 0),
-            bands: std::array::from_fn(|at| between(area.top, area.bottom(), BAND_HEIGHT, 64 * at)),
+            strips: whole(area.left, area.right(), STRIP_WIDTH, 0),
+            bands: std::array::from_fn(|at| whole(area.top, area.bottom(), BAND_HEIGHT, 64 * at)),
         }
     }
 
@@ -132,15 +130,44 @@ impl Outline {
         })
     }
 
-    /// Whether it has the strip or band of the cells that are `gain` towards `side`, as its span counts.
-    pub fn covers(&self, side: Side, gain: i64) -> bool {
-        let at = if matches!(side, Side::East | Side::South) { gain } else { -1 - gain };
-        let (bits, at) = match side {
-            Side::East | Side::West => (&[self.strips][..], at / STRIP_WIDTH),
-            Side::North | Side::South => (&self.bands[..], at / BAND_HEIGHT),
-        };
-        bits.get(at as usize / 64).is_some_and(|word| word >> (at % 64) & 1 == 1)
+    /// Those of some blocks of a strip that lie in it both ways.
+    #[inline(always)]
+    pub fn select(&self, section: usize, strip: usize, bands: u64) -> u64 {
+        bands & (self.bands[section] * (self.strips >> strip & 1))
     }
+
+    /// What lies towards `side` beyond the last gap of a strip, or of two bands. None if that is
+    /// far in, or if `awake` does not reach to its end.
+    #[inline(always)]
+    pub fn fringe(&self, side: Side, awake: &Self) -> Option<Self> {
+        let mut fringe = *self;
+        let (bits, awake, gap) = match side {
+            Side::East | Side::West => {
+                (std::slice::from_mut(&mut fringe.strips), &[awake.strips][..], 1)
+            }
+            Side::North | Side::South => (&mut fringe.bands[..], &awake.bands[..], 2),
+        };
+        let (first, last) = ends(bits)?;
+        let (end, inward) =
+            if matches!(side, Side::North | Side::West) { (first, 1) } else { (last, -1) };
+        let has = |bits: &[u64], at: i64| {
+            bits.get(at as usize / 64).is_some_and(|it| it >> (at & 63) & 1 == 1)
+        };
+        has(awake, end).then_some(())?;
+        let is_gap = |depth: &i64| (0..gap).all(|more| !has(bits, end + (depth + more) * inward));
+        let inner = end + ((1..=DEEPEST_FRINGE).find(is_gap)? - 1) * inward;
+        for (at, word) in (0..).step_by(64).zip(bits) {
+            *word &= between(end.min(inner) - at, end.max(inner) + 1 - at);
+        }
+        Some(fringe)
+    }
+}
+
+/// The bits from one position up to another, as far as a word has them.
+#[inline(always)]
+fn between(from: i64, to: i64) -> u64 {
+    let below = |count: i64| ((1u128 << count.clamp(0, 64)) - 1) as u64;
+    below(to) & !below(from)
 }
 
 /// The positions of the first and the last one.

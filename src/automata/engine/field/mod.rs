@@ -8,6 +8,8 @@
 //! The blocks that are awake in a strip are covered with `window`s of six, wherever they begin.
 
 mod blocks;
+mod patches;
+mod plane;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -17,11 +19,12 @@ use fearless_simd::{Level, dispatch, u32x8};
 
 pub use self::blocks::Side;
 use self::blocks::{BAND_HEIGHT, BANDS, Blocks, Outline, SECTIONS, STRIP_WIDTH, STRIPS};
-use self::window::{Kernel, Window, Wired};
+use self::patches::Patch;
+use self::plane::{OWN_CELLS, Plane};
+use self::window::{Kernel, Wired};
 use super::gates::{Conway, Table};
 use super::wiring::Wiring;
 use crate::automata::rule::Local;
-use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, Rect};
 use crate::bits::ones;
 
@@ -40,15 +43,6 @@ pub const ROOM: Rect = Rect {
 pub const CENTRE: (i64, i64) =
     ((STRIPS as i64 + 1) * STRIP_WIDTH / 2, BANDS as i64 * BAND_HEIGHT / 2);
 
-/// A row of a strip has its cells in these bits, so that those of its neighbours fit beside them.
-const OWN_CELLS: u32 = 0x0fff_fff0;
-const FIRST_BIT: u32 = OWN_CELLS.trailing_zeros();
-
-/// For each of the four rows of a band: an empty word, and then that row of each band. The length
-/// keeps the four from crowding into one set of the cache.
-type Strip = [[u32; BANDS + 8]; 4];
-type Strips = Box<[Strip; STRIPS]>;
-
 enum AnyKernel {
     Conway(Conway),
     Table(Table),
@@ -62,15 +56,19 @@ pub struct Field {
 }
 
 struct Grid {
-    now: Strips,
+    now: Plane,
     /// The round before, which differs only in blocks that are awake.
-    before: Strips,
+    before: Plane,
     /// The blocks that have a live cell.
     held: Box<Blocks>,
     awake: Box<Blocks>,
-    /// Empty between rounds.
+    /// These two are empty between rounds.
     woken: Box<Blocks>,
+    beside: Box<Blocks>,
     fence: Outline,
+    /// The cells that have lived while it was traced, and their blocks.
+    envelope: Plane,
+    traced: Box<Blocks>,
 }
 
 /// What happened in a run.
@@ -104,29 +102,24 @@ impl Field {
             Wiring::Table(table) => AnyKernel::Table(table),
             Wiring::Circuit(circuit) => AnyKernel::Wired(Wired::new(circuit)),
         };
-        let strips = || vec![[[0; _]; 4]; STRIPS].try_into().expect("that is its length");
-        let [held, awake, woken] = [Blocks::NONE; 3].map(Box::new);
+        let [now, before, envelope] = [(); 3].map(|()| Plane::new());
+        let [held, awake, woken, beside, traced] = [Blocks::NONE; 5].map(Box::new);
         let fence = Outline::inside(ROOM);
         Self {
             kernel,
             level,
-            grid: Grid { now: strips(), before: strips(), held, awake, woken, fence },
+            grid: Grid { now, before, held, awake, woken, beside, fence, envelope, traced },
         }
     }
 
     /// Takes away all cells, and the fence.
     pub fn clear(&mut self) {
         let Grid { now, before, held, awake, .. } = &mut self.grid;
-        for (section, strip, bands) in held.pieces().chain(awake.pieces()) {
-            let words = 1 + 64 * section + bands.trailing_zeros() as usize
-                ..2 + 64 * section + bands.ilog2() as usize;
-            now[strip]
-                .iter_mut()
-                .chain(&mut before[strip])
-                .for_each(|it| it[words.clone()].fill(0));
+        for blocks in [held, awake] {
+            now.clear(blocks);
+            before.clear(blocks);
+            blocks.clear();
         }
-        held.clear();
-        awake.clear();
         self.set_fence(ROOM);
     }
 
@@ -138,16 +131,14 @@ impl Field {
     /// Brings these cells to life, or kills them. They must be inside the room.
     pub fn toggle(&mut self, cells: &Cells) {
         let Grid { now, held, awake, .. } = &mut self.grid;
-        for word in cells.words() {
-            let (band, row) = ((word.y / BAND_HEIGHT) as usize, (word.y % BAND_HEIGHT) as usize);
+        for &word in cells.words() {
+            let band = (word.y / BAND_HEIGHT) as usize;
             let (section, bit) = (band / 64, 1 << (band % 64));
             for strip in word.left() / STRIP_WIDTH..=(word.right() - 1) / STRIP_WIDTH {
-                let bits = u128::from(word.bits) << 32 >> (28 + strip * STRIP_WIDTH - word.x);
                 let strip = strip as usize;
-                now[strip][row][1 + band] ^= bits as u32 & OWN_CELLS;
-                let is_held = now[strip].iter().any(|rows| rows[1 + band] != 0);
+                now.toggle(strip, word);
                 held.bands[section][strip] &= !bit;
-                held.add(section, strip, if is_held { bit } else { 0 });
+                held.add(section, strip, if now.population(strip, band) > 0 { bit } else { 0 });
                 awake.add_around(section, strip, [bit; 3]);
             }
         }
@@ -158,9 +149,29 @@ impl Field {
         with_kernel!(self.run(rounds))
     }
 
-    /// Adds the cells that live at any time in the next round.
-    pub fn trace(&mut self, envelope: &mut Vec<Word>) {
-        with_kernel!(self.trace(envelope))
+    /// Adds the cells that live at any time in the next round to the envelope.
+    pub fn trace(&mut self) {
+        with_kernel!(self.trace())
+    }
+
+    /// Takes patches out of the envelope, and gives each to `visit`. No other
+    /// part of the envelope is within two cells of a patch. Returns whether nothing is left.
+    #[inline(never)]
+    pub fn take_patches(&mut self, visit: impl FnMut(Patch)) -> bool {
+        let Grid { now, envelope, traced, .. } = &mut self.grid;
+        let is_done = patches::pick(now, envelope, traced, visit);
+        if is_done {
+            traced.clear();
+        }
+        is_done
+    }
+
+    pub fn take_envelope(&mut self) -> Cells {
+        let Grid { envelope, traced, .. } = &mut self.grid;
+        let cells = envelope.cells(traced, &Outline::ALL);
+        envelope.clear(traced);
+        traced.clear();
+        cells
     }
 
     /// A box round all cells, in whole blocks.
@@ -169,44 +180,35 @@ impl Field {
     }
 
     pub fn cells(&self) -> Cells {
-        self.grid.cells(&Outline::ALL)
+        self.grid.now.cells(&self.grid.held, &Outline::ALL)
     }
 
     pub fn cells_of(&self, outpost: &Outpost) -> Cells {
-        self.grid.cells(&outpost.outline)
+        self.grid.now.cells(&self.grid.held, &outpost.outline)
     }
 
-    /// For each side: what lies furthest that way, if it is awake, at most `depth` deep, and at
-    /// least `gap` beyond the rest.
-    pub fn outposts(&self, depth: i64, gap: i64) -> [Option<Outpost>; 4] {
+    /// For each side: what lies furthest that way, if it is awake, apart from the rest, and in
+    /// at most so many blocks.
+    #[inline(never)]
+    pub fn outposts(&self, most_blocks: u32) -> [Option<Outpost>; 4] {
         let Grid { now, held, awake, .. } = &self.grid;
         let (outline, stirring) = (held.outline(), awake.outline());
-        let bounds = outline.bounds();
         Side::ALL.map(|side| {
-            let (bounds, end) = (bounds?, side.span(bounds?).1);
-            if !stirring.covers(side, end - 1) {
+            let outline = outline.fringe(side, &stirring)?;
+            let mut blocks = 0;
+            held.for_each_piece(|section, strip, bands| {
+                blocks += outline.select(section, strip, bands).count_ones()
+            });
+            if blocks > most_blocks {
                 return None;
             }
-            let is_upright = matches!(side, Side::East | Side::West);
-            let unit = if is_upright { STRIP_WIDTH } else { BAND_HEIGHT };
-            let (mut taken, mut seen) = (unit, unit);
-            while seen < taken + gap {
-                seen += unit;
-                taken = if outline.covers(side, end - seen) { seen } else { taken };
-                if taken > depth {
-                    return None;
-                }
-            }
-            let outline = Outline::inside(match side {
-                Side::North => Rect { height: taken, ..bounds },
-                Side::East => Rect { left: bounds.right() - taken, ..bounds },
-                Side::South => Rect { top: bounds.bottom() - taken, ..bounds },
-                Side::West => Rect { width: taken, ..bounds },
+            let mut population = 0;
+            held.for_each_piece(|section, strip, bands| {
+                let bands = outline.select(section, strip, bands);
+                ones(bands)
+                    .for_each(|band| population += now.population(strip, 64 * section + band));
             });
-            let count = |(strip, band): (usize, usize)| {
-                now[strip].iter().map(|rows| rows[1 + band].count_ones()).sum::<u32>()
-            };
-            Some(Outpost { population: held.within(&outline).map(count).sum(), outline })
+            Some(Outpost { population, outline })
         })
     }
 }
@@ -244,22 +246,18 @@ impl Grid {
         strip: usize,
         report: &mut Report,
     ) {
-        let source = self.now[strip - 1..].first_chunk().expect("the room has a margin");
         let (mut held, mut changed) = (self.held.bands[section][strip], [0; 3]);
         for first in windows(std::mem::take(&mut self.awake.bands[section][strip])) {
             let band = 64 * section + first;
-            let mut window = load(simd, source, band);
+            let mut window = self.now.window(simd, strip, band);
             for _ in 0..ROUND {
                 window = kernel.step(simd, window);
             }
             let (mut live, mut flipped) = (u32x8::splat(simd, 0), u32x8::splat(simd, 0));
-            for ((rows, old), target) in window.iter().zip(&source[1]).zip(&mut self.before[strip])
-            {
-                live |= *rows;
-                flipped |= *rows ^ u32x8::from_slice(simd, &old[band..band + 8]);
-                let kept = (*rows & OWN_CELLS).rotate_elements_left::<1>();
-                target[band + 1..band + 7].copy_from_slice(&kept.as_slice()[..6]);
+            for (rows, old) in window.into_iter().zip(self.now.own(simd, strip, band)) {
+                (live, flipped) = (live | rows, flipped | rows ^ old);
             }
+            self.before.store(strip, band, window);
             held = held & !(0x3f << first) | bands_with(live, OWN_CELLS) << first;
             for (changed, columns) in changed.iter_mut().zip([0xf0, OWN_CELLS, 0x0f00_0000]) {
                 *changed |= bands_with(flipped, columns) << first;
@@ -268,44 +266,56 @@ impl Grid {
         self.held.bands[section][strip] = held;
         self.held.strips[section] |= 1 << strip;
         self.woken.add_around(section, strip, changed);
-        let allowed = self.fence.bands[section] * (self.fence.strips >> strip & 1);
-        report.is_at_fence |= held & !allowed != 0;
+        report.is_at_fence |= self.fence.select(section, strip, held) != held;
         report.changes = (report.changes.rotate_left(7) ^ changed[1]).wrapping_add(strip as u64);
     }
 
+    /// First where there are cells, and then beside those that come to the edge of their strip.
     #[inline(always)]
-    fn trace<S: Simd>(&mut self, simd: S, kernel: &mut impl Kernel, envelope: &mut Vec<Word>) {
-        let near = &mut self.woken;
-        for (section, strip, bands) in self.held.pieces() {
-            near.add_around(section, strip, [bands; 3]);
-        }
-        for (section, strip, bands) in near.pieces() {
-            let source = self.now[strip - 1..].first_chunk().expect("the room has a margin");
-            for band in windows(bands).map(|first| 64 * section + first) {
-                let mut window = load(simd, source, band);
-                let mut seen = window;
-                for _ in 1..ROUND {
-                    window = kernel.step(simd, window);
-                    (0..4).for_each(|row| seen[row] |= window[row]);
-                }
-                for (row, rows) in seen.into_iter().enumerate() {
-                    for at in ones(bands_with(rows, OWN_CELLS)) {
-                        push_row(envelope, strip, band + at, row, rows[1 + at]);
+    fn trace<S: Simd>(&mut self, simd: S, kernel: &mut impl Kernel) {
+        self.held.for_each_piece(|section, strip, bands| {
+            self.woken.add_around(section, strip, [0, bands, 0])
+        });
+        for is_first in [true, false] {
+            for section in 0..SECTIONS {
+                for strip in ones(std::mem::take(&mut self.woken.strips[section])) {
+                    let bands = std::mem::take(&mut self.woken.bands[section][strip]);
+                    let [west, east] = self.trace_strip(simd, kernel, section, strip, bands);
+                    if is_first {
+                        self.beside.add_around(section, strip, [west, 0, east]);
                     }
                 }
             }
+            std::mem::swap(&mut self.woken, &mut self.beside);
         }
-        near.clear();
     }
 
-    fn cells(&self, outline: &Outline) -> Cells {
-        let mut words = Vec::new();
-        for (strip, band) in self.held.within(outline) {
-            for (row, rows) in self.now[strip].iter().enumerate() {
-                push_row(&mut words, strip, band, row, rows[1 + band]);
+    /// Returns the bands that have a cell in the first column, and in the last.
+    #[inline(always)]
+    fn trace_strip<S: Simd>(
+        &mut self,
+        simd: S,
+        kernel: &mut impl Kernel,
+        section: usize,
+        strip: usize,
+        bands: u64,
+    ) -> [u64; 2] {
+        let mut edges = [0; 2];
+        for first in windows(bands) {
+            let band = 64 * section + first;
+            let (mut window, mut seen) =
+                (self.now.window(simd, strip, band), self.envelope.own(simd, strip, band));
+            for age in 0..ROUND {
+                window = if age == 0 { window } else { kernel.step(simd, window) };
+                (0..4).for_each(|row| seen[row] |= window[row]);
             }
+            self.envelope.store(strip, band, seen);
+            let live = seen[0] | seen[1] | seen[2] | seen[3];
+            self.traced.add(section, strip, bands_with(live, OWN_CELLS) << first);
+            edges[0] |= bands_with(live, 0x10) << first;
+            edges[1] |= bands_with(live, 0x0800_0000) << first;
         }
-        Cells::from_words(words)
+        edges
     }
 }
 
@@ -319,31 +329,8 @@ fn windows(mut bands: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The window round six bands of the middle strip, from `band` on.
-#[inline(always)]
-fn load<S: Simd>(simd: S, [west, own, east]: &[Strip; 3], band: usize) -> Window<S> {
-    let mut window = [u32x8::splat(simd, 0); 4];
-    for (row, rows) in window.iter_mut().enumerate() {
-        *rows = u32x8::from_slice(simd, &own[row][band..band + 8])
-            | u32x8::from_slice(simd, &west[row][band..band + 8]) >> STRIP_WIDTH as u32
-            | u32x8::from_slice(simd, &east[row][band..band + 8]) << STRIP_WIDTH as u32;
-    }
-    window
-}
-
 /// A bit for each of the six inner bands that has a cell in these columns.
 #[inline(always)]
 fn bands_with<S: Simd>(rows: u32x8<S>, columns: u32) -> u64 {
     !(rows & columns).simd_eq(0).to_bitmask() >> 1 & 0x3f
-}
-
-#[inline(always)]
-fn push_row(words: &mut Vec<Word>, strip: usize, band: usize, row: usize, bits: u32) {
-    let (x, y) = (strip as i64 * STRIP_WIDTH, band as i64 * BAND_HEIGHT + row as i64);
-    let bits = u128::from((bits & OWN_CELLS) >> FIRST_BIT) << (x % 64);
-    for (x, bits) in [(x & !63, bits as u64), ((x & !63) + 64, (bits >> 64) as u64)] {
-        if bits != 0 {
-            words.push(Word { y, x, bits });
-        }
-    }
 }

@@ -19,6 +19,9 @@ const LARGEST_ORBIT: usize = 1 << 23;
 /// The cache begins anew when it holds so many words.
 const MOST_REMEMBERED: usize = 1 << 19;
 
+/// The most pairs of cells that are compared to tell whether two things touch.
+const MOST_PAIRS: u64 = 1 << 20;
+
 pub type Code = Arc<str>;
 
 /// The phases of a shape that repeats. The first is at the origin.
@@ -97,6 +100,21 @@ impl Thing {
         };
         let path = Path { start: gliding(self), direction: self.velocity_beside(other) };
         path.crosses(Path { start: gliding(other), direction: (0, 0) }, distance)
+            && (!self.keeps_pace_with(other) || self.may_touch(other, generation, distance))
+    }
+
+    /// For things at one speed, whose boxes are near each other: looks at each pair of phases.
+    fn may_touch(&self, other: &Self, generation: i64, distance: i64) -> bool {
+        let touch = |generation| {
+            let (cells, others) = (self.cells_at(generation), other.cells_at(generation));
+            let is_near = |(x, y): (i64, i64)| {
+                others.points().any(|it| (it.0 - x).abs().max((it.1 - y).abs()) <= distance)
+            };
+            cells.points().any(is_near)
+        };
+        let size = |thing: &Self| thing.orbit.phases.iter().map(Cells::population).sum::<u64>();
+        size(self).saturating_mul(size(other)) > MOST_PAIRS
+            || (generation..generation + self.orbit.period() * other.orbit.period()).any(touch)
     }
 }
 

@@ -59,12 +59,6 @@ pub struct Ash {
     pub cycle: Option<(i64, u64)>,
 }
 
-impl From<Vec<Thing>> for Ash {
-    fn from(things: Vec<Thing>) -> Self {
-        Self { things, bound_to_world: 0, age: 0, cycle: None }
-    }
-}
-
 /// A pattern, as it is studied.
 pub struct Subject {
     /// Its generation is 0 or 1, which is all that a rule can tell of it.
@@ -132,7 +126,12 @@ impl Subject {
                     next_try *= 4;
                     if let Some(things) = watch.ash(orbits)? {
                         let age = watch.generation - first;
-                        return Ok(Outcome::Settled(Ash { age, ..things.into() }));
+                        return Ok(Outcome::Settled(Ash {
+                            things,
+                            bound_to_world: 0,
+                            age,
+                            cycle: None,
+                        }));
                     }
                 }
             }

@@ -5,10 +5,14 @@
 //! to the fence, the fence is moved out as far as the ships have gone since. A ship that has not
 //! gone far enough is put back. So the field and the ships together are always the true pattern.
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
+use foldhash::HashMap;
 
 use crate::automata::engine::field::{CENTRE, Field, ROOM, ROUND, Report, Side};
-use crate::automata::study::objects::{Isotropic, Orbits, Thing};
+use crate::automata::study::objects::{Isotropic, Orbit, Orbits, Thing};
+use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, Rect};
 use crate::text::Fault;
 
@@ -16,10 +20,8 @@ use crate::text::Fault;
 const STAGE: i64 = 6;
 /// A cell may spread for a round, and must then still be out of a ship's reach.
 const CLEARANCE: i64 = ROUND + 2;
-/// What may be ships: so deep, so far from the rest, and with so many cells.
-const OUTPOST_DEPTH: i64 = 48;
-const OUTPOST_GAP: i64 = 12;
-const OUTPOST_POPULATION: u32 = 80;
+/// What has got away from the rest may be ships if it lies in at most so many blocks.
+const OUTPOST_BLOCKS: u32 = 24;
 
 /// With more than this, the soup is handed to the general engine.
 const MOST_SHIPS: usize = 200;
@@ -28,12 +30,15 @@ const MOST_GENERATIONS: i64 = 60_000;
 /// back at first, which finds period 15.
 const FIRST_PATIENCE: i64 = 5;
 
+const MOST_PATCHES: usize = 20_000;
+
 /// How often each way was taken.
 #[derive(Default)]
 pub struct Tally {
     pub ships_taken_off: u64,
     pub ships_put_back: u64,
     pub long_periods: u64,
+    pub large_patches: u64,
 }
 
 pub struct Dish {
@@ -42,13 +47,22 @@ pub struct Dish {
     ships: Vec<Thing>,
     /// For each side, the population of its outpost at the last look.
     outposts: [u32; 4],
+    /// What is in each patch that was met, by its rows.
+    patches: HashMap<Box<[u64]>, Vec<Arc<Orbit>>>,
     pub tally: Tally,
 }
 
 impl Dish {
     pub fn new(rule: &Isotropic, level: Level) -> Self {
         let field = Field::new(&rule.local, level);
-        Self { field, generation: 0, ships: Vec::new(), outposts: [0; 4], tally: Tally::default() }
+        Self {
+            field,
+            generation: 0,
+            ships: Vec::new(),
+            outposts: [0; 4],
+            patches: HashMap::default(),
+            tally: Tally::default(),
+        }
     }
 
     /// What `soup` leaves. None if it outgrows the field, or takes too long.
@@ -56,7 +70,7 @@ impl Dish {
         &mut self,
         soup: &Cells,
         orbits: &mut Orbits,
-    ) -> Result<Option<Vec<Thing>>, Fault> {
+    ) -> Result<Option<Vec<Arc<Orbit>>>, Fault> {
         let bounds = soup.bounds();
         let middle = (bounds.left + bounds.width / 2, bounds.top + bounds.height / 2);
         self.field.clear();
@@ -67,18 +81,17 @@ impl Dish {
         while self.generation < MOST_GENERATIONS && self.ships.len() < MOST_SHIPS {
             let Some(Report { changes, is_asleep, .. }) = self.run(STAGE) else { break };
             stages += 1;
-            if is_asleep || marked == Some(changes) {
-                self.tally.long_periods += u64::from(!is_asleep);
-                let rounds = if is_asleep { 1 } else { stages * STAGE };
-                let (cells, generation, ship_count) =
-                    (self.field.cells(), self.generation, self.ships.len());
-                let Some(envelope) = self.trace(rounds) else { break };
-                if is_asleep || self.ships.len() == ship_count && self.field.cells() == cells {
-                    let things = orbits.things(&cells, &envelope, generation, rounds * ROUND)?;
-                    return Ok(things
-                        .map(|things| things.into_iter().chain(self.ships.drain(..)).collect()));
+            if is_asleep {
+                self.field.trace();
+                return self.gather(ROUND, orbits);
+            }
+            if marked == Some(changes) {
+                self.tally.long_periods += 1;
+                match self.comes_back(stages * STAGE) {
+                    Some(true) => return self.gather(stages * STAGE * ROUND, orbits),
+                    Some(false) => stages = patience,
+                    None => break,
                 }
-                stages = patience;
             }
             if stages == patience {
                 (marked, stages) = (Some(changes), 0);
@@ -108,25 +121,61 @@ impl Dish {
         Some(whole)
     }
 
-    /// Runs, and returns all cells that have lived meanwhile.
-    fn trace(&mut self, rounds: i64) -> Option<Cells> {
-        let mut words = Vec::new();
-        for _ in 0..rounds {
-            self.field.trace(&mut words);
-            self.run(1)?;
+    /// Runs, and leaves the envelope on the field if it is then as it was.
+    fn comes_back(&mut self, rounds: i64) -> Option<bool> {
+        let before = (self.field.cells(), self.ships.len());
+        let is_whole = (0..rounds).all(|_| {
+            self.field.trace();
+            self.run(1).is_some()
+        });
+        let is_back = is_whole && before == (self.field.cells(), self.ships.len());
+        if !is_back {
+            self.field.take_envelope();
         }
-        Some(Cells::from_words(words))
+        is_whole.then_some(is_back)
+    }
+
+    /// What is on a field that has been traced for its period, and the ships.
+    fn gather(
+        &mut self,
+        period: i64,
+        orbits: &mut Orbits,
+    ) -> Result<Option<Vec<Arc<Orbit>>>, Fault> {
+        if self.patches.len() > MOST_PATCHES {
+            self.patches.clear();
+        }
+        let (mut found, mut unknown) = (Vec::with_capacity(64), Vec::new());
+        let is_done = self.field.take_patches(|patch| match self.patches.get(patch.cells) {
+            Some(known) => found.extend_from_slice(known),
+            None => unknown.push((
+                Some(patch.cells.into()),
+                cells_of(patch.cells),
+                cells_of(patch.envelope),
+            )),
+        });
+        found.extend(self.ships.drain(..).map(|ship| ship.orbit));
+        if !is_done {
+            self.tally.large_patches += 1;
+            let envelope = self.field.take_envelope();
+            unknown.push((None, self.field.cells().intersection(&envelope), envelope));
+        }
+        for (rows, cells, envelope) in unknown {
+            let Some(things) = orbits.things(&cells, &envelope, 0, period)? else {
+                return Ok(None);
+            };
+            let things = Vec::from_iter(things.into_iter().map(|thing| thing.orbit));
+            found.extend_from_slice(&things);
+            self.patches.extend(rows.zip(Some(things)));
+        }
+        Ok(Some(found))
     }
 
     fn take_off_ships(&mut self, orbits: &mut Orbits) -> Result<Option<()>, Fault> {
-        for (side, outpost) in
-            Side::ALL.into_iter().zip(self.field.outposts(OUTPOST_DEPTH, OUTPOST_GAP))
-        {
+        for (side, outpost) in Side::ALL.into_iter().zip(self.field.outposts(OUTPOST_BLOCKS)) {
             let population = outpost.as_ref().map_or(0, |it| it.population);
             let is_steady =
                 std::mem::replace(&mut self.outposts[side as usize], population) == population;
-            let Some(outpost) = outpost.filter(|_| is_steady && population <= OUTPOST_POPULATION)
-            else {
+            let Some(outpost) = outpost.filter(|_| is_steady) else {
                 continue;
             };
             // Whether the ships keep out of each other's way is asked below, so no envelope is needed.
@@ -176,4 +225,8 @@ impl Dish {
         });
         Some(())
     }
+}
+
+fn cells_of(rows: &[u64]) -> Cells {
+    Cells::from_words((0..).zip(rows).map(|(y, &bits)| Word { y, x: 0, bits }).collect())
 }

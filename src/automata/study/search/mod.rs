@@ -114,20 +114,24 @@ impl Search<'_> {
         finds.clear();
         for number in numbers.clone().take_while(|_| !must_stop()) {
             let soup = self.symmetry.soup(&self.name(number));
-            let outcome = match dish.settle(&soup, orbits)? {
-                Some(things) => Outcome::Settled(things.into()),
-                None => {
-                    let empty = Frame::empty(self.rule.clone(), Topology::INFINITE);
-                    let subject = Subject::new(Frame { cells: soup.into(), ..empty }, settings)?;
-                    subject.outcome(LIMITS, orbits).map_err(|it| it.within(self.name(number)))?
-                }
-            };
-            count_objects(&outcome, rule, orbits, |code| match finds.get_mut(code) {
+            let mut count = |code: &Code| match finds.get_mut(code) {
                 Some((count, _)) => *count += 1,
                 None => _ = finds.insert(code.clone(), (1, number)),
-            })?;
+            };
+            if let Some(ash) = dish.settle(&soup, orbits)? {
+                for orbit in ash {
+                    orbits.objects(&orbit, rule)?.iter().for_each(&mut count);
+                }
+            } else {
+                let empty = Frame::empty(self.rule.clone(), Topology::INFINITE);
+                let subject = Subject::new(Frame { cells: soup.into(), ..empty }, settings)?;
+                let outcome =
+                    subject.outcome(LIMITS, orbits).map_err(|it| it.within(self.name(number)))?;
+                count_objects(&outcome, rule, orbits, count)?;
+                *given_up +=
+                    u64::from(matches!(outcome, Outcome::Exploded | Outcome::Unsettled(_)));
+            }
             *done += 1;
-            *given_up += u64::from(matches!(outcome, Outcome::Exploded | Outcome::Unsettled(_)));
             self.settings.monitor.advance(1);
         }
         Ok(())
