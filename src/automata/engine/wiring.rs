@@ -13,8 +13,8 @@ pub enum Wiring {
 
 impl Wiring {
     pub fn of(rule: &Local) -> Self {
-        let lives =
-            |centre: u8, ring: u8| rule.next(centre, std::array::from_fn(|at| ring >> at & 1)) == 1;
+        let outcomes = rule.outcomes();
+        let lives = |centre: u8, ring: u8| outcomes[usize::from(centre)][usize::from(ring)];
         let by_count = |centre: u8, count: u32| lives(centre, ((1u16 << count) - 1) as u8);
         let is_counted =
             |ring: u8| (0..2).all(|it| lives(it, ring) == by_count(it, ring.count_ones()));

@@ -1,6 +1,6 @@
 //! Rules in which a cell and its eight neighbours decide what the cell becomes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::automata::world::{Generation, State};
 
@@ -30,6 +30,8 @@ pub struct Local {
     pub ages: bool,
     /// If the rule differs in the odd generations, what it is then. It has two states.
     odd: Option<Arc<Self>>,
+    /// A search starts thousands of engines, and each asks for all of these.
+    outcomes: Arc<OnceLock<[[bool; 256]; 2]>>,
 }
 
 impl Local {
@@ -45,6 +47,7 @@ impl Local {
             neighbourhood,
             ages: false,
             odd: None,
+            outcomes: Arc::default(),
         }
     }
 
@@ -74,6 +77,16 @@ impl Local {
 
     pub fn aging(self) -> Self {
         Self { ages: true, ..self }
+    }
+
+    /// For a cell in state 0 and one in state 1, and each set of neighbours in state 1: whether it is
+    /// in state 1 next.
+    pub fn outcomes(&self) -> &[[bool; 256]; 2] {
+        let lives = |centre, live: usize| {
+            self.next(centre, std::array::from_fn(|at| (live >> at & 1) as State)) == 1
+        };
+        self.outcomes
+            .get_or_init(|| [0, 1].map(|centre| std::array::from_fn(|live| lives(centre, live))))
     }
 
     /// In an even generation.

@@ -135,9 +135,7 @@ impl Ranged {
     /// The same as `local`, if that only counts its eight neighbours in state 1.
     pub fn of_local(local: &Local) -> Option<Self> {
         let thresholds = |phase: &Local| {
-            let lives = |centre, live: u8| {
-                phase.next(centre, std::array::from_fn(|at| live >> at & 1)) == 1
-            };
+            let lives = |centre: usize, live: u8| phase.outcomes()[centre][usize::from(live)];
             let by_count = |centre, count: i64| lives(centre, ((1u16 << count) - 1) as u8);
             let only_counts = (0..=u8::MAX).all(|live| {
                 (0..2).all(|it| lives(it, live) == by_count(it, live.count_ones().into()))

@@ -12,7 +12,7 @@ pub const SECTIONS: usize = 5;
 pub const BANDS: usize = 64 * SECTIONS;
 
 /// In strips or bands.
-const DEEPEST_FRINGE: i64 = 12;
+const DEEPEST_FRINGE: i64 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -58,9 +58,12 @@ impl Blocks {
     /// and those above and below them.
     #[inline(always)]
     pub fn add_around(&mut self, section: usize, strip: usize, bands: [u64; 3]) {
-        for (strip, bands) in (strip - 1..).zip(bands) {
-            self.add(section, strip, bands | bands << 1 | bands >> 1);
+        let (words, mut strips) = (&mut self.bands[section][strip - 1..strip + 2], 0);
+        for (at, bands) in bands.into_iter().enumerate() {
+            words[at] |= bands | bands << 1 | bands >> 1;
+            strips |= u64::from(bands != 0) << at;
         }
+        self.strips[section] |= strips << (strip - 1);
         if (bands[0] | bands[1] | bands[2]) & (1 | 1 << 63) != 0 {
             for (strip, bands) in (strip - 1..).zip(bands) {
                 self.add(section.saturating_sub(1), strip, bands << 63);
@@ -136,16 +139,12 @@ impl Outline {
         bands & (self.bands[section] * (self.strips >> strip & 1))
     }
 
-    /// What lies towards `side` beyond the last gap of a strip, or of two bands. None if that is
-    /// far in, or if `awake` does not reach to its end.
-    #[inline(always)]
-    pub fn fringe(&self, side: Side, awake: &Self) -> Option<Self> {
+    /// What lies towards `side` beyond the last gap of a strip, or of two bands. None if that is far in.
+    pub fn fringe(&self, side: Side) -> Option<Self> {
         let mut fringe = *self;
-        let (bits, awake, gap) = match side {
-            Side::East | Side::West => {
-                (std::slice::from_mut(&mut fringe.strips), &[awake.strips][..], 1)
-            }
-            Side::North | Side::South => (&mut fringe.bands[..], &awake.bands[..], 2),
+        let (bits, gap) = match side {
+            Side::East | Side::West => (std::slice::from_mut(&mut fringe.strips), 1),
+            Side::North | Side::South => (&mut fringe.bands[..], 2),
         };
         let (first, last) = ends(bits)?;
         let (end, inward) =
@@ -153,7 +152,6 @@ impl Outline {
         let has = |bits: &[u64], at: i64| {
             bits.get(at as usize / 64).is_some_and(|it| it >> (at & 63) & 1 == 1)
         };
-        has(awake, end).then_some(())?;
         let is_gap = |depth: &i64| (0..gap).all(|more| !has(bits, end + (depth + more) * inward));
         let inner = end + ((1..=DEEPEST_FRINGE).find(is_gap)? - 1) * inward;
         for (at, word) in (0..).step_by(64).zip(bits) {

@@ -156,7 +156,6 @@ impl Field {
 
     /// Takes patches out of the envelope, and gives each to `visit`. No other
     /// part of the envelope is within two cells of a patch. Returns whether nothing is left.
-    #[inline(never)]
     pub fn take_patches(&mut self, visit: impl FnMut(Patch)) -> bool {
         let Grid { now, envelope, traced, .. } = &mut self.grid;
         let is_done = patches::pick(now, envelope, traced, visit);
@@ -187,29 +186,17 @@ impl Field {
         self.grid.now.cells(&self.grid.held, &outpost.outline)
     }
 
-    /// For each side: what lies furthest that way, if it is awake, apart from the rest, and in
-    /// at most so many blocks.
-    #[inline(never)]
-    pub fn outposts(&self, most_blocks: u32) -> [Option<Outpost>; 4] {
-        let Grid { now, held, awake, .. } = &self.grid;
-        let (outline, stirring) = (held.outline(), awake.outline());
-        Side::ALL.map(|side| {
-            let outline = outline.fringe(side, &stirring)?;
-            let mut blocks = 0;
-            held.for_each_piece(|section, strip, bands| {
-                blocks += outline.select(section, strip, bands).count_ones()
-            });
-            if blocks > most_blocks {
-                return None;
+    /// What lies furthest towards `side`, if it is apart from the rest and in at most so many blocks.
+    pub fn outpost(&self, side: Side, most_blocks: u32) -> Option<Outpost> {
+        let Grid { now, held, .. } = &self.grid;
+        let (outline, mut blocks, mut population) = (held.outline().fringe(side)?, 0, 0);
+        held.for_each_piece(|section, strip, bands| {
+            for band in ones(outline.select(section, strip, bands)) {
+                (blocks, population) =
+                    (blocks + 1, population + now.population(strip, 64 * section + band));
             }
-            let mut population = 0;
-            held.for_each_piece(|section, strip, bands| {
-                let bands = outline.select(section, strip, bands);
-                ones(bands)
-                    .for_each(|band| population += now.population(strip, 64 * section + band));
-            });
-            Some(Outpost { population, outline })
-        })
+        });
+        (blocks <= most_blocks).then_some(Outpost { population, outline })
     }
 }
 

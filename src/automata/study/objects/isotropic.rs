@@ -7,8 +7,6 @@ use crate::text::{Fault, fault};
 #[derive(Clone)]
 pub struct Isotropic {
     pub local: Local,
-    /// For each set of live neighbours.
-    births: [bool; 256],
 }
 
 impl Isotropic {
@@ -23,7 +21,7 @@ impl Isotropic {
             Dynamics::Local(local) => local,
             _ => return Err(refusal("has a range above 1")),
         };
-        let next = |centre, ring: u8| local.next(centre, std::array::from_fn(|at| ring >> at & 1));
+        let next = |centre: usize, ring: u8| local.outcomes()[centre][usize::from(ring)];
         let is_symmetric = |ring: u8| {
             let (turned, mirrored) = (ring.rotate_left(2), ring.reverse_bits().rotate_left(1));
             (0..2).all(|it| [turned, mirrored].map(|other| next(it, other)) == [next(it, ring); 2])
@@ -31,11 +29,11 @@ impl Isotropic {
         if !(0..=u8::MAX).all(is_symmetric) {
             return Err(refusal("changes when it is turned or mirrored"));
         }
-        Ok(Self { local: local.clone(), births: std::array::from_fn(|it| next(0, it as u8) == 1) })
+        Ok(Self { local: local.clone() })
     }
 
     /// `neighbours` has a bit for each position of the ring.
     pub fn gives_birth(&self, neighbours: u8) -> bool {
-        self.births[usize::from(neighbours)]
+        self.local.outcomes()[0][usize::from(neighbours)]
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use foldhash::HashMap;
 
-use crate::automata::engine::field::{CENTRE, Field, ROOM, ROUND, Report, Side};
+use crate::automata::engine::field::{CENTRE, Field, Outpost, ROOM, ROUND, Report, Side};
 use crate::automata::study::objects::{Isotropic, Orbit, Orbits, Thing};
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, Rect};
@@ -41,12 +41,36 @@ pub struct Tally {
     pub large_patches: u64,
 }
 
+/// Watches one side of the field for ships.
+#[derive(Default)]
+struct Lookout {
+    /// How far the cells went that way at the last look, and the population of their outpost.
+    end: Option<i64>,
+    population: Option<u32>,
+    stages_to_watch: u32,
+}
+
+impl Lookout {
+    /// Ships push the end outward, and have the same population after a stage.
+    fn look(&mut self, field: &Field, side: Side, bounds: Rect) -> Option<Outpost> {
+        let end = side.span(bounds).1;
+        if self.end.replace(end).is_some_and(|before| end > before) {
+            // A glider takes some stages to cross a strip.
+            self.stages_to_watch = if matches!(side, Side::East | Side::West) { 3 } else { 1 };
+        }
+        let before = self.population.take();
+        self.stages_to_watch = self.stages_to_watch.checked_sub(1)?;
+        let outpost = field.outpost(side, OUTPOST_BLOCKS)?;
+        self.population = Some(outpost.population);
+        (self.population == before).then_some(outpost)
+    }
+}
+
 pub struct Dish {
     field: Field,
     generation: i64,
     ships: Vec<Thing>,
-    /// For each side, the population of its outpost at the last look.
-    outposts: [u32; 4],
+    lookouts: [Lookout; 4],
     /// What is in each patch that was met, by its rows.
     patches: HashMap<Box<[u64]>, Vec<Arc<Orbit>>>,
     pub tally: Tally,
@@ -59,7 +83,7 @@ impl Dish {
             field,
             generation: 0,
             ships: Vec::new(),
-            outposts: [0; 4],
+            lookouts: Default::default(),
             patches: HashMap::default(),
             tally: Tally::default(),
         }
@@ -75,7 +99,7 @@ impl Dish {
         let middle = (bounds.left + bounds.width / 2, bounds.top + bounds.height / 2);
         self.field.clear();
         self.field.toggle(&soup.translated(CENTRE.0 - middle.0, CENTRE.1 - middle.1));
-        (self.generation, self.outposts) = (0, [0; 4]);
+        (self.generation, self.lookouts) = Default::default();
         self.ships.clear();
         let (mut marked, mut stages, mut patience) = (None, 0, FIRST_PATIENCE);
         while self.generation < MOST_GENERATIONS && self.ships.len() < MOST_SHIPS {
@@ -171,11 +195,9 @@ impl Dish {
     }
 
     fn take_off_ships(&mut self, orbits: &mut Orbits) -> Result<Option<()>, Fault> {
-        for (side, outpost) in Side::ALL.into_iter().zip(self.field.outposts(OUTPOST_BLOCKS)) {
-            let population = outpost.as_ref().map_or(0, |it| it.population);
-            let is_steady =
-                std::mem::replace(&mut self.outposts[side as usize], population) == population;
-            let Some(outpost) = outpost.filter(|_| is_steady) else {
+        let Some(bounds) = self.field.bounds() else { return Ok(Some(())) };
+        for side in Side::ALL {
+            let Some(outpost) = self.lookouts[side as usize].look(&self.field, side, bounds) else {
                 continue;
             };
             // Whether the ships keep out of each other's way is asked below, so no envelope is needed.
