@@ -7,6 +7,7 @@ mod automata;
 mod birds;
 mod measure;
 mod scaling;
+mod search;
 mod startup;
 mod strategy;
 mod sudoku;
@@ -22,11 +23,12 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 17] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 18] = [
     ("startup", &[], startup::run),
     ("soups", &["type bgolly"], automata::soups),
     ("frames", &["type bgolly"], automata::frames),
     ("patterns", &["type bgolly", "test -d /usr/share/golly"], automata::patterns),
+    ("search", &["type apgluxe"], search::run),
     ("stepping", &[], automata::stepping),
     ("threads", &[], automata::threads),
     ("grids", &[], automata::grids),

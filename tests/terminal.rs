@@ -51,6 +51,18 @@ fn progress_is_shown_for_work_and_not_for_waiting() {
 }
 
 #[test]
+fn a_search_shows_its_speed_and_after_ctrl_c_its_table_so_far() {
+    let mut pty = Pty::start(
+        "trap : INT; ca-run search --prefix a --soups 1e12 -o table; echo status $?; head -2 table",
+    );
+    pty.expect("", " a second");
+    let shown = pty.finish("\x03").0;
+    for text in ["stopped after", "go on with --first", "status 130", "xs4_33\t"] {
+        assert!(shown.contains(text), "{shown}");
+    }
+}
+
+#[test]
 fn a_picture_on_a_terminal_is_text_and_in_colour_only_if_that_is_wanted() {
     for (source, command) in [
         ("birds example birds", "birds plot --planet 3"),

@@ -122,6 +122,10 @@ impl Engine {
         self.stepper.contents()
     }
 
+    pub fn population(&self) -> Result<u64, Fault> {
+        self.stepper.population().map_or_else(|| Ok(self.contents().listed()?.population()), Ok)
+    }
+
     /// Runs one more generation, and returns the number of cells that were born or died in it.
     pub fn advance_counting_flips(&mut self) -> Result<u64, Fault> {
         if let Some(flips) = self.stepper.step_counting_flips() {

@@ -12,6 +12,11 @@ pub trait Stepper {
 
     fn contents(&self) -> Contents;
 
+    /// None if that takes as long as listing the cells.
+    fn population(&self) -> Option<u64> {
+        None
+    }
+
     /// Runs one generation, and returns how many cells were born or died in it. None, with the
     /// cells as they were, if it cannot tell that.
     fn step_counting_flips(&mut self) -> Option<u64> {

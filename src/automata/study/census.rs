@@ -11,7 +11,7 @@ use crate::automata::engine::Settings;
 use crate::automata::frame::Frame;
 use crate::text::numerals::Convention;
 use crate::text::table::reader::Header;
-use crate::text::{Fault, Input, as_text, excerpt, fault};
+use crate::text::{Fault, Input, as_text, excerpt, fault, require};
 
 pub const LIMITS: Limits =
     Limits { generations: 1_000_000, work: 2_000_000_000, population: u64::MAX };
@@ -77,6 +77,11 @@ impl Census {
         limits: Limits,
         settings: Settings,
     ) -> Result<Option<Fault>, Fault> {
+        let world = frame.world;
+        require!(
+            world.is_straight(),
+            "objects cannot be told apart in {world}, whose edges are shifted or twisted"
+        );
         let subject = Subject::new(frame, settings)?;
         let mut orbits = subject.orbits();
         let rule = Isotropic::of(&orbits.rule)?;

@@ -6,7 +6,7 @@ use crate::automata::Remedy;
 use crate::automata::engine::Settings;
 use crate::automata::frame::Frame;
 use crate::automata::world::{Cells, Generation};
-use crate::text::{Fault, fault};
+use crate::text::{Fault, fault, plural};
 
 pub const LIMITS: Limits = Limits { generations: 200_000, work: 100_000_000, population: u64::MAX };
 
@@ -45,8 +45,7 @@ impl Identity {
         let mut identity = match (&ash.things[..], ash.bound_to_world, ash.cycle) {
             ([], 0, _) => plain("extinct"),
             ([thing], 0, _) => Self::of_orbit(&thing.orbit, orbits.rule.state_count),
-            ([], 1, Some((1, _))) => Self::of_several(&ash, "still-life"),
-            ([], 1, _) => Self::of_several(&ash, "oscillator"),
+            ([], 1, Some(cycle)) => Self::of_several(&ash, kind_of(cycle.period, cycle.shift)),
             _ => Self::of_several(&ash, "ash"),
         };
         if let ([thing], 0, Ok(_)) =
@@ -62,11 +61,6 @@ impl Identity {
 
     fn of_orbit(orbit: &Orbit, state_count: usize) -> Self {
         let Orbit { phases, shift: (dx, dy), .. } = orbit;
-        let kind = match orbit.period() {
-            _ if orbit.moves() => "spaceship",
-            1 => "still-life",
-            _ => "oscillator",
-        };
         let again = phases[0].translated(*dx, *dy);
         let steps = phases.iter().zip(phases[1..].iter().chain([&again]));
         let changes: u64 = steps.map(|(now, next)| now.difference_count(next)).sum();
@@ -77,7 +71,7 @@ impl Identity {
             1.0 - always.population() as f64 / ever.population() as f64
         };
         Self {
-            kind,
+            kind: kind_of(orbit.period(), orbit.shift),
             period: Some(orbit.period()),
             shift: Some(orbit.shift),
             heat: (state_count == 2).then(|| changes as f64 / orbit.period() as f64),
@@ -89,7 +83,7 @@ impl Identity {
     /// It has a period only if all of it moves alike.
     fn of_several(ash: &Ash, kind: &'static str) -> Self {
         let (period, shift) = match (&ash.things[..], ash.cycle) {
-            (_, Some((period, _))) => (Some(period), Some((0, 0))),
+            (_, Some(cycle)) => (Some(cycle.period), Some(cycle.shift)),
             ([first, others @ ..], _) if others.iter().all(|it| it.keeps_pace_with(first)) => {
                 let (period, (dx, dy)) = (common_period(&ash.things), first.orbit.shift);
                 let laps = period.map(|period| period / first.orbit.period());
@@ -101,7 +95,14 @@ impl Identity {
     }
 }
 
+fn kind_of(period: i64, shift: (i64, i64)) -> &'static str {
+    match period {
+        _ if shift != (0, 0) => "spaceship",
+        1 => "still-life",
+        _ => "oscillator",
+    }
+}
+
 pub fn gave_up(age: i64) -> Fault {
-    fault!("it has not settled after {}", crate::text::plural(age, "generation"))
-        .with(Remedy::RunLonger)
+    fault!("it has not settled after {}", plural(age, "generation")).with(Remedy::RunLonger)
 }

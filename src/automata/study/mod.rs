@@ -9,4 +9,6 @@ mod objects;
 pub mod outcome;
 pub mod search;
 pub mod stats;
+#[cfg(test)]
+mod testing;
 pub mod traffic;

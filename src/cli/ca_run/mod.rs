@@ -40,6 +40,7 @@ const PLAYGROUND: Defaults = Defaults { rule: "Transport", ..NEW_WORLD };
 #[derive(Parser)]
 #[command(name = "ca-run", override_usage = "ca-run [COMMAND] [OPTIONS] [FILE]")]
 #[command(mut_arg("edge", |edge| edge.hide_short_help(true)))]
+#[command(mut_arg("file", |file| file.hide_short_help(true)))]
 #[command(after_help = "Examples:
   echo 'b2o$2o$bo!' | ca-run -n 1103 --last
   ca-run random --rule HighLife | ca-run stats -n 1000 --every 100")]

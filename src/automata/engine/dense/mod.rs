@@ -143,6 +143,10 @@ impl<K: Kernel> Stepper for Tiled<K> {
         dispatch!(self.level, _ => self.tiles.cells()).into()
     }
 
+    fn population(&self) -> Option<u64> {
+        Some(dispatch!(self.level, _ => self.tiles.population()))
+    }
+
     fn step_counting_flips(&mut self) -> Option<u64> {
         self.step().ok().map(|()| dispatch!(self.level, _ => self.tiles.flipped()))
     }

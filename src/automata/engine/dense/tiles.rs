@@ -133,6 +133,15 @@ impl<Q: Square> Tiles<Q> {
         flipped
     }
 
+    #[inline(always)]
+    pub fn population(&self) -> u64 {
+        let mut population = 0;
+        for square in &self.current[VOID + 1..] {
+            (0..SIDE).for_each(|row| population += u64::from(square.live(row).count_ones()));
+        }
+        population
+    }
+
     /// Adds the next tile to the list, and to the blocks of its neighbours.
     fn link(&mut self, place: Place) {
         let (number, (width, height)) = (self.len(), self.sides(place));

@@ -5,6 +5,11 @@ use crate::automata::frame::Frame;
 use crate::automata::world::{Cells, Generation};
 use crate::text::Fault;
 
+/// About how many generations can be stepped, or stepped and counted, in the time that it takes to
+/// look at one.
+const STEPS_PER_LOOK: u64 = 32;
+const COUNTS_PER_LOOK: u64 = 16;
+
 pub struct Run {
     engine: Engine,
     pub generation: i64,
@@ -26,9 +31,23 @@ impl Run {
 
     pub fn advance(&mut self, generations: i64) -> Result<&Cells, Fault> {
         self.engine.advance(generations as Generation)?;
+        self.arrive(generations, STEPS_PER_LOOK)
+    }
+
+    /// Adds the population of each of so many generations to a list.
+    pub fn count(&mut self, generations: i64, populations: &mut Vec<u64>) -> Result<(), Fault> {
+        for _ in 0..generations {
+            self.engine.advance(1)?;
+            populations.push(self.engine.population()?);
+        }
+        self.arrive(generations, COUNTS_PER_LOOK).map(drop)
+    }
+
+    fn arrive(&mut self, generations: i64, per_look: u64) -> Result<&Cells, Fault> {
         self.generation += generations;
         self.cells = self.engine.contents().into_listed()?;
-        let work = (self.cells.words().len() as u64).saturating_mul(1 + generations as u64 / 8);
+        let work =
+            (self.cells.words().len() as u64).saturating_mul(1 + generations as u64 / per_look);
         self.work = self.work.saturating_add(work);
         Ok(&self.cells)
     }

@@ -1,38 +1,51 @@
 //! In a bounded world, a pattern has settled when the whole of it repeats.
 
 use super::watch::Watch;
-use super::{Ash, Limits, Outcome, Subject};
-use crate::automata::study::fate::Fate;
+use super::{Ash, Cycle, Limits, Outcome, Subject};
+use crate::automata::study::fate::{Chronicle, Repeat, Travel};
 use crate::automata::study::objects::{Orbits, Run, groups};
-use crate::automata::world::{Cells, Edge, Generation, Topology};
+use crate::automata::world::{Cells, Edge, Topology};
 use crate::text::Fault;
 
 const LONGEST_WATCH: i64 = 4096;
-/// [`Fate`] keeps a hash of each.
-const MOST_GENERATIONS: u64 = 10_000_000;
+/// A hash of each is kept.
+const MOST_GENERATIONS: i64 = 10_000_000;
 
 pub fn outcome(subject: &Subject, limits: Limits, orbits: &mut Orbits) -> Result<Outcome, Fault> {
-    let Subject { frame, settings, .. } = subject;
-    let affordable = limits.work / frame.cells.listed()?.words().len().max(1) as u64;
-    let length = limits.generations.min(affordable.min(MOST_GENERATIONS) as i64);
-    let fate = Fate::of(frame.clone(), frame.generation + length as Generation, *settings)?;
-    let Some((generation, period)) = fate.cycle else { return Ok(Outcome::Unsettled(length)) };
-    let (age, period) = ((generation - frame.generation) as i64, period as i64);
-    let mut run = Run::new(frame, *settings, age)?;
-    run.advance(age)?;
+    let (start, settings) = (&subject.frame, subject.settings);
+    let (first, length) = (start.generation as i64, limits.generations.min(MOST_GENERATIONS));
+    let (mut run, mut now) = (Run::new(start, settings, length)?, start.clone());
+    let mut chronicle = Chronicle::new(start, settings, Travel::Repeats);
+    let Repeat { earlier, shift } = loop {
+        match chronicle.record(&now)? {
+            Some(repeat) => break repeat,
+            None if run.generation - first == length || run.work > limits.work => {
+                return Ok(Outcome::Unsettled(run.generation - first));
+            }
+            None => {
+                (now.cells, now.generation) = (run.advance(1)?.clone().into(), now.generation + 1)
+            }
+        }
+    };
+    let (age, period, population) =
+        (earlier as i64 - first, (now.generation - earlier) as i64, run.cells.population());
+    let whole = || Ash {
+        things: Vec::new(),
+        bound_to_world: 0,
+        age,
+        cycle: Some(Cycle { period, shift, population }),
+    };
+    if !start.world.is_straight() {
+        return Ok(Outcome::Settled(Ash { bound_to_world: population.min(1), ..whole() }));
+    }
     // A whole period shows what belongs together. But a ship on a torus then leaves a trail right
     // round the world, and shows only in a short watch.
     let (mut watch, mut best) = (Watch::new(&run), None::<Ash>);
     let longest = period.min(LONGEST_WATCH);
     for length in [4, 16, 64, 256].into_iter().filter(|&it| it < longest).chain([longest]) {
         watch.extend_to(length, &mut run)?;
-        let mut ash = Ash {
-            things: Vec::new(),
-            bound_to_world: 0,
-            age,
-            cycle: Some((period, fate.population)),
-        };
-        sort_out(&watch, frame.world, orbits, &mut ash)?;
+        let mut ash = whole();
+        sort_out(&watch, start.world, orbits, &mut ash)?;
         if best.as_ref().is_none_or(|best| best.bound_to_world > 0 || ash.bound_to_world == 0) {
             best = Some(ash);
         }

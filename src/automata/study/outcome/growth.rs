@@ -7,49 +7,55 @@
 use foldhash::HashSet;
 
 use super::watch::Watch;
-use super::{Growth, Outcome};
+use super::{Growth, Limits, Outcome, Subject};
+use crate::automata::engine::Engine;
+use crate::automata::frame::Frame;
 use crate::automata::study::objects::{Orbits, Path, Run, Thing, groups};
 use crate::automata::world::{Cells, Generation, Rect};
 use crate::text::Fault;
 
-/// The population must keep its law for so many periods more than it takes to find it.
-const EVIDENCE: usize = 4;
+/// A law is tried if the population has kept it for so many periods more than it takes to find it.
+const EVIDENCE: usize = 1;
 /// A mechanism may take this many periods of the population, as when it comes back mirrored.
 const SYMMETRIES: i64 = 12;
 const SLOWEST_SHIP: i64 = 256;
-/// Growth is believed after so many generations, and so many for each cell of the pattern's side.
-/// By then, whatever is in its way has been reached.
-const LEAST_AGE: i64 = 2000;
+/// A law of growth is believed if it foretells the population up to an age of so many generations,
+/// and so many for each cell of the pattern's side. By then, whatever is in its way has been reached.
+const LEAST_AGE: i64 = 10_000;
 const AGE_PER_CELL: i64 = 16;
+const LARGEST_POPULATION: u64 = 20_000_000;
 
-/// `run` is at the end of `watch`, and began in the box `start`.
+/// `populations` lead up to where `run` is. It began in the box `start`.
 pub fn judge(
-    watch: &Watch,
+    subject: &Subject,
     run: &Run,
+    populations: &[u64],
     start: Rect,
+    limits: Limits,
     orbits: &mut Orbits,
 ) -> Result<Option<Outcome>, Fault> {
-    let is_old = watch.generation
-        >= LEAST_AGE.max(AGE_PER_CELL.saturating_mul(start.width.max(start.height)));
-    let Some(period) = law(&watch.populations, 1) else {
-        let is_quadratic = is_old && law(&watch.populations, 2).is_some();
-        return Ok(is_quadratic.then_some(Outcome::Growing(Growth::Quadratic)));
-    };
-    let lag = SYMMETRIES * period * (1 + SLOWEST_SHIP / (SYMMETRIES * period));
+    let Some(law) = Law::of(populations) else { return Ok(None) };
+    let lag = SYMMETRIES * law.period * (1 + SLOWEST_SHIP / (SYMMETRIES * law.period));
+    let age = AGE_PER_CELL.saturating_mul(start.width.max(start.height));
+    let wanted = age.max(LEAST_AGE).max(4 * run.generation);
+    let span = wanted.min(limits.generations).max(3 * lag);
+    if law.foretells(span / law.period + 1) > limits.population.min(LARGEST_POPULATION).into()
+        || !law.holds(subject, run, span)?
+    {
+        return Ok(None);
+    }
+    let growing = |growth| (span >= wanted).then_some(Outcome::Growing(growth));
+    if law.gain_of_gain > 0 {
+        return Ok(growing(Growth::Quadratic));
+    }
     let mut later = orbits.run_alone(run.cells.clone(), run.generation)?;
     let clusters = |cells: &Cells| groups(cells, cells, orbits.reach());
     let (old, new) = (clusters(&run.cells), clusters(later.advance(lag)?));
     let (old, new) = (HashSet::from_iter(old), HashSet::from_iter(new));
-    let gain = later.cells.population().wrapping_sub(run.cells.population());
-    if later.cells.population().wrapping_add(gain.wrapping_mul(2))
-        != later.advance(2 * lag)?.population()
-    {
-        return Ok(None);
-    }
     let lost = || old.difference(&new).cloned();
     let lost_far_off = lost().filter(|it| it.bounds().intersection(start).is_empty());
     if ships(Cells::union(lost_far_off), run.generation, orbits)?.is_none() {
-        return Ok(is_old.then_some(Outcome::Growing(Growth::Linear)));
+        return Ok(growing(Growth::Linear));
     }
     let gained = Cells::union(new.difference(&old).cloned());
     let (Some(_), Some(gained)) = (
@@ -63,18 +69,63 @@ pub fn judge(
     Ok(period.map(Outcome::Gun))
 }
 
-/// The least period at which the differences of this degree are above 0, and repeat.
-fn law(populations: &[u64], degree: usize) -> Option<i64> {
-    let difference = |at: usize, period: usize| {
-        let [a, b, c] = [0, 1, degree].map(|times| populations[at + times * period] as i64);
-        if degree == 1 { b - a } else { a - 2 * b + c }
-    };
-    let holds = |&period: &usize| {
-        (0..populations.len() - (degree + 1) * period).all(|at| {
-            difference(at, period) > 0 && difference(at, period) == difference(at + period, period)
+/// The population at the end of a watch, and how it changes in a period.
+struct Law {
+    period: i64,
+    population: i64,
+    gain: i64,
+    gain_of_gain: i64,
+}
+
+impl Law {
+    fn of(populations: &[u64]) -> Option<Self> {
+        let period = Self::period(populations, 1).or_else(|| Self::period(populations, 2))?;
+        let [last, before, first] =
+            [0, 1, 2].map(|back| populations[populations.len() - 1 - back * period] as i64);
+        Some(Self {
+            period: period as i64,
+            population: last,
+            gain: last - before,
+            gain_of_gain: last - 2 * before + first,
         })
-    };
-    (1..=(populations.len() - 1) / (degree + 1 + EVIDENCE)).find(holds).map(|it| it as i64)
+    }
+
+    /// The least at which the differences of this degree are above 0, and repeat.
+    fn period(populations: &[u64], degree: usize) -> Option<usize> {
+        let difference = |at: usize, period: usize| {
+            let [a, b, c] = [0, 1, degree].map(|times| populations[at + times * period] as i64);
+            if degree == 1 { b - a } else { a - 2 * b + c }
+        };
+        let holds = |&period: &usize| {
+            (0..populations.len() - (degree + 1) * period).all(|at| {
+                difference(at, period) > 0
+                    && difference(at, period) == difference(at + period, period)
+            })
+        };
+        (1..=(populations.len() - 1) / (degree + 1 + EVIDENCE)).find(holds)
+    }
+
+    fn foretells(&self, periods: i64) -> i128 {
+        let [periods, gain, more] = [periods, self.gain, self.gain_of_gain].map(i128::from);
+        i128::from(self.population) + periods * gain + periods * (periods + 1) / 2 * more
+    }
+
+    /// Tries it after 1, 2, 4 and more periods, until `span` generations have passed.
+    fn holds(&self, subject: &Subject, run: &Run, span: i64) -> Result<bool, Fault> {
+        let mut frame = Frame::empty(subject.frame.rule.clone(), subject.frame.world);
+        (frame.cells, frame.generation) = (run.cells.clone().into(), run.generation as Generation);
+        let mut engine = Engine::new(&frame, subject.settings, span as Generation, 1)?;
+        let (mut periods, last) = (0, span / self.period + 1);
+        while periods < last {
+            let more = periods.clamp(1, last - periods);
+            engine.advance((more * self.period) as Generation)?;
+            (frame.cells, periods) = (engine.contents(), periods + more);
+            if i128::try_from(frame.population()).ok() != Some(self.foretells(periods)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
 }
 
 /// What `cells` are, if they are all ships.

@@ -5,8 +5,6 @@
 
 mod bounded;
 mod growth;
-#[cfg(test)]
-mod tests;
 mod watch;
 
 use self::watch::Watch;
@@ -55,8 +53,18 @@ pub struct Ash {
     pub bound_to_world: u64,
     /// Counted from the start. In an infinite world it may have settled earlier.
     age: i64,
-    /// Only in a bounded world: the period of the whole, and its population at that age.
-    pub cycle: Option<(i64, u64)>,
+    /// Only in a bounded world.
+    pub cycle: Option<Cycle>,
+}
+
+/// How the whole of a world repeats.
+#[derive(Clone, Copy)]
+pub struct Cycle {
+    pub period: i64,
+    /// Along a tube.
+    pub shift: (i64, i64),
+    /// When it begins.
+    population: u64,
 }
 
 /// A pattern, as it is studied.
@@ -73,12 +81,6 @@ impl Subject {
     pub fn new(mut frame: Frame, settings: Settings) -> Result<Self, Fault> {
         if frame.rule.dynamics.draws_lots() {
             return Err(fault!("{} draws lots, so nothing repeats under it", frame.rule));
-        }
-        if !frame.world.is_straight() {
-            return Err(fault!(
-                "objects cannot be told apart in {}, whose edges are shifted or twisted",
-                frame.world
-            ));
         }
         if std::mem::take(&mut frame.is_edge_assumed) {
             frame.world = Topology::INFINITE;
@@ -98,6 +100,7 @@ impl Subject {
     }
 
     pub fn outcome(&self, limits: Limits, orbits: &mut Orbits) -> Result<Outcome, Fault> {
+        self.settings.monitor.begin("generations", None);
         if self.frame.world != Topology::INFINITE {
             return bounded::outcome(self, limits, orbits);
         }
@@ -106,7 +109,6 @@ impl Subject {
         {
             return Ok(Outcome::Unsettled(0));
         }
-        self.settings.monitor.begin("generations", None);
         let mut run = Run::new(&self.frame, self.settings, limits.generations)?;
         let (first, start) = (run.generation, run.cells.bounds());
         let left = |run: &Run| match run.work > limits.work
@@ -115,14 +117,17 @@ impl Subject {
             true => 0,
             false => first + limits.generations - run.generation,
         };
-        let mut longest = SHORTEST_WATCH;
+        let (mut longest, mut peak) = (SHORTEST_WATCH, u64::MAX);
         while left(&run) > 0 {
             let mut watch = Watch::new(&run);
             let length = longest.min((left(&run) / 2).max(LAST_WATCH));
-            let mut next_try = SHORTEST_WATCH;
-            while watch.length() < length && left(&run) > 0 {
+            // What has grown much since the last watch is hardly ash of a long period.
+            let has_grown = run.cells.population() / 5 > peak / 4;
+            let (looks, mut next_try) =
+                (if has_grown { length.min(LAST_WATCH) } else { length }, SHORTEST_WATCH);
+            while watch.length() < looks && left(&run) > 0 {
                 watch.see(run.advance(1)?);
-                if [next_try, length].contains(&watch.length()) || left(&run) == 0 {
+                if [next_try, looks].contains(&watch.length()) || left(&run) == 0 {
                     next_try *= 4;
                     if let Some(things) = watch.ash(orbits)? {
                         let age = watch.generation - first;
@@ -135,8 +140,12 @@ impl Subject {
                     }
                 }
             }
+            let mut populations = watch.populations;
+            run.count((length - looks).min(left(&run)), &mut populations)?;
+            peak = populations.iter().copied().max().unwrap_or(0);
             if !self.leaves_traces
-                && let Some(outcome) = growth::judge(&watch, &run, start, orbits)?
+                && let Some(outcome) =
+                    growth::judge(self, &run, &populations, start, limits, orbits)?
             {
                 return Ok(outcome);
             }
@@ -151,7 +160,7 @@ impl Subject {
 
     /// After how many generations it first is nothing but `ash`, and its population then.
     pub fn settling(&self, ash: &Ash) -> Result<(i64, u64), Fault> {
-        if let Some((_, population)) = ash.cycle {
+        if let Some(Cycle { population, .. }) = ash.cycle {
             return Ok((ash.age, population));
         }
         let first = self.frame.generation as i64;
