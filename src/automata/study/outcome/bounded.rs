@@ -67,7 +67,7 @@ fn sort_out(
             continue;
         }
         // A plane's edge cuts off what would reach beyond it.
-        let thing = orbits.thing(&group, watch.generation, watch.length())?.filter(|thing| {
+        let thing = orbits.thing(&group, watch.generation, watch.length)?.filter(|thing| {
             let path = thing.path_from(watch.generation);
             let (dx, dy) = path.direction;
             let is_lost = dx != 0 && world.width.is_some() || dy != 0 && world.height.is_some();

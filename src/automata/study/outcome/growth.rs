@@ -8,8 +8,9 @@ use foldhash::HashSet;
 
 use super::watch::Watch;
 use super::{Growth, Limits, Outcome, Subject};
-use crate::automata::engine::Engine;
+use crate::automata::engine::{Choice, Engine, Settings};
 use crate::automata::frame::Frame;
+use crate::automata::rule::Dynamics;
 use crate::automata::study::objects::{Orbits, Path, Run, Thing, groups};
 use crate::automata::world::{Cells, Generation, Rect};
 use crate::text::Fault;
@@ -39,8 +40,15 @@ pub fn judge(
     let age = AGE_PER_CELL.saturating_mul(start.width.max(start.height));
     let wanted = age.max(LEAST_AGE).max(4 * run.generation);
     let span = wanted.min(limits.generations).max(3 * lag);
+    // What keeps a law is orderly, which suits HashLife.
+    let far_engine = if matches!(orbits.rule.dynamics, Dynamics::Local(_)) {
+        Choice::HashLife
+    } else {
+        Choice::Dense
+    };
     if law.foretells(span / law.period + 1) > limits.population.min(LARGEST_POPULATION).into()
-        || !law.holds(subject, run, span)?
+        || !law.holds(subject, run, span.min(SLOWEST_SHIP), Choice::Dense)?
+        || !law.holds(subject, run, span, far_engine)?
     {
         return Ok(None);
     }
@@ -90,19 +98,22 @@ impl Law {
         })
     }
 
-    /// The least at which the differences of this degree are above 0, and repeat.
+    /// The least at which the differences of this degree are above 0, and repeat, through
+    /// at least the later half.
     fn period(populations: &[u64], degree: usize) -> Option<usize> {
         let difference = |at: usize, period: usize| {
             let [a, b, c] = [0, 1, degree].map(|times| populations[at + times * period] as i64);
             if degree == 1 { b - a } else { a - 2 * b + c }
         };
         let holds = |&period: &usize| {
-            (0..populations.len() - (degree + 1) * period).all(|at| {
+            let first = (populations.len() / 2)
+                .min(populations.len() - 1 - (degree + 1 + EVIDENCE) * period);
+            (first..populations.len() - (degree + 1) * period).all(|at| {
                 difference(at, period) > 0
                     && difference(at, period) == difference(at + period, period)
             })
         };
-        (1..=(populations.len() - 1) / (degree + 1 + EVIDENCE)).find(holds)
+        (1..=populations.len().saturating_sub(1) / (degree + 1 + EVIDENCE)).find(holds)
     }
 
     fn foretells(&self, periods: i64) -> i128 {
@@ -111,10 +122,17 @@ impl Law {
     }
 
     /// Tries it after 1, 2, 4 and more periods, until `span` generations have passed.
-    fn holds(&self, subject: &Subject, run: &Run, span: i64) -> Result<bool, Fault> {
+    fn holds(
+        &self,
+        subject: &Subject,
+        run: &Run,
+        span: i64,
+        choice: Choice,
+    ) -> Result<bool, Fault> {
         let mut frame = Frame::empty(subject.frame.rule.clone(), subject.frame.world);
         (frame.cells, frame.generation) = (run.cells.clone().into(), run.generation as Generation);
-        let mut engine = Engine::new(&frame, subject.settings, span as Generation, 1)?;
+        let mut engine =
+            Engine::new(&frame, Settings { choice, ..subject.settings }, span as Generation, 1)?;
         let (mut periods, last) = (0, span / self.period + 1);
         while periods < last {
             let more = periods.clamp(1, last - periods);
@@ -156,10 +174,10 @@ fn mechanism(
     let clusters = |cells: &Cells| HashSet::from_iter(groups(cells, cells, orbits.reach()));
     let parts = clusters(&gun);
     let mut period = None;
-    while period.is_none() && watch.length() < lag {
-        watch.see(run.advance(1)?);
-        let is_candidate = lag % watch.length() == 0 && phase(run.generation) == phase(generation);
-        period = (is_candidate && parts.is_subset(&clusters(&run.cells))).then_some(watch.length());
+    while period.is_none() && watch.length < lag {
+        watch.extend_to(watch.length + 1, &mut run)?;
+        let is_candidate = lag % watch.length == 0 && phase(run.generation) == phase(generation);
+        period = (is_candidate && parts.is_subset(&clusters(&run.cells))).then_some(watch.length);
     }
     let (envelope, distance) = (watch.envelope(), 2 * orbits.reach());
     let path = |ship: &Thing| ship.path_from(generation + 3 * lag);

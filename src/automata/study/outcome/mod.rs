@@ -1,24 +1,16 @@
 //! Runs a pattern until it is known what becomes of it.
-//!
-//! The run alternates between a `watch`, in which every generation is looked at, and a leap. Each
-//! watch is twice as long as the last, so any period is found in the end, at a cost in proportion.
 
 mod bounded;
 mod growth;
+mod pursuit;
 mod watch;
 
-use self::watch::Watch;
+use self::pursuit::{LAST_WATCH, Pursuit};
 use super::objects::{Orbits, Run, Thing};
 use crate::automata::engine::Settings;
 use crate::automata::frame::Frame;
 use crate::automata::world::{Cells, Contents, Generation, Topology};
 use crate::text::{Fault, fault};
-
-const SHORTEST_WATCH: i64 = 4;
-/// So many generations at the end of a run are always watched.
-const LAST_WATCH: i64 = 64;
-/// A leap is so many times as long as the watch before it.
-const LEAP: i64 = 3;
 
 /// When to give up.
 #[derive(Clone, Copy)]
@@ -109,53 +101,7 @@ impl Subject {
         {
             return Ok(Outcome::Unsettled(0));
         }
-        let mut run = Run::new(&self.frame, self.settings, limits.generations)?;
-        let (first, start) = (run.generation, run.cells.bounds());
-        let left = |run: &Run| match run.work > limits.work
-            || run.cells.population() > limits.population
-        {
-            true => 0,
-            false => first + limits.generations - run.generation,
-        };
-        let (mut longest, mut peak) = (SHORTEST_WATCH, u64::MAX);
-        while left(&run) > 0 {
-            let mut watch = Watch::new(&run);
-            let length = longest.min((left(&run) / 2).max(LAST_WATCH));
-            // What has grown much since the last watch is hardly ash of a long period.
-            let has_grown = run.cells.population() / 5 > peak / 4;
-            let (looks, mut next_try) =
-                (if has_grown { length.min(LAST_WATCH) } else { length }, SHORTEST_WATCH);
-            while watch.length() < looks && left(&run) > 0 {
-                watch.see(run.advance(1)?);
-                if [next_try, looks].contains(&watch.length()) || left(&run) == 0 {
-                    next_try *= 4;
-                    if let Some(things) = watch.ash(orbits)? {
-                        let age = watch.generation - first;
-                        return Ok(Outcome::Settled(Ash {
-                            things,
-                            bound_to_world: 0,
-                            age,
-                            cycle: None,
-                        }));
-                    }
-                }
-            }
-            let mut populations = watch.populations;
-            run.count((length - looks).min(left(&run)), &mut populations)?;
-            peak = populations.iter().copied().max().unwrap_or(0);
-            if !self.leaves_traces
-                && let Some(outcome) =
-                    growth::judge(self, &run, &populations, start, limits, orbits)?
-            {
-                return Ok(outcome);
-            }
-            run.advance((LEAP * length).min(left(&run) - LAST_WATCH).max(0))?;
-            longest = longest.saturating_mul(2);
-        }
-        Ok(match run.cells.population() > limits.population {
-            true => Outcome::Exploded,
-            false => Outcome::Unsettled(run.generation - first),
-        })
+        Pursuit::new(self, limits, orbits)?.outcome()
     }
 
     /// After how many generations it first is nothing but `ash`, and its population then.

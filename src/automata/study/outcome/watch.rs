@@ -10,23 +10,21 @@ use crate::text::Fault;
 pub struct Watch {
     pub start: Cells,
     pub generation: i64,
-    /// Of each generation from the start on.
-    pub populations: Vec<u64>,
-    /// The cells that have lived in any of them, by the y and x of their word.
+    /// The generations since.
+    pub length: i64,
+    /// The cells that have lived meanwhile, by the y and x of their word.
     envelope: HashMap<(i64, i64), u64>,
 }
 
 impl Watch {
     pub fn new(run: &Run) -> Self {
         let (start, generation) = (run.cells.clone(), run.generation);
-        let mut watch =
-            Self { start, generation, populations: Vec::new(), envelope: HashMap::default() };
+        let mut watch = Self { start, generation, length: 0, envelope: HashMap::default() };
         watch.see(&run.cells);
         watch
     }
 
-    pub fn see(&mut self, cells: &Cells) {
-        self.populations.push(cells.population());
+    fn see(&mut self, cells: &Cells) {
         for word in cells.words() {
             *self.envelope.entry((word.y, word.x)).or_default() |= word.bits;
         }
@@ -34,11 +32,11 @@ impl Watch {
 
     /// Goes on until it has lasted `length` generations.
     pub fn extend_to(&mut self, length: i64, run: &mut Run) -> Result<(), Fault> {
-        (self.length()..length).try_for_each(|_| run.advance(1).map(|cells| self.see(cells)))
-    }
-
-    pub fn length(&self) -> i64 {
-        self.populations.len() as i64 - 1
+        while self.length < length {
+            self.see(run.advance(1)?);
+            self.length += 1;
+        }
+        Ok(())
     }
 
     pub fn envelope(&self) -> Cells {
@@ -49,7 +47,7 @@ impl Watch {
 
     /// What the pattern was made of at the start, if each group has come back since.
     pub fn things(&self, orbits: &mut Orbits) -> Result<Option<Vec<Thing>>, Fault> {
-        orbits.things(&self.start, &self.envelope(), self.generation, self.length())
+        orbits.things(&self.start, &self.envelope(), self.generation, self.length)
     }
 
     /// The same, if also no two of them can ever meet. The pattern's whole future is then known.
@@ -57,7 +55,7 @@ impl Watch {
         let distance = 2 * orbits.reach();
         // Things at one speed that were seen in all their pairs of phases have nothing new to come.
         let may_meet = |a: &Thing, b: &Thing| {
-            let is_seen = super::common_period([a, b]).is_some_and(|it| it <= self.length());
+            let is_seen = super::common_period([a, b]).is_some_and(|it| it <= self.length);
             !(a.keeps_pace_with(b) && is_seen) && a.may_meet(b, self.generation, distance)
         };
         Ok(self.things(orbits)?.filter(|things| {
