@@ -7,8 +7,8 @@ use crate::text::Fault;
 
 /// About how many generations can be stepped, or stepped and counted, in the time that it takes to
 /// look at one.
-const STEPS_PER_LOOK: u64 = 32;
-const COUNTS_PER_LOOK: u64 = 16;
+const STEPS_PER_LOOK: u64 = 16;
+const COUNTS_PER_LOOK: u64 = 4;
 
 pub struct Run {
     engine: Engine,

@@ -24,57 +24,72 @@ const SLOWEST_SHIP: i64 = 256;
 /// and so many for each cell of the pattern's side. By then, whatever is in its way has been reached.
 const LEAST_AGE: i64 = 10_000;
 const AGE_PER_CELL: i64 = 16;
-const LARGEST_POPULATION: u64 = 20_000_000;
 
-/// `populations` lead up to where `run` is. It began in the box `start`.
-pub fn judge(
-    subject: &Subject,
-    run: &Run,
-    populations: &[u64],
-    start: Rect,
-    limits: Limits,
-    orbits: &mut Orbits,
-) -> Result<Option<Outcome>, Fault> {
-    let Some(law) = Law::of(populations) else { return Ok(None) };
-    let lag = SYMMETRIES * law.period * (1 + SLOWEST_SHIP / (SYMMETRIES * law.period));
-    let age = AGE_PER_CELL.saturating_mul(start.width.max(start.height));
-    let wanted = age.max(LEAST_AGE).max(4 * run.generation);
-    let span = wanted.min(limits.generations).max(3 * lag);
-    // What keeps a law is orderly, which suits HashLife.
-    let far_engine = if matches!(orbits.rule.dynamics, Dynamics::Local(_)) {
-        Choice::HashLife
-    } else {
-        Choice::Dense
-    };
-    if law.foretells(span / law.period + 1) > limits.population.min(LARGEST_POPULATION).into()
-        || !law.holds(subject, run, span.min(SLOWEST_SHIP), Choice::Dense)?
-        || !law.holds(subject, run, span, far_engine)?
-    {
-        return Ok(None);
+pub struct Judge<'a> {
+    pub subject: &'a Subject,
+    pub limits: Limits,
+    /// The box round the pattern at the start.
+    pub start: Rect,
+    /// A trial far ahead is costly, so after one that decides nothing there is a pause.
+    pub next_trial: i64,
+}
+
+impl Judge<'_> {
+    /// `populations` lead up to where `run` is.
+    pub fn verdict(
+        &mut self,
+        run: &Run,
+        populations: &[u64],
+        orbits: &mut Orbits,
+    ) -> Result<Option<Outcome>, Fault> {
+        let Self { subject, limits, start, .. } = *self;
+        let is_due = run.generation >= self.next_trial && !subject.leaves_traces;
+        let Some(law) = is_due.then(|| Law::of(populations)).flatten() else { return Ok(None) };
+        let lag = SYMMETRIES * law.period * (1 + SLOWEST_SHIP / (SYMMETRIES * law.period));
+        let wanted = AGE_PER_CELL.saturating_mul(start.width.max(start.height)).max(LEAST_AGE);
+        let span = wanted.max(4 * run.generation).min(limits.generations).max(3 * lag);
+        if !law.holds(subject.frame_of(run), SLOWEST_SHIP, subject.settings) {
+            return Ok(None);
+        }
+        self.next_trial = 2 * run.generation + SLOWEST_SHIP;
+        if !law.holds(subject.frame_of(run), span, self.far_settings()) {
+            return Ok(None);
+        }
+        let outcome = match law.gain_of_gain {
+            0 => self.source(run, lag, orbits)?,
+            _ => Some(Outcome::Growing(Growth::Quadratic)),
+        };
+        Ok(outcome.filter(|it| matches!(it, Outcome::Gun(_)) || span >= wanted))
     }
-    let growing = |growth| (span >= wanted).then_some(Outcome::Growing(growth));
-    if law.gain_of_gain > 0 {
-        return Ok(growing(Growth::Quadratic));
+
+    /// What keeps a law is orderly, which suits HashLife.
+    fn far_settings(&self) -> Settings {
+        let is_local = matches!(self.subject.frame.rule.dynamics, Dynamics::Local(_));
+        Settings {
+            choice: if is_local { Choice::HashLife } else { Choice::Dense },
+            ..self.subject.settings
+        }
     }
-    let mut later = orbits.run_alone(run.cells.clone(), run.generation)?;
-    let clusters = |cells: &Cells| groups(cells, cells, orbits.reach());
-    let (old, new) = (clusters(&run.cells), clusters(later.advance(lag)?));
-    let (old, new) = (HashSet::from_iter(old), HashSet::from_iter(new));
-    let lost = || old.difference(&new).cloned();
-    let lost_far_off = lost().filter(|it| it.bounds().intersection(start).is_empty());
-    if ships(Cells::union(lost_far_off), run.generation, orbits)?.is_none() {
-        return Ok(growing(Growth::Linear));
+
+    /// Where linear growth comes from, by what is lost and gained in `lag` generations.
+    fn source(&self, run: &Run, lag: i64, orbits: &mut Orbits) -> Result<Option<Outcome>, Fault> {
+        let mut later = Run::new(&self.subject.frame_of(run), self.far_settings(), lag)?;
+        let (old, new) = (clusters(&run.cells, orbits), clusters(later.advance(lag)?, orbits));
+        let lost = || old.difference(&new).cloned();
+        let lost_far_off = lost().filter(|it| it.bounds().intersection(self.start).is_empty());
+        if ships(Cells::union(lost_far_off), run.generation, orbits)?.is_none() {
+            return Ok(Some(Outcome::Growing(Growth::Linear)));
+        }
+        let gained = Cells::union(new.difference(&old).cloned());
+        let (Some(_), Some(gained)) = (
+            ships(Cells::union(lost()), run.generation, orbits)?,
+            ships(gained, run.generation + lag, orbits)?,
+        ) else {
+            return Ok(None);
+        };
+        let gun = Cells::union(old.intersection(&new).cloned());
+        Ok(mechanism(gun, run.generation, lag, &gained, orbits)?.map(Outcome::Gun))
     }
-    let gained = Cells::union(new.difference(&old).cloned());
-    let (Some(_), Some(gained)) = (
-        ships(Cells::union(lost()), run.generation, orbits)?,
-        ships(gained, run.generation + lag, orbits)?,
-    ) else {
-        return Ok(None);
-    };
-    let gun = Cells::union(old.intersection(&new).cloned());
-    let period = mechanism(gun, run.generation, lag, &gained, orbits)?;
-    Ok(period.map(Outcome::Gun))
 }
 
 /// The population at the end of a watch, and how it changes in a period.
@@ -121,28 +136,22 @@ impl Law {
         i128::from(self.population) + periods * gain + periods * (periods + 1) / 2 * more
     }
 
-    /// Tries it after 1, 2, 4 and more periods, until `span` generations have passed.
-    fn holds(
-        &self,
-        subject: &Subject,
-        run: &Run,
-        span: i64,
-        choice: Choice,
-    ) -> Result<bool, Fault> {
-        let mut frame = Frame::empty(subject.frame.rule.clone(), subject.frame.world);
-        (frame.cells, frame.generation) = (run.cells.clone().into(), run.generation as Generation);
-        let mut engine =
-            Engine::new(&frame, Settings { choice, ..subject.settings }, span as Generation, 1)?;
+    /// Tries it after 1, 2, 4 and more periods, until `span` generations have passed. False also if
+    /// the memory runs out.
+    fn holds(&self, mut frame: Frame, span: i64, settings: Settings) -> bool {
+        let Ok(mut engine) = Engine::new(&frame, settings, span as Generation, 1) else {
+            return false;
+        };
         let (mut periods, last) = (0, span / self.period + 1);
         while periods < last {
             let more = periods.clamp(1, last - periods);
-            engine.advance((more * self.period) as Generation)?;
+            let has_run = engine.advance((more * self.period) as Generation).is_ok();
             (frame.cells, periods) = (engine.contents(), periods + more);
-            if i128::try_from(frame.population()).ok() != Some(self.foretells(periods)) {
-                return Ok(false);
+            if !has_run || i128::try_from(frame.population()) != Ok(self.foretells(periods)) {
+                return false;
             }
         }
-        Ok(true)
+        true
     }
 }
 
@@ -159,26 +168,16 @@ fn ships(cells: Cells, generation: i64, orbits: &mut Orbits) -> Result<Option<Ve
     Ok(None)
 }
 
-/// The least period at which `gun` is whole again, if nothing is in the way of its `ships`.
-/// The population has shown that for three lags.
+/// The period of `gun`, if nothing is in the way of its `ships`. The population has shown that for
+/// three lags. An oscillator that only stands by is no part of the mechanism.
 fn mechanism(
     gun: Cells,
     generation: i64,
     lag: i64,
     ships: &[Thing],
-    orbits: &Orbits,
+    orbits: &mut Orbits,
 ) -> Result<Option<i64>, Fault> {
-    let mut run = orbits.run_alone(gun.clone(), generation)?;
-    let mut watch = Watch::new(&run);
-    let phase = |generation: i64| orbits.rule.dynamics.phase(generation as Generation, (0, 0));
-    let clusters = |cells: &Cells| HashSet::from_iter(groups(cells, cells, orbits.reach()));
-    let parts = clusters(&gun);
-    let mut period = None;
-    while period.is_none() && watch.length < lag {
-        watch.extend_to(watch.length + 1, &mut run)?;
-        let is_candidate = lag % watch.length == 0 && phase(run.generation) == phase(generation);
-        period = (is_candidate && parts.is_subset(&clusters(&run.cells))).then_some(watch.length);
-    }
+    let Some(watch) = watch_until_whole(gun, generation, lag, orbits)? else { return Ok(None) };
     let (envelope, distance) = (watch.envelope(), 2 * orbits.reach());
     let path = |ship: &Thing| ship.path_from(generation + 3 * lag);
     let is_blocked = |ship: &Thing| {
@@ -195,5 +194,40 @@ fn mechanism(
         let own = path(ship);
         rivals.chain(obstacles).any(|other| own.crosses(other, distance))
     };
-    Ok(period.filter(|_| !ships.iter().any(is_blocked)))
+    if ships.iter().any(is_blocked) {
+        return Ok(None);
+    }
+    let mut parts = Vec::new();
+    for group in groups(&watch.start, &envelope, orbits.reach()) {
+        if orbits.thing(&group, generation, watch.length)?.is_none_or(|it| it.orbit.moves()) {
+            parts.push(group);
+        }
+    }
+    Ok(watch_until_whole(Cells::union(parts), generation, watch.length, orbits)?
+        .map(|it| it.length))
+}
+
+/// Watches `gun` for the least part of `lag` after which all its clusters are there again.
+fn watch_until_whole(
+    gun: Cells,
+    generation: i64,
+    lag: i64,
+    orbits: &Orbits,
+) -> Result<Option<Watch>, Fault> {
+    let phase = |generation: i64| orbits.rule.dynamics.phase(generation as Generation, (0, 0));
+    let (parts, mut run) = (clusters(&gun, orbits), orbits.run_alone(gun, generation)?);
+    let mut watch = Watch::new(&run);
+    for length in
+        (1..=lag).filter(|it| lag % it == 0 && phase(generation + it) == phase(generation))
+    {
+        watch.extend_to(length, &mut run)?;
+        if parts.is_subset(&clusters(&run.cells, orbits)) {
+            return Ok(Some(watch));
+        }
+    }
+    Ok(None)
+}
+
+fn clusters(cells: &Cells, orbits: &Orbits) -> HashSet<Cells> {
+    HashSet::from_iter(groups(cells, cells, orbits.reach()))
 }

@@ -7,7 +7,7 @@ mod watch;
 
 use self::pursuit::{LAST_WATCH, Pursuit};
 use super::objects::{Orbits, Run, Thing};
-use crate::automata::engine::Settings;
+use crate::automata::engine::{Choice, Settings};
 use crate::automata::frame::Frame;
 use crate::automata::world::{Cells, Contents, Generation, Topology};
 use crate::text::{Fault, fault};
@@ -70,7 +70,7 @@ pub struct Subject {
 
 impl Subject {
     /// A bare grid is given room, and a rule that only adds traces to another is replaced by that.
-    pub fn new(mut frame: Frame, settings: Settings) -> Result<Self, Fault> {
+    pub fn new(mut frame: Frame, mut settings: Settings) -> Result<Self, Fault> {
         if frame.rule.dynamics.draws_lots() {
             return Err(fault!("{} draws lots, so nothing repeats under it", frame.rule));
         }
@@ -83,12 +83,21 @@ impl Subject {
         {
             (frame.rule, frame.cells) = (traced.rule.clone(), cells.into());
         }
+        // HashLife is slow at showing every generation, and its cost cannot be counted in cells.
+        if settings.choice == Choice::Auto {
+            settings.choice = Choice::Dense;
+        }
         frame.generation %= 2;
         Ok(Self { leaves_traces: frame.rule.traced.is_some(), frame, settings })
     }
 
     pub fn orbits(&self) -> Orbits {
         Orbits::new(&self.frame.rule, self.settings)
+    }
+
+    fn frame_of(&self, run: &Run) -> Frame {
+        let (cells, generation) = (run.cells.clone().into(), run.generation as Generation);
+        Frame { cells, generation, ..Frame::empty(self.frame.rule.clone(), self.frame.world) }
     }
 
     pub fn outcome(&self, limits: Limits, orbits: &mut Orbits) -> Result<Outcome, Fault> {
@@ -124,7 +133,7 @@ impl Subject {
             if is_ash(run.advance(middle - age)?, middle) {
                 late = middle;
             } else {
-                (early.generation, early.cells) = (run.generation as Generation, run.cells.into());
+                early = self.frame_of(&run);
             }
         }
         Ok((late, foreseen(late).map(|cells| cells.population()).sum()))

@@ -4,10 +4,10 @@
 //! watch is twice as long as the last, so any period is found in the end, at a cost in proportion.
 //! While the pattern grows, the generations are counted instead, for `growth` to find a law in.
 
+use super::growth::Judge;
 use super::watch::Watch;
-use super::{Ash, Limits, Outcome, Subject, growth};
+use super::{Ash, Limits, Outcome, Subject};
 use crate::automata::study::objects::{Orbits, Run};
-use crate::automata::world::Rect;
 use crate::text::Fault;
 
 const SHORTEST_WATCH: i64 = 4;
@@ -21,8 +21,7 @@ pub struct Pursuit<'a> {
     limits: Limits,
     orbits: &'a mut Orbits,
     run: Run,
-    /// The box round the pattern at the start.
-    start: Rect,
+    judge: Judge<'a>,
     /// Of each generation since the last leap.
     populations: Vec<u64>,
 }
@@ -34,14 +33,8 @@ impl<'a> Pursuit<'a> {
         orbits: &'a mut Orbits,
     ) -> Result<Self, Fault> {
         let run = Run::new(&subject.frame, subject.settings, limits.generations)?;
-        Ok(Self {
-            subject,
-            limits,
-            orbits,
-            start: run.cells.bounds(),
-            run,
-            populations: Vec::new(),
-        })
+        let judge = Judge { subject, limits, start: run.cells.bounds(), next_trial: 0 };
+        Ok(Self { subject, limits, orbits, run, judge, populations: Vec::new() })
     }
 
     pub fn outcome(mut self) -> Result<Outcome, Fault> {
@@ -99,11 +92,7 @@ impl<'a> Pursuit<'a> {
     }
 
     fn count(&mut self, generations: i64) -> Result<Option<Outcome>, Fault> {
-        let Self { subject, limits, orbits, run, start, populations } = self;
-        run.count(generations, populations)?;
-        if subject.leaves_traces {
-            return Ok(None);
-        }
-        growth::judge(subject, run, populations, *start, *limits, orbits)
+        self.run.count(generations, &mut self.populations)?;
+        self.judge.verdict(&self.run, &self.populations, self.orbits)
     }
 }

@@ -68,7 +68,7 @@ impl Lookout {
 
 pub struct Dish {
     field: Field,
-    generation: i64,
+    pub generation: i64,
     ships: Vec<Thing>,
     lookouts: [Lookout; 4],
     /// What is in each patch that was met, by its rows.

@@ -25,8 +25,8 @@ use crate::automata::world::Topology;
 use crate::text::batches::{self, Threads};
 use crate::text::{Fault, Output, Silent, fault};
 
-/// What one soup may cost.
-const LIMITS: Limits = Limits { generations: 200_000, work: 100_000_000, population: 100_000 };
+/// What one soup may cost. One that has stayed in the dish for long is given some times as long.
+const LIMITS: Limits = Limits { generations: 20_000, work: 100_000_000, population: 100_000 };
 
 /// Batches begin with one soup and double, so that an explosive rule is found out soon.
 const LARGEST_BATCH: u64 = 512;
@@ -123,10 +123,12 @@ impl Search<'_> {
                     orbits.objects(&orbit, rule)?.iter().for_each(&mut count);
                 }
             } else {
+                let generations = LIMITS.generations.max(4 * dish.generation);
                 let empty = Frame::empty(self.rule.clone(), Topology::INFINITE);
                 let subject = Subject::new(Frame { cells: soup.into(), ..empty }, settings)?;
-                let outcome =
-                    subject.outcome(LIMITS, orbits).map_err(|it| it.within(self.name(number)))?;
+                let outcome = subject
+                    .outcome(Limits { generations, ..LIMITS }, orbits)
+                    .map_err(|it| it.within(self.name(number)))?;
                 count_objects(&outcome, rule, orbits, count)?;
                 *given_up +=
                     u64::from(matches!(outcome, Outcome::Exploded | Outcome::Unsettled(_)));
