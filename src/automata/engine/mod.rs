@@ -33,7 +33,7 @@ use self::memory::OutOfMemory;
 use self::model::Model;
 use self::policy::{Method, Policy, SHORTEST_LEAP};
 pub use self::settings::{Choice, Settings};
-use self::stepper::{Progress, Stepper};
+use self::stepper::{Activity, Progress, Stepper};
 use crate::automata::Remedy;
 use crate::automata::frame::Frame;
 use crate::automata::rule::{Dynamics, Local, Rule};
@@ -51,6 +51,8 @@ pub struct Engine {
     settings: Settings,
     stepper: Box<dyn Stepper>,
     policy: Policy,
+    /// About how many cells have been stepped, as far as the steppers tell.
+    pub effort: u64,
 }
 
 impl Engine {
@@ -98,6 +100,7 @@ impl Engine {
             settings,
             stepper,
             policy,
+            effort: 0,
         })
     }
 
@@ -107,6 +110,10 @@ impl Engine {
             let started = Instant::now();
             let progress = self.stepper.run(self.policy.order(left, stretch));
             left -= progress.done;
+            if let Activity::Cells(busy) = progress.activity {
+                self.effort =
+                    self.effort.saturating_add((busy as u64).saturating_mul(progress.done as u64));
+            }
             self.generation += progress.done;
             self.settings.monitor.advance(progress.done.try_into().unwrap_or(0));
             match self.policy.review(progress, started.elapsed(), stretch) {

@@ -7,8 +7,10 @@ use foldhash::HashMap;
 use super::identify::gave_up;
 use super::objects::{Code, Isotropic, Orbits, name_of};
 use super::outcome::{Growth, Limits, Outcome, Subject};
+use crate::automata::Remedy;
 use crate::automata::engine::Settings;
 use crate::automata::frame::Frame;
+use crate::automata::rule::Rule;
 use crate::text::numerals::Convention;
 use crate::text::table::reader::Header;
 use crate::text::{Fault, Input, as_text, excerpt, fault, require};
@@ -56,6 +58,8 @@ struct Find {
 #[derive(Default)]
 pub struct Census {
     finds: HashMap<Code, Find>,
+    /// Of the patterns that were added.
+    rule: Option<Rule>,
 }
 
 impl Census {
@@ -85,6 +89,13 @@ impl Census {
         let subject = Subject::new(frame, settings)?;
         let mut orbits = subject.orbits();
         let rule = Isotropic::of(&orbits.rule)?;
+        let (own, first) = (&orbits.rule, self.rule.get_or_insert_with(|| orbits.rule.clone()));
+        if own != first {
+            return Err(fault!(
+                "a census is of one rule: this is {own}, and the first was {first}"
+            )
+            .with(Remedy::ChooseRule));
+        }
         let outcome = subject.outcome(limits, &mut orbits)?;
         count_objects(&outcome, &rule, &mut orbits, |code| self.add(code, 1, name))?;
         Ok(if let Outcome::Unsettled(age) = outcome { Some(gave_up(age)) } else { None })
@@ -93,7 +104,14 @@ impl Census {
     /// Adds `input` if it is a table. If it is none, returns false with nothing read.
     pub fn add_table(&mut self, input: &mut Input) -> Result<bool, Fault> {
         let is_row = |text: &[u8]| text.split(|&it| it == b'\t').next().is_some_and(is_code);
-        let is_bare = input.peek_line()?.is_some_and(|line| is_row(line.text));
+        let first = input.peek_line()?.map_or(&b""[..], |line| line.text);
+        let is_for_documents =
+            matches!(first, b"[" | b"[]") || first.starts_with(b"\\begin{tabular}");
+        require!(
+            !is_for_documents,
+            "a table can be read as TSV, CSV or Markdown, not as JSON or LaTeX"
+        );
+        let is_bare = is_row(first);
         let header =
             if is_bare { Some(Header::assumed(&TITLES)) } else { Header::read(input, TITLES[0])? };
         let Some(header) = header else { return Ok(false) };
@@ -145,11 +163,12 @@ fn is_code(text: &[u8]) -> bool {
         || text == UNSETTLED.0.as_bytes()
 }
 
-/// A spreadsheet may have marked the thousands. With an exponent, it has lost digits.
+/// A spreadsheet may have marked the thousands. With an exponent, it may have lost digits.
 fn read_count(field: &[u8]) -> Result<u64, Fault> {
-    let is_exact = |it: &f64| it.fract() == 0.0 && (0.0..9e15).contains(it);
+    let mantissa = field.iter().take_while(|it| !it.is_ascii_alphabetic());
+    let limit = 10f64.powi(mantissa.filter(|it| it.is_ascii_digit()).count().min(15) as i32);
+    let is_exact = |it: &f64| it.fract() == 0.0 && (0.0..limit).contains(it);
     let marked = Convention::WHOLE.number(field)?.filter(is_exact);
-    let marked = marked.filter(|_| !field.iter().any(u8::is_ascii_alphabetic));
     let count = as_text(field).parse().ok().or(marked.map(|it| it as u64));
     count.ok_or_else(|| fault!("the count {} is not a whole number in full", excerpt(field)))
 }

@@ -96,7 +96,7 @@ pub struct RandomArgs {
     #[command(flatten)]
     args: SoupArgs,
 
-    /// Print Catagolue's soup of this name instead, in an infinite world
+    /// Print Catagolue's soup of this name instead; its world is infinite by default
     #[arg(long, value_name = "NAME", conflicts_with_all = ["density", "seed"], allow_hyphen_values = true)]
     soup: Option<String>,
 

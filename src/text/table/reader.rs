@@ -123,9 +123,9 @@ impl Header {
         })
     }
 
-    /// Whether a later line holds no row. Tables that were joined repeat their header.
+    /// Whether a later line holds no row. Tables that were joined repeat their header, with any BOM.
     pub fn skips(&self, text: &[u8]) -> bool {
-        text == self.text || is_filler(text)
+        text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text) == self.text || is_filler(text)
     }
 
     pub fn split<'a>(&self, row: &'a [u8]) -> Result<Vec<Cow<'a, [u8]>>, Fault> {

@@ -227,10 +227,12 @@ impl Orbits {
     fn orbit_of(&self, key: &(Cells, bool), longest: i64) -> Result<Option<Orbit>, Fault> {
         let (first, generation) = (&key.0, i64::from(key.1));
         let mut run = self.run_alone(first.clone(), generation)?;
+        let mut size = 0;
         let shift = loop {
             if run.generation - generation == longest || run.advance(1)?.population() == 0 {
                 return Ok(None);
             }
+            size += run.cells.words().len();
             if run.cells.population() == first.population() {
                 let (shape, origin) = self.anchored(&run.cells, run.generation);
                 if shape == *key {
@@ -238,7 +240,7 @@ impl Orbits {
                 }
             }
         };
-        if run.work > LARGEST_ORBIT as u64 {
+        if size > LARGEST_ORBIT {
             return Ok(None);
         }
         let (mut phases, period) = (vec![first.clone()], run.generation - generation);

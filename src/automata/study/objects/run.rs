@@ -9,6 +9,8 @@ use crate::text::Fault;
 /// look at one.
 const STEPS_PER_LOOK: u64 = 16;
 const COUNTS_PER_LOOK: u64 = 4;
+/// The same for the cells of tiles, and one word that is looked at.
+const STEPPED_CELLS_PER_WORD: u64 = 512;
 
 pub struct Run {
     engine: Engine,
@@ -48,7 +50,9 @@ impl Run {
         self.cells = self.engine.contents().into_listed()?;
         let work =
             (self.cells.words().len() as u64).saturating_mul(1 + generations as u64 / per_look);
-        self.work = self.work.saturating_add(work);
+        // A replicator may have few cells now, and have been all over a large area meanwhile.
+        let stepping = std::mem::take(&mut self.engine.effort) / STEPPED_CELLS_PER_WORD;
+        self.work = self.work.saturating_add(work.max(stepping));
         Ok(&self.cells)
     }
 }
