@@ -5,7 +5,7 @@ use fearless_simd::u32x8;
 
 use super::blocks::{Blocks, Outline, SECTIONS};
 use super::plane::{OWN_CELLS, Plane};
-use super::window::Kernel;
+use super::window::{Kernel, moved};
 use crate::bits::ones;
 
 /// In generations. No cell has an effect further away than this within a round.
@@ -73,7 +73,7 @@ impl Grid {
                 window = kernel.step(simd, window);
             }
             let (mut live, mut flipped) = (u32x8::splat(simd, 0), u32x8::splat(simd, 0));
-            for (rows, old) in window.into_iter().zip(self.now.own(simd, strip, band)) {
+            for (rows, old) in window.into_iter().zip(self.now.own(simd, strip, band + 1)) {
                 (live, flipped) = (live | rows, flipped | rows ^ old);
             }
             self.before.store(strip, band, window);
@@ -124,9 +124,10 @@ impl Grid {
             let band = 64 * section + first;
             let (mut window, mut seen) =
                 (self.now.window(simd, strip, band), self.envelope.own(simd, strip, band));
-            for age in 0..ROUND {
-                window = if age == 0 { window } else { kernel.step(simd, window) };
+            for age in 1..=ROUND {
                 (0..4).for_each(|row| seen[row] |= window[row]);
+                seen = moved(seen);
+                window = if age < ROUND { kernel.step(simd, window) } else { window };
             }
             self.envelope.store(strip, band, seen);
             let live = seen[0] | seen[1] | seen[2] | seen[3];
@@ -148,8 +149,8 @@ fn windows(mut bands: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A bit for each of the six inner bands that has a cell in these columns.
+/// A bit for each of the first six lanes that has a cell in these columns.
 #[inline(always)]
 fn bands_with<S: Simd>(rows: u32x8<S>, columns: u32) -> u64 {
-    !(rows & columns).simd_eq(0).to_bitmask() >> 1 & 0x3f
+    !(rows & columns).simd_eq(0).to_bitmask() & 0x3f
 }

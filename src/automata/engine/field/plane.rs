@@ -45,12 +45,11 @@ impl Plane {
         window
     }
 
-    /// Writes the middle of a window.
+    /// Writes the first six lanes of a window, from `band` on.
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, strip: usize, band: usize, window: Window<S>) {
         for (rows, words) in window.into_iter().zip(&mut self.0[strip]) {
-            let middle = (rows & OWN_CELLS).rotate_elements_left::<1>();
-            words[band + 1..band + 7].copy_from_slice(&middle.as_slice()[..6]);
+            words[band + 1..band + 7].copy_from_slice(&(rows & OWN_CELLS).as_slice()[..6]);
         }
     }
 

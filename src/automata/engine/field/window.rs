@@ -4,8 +4,9 @@
 //! leaves 24x24 in the middle.
 //!
 //! The rows are dealt to four vectors like cards: vector 0 has the rows 0, 4, 8 and so on. The row
-//! below any row is then in the same lane of the next vector, and only the first and the last
-//! vector need their lanes moved.
+//! below any row is then in the same lane of the next vector, and only past the last vector must
+//! lanes be moved. Each new row is put where the row above it was. So lanes only move one way, and
+//! after four generations the middle of the window is in the first six.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x8, u64x4};
@@ -20,15 +21,16 @@ pub trait Kernel {
     fn step<S: Simd>(&mut self, simd: S, window: Window<S>) -> Window<S>;
 }
 
-/// For each row of the first vector, the row above it in the last.
+/// The rows that are four further down.
 #[inline(always)]
-fn above<S: Simd>(last: u64x4<S>) -> u64x4<S> {
-    last.bitcast::<u32x8<S>>().rotate_elements_right::<1>().bitcast()
+fn below<S: Simd>(rows: u64x4<S>) -> u64x4<S> {
+    rows.bitcast::<u32x8<S>>().shift_elements_left::<1>(0).bitcast()
 }
 
+/// Moves a window as a step does.
 #[inline(always)]
-fn below<S: Simd>(first: u64x4<S>) -> u64x4<S> {
-    first.bitcast::<u32x8<S>>().rotate_elements_left::<1>().bitcast()
+pub fn moved<S: Simd>([a, b, c, d]: Window<S>) -> Window<S> {
+    [b, c, d, below(a.bitcast()).bitcast()]
 }
 
 /// The gates take lanes of 64 bits. What they shift from one row into another is spoilt anyway.
@@ -54,12 +56,12 @@ impl<L: Logic> Kernel for L {
     fn step<S: Simd>(&mut self, _: S, window: Window<S>) -> Window<S> {
         let rows = paired(window);
         let [a, b, c, d] = [row_sum(rows[0]), row_sum(rows[1]), row_sum(rows[2]), row_sum(rows[3])];
-        let (before, after) = ((above(d.0), above(d.1)), (below(a.0), below(a.1)));
+        let (e, f) = ((below(a.0), below(a.1)), (below(b.0), below(b.1)));
         [
-            next(*self, rows[0], [a, b, before]),
-            next(*self, rows[1], [a, b, c]),
-            next(*self, rows[2], [c, d, b]),
-            next(*self, rows[3], [c, d, after]),
+            next(*self, rows[1], [b, c, a]),
+            next(*self, rows[2], [b, c, d]),
+            next(*self, rows[3], [d, e, c]),
+            next(*self, below(rows[0]), [d, e, f]),
         ]
     }
 }
@@ -79,7 +81,7 @@ impl Kernel for Wired {
     #[inline(always)]
     fn step<S: Simd>(&mut self, simd: S, window: Window<S>) -> Window<S> {
         let [a, b, c, d] = paired(window);
-        let rows = [above(d), a, b, c, d, below(a)];
+        let rows = [a, b, c, d, below(a), below(b)];
         let words = self.circuit.run(
             simd,
             &mut self.signals,
