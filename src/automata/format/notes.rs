@@ -12,8 +12,6 @@ pub struct Notes {
     has_border: bool,
     pub generation: Generation,
     pub seed: u64,
-    /// Whether the rule's own text comes after the cells.
-    pub rule_follows: bool,
     /// How many lines of cells or nodes follow, so that a cut stream is noticed.
     pub line_count: Option<usize>,
 }
@@ -32,7 +30,6 @@ impl Notes {
                     .parse()
                     .map_err(|_| fault!("{} is not a seed below 2^64", excerpt(value)))?;
             }
-            Some((key, value)) if key == "definition" => self.rule_follows = value == "follows",
             Some((key, value)) if key == "lines" => self.line_count = value.parse().ok(),
             _ => {}
         }

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use super::notes;
 use super::run_writer::RunWriter;
+use super::{embedded, notes};
 use crate::automata::frame::Frame;
 use crate::automata::world::Rect;
 use crate::text::Fault;
@@ -25,27 +25,26 @@ impl RleWriter {
         let cells = frame.cells.listed()?;
         let bounds = cells.bounds();
         self.header.clear();
-        let source = frame.rule.source.as_ref().filter(|_| !self.has_begun);
+        let source = frame.rule.source.as_deref().filter(|_| !self.has_begun);
         self.has_begun = true;
-        push_header(frame, bounds, source.is_some(), &mut self.header)?;
+        push_header(frame, bounds, source.unwrap_or_default(), &mut self.header)?;
         sink(&self.header)?;
-        self.runs.write(&cells, bounds, frame.rule.state_count, &mut sink)?;
-        source.map_or(Ok(()), |text| sink(text.as_bytes()))
+        self.runs.write(&cells, bounds, frame.rule.state_count, &mut sink)
     }
 }
 
 fn push_header(
     frame: &Frame,
     bounds: Rect,
-    has_source: bool,
+    rule_file: &str,
     text: &mut Vec<u8>,
 ) -> std::io::Result<()> {
     let (dx, dy) = if bounds.is_empty() { (0, 0) } else { frame.world.corner() };
     let Rect { left, top, width, height } = bounds.translated(dx, dy);
     writeln!(text, "#CXRLE Pos={left},{top} Gen={}", frame.generation)?;
     notes::write(frame, "#C", text)?;
-    if has_source {
-        writeln!(text, "#C definition=follows")?;
+    for line in rule_file.lines() {
+        writeln!(text, "{}{line}", embedded::MARK)?;
     }
     writeln!(text, "x = {width}, y = {height}, rule = {}{}", frame.rule, frame.world.suffix())
 }

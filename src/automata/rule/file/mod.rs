@@ -26,9 +26,6 @@ pub struct RuleFile {
     sections: Vec<Section>,
 }
 
-/// In a stream, this ends a rule so that nobody need wait for the next frame. Golly skips it.
-const END: &str = "@END";
-
 impl RuleFile {
     /// A file that holds only colours and names gives them to `otherwise`.
     pub fn define(self, name: &str, otherwise: Option<Definition>) -> Option<Definition> {
@@ -49,7 +46,7 @@ impl RuleFile {
         let lines = self.sections.iter().filter(matters).flat_map(|section| {
             [&section.title].into_iter().chain(section.lines.iter().map(|(_, text)| text))
         });
-        format!("@RULE {name}\n{}{END}\n", String::from_iter(lines.flat_map(|line| [line, "\n"])))
+        format!("@RULE {name}\n{}", String::from_iter(lines.flat_map(|line| [line, "\n"])))
     }
 }
 
@@ -94,9 +91,6 @@ fn sections(input: &mut Input) -> Result<(Option<String>, Vec<Section>), Fault> 
         size += text.len() + size_of::<Section>();
         if size > LARGEST_FILE {
             return Err(line.fault("a rule file is limited to 64 MiB"));
-        }
-        if first == END {
-            break;
         }
         if first.starts_with('@') {
             if first == "@RULE" && name.is_none() {
