@@ -2,8 +2,8 @@
 
 use fearless_simd::Level;
 
-use crate::text::Monitor;
 use crate::text::batches::Threads;
+use crate::text::{Monitor, Silent};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Choice {
@@ -21,4 +21,16 @@ pub struct Settings {
     pub level: Level,
     pub threads: Threads,
     pub monitor: &'static dyn Monitor,
+}
+
+impl Settings {
+    /// For one of many small runs: on tiles, on the calling thread, and without progress.
+    pub fn for_small_runs(self) -> Self {
+        Self {
+            choice: Choice::Dense,
+            threads: Threads(1.try_into().ok()),
+            monitor: &Silent,
+            ..self
+        }
+    }
 }

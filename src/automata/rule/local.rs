@@ -89,6 +89,16 @@ impl Local {
             .get_or_init(|| [0, 1].map(|centre| std::array::from_fn(|live| lives(centre, live))))
     }
 
+    /// The same by the number of those neighbours, if nothing else about them matters.
+    pub fn by_count(&self) -> Option<impl Fn(u8, u32) -> bool + Copy> {
+        let outcomes = self.outcomes();
+        let by_count = |centre: u8, count: u32| outcomes[usize::from(centre)][(1 << count) - 1];
+        let is_counted = |live: usize| {
+            (0..2).all(|it| outcomes[usize::from(it)][live] == by_count(it, live.count_ones()))
+        };
+        (0..256).all(is_counted).then_some(by_count)
+    }
+
     /// In an even generation.
     pub fn next(&self, centre: State, ring: Ring) -> State {
         (self.transition)(centre, ring)

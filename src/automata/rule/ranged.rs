@@ -135,14 +135,9 @@ impl Ranged {
     /// The same as `local`, if that only counts its eight neighbours in state 1.
     pub fn of_local(local: &Local) -> Option<Self> {
         let thresholds = |phase: &Local| {
-            let lives = |centre: usize, live: u8| phase.outcomes()[centre][usize::from(live)];
-            let by_count = |centre, count: i64| lives(centre, ((1u16 << count) - 1) as u8);
-            let only_counts = (0..=u8::MAX).all(|live| {
-                (0..2).all(|it| lives(it, live) == by_count(it, live.count_ones().into()))
-            });
-            only_counts.then(|| Thresholds {
-                birth: Counts::those(8, |count| by_count(0, count)),
-                survival: Counts::those(9, |count| count > 0 && by_count(1, count - 1)),
+            phase.by_count().map(|by_count| Thresholds {
+                birth: Counts::those(8, |count| by_count(0, count as u32)),
+                survival: Counts::those(9, |count| count > 0 && by_count(1, count as u32 - 1)),
             })
         };
         Some(Self {

@@ -137,9 +137,16 @@ impl Fate {
         match self.cycle {
             _ if self.population == 0 => "extinct",
             None => "unsettled",
-            Some(_) if self.shift != (0, 0) => "spaceship",
-            Some((_, 1)) => "still-life",
-            Some(_) => "oscillator",
+            Some((_, period)) => kind_of(period, self.shift),
         }
+    }
+}
+
+/// What a pattern is called that comes back after `period`, moved by `shift`.
+pub fn kind_of(period: Generation, shift: (i64, i64)) -> &'static str {
+    match period {
+        _ if shift != (0, 0) => "spaceship",
+        1 => "still-life",
+        _ => "oscillator",
     }
 }

@@ -1,5 +1,6 @@
 //! What a pattern is, as a row of a table.
 
+use super::fate::kind_of;
 use super::objects::{Isotropic, Orbit, name_of};
 use super::outcome::{Ash, Limits, Outcome, Subject, common_period};
 use crate::automata::Remedy;
@@ -45,7 +46,9 @@ impl Identity {
         let mut identity = match (&ash.things[..], ash.bound_to_world, ash.cycle) {
             ([], 0, _) => plain("extinct"),
             ([thing], 0, _) => Self::of_orbit(&thing.orbit, orbits.rule.state_count),
-            ([], 1, Some(cycle)) => Self::of_several(&ash, kind_of(cycle.period, cycle.shift)),
+            ([], 1, Some(cycle)) => {
+                Self::of_several(&ash, kind_of(cycle.period as Generation, cycle.shift))
+            }
             _ => Self::of_several(&ash, "ash"),
         };
         if let ([thing], 0, Ok(_)) =
@@ -71,7 +74,7 @@ impl Identity {
             1.0 - always.population() as f64 / ever.population() as f64
         };
         Self {
-            kind: kind_of(orbit.period(), orbit.shift),
+            kind: kind_of(orbit.period() as Generation, orbit.shift),
             period: Some(orbit.period()),
             shift: Some(orbit.shift),
             heat: (state_count == 2).then(|| changes as f64 / orbit.period() as f64),
@@ -92,14 +95,6 @@ impl Identity {
             _ => (None, None),
         };
         Self { kind, period, shift, ..Self::default() }
-    }
-}
-
-fn kind_of(period: i64, shift: (i64, i64)) -> &'static str {
-    match period {
-        _ if shift != (0, 0) => "spaceship",
-        1 => "still-life",
-        _ => "oscillator",
     }
 }
 

@@ -1,4 +1,4 @@
-//! Finds whether cells that are left alone come back, and remembers that for small shapes.
+//! Finds whether cells that are left alone come back, and remembers that.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,12 +7,11 @@ use foldhash::HashMap;
 use super::apgcode::apgcode;
 use super::separate::separate;
 use super::{Isotropic, Path, Run, groups};
-use crate::automata::engine::{Choice, Settings};
+use crate::automata::engine::Settings;
 use crate::automata::frame::Frame;
 use crate::automata::rule::Rule;
 use crate::automata::world::{Cells, Generation, Rect, Topology};
-use crate::text::batches::Threads;
-use crate::text::{Fault, Silent};
+use crate::text::Fault;
 
 /// The most words in all phases of an orbit together.
 const LARGEST_ORBIT: usize = 1 << 23;
@@ -134,8 +133,7 @@ pub struct Orbits {
 
 impl Orbits {
     pub fn new(rule: &Rule, settings: Settings) -> Self {
-        let threads = Threads(1.try_into().ok());
-        let settings = Settings { choice: Choice::Dense, threads, monitor: &Silent, ..settings };
+        let settings = settings.for_small_runs();
         Self { rule: rule.clone(), settings, known: HashMap::default(), remembered: 0 }
     }
 

@@ -18,12 +18,12 @@ pub use self::soup::Symmetry;
 use super::census::{Census, count_objects};
 use super::objects::{Code, Isotropic, Orbits};
 use super::outcome::{Limits, Outcome, Subject};
-use crate::automata::engine::{Choice, Settings};
+use crate::automata::engine::Settings;
 use crate::automata::frame::Frame;
 use crate::automata::rule::Rule;
 use crate::automata::world::Topology;
-use crate::text::batches::{self, Threads};
-use crate::text::{Fault, Output, Silent, fault};
+use crate::text::batches;
+use crate::text::{Fault, Output, fault};
 
 /// What one soup may cost. One that has stayed in the dish for long is given some times as long.
 const LIMITS: Limits = Limits { generations: 20_000, work: 100_000_000, population: 100_000 };
@@ -103,9 +103,7 @@ impl Search<'_> {
         rule: &Isotropic,
         must_stop: &impl Fn() -> bool,
     ) -> Result<(), Fault> {
-        let threads = Threads(1.try_into().ok());
-        let settings =
-            Settings { choice: Choice::Dense, threads, monitor: &Silent, ..self.settings };
+        let settings = self.settings.for_small_runs();
         let Batch { numbers, done, given_up, finds, tools, .. } = batch;
         let (dish, orbits) = tools.get_or_insert_with(|| {
             (Dish::new(rule, settings.level), Orbits::new(&self.rule, settings))
