@@ -65,7 +65,9 @@ fn input(bytes: &[u8]) -> Option<Input> {
 fn last_frame(bytes: &[u8]) -> Option<Frame> {
     let library = Library::default();
     let reader = FrameReader::new(input(bytes)?, Glyphs::default(), Rules::new(&library, None));
-    reader.ok()?.last().ok()
+    let mut reader = reader.ok()?;
+    reader.keep_comments();
+    reader.last().ok()
 }
 
 fn frames(bytes: &[u8]) -> Option<()> {

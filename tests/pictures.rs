@@ -32,7 +32,8 @@ fn two_runs_give_the_same_bytes() {
     shell_with_birds().output(
         "set -e; ca-run random --rule StarWars --size 40 | ca-run -n 5 >frames
          for job in {'birds plot birds','ca-run plot frames','ca-run render frames'}' --to '{pdf,svg,png} \
-                    {'birds plot --planet Mars birds','ca-run render frames'}' --to gif'; do
+                    'ca-run render --strip --hex --grid --label -q frames --to '{pdf,svg,png} \
+                    {'birds plot --planet Mars birds','ca-run render frames'{,' --legend'}}' --to gif'; do
              $job >first; test -s first; PIPELAB_SIMD=baseline $job | cmp - first
          done",
     );
@@ -75,25 +76,11 @@ fn a_long_flight_makes_a_small_plot() {
 fn a_gif_shows_every_frame_through_one_viewport() {
     let shell = Shell::new(".");
     shell.output("echo 'bo$2bo$3o!' | ca-run render -n 8 --every 4 --scale 2 -o glider.gif");
-    let mut decoder = gif::DecodeOptions::new()
-        .read_info(File::open(shell.folder.join("glider.gif")).unwrap())
-        .unwrap();
-    assert_eq!((decoder.width(), decoder.height()), (14, 14));
-    let mut screen = [[0; 14]; 14];
-    for moved in 0..3 {
-        let frame = decoder.read_next_frame().unwrap().unwrap();
-        for (row, pixels) in
-            screen[frame.top.into()..].iter_mut().zip(frame.buffer.chunks(frame.width.into()))
-        {
-            row[frame.left.into()..][..pixels.len()].copy_from_slice(pixels);
-        }
+    let screen = |moved: usize| {
         let glider = [(2, 1), (3, 2), (1, 3), (2, 3), (3, 3)].map(|(x, y)| (x + moved, y + moved));
-        let expected: [[u8; 14]; 14] = std::array::from_fn(|y| {
-            std::array::from_fn(|x| glider.contains(&(x / 2, y / 2)).into())
-        });
-        assert_eq!(screen, expected);
-    }
-    assert!(decoder.read_next_frame().unwrap().is_none());
+        Vec::from_iter((0..14 * 14).map(|at| u8::from(glider.contains(&(at % 14 / 2, at / 28)))))
+    };
+    assert_eq!(read_gif(&shell, "glider.gif"), [0, 1, 2].map(screen));
 }
 
 #[test]
@@ -126,4 +113,56 @@ fn a_png_of_cells_has_the_colours_of_the_rule() {
     let shell = Shell::new(".");
     shell.output("echo 'A.B!' | ca-run render --rule fixtures/ca-run/rules/Spread.rule:P3,1 --scale 1 -o cells.png");
     assert_eq!(read_png(&shell, "cells.png"), (3, vec![[255, 0, 0], [0, 0, 0], [0, 0, 255]]));
+}
+
+/// What the screen shows after each frame.
+fn read_gif(shell: &Shell, name: &str) -> Vec<Vec<u8>> {
+    let file = File::open(shell.folder.join(name)).unwrap();
+    let decoder = gif::DecodeOptions::new().read_info(file).unwrap();
+    let width = usize::from(decoder.width());
+    let mut screen = vec![0; width * usize::from(decoder.height())];
+    let show = |frame: gif::Frame| {
+        let rows = screen.chunks_mut(width).skip(frame.top.into());
+        for (row, pixels) in rows.zip(frame.buffer.chunks(frame.width.into())) {
+            row[frame.left.into()..][..pixels.len()].copy_from_slice(pixels);
+        }
+        screen.clone()
+    };
+    decoder.into_iter().map(Result::unwrap).map(show).collect()
+}
+
+#[test]
+fn a_followed_ship_loops_after_whole_periods() {
+    let shell = Shell::new(".");
+    shell.output(
+        "ca-run new --edge infinite | ca-run place lwss 0 0 | ca-run render --follow -o one.gif
+         ca-run new --size 9x8 | ca-run place lwss -6 2 | ca-run render --follow -n 42 -q -o many.gif",
+    );
+    let (one, many) = (read_gif(&shell, "one.gif"), read_gif(&shell, "many.gif"));
+    assert_eq!((one.len(), many.len()), (4, 40));
+    assert!(many.chunks(4).all(|period| period == one) && one[0] != one[2]);
+}
+
+#[test]
+fn a_light_strip_has_its_cells_between_the_lines_of_a_grid() {
+    let shell = Shell::new(".");
+    let text = shell.output(
+        "echo '3o!' | ca-run -n 1 >frames; options='--strip --theme light --grid --scale 10 frames'
+         ca-run render $options -o strip.png; ca-run render $options --label --legend --to svg",
+    );
+    for word in [">0<", ">1<", ">dead<", ">alive<"] {
+        assert!(text.contains(word), "{word}");
+    }
+    let (width, pixels) = read_png(&shell, "strip.png");
+    let row = |y: usize| {
+        let runs = pixels[y * width..][..width].chunk_by(|a, b| a == b).filter(|it| it.len() == 9);
+        String::from_iter(runs.map(|run| if run[0] == [255; 3] { '.' } else { 'x' }))
+    };
+    assert_eq!([25, 35].map(row), [".......x..", ".xxx...x.."]);
+}
+
+#[test]
+fn no_attribute_of_an_svg_is_too_long_for_libxml2() {
+    let svg = Shell::new(".").output("ca-run random --size 300 | ca-run render --to svg");
+    assert!(svg.len() > 500_000 && svg.lines().all(|line| line.len() < 20_000));
 }

@@ -20,7 +20,7 @@ YEARS := 2010-
 
 RESULTS := $(addprefix build/,life.tsv flights.tsv angles.tsv energy.tsv recovery.tsv games.csv \
 	values.tex solution.txt)
-FIGURES := $(addprefix build/,life-start.pdf life-end.pdf growth.pdf flights.pdf planets.pdf \
+FIGURES := $(addprefix build/,life-strip.pdf life-end.pdf growth.pdf flights.pdf planets.pdf \
 	angles.pdf drag.pdf energy.pdf flow.pdf channels.pdf)
 TABLES := $(addprefix build/,values.tex flights.tex recovery.tex games.tex puzzle.txt solution.txt)
 EXTRAS := build/flights.gif build/games.csv
@@ -63,11 +63,11 @@ $(RESULTS) $(FIGURES) $(TABLES) $(EXTRAS) $(RUNS): build/stamp
 build/life.tsv: pi.cells
 	life analyze -o $@ $<
 
-build/life-start.pdf: pi.cells
-	ca-run render --size 9 --edge plane -o $@ $<
+build/life-strip.pdf: pi.cells
+	ca-run render --strip -n 10 --every 2 --theme light --grid --label -o $@ $<
 
 build/life-end.pdf: pi.cells
-	life --until-stable --last $< | ca-run render -o $@
+	life --until-stable --last $< | ca-run render --theme light --grid -o $@
 
 build/growth.pdf: pi.cells
 	ca-run stats -n 200 $< | ca-run plot --y population,width --log --y-label cells -o $@
@@ -121,7 +121,7 @@ build/flow.pdf: $(RUNS)
 	ca-run plot --y throughput -o $@ $(RUNS)
 
 build/channels.pdf: build/Transport.rle
-	ca-run render -o $@ $<
+	ca-run render --theme light --legend -o $@ $<
 
 # Sudoku: a puzzle and its solution.
 

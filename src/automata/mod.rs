@@ -12,7 +12,9 @@ mod rule;
 pub mod study;
 pub mod world;
 
-pub use self::frame::{Flip, Frame, Glyphs, Rotation, percentage};
+pub use self::frame::{Frame, Glyphs, Position, percentage};
 pub use self::remedy::Remedy;
 pub use self::rule::{Library, Rule, RuleSpec, Start};
-pub use self::world::{Cells, Edge, Generation, LONGEST_SIDE, Rect, State, Topology};
+pub use self::world::{
+    Cells, Edge, Flip, Generation, LONGEST_SIDE, Orientation, Rect, State, Topology,
+};

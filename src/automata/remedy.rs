@@ -18,6 +18,8 @@ pub enum Remedy {
     AnyEngine,
     MoreMemory,
     RunLonger,
+    MorePhases,
+    IgnorePosition,
     /// Ask for an output that does not need each cell.
     DoNotList,
 

@@ -31,6 +31,8 @@ fn for_automata(remedy: &automata::Remedy) -> String {
         AnyEngine => "use --engine auto",
         MoreMemory => "--max-memory sets the limit",
         RunLonger => "-n N goes further",
+        MorePhases => "--phases N looks for its first N generations",
+        IgnorePosition => "--anywhere ignores that",
         DoNotList => "'ca-run stats' and '--to mc' have no such limit",
         NameGlyph => "use x and ., or name it with life --alive or --dead",
         NameLiveGlyph => "say which with life --alive",

@@ -44,6 +44,14 @@ pub fn command<T: Tool>() -> Command {
         .mut_subcommands(|sub| sub.help_template(HELP_TEMPLATE).mut_args(take_negative_numbers))
 }
 
+/// Keeps the arguments with these ids out of `-h`, which has only one screen.
+pub fn only_in_long_help(ids: &'static [&str]) -> impl Fn(Arg) -> Arg {
+    |argument| match ids.contains(&argument.get_id().as_str()) {
+        true => argument.hide_short_help(true),
+        false => argument,
+    }
+}
+
 fn take_negative_numbers(argument: Arg) -> Arg {
     let takes_values = argument.get_action().takes_values();
     argument.allow_negative_numbers(takes_values)

@@ -63,7 +63,7 @@ pub trait Tool: Parser {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
     Yes,
-    /// Some answer was no, and standard error has said why.
+    /// Some answer was no, and the output or standard error has said why.
     No,
     /// This signal cut it short, and the output is whole as far as it goes.
     Interrupted(i32),

@@ -153,8 +153,10 @@ pub struct Drawing {
     pub width: f64,
     pub height: f64,
     pub background: Color,
+    /// Whether a screen should show a pixel for each point.
+    pub is_in_pixels: bool,
     /// Whether all shapes lie on a grid of pixels, so that smoothing would only show seams.
-    pub is_pixelated: bool,
+    pub is_crisp: bool,
     /// From back to front.
     pub items: Vec<Item>,
 }

@@ -2,21 +2,25 @@
 //!
 //! A [`Chart`] is laid out as a [`Drawing`], which is plain data that `pdf`, `svg` and `png` each
 //! write in their own way. A terminal has too few cells for that layout, so it gets one of its own.
-//! A [`Mosaic`] is a picture of square cells.
+//! A [`Mosaic`] is a picture of cells, and a [`Gallery`] lays out one or more of them.
 
+mod animation;
 pub mod chart;
 mod drawing;
 mod font;
+mod gallery;
 mod mosaic;
 mod pdf;
 mod png;
 mod svg;
 mod terminal;
 
+pub use self::animation::Animation;
 pub use self::chart::Chart;
 use self::drawing::Drawing;
 pub use self::font::{legible, wrap};
-pub use self::mosaic::{Animation, Mosaic};
+pub use self::gallery::Gallery;
+pub use self::mosaic::{Mosaic, Tiling};
 pub use self::terminal::{Screen, half_block, palette_index};
 use crate::text::{Fault, Monitor};
 
@@ -26,6 +30,17 @@ pub type Color = [u8; 3];
 /// As in `#0072b2`.
 pub fn hex([red, green, blue]: Color) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// How light it is when printed in grey, from 0 to 1.
+pub fn luma([red, green, blue]: Color) -> f64 {
+    (0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue)) / 255.0
+}
+
+/// The colour that lies a `share` of the way from one to another.
+pub fn blend(from: Color, to: Color, share: f64) -> Color {
+    [0, 1, 2]
+        .map(|at| (f64::from(from[at]) * (1.0 - share) + f64::from(to[at]) * share).round() as u8)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

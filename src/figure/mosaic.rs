@@ -1,17 +1,27 @@
-//! Pictures of square cells, still or moving.
+//! A picture of cells, as pixels, shapes or text.
 
 use std::fmt::Write;
 
-use super::drawing::{Area, Drawing, Item, Path};
+use super::drawing::{Area, Item, Path, Pen, Point};
 use super::terminal::{half_block, palette_index};
-use super::{Color, Medium, Screen, pdf, png, svg};
+use super::{Color, Screen, png};
 use crate::text::{Fault, require};
-
-/// Viewers refuse a page with a longer side, in points.
-const LARGEST_PAGE: f64 = 14_400.0;
 
 /// Each is a shape of its own in a drawing.
 const MOST_RUNS: usize = 1_000_000;
+const MOST_HEXAGONS: usize = 250_000;
+
+/// From the middle of a hexagon of width 1 to its top.
+const RADIUS: f64 = 0.577_350_269;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Tiling {
+    #[default]
+    Squares,
+    /// Each row lies half a cell to the left of the one above it. Only the cells are shown whose
+    /// `2 * column - row` lies from the first of these to the second.
+    Hexagons((i64, i64)),
+}
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Mosaic {
@@ -26,34 +36,37 @@ pub struct Mosaic {
 }
 
 impl Mosaic {
-    pub fn render(&self, medium: Medium) -> Result<Vec<u8>, Fault> {
-        match medium {
-            Medium::Svg => svg::write(&self.drawing(self.scale as f64)?),
-            Medium::Pdf => {
-                let largest = LARGEST_PAGE / self.width.max(self.height) as f64;
-                pdf::write(&self.drawing(largest.min(self.scale as f64))?)
+    pub(super) fn png(&self) -> Result<Vec<u8>, Fault> {
+        let (width, height) = self.size(Tiling::Squares);
+        let pixels = self.pixels(0..self.width, 0..self.height);
+        png::encode(width as u32, height as u32, &pixels, |encoder| {
+            encoder.set_color(::png::ColorType::Indexed);
+            encoder.set_palette(self.palette.concat());
+        })
+    }
+
+    /// In pixels.
+    pub(super) fn size(&self, tiling: Tiling) -> (f64, f64) {
+        let (side, width, height) = (self.scale as f64, self.width as f64, self.height as f64);
+        match tiling {
+            Tiling::Squares => (width * side, height * side),
+            Tiling::Hexagons((first, last)) => {
+                let (across, down) =
+                    ((last - first) as f64 / 2.0 + 1.0, RADIUS * (1.5 * height + 0.5));
+                ((across * side).ceil() + 2.0, (down * side).ceil() + 2.0)
             }
-            Medium::Png => {
-                let pixels = self.pixels(0..self.width, 0..self.height);
-                png::encode(
-                    (self.width * self.scale) as u32,
-                    (self.height * self.scale) as u32,
-                    &pixels,
-                    |encoder| {
-                        encoder.set_color(::png::ColorType::Indexed);
-                        encoder.set_palette(self.palette.concat());
-                    },
-                )
-            }
-            Medium::Text(screen) => Ok(self.text(screen)?.into_bytes()),
         }
     }
 
-    fn rows(&self) -> std::slice::Chunks<'_, u8> {
+    pub(super) fn rows(&self) -> std::slice::Chunks<'_, u8> {
         self.cells.chunks(self.width)
     }
 
-    fn pixels(&self, columns: std::ops::Range<usize>, rows: std::ops::Range<usize>) -> Vec<u8> {
+    pub(super) fn pixels(
+        &self,
+        columns: std::ops::Range<usize>,
+        rows: std::ops::Range<usize>,
+    ) -> Vec<u8> {
         let mut pixels = Vec::with_capacity(columns.len() * rows.len() * self.scale * self.scale);
         for row in self.rows().take(rows.end).skip(rows.start) {
             let start = pixels.len();
@@ -66,45 +79,98 @@ impl Mosaic {
         pixels
     }
 
-    /// One path for each colour, so that neighbouring cells have no seam between them.
-    fn drawing(&self, side: f64) -> Result<Drawing, Fault> {
-        let runs = self.rows().flat_map(|row| row.chunk_by(|a, b| a == b));
+    pub(super) fn paint(&self, canvas: &mut tiny_skia::Pixmap, (left, top): Point) {
+        let (stride, left) = (canvas.width() as usize, left as usize);
+        let lines = canvas.data_mut().as_chunks_mut().0.chunks_mut(stride).skip(top as usize);
+        for (line, row) in
+            lines.zip(self.rows().flat_map(|row| std::iter::repeat_n(row, self.scale)))
+        {
+            for (pixels, &cell) in line[left..].chunks_mut(self.scale).zip(row) {
+                let [red, green, blue] = self.palette[usize::from(cell)];
+                pixels.fill([red, green, blue, u8::MAX]);
+            }
+        }
+    }
+
+    pub(super) fn check_run_count(mosaics: &[Self]) -> Result<(), Fault> {
+        let runs = mosaics.iter().flat_map(Self::rows).flat_map(|row| row.chunk_by(|a, b| a == b));
         require!(
             runs.filter(|run| run[0] != 0).nth(MOST_RUNS).is_none(),
             "PDF and SVG are limited to {MOST_RUNS} runs of cells; use png"
         );
-        let mut paths = vec![Path::default(); self.palette.len()];
+        Ok(())
+    }
+
+    /// One path for each colour, so that neighbouring cells have no seam between them.
+    pub(super) fn squares(&self, (left, top): Point) -> impl Iterator<Item = Item> {
+        let (mut paths, side) = (vec![Path::default(); self.palette.len()], self.scale as f64);
         for (y, row) in self.rows().enumerate() {
             let mut x = 0;
             for run in row.chunk_by(|a, b| a == b) {
                 if run[0] != 0 {
-                    let area =
-                        Area::at((x as f64 * side, y as f64 * side), run.len() as f64 * side, side);
+                    let corner = (left + x as f64 * side, top + y as f64 * side);
+                    let area = Area::at(corner, run.len() as f64 * side, side);
                     paths[usize::from(run[0])].add_polygon(&area.corners());
                 }
                 x += run.len();
             }
         }
-        Ok(Drawing {
-            width: self.width as f64 * side,
-            height: self.height as f64 * side,
-            background: self.palette[0],
-            is_pixelated: true,
-            items: paths
-                .into_iter()
-                .zip(&self.palette)
-                .map(|(path, &color)| Item::Fill(path, color))
-                .collect(),
-        })
+        self.filled(paths)
+    }
+
+    /// A grid draws the dead cells too.
+    pub(super) fn check_hexagon_count(mosaics: &[Self], has_grid: bool) -> Result<(), Fault> {
+        let mut drawn = mosaics.iter().flat_map(|it| &it.cells).filter(|&&it| has_grid || it != 0);
+        require!(
+            drawn.nth(MOST_HEXAGONS).is_none(),
+            "a picture is limited to {MOST_HEXAGONS} hexagons"
+        );
+        Ok(())
+    }
+
+    /// Without a grid, a small gap keeps neighbours apart.
+    pub(super) fn hexagons(
+        &self,
+        (left, top): Point,
+        (first, last): (i64, i64),
+        grid: Option<Color>,
+    ) -> impl Iterator<Item = Item> {
+        let (mut paths, mut lines) = (vec![Path::default(); self.palette.len()], Path::default());
+        let (side, size) =
+            (self.scale as f64, self.scale as f64 * if grid.is_some() { 1.0 } else { 0.92 });
+        let half = [(0.0, -RADIUS), (0.5, -RADIUS / 2.0), (0.5, RADIUS / 2.0)];
+        let corners = [half, half.map(|(x, y)| (-x, -y))].concat();
+        for (row, cells) in (0..).zip(self.rows()) {
+            let places = (0..).map(|column| 2 * column - row).zip(cells);
+            for (place, &cell) in places.filter(|it| (first..=last).contains(&it.0)) {
+                let x = left + 1.0 + side * (place - first + 1) as f64 / 2.0;
+                let y = top + 1.0 + side * RADIUS * (1.0 + 1.5 * row as f64);
+                let hexagon =
+                    Vec::from_iter(corners.iter().map(|it| (x + size * it.0, y + size * it.1)));
+                if cell != 0 {
+                    paths[usize::from(cell)].add_polygon(&hexagon);
+                }
+                if grid.is_some() {
+                    lines.add_polygon(&hexagon);
+                }
+            }
+        }
+        let pen = grid.map(|color| Pen { color, width: (side / 8.0).min(1.0), dashes: &[] });
+        self.filled(paths).chain(pen.map(|pen| Item::Stroke(lines, pen)))
+    }
+
+    fn filled(&self, paths: Vec<Path>) -> impl Iterator<Item = Item> {
+        paths.into_iter().zip(&self.palette).map(|(path, &color)| Item::Fill(path, color))
     }
 
     /// Two cells to a character, one above the other. Without colour, all live cells look alike.
-    fn text(&self, screen: Screen) -> Result<String, std::fmt::Error> {
-        let (mut text, mut rows) = (String::new(), self.rows());
+    pub(super) fn lines(&self, screen: Screen) -> Result<Vec<String>, std::fmt::Error> {
+        let (mut lines, mut rows) = (Vec::new(), self.rows());
         while let Some(upper) = rows.next() {
             let lower = rows.next().unwrap_or_default().iter().chain(std::iter::repeat(&0));
             let pairs: Vec<[u8; 2]> =
                 upper.iter().zip(lower).map(|(&upper, &lower)| [upper, lower]).collect();
+            let mut text = String::new();
             for run in pairs.chunk_by(|a, b| a == b) {
                 let block = if screen.has_color {
                     let [upper, lower] =
@@ -116,80 +182,8 @@ impl Mosaic {
                 };
                 text += &block.repeat(run.len());
             }
-            text += if screen.has_color { "\x1b[m\n" } else { "\n" };
+            lines.push(text + if screen.has_color { "\x1b[m" } else { "" });
         }
-        Ok(text)
-    }
-}
-
-/// A GIF that loops, of mosaics that have one size.
-pub struct Animation {
-    encoder: gif::Encoder<Vec<u8>>,
-    first_palette: Vec<Color>,
-    previous: Option<Mosaic>,
-    /// In hundredths of a second.
-    delay: u16,
-}
-
-impl Animation {
-    /// No side of `first` may be longer than 65,535 pixels.
-    pub fn new(first: &Mosaic, milliseconds: u64) -> Result<Self, Fault> {
-        let side = |cells: usize| u16::try_from(cells * first.scale).map_err(Fault::new);
-        let (width, height) = (side(first.width)?, side(first.height)?);
-        let mut encoder = gif::Encoder::new(Vec::new(), width, height, &first.palette.concat())?;
-        encoder.set_repeat(gif::Repeat::Infinite)?;
-        let mut animation =
-            Self { encoder, first_palette: first.palette.clone(), previous: None, delay: 0 };
-        animation.set_delay(milliseconds);
-        Ok(animation)
-    }
-
-    /// How long each frame stays, from the next one on.
-    pub fn set_delay(&mut self, milliseconds: u64) {
-        // Browsers slow down anything that is quicker than two hundredths.
-        self.delay = ((milliseconds + 5) / 10).clamp(2, u16::MAX.into()) as u16;
-    }
-
-    /// Adds a frame, of which only the part that has changed is stored. Returns the next bytes.
-    pub fn add(&mut self, mosaic: Mosaic) -> Result<Vec<u8>, Fault> {
-        let (mut left, mut top, mut right, mut bottom) = (0, 0, mosaic.width, mosaic.height);
-        if let Some(previous) = self.previous.as_ref().filter(|it| it.palette == mosaic.palette) {
-            (left, top, right, bottom) = (right - 1, bottom - 1, 0, 0);
-            for (y, (old, new)) in previous.rows().zip(mosaic.rows()).enumerate() {
-                let differs = |&x: &usize| old[x] != new[x];
-                if let Some((first, last)) =
-                    (0..new.len()).find(differs).zip((0..new.len()).rfind(differs))
-                {
-                    (left, top, right, bottom) =
-                        (left.min(first), top.min(y), right.max(last + 1), y + 1);
-                }
-            }
-            (right, bottom) = (right.max(left + 1), bottom.max(top + 1));
-        }
-        let in_pixels = |cells: usize| (cells * mosaic.scale) as u16;
-        self.encoder.write_frame(&gif::Frame {
-            left: in_pixels(left),
-            top: in_pixels(top),
-            width: in_pixels(right - left),
-            height: in_pixels(bottom - top),
-            delay: self.delay,
-            dispose: gif::DisposalMethod::Keep,
-            palette: (mosaic.palette != self.first_palette).then(|| mosaic.palette.concat()),
-            buffer: mosaic.pixels(left..right, top..bottom).into(),
-            ..gif::Frame::default()
-        })?;
-        self.previous = Some(mosaic);
-        Ok(std::mem::take(self.encoder.get_mut()))
-    }
-
-    /// The last bytes.
-    pub fn finish(self) -> Result<Vec<u8>, Fault> {
-        Ok(self.encoder.into_inner()?)
-    }
-}
-
-impl From<gif::EncodingError> for Fault {
-    fn from(error: gif::EncodingError) -> Self {
-        Self::new(error)
+        Ok(lines)
     }
 }

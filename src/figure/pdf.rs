@@ -13,12 +13,17 @@ use super::drawing::{Area, Drawing, Item, Path, Pen, Step, Text, trace};
 use super::{Color, font};
 use crate::text::{Fault, fault};
 
+/// Viewers refuse a page with a longer side, in points.
+const LARGEST_PAGE: f64 = 14_400.0;
+
 pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
     let font = Font::new(dejavu::sans::regular().into(), 0).ok_or("the font cannot be read")?;
-    let size = PageSettings::from_wh(drawing.width as f32, drawing.height as f32);
+    let zoom = (LARGEST_PAGE / drawing.width.max(drawing.height)).min(1.0);
+    let size = PageSettings::from_wh((zoom * drawing.width) as f32, (zoom * drawing.height) as f32);
     let mut document = Document::new_with(settings()?);
     let mut page = document.start_page_with(size.ok_or("the picture is empty")?);
     let mut surface = page.surface();
+    surface.push_transform(&Transform::from_scale(zoom as f32, zoom as f32));
     let sheet = Path::polygon(&Area::at((0.0, 0.0), drawing.width, drawing.height).corners());
     for item in [&Item::Fill(sheet, drawing.background)].into_iter().chain(&drawing.items) {
         let (fill, stroke) = match item {
@@ -34,6 +39,7 @@ pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
             Item::Text(text) => draw_text(&mut surface, text, &font),
         }
     }
+    surface.pop();
     surface.finish();
     page.finish();
     document.finish().map_err(|error| fault!("the PDF cannot be made: {error:?}"))

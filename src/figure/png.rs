@@ -17,12 +17,18 @@ const PIXELS_PER_POINT: f32 = 3.0;
 const POINTS_PER_METRE: f32 = 72.0 / 0.0254;
 
 pub fn canvas(drawing: &Drawing, pixels_per_point: f32) -> Result<Pixmap, Fault> {
+    let mut canvas = blank(drawing, pixels_per_point)?;
+    paint_items(&mut canvas, &drawing.items, pixels_per_point);
+    Ok(canvas)
+}
+
+/// Only the background.
+pub fn blank(drawing: &Drawing, pixels_per_point: f32) -> Result<Pixmap, Fault> {
     let [width, height] =
         [drawing.width, drawing.height].map(|side| (side as f32 * pixels_per_point).ceil() as u32);
     let mut canvas = Pixmap::new(width, height).ok_or("the picture is empty")?;
     let [red, green, blue] = drawing.background;
     canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, u8::MAX));
-    paint_items(&mut canvas, &drawing.items, pixels_per_point);
     Ok(canvas)
 }
 
@@ -53,17 +59,18 @@ pub fn paint_items(canvas: &mut Pixmap, items: &[Item], pixels_per_point: f32) {
 }
 
 pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
-    let canvas = canvas(drawing, PIXELS_PER_POINT)?;
+    let density = (PIXELS_PER_POINT * POINTS_PER_METRE).round() as u32;
+    write_canvas(&canvas(drawing, PIXELS_PER_POINT)?, Some(density))
+}
+
+/// `density` is in pixels a metre.
+pub fn write_canvas(canvas: &Pixmap, density: Option<u32>) -> Result<Vec<u8>, Fault> {
     let pixels: Vec<u8> =
         canvas.data().as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
-    let density = (PIXELS_PER_POINT * POINTS_PER_METRE).round() as u32;
     encode(canvas.width(), canvas.height(), &pixels, |encoder| {
         encoder.set_color(png::ColorType::Rgb);
-        encoder.set_pixel_dims(Some(png::PixelDimensions {
-            xppu: density,
-            yppu: density,
-            unit: png::Unit::Meter,
-        }));
+        let unit = png::Unit::Meter;
+        encoder.set_pixel_dims(density.map(|it| png::PixelDimensions { xppu: it, yppu: it, unit }));
     })
 }
 

@@ -1,26 +1,30 @@
 //! Writes a drawing as SVG. Text stays text, in DejaVu Sans where the viewer has that.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Write};
 
 use super::drawing::{Align, Drawing, Item, Path, Point, Step, Text};
 use super::hex;
 use crate::text::Fault;
 
+/// In bytes. Programs that use libxml2 refuse an attribute of 10 MB, and 10 MB of long ones in a row.
+const USUAL_PATH: usize = 1 << 14;
+const LONGEST_PATH: usize = 1 << 16;
+
 pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
     let (width, height) = (number(drawing.width), number(drawing.height));
-    let (unit, style) = match drawing.is_pixelated {
-        true => ("", r#"shape-rendering="crispEdges""#),
-        false => (
-            "pt",
-            r#"font-family="DejaVu Sans, Verdana, sans-serif" stroke-linecap="round" stroke-linejoin="round""#,
-        ),
+    let unit = if drawing.is_in_pixels { "" } else { "pt" };
+    let font =
+        drawing.texts().next().map_or("", |_| r#"font-family="DejaVu Sans, Verdana, sans-serif" "#);
+    let style = match drawing.is_crisp {
+        true => r#"shape-rendering="crispEdges""#,
+        false => r#"stroke-linecap="round" stroke-linejoin="round""#,
     };
     let mut svg = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     write!(
         svg,
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}{unit}" height="{height}{unit}""#
     )?;
-    writeln!(svg, r#" viewBox="0 0 {width} {height}" xml:space="preserve" {style}>"#)?;
+    writeln!(svg, r#" viewBox="0 0 {width} {height}" xml:space="preserve" {font}{style}>"#)?;
     writeln!(
         svg,
         r#"<rect width="{width}" height="{height}" fill="{}"/>"#,
@@ -28,22 +32,17 @@ pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
     )?;
     for item in &drawing.items {
         match item {
-            Item::Fill(path, _) | Item::Stroke(path, _) if path.0.is_empty() => {}
             Item::Fill(path, color) => {
-                writeln!(svg, r#"<path fill="{}" d="{path}"/>"#, hex(*color))?
+                write_path(&mut svg, &format!(r#"fill="{}""#, hex(*color)), path)?
             }
             Item::Stroke(path, pen) => {
-                write!(
-                    svg,
-                    r#"<path fill="none" stroke="{}" stroke-width="{}""#,
-                    hex(pen.color),
-                    pen.width
-                )?;
+                let (color, width) = (hex(pen.color), pen.width);
+                let mut paint = format!(r#"fill="none" stroke="{color}" stroke-width="{width}""#);
                 if !pen.dashes.is_empty() {
                     let dashes: Vec<_> = pen.dashes.iter().map(f32::to_string).collect();
-                    write!(svg, r#" stroke-dasharray="{}""#, dashes.join(" "))?;
+                    write!(paint, r#" stroke-dasharray="{}""#, dashes.join(" "))?;
                 }
-                writeln!(svg, r#" d="{path}"/>"#)?;
+                write_path(&mut svg, &paint, path)?;
             }
             Item::Text(text) => write_text(&mut svg, text)?,
         }
@@ -69,16 +68,34 @@ fn write_text(svg: &mut String, text: &Text) -> fmt::Result {
     writeln!(svg, ">{content}</text>")
 }
 
-impl Display for Path {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let pair = |(x, y): Point| fmt::from_fn(move |f| write!(f, "{} {}", number(x), number(y)));
-        self.0.iter().try_for_each(|step| match *step {
-            Step::Move(point) => write!(f, "M{}", pair(point)),
-            Step::Line(point) => write!(f, "L{}", pair(point)),
-            Step::Curve(a, b, c) => write!(f, "C{} {} {}", pair(a), pair(b), pair(c)),
-            Step::Close => f.write_char('Z'),
-        })
+/// Writes as many elements as it takes to keep each short. A polygon is never divided.
+fn write_path(svg: &mut String, paint: &str, path: &Path) -> fmt::Result {
+    let pair = |(x, y): Point| fmt::from_fn(move |f| write!(f, "{} {}", number(x), number(y)));
+    let (mut steps, mut resumed) = (path.0.iter().peekable(), None);
+    while steps.peek().is_some() {
+        let start = svg.len();
+        write!(svg, r#"<path {paint} d=""#)?;
+        resumed.take().map_or(Ok(()), |point| write!(svg, "M{}", pair(point)))?;
+        while let Some(&step) = steps.next() {
+            match step {
+                Step::Move(point) => write!(svg, "M{}", pair(point))?,
+                Step::Line(point) => write!(svg, "L{}", pair(point))?,
+                Step::Curve(a, b, c) => write!(svg, "C{} {} {}", pair(a), pair(b), pair(c))?,
+                Step::Close => svg.push('Z'),
+            }
+            match (svg.len() - start, step, steps.peek()) {
+                (USUAL_PATH.., _, Some(Step::Move(_))) => break,
+                // Only an open line goes on for so long.
+                (LONGEST_PATH.., Step::Line(point), Some(_)) => {
+                    resumed = Some(point);
+                    break;
+                }
+                _ => {}
+            }
+        }
+        *svg += "\"/>\n";
     }
+    Ok(())
 }
 
 /// A hundredth of a point is finer than any printer. Adding zero takes the sign off -0.

@@ -3,13 +3,15 @@
 use crate::automata::Remedy;
 use crate::automata::frame::Frame;
 use crate::automata::world::{Contents, Rect};
-use crate::figure::Mosaic;
+use crate::figure::{Mosaic, Tiling};
 use crate::text::{Fault, fault};
 
 const USUAL_SCALE: i64 = 3;
+const OUTLINED_SCALE: i64 = 8;
 
 /// A small world is enlarged towards this many pixels, but its cells to no more than `LARGEST_SCALE`.
 const COMFORTABLE_SIDE: i64 = 480;
+const COMFORTABLE_STRIP: i64 = 1200;
 const LARGEST_SCALE: i64 = 24;
 
 /// Unless a scale is asked for, a picture gets no larger than this.
@@ -37,19 +39,36 @@ impl Cover {
         let is_bounded = frame.world.width.and(frame.world.height).is_some();
         if is_bounded || !bounds.is_empty() {
             let (dx, dy) = frame.world.corner();
-            let extent = frame.world.extent(bounds.grown(1)).translated(dx, dy);
-            self.0 = Some(self.0.map_or(extent, |earlier| earlier.union(extent)));
+            self.add(frame.world.extent(bounds.grown(1)).translated(dx, dy));
         }
         Ok(())
     }
 
-    pub fn viewport(&self, fit: Fit) -> Result<Viewport, Fault> {
-        let area = self.0.unwrap_or(Rect::default().grown(1));
-        let longest = area.width.max(area.height);
+    /// Includes as much of `view` as lies in the world of `frame`.
+    pub fn include_view(&mut self, frame: &Frame, view: Rect) -> Result<(), Fault> {
+        let (world, (dx, dy)) = (frame.world, frame.world.corner());
+        let seen = view.intersection(world.extent(view).translated(dx, dy));
+        (!seen.is_empty()).then(|| self.add(seen)).ok_or_else(|| world.refuse_outside("the view"))
+    }
+
+    fn add(&mut self, area: Rect) {
+        self.0 = Some(self.0.map_or(area, |earlier| earlier.union(area)));
+    }
+
+    /// For a picture of so many `panels` across and down. Cells with outlines need more room.
+    pub fn viewport(
+        &self,
+        fit: Fit,
+        panels: (usize, usize),
+        has_outlines: bool,
+    ) -> Result<Viewport, Fault> {
+        let (area, across, down) =
+            (self.0.unwrap_or(Rect::default().grown(1)), panels.0 as i64, panels.1 as i64);
+        let sides = [area.width.saturating_mul(across), area.height.saturating_mul(down)];
+        let longest = sides[0].max(sides[1]);
         let (scale, room) = match fit {
             Fit::Scale(Some(scale)) => {
-                let [width, height] =
-                    [area.width, area.height].map(|side| side.saturating_mul(scale));
+                let [width, height] = sides.map(|side| side.saturating_mul(scale));
                 if !(width.max(height) <= LONGEST_SIDE && width * height <= MOST_PIXELS) {
                     return Err(fault!("the picture would be {width}x{height} pixels")
                         .with(Remedy::FitPicture));
@@ -57,10 +76,17 @@ impl Cover {
                 (scale, (area.width, area.height))
             }
             Fit::Scale(None) => {
-                let scale = (COMFORTABLE_SIDE / longest).clamp(USUAL_SCALE, LARGEST_SCALE);
-                (scale.min(LARGEST_SIDE / longest).max(1), (LARGEST_SIDE, LARGEST_SIDE))
+                let aim = if panels == (1, 1) { COMFORTABLE_SIDE } else { COMFORTABLE_STRIP };
+                let least = if has_outlines { OUTLINED_SCALE } else { USUAL_SCALE };
+                let scale = (aim / longest).clamp(least, LARGEST_SCALE);
+                (
+                    scale.min(LARGEST_SIDE / longest).max(1),
+                    (LARGEST_SIDE / across, LARGEST_SIDE / down),
+                )
             }
-            Fit::Within(width, height) => (1, (width.max(2), height.max(2))),
+            Fit::Within(width, height) => {
+                (1, (((width + 1) / across - 1).max(2), (height / down).max(2)))
+            }
         };
         let fits = |shift: &u32| {
             area.shrunk(*shift).width <= room.0 && area.shrunk(*shift).height <= room.1
@@ -75,7 +101,7 @@ pub struct Viewport {
     /// In dots, each of which stands for a square of cells with the side 2^`shift`.
     area: Rect,
     shift: u32,
-    scale: usize,
+    pub scale: usize,
 }
 
 impl Viewport {
@@ -86,6 +112,26 @@ impl Viewport {
 
     pub fn of(area: Rect, shift: u32) -> Self {
         Self { area, shift, scale: 1 }
+    }
+
+    /// The cells as hexagons, among which a rectangle leans. So if `frames` have live cells, the
+    /// viewport is changed to hold an upright box round those.
+    pub fn hexagons(&mut self, frames: &[Frame]) -> Result<Tiling, Fault> {
+        let Rect { top, width, height, .. } = self.area;
+        let (mut first, mut last) = (i64::MAX, i64::MIN);
+        for frame in frames {
+            for (x, y) in frame.cells.listed()?.points() {
+                let place = 2 * (x - self.area.left) - (y - top);
+                (first, last) = (first.min(place - 2), last.max(place + 2));
+            }
+        }
+        if first > last {
+            return Ok(Tiling::Hexagons((1 - height, 2 * (width - 1))));
+        }
+        let left = first.div_euclid(2);
+        (self.area.left, self.area.width) =
+            (self.area.left + left, (last + height).div_euclid(2) + 1 - left);
+        Ok(Tiling::Hexagons((first - 2 * left, last - 2 * left)))
     }
 
     /// A dot shows the highest state among its cells.

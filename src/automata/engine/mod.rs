@@ -21,7 +21,7 @@ mod policy;
 mod settings;
 mod stepper;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod trials;
 mod whole_world;
 mod wiring;

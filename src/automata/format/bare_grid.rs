@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
 
+use super::comments::Collector;
 use super::directive::{self, RuleLines};
 use super::grid_cells::{Alphabet, Grid};
 use super::grid_dialect::{self, Dialect};
@@ -19,6 +20,7 @@ pub fn parse(
     named: Glyphs,
     rule_lines: &mut RuleLines,
     rules: &Rules,
+    comments: &mut Collector,
 ) -> Result<(Grid, Option<Fault>), Fault> {
     let alphabet = Alphabet::new(own, named);
     let dead_glyphs = dead_glyphs_below_comments(lines, &alphabet);
@@ -52,7 +54,9 @@ pub fn parse(
                 line.fault("this line has both words and a row; give each a line of its own")
             );
         }
-        rule_lines.read(line, rules)?;
+        if !rule_lines.read(line, rules)? {
+            comments.add(line)?;
+        }
     }
 
     let read = |rows: &[Line]| read_rows(rows, own, named);

@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use super::comments::QUOTE;
 use super::{Rules, pairs, point, starts_with, tight_words};
 use crate::automata::Remedy;
 use crate::automata::frame::Glyphs;
@@ -48,6 +49,9 @@ impl Header {
     /// Whether a `!` line is a header and not a comment.
     pub fn is_in(text: &[u8]) -> bool {
         let Some(text) = text.strip_prefix(b"!").map(ByteSlice::to_str_lossy) else { return false };
+        if text.starts_with(QUOTE) {
+            return false;
+        }
         let is_world = |(key, _): (String, _)| ["generation", "edge", "origin"].contains(&&*key);
         text.split_ascii_whitespace().any(|word| starts_with(word.as_bytes(), "generation="))
             || tight_words(&text).all(|word| word.contains('=')) && pairs(&text).any(is_world)

@@ -1,5 +1,6 @@
 //! Reads `life` frames, bare grids and plaintext `.cells` files.
 
+use super::comments::Collector;
 use super::directive::RuleLines;
 use super::grid_cells::{Alphabet, Grid};
 use super::grid_header::Header;
@@ -18,6 +19,7 @@ pub fn read(
     named: Glyphs,
     rules: &Rules,
     previous: Option<&Frame>,
+    comments: &mut Collector,
 ) -> Result<Option<(u64, Frame)>, Fault> {
     let (mut has_comment, mut has_divider, mut rule_lines) = (false, false, RuleLines::default());
     let mut header: Option<(u64, Header)> = None;
@@ -35,6 +37,9 @@ pub fn read(
             has_divider = true;
             has_comment |= text.len() > 1 || previous.is_none();
             rule_lines.read(line, rules)?;
+            if has_comment {
+                comments.add(line)?;
+            }
         } else if !text.is_empty() && !is_fence(text) {
             break;
         } else if text.is_empty() && !line.text.is_empty() {
@@ -47,7 +52,7 @@ pub fn read(
         if let Some((start, header)) = &header
             && let Some(size) = header.size
         {
-            return read_sized(input, *start, header, size, named)
+            return read_sized(input, *start, header, size, named, comments)
                 .map(|frame| Some((*start, frame)));
         }
     }
@@ -79,8 +84,14 @@ pub fn read(
         .iter()
         .map(|(number, text)| Line { number: *number, text, terminated: true })
         .collect();
-    let (grid, note) =
-        bare_grid::parse(&lines, header.glyphs, named.or(earlier), &mut rule_lines, rules)?;
+    let (grid, note) = bare_grid::parse(
+        &lines,
+        header.glyphs,
+        named.or(earlier),
+        &mut rule_lines,
+        rules,
+        comments,
+    )?;
     if grid.height == 0 {
         return Err(Fault::at(start, "no grid follows this header"));
     }
@@ -108,6 +119,7 @@ fn read_sized(
     header: &Header,
     (width, height): (i64, i64),
     named: Glyphs,
+    comments: &mut Collector,
 ) -> Result<Frame, Fault> {
     let mut grid = Grid::new(Alphabet::new(header.glyphs.or(Glyphs::USUAL), named));
     let cut = |rows: i64| {
@@ -121,6 +133,7 @@ fn read_sized(
         let line = input.next_line()?.ok_or_else(|| cut(grid.height))?;
         if line.text.starts_with(b"!") {
             if grid.height == 0 && !Header::is_in(line.text) {
+                comments.add(line)?;
                 continue;
             }
             return Err(cut(grid.height));

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use bstr::ByteSlice;
 
+use super::comments::{self, Collector, Marks};
 use super::directive::{self, RuleLines};
 use super::notes::{self, Notes};
 use super::{CUT, PIECE, Rules, after, is_cut_mark};
@@ -40,7 +41,12 @@ struct Pattern {
 }
 
 /// The next frame and the line where it begins. `is_later` says that another has come before it.
-pub fn read(input: &mut Input, rules: &Rules, is_later: bool) -> Result<(u64, Frame), Fault> {
+pub fn read(
+    input: &mut Input,
+    rules: &Rules,
+    is_later: bool,
+    comments: &mut Collector,
+) -> Result<(u64, Frame), Fault> {
     input.skip_blank_lines()?;
     let start = input.lines_read() + 1;
     let (mut pattern, mut ends_in_comment) = (Pattern::default(), false);
@@ -52,7 +58,7 @@ pub fn read(input: &mut Input, rules: &Rules, is_later: bool) -> Result<(u64, Fr
             return Err(line.fault(CUT));
         }
         ends_in_comment = !line.terminated && line.number > start;
-        pattern.read_line(line, rules)?;
+        pattern.read_line(line, rules, comments)?;
         input.next_line()?;
     }
     let Pattern { rule_lines, notes, words, line_count, .. } = pattern;
@@ -73,7 +79,12 @@ pub fn read(input: &mut Input, rules: &Rules, is_later: bool) -> Result<(u64, Fr
 }
 
 impl Pattern {
-    fn read_line(&mut self, line: Line, rules: &Rules) -> Result<(), Fault> {
+    fn read_line(
+        &mut self,
+        line: Line,
+        rules: &Rules,
+        comments: &mut Collector,
+    ) -> Result<(), Fault> {
         match line.text.trim_ascii() {
             // DOS ends a file with a Ctrl-Z.
             [] | [b'\x1a', ..] => {}
@@ -82,10 +93,11 @@ impl Pattern {
                 if let Some(position) = directive::position(line)? {
                     self.cursor = position;
                     self.moving_line = Some(line.number).filter(|_| position != (0, 0));
-                } else if !self.rule_lines.read(line, rules)?
-                    && let Some(comment) = after(text, "#D").or(after(text, "#C"))
-                {
-                    self.notes.read(&comment.to_str_lossy()).map_err(|cause| line.fault(cause))?;
+                } else if !self.rule_lines.read(line, rules)? && !is_mark(text) {
+                    let comment = after(text, "#D").or(after(text, "#C")).unwrap_or_default();
+                    if !self.notes.read(&comment.to_str_lossy()).map_err(|it| line.fault(it))? {
+                        comments.add(line)?;
+                    }
                 }
             }
             text @ [b'0'..=b'9' | b'+' | b'-', ..] => {
@@ -156,7 +168,9 @@ pub fn write(frame: &Frame, mut sink: impl FnMut(&[u8]) -> Result<(), Fault>) ->
     );
     let cells = frame.cells.listed()?;
     writeln!(text, "{MARK}")?;
-    if (rule, world) != (&Rule::life(), &Topology::INFINITE) {
+    comments::write(frame, Marks::One("#D "), text);
+    // A comment might name another rule.
+    if (rule, world) != (&Rule::life(), &Topology::INFINITE) || !frame.comments.is_empty() {
         writeln!(text, "#R {rule}{}", world.suffix())?;
     }
     notes::write(frame, "#D", text)?;

@@ -2,13 +2,14 @@
 
 use bstr::ByteSlice;
 
+use super::comments::Collector;
 use super::directive::{self, RuleLines};
 use super::notes::{self, Notes};
 use super::{CUT, Rules, after, is_cut_mark, starts_with};
 use crate::automata::frame::Frame;
 use crate::automata::rule::Rule;
 use crate::automata::world::quadtree::{
-    Builder, EMPTY, HIGHEST_LEVEL, Id, LEAF_LEVEL, Leaf, Quadtree,
+    Builder, EMPTY, HIGHEST_LEVEL, Id, LEAF_LEVEL, Leaf, MOST_NODES, Quadtree,
 };
 use crate::automata::world::{Contents, Topology};
 use crate::text::fields::is_fence;
@@ -18,8 +19,6 @@ pub const MARK: &str = "[M2]";
 
 /// A frame that starts with this counts its lines.
 pub const OWN_MARK: &str = "[M2] (pipelab)";
-
-const MOST_NODES: usize = 1 << 24;
 
 /// A node of the file.
 #[derive(Clone, Copy)]
@@ -37,7 +36,11 @@ struct Nodes<'a> {
 }
 
 /// The next frame and the line where it begins.
-pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
+pub fn read(
+    input: &mut Input,
+    rules: &Rules,
+    comments: &mut Collector,
+) -> Result<(u64, Frame), Fault> {
     input.skip_blank_lines()?;
     let start = input.lines_read() + 1;
     let is_ours = input.next_line()?.is_some_and(|line| {
@@ -59,9 +62,9 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
         {
             notes.generation = notes::generation(&number.to_str_lossy()).map_err(wrong)?;
         } else if !rule_lines.read(line, rules)?
-            && let Some(comment) = after(text, "#C")
+            && !notes.read(&after(text, "#C").unwrap_or_default().to_str_lossy()).map_err(wrong)?
         {
-            notes.read(&comment.to_str_lossy()).map_err(wrong)?;
+            comments.add(line)?;
         }
         input.next_line()?;
     }
@@ -77,6 +80,7 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     {
         if is_remark(line.text) {
             directive::refuse_late_rule(line, rules)?;
+            comments.add(line)?;
         } else {
             nodes.add(line).map_err(|fault| {
                 if is_ours && !line.terminated { line.fault(CUT) } else { fault }

@@ -2,13 +2,14 @@
 
 use bstr::ByteSlice;
 
+use super::comments::Collector;
 use super::runs::{Dialect, Runs};
 use super::{Rules, after, directive};
 use crate::automata::Remedy;
 use crate::automata::frame::Frame;
 use crate::automata::rule::RuleSpec;
 use crate::automata::world::{Cells, Topology};
-use crate::text::{Fault, Input, excerpt, fault};
+use crate::text::{Fault, Input, Line, excerpt, fault};
 
 pub const MARK: &str = "#MCell";
 
@@ -34,10 +35,14 @@ struct Header {
     wraps: bool,
 }
 
-pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
+pub fn read(
+    input: &mut Input,
+    rules: &Rules,
+    comments: &mut Collector,
+) -> Result<(u64, Frame), Fault> {
     input.skip_blank_lines()?;
     let start = input.lines_read() + 1;
-    let header = Header::read(input)?;
+    let header = Header::read(input, comments)?;
     let (rule, world) = rules.or_default(header.spec(rules)?);
     let world = header.board()?.unwrap_or(world);
     let mut runs = Runs::new(Dialect::MCell, &rule, Topology::INFINITE, (0, 0));
@@ -51,7 +56,7 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
             "#RULE" | "#GOLLY" | "#GAME" | "#BOARD" | "#WRAP" => {
                 return Err(line.fault("this must come before the #L lines"));
             }
-            "#" => directive::refuse_position(line, "an MCell file")?,
+            "#" => read_remark(line, comments)?,
             _ => return Err(line.fault("expected a line that starts with a keyword, such as #L")),
         }
     }
@@ -61,6 +66,15 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
     let cells = runs.into_cells(input.lines_read())?;
     let cells = centred(cells, world).ok_or_else(|| Fault::at(start, world.escape()))?;
     Ok((start, Frame { cells: cells.into(), ..Frame::empty(rule.clone(), world) }))
+}
+
+/// Only `#D` is prose. The other keywords are settings of the program.
+fn read_remark(line: Line, comments: &mut Collector) -> Result<(), Fault> {
+    directive::refuse_position(line, "an MCell file")?;
+    match after(line.text.trim_ascii(), "#D") {
+        Some([] | [b' ' | b'\t', ..]) => comments.add(line),
+        _ => Ok(()),
+    }
 }
 
 /// The keyword that a line starts with, and its value, with or without a space between. Any other
@@ -108,7 +122,7 @@ fn centred(cells: Cells, world: Topology) -> Option<Cells> {
 }
 
 impl Header {
-    fn read(input: &mut Input) -> Result<Self, Fault> {
+    fn read(input: &mut Input, comments: &mut Collector) -> Result<Self, Fault> {
         let mut header = Self::default();
         while let Some(line) = input.peek_line()? {
             let (word, value) = keyword(line.text);
@@ -127,7 +141,7 @@ impl Header {
                 "#WRAP" if matches!(value, b"0" | b"1") => header.wraps = value == b"1",
                 "#WRAP" => return Err(line.fault("#WRAP must be 0 or 1")),
                 "#L" | "" => break,
-                _ => directive::refuse_position(line, "an MCell file")?,
+                _ => read_remark(line, comments)?,
             }
             input.next_line()?;
         }

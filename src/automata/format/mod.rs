@@ -1,6 +1,7 @@
 //! Frames as text: recognised by content, read one at a time, and written.
 
 mod bare_grid;
+mod comments;
 mod detect;
 mod directive;
 mod embedded;
@@ -28,6 +29,7 @@ mod saved_tests;
 mod tests;
 pub mod writer;
 
+use self::comments::Collector;
 use self::detect::Format;
 pub use self::rules::Rules;
 use crate::automata::frame::{Frame, Glyphs};
@@ -49,6 +51,7 @@ pub struct FrameReader<'a> {
     /// Whether the rule is defined at the end of the file.
     has_own_rule: bool,
     frame_line: u64,
+    comments: Collector,
 }
 
 impl<'a> FrameReader<'a> {
@@ -56,7 +59,21 @@ impl<'a> FrameReader<'a> {
         let format = input.look_ahead(|ahead| detect::format(ahead, named))?;
         let has_own_rule = matches!(format, Format::Rle)
             && input.look_ahead(|ahead| embedded::take_rule(ahead, &rules))?;
-        Ok(Self { input, format, named, rules, has_own_rule, frame_line: 1 })
+        Ok(Self {
+            input,
+            format,
+            named,
+            rules,
+            has_own_rule,
+            frame_line: 1,
+            comments: Collector::default(),
+        })
+    }
+
+    /// From now on frames have their comments. Those of RLE may follow its cells, so a frame is
+    /// then complete only when the next one begins.
+    pub fn keep_comments(&mut self) {
+        self.comments.is_on = true;
     }
 
     pub fn first(&mut self) -> Result<Frame, Fault> {
@@ -99,16 +116,22 @@ impl<'a> FrameReader<'a> {
     }
 
     fn read(&mut self, previous: Option<&Frame>) -> Result<Option<Frame>, Fault> {
-        let Self { input, rules, has_own_rule, .. } = self;
+        let Self { input, rules, has_own_rule, comments, .. } = self;
         let found = match self.format {
-            Format::Grid => grid_reader::read(input, self.named, rules, previous)?,
+            Format::Grid => grid_reader::read(input, self.named, rules, previous, comments)?,
             Format::Rle
                 if let Some(Frame { rule, .. }) = previous
-                    && !rle_reader::find_next(input, rules, rule, *has_own_rule)? =>
+                    && !rle_reader::find_next(input, rules, rule, *has_own_rule, comments)? =>
             {
                 None
             }
-            Format::Rle => Some(rle_reader::read(input, rules)?),
+            Format::Rle => {
+                let (line, frame) = rle_reader::read(input, rules, *has_own_rule, comments)?;
+                if comments.is_on {
+                    rle_reader::find_next(input, rules, &frame.rule, *has_own_rule, comments)?;
+                }
+                Some((line, frame))
+            }
             Format::Lif if previous.is_some() && !find_mark(input, lif::MARK, lif::is_mark)? => {
                 None
             }
@@ -119,13 +142,13 @@ impl<'a> FrameReader<'a> {
                 None
             }
             _ if input.peek_line()?.is_none() => None,
-            Format::Lif => Some(lif::read(input, rules, previous.is_some())?),
-            Format::MCell => Some(mcell::read(input, rules)?),
-            Format::Macrocell => Some(macrocell_reader::read(input, rules)?),
+            Format::Lif => Some(lif::read(input, rules, previous.is_some(), comments)?),
+            Format::MCell => Some(mcell::read(input, rules, comments)?),
+            Format::Macrocell => Some(macrocell_reader::read(input, rules, comments)?),
         };
         Ok(found.map(|(line, frame)| {
             self.frame_line = line;
-            frame
+            Frame { comments: self.comments.take(), ..frame }
         }))
     }
 }

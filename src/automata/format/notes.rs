@@ -17,8 +17,8 @@ pub struct Notes {
 }
 
 impl Notes {
-    /// Takes the text of a comment. Anything but one known pair is prose.
-    pub fn read(&mut self, comment: &str) -> Result<(), Fault> {
+    /// Takes the text of a comment. Anything but one known pair is prose, and gives false.
+    pub fn read(&mut self, comment: &str) -> Result<bool, Fault> {
         let is_one_word = tight_words(comment).count() == 1;
         match pairs(comment).next().filter(|_| is_one_word) {
             Some((key, value)) if key == "edge" => {
@@ -31,9 +31,9 @@ impl Notes {
                     .map_err(|_| fault!("{} is not a seed below 2^64", excerpt(value)))?;
             }
             Some((key, value)) if key == "lines" => self.line_count = value.parse().ok(),
-            _ => {}
+            _ => return Ok(false),
         }
-        Ok(())
+        Ok(true)
     }
 
     /// The world of a frame whose rule names `world`.

@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use super::comments::Collector;
 use super::directive::{self, RuleLines};
 use super::notes::{self, Notes};
 use super::runs::{Dialect, Runs};
@@ -29,7 +30,9 @@ pub fn find_next(
     rules: &Rules,
     rule: &Rule,
     has_own_rule: bool,
+    comments: &mut Collector,
 ) -> Result<bool, Fault> {
+    let mut is_in_rule = false;
     while let Some(line) = input.peek_line()? {
         if starts_frame(line.text) {
             return Ok(true);
@@ -63,6 +66,10 @@ pub fn find_next(
             }
             None => None,
         };
+        is_in_rule |= embedded::rule_name(line.text).is_some();
+        if !is_in_rule {
+            comments.add(line)?;
+        }
         if let Some(note) = ignored.map(|it| line.fault(it)) {
             input.note(note);
         }
@@ -72,10 +79,15 @@ pub fn find_next(
 }
 
 /// A frame and the line where it begins.
-pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
+pub fn read(
+    input: &mut Input,
+    rules: &Rules,
+    has_own_rule: bool,
+    comments: &mut Collector,
+) -> Result<(u64, Frame), Fault> {
     input.skip_blank_lines()?;
     let start = input.lines_read() + 1;
-    let (preamble, rule_lines) = Preamble::read(input, rules)?;
+    let (preamble, rule_lines) = Preamble::read(input, rules, has_own_rule, comments)?;
     let (rule, world) = rules.or_default(rule_lines.finish(rules, input)?);
     let world = preamble.notes.world(world).map_err(|cause| Fault::at(start, cause))?;
     let world = rules.world_for(world, preamble.size.filter(|_| !preamble.is_extended));
@@ -87,9 +99,13 @@ pub fn read(input: &mut Input, rules: &Rules) -> Result<(u64, Frame), Fault> {
         }
         if line.text.trim_ascii_start().starts_with(b"#") {
             directive::refuse_late_rule(line, rules)?;
+            comments.add(line)?;
         } else if !line.is_blank() {
             is_blank = false;
             is_closed = body.read(line, 0)?;
+            if is_closed && let Some((_, remark)) = line.text.split_once_str("!") {
+                comments.add(Line { text: remark.trim_ascii(), ..line })?;
+            }
         }
     }
     let promises_cells = preamble.size.is_none_or(|(width, height)| width > 0 && height > 0);
@@ -141,7 +157,12 @@ struct Preamble {
 }
 
 impl Preamble {
-    fn read(input: &mut Input, rules: &Rules) -> Result<(Self, RuleLines), Fault> {
+    fn read(
+        input: &mut Input,
+        rules: &Rules,
+        has_own_rule: bool,
+        comments: &mut Collector,
+    ) -> Result<(Self, RuleLines), Fault> {
         let (mut preamble, mut rule_lines) = (Self::default(), RuleLines::default());
         while let Some(line) = input.peek_line()? {
             let (text, wrong) = (line.text.trim_ascii(), |cause| line.fault(cause));
@@ -160,14 +181,21 @@ impl Preamble {
             } else if starts_frame(text) && preamble.size.is_none() {
                 preamble.read_extension(&text[MARK.len()..].to_str_lossy()).map_err(wrong)?;
             } else if text.starts_with(b"#") && !starts_frame(text) {
-                preamble.read_comment(line, &mut rule_lines, rules)?;
+                let is_rule =
+                    has_own_rule && text.starts_with(embedded::MARK.trim_end().as_bytes());
+                if !preamble.read_comment(line, &mut rule_lines, rules)? && !is_rule {
+                    comments.add(line)?;
+                }
             } else if let Some([b'=', name @ ..]) = after(text, "rule").map(<[u8]>::trim_ascii) {
                 rule_lines.name(&name.to_str_lossy(), rules).map_err(wrong)?;
             } else if !text.is_empty() && !is_fence(text) {
                 if preamble.size.is_some() || !input.look_ahead(reaches_header)? {
                     break;
                 }
-                input.peek_line()?.map(|title| rule_lines.read(title, rules)).transpose()?;
+                if let Some(title) = input.peek_line()? {
+                    rule_lines.read(title, rules)?;
+                    comments.add(title)?;
+                }
             }
             input.next_line()?;
         }
@@ -189,20 +217,22 @@ impl Preamble {
         Ok(())
     }
 
+    /// Returns whether the line is more than prose.
     fn read_comment(
         &mut self,
         line: Line,
         rule_lines: &mut RuleLines,
         rules: &Rules,
-    ) -> Result<(), Fault> {
+    ) -> Result<bool, Fault> {
         if let Some(position) = directive::position(line)? {
             self.position.get_or_insert(position);
-        } else if !rule_lines.read(line, rules)?
-            && let Some(comment) = after(line.text.trim_ascii(), "#C").filter(|_| self.is_extended)
-        {
-            self.notes.read(&comment.to_str_lossy()).map_err(|cause| line.fault(cause))?;
+            return Ok(true);
         }
-        Ok(())
+        let names_rule = rule_lines.read(line, rules)?;
+        match after(line.text.trim_ascii(), "#C").filter(|_| self.is_extended) {
+            Some(comment) => self.notes.read(&comment.to_str_lossy()).map_err(|it| line.fault(it)),
+            None => Ok(names_rule),
+        }
     }
 
     /// Where the first row starts, in the coordinates of `world`.

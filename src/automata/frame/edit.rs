@@ -1,92 +1,14 @@
-//! Changes to a frame that are not the passing of time. None drops a live cell unasked.
+//! Gives a frame another rule or another world. Neither drops a live cell.
 
 use super::Frame;
 use crate::automata::Remedy;
 use crate::automata::rule::RuleSpec;
-use crate::automata::world::cells::MOST_WORDS;
-use crate::automata::world::{Cells, Edge, Rect, Topology};
+use crate::automata::world::{Cells, Contents, Edge, Rect, Topology};
 use crate::text::{Fault, fault, require};
-
-/// A clockwise turn.
-#[derive(Clone, Copy, Debug)]
-pub enum Rotation {
-    None,
-    Quarter,
-    Half,
-    ThreeQuarters,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Flip {
-    /// Left and right change places.
-    Horizontal,
-    Vertical,
-}
-
-impl Cells {
-    pub fn rotated(&self, rotation: Rotation) -> Result<Self, Fault> {
-        self.moved(|(x, y)| match rotation {
-            Rotation::None => (x, y),
-            Rotation::Quarter => (-y, x),
-            Rotation::Half => (-x, -y),
-            Rotation::ThreeQuarters => (y, -x),
-        })
-    }
-
-    pub fn flipped(&self, flip: Flip) -> Result<Self, Fault> {
-        self.moved(|(x, y)| match flip {
-            Flip::Horizontal => (-x, y),
-            Flip::Vertical => (x, -y),
-        })
-    }
-
-    /// Moves the cells one by one, which takes a word for each.
-    fn moved(&self, destination: impl Fn((i64, i64)) -> (i64, i64)) -> Result<Self, Fault> {
-        require!(
-            self.population() <= MOST_WORDS as u64,
-            "a pattern that is turned, flipped or wrapped is limited to 2^24 live cells"
-        );
-        Ok(Self::from_points(self.points().map(destination)))
-    }
-}
 
 impl Frame {
     pub fn clear(&mut self) {
         self.set_cells(Cells::default());
-    }
-
-    /// Adds `pattern`, with the top left corner of its bounding box at that row and column.
-    pub fn place(&mut self, pattern: &Cells, row: i64, column: i64) -> Result<(), Fault> {
-        let bounds = pattern.bounds();
-        let (left, top) = self.point_at(row, column);
-        let mut placed = pattern.translated(left - bounds.left, top - bounds.top);
-        let habitat = self.world.habitat();
-        let refusal = |why: String| {
-            Fault::refusal(format!(
-                "the {}x{} pattern does not fit {why}",
-                bounds.width, bounds.height
-            ))
-        };
-        if bounds.width > habitat.width || bounds.height > habitat.height {
-            return Err(refusal(format!("in {}", self.world)));
-        }
-        if self.world.has_joined_edges() && !habitat.contains(placed.bounds()) {
-            placed = placed.moved(|(x, y)| self.world.resolve(x, y).unwrap_or((x, y)))?;
-        }
-        if !habitat.contains(placed.bounds()) {
-            let first = 1 + self.world.edge.rim();
-            let range = |what: &str, side: Option<i64>, length: i64| {
-                side.map(|side| format!("a {what} from {first} to {}", first + side - length))
-            };
-            let rows = range("row", self.world.height, bounds.height);
-            let columns = range("column", self.world.width, bounds.width);
-            let advice = [rows, columns].into_iter().flatten().collect::<Vec<_>>().join(" and ");
-            let advice = if advice.is_empty() { "a place nearer the origin" } else { &advice };
-            let world = self.world;
-            return Err(refusal(format!("at row {row}, column {column} of {world}; use {advice}")));
-        }
-        self.set_cells(self.cells.listed()?.painted(&placed, 1));
-        Ok(())
     }
 
     /// Changes the rule, and the world too if `spec` names one. Cells keep their RLE coordinates.
@@ -169,7 +91,7 @@ impl Frame {
         Ok(())
     }
 
-    pub(super) fn set_cells(&mut self, cells: Cells) {
+    pub(super) fn set_cells(&mut self, cells: impl Into<Contents>) {
         (self.cells, self.flipped, self.drawn) = (cells.into(), None, None);
     }
 }

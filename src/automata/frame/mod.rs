@@ -1,12 +1,15 @@
 //! One generation of a world.
 
+mod arrange;
 mod edit;
 mod glyphs;
 mod paint;
+#[cfg(test)]
+mod tests;
 
 use num_bigint::BigUint;
 
-pub use self::edit::{Flip, Rotation};
+pub use self::arrange::Position;
 pub use self::glyphs::Glyphs;
 use crate::automata::rule::{Rule, Scene};
 use crate::automata::world::cells::{MOST_WORDS, Word};
@@ -20,6 +23,20 @@ pub fn percentage(text: &str) -> Result<f64, Fault> {
     percent
         .filter(|percent| (0.0..=100.0).contains(percent))
         .ok_or_else(|| Fault::new("expected 0 to 100"))
+}
+
+/// A line that a person has written about a pattern.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Comment {
+    pub topic: Topic,
+    pub text: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Name,
+    Author,
+    Other,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +55,8 @@ pub struct Frame {
     pub drawn: Option<Rect>,
     /// Whether the world has an edge only because a bare grid ends there.
     pub is_edge_assumed: bool,
+    /// Empty unless the reader was asked to keep them.
+    pub comments: Vec<Comment>,
 }
 
 impl Frame {
@@ -53,6 +72,7 @@ impl Frame {
             glyphs,
             drawn: None,
             is_edge_assumed: false,
+            comments: Vec::new(),
         }
     }
 

@@ -27,14 +27,7 @@ impl Frame {
             (canvas.top, canvas.height) = (bounds.top, bounds.height);
         }
         let mut area = bounds.intersection(canvas);
-        let outside = || {
-            let habitat = world.habitat().translated(dx, dy);
-            let (right, bottom) = (habitat.right() - 1, habitat.bottom() - 1);
-            Fault::refusal(format!(
-                "the shape lies outside {world}, where x is {} to {right} and y is {} to {bottom}",
-                habitat.left, habitat.top
-            ))
-        };
+        let outside = || world.refuse_outside("the shape");
         (!area.is_empty()).then_some(()).ok_or_else(outside)?;
         let is_cut = area != bounds;
         if state == 0 && world.edge != Edge::Torus {

@@ -18,6 +18,7 @@ mod notation;
 mod ranged;
 mod slime;
 mod suffixed;
+mod symmetry;
 #[cfg(test)]
 pub mod tests;
 mod traffic;

@@ -33,6 +33,10 @@ pub trait FrameSink {
         false
     }
 
+    fn shows_comments(&self) -> bool {
+        false
+    }
+
     /// The characters that the user has named as cells, which count on input too.
     fn named_glyphs(&self) -> Glyphs {
         Glyphs::default()
@@ -126,6 +130,9 @@ pub fn extend(
     // A frame that no edit can touch is shown without waiting to see whether it is the last.
     let is_eager = plan.edit.is_none();
     let counts_flips = sink.shows_flips();
+    if sink.shows_comments() {
+        reader.keep_comments();
+    }
     let mut last = reader.first()?;
     loop {
         unseen.remove(&last.generation);
@@ -169,7 +176,8 @@ pub fn extend(
     evolve(last, end, &plan, sink)
 }
 
-fn evolve(
+/// Shows the selected generations after `frame`, up to `end`.
+pub fn evolve(
     mut frame: Frame,
     end: Generation,
     plan: &Plan,

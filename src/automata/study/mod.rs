@@ -2,11 +2,15 @@
 
 pub mod adaptivity;
 pub mod census;
+pub mod diff;
 pub mod fate;
+pub mod find;
+pub mod follow;
 pub mod history;
 pub mod identify;
-mod objects;
+pub mod objects;
 pub mod outcome;
+pub mod phases;
 pub mod search;
 pub mod stats;
 #[cfg(test)]

@@ -1,9 +1,11 @@
 //! A set of live cells that is compact for a soup and for two cells far apart.
 
+use std::cmp::Reverse;
+
 use super::{Rect, State};
 use crate::bits::{SPREAD, nonzero_cells, ones};
 use crate::memory;
-use crate::text::Fault;
+use crate::text::{Fault, require};
 
 /// No coordinate is further from zero than this, so sums and differences cannot overflow.
 pub const FARTHEST: i64 = 1 << 60;
@@ -77,6 +79,19 @@ impl Cells {
     pub fn from_points(points: impl IntoIterator<Item = (i64, i64)>) -> Self {
         let word = |(x, y): (i64, i64)| Word { y, x: x & !63, bits: 1 << (x & 63) };
         Self::from_words(points.into_iter().map(word).collect())
+    }
+
+    /// Takes cells in any order. Of two at one point, the higher state counts.
+    pub fn from_states(cells: impl IntoIterator<Item = ((i64, i64), State)>) -> Self {
+        let live = cells.into_iter().filter(|cell| cell.1 != 0);
+        let mut live = Vec::from_iter(live.map(|((x, y), state)| (y, x, Reverse(state))));
+        live.sort_unstable();
+        live.dedup_by_key(|&mut (y, x, _)| (y, x));
+        let mut cells = Self::default();
+        for (y, x, Reverse(state)) in live {
+            cells.push_with_states(Word { y, x: x & !63, bits: 1 << (x & 63) }, |_| state);
+        }
+        cells
     }
 
     /// The same cells in other states, which `state` gives in reading order.
@@ -234,17 +249,45 @@ impl Cells {
         self
     }
 
+    /// Takes the cells one by one to other places, which takes a word for each.
+    pub fn mapped(&self, destination: impl Fn((i64, i64)) -> (i64, i64)) -> Result<Self, Fault> {
+        require!(
+            self.population <= MOST_WORDS,
+            "at most 2^24 live cells can be taken across an edge"
+        );
+        Ok(Self::from_states(self.points().map(destination).zip(self.states())))
+    }
+
+    pub fn cropped(&self, area: Rect) -> Self {
+        let mut cropped = Self::default();
+        for (word, strip) in self.strips().filter(|it| (area.top..area.bottom()).contains(&it.0.y))
+        {
+            let from = |x: i64| u64::MAX.unbounded_shl((x - word.x).clamp(0, 64) as u32);
+            let bits = word.bits & from(area.left) & !from(area.right());
+            cropped.push_with_states(Word { bits, ..word }, |bit| strip[bit]);
+        }
+        cropped
+    }
+
+    /// Each cell is what `mix` makes of its states here and in `other`. Two dead cells stay dead.
+    pub fn combined(&self, other: &Self, mix: impl Fn(State, State) -> State) -> Self {
+        let (mut combined, mut states) = (Self::default(), [self.states(), other.states()]);
+        for (word, other_bits) in self.beside(other) {
+            let [own, others] = [(word.bits, 0), (other_bits, 1)].map(|(bits, side)| {
+                let mut strip = [0; 64];
+                ones(bits).zip(&mut states[side]).for_each(|(bit, state)| strip[bit] = state);
+                strip
+            });
+            let strip: WordStates = std::array::from_fn(|bit| mix(own[bit], others[bit]));
+            combined
+                .push_with_states(Word { bits: nonzero_cells(&strip), ..word }, |bit| strip[bit]);
+        }
+        combined
+    }
+
     /// These cells, with those of `stencil` set to `state`.
     pub fn painted(&self, stencil: &Self, state: State) -> Self {
-        let (mut painted, mut states) = (Self::default(), self.states());
-        for (word, covered) in self.beside(stencil) {
-            let mut strip = [0; 64];
-            ones(word.bits).zip(&mut states).for_each(|(bit, old)| strip[bit] = old);
-            ones(covered).for_each(|bit| strip[bit] = state);
-            let bits = if state == 0 { word.bits & !covered } else { word.bits | covered };
-            painted.push_with_states(Word { bits, ..word }, |bit| strip[bit]);
-        }
-        painted
+        self.combined(stencil, |old, covered| if covered == 0 { old } else { state })
     }
 
     /// The cells of all parts. Those that overlap must have only state 1.
@@ -253,7 +296,7 @@ impl Cells {
         if parts.iter().all(|part| part.states.is_empty()) {
             return Self::from_words(parts.into_iter().flat_map(|part| part.words).collect());
         }
-        Self::from_map(&parts.iter().flat_map(|part| part.points().zip(part.states())).collect())
+        Self::from_states(parts.iter().flat_map(|part| part.points().zip(part.states())))
     }
 
     /// The cells that live in both sets, in state 1.
@@ -291,9 +334,7 @@ fn reserve<T>(list: &mut Vec<T>, length: usize) -> Result<(), TooManyCells> {
 
 impl Cells {
     pub fn from_map(map: &std::collections::BTreeMap<(i64, i64), State>) -> Self {
-        let cells = Self::from_points(map.iter().filter(|cell| *cell.1 != 0).map(|cell| *cell.0));
-        let mut states = cells.points().map(|point| map[&point]).collect::<Vec<_>>().into_iter();
-        cells.with_states(|| states.next().unwrap_or(1))
+        Self::from_states(map.iter().map(|(&point, &state)| (point, state)))
     }
 
     #[cfg(test)]

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use num_bigint::BigUint;
 
-use super::{Cells, Rect, State};
+use super::cells::MOST_WORDS;
+use super::{Cells, Orientation, Rect, State};
 use crate::automata::Remedy;
 use crate::automata::world::quadtree::{Quadtree, Unlistable};
 use crate::text::Fault;
@@ -59,6 +60,32 @@ impl Contents {
             Self::Listed(cells) => Cow::Owned(Quadtree::of(cells)),
             Self::Folded(tree) => Cow::Borrowed(tree),
         }
+    }
+
+    /// Turned about the cell (0, 0).
+    pub fn oriented(&self, orientation: Orientation) -> Result<Self, Fault> {
+        Ok(match self {
+            _ if orientation == Orientation::default() => self.clone(),
+            Self::Listed(cells) if cells.population() <= MOST_WORDS as u64 => {
+                cells.mapped(|point| orientation.apply(point))?.into()
+            }
+            _ => Self::Folded(self.folded().oriented(orientation)?),
+        })
+    }
+
+    pub fn cropped(&self, area: Rect) -> Result<Self, Fault> {
+        Ok(match self {
+            Self::Listed(cells) => cells.cropped(area).into(),
+            Self::Folded(tree) => Self::Folded(tree.cropped(area)?),
+        })
+    }
+
+    /// Each cell is what `mix` makes of its states here and in `other`. Two dead cells stay dead.
+    pub fn combined(&self, other: &Self, mix: fn(State, State) -> State) -> Result<Self, Fault> {
+        Ok(match (self, other) {
+            (Self::Listed(cells), Self::Listed(other)) => cells.combined(other, mix).into(),
+            _ => Self::Folded(self.folded().combined(&other.folded(), mix)?),
+        })
     }
 
     pub fn highest_state(&self) -> State {

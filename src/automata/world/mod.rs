@@ -2,6 +2,7 @@
 
 pub mod cells;
 pub mod contents;
+mod orientation;
 pub mod patterns;
 pub mod quadtree;
 mod rect;
@@ -11,6 +12,7 @@ mod topology;
 
 pub use self::cells::Cells;
 pub use self::contents::Contents;
+pub use self::orientation::{Flip, Orientation};
 pub use self::rect::Rect;
 pub use self::shape::{Shape, Span};
 pub use self::topology::{Edge, LARGEST_AREA, LONGEST_SIDE, Seam, Topology};

@@ -1,7 +1,7 @@
 //! Rectangles of cells.
 
 /// x grows to the right and y downward.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect {
     pub left: i64,
     pub top: i64,
@@ -30,6 +30,10 @@ impl Rect {
 
     pub fn contains(self, inner: Self) -> bool {
         inner.is_empty() || self.intersection(inner) == inner
+    }
+
+    pub fn holds(self, (x, y): (i64, i64)) -> bool {
+        (self.left..self.right()).contains(&x) && (self.top..self.bottom()).contains(&y)
     }
 
     pub fn intersection(self, other: Self) -> Self {

@@ -1,9 +1,10 @@
 //! The shape of the space that cells live in.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Cells, Rect};
+use super::{Cells, Orientation, Rect};
 use crate::automata::world::cells::FARTHEST;
 use crate::text::{Fault, fault};
 
@@ -212,6 +213,46 @@ impl Topology {
     /// What is wrong with a pattern that this world cannot hold.
     pub fn escape(self) -> Fault {
         fault!("a live cell lies outside {self}")
+    }
+
+    /// The answer to a request for something that lies wholly outside.
+    pub fn refuse_outside(self, what: &str) -> Fault {
+        let habitat = self.habitat().translated(self.corner().0, self.corner().1);
+        let (right, bottom) = (habitat.right() - 1, habitat.bottom() - 1);
+        Fault::refusal(format!(
+            "{what} lies outside {self}, where x is {} to {right} and y is {} to {bottom}",
+            habitat.left, habitat.top
+        ))
+    }
+
+    /// The world as it is when it has been turned. None if Golly has no name for that.
+    pub fn oriented(mut self, orientation: Orientation) -> Option<Self> {
+        let (across, down) = orientation.reverses();
+        if orientation.swaps_axes() {
+            (self.width, self.height) = (self.height, self.width);
+            self.seam.is_horizontal ^= self.edge == Edge::Klein || self.seam.shift != 0;
+        }
+        let reverses_seam = if self.seam.is_horizontal { across } else { down };
+        match self.edge {
+            Edge::Sphere if across != down => return None,
+            Edge::Klein if reverses_seam && self.seam.shift != 0 => return None,
+            Edge::Torus if across != down => self.seam.shift = -self.seam.shift,
+            _ => {}
+        }
+        Some(self)
+    }
+
+    /// How far to move `cells` so that they do not lie across an edge of a torus: the widest gap
+    /// between them then does.
+    pub fn unwrapping(self, cells: &Cells) -> (i64, i64) {
+        let along = |side: Option<i64>, axis: fn((i64, i64)) -> i64| {
+            let side = side.filter(|_| self.edge == Edge::Torus)?;
+            let used = Vec::from_iter(BTreeSet::from_iter(cells.points().map(axis)));
+            let before = [used.last()? - side].into_iter().chain(used.iter().copied());
+            let gaps = used.iter().zip(before).map(|(&at, before)| (at - before, -at));
+            gaps.max().map(|(_, shift)| shift)
+        };
+        (along(self.width, |it| it.0).unwrap_or(0), along(self.height, |it| it.1).unwrap_or(0))
     }
 
     /// What a random fill covers: all of a bounded axis, and of another as much as `size` says.

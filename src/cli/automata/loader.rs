@@ -93,7 +93,16 @@ impl<'a> Loader<'a> {
         job: impl FnOnce(&mut FrameReader) -> Result<T, Fault>,
     ) -> Result<T> {
         let name = input.name().to_owned();
-        let reader = FrameReader::new(input, named, Rules::new(&self.library, chosen));
-        Ok(job(&mut reader.in_file(&name)?).in_file(&name)?)
+        Ok(job(&mut self.reader(input, named, chosen)?).in_file(&name)?)
+    }
+
+    pub fn reader(
+        &self,
+        input: Input,
+        named: Glyphs,
+        chosen: Option<RuleSpec>,
+    ) -> Result<FrameReader<'_>, Fault> {
+        let name = input.name().to_owned();
+        FrameReader::new(input, named, Rules::new(&self.library, chosen)).in_file(&name)
     }
 }

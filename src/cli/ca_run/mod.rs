@@ -1,5 +1,7 @@
 //! `ca-run`: cellular automata as a stream of RLE frames.
 
+mod compare;
+mod edit;
 mod objects;
 mod paint;
 mod plot;
@@ -15,6 +17,8 @@ use anyhow::{Result, bail};
 use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand};
 
+use self::compare::{DiffArgs, FindArgs};
+use self::edit::{CopyArgs, CropArgs, PlaceArgs, TransformArgs};
 use self::objects::ObjectArgs;
 use self::paint::PaintArgs;
 use self::plot::PlotArgs;
@@ -28,7 +32,7 @@ use super::automata::{
 };
 use super::picture::Format;
 use super::values::{self, Seed};
-use super::{Answer, Common, Context, Tool, endings};
+use super::{Answer, Common, Context, Tool, arguments, endings};
 use crate::automata::{Edge, Frame, Generation, Glyphs, Rule};
 use crate::text::table;
 use crate::tui::viewer::Flavor;
@@ -39,11 +43,9 @@ const PLAYGROUND: Defaults = Defaults { rule: "Transport", ..NEW_WORLD };
 /// Run a cellular automaton, and stream its generations as RLE
 #[derive(Parser)]
 #[command(name = "ca-run", override_usage = "ca-run [COMMAND] [OPTIONS] [FILE]")]
-#[command(mut_arg("edge", |edge| edge.hide_short_help(true)))]
-#[command(mut_arg("file", |file| file.hide_short_help(true)))]
+#[command(mut_args(arguments::only_in_long_help(&["file", "every", "at", "edge", "size", "to"])))]
 #[command(after_help = "Examples:
-  echo 'b2o$2o$bo!' | ca-run -n 1103 --last
-  ca-run random --rule HighLife | ca-run stats -n 1000 --every 100")]
+  echo 'b2o$2o$bo!' | ca-run -n 1103 --last")]
 pub struct CaRun {
     #[command(subcommand)]
     command: Option<Command>,
@@ -66,8 +68,18 @@ enum Command {
     /// Set a cell, rect, line or disc in the last frame
     #[command(override_usage = "ca-run paint [OPTIONS] STATE SHAPE NUMBER... [FILE]")]
     Paint(PaintArgs),
+    /// Add a pattern to the last frame
+    Place(PlaceArgs),
+    /// Turn, flip or move the last frame
+    Transform(TransformArgs),
+    /// Keep only a rectangle of the last frame
+    Crop(CropArgs),
     /// Print the frames in another format
-    Convert(Targeted<ConvertArgs>),
+    Convert(ConvertArgs),
+    /// List the cells in which two last frames differ
+    Diff(DiffArgs),
+    /// List where a pattern stands by itself in the last frame
+    Find(FindArgs),
     /// Print each frame's population and size as a table (N is 0)
     Stats(StatsArgs),
     /// Say what the last frame of each file is, or becomes
@@ -180,6 +192,9 @@ impl RecordedPlay {
 struct ConvertArgs {
     /// The input [default: standard input]
     file: Option<PathBuf>,
+
+    #[command(flatten)]
+    copy: CopyArgs,
 }
 
 impl Tool for CaRun {
@@ -194,6 +209,8 @@ impl Tool for CaRun {
         match self.command.as_ref()? {
             Command::Stats(StatsArgs { table, .. })
             | Command::Adaptivity(AdaptivityArgs { table, .. })
+            | Command::Diff(DiffArgs { table, .. })
+            | Command::Find(FindArgs { table, .. })
             | Command::Identify(ObjectArgs { table, .. })
             | Command::Census(ObjectArgs { table, .. })
             | Command::Search(SearchArgs { table, .. })
@@ -205,17 +222,20 @@ impl Tool for CaRun {
     fn writes(&self, ending: &str) -> bool {
         match &self.command {
             None => self.run.target.suits(ending),
+            Some(Command::Run(args)) => args.target.suits(ending),
+            Some(Command::Convert(args)) => args.copy.target.suits(ending),
             Some(
-                Command::Run(Targeted { target, .. }) | Command::Convert(Targeted { target, .. }),
-            ) => target.suits(ending),
-            Some(Command::New(_) | Command::Random(_) | Command::Paint(_)) => {
-                TargetArgs::default().suits(ending)
-            }
+                Command::Paint(PaintArgs { filter, .. })
+                | Command::Place(PlaceArgs { filter, .. })
+                | Command::Transform(TransformArgs { filter, .. })
+                | Command::Crop(CropArgs { filter, .. }),
+            ) => filter.copy.target.suits(ending),
+            Some(Command::New(_) | Command::Random(_)) => TargetArgs::default().suits(ending),
             Some(Command::Play(_)) => ending == "rle",
             Some(Command::Render(args)) => Format::suits(args.to, ending),
             Some(Command::Plot(args)) => Format::suits(args.chart.to, ending),
-            Some(Command::Stats(_) | Command::Adaptivity(_) | Command::Rules(_)) => false,
-            Some(Command::Identify(_) | Command::Census(_) | Command::Search(_)) => false,
+            // The others print tables.
+            Some(_) => false,
         }
     }
 
@@ -239,9 +259,14 @@ impl Tool for CaRun {
             Command::New(args) => rle.show(&args.frame(loader)?)?,
             Command::Random(args) => rle.show(&args.frame(loader)?)?,
             Command::Paint(args) => args.run(loader)?,
-            Command::Convert(Targeted { args, target }) => {
-                automata::pass_through(loader, args.file.as_deref(), None, &mut to(&target))?;
+            Command::Place(args) => args.run(loader)?,
+            Command::Transform(args) => args.run(loader)?,
+            Command::Crop(args) => args.run(loader)?,
+            Command::Convert(ConvertArgs { file, copy }) => {
+                automata::pass_through(loader, file.as_deref(), &mut copy.sink(loader))?;
             }
+            Command::Diff(args) => return args.run(loader),
+            Command::Find(args) => return args.run(loader),
             Command::Stats(args) => args.run(loader)?,
             Command::Identify(args) => args.identify(loader)?,
             Command::Census(args) => args.census(loader)?,

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
 
-use super::target::{Target, TargetArgs};
-use crate::automata::Frame;
+use super::edit::FilterArgs;
 use crate::automata::world::Shape;
 use crate::cli::automata::{self, Loader};
 use crate::cli::console;
@@ -24,6 +23,9 @@ pub struct PaintArgs {
     /// X Y for a cell; X0 Y0 X1 Y1 for a rect or line; X Y R for a disc. Then any FILE
     #[arg(value_name = "NUMBER", required = true)]
     operands: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub filter: FilterArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -35,7 +37,7 @@ enum ShapeName {
 }
 
 impl PaintArgs {
-    pub fn run(&self, loader: &Loader) -> Result<()> {
+    pub fn run(&self, loader: &mut Loader) -> Result<()> {
         let usage = match self.shape {
             ShapeName::Cell => "cell X Y",
             ShapeName::Rect => "rect X0 Y0 X1 Y1",
@@ -63,17 +65,10 @@ impl PaintArgs {
                 Shape::Disc(first, numbers[2])
             }
         };
-        let paint = |frame: &mut Frame| {
+        self.filter.run(loader, files.first().map(PathBuf::as_path), |frame, _| {
             let note = frame.paint(figure, frame.rule.state_called(&self.state)?)?;
             note.into_iter().for_each(console::note);
             Ok(())
-        };
-        let mut target = Target::new(&TargetArgs::default(), loader.context);
-        automata::pass_through(
-            loader,
-            files.first().map(PathBuf::as_path),
-            Some(Box::new(paint)),
-            &mut target,
-        )
+        })
     }
 }

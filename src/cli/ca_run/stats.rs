@@ -76,7 +76,7 @@ impl AdaptivityArgs {
         let writer = self.table.writer(loader.context, columns(Kind::Number, adaptivity::COLUMNS));
         let mut report = Report { writer, watch: Watch::joining(self.join.into()) };
         console::begin_task("frames", None);
-        automata::pass_through(loader, self.file.as_deref(), None, &mut report)?;
+        automata::pass_through(loader, self.file.as_deref(), &mut report)?;
         let Report { mut writer, watch } = report;
         watch.open.iter().try_for_each(|unfinished| writer.write(unfinished.row()))?;
         Ok(writer.finish()?)

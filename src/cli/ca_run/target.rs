@@ -41,6 +41,7 @@ pub struct Target<'a> {
     output: &'a Output,
     /// Until the first frame, in a format that has no room for a rule's text.
     may_lose_rule: bool,
+    keeps_comments: bool,
 }
 
 impl<'a> Target<'a> {
@@ -52,13 +53,22 @@ impl<'a> Target<'a> {
             writer: FrameWriter::new(format),
             output: &context.output,
             may_lose_rule: format != Format::Rle,
+            keeps_comments: false,
         }
+    }
+
+    pub fn keeping_comments(self, keeps_comments: bool) -> Self {
+        Self { keeps_comments, ..self }
     }
 }
 
 impl FrameSink for Target<'_> {
     fn shows_flips(&self) -> bool {
         self.writer.shows_flips()
+    }
+
+    fn shows_comments(&self) -> bool {
+        self.keeps_comments
     }
 
     fn show(&mut self, frame: &Frame) -> Result<(), Fault> {

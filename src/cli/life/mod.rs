@@ -18,7 +18,7 @@ use super::automata::{
 use super::ca_run::CaRun;
 use super::{Answer, Common, Context, Tool, values};
 use crate::automata::world::patterns::PATTERNS;
-use crate::automata::{Edge, Frame, Rect};
+use crate::automata::{Edge, Rect};
 use crate::text::table::Format;
 use crate::tui::viewer::Flavor;
 
@@ -133,16 +133,11 @@ impl Tool for Life {
                 screen(&display).show(&args.soup(loader, &NEW_WORLD)?)?
             }
             Command::Clear(Displayed { args, display }) => {
-                let clear = Box::new(|frame: &mut Frame| {
+                let (file, screen) = (args.file.as_deref(), &mut screen(&display));
+                WorldArgs::default().edit_last(loader, file, screen, |frame, _| {
                     frame.clear();
                     Ok(())
-                });
-                automata::pass_through(
-                    loader,
-                    args.file.as_deref(),
-                    Some(clear),
-                    &mut screen(&display),
-                )?;
+                })?;
             }
             Command::Place(Displayed { args, display }) => {
                 args.run(loader, &mut screen(&display))?

@@ -1,11 +1,10 @@
 //! A chart as a GIF, in which all curves grow by one clock.
 
-use foldhash::HashMap;
-
 use super::page::Page;
 use super::{Chart, style};
+use crate::figure::animation::Palette;
 use crate::figure::drawing::{Align, Item};
-use crate::figure::{Animation, Color, Mosaic, font, png};
+use crate::figure::{Animation, font, png};
 use crate::text::{Fault, Monitor, require};
 
 const PIXELS_PER_POINT: f32 = 2.0;
@@ -48,7 +47,7 @@ impl Chart {
         drawing.height += 1.5 * CLOCK_SIZE;
         let backdrop = png::canvas(&drawing, PIXELS_PER_POINT)?;
 
-        let mut palette = Palette { colors: style::shades(), nearest: HashMap::default() };
+        let mut palette = Palette::new(style::shades());
         let mut mosaic_at = |frame: u32| {
             let time = start + (end - start) * (f64::from(frame) / f64::from(frames));
             let mut items = self.draw_curves_at(time, &planes);
@@ -69,31 +68,5 @@ impl Chart {
         file.extend(animation.add(mosaic_at(frames))?);
         file.extend(animation.finish()?);
         Ok(file)
-    }
-}
-
-/// One palette for all frames, so that nothing flickers.
-struct Palette {
-    colors: Vec<Color>,
-    nearest: HashMap<[u8; 4], u8>,
-}
-
-impl Palette {
-    fn mosaic(&mut self, canvas: &tiny_skia::Pixmap) -> Mosaic {
-        let (pixels, _) = canvas.data().as_chunks::<4>();
-        let mut cells = Vec::with_capacity(pixels.len());
-        for run in pixels.chunk_by(|a, b| a == b) {
-            let distance = |&at: &usize| -> u32 {
-                self.colors[at]
-                    .iter()
-                    .zip(run[0])
-                    .map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))
-                    .sum()
-            };
-            let find = || (0..self.colors.len()).min_by_key(distance).unwrap_or(0) as u8;
-            cells.resize(cells.len() + run.len(), *self.nearest.entry(run[0]).or_insert_with(find));
-        }
-        let (width, height) = (canvas.width() as usize, canvas.height() as usize);
-        Mosaic { width, height, scale: 1, cells, palette: self.colors.clone() }
     }
 }

@@ -61,7 +61,8 @@ impl Chart {
             width: WIDTH,
             height: top.ceil(),
             background: PAPER,
-            is_pixelated: false,
+            is_in_pixels: false,
+            is_crisp: false,
             items,
         };
         Page { drawing, planes, curves }

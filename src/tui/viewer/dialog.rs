@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result, ensure};
 use super::{Flavor, Origin, Viewer};
 use crate::automata::format::writer::{Format, FrameWriter};
 use crate::automata::world::patterns::{PATTERNS, Pattern};
-use crate::automata::{Glyphs, State};
+use crate::automata::{Glyphs, Position, State};
 use crate::text::{Fault, FaultKind, Output, excerpt};
 use crate::tui::menu::Menu;
 
@@ -103,7 +103,8 @@ impl Viewer {
             Question::Pattern => self.ask(Question::Row(&PATTERNS[choice])),
             Question::Row(pattern) => self.ask(Question::Column(pattern, number()?)),
             Question::Column(pattern, row) => {
-                self.world.edit().place(&pattern.cells(), *row, number()?)?
+                let position = Position::Grid { row: *row, column: number()? };
+                self.world.edit().place(&pattern.cells().into(), position)?
             }
             Question::Setting => {
                 self.ask([Question::Alive, Question::Dead, Question::Density][choice].clone())

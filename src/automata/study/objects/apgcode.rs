@@ -13,6 +13,7 @@
 //! Of all phases and all eight ways round, the shortest spelling is taken, and then the lowest.
 
 use crate::automata::world::Cells;
+use crate::text::{Fault, excerpt, fault};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -30,6 +31,44 @@ pub fn apgcode(phases: &[Cells], moves: bool) -> String {
     match spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))) {
         Some(cells) => format!("x{kind}{number}_{cells}"),
         None => format!("ov_{kind}{number}"),
+    }
+}
+
+/// Whether `text` begins as an apgcode does.
+pub fn is_apgcode(text: &str) -> bool {
+    let prefix = text.split_once('_').map_or("", |it| it.0).as_bytes();
+    match prefix {
+        [b'x', b's' | b'p' | b'q', number @ ..] | [b'y', b'l', number @ ..] => {
+            !number.is_empty() && number.iter().all(u8::is_ascii_digit)
+        }
+        _ => matches!(prefix, b"ov" | b"zz"),
+    }
+}
+
+pub fn decode(code: &str) -> Result<Cells, Fault> {
+    let refusal = |why: &str| fault!("the apgcode {} {why}", excerpt(code));
+    let Some((prefix, strips)) = code.split_once('_').filter(|it| it.0.starts_with('x')) else {
+        return Err(refusal("does not hold the cells"));
+    };
+    if strips.contains('_') {
+        return Err(refusal("has more than two states"));
+    }
+    let mut digits = strips.bytes().map(|byte| DIGITS.iter().position(|&it| it == byte));
+    let (mut points, mut x, mut y) = (Vec::new(), 0, 0);
+    while let Some(digit) = digits.next() {
+        match digit.ok_or_else(|| refusal("may have only digits and small letters"))? as i64 {
+            column @ ..32 => {
+                points.extend((0..5).filter(|row| column >> row & 1 == 1).map(|row| (x, y + row)));
+                x += 1;
+            }
+            gap @ (32 | 33) => x += gap - 30,
+            34 => x += 4 + digits.next().flatten().ok_or_else(|| refusal("is cut short"))? as i64,
+            _ => (x, y) = (0, y + 5),
+        }
+    }
+    match prefix.strip_prefix("xs").filter(|it| it.parse() != Ok(points.len())) {
+        Some(stated) => Err(refusal(&format!("spells {} cells, not {stated}", points.len()))),
+        None => Ok(Cells::from_points(points)),
     }
 }
 

@@ -15,9 +15,10 @@ mod sets;
 #[cfg(test)]
 mod tests;
 
+pub use self::apgcode::{decode, is_apgcode};
 pub use self::groups::groups;
 pub use self::isotropic::Isotropic;
-pub use self::names::name_of;
+pub use self::names::{apgcode_of, name_of};
 pub use self::orbit::{Code, Orbit, Orbits, Thing};
 pub use self::path::Path;
 pub use self::run::Run;

@@ -114,3 +114,9 @@ pub const NAMES: [(&str, &str); 108] = [
 pub fn name_of(apgcode: &str) -> Option<&'static str> {
     NAMES.iter().find(|it| it.0 == apgcode).map(|it| it.1)
 }
+
+/// The apgcode of an object. Letter case, spaces and punctuation do not count.
+pub fn apgcode_of(name: &str) -> Option<&'static str> {
+    let letters = |text: &str| text.replace([' ', '-', '\''], "").to_ascii_lowercase();
+    NAMES.iter().find(|it| letters(it.1) == letters(name)).map(|it| it.0)
+}

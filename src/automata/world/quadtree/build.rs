@@ -32,6 +32,11 @@ impl Builder {
         *self.branches.entry(quarters).or_insert_with(|| self.tree.push(Node::Branch(quarters)))
     }
 
+    /// `id` is above the level of leaves.
+    pub fn quarters(&self, id: Id) -> Quarters {
+        self.tree.quarters(id)
+    }
+
     /// `id` is at the level of leaves.
     pub fn cells(&self, id: Id) -> &Leaf {
         self.tree.leaf(id)

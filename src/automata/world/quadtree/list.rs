@@ -1,6 +1,6 @@
 //! Lists the cells of a quadtree in reading order.
 
-use super::{CENTRE_Y, EMPTY, Id, LEAF_LEVEL, Node, Quadtree};
+use super::{CENTRE_Y, COORDINATE_LEVEL, EMPTY, Id, LEAF_LEVEL, Node, Quadtree};
 use crate::automata::world::cells::{MOST_WORDS, Word};
 use crate::automata::world::{Cells, Rect, State};
 
@@ -26,8 +26,10 @@ impl Quadtree {
 
     /// Tells `plot` of the life in the dots of `area`, which are squares with the side 2^`shift`: a
     /// cell of the dot, and a state that is in it. The highest state is among those that it is told.
-    /// The tree must have [`bounds`](Self::bounds).
     pub fn plot(&self, area: Rect, shift: u32, plot: &mut impl FnMut((i64, i64), State)) {
+        if self.level > COORDINATE_LEVEL {
+            return self.middle().plot(area, shift, plot);
+        }
         let highest = self.highest_states();
         let corner = -(1 << (self.level - 1));
         let mut due = vec![(self.root().0, self.level, corner, corner + CENTRE_Y)];

@@ -5,8 +5,10 @@
 //! files: the top left cell of its south-east quarter is (0, 1).
 
 mod build;
+mod edit;
 mod list;
 mod measure;
+mod points;
 #[cfg(test)]
 mod tests;
 
@@ -22,6 +24,10 @@ pub const EMPTY: Id = 0;
 
 pub const LEAF_LEVEL: u32 = 3;
 pub const HIGHEST_LEVEL: u32 = 250;
+pub const MOST_NODES: usize = 1 << 24;
+
+/// A root of this level holds every cell that has coordinates.
+const COORDINATE_LEVEL: u32 = 62;
 
 /// A root is never smaller, so that its quarters hold the largest leaves of HashLife.
 const LOWEST_ROOT: u32 = 5;

@@ -1,0 +1,101 @@
+//! Carries a pattern's name, author and comments from one format to another.
+
+use bstr::ByteSlice;
+
+use super::grid_header::Header;
+use super::notes::Notes;
+use super::{after, embedded};
+use crate::automata::frame::{Comment, Frame, Topic};
+use crate::text::fields::is_fence;
+use crate::text::{Fault, Line};
+
+/// Of one frame, in bytes.
+const MOST_TEXT: usize = 16 << 20;
+
+/// Stands before a comment that would otherwise be read as part of the frame.
+pub const QUOTE: &str = "> ";
+
+/// Gathers the comments of a frame, if they are wanted.
+#[derive(Default)]
+pub struct Collector {
+    pub is_on: bool,
+    comments: Vec<Comment>,
+    size: usize,
+}
+
+impl Collector {
+    /// Takes a line that says nothing of the cells, with whichever mark it has.
+    pub fn add(&mut self, line: Line) -> Result<(), Fault> {
+        // DOS ends a file with a Ctrl-Z.
+        let text = line.text.trim_ascii_end().trim_end_with(|it| it == '\x1a');
+        if !self.is_on || text.is_empty() || is_fence(text) {
+            return Ok(());
+        }
+        self.size += size_of::<Comment>() + text.len();
+        if self.size > MOST_TEXT {
+            return Err(line.fault("the comments that are kept are limited to 16 MiB a frame"));
+        }
+        let (topic, text) = unmarked(text);
+        let titled = |(topic, title)| Some((topic, after(text, title)?.trim_ascii_start()));
+        let titled = TITLES.into_iter().find_map(titled).filter(|_| topic == Topic::Other);
+        let (topic, text) = titled.filter(|it| !it.1.is_empty()).unwrap_or((topic, text));
+        if topic == Topic::Other || !text.is_empty() {
+            self.comments.push(Comment { topic, text: text.to_vec() });
+        }
+        Ok(())
+    }
+
+    pub fn take(&mut self) -> Vec<Comment> {
+        self.size = 0;
+        std::mem::take(&mut self.comments)
+    }
+}
+
+/// The text of a line after its mark and one space. Further spaces may be part of a drawing.
+fn unmarked(line: &[u8]) -> (Topic, &[u8]) {
+    let start = line.trim_ascii_start();
+    let (word, rest) = start.split_at(start.find_byteset(b" \t").unwrap_or(start.len()));
+    let (topic, rest) = match (word, start) {
+        (b"#N", _) => (Topic::Name, rest),
+        (b"#O", _) => (Topic::Author, rest),
+        (b"#C" | b"#c" | b"#D" | b"#d", _) => (Topic::Other, rest),
+        (_, [b'#' | b'!' | b'%', rest @ ..] | [b'/', b'/', rest @ ..]) => (Topic::Other, rest),
+        _ => return (Topic::Other, line),
+    };
+    (topic, rest.strip_prefix(b" ").unwrap_or(rest))
+}
+
+/// Where a format has only one mark, these tell a name and an author.
+const TITLES: [(Topic, &str); 2] = [(Topic::Name, "Name:"), (Topic::Author, "Author:")];
+
+#[derive(Clone, Copy)]
+pub enum Marks {
+    /// `#N`, `#O` and `#C`.
+    Rle,
+    /// This for all, with a title for a name and an author.
+    One(&'static str),
+}
+
+pub fn write(frame: &Frame, marks: Marks, text: &mut Vec<u8>) {
+    for Comment { topic, text: comment } in &frame.comments {
+        let title = TITLES.iter().find(|it| it.0 == *topic).map(|it| format!("{} ", it.1));
+        let (mark, title) = match (marks, topic) {
+            (Marks::Rle, Topic::Name) => ("#N ", None),
+            (Marks::Rle, Topic::Author) => ("#O ", None),
+            (Marks::Rle, Topic::Other) => ("#C ", None),
+            (Marks::One(mark), _) => (mark, title),
+        };
+        // A reader takes the first space for part of the mark.
+        let mark =
+            if comment.starts_with(b" ") && title.is_none() && mark == "!" { "! " } else { mark };
+        let comment = [title.unwrap_or_default().as_bytes(), comment].concat();
+        let mut line = [mark.as_bytes(), &comment].concat();
+        let is_rule = line.starts_with(embedded::MARK.as_bytes())
+            && (frame.rule.source.is_some() || comment.contains(&b'@'));
+        let is_note = Notes::default().read(&comment.to_str_lossy()) != Ok(false);
+        if is_rule || is_note || Header::is_in(&line) {
+            line.splice(mark.len()..mark.len(), QUOTE.bytes());
+        }
+        text.extend(line.trim_ascii_end().iter().chain(b"\n"));
+    }
+}

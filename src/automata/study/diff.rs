@@ -1,0 +1,112 @@
+//! The cells in which two frames differ. They are compared as quadtrees, so size is no obstacle.
+
+use std::collections::BTreeMap;
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::automata::Remedy;
+use crate::automata::frame::Frame;
+use crate::automata::world::quadtree::Quadtree;
+use crate::automata::world::{Contents, State};
+use crate::text::{Fault, fault};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Alignment {
+    /// By the coordinates of RLE.
+    InPlace,
+    /// The second is moved, so that its bounding box starts where that of the first does.
+    ByCorner,
+}
+
+pub struct Diff {
+    sides: [Quadtree; 2],
+    changed: Quadtree,
+    /// If the second is the first in another place, a note that says so.
+    pub note: Option<Fault>,
+}
+
+impl Diff {
+    /// None if the cells are the same.
+    pub fn of(first: &Frame, second: &Frame, alignment: Alignment) -> Result<Option<Self>, Fault> {
+        if (first.world.corner(), &first.cells) == (second.world.corner(), &second.cells) {
+            return Ok(None);
+        }
+        let (a, b) = (in_place(first)?, in_place(second)?);
+        if a == b {
+            return Ok(None);
+        }
+        let (dx, dy) = offset(&a, &b);
+        // Moving a large tree takes time, which a look at the figures often saves.
+        let figures = |tree: &Quadtree| (tree.counts(256), tree.extent()[2..].to_vec());
+        let is_moved = figures(&a) == figures(&b) && a == b.translated(-&dx, -&dy)?;
+        let b = match alignment {
+            Alignment::InPlace => b,
+            Alignment::ByCorner if is_moved || have_one_pattern(first, second)? => return Ok(None),
+            Alignment::ByCorner => b.translated(-&dx, -&dy)?,
+        };
+        let note = is_moved.then(|| {
+            fault!("the second is the first, moved by {dx},{dy}").with(Remedy::IgnorePosition)
+        });
+        let changed = a.combined(&b, |a, b| (a != b).into())?;
+        Ok(Some(Self { sides: [a, b], changed, note }))
+    }
+
+    pub fn count(&self) -> BigUint {
+        self.changed.counts(2).swap_remove(0)
+    }
+
+    /// Each cell with its two states, in reading order. There are none if some have no coordinates.
+    pub fn cells(&self) -> impl Iterator<Item = ((i64, i64), [State; 2])> {
+        let points = self.changed.points().into_iter().flatten();
+        points.map(|point| (point, self.sides.each_ref().map(|tree| tree.state_at(point))))
+    }
+}
+
+fn in_place(frame: &Frame) -> Result<Quadtree, Fault> {
+    Ok(match frame.world.corner() {
+        (0, 0) => frame.cells.folded().into_owned(),
+        (dx, dy) => Quadtree::of(&frame.cells.listed()?.translated(dx, dy)),
+    })
+}
+
+/// From the corner of one bounding box to that of the other.
+fn offset(from: &Quadtree, to: &Quadtree) -> (BigInt, BigInt) {
+    let ([from_x, from_y, ..], [to_x, to_y, ..]) = (from.extent(), to.extent());
+    (to_x - from_x, to_y - from_y)
+}
+
+/// Whether they are the same but for where the edges of a torus cut them.
+fn have_one_pattern(first: &Frame, second: &Frame) -> Result<bool, Fault> {
+    if !first.world.has_joined_edges() && !second.world.has_joined_edges() {
+        return Ok(false);
+    }
+    if first.world == second.world && first.world.is_straight() {
+        return is_moved_round(first, second);
+    }
+    let fold = |cells: Contents| cells.folded().into_owned();
+    let (a, b) = (fold(first.unwrapped()?), fold(second.unwrapped()?));
+    let (dx, dy) = offset(&b, &a);
+    Ok(a == b.translated(dx, dy)?)
+}
+
+/// Tries each move round their torus that keeps the number of cells in every row and column.
+fn is_moved_round(first: &Frame, second: &Frame) -> Result<bool, Fault> {
+    let (cells, world) = ([first.cells.listed()?, second.cells.listed()?], first.world);
+    let moves = |side: Option<i64>, axis: fn((i64, i64)) -> i64| {
+        let [from, to] = cells.each_ref().map(|cells| {
+            let mut counts = BTreeMap::<i64, u64>::new();
+            cells.points().for_each(|point| *counts.entry(axis(point)).or_default() += 1);
+            counts
+        });
+        let wrap = |at: i64| side.map_or(at, |side| at.rem_euclid(side));
+        let fits = |by: &i64| from.iter().all(|(at, count)| to.get(&wrap(at + by)) == Some(count));
+        let starts = from.keys().take(1).flat_map(|start| to.keys().map(move |end| end - start));
+        Vec::from_iter(starts.filter(fits))
+    };
+    let (across, down) = (moves(world.width, |it| it.0), moves(world.height, |it| it.1));
+    let is_second = |(&dx, &dy): (&i64, &i64)| {
+        let mut moved = first.clone();
+        moved.translate(dx, dy).is_ok() && moved.cells == second.cells
+    };
+    Ok(across.iter().flat_map(|dx| down.iter().map(move |dy| (dx, dy))).any(is_second))
+}
