@@ -23,7 +23,7 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 18] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 19] = [
     ("startup", &[], startup::run),
     ("soups", &["type bgolly"], automata::soups),
     ("frames", &["type bgolly"], automata::frames),
@@ -34,6 +34,7 @@ const BENCHMARKS: [(&str, &[&str], Benchmark); 18] = [
     ("grids", &[], automata::grids),
     ("strategy", &["type mawk"], strategy::run),
     ("solve", &["type qqwing"], sudoku::solve),
+    ("rate", &[], sudoku::rate),
     ("generate", &["type qqwing"], sudoku::generate),
     ("puzzles", &[], sudoku::long_stream),
     ("birds", &["python3 -c 'import numpy, polars'"], birds::rows),

@@ -5,13 +5,14 @@
 //! | `SUDOKU_PEER` | A command that reads a puzzle a line, and prints a solution a line. |
 //! | `SUDOKU_COUNT_PEER` | One that prints the number of solutions, up to 2. |
 //! | `SUDOKU_SETS` | Files of puzzles that have one solution, between spaces. They may be gzipped. |
+//! | `SUDOKU_RATED` | A file with a puzzle and its rating on each line [default: the fixture]. |
 
 use std::env::var;
 use std::path::{Path, absolute};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::measure::{Bench, print_heading, print_ratio};
+use crate::measure::{Bench, print_heading, print_rate, print_ratio};
 
 const QQWING: &str = "qqwing --solve --one-line";
 const ROUNDS: usize = 15;
@@ -74,6 +75,37 @@ pub fn long_stream(bench: &Bench) -> Result<()> {
          for _ in {1..1000}; do cat expert; done >stream",
     )?;
     threads(bench, "stream", 3)
+}
+
+/// How near the ratings are to a file's, and how fast they come: also beside `skfr`, if it is there.
+pub fn rate(bench: &Bench) -> Result<()> {
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/sudoku/rated.txt");
+    let path = absolute(var("SUDOKU_RATED").unwrap_or(fixture.into()))?;
+    let pairs = bench.shell(&format!(
+        "gzip -dcf '{}' | grep -v '^#' >rated
+         awk -v n=$(wc -l <rated) 'NR % int(1 + n / 520) == 0' rated | cut -c -81 | tr 0 . >sample.txt
+         sudoku generate -n 10000 --to line >generated
+         paste <(cut -c 83- rated) <(sudoku rate --no-header rated | cut -f 2) | tr -d .",
+        path.display()
+    ))?;
+    let tenths = pairs.split_whitespace().map(str::parse).collect::<Result<Vec<u32>, _>>()?;
+    let (low, high): (Vec<[u32; 2]>, Vec<_>) =
+        tenths.as_chunks().0.iter().partition(|it| it[0] < 65);
+    for (what, pairs, slack) in [
+        ("% equal below 6.5", &low, 0),
+        ("% equal above", &high, 0),
+        ("% within 0.2 above", &high, 2),
+    ] {
+        let near = pairs.iter().filter(|[theirs, ours]| theirs.abs_diff(*ours) <= slack).count();
+        print_rate(what, 100.0 * near as f64, pairs.len() as f64)?;
+    }
+    let [ours] = bench.race(5, ["sudoku rate -j 1 generated"])?;
+    print_rate("generated puzzles a second", 10_000.0, ours.cpu)?;
+    if bench.shell("type skfr").is_ok() {
+        let [peer, ours] = bench.race(3, ["skfr --input=sample", "sudoku rate -j 1 sample.txt"])?;
+        print_ratio("less CPU time than skfr", peer.cpu, ours.cpu)?;
+    }
+    Ok(())
 }
 
 pub fn generate(bench: &Bench) -> Result<()> {

@@ -10,6 +10,12 @@ pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Quicker than counting the ones, where the CPU is not known to do that.
+#[inline(always)]
+pub fn has_at_most(bits: u64, count: usize) -> bool {
+    (0..count).fold(bits, |left, _| left & left.wrapping_sub(1)) == 0
+}
+
 /// A bit for each byte that is not zero.
 #[inline(always)]
 pub fn nonzero(bytes: [u8; 8]) -> u8 {

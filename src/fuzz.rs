@@ -26,7 +26,7 @@ use crate::figure::Medium;
 use crate::strategy::edits::approve::{Criteria, Detail};
 use crate::strategy::edits::{Edits, Step};
 use crate::strategy::{Sink, Stream, Style, Summary};
-use crate::sudoku::format::{Hints, Reader};
+use crate::sudoku::format::{Hints, Reader, Shape};
 use crate::sudoku::game::{self, Command, Game};
 use crate::sudoku::solve::Solver;
 use crate::sudoku::{self, Size};
@@ -141,7 +141,9 @@ fn puzzles(bytes: &[u8]) -> Option<()> {
         sudoku::format::write(&puzzle.board, &puzzle.symbols, puzzle.shape, &mut text);
         let hints = Hints { size: Some(size), symbols: Some(puzzle.symbols.clone()) };
         let again = Reader::new(input(&text)?, hints).next_puzzle(Wait::Yes).ok().flatten();
-        assert!(again.is_some_and(|again| again.board == puzzle.board));
+        // A grid of pencil marks cannot hold a cell that has none.
+        let is_lost = puzzle.shape == Shape::Marks && puzzle.board.dead_cells().next().is_some();
+        assert!(is_lost || again.is_some_and(|again| again.board == puzzle.board));
         let solver = Solver { level: Level::new(), timeout: None };
         let mut game = Game::new(puzzle.board, None, puzzle.symbols);
         for command in game::commands(&script.to_str_lossy()).filter(|_| size <= Size::NINE) {

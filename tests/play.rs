@@ -218,7 +218,9 @@ fn a_sudoku_game_is_played_and_saved() {
     pty.expect("set 1 2 3\n", " 1  1 3 . |");
     let row = pty.screen().rows(0, 80).position(|row| row.starts_with(" 1  1 3")).unwrap() as u16;
     assert_eq!([4, 6].map(|column| pty.screen().cell(row, column).unwrap().bold()), [true, false]);
-    pty.expect("undo\nset 1 2 2\nquit\n", "not saved");
+    pty.expect("wy\x1b[Dh\n", "r1c2=3 is a mistake");
+    pty.expect("undo\n\x1b[A\x1b[A\n", "hidden single (1.2)");
+    pty.expect("set 1 2 2\nquit\n", "not saved");
     pty.expect("save\n", "Saved in fixtures/sudoku/known.sol");
     assert_eq!(pty.finish("\x04").1, Some(0));
     assert_eq!(pty.shell.output("sed 1q fixtures/sudoku/known.sol"), "12......6\n");

@@ -52,6 +52,7 @@ fn for_sudoku(remedy: &sudoku::Remedy) -> &'static str {
     match remedy {
         sudoku::Remedy::NameSymbols => "give --symbols 0-9A-F or --symbols 1-9A-G",
         sudoku::Remedy::NameSmallSize => "if each line is a 4x4 board, give --size 4",
+        sudoku::Remedy::NameMistake => "'hint --logic' looks for it",
         sudoku::Remedy::NameGivens => {
             "if the board has entries, name the givens with --givens FILE"
         }

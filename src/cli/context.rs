@@ -61,9 +61,9 @@ impl Context {
     }
 
     /// Starts a dialogue, in which waiting is no work to show progress of.
-    pub fn prompt(&self) -> Prompt<'_> {
+    pub fn prompt(&self) -> Result<Prompt<'_>> {
         watcher::stop();
-        Prompt { output: &self.output, has_color: self.has_color() }
+        Prompt::new(&self.output, self.has_color())
     }
 
     /// Opens a FILE operand. None, or `-`, is standard input.

@@ -14,6 +14,8 @@ pub struct Board {
     pub layout: Cow<'static, Layout>,
     /// Up to 9x9 they need no allocation, which would take a fifth of the time of an easy puzzle.
     pub cells: SmallVec<[Option<Digit>; 81]>,
+    /// For each cell, the digits that a person has struck from its pencil marks. None if there are none.
+    pub struck: Option<Box<[Digits]>>,
 }
 
 /// Two cells of a house that hold the same digit.
@@ -37,11 +39,11 @@ impl Clash {
 
 impl Board {
     pub fn classic(size: Size, cells: SmallVec<[Option<Digit>; 81]>) -> Self {
-        Self { layout: Layout::classic(size), cells }
+        Self { layout: Layout::classic(size), cells, struck: None }
     }
 
     pub fn empty(layout: Cow<'static, Layout>) -> Self {
-        Self { cells: smallvec![None; layout.size.cell_count()], layout }
+        Self { cells: smallvec![None; layout.size.cell_count()], layout, struck: None }
     }
 
     pub fn size(&self) -> Size {
@@ -92,10 +94,36 @@ impl Board {
         })
     }
 
-    /// The digits that no other cell in a house of `cell` holds.
+    /// The digits that are not struck, and that no other cell in a house of `cell` holds.
     pub fn allowed(&self, cell: Cell) -> Digits {
         let seen = self.layout.peers(cell).filter_map(|peer| self.cells[peer]);
-        seen.fold(self.size().all_digits(), |allowed, digit| allowed - Digits::only(digit))
+        self.unstruck(cell) - seen.collect()
+    }
+
+    pub fn unstruck(&self, cell: Cell) -> Digits {
+        self.size().all_digits() - self.struck.as_ref().map_or(Digits::NONE, |struck| struck[cell])
+    }
+
+    /// Strikes each candidate that is not among the `marks` of its cell.
+    pub fn keep_only(&mut self, marks: &[Digits]) {
+        self.struck = None;
+        let struck = self.candidates().into_iter().zip(marks).map(|(all, &kept)| all - kept);
+        self.struck =
+            Some(struck.collect()).filter(|it: &Box<[Digits]>| it.iter().any(|it| !it.is_empty()));
+    }
+
+    /// Each cell takes what is in the cell `source`, with other names for the digits.
+    pub fn rearranged(&self, source: impl Fn(Cell) -> Cell, name: impl Fn(Digit) -> Digit) -> Self {
+        let sources = || (0..self.cells.len()).map(&source);
+        let struck = self
+            .struck
+            .as_ref()
+            .map(|it| sources().map(|cell| it[cell].iter().map(&name).collect()).collect());
+        Self {
+            layout: self.layout.clone(),
+            cells: sources().map(|cell| self.cells[cell].map(&name)).collect(),
+            struck,
+        }
     }
 
     /// What each empty cell allows. A filled cell allows nothing.
@@ -106,7 +134,7 @@ impl Board {
             None => layout
                 .houses_of(cell)
                 .iter()
-                .fold(self.size().all_digits(), |allowed, &house| allowed - taken[house]),
+                .fold(self.unstruck(cell), |allowed, &house| allowed - taken[house]),
         };
         self.cells.iter().enumerate().map(allowed).collect()
     }

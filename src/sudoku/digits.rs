@@ -45,6 +45,10 @@ impl Digits {
         self.0 == 0
     }
 
+    pub fn is_pair(self) -> bool {
+        (self.0 & self.0.wrapping_sub(1)).is_power_of_two()
+    }
+
     /// The digit, if there is exactly one.
     pub fn single(self) -> Option<Digit> {
         self.0.is_power_of_two().then(|| Digit::from_index(self.0.trailing_zeros() as usize))
@@ -52,6 +56,12 @@ impl Digits {
 
     pub fn iter(self) -> impl Iterator<Item = Digit> {
         crate::bits::ones(self.0).map(Digit::from_index)
+    }
+}
+
+impl FromIterator<Digit> for Digits {
+    fn from_iter<I: IntoIterator<Item = Digit>>(digits: I) -> Self {
+        digits.into_iter().fold(Self::NONE, |all, digit| all | Self::only(digit))
     }
 }
 

@@ -1,11 +1,13 @@
 //! Moves on a board, and the commands that name them.
 
 use std::str::FromStr;
+use std::time::Duration;
 
-use super::digits::Digit;
+use super::digits::{Digit, Digits};
+use super::logic::{Step, Wording};
 use super::size::Cell;
 use super::solve::{self, Solver};
-use super::{Board, Remedy, Symbols};
+use super::{Board, Remedy, Symbols, advice};
 use crate::text::{Fault, excerpt, fault};
 
 /// A row and a column, from 1, not yet checked against a board.
@@ -59,6 +61,8 @@ pub enum Command {
     Clear(Position),
     Reset,
     Hint,
+    /// The next cell that a person could find.
+    LogicHint,
     Solve,
 }
 
@@ -74,7 +78,7 @@ impl FromStr for Command {
     fn from_str(text: &str) -> Result<Self, Fault> {
         let unknown = || {
             fault!(
-                "{} is not one of: set ROW COL VALUE, clear ROW COL, reset, hint, solve",
+                "{} is not one of: set ROW COL VALUE, clear ROW COL, reset, hint, hint logic, solve",
                 excerpt(text.trim())
             )
         };
@@ -84,6 +88,7 @@ impl FromStr for Command {
             ["clear", row, column] => Ok(Self::Clear(position(row, column)?)),
             ["reset"] => Ok(Self::Reset),
             ["hint"] => Ok(Self::Hint),
+            ["hint", kind] if kind.trim_start_matches('-') == "logic" => Ok(Self::LogicHint),
             ["solve"] => Ok(Self::Solve),
             _ => Err(unknown()),
         }
@@ -96,6 +101,16 @@ pub struct Rules {
     pub is_strict: bool,
     pub solver: Solver,
 }
+
+/// What a command has to say.
+#[derive(Default)]
+pub struct News {
+    pub lines: Vec<String>,
+    pub warning: Option<Fault>,
+}
+
+/// A plain hint waits no longer than this to learn whether its board has a solution.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct Game {
     pub board: Board,
@@ -119,9 +134,9 @@ impl Game {
         }
     }
 
-    /// Carries out a command, or leaves the board as it was. Returns what a hint has to say.
-    pub fn apply(&mut self, command: &Command, rules: Rules) -> Result<Option<String>, Fault> {
-        let mut news = None;
+    /// Carries out a command, or leaves the board as it was.
+    pub fn apply(&mut self, command: &Command, rules: Rules) -> Result<News, Fault> {
+        let mut news = News::default();
         match command {
             Command::Set(position, value) => {
                 let (size, cell) = (self.board.size(), position.on(&self.board)?);
@@ -137,7 +152,8 @@ impl Game {
             Command::Clear(position) => {
                 let cell = position.on(&self.board)?;
                 self.refuse_given(cell)?;
-                self.board.cells[cell] = None;
+                // Marks that were struck may have rested on it.
+                (self.board.cells[cell], self.board.struck) = (None, self.givens.struck.clone());
             }
             Command::Reset if self.are_givens_assumed && !self.has_moved => {
                 return Err(
@@ -145,7 +161,20 @@ impl Game {
                 );
             }
             Command::Reset => self.board = self.givens.clone(),
-            Command::Hint => news = Some(self.hint()?),
+            Command::Hint => {
+                news.lines.push(self.hint()?);
+                let solver = Solver { timeout: Some(PATIENCE), ..rules.solver };
+                if solver.search(&self.board, 1).is_ok_and(|found| found.count == 0) {
+                    let warning =
+                        fault!("the board has no solution, so this hint builds on a mistake");
+                    news.warning = Some(warning.with(Remedy::NameMistake));
+                }
+            }
+            Command::LogicHint => {
+                let steps = self.next_steps(rules)?;
+                news.lines = steps.iter().map(|step| self.wording().sentence(step)).collect();
+                self.follow(&steps);
+            }
             Command::Solve => {
                 self.board =
                     rules.solver.solve(&self.board).map_err(|failure| self.refusal(failure))?
@@ -167,7 +196,9 @@ impl Game {
             )));
         }
         let mut after = self.board.clone();
-        after.cells[cell] = Some(digit);
+        if after.cells[cell].replace(digit).is_some_and(|old| old != digit) {
+            after.struck = self.givens.struck.clone();
+        }
         if let Some(clash) = after.clash() {
             return Err(self.refusal(solve::Failure::Clash(clash)));
         }
@@ -186,6 +217,32 @@ impl Game {
         }
         self.board = after;
         Ok(())
+    }
+
+    /// Those that lead to the next cell.
+    pub fn next_steps(&self, rules: Rules) -> Result<Vec<Step>, Fault> {
+        let are_known = !self.are_givens_assumed || self.board.cells != self.givens.cells;
+        advice::next_cell(
+            &self.board,
+            are_known.then_some(&self.givens),
+            rules.solver,
+            &self.wording(),
+        )
+    }
+
+    pub fn wording(&self) -> Wording<'_> {
+        Wording { layout: &self.board.layout, symbols: &self.symbols }
+    }
+
+    fn follow(&mut self, steps: &[Step]) {
+        let mut marks = self.board.candidates();
+        for step in steps {
+            step.removed
+                .iter()
+                .for_each(|&(cell, it)| marks[cell] = marks[cell] - Digits::only(it));
+            step.placed.into_iter().for_each(|(cell, digit)| self.board.cells[cell] = Some(digit));
+        }
+        self.board.keep_only(&marks);
     }
 
     fn hint(&mut self) -> Result<String, Fault> {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::cell_set::{CellSet, LARGE, MEDIUM, SMALL};
 use super::size::{Cell, Size};
 
 /// The number of a house. The rows come first, then the columns, the boxes and any others.
@@ -38,8 +39,13 @@ pub struct Layout {
 struct Tables {
     /// The cells of each house, one house after another.
     members: Vec<Cell>,
-    /// The houses of each cell.
+    /// The houses of each cell, and its position in each.
     houses: Vec<Box<[House]>>,
+    positions: Vec<Box<[u8]>>,
+    boxes_first: Vec<House>,
+    /// The words of a set of cells for each house, and for the peers of each cell.
+    house_sets: Vec<u64>,
+    peer_sets: Vec<u64>,
     /// What each house is, such as `box`.
     kinds: Vec<&'static str>,
 }
@@ -61,14 +67,41 @@ impl Layout {
         }
         members.extend(others.iter().map(|(_, cells)| cells.clone()));
         let mut houses = vec![Vec::new(); size.cell_count()];
+        let mut positions = vec![Vec::new(); size.cell_count()];
         for (house, cells) in members.iter().enumerate() {
             assert_eq!(cells.len(), side, "a house has a cell for each digit");
-            cells.iter().for_each(|&cell| houses[cell].push(house));
+            for (position, &cell) in (0..).zip(cells) {
+                houses[cell].push(house);
+                positions[cell].push(position);
+            }
         }
         let usual = [Line::Row.name(), Line::Column.name(), "box"].into_iter();
         let kinds = usual.flat_map(|kind| vec![kind; side]).chain(others.iter().map(|it| it.0));
-        let houses = houses.into_iter().map(Vec::into_boxed_slice).collect();
-        let tables = Tables { members: members.concat(), houses, kinds: kinds.collect() };
+        let length = set_length(size);
+        let mut house_sets = vec![0; members.len() * length];
+        for (set, cells) in house_sets.chunks_mut(length).zip(&members) {
+            cells.iter().for_each(|cell| set[cell / 64] |= 1 << (cell % 64));
+        }
+        let mut peer_sets = vec![0; size.cell_count() * length];
+        for (cell, set) in peer_sets.chunks_mut(length).enumerate() {
+            for house in &houses[cell] {
+                set.iter_mut().zip(&house_sets[house * length..]).for_each(|(set, it)| *set |= it);
+            }
+            set[cell / 64] &= !(1 << (cell % 64));
+        }
+        let tables = Tables {
+            houses: houses.into_iter().map(Vec::into_boxed_slice).collect(),
+            positions: positions.into_iter().map(Vec::into_boxed_slice).collect(),
+            boxes_first: (2 * side..3 * side)
+                .chain(side..2 * side)
+                .chain(0..side)
+                .chain(3 * side..members.len())
+                .collect(),
+            members: members.concat(),
+            house_sets,
+            peer_sets,
+            kinds: kinds.collect(),
+        };
         Self { size, side: side as u8, tables: Arc::new(tables) }
     }
 
@@ -82,6 +115,22 @@ impl Layout {
 
     pub fn houses(&self) -> Range<House> {
         0..self.tables.kinds.len()
+    }
+
+    /// The houses in the order in which people search them: boxes, columns, rows and any others.
+    #[inline]
+    pub fn boxes_first(&self) -> impl Iterator<Item = House> {
+        self.tables.boxes_first.iter().copied()
+    }
+
+    #[inline]
+    pub fn is_box(&self, house: House) -> bool {
+        (2 * usize::from(self.side)..3 * usize::from(self.side)).contains(&house)
+    }
+
+    /// Whether both are rows, or both boxes, and so on.
+    pub fn are_alike(&self, a: House, b: House) -> bool {
+        self.tables.kinds[a] == self.tables.kinds[b]
     }
 
     pub fn line(&self, line: Line, index: usize) -> House {
@@ -107,6 +156,27 @@ impl Layout {
         &self.tables.houses[cell]
     }
 
+    /// Each house of a cell, and the cell's position in it.
+    #[inline]
+    pub fn seats(&self, cell: Cell) -> impl Iterator<Item = (House, u8)> {
+        self.houses_of(cell).iter().copied().zip(self.tables.positions[cell].iter().copied())
+    }
+
+    /// The number of words in a set of its cells, which is `W` below.
+    pub fn set_length(&self) -> usize {
+        set_length(self.size)
+    }
+
+    #[inline]
+    pub fn house_set<const W: usize>(&self, house: House) -> CellSet<W> {
+        CellSet(self.tables.house_sets.as_chunks().0[house])
+    }
+
+    #[inline]
+    pub fn peer_set<const W: usize>(&self, cell: Cell) -> CellSet<W> {
+        CellSet(self.tables.peer_sets.as_chunks().0[cell])
+    }
+
     /// The other cells that share a house with `cell`. A few come twice.
     pub fn peers(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let cells = self.houses_of(cell).iter().flat_map(|&house| self.cells(house));
@@ -117,4 +187,8 @@ impl Layout {
     pub fn are_peers(&self, a: Cell, b: Cell) -> bool {
         a != b && self.houses_of(a).iter().any(|house| self.houses_of(b).contains(house))
     }
+}
+
+fn set_length(size: Size) -> usize {
+    [SMALL, MEDIUM].into_iter().find(|words| size.cell_count() <= 64 * words).unwrap_or(LARGE)
 }

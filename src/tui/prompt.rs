@@ -1,9 +1,13 @@
 //! Questions and answers by the line, on a terminal or through a pipe.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use anyhow::{Result, ensure};
+use rustyline::error::ReadlineError;
+use rustyline::{Config, DefaultEditor};
+use signal_hook::consts::SIGINT;
 
 use super::menu::Menu;
 use crate::text::{Output, printable};
@@ -13,9 +17,19 @@ const LONGEST_ANSWER: usize = 64 << 10;
 pub struct Prompt<'a> {
     pub output: &'a Output,
     pub has_color: bool,
+    /// Lets a line be edited, and recalls earlier ones. Only on a terminal.
+    editor: Option<RefCell<DefaultEditor>>,
 }
 
-impl Prompt<'_> {
+impl<'a> Prompt<'a> {
+    pub fn new(output: &'a Output, has_color: bool) -> Result<Self> {
+        let is_dialogue =
+            output.is_terminal() && io::stdin().is_terminal() && io::stdout().is_terminal();
+        let config = Config::builder().auto_add_history(true).build();
+        let editor = is_dialogue.then(|| DefaultEditor::with_config(config)).transpose()?;
+        Ok(Self { output, has_color, editor: editor.map(RefCell::new) })
+    }
+
     pub fn say(&self, line: impl Display) -> Result<()> {
         Ok(self.output.write(format!("{line}\n"))?)
     }
@@ -31,7 +45,20 @@ impl Prompt<'_> {
 
     /// None at the end of the input.
     pub fn ask(&self, question: &str) -> Result<Option<String>> {
-        self.output.write(format!("{question}> "))?;
+        let question = format!("{question}> ");
+        if let Some(editor) = &self.editor {
+            self.output.flush()?;
+            return match editor.borrow_mut().readline(&question) {
+                Ok(answer) => Ok(Some(answer.trim().to_owned())),
+                Err(ReadlineError::Eof) => Ok(None),
+                // The editor has taken Ctrl-C for a key.
+                Err(ReadlineError::Interrupted) => {
+                    Ok(signal_hook::low_level::raise(SIGINT).map(|()| None)?)
+                }
+                Err(error) => Err(error.into()),
+            };
+        }
+        self.output.write(question)?;
         self.output.flush()?;
         let mut line = Vec::new();
         io::stdin().lock().take(LONGEST_ANSWER as u64).read_until(b'\n', &mut line)?;

@@ -15,7 +15,9 @@ set ROW COL VALUE  fill a cell            undo         take back the last move
 clear ROW COL      empty a cell           save         write NAME.sol
 info ROW COL       what a cell allows     load [FILE]  another game, or anew
 hint               fill a certain cell    reset        back to the givens
-solve              fill all cells         help, quit";
+hint logic         fill any next cell     marks        show or hide pencil marks
+why                the steps to that      solve        fill all cells
+help, quit";
 
 /// Where games are kept.
 pub trait Files {
@@ -36,6 +38,7 @@ struct Table<'a> {
     has_saved: bool,
     game: Game,
     earlier: Vec<Board>,
+    shows_marks: bool,
 }
 
 /// What a line that was typed comes to.
@@ -81,6 +84,7 @@ impl<'a> Table<'a> {
             prompt,
             files,
             path: path.to_owned(),
+            shows_marks: kept.shape == Shape::Marks,
             kept,
             has_saved: false,
             game,
@@ -89,7 +93,7 @@ impl<'a> Table<'a> {
     }
 
     fn has_unsaved_moves(&self) -> bool {
-        self.game.board != self.kept.board
+        self.game.board.cells != self.kept.board.cells
     }
 
     fn obey(&mut self, text: &str, is_sure: bool, rules: Rules) -> Result<Outcome> {
@@ -116,6 +120,16 @@ impl<'a> Table<'a> {
                 self.game.board = self.earlier.pop().context("there is no move to take back")?;
                 self.show()?;
             }
+            ("marks", "") => {
+                self.shows_marks ^= true;
+                self.show()?;
+            }
+            ("why", "") => {
+                let steps = self.game.next_steps(rules)?;
+                steps
+                    .iter()
+                    .try_for_each(|it| self.prompt.say(self.game.wording().sentence(it)))?;
+            }
             ("info", cell) => {
                 let cell = Position::parse(cell)
                     .context("expected: info ROW COL")?
@@ -128,7 +142,8 @@ impl<'a> Table<'a> {
                 let news = self.game.apply(&text.parse::<Command>().map_err(Error::msg)?, rules)?;
                 self.earlier.push(before);
                 self.show()?;
-                news.into_iter().try_for_each(|news| self.prompt.say(news))?;
+                let warning = news.warning.map(|it| format!("{it}; 'why' looks for it"));
+                news.lines.into_iter().chain(warning).try_for_each(|it| self.prompt.say(it))?;
             }
             _ => bail!("{} is no command; 'help' lists them", excerpt(text)),
         }
@@ -152,10 +167,17 @@ impl<'a> Table<'a> {
 
     fn show(&self) -> Result<()> {
         let Game { board, givens, .. } = &self.game;
-        let [all, givens] = [board, givens].map(|board| boxed(board, &self.kept.symbols));
+        if self.shows_marks && !board.is_full() {
+            return self.prompt.say(format_args!(
+                "\n{}",
+                drawn(board, &self.kept.symbols, Shape::Marks).trim_end()
+            ));
+        }
+        let [all, givens] =
+            [board, givens].map(|board| drawn(board, &self.kept.symbols, Shape::Boxed));
         // Where each column is as wide as its number, the numbers go above them.
         if board.size().side() <= 9 || self.kept.symbols == Symbols::Numbers {
-            let numbers = boxed(&Board::counting(board.size()), &Symbols::Numbers);
+            let numbers = drawn(&Board::counting(board.size()), &Symbols::Numbers, Shape::Boxed);
             self.prompt.say(format_args!(
                 "\n    {}",
                 numbers.lines().next().unwrap_or_default().replace('|', " ")
@@ -183,8 +205,8 @@ impl<'a> Table<'a> {
     }
 }
 
-fn boxed(board: &Board, symbols: &Symbols) -> String {
+fn drawn(board: &Board, symbols: &Symbols, shape: Shape) -> String {
     let mut text = Vec::new();
-    format::write(board, symbols, Shape::Boxed, &mut text);
+    format::write(board, symbols, shape, &mut text);
     String::from_utf8_lossy(&text).into_owned()
 }

@@ -1,6 +1,7 @@
 //! `sudoku generate`.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
+use std::str::FromStr;
 
 use anyhow::Result;
 use clap::Args;
@@ -8,13 +9,14 @@ use clap::builder::TypedValueParser;
 
 use super::save::Spacer;
 use super::{shapes, size};
+use crate::cli::console::Console;
 use crate::cli::values::{self, Seed};
-use crate::cli::{Answer, Context, console};
-use crate::sudoku::generate::{Recipe, Symmetry};
-use crate::sudoku::logic::Difficulty;
+use crate::cli::{Answer, Context};
+use crate::sudoku::logic::{Difficulty, Rating};
+use crate::sudoku::setter::{Recipe, Symmetry, Wish};
 use crate::sudoku::solve::Solver;
 use crate::sudoku::{Size, Symbols, format};
-use crate::text::batches;
+use crate::text::{Fault, Monitor, Silent, batches};
 
 #[derive(Args)]
 pub struct GenerateArgs {
@@ -30,10 +32,16 @@ pub struct GenerateArgs {
     #[arg(long, value_name = "LEVEL", value_parser = difficulties(), ignore_case = true)]
     difficulty: Option<Difficulty>,
 
-    /// The pattern of the givens
-    #[arg(long, value_name = "KIND", default_value = "none", ignore_case = true)]
-    #[arg(value_parser = symmetries())]
-    symmetry: Symmetry,
+    /// The rating, as 'rate' gives it, such as 4.2-5.4
+    #[arg(long, value_name = "A-B", value_parser = |text: &str| range(text, Rating(0), Rating(u8::MAX)))]
+    rating: Option<RangeInclusive<Rating>>,
+
+    /// The number of givens, such as 24-28
+    #[arg(long, value_name = "A-B", value_parser = |text: &str| range(text, 0, usize::MAX))]
+    clues: Option<RangeInclusive<usize>>,
+
+    #[command(flatten)]
+    symmetry: SymmetryArgs,
 
     /// A number, or 'random' to pick one and report it
     #[arg(long, value_name = "N", default_value = "0")]
@@ -43,6 +51,25 @@ pub struct GenerateArgs {
     #[arg(long, value_name = "SHAPE", default_value = "grid", ignore_case = true)]
     #[arg(value_parser = shapes())]
     to: format::Shape,
+}
+
+#[derive(Args)]
+pub struct SymmetryArgs {
+    /// The pattern of the empty cells
+    #[arg(long, value_name = "KIND", default_value = "none", ignore_case = true)]
+    #[arg(value_parser = symmetries())]
+    pub symmetry: Symmetry,
+}
+
+/// `A-B`, `A-`, `-B` or `A`.
+fn range<T: FromStr + Ord>(text: &str, least: T, most: T) -> Result<RangeInclusive<T>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let end = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let ends = end(first, least)
+        .zip(end(last, most))
+        .filter(|(first, last)| first <= last && !text.is_empty());
+    ends.map(|(first, last)| first..=last)
+        .ok_or_else(|| "expected one value, or the lowest and the highest as A-B".to_owned())
 }
 
 fn symmetries() -> impl TypedValueParser<Value = Symmetry> {
@@ -68,16 +95,26 @@ fn difficulties() -> impl TypedValueParser<Value = Difficulty> {
 #[derive(Default)]
 struct Batch {
     indices: Range<u64>,
-    texts: Vec<Vec<u8>>,
+    texts: Vec<Result<Vec<u8>, Fault>>,
 }
 
 impl GenerateArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
-        let recipe = Recipe::new(self.size, self.difficulty, self.symmetry)?;
+        let (rating, clues) = (self.rating.clone(), self.clues.clone());
+        // Such a wish may take thousands of drafts for a puzzle, so those are the better measure.
+        let counts_drafts = rating.is_some() || clues.is_some();
+        let wish =
+            Wish { difficulty: self.difficulty, rating, clues, symmetry: self.symmetry.symmetry };
+        let recipe = Recipe::new(self.size, wish)?;
         let (seed, shape, symbols) = (self.seed.resolve(), self.to, Symbols::usual(self.size));
         let per_batch = if self.size > Size::NINE { 1 } else { 64 };
         let solver = Solver { level: context.level, timeout: None };
-        console::begin_task("puzzles", Some(self.count).filter(|&count| count < u64::MAX));
+        let (drafts, puzzles): (&dyn Monitor, &dyn Monitor) = match counts_drafts {
+            true => (&Console, &Silent),
+            false => (&Silent, &Console),
+        };
+        drafts.begin("drafts", None);
+        puzzles.begin("puzzles", Some(self.count).filter(|&count| count < u64::MAX));
 
         let (mut next, mut spacer) = (0, Spacer::default());
         let fill = |batch: &mut Batch| {
@@ -86,18 +123,20 @@ impl GenerateArgs {
             Ok(next < self.count)
         };
         let work = |batch: &mut Batch| {
-            for puzzle in recipe.puzzles(solver, seed, batch.indices.clone()) {
-                let mut text = Vec::new();
-                format::write(&puzzle, &symbols, shape, &mut text);
-                batch.texts.push(text);
-                console::advance(1);
+            for puzzle in recipe.puzzles(solver, seed, batch.indices.clone(), drafts) {
+                batch.texts.push(puzzle.map(|puzzle| {
+                    let mut text = Vec::new();
+                    format::write(&puzzle, &symbols, shape, &mut text);
+                    text
+                }));
+                puzzles.advance(1);
             }
         };
         let deliver = |batch: &mut Batch| {
             batch
                 .texts
                 .drain(..)
-                .try_for_each(|text| context.output.write([spacer.gap(shape), &text].concat()))
+                .try_for_each(|text| context.output.write([spacer.gap(shape), &text?].concat()))
         };
         batches::run(context.threads, &context.output, fill, work, deliver)?;
         Ok(Answer::Yes)

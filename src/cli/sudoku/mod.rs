@@ -4,6 +4,8 @@ mod generate;
 mod moves;
 mod play;
 mod questions;
+mod reasoning;
+mod rewrite;
 mod save;
 mod source;
 mod stream;
@@ -16,19 +18,22 @@ use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand};
 
 use self::generate::GenerateArgs;
-use self::moves::{CellArgs, EditArgs, InfoArgs, MoveArgs, SetArgs};
+use self::moves::{CellArgs, EditArgs, HintArgs, InfoArgs, MoveArgs, SetArgs};
 use self::play::PlayArgs;
-use self::questions::{CheckArgs, CountArgs, ExplainArgs, SolveArgs};
-use super::{Answer, Common, Context, Tool, values};
+use self::questions::{CheckArgs, CountArgs, SolveArgs};
+use self::reasoning::{ExplainArgs, RateArgs};
+use self::rewrite::{CanonicalArgs, MinimizeArgs, ShowArgs, ShuffleArgs};
+use super::{Answer, Common, Context, Tool, arguments, values};
 use crate::sudoku::format::Shape;
 use crate::sudoku::game::{self, Command as Move};
 use crate::sudoku::solve::Solver;
 use crate::sudoku::{Size, Symbols};
 use crate::text::table::Format;
 
-/// Solve, check, explain, edit and generate sudoku puzzles
+/// Solve, check, explain, rate, edit and generate sudoku puzzles
 #[derive(Parser)]
 #[command(name = "sudoku", override_usage = "sudoku [COMMAND] [OPTIONS] [FILE...]")]
+#[command(mut_args(arguments::only_in_long_help(&["files", "method", "timeout", "save"])))]
 #[command(after_help = "Examples:
   sudoku generate --difficulty hard | sudoku --to boxed
   sudoku set 1 2 5 --save game.msk")]
@@ -51,8 +56,18 @@ enum Command {
     Count(CountArgs),
     /// Print the steps that a person would take, as a table
     Explain(ExplainArgs),
+    /// Rate each on the scale of Sukaku Explainer
+    Rate(RateArgs),
+    /// Print each with its pencil marks
+    Show(ShowArgs),
     /// Make puzzles that have exactly one solution
     Generate(GenerateArgs),
+    /// Take away the givens that each does not need
+    Minimize(MinimizeArgs),
+    /// Disguise each as an equivalent puzzle
+    Shuffle(ShuffleArgs),
+    /// Print the form that a 9x9 shares with all its shuffles
+    Canonical(CanonicalArgs),
     /// Fill a cell, unless that breaks the rules
     Set(SetArgs),
     /// Empty a cell that is not a given
@@ -64,8 +79,8 @@ enum Command {
     },
     /// Empty every cell but the givens
     Reset(MoveArgs),
-    /// Fill the first cell that allows exactly one value
-    Hint(MoveArgs),
+    /// Fill the first cell that allows one value, or the next by --logic
+    Hint(HintArgs),
     /// Print the values that a cell allows and excludes
     Info(InfoArgs),
     /// Apply a script of moves
@@ -94,13 +109,19 @@ struct InputArgs {
     givens: Option<PathBuf>,
 }
 
-/// Where the boards go.
 #[derive(Args)]
-struct PrintArgs {
+struct ShapeArgs {
     /// The shape of the output [default: that of the input]
     #[arg(long, value_name = "SHAPE", ignore_case = true, hide_short_help = true)]
     #[arg(value_parser = shapes())]
     to: Option<Shape>,
+}
+
+/// Where the boards go.
+#[derive(Args)]
+struct PrintArgs {
+    #[command(flatten)]
+    shape: ShapeArgs,
 
     /// Write NAME.sol beside each input NAME.msk, or over NAME.sol
     #[arg(long)]
@@ -108,7 +129,12 @@ struct PrintArgs {
 }
 
 fn shapes() -> impl TypedValueParser<Value = Shape> {
-    values::named([("grid", Shape::Grid), ("line", Shape::Line), ("boxed", Shape::Boxed)])
+    values::named([
+        ("grid", Shape::Grid),
+        ("line", Shape::Line),
+        ("boxed", Shape::Boxed),
+        ("marks", Shape::Marks),
+    ])
 }
 
 #[derive(Args, Default)]
@@ -137,7 +163,9 @@ impl Tool for Sudoku {
             Command::Check(CheckArgs { table, .. })
             | Command::Count(CountArgs { table, .. })
             | Command::Info(InfoArgs { table, .. }) => Some(table.to),
-            Command::Explain(args) => Some(args.table.format.to),
+            Command::Explain(ExplainArgs { table, .. }) | Command::Rate(RateArgs { table, .. }) => {
+                Some(table.format.to)
+            }
             _ => None,
         }
     }
@@ -162,13 +190,18 @@ impl Tool for Sudoku {
             Command::Check(args) => args.run(context),
             Command::Count(args) => args.run(context),
             Command::Explain(args) => args.run(context),
+            Command::Rate(args) => args.run(context),
+            Command::Show(args) => args.run(context),
             Command::Generate(args) => args.run(context),
+            Command::Minimize(args) => args.run(context),
+            Command::Shuffle(args) => args.run(context),
+            Command::Canonical(args) => args.run(context),
             Command::Set(args) => args.run(context),
             Command::Clear { cell, args } => {
                 args.run_one(context, Move::Clear(cell.position()), None)
             }
             Command::Reset(args) => args.run_one(context, Move::Reset, None),
-            Command::Hint(args) => args.run_one(context, Move::Hint, None),
+            Command::Hint(args) => args.run(context),
             Command::Info(args) => args.run(context),
             Command::Play(args) => args.run(context),
             Command::Edit(args) => args.run(context),

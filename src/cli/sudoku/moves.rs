@@ -8,12 +8,13 @@ use clap::{ArgMatches, Args, FromArgMatches};
 
 use super::save::{Saved, Spacer};
 use super::{InputArgs, PrintArgs, TimeArgs};
+use crate::cli::console::{self, Console};
 use crate::cli::table::FormatArgs;
-use crate::cli::{Answer, Context, console};
+use crate::cli::{Answer, Context};
 use crate::sudoku::format::{self, Puzzle};
-use crate::sudoku::game::{self, Command, Game, Position, Rules};
+use crate::sudoku::game::{self, Command, Game, News, Position, Rules};
 use crate::text::table::{Kind, Titles, columns, tsv};
-use crate::text::{Fault, Wait, fault};
+use crate::text::{Fault, Monitor, Wait, fault};
 
 const MOST_MOVES: usize = 1_000_000;
 
@@ -66,6 +67,18 @@ pub struct SetArgs {
 }
 
 #[derive(Args)]
+pub struct HintArgs {
+    /// Fill the next cell that a person could find, and name the steps
+    #[arg(long)]
+    logic: bool,
+
+    #[command(flatten)]
+    args: MoveArgs,
+    #[command(flatten)]
+    time: TimeArgs,
+}
+
+#[derive(Args)]
 pub struct InfoArgs {
     #[command(flatten)]
     cell: CellArgs,
@@ -107,6 +120,16 @@ impl SetArgs {
             Command::Set(self.cell.position(), self.value.clone()),
             Some(&self.rules),
         )
+    }
+}
+
+impl HintArgs {
+    pub fn run(self, context: &Context) -> Result<Answer> {
+        if !self.logic {
+            context.note_idle("timeout", "on a hint without --logic");
+        }
+        let command = if self.logic { Command::LogicHint } else { Command::Hint };
+        self.args.run_one(context, command, Some(&RuleArgs { strict: false, time: self.time }))
     }
 }
 
@@ -199,8 +222,11 @@ impl MoveArgs {
                 })?;
                 (puzzle.board, is_alone) = (game.board, false);
                 earlier.as_mut().map(|earlier| earlier.check(Some(&puzzle))).transpose()?;
-                news.into_iter().for_each(console::answer);
-                let shape = self.print.to.unwrap_or(puzzle.shape);
+                for News { lines, warning } in news {
+                    lines.into_iter().for_each(console::answer);
+                    warning.into_iter().for_each(|warning| Console.note(warning));
+                }
+                let shape = self.print.shape.to.unwrap_or(puzzle.shape);
                 let mut text = spacer.gap(shape).to_vec();
                 format::write(&puzzle.board, &puzzle.symbols, shape, &mut text);
                 output.write(text)?;
@@ -213,10 +239,10 @@ impl MoveArgs {
 }
 
 /// Returns what the hints have said.
-fn play(game: &mut Game, script: &[Instruction], rules: Rules) -> Result<Vec<String>> {
+fn play(game: &mut Game, script: &[Instruction], rules: Rules) -> Result<Vec<News>> {
     let mut news = Vec::new();
     for Instruction { command, origin } in script {
-        news.extend(game.apply(command, rules).map_err(|error| match origin {
+        news.push(game.apply(command, rules).map_err(|error| match origin {
             Some(origin) => error.within(format!("{origin}: ")),
             None => error,
         })?);
@@ -227,7 +253,7 @@ fn play(game: &mut Game, script: &[Instruction], rules: Rules) -> Result<Vec<Str
 #[derive(Args)]
 #[group(required = true, multiple = true)]
 struct ScriptArgs {
-    /// A move: set ROW COL VALUE, clear ROW COL, reset, hint or solve
+    /// A move: set ROW COL VALUE, clear ROW COL, reset, hint, hint logic or solve
     #[arg(short, long, value_name = "COMMAND")]
     expression: Vec<String>,
 

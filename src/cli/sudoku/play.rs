@@ -27,7 +27,7 @@ pub struct PlayArgs {
 impl PlayArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
         let [path] = self.input.paths()[..] else { anyhow::bail!("play takes one file") };
-        play(&context.prompt(), &Folder { context, input: &self.input }, path, &|| {
+        play(&context.prompt()?, &Folder { context, input: &self.input }, path, &|| {
             self.rules.rules(context)
         })?;
         Ok(Answer::Yes)

@@ -1,24 +1,24 @@
-//! The commands that ask the same question of each puzzle: solve, count, check and explain.
+//! The commands that ask the same question of each puzzle: solve, count and check.
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use super::stream::{Form, Question, Verdict};
+use super::stream::{Form, Numbered, Question, Verdict};
 use super::{InputArgs, PrintArgs, TimeArgs};
-use crate::cli::table::{FormatArgs, TableArgs};
+use crate::cli::table::FormatArgs;
 use crate::cli::{Answer, Context, values};
-use crate::sudoku::format::{self, Puzzle};
+use crate::sudoku::Board;
+use crate::sudoku::format::{self, Shape};
 use crate::sudoku::solve::{self, Failure, Found, Solver, Want};
-use crate::sudoku::{Board, logic};
 use crate::text::number::push_integer;
-use crate::text::table::{Format, Kind, Titles, columns};
+use crate::text::table::{Kind, Titles, columns};
 
 #[derive(Args)]
-struct SearchArgs {
+pub struct SearchArgs {
     #[command(flatten)]
-    input: InputArgs,
+    pub(super) input: InputArgs,
     #[command(flatten)]
-    time: TimeArgs,
+    pub(super) time: TimeArgs,
 }
 
 #[derive(Args)]
@@ -65,18 +65,6 @@ pub struct CountArgs {
     pub table: FormatArgs,
 }
 
-#[derive(Args)]
-pub struct ExplainArgs {
-    /// Print a level for each puzzle instead: easy, medium, hard or expert
-    #[arg(long)]
-    grade: bool,
-
-    #[command(flatten)]
-    search: SearchArgs,
-    #[command(flatten)]
-    pub table: TableArgs,
-}
-
 type Solution = Result<Board, Failure>;
 
 impl SolveArgs {
@@ -110,7 +98,7 @@ impl Question for Solve {
         }
     }
 
-    fn answer(&self, puzzle: &Puzzle, solution: Solution, text: &mut Vec<u8>) -> Verdict {
+    fn answer(&self, puzzle: &Numbered, solution: Solution, text: &mut Vec<u8>) -> Verdict {
         let (board, outcome) = match solution {
             Ok(_) if self.method == Method::Singles => {
                 let mut board = puzzle.board.clone();
@@ -120,7 +108,13 @@ impl Question for Solve {
             Ok(solution) => (solution, Ok(())),
             Err(failure) => (puzzle.board.clone(), Err(failure)),
         };
-        format::write(&board, &puzzle.symbols, puzzle.shape, text);
+        // A solution has no pencil marks.
+        let shape = if puzzle.shape == Shape::Marks && outcome.is_ok() {
+            Shape::Grid
+        } else {
+            puzzle.shape
+        };
+        format::write(&board, &puzzle.symbols, shape, text);
         outcome.map_or_else(Verdict::Failed, |()| Verdict::Yes)
     }
 }
@@ -146,7 +140,7 @@ impl Question for Count {
         self.solver.search_all(puzzles, self.limit)
     }
 
-    fn answer(&self, _: &Puzzle, found: Self::Finding, text: &mut Vec<u8>) -> Verdict {
+    fn answer(&self, _: &Numbered, found: Self::Finding, text: &mut Vec<u8>) -> Verdict {
         match found {
             Ok(found) => {
                 push_integer(text, found.count);
@@ -179,7 +173,7 @@ impl Question for Check {
         self.0.solve_all(puzzles, Want::Unique)
     }
 
-    fn answer(&self, puzzle: &Puzzle, solution: Solution, text: &mut Vec<u8>) -> Verdict {
+    fn answer(&self, puzzle: &Numbered, solution: Solution, text: &mut Vec<u8>) -> Verdict {
         match solution {
             Ok(_) if puzzle.board.is_full() => say(text, "solved", Verdict::Yes),
             Ok(_) => say(text, "unique", Verdict::Yes),
@@ -191,78 +185,18 @@ impl Question for Check {
     }
 }
 
-impl ExplainArgs {
-    pub fn run(&self, context: &Context) -> Result<Answer> {
-        if self.grade && self.table.format.to == Format::Tsv {
-            context.note_idle("no-header", "with --grade, which prints none");
-        }
-        let (titles, columns) = match self.grade {
-            true => (Titles::NotInTsv, columns(Kind::Word, ["grade"])),
-            false => (Titles::Above, logic::columns()),
-        };
-        let table = self.table.format.writer(context, self.table.titles(context, titles), columns);
-        let explain = Explain { solver: self.search.time.solver(context), only_grade: self.grade };
-        self.search.input.answer_all(context, Form::Table(table), &explain)
-    }
-}
-
-struct Explain {
-    solver: Solver,
-    only_grade: bool,
-}
-
-impl Question for Explain {
-    /// A solution, and whether there are others.
-    type Finding = Result<(Board, bool), Failure>;
-
-    fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding> {
-        let finding = |(puzzle, solution): (&&Board, Solution)| match solution {
-            Ok(solution) => Ok((solution, false)),
-            // The search for a second solution may be the only part that takes too long.
-            Err(failure @ (Failure::Several | Failure::TimedOut)) => {
-                Ok((self.solver.solve(puzzle)?, failure == Failure::Several))
-            }
-            Err(failure) => Err(failure),
-        };
-        puzzles.iter().zip(self.solver.solve_all(puzzles, Want::Unique)).map(finding).collect()
-    }
-
-    fn answer(&self, puzzle: &Puzzle, finding: Self::Finding, text: &mut Vec<u8>) -> Verdict {
-        let Puzzle { board, symbols, .. } = puzzle;
-        let verdict = match finding {
-            Ok((_, true)) => {
-                Verdict::Noted("the puzzle has several solutions, so no reasoning can finish it")
-            }
-            _ => Verdict::Yes,
-        };
-        match finding {
-            Ok(_) if self.only_grade => say(text, logic::grade(board).name(), verdict),
-            Ok((solution, _)) => {
-                for (number, step) in (1..).zip(logic::steps(board, &solution)) {
-                    text.extend(step.row(number, &board.layout, symbols).bytes());
-                }
-                verdict
-            }
-            Err(failure) if self.only_grade => {
-                say(text, word_for(failure), Verdict::Failed(failure))
-            }
-            Err(failure) => Verdict::Failed(failure),
-        }
-    }
-}
-
 const TIMEOUT: &str = "timeout";
 
-fn word_for(failure: Failure) -> &'static str {
+pub fn word_for(failure: Failure) -> &'static str {
     match failure {
-        Failure::Clash(_) => "invalid",
+        Failure::Clash(_) | Failure::Unsuited(_) => "invalid",
         Failure::Several => "multiple",
         Failure::TimedOut => TIMEOUT,
         Failure::DeadCell(_) | Failure::NoSolution | Failure::Stuck(_) => "unsolvable",
     }
 }
 
-fn say(text: &mut Vec<u8>, word: &str, verdict: Verdict) -> Verdict {
+pub fn say(text: &mut Vec<u8>, word: &str, verdict: Verdict) -> Verdict {
     text.extend_from_slice(word.as_bytes());
     text.push(b'\n');
     verdict

@@ -12,8 +12,6 @@ use crate::sudoku::{Board, Size};
 use crate::text::table::Writer;
 use crate::text::{Fault, Output, Wait, batches};
 
-/// Of 9x9 puzzles; a larger one is a batch by itself.
-const PUZZLES_PER_BATCH: usize = 256;
 /// The other threads start after the first batch, so that one is short.
 const PUZZLES_IN_FIRST_BATCH: usize = 32;
 
@@ -27,15 +25,32 @@ pub enum Verdict {
     Failed(Failure),
 }
 
+/// A puzzle, and its number from 1 in all the inputs together.
+pub struct Numbered<'a> {
+    puzzle: &'a Puzzle,
+    pub number: u64,
+}
+
+impl std::ops::Deref for Numbered<'_> {
+    type Target = Puzzle;
+
+    fn deref(&self) -> &Puzzle {
+        self.puzzle
+    }
+}
+
 /// What a command asks about each puzzle.
 pub trait Question: Sync {
     type Finding;
+
+    /// How many puzzles of up to 9x9 make a batch. A larger one is a batch by itself.
+    const BATCH: usize = 256;
 
     /// Works on a whole batch, since the solver is quickest that way.
     fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding>;
 
     /// Appends the answer for one puzzle to `text`.
-    fn answer(&self, puzzle: &Puzzle, finding: Self::Finding, text: &mut Vec<u8>) -> Verdict;
+    fn answer(&self, puzzle: &Numbered, finding: Self::Finding, text: &mut Vec<u8>) -> Verdict;
 }
 
 /// What the answers look like.
@@ -48,6 +63,8 @@ pub enum Form<'a> {
 struct Batch {
     /// Each puzzle, and what goes before its answer.
     puzzles: Vec<(Puzzle, &'static [u8])>,
+    /// How many have come before them.
+    earlier: u64,
     text: Vec<u8>,
     /// Each with whether it is only a note.
     complaints: Vec<(Fault, bool)>,
@@ -63,12 +80,19 @@ impl InputArgs {
     ) -> Result<Answer> {
         console::begin_task("puzzles", None);
         let (mut spacer, mut has_no) = (Spacer::default(), false);
+        let count = &mut 0;
         for path in self.paths() {
             if matches!(form, Form::Boards(print) if print.save) {
                 let saved = Saved::create(context, path)?;
                 let source = self.open(context, path)?;
-                let has_failed =
-                    form.answer(context, source, &saved.output, &mut Spacer::default(), question)?;
+                let has_failed = form.answer(
+                    context,
+                    source,
+                    &saved.output,
+                    &mut Spacer::default(),
+                    count,
+                    question,
+                )?;
                 has_no |= has_failed;
                 if has_failed && saved.would_replace(path) {
                     let name = saved.path.display();
@@ -84,6 +108,7 @@ impl InputArgs {
                     self.open(context, path)?,
                     &context.output,
                     &mut spacer,
+                    count,
                     question,
                 )?;
             }
@@ -97,13 +122,14 @@ impl InputArgs {
 
 impl Form<'_> {
     /// Answers the puzzles of one file. True if some answer was no.
-    fn answer(
+    fn answer<Q: Question>(
         &mut self,
         context: &Context,
         mut source: Source,
         output: &Output,
         spacer: &mut Spacer,
-        question: &impl Question,
+        count: &mut u64,
+        question: &Q,
     ) -> Result<bool> {
         let name = source.name.clone();
         let boards = if let Form::Boards(print) = self { Some(*print) } else { None };
@@ -112,13 +138,15 @@ impl Form<'_> {
             let wait = if batch.puzzles.is_empty() { Wait::Yes } else { Wait::No };
             let Some((mut puzzle, _)) = source.next(wait)? else { return Ok(wait == Wait::No) };
             let gap = boards.map_or(&b""[..], |print| {
-                puzzle.shape = print.to.unwrap_or(puzzle.shape);
+                puzzle.shape = print.shape.to.unwrap_or(puzzle.shape);
                 spacer.gap(puzzle.shape)
             });
             let is_large = puzzle.board.size() > Size::NINE;
+            batch.earlier = *count - batch.puzzles.len() as u64;
+            *count += 1;
             batch.puzzles.push((puzzle, gap));
             if is_large || batch.puzzles.len() == room {
-                room = PUZZLES_PER_BATCH;
+                room = Q::BATCH;
                 return Ok(true);
             }
         };
@@ -127,9 +155,15 @@ impl Form<'_> {
             let count = batch.puzzles.len() as u64;
             let boards: Vec<_> = batch.puzzles.iter().map(|(puzzle, _)| &puzzle.board).collect();
             let findings = question.examine(&boards);
-            for ((puzzle, gap), finding) in batch.puzzles.drain(..).zip(findings) {
+            for (number, ((puzzle, gap), finding)) in
+                (batch.earlier + 1..).zip(batch.puzzles.drain(..).zip(findings))
+            {
                 batch.text.extend_from_slice(gap);
-                let verdict = question.answer(&puzzle, finding, &mut batch.text);
+                let verdict = question.answer(
+                    &Numbered { puzzle: &puzzle, number },
+                    finding,
+                    &mut batch.text,
+                );
                 batch.has_no |= matches!(verdict, Verdict::No | Verdict::Failed(_));
                 let (cause, is_note) = match verdict {
                     Verdict::Yes | Verdict::No => continue,

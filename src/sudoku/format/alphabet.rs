@@ -1,7 +1,8 @@
 //! Works out which symbols a board uses, and reads its cells with them.
 
 use super::line::{BLANK, Cells, DASH, Mark};
-use crate::sudoku::digits::Digit;
+use super::marks;
+use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::size::Cell;
 use crate::sudoku::{Board, Remedy, Size, Symbols};
 use crate::text::{Fault, excerpt, fault};
@@ -9,19 +10,22 @@ use crate::text::{Fault, excerpt, fault};
 /// What is wrong, and in which cell if it is one.
 pub type Problem = (Option<Cell>, Fault);
 
+/// The board, its symbols, and whether it is written with pencil marks.
 pub fn read(
     cells: &Cells,
     size: Size,
     named: Option<&Symbols>,
-) -> Result<(Board, Symbols), Problem> {
-    let symbols = match named {
-        Some(symbols) => symbols.clone(),
-        None if size <= Size::NINE => Symbols::usual(size),
-        None => recognise(cells, size).map_err(|cause| (None, cause))?,
+) -> Result<(Board, Symbols, bool), Problem> {
+    let lists = marks::lists(cells, size);
+    let symbols = match (named, &lists) {
+        (Some(symbols), _) => symbols.clone(),
+        _ if size <= Size::NINE => Symbols::usual(size),
+        (_, Some(lists)) => recognise_lists(&lists.concat(), size),
+        (_, None) => recognise(cells, size).map_err(|cause| (None, cause))?,
     };
-    let digit = |(cell, &mark): (Cell, &Mark)| {
+    let digit = |cell: Cell, mark: Mark| {
         let found = match mark {
-            Mark::Character(b'.') => None,
+            Mark::Character(b'.') | Mark::List => None,
             Mark::Character(character) => symbols.digit_of(character),
             Mark::Number(number) => Digit::new(number).filter(|_| symbols == Symbols::Numbers),
         };
@@ -33,6 +37,7 @@ pub fn read(
                 let shown = match mark {
                     Mark::Character(character) => excerpt([character]),
                     Mark::Number(number) => excerpt(number.to_string()),
+                    Mark::List => "a mark".to_owned(),
                 };
                 let (place, values) = (size.cell_name(cell), symbols.summary(size));
                 Err((
@@ -44,8 +49,38 @@ pub fn read(
             }
         }
     };
-    let cells = cells.marks.iter().enumerate().map(digit).collect::<Result<_, _>>()?;
-    Ok((Board::classic(size, cells), symbols))
+    let Some(lists) = lists else {
+        let cells = cells.marks.iter().enumerate().map(|(cell, &mark)| digit(cell, mark));
+        return Ok((Board::classic(size, cells.collect::<Result<_, _>>()?), symbols, false));
+    };
+    let digits = |(cell, list): (Cell, &Vec<Mark>)| {
+        let blank = || {
+            (
+                Some(cell),
+                fault!("{} is empty, but other cells have pencil marks", size.cell_name(cell)),
+            )
+        };
+        list.iter().map(|&mark| digit(cell, mark)?.ok_or_else(blank)).collect()
+    };
+    let digits: Vec<Digits> = lists.iter().enumerate().map(digits).collect::<Result<_, _>>()?;
+    Ok((marks::board(size, &digits), symbols, true))
+}
+
+/// Among pencil marks, every symbol is a value.
+fn recognise_lists(marks: &[Mark], size: Size) -> Symbols {
+    let usual = Symbols::usual(size);
+    let hexadecimal = (size == Size::SIXTEEN).then(Symbols::hexadecimal);
+    let has_all = |symbols: &Symbols| {
+        marks.iter().all(|&it| matches!(it, Mark::Character(it) if symbols.digit_of(it).is_some()))
+    };
+    match [Some(usual.clone()), hexadecimal, Symbols::letters(size)]
+        .into_iter()
+        .flatten()
+        .find(has_all)
+    {
+        _ if marks.iter().any(|it| matches!(it, Mark::Number(_))) => Symbols::Numbers,
+        symbols => symbols.unwrap_or(usual),
+    }
 }
 
 fn recognise(cells: &Cells, size: Size) -> Result<Symbols, Fault> {

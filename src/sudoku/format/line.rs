@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::Hints;
 use super::exports::{self, Found};
+use super::{Hints, marks};
 use crate::sudoku::Size;
 use crate::text::fields::{is_comment, is_fence, is_missing};
 use crate::text::numerals::number;
@@ -15,6 +15,8 @@ pub enum Mark {
     Character(u8),
     /// Two decimal digits.
     Number(u8),
+    /// The next of the lists of pencil marks.
+    List,
 }
 
 pub const DASH: Mark = Mark::Character(b'-');
@@ -26,11 +28,32 @@ pub struct Cells {
     pub marks: Vec<Mark>,
     /// Whether each cell stands apart, as numbers must.
     pub is_spaced: bool,
+    pub lists: Vec<Vec<u8>>,
 }
 
 impl Cells {
     pub fn of_characters(text: &[u8]) -> Self {
-        Self { marks: text.iter().copied().map(Mark::Character).collect(), is_spaced: false }
+        Self::new(text.iter().copied().map(Mark::Character).collect(), false)
+    }
+
+    pub fn new(marks: Vec<Mark>, is_spaced: bool) -> Self {
+        Self { marks, is_spaced, lists: Vec::new() }
+    }
+
+    /// A row of pencil marks, if `words` are one.
+    fn of_lists(words: &[&[u8]]) -> Option<Self> {
+        let (size, mut lists) = (Size::with_side(words.len())?, Vec::new());
+        let mut cell = |word: &&[u8]| {
+            mark(word).or_else(|| {
+                lists.push(word.to_vec());
+                marks::is_list(word, size).then_some(Mark::List)
+            })
+        };
+        Some(Self {
+            marks: words.iter().map(&mut cell).collect::<Option<_>>()?,
+            is_spaced: true,
+            lists,
+        })
     }
 }
 
@@ -227,7 +250,7 @@ fn is_row_of_letters(text: &[u8], cells: &Cells, hints: &Hints) -> bool {
     let Some(size) = Size::with_side(count).or(Size::with_cell_count(count)) else { return false };
     let last_letter = if size == Size::SIXTEEN { b'P' } else { b'Z' };
     let is_cell = |mark: &Mark| match (*mark, &hints.symbols) {
-        (Mark::Number(_) | Mark::Character(b'.' | b'0') | DASH | BLANK, _) => true,
+        (Mark::Number(_) | Mark::List | Mark::Character(b'.' | b'0') | DASH | BLANK, _) => true,
         (Mark::Character(character), Some(symbols)) => symbols.digit_of(character).is_some(),
         (Mark::Character(character), None) => {
             size > Size::NINE
@@ -256,7 +279,7 @@ fn split(text: &[u8]) -> Cells {
             fields.last().is_some_and(|last| last.is_empty()) && is_whole(fields.len() - 1);
         let marks = marks_of(&fields[..fields.len() - usize::from(has_spare)]);
         if let Some(marks) = marks.filter(|marks| delimiter != b'\t' || is_whole(marks.len())) {
-            return Cells { marks, is_spaced: true };
+            return Cells::new(marks, true);
         }
     }
     let has_exponents = text.contains_str("0e+0");
@@ -279,21 +302,21 @@ fn split(text: &[u8]) -> Cells {
             if marks.len() > 2
                 && (is_whole(marks.len()) || groups.iter().all(|it| it.len() <= 2)) =>
         {
-            Cells { marks, is_spaced: true }
+            Cells::new(marks, true)
         }
-        _ => {
-            let characters = groups.into_iter().flat_map(ByteSlice::chars);
-            Cells {
-                marks: characters
+        _ => Cells::of_lists(&groups).unwrap_or_else(|| {
+            let characters = groups.iter().flat_map(|it| it.chars());
+            Cells::new(
+                characters
                     .map(|c| Mark::Character(if c.is_ascii() { c as u8 } else { b'?' }))
                     .collect(),
-                is_spaced: false,
-            }
-        }
+                false,
+            )
+        }),
     }
 }
 
-fn mark(field: &[u8]) -> Option<Mark> {
+pub fn mark(field: &[u8]) -> Option<Mark> {
     match *field {
         [] => Some(BLANK),
         [b'.', b'.'] => Some(Mark::Character(b'.')),

@@ -3,6 +3,7 @@
 mod alphabet;
 mod exports;
 mod line;
+mod marks;
 mod reader;
 #[cfg(test)]
 mod tests;

@@ -228,13 +228,14 @@ impl Scanner<'_> {
         shape: Shape,
         lines: &[u64],
     ) -> Result<Puzzle, Fault> {
-        let (board, symbols) =
-            alphabet::read(cells, size, self.hints.symbols.as_ref()).map_err(|(cell, cause)| {
+        let (board, symbols, has_marks) = alphabet::read(cells, size, self.hints.symbols.as_ref())
+            .map_err(|(cell, cause)| {
                 Fault::at(
                     *cell.and_then(|cell| lines.get(cell / size.side())).unwrap_or(&lines[0]),
                     cause,
                 )
             })?;
+        let shape = if has_marks { Shape::Marks } else { shape };
         Ok(Puzzle { board, symbols, shape, line: lines[0], givens: None })
     }
 }
@@ -261,6 +262,7 @@ impl Rows {
             ));
         }
         self.cells.marks.extend(row.marks);
+        self.cells.lists.extend(row.lists);
         self.cells.is_spaced &= row.is_spaced;
         self.lines.push(line);
         Ok(())

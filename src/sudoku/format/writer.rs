@@ -11,9 +11,14 @@ pub enum Shape {
     Line,
     /// A grid with lines between its boxes.
     Boxed,
+    /// The same, with the pencil marks of each empty cell.
+    Marks,
 }
 
 pub fn write(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>) {
+    if shape == Shape::Marks {
+        return super::marks::write(board, symbols, text);
+    }
     let (side, box_side) = (board.size().side(), board.size().box_side());
     let push_cells = |text: &mut Vec<u8>, cells: &[Option<Digit>]| match (symbols, shape) {
         // The usual case needs no table, and so is done a vector at a time.

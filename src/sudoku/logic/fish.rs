@@ -8,25 +8,43 @@
 //!
 //! Two rows make an X-wing, three a swordfish and four a jellyfish. Rows and columns may swap.
 
-use super::marks::Marks;
-use super::step::{Evidence, Finding};
+use smallvec::SmallVec;
+
+use super::marks::{Changes, Marks};
+use super::rating::Rating;
+use super::step::{Evidence, Step};
 use super::tight::find_tight;
 use crate::bits::ones;
+use crate::sudoku::cell_set::CellSet;
 use crate::sudoku::digits::Digits;
 use crate::sudoku::layout::Line;
 
-pub fn find<const N: usize>(marks: &Marks) -> Option<Finding> {
-    let (layout, size) = (marks.layout, marks.layout.size);
-    let mut cases = size.digits().flat_map(|digit| [(digit, Line::Row), (digit, Line::Column)]);
-    cases.find_map(|(digit, base)| {
-        let places: Vec<_> =
-            (0..size.side()).map(|line| marks.places(layout.line(base, line), digit)).collect();
-        find_tight(&places, N, &|bases, covers| {
-            let other_lines = ones(size.all_digits().0 & !bases);
-            let others =
-                other_lines.flat_map(|line| marks.cells_at(layout.line(base, line), covers));
-            let evidence = Evidence::Fish { digit, base, bases, covers };
-            Finding::removing(marks.among(others, Digits::only(digit)), evidence)
+const FISH: [(&str, u8); 3] = [("x-wing", 32), ("swordfish", 38), ("jellyfish", 52)];
+
+pub fn find<const W: usize, const N: usize>(marks: &Marks<W>, changes: Changes<W>) -> Option<Step> {
+    let (layout, (technique, rating)) = (marks.layout, FISH[N - 2]);
+    let lines = |kind: Line, chosen: u64| {
+        ones(chosen).fold(CellSet::NONE, |cells, at| cells | marks.house(layout.line(kind, at)))
+    };
+    let digits = marks.doubtful(changes.digits);
+    [Line::Column, Line::Row].into_iter().find_map(|base| {
+        digits.iter().find_map(|digit| {
+            let in_line = |at| marks.places(layout.line(base, at))[digit.index()];
+            let places = SmallVec::<[u64; 16]>::from_iter((0..layout.size.side()).map(in_line));
+            // With fewer lines, the others would make a smaller fish.
+            places.iter().filter(|&&it| it != 0).nth(2 * N - 1)?;
+            find_tight(&places, N, N, |bases, covers| {
+                let victims =
+                    marks.plane(digit) & (lines(base.crossing(), covers) - lines(base, bases));
+                let removed =
+                    Some(marks.among(victims, Digits::only(digit))).filter(|it| !it.is_empty())?;
+                Some(Step::removing(
+                    technique,
+                    Rating(rating),
+                    removed,
+                    Evidence::Fish { digit, base, bases, covers },
+                ))
+            })
         })
     })
 }

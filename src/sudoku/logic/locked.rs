@@ -6,26 +6,76 @@
 //! . . . | . 5 . | . . 5      for 5 in the rest of the top row can go.
 //! ```
 //!
-//! It works the other way too, from a row or a column into a box.
+//! From a box into a line that is *pointing*, and from a line into a box *claiming*. It is *direct*
+//! if it leaves a hidden single in a house like the first, since that can be seen
+//! without pencil marks.
 
-use super::marks::Marks;
-use super::step::{Evidence, Finding};
-use crate::sudoku::digits::Digits;
+use super::marks::{Changes, Marks};
+use super::rating::Rating;
+use super::step::{Evidence, Step};
+use crate::sudoku::cell_set::CellSet;
+use crate::sudoku::digits::{Digit, Digits};
+use crate::sudoku::layout::House;
 
-pub fn find(marks: &Marks) -> Option<Finding> {
-    let (layout, size) = (marks.layout, marks.layout.size);
-    let in_house = |house, digit| {
-        let places = marks.places(house, digit);
-        let first = marks.cells_at(house, places).next()?;
-        let lies_in = |cell, house| layout.houses_of(cell).contains(&house);
-        let holds_all = |&other: &usize| {
-            other != house && marks.cells_at(house, places).all(|cell| lies_in(cell, other))
+/// In `house`, the digit lies within `other`. Elsewhere in `other` it has the `victims`.
+struct Lock<const W: usize> {
+    house: House,
+    digit: Digit,
+    other: House,
+    victims: CellSet<W>,
+}
+
+impl<const W: usize> Lock<W> {
+    fn evidence(&self) -> Evidence {
+        Evidence::Locked { house: self.house, digit: self.digit, other: self.other }
+    }
+}
+
+pub fn find<const W: usize>(marks: &Marks<W>, changes: Changes<W>) -> Option<Step> {
+    search(marks, changes, |lock| {
+        let (technique, rating) =
+            if marks.layout.is_box(lock.house) { ("pointing", 26) } else { ("claiming", 28) };
+        let removed = marks.among(lock.victims, Digits::only(lock.digit));
+        Some(Step::removing(technique, Rating(rating), removed, lock.evidence()))
+    })
+}
+
+pub fn direct<const W: usize>(marks: &Marks<W>, changes: Changes<W>) -> Option<Step> {
+    let layout = marks.layout;
+    search(marks, changes, |lock| {
+        let (technique, rating) = if layout.is_box(lock.house) {
+            ("direct pointing", 17)
+        } else {
+            ("direct claiming", 19)
         };
-        layout.houses_of(first).iter().copied().filter(holds_all).find_map(|other| {
-            let outside = layout.cells(other).iter().copied().filter(|&cell| !lies_in(cell, house));
-            let evidence = Evidence::Locked { house, digit, other };
-            Finding::removing(marks.among(outside, Digits::only(digit)), evidence)
+        let houses = lock.victims.iter().flat_map(|cell| layout.houses_of(cell));
+        houses.filter(|&&house| layout.are_alike(house, lock.house)).find_map(|&house| {
+            let cell = ((marks.plane(lock.digit) & marks.house(house)) - lock.victims).single()?;
+            let evidence = Evidence::Direct(Box::new(lock.evidence()), house);
+            Some(Step::placing(technique, Rating(rating), (cell, lock.digit), evidence))
         })
-    };
-    layout.houses().rev().find_map(|house| size.digits().find_map(|digit| in_house(house, digit)))
+    })
+}
+
+fn search<const W: usize>(
+    marks: &Marks<W>,
+    changes: Changes<W>,
+    use_it: impl Fn(Lock<W>) -> Option<Step>,
+) -> Option<Step> {
+    for house in marks.layout.boxes_first() {
+        for digit in (changes.digits & marks.missing(house)).iter() {
+            let places = marks.plane(digit) & marks.house(house);
+            let Some(first) = places.first() else { continue };
+            for &other in marks.layout.houses_of(first) {
+                let victims = (marks.plane(digit) & marks.house(other)) - places;
+                if places.lies_in(marks.house(other))
+                    && !victims.is_empty()
+                    && let Some(step) = use_it(Lock { house, digit, other, victims })
+                {
+                    return Some(step);
+                }
+            }
+        }
+    }
+    None
 }

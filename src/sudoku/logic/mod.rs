@@ -1,78 +1,202 @@
 //! Solves a puzzle as a person would: always with the simplest technique that makes progress.
 //!
-//! A technique looks at the pencil marks and returns one finding, or nothing. It changes nothing
-//! itself. The same steps serve to explain, to grade and to generate. A new technique is a file
-//! beside this one, and a line in [`TECHNIQUES`].
+//! A technique looks at the pencil marks and returns one [`Step`], or nothing. It changes nothing
+//! itself. It is told what has changed since it last found nothing, and may skip the rest. The same
+//! steps serve to explain, to rate and to generate. A new technique is a file beside this one, and a
+//! line in [`Reasoner::TECHNIQUES`].
 
+mod aligned;
+mod chains;
+mod eureka;
 mod fish;
 mod locked;
 mod marks;
+mod rating;
 mod singles;
-mod step;
+pub mod step;
+mod strong_links;
 mod subsets;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod tight;
-mod wing;
+mod unique;
+mod wings;
 mod words;
 
-use self::marks::Marks;
-pub use self::step::{Difficulty, Step};
-use self::step::{Evidence, Finding};
-pub use self::words::columns;
+use self::Difficulty::{Easy, Expert, Hard, Medium};
+use self::chains::{alternating, forcing};
+use self::marks::{Changes, Marks};
+pub use self::rating::{Difficulty, Rating};
+use self::step::Evidence;
+pub use self::step::Step;
+pub use self::words::{Wording, columns};
 use crate::sudoku::Board;
+use crate::sudoku::cell_set::{LARGE, MEDIUM, SMALL};
+use crate::sudoku::solve::Solved;
 
-type Search = fn(&Marks) -> Option<Finding>;
+/// With more marks than this, which takes a board above 16x16, the last few techniques are too slow.
+const MOST_MARKS_FOR_CHAINS: usize = 2048;
+const CHAIN_TECHNIQUES: usize = 6;
 
-/// Simplest first.
-const TECHNIQUES: [(&str, Difficulty, Search); 13] = [
-    ("naked single", Difficulty::Easy, singles::naked),
-    ("hidden single", Difficulty::Easy, singles::hidden),
-    ("locked candidates", Difficulty::Medium, locked::find),
-    ("naked pair", Difficulty::Medium, subsets::naked::<2>),
-    ("hidden pair", Difficulty::Medium, subsets::hidden::<2>),
-    ("naked triple", Difficulty::Medium, subsets::naked::<3>),
-    ("hidden triple", Difficulty::Medium, subsets::hidden::<3>),
-    ("naked quad", Difficulty::Medium, subsets::naked::<4>),
-    ("hidden quad", Difficulty::Medium, subsets::hidden::<4>),
-    ("x-wing", Difficulty::Hard, fish::find::<2>),
-    ("swordfish", Difficulty::Hard, fish::find::<3>),
-    ("jellyfish", Difficulty::Hard, fish::find::<4>),
-    ("xy-wing", Difficulty::Hard, wing::find),
-];
+/// The least that the scale gives to what is left when chains are not tried, and when they fail.
+const BEYOND_PATTERNS: Rating = Rating(65);
+const BEYOND_CHAINS: Rating = Rating(90);
 
-fn deduce(marks: &Marks) -> Option<Step> {
-    TECHNIQUES.iter().find_map(|&(technique, rating, find)| {
-        Some(Step { technique, rating, finding: find(marks)? })
-    })
+type Search<const W: usize> = fn(&Marks<W>, Changes<W>) -> Option<Step>;
+
+const TECHNIQUE_COUNT: usize = 32;
+
+struct Reasoner<'a, const W: usize> {
+    marks: Marks<'a, W>,
+    /// When each technique last found nothing.
+    failures: [Option<usize>; TECHNIQUE_COUNT],
 }
 
-/// Takes from `solution` the digit of a cell with the fewest marks.
-fn guess(marks: &Marks, solution: &Board) -> Option<Step> {
-    let open = marks.cells.iter().enumerate().filter(|(_, digits)| !digits.is_empty());
-    let (cell, &choice) = open.min_by_key(|(_, digits)| digits.len())?;
-    let digit = solution.cells[cell]?;
-    let finding = Finding::placing(cell, digit, Evidence::Guess { cell, choice, digit });
-    Some(Step { technique: "guess", rating: Difficulty::Expert, finding })
-}
+impl<'a, const W: usize> Reasoner<'a, W> {
+    /// In the order of Sukaku Explainer, which is nearly that of their ratings. Each has the lowest
+    /// grade that may use it.
+    const TECHNIQUES: [(Difficulty, Search<W>); TECHNIQUE_COUNT] = [
+        (Easy, singles::hidden),
+        (Expert, locked::direct),
+        (Expert, subsets::direct::<W, 2>),
+        (Easy, singles::naked),
+        (Expert, subsets::direct::<W, 3>),
+        (Medium, locked::find),
+        (Medium, subsets::naked::<W, 2>),
+        (Hard, fish::find::<W, 2>),
+        (Medium, subsets::hidden::<W, 2>),
+        (Medium, subsets::naked::<W, 3>),
+        (Hard, fish::find::<W, 3>),
+        (Medium, subsets::hidden::<W, 3>),
+        (Expert, strong_links::find::<W, 2>),
+        (Hard, wings::xy),
+        (Expert, wings::xyz),
+        (Expert, unique::loops::find),
+        (Medium, subsets::naked::<W, 4>),
+        (Hard, fish::find::<W, 4>),
+        (Medium, subsets::hidden::<W, 4>),
+        (Expert, strong_links::find::<W, 3>),
+        (Expert, wings::larger::<W, 4>),
+        (Expert, unique::grave::find),
+        (Expert, strong_links::find::<W, 4>),
+        (Expert, wings::larger::<W, 5>),
+        (Expert, aligned::pair),
+        (Expert, wings::larger::<W, 6>),
+        (Expert, alternating::find),
+        (Expert, wings::larger::<W, 7>),
+        (Expert, aligned::triple),
+        (Expert, forcing::nishio),
+        (Expert, forcing::multiple),
+        (Expert, forcing::dynamic),
+    ];
 
-/// The steps from `board` to `solution`, which is one of its solutions.
-pub fn steps(board: &Board, solution: &Board) -> impl Iterator<Item = Step> {
-    let mut marks = Marks::new(board);
-    std::iter::from_fn(move || {
-        let step = deduce(&marks).or_else(|| guess(&marks, solution))?;
-        marks.apply(&step.finding);
-        Some(step)
-    })
-}
-
-/// The hardest technique that a board needs. It must have a solution.
-pub fn grade(board: &Board) -> Difficulty {
-    let (mut marks, mut hardest) = (Marks::new(board), Difficulty::Easy);
-    while !marks.is_done() {
-        let Some(step) = deduce(&marks) else { return Difficulty::Expert };
-        marks.apply(&step.finding);
-        hardest = hardest.max(step.rating);
+    fn new(board: &'a Board, is_unique: bool) -> Self {
+        Self { marks: Marks::new(board, is_unique), failures: [None; _] }
     }
-    hardest
+
+    fn tries_chains(&self) -> bool {
+        W == SMALL || self.marks.count() <= MOST_MARKS_FOR_CHAINS
+    }
+}
+
+/// A [`Reasoner`] for a board of any size.
+trait Reason {
+    fn is_done(&self) -> bool;
+
+    /// Takes the first step that a grade allows.
+    fn deduce(&mut self, grade: Difficulty) -> Option<Step>;
+
+    /// Takes from `solution` the digit of a cell with the fewest marks.
+    fn guess(&mut self, solution: &Board) -> Option<Step>;
+}
+
+impl<const W: usize> Reason for Reasoner<'_, W> {
+    fn is_done(&self) -> bool {
+        self.marks.empty.is_empty()
+    }
+
+    fn deduce(&mut self, grade: Difficulty) -> Option<Step> {
+        for (at, &(least, find)) in Self::TECHNIQUES.iter().enumerate() {
+            if at == TECHNIQUE_COUNT - CHAIN_TECHNIQUES && !self.tries_chains() {
+                break;
+            } else if least > grade {
+                continue;
+            }
+            // Singles are kept up to date, and need no list of changes.
+            let since = self.failures[at].filter(|_| least > Easy);
+            match find(&self.marks, self.marks.changes_since(since)) {
+                Some(step) => {
+                    self.marks.apply(&step);
+                    return Some(step);
+                }
+                None => self.failures[at] = Some(self.marks.now()),
+            }
+        }
+        None
+    }
+
+    fn guess(&mut self, solution: &Board) -> Option<Step> {
+        let cell = self.marks.empty.iter().min_by_key(|&cell| self.marks.cells[cell].len())?;
+        let rating = if self.tries_chains() { BEYOND_CHAINS } else { BEYOND_PATTERNS };
+        let evidence = Evidence::Guess { choice: self.marks.cells[cell] };
+        let step = Step::placing("guess", rating, (cell, solution.cells[cell]?), evidence);
+        self.marks.apply(&step);
+        Some(step)
+    }
+}
+
+fn reasoner(board: &Board, is_unique: bool) -> Box<dyn Reason + '_> {
+    match board.layout.set_length() {
+        SMALL => Box::new(Reasoner::<SMALL>::new(board, is_unique)),
+        MEDIUM => Box::new(Reasoner::<MEDIUM>::new(board, is_unique)),
+        _ => Box::new(Reasoner::<LARGE>::new(board, is_unique)),
+    }
+}
+
+/// The steps from `board` to its solution. The solution is looked at only for a guess, whose rating
+/// is the least that the scale can give there.
+pub fn steps<'a>(board: &'a Board, solved: &'a Solved) -> impl Iterator<Item = Step> + 'a {
+    let mut reasoner = reasoner(board, solved.is_unique);
+    std::iter::from_fn(move || match reasoner.is_done() {
+        true => None,
+        false => reasoner.deduce(Expert).or_else(|| reasoner.guess(&solved.solution)),
+    })
+}
+
+/// The rating of a puzzle, which is that of its hardest step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Hardest {
+    pub rating: Rating,
+    /// None for a full board.
+    pub technique: Option<&'static str>,
+    /// Whether the techniques ran out, so that the true rating may be higher.
+    pub is_bound: bool,
+}
+
+impl Hardest {
+    /// Looks no further than the first guess, or the first step above `ceiling`.
+    pub fn of(steps: impl Iterator<Item = Step>, ceiling: Option<Rating>) -> Self {
+        let mut hardest = Self::default();
+        for step in steps {
+            if step.rating > hardest.rating {
+                (hardest.rating, hardest.technique) = (step.rating, Some(step.technique));
+            }
+            hardest.is_bound = step.is_guess();
+            if hardest.is_bound || ceiling.is_some_and(|it| step.rating > it) {
+                break;
+            }
+        }
+        hardest
+    }
+}
+
+/// The lowest grade whose techniques are enough for a board. It must have a solution.
+pub fn grade(board: &Board) -> Difficulty {
+    let mut reasoner = reasoner(board, false);
+    let is_enough = |&grade: &Difficulty| {
+        while !reasoner.is_done() && reasoner.deduce(grade).is_some() {}
+        reasoner.is_done()
+    };
+    [Easy, Medium, Hard].into_iter().find(is_enough).unwrap_or(Expert)
 }

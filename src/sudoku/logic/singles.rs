@@ -7,26 +7,27 @@
 //! The second cell can only be 4: a *naked* single. And 8 can only go in the third cell, although
 //! other marks hide it there: a *hidden* single.
 
-use super::marks::Marks;
-use super::step::{Evidence, Finding};
-use crate::sudoku::digits::Digits;
+use super::marks::{Changes, Marks};
+use super::rating::Rating;
+use super::step::{Evidence, Step};
 
-pub fn naked(marks: &Marks) -> Option<Finding> {
-    let (cell, digit) =
-        marks.cells.iter().enumerate().find_map(|(cell, digits)| Some((cell, digits.single()?)))?;
-    Some(Finding::placing(cell, digit, Evidence::OnlyDigit { cell, digit }))
+pub fn naked<const W: usize>(marks: &Marks<W>, _: Changes<W>) -> Option<Step> {
+    let cell = marks.singles.first()?;
+    let mark = (cell, marks.cells[cell].single()?);
+    Some(Step::placing("naked single", Rating(23), mark, Evidence::OnlyDigit))
 }
 
-pub fn hidden(marks: &Marks) -> Option<Finding> {
-    // Boxes first, where people find them most easily.
-    marks.layout.houses().rev().find_map(|house| {
-        let (mut once, mut twice) = (Digits::NONE, Digits::NONE);
-        for &cell in marks.layout.cells(house) {
-            twice |= once & marks.cells[cell];
-            once |= marks.cells[cell];
-        }
-        let digit = (once - twice).iter().next()?;
-        let cell = marks.cells_at(house, marks.places(house, digit)).next()?;
-        Some(Finding::placing(cell, digit, Evidence::OnlyPlace { house, digit }))
-    })
+/// The last empty cell of a house is easiest, and a box is easier than a line.
+pub fn hidden<const W: usize>(marks: &Marks<W>, _: Changes<W>) -> Option<Step> {
+    let layout = marks.layout;
+    let mut houses = layout.boxes_first().filter(|&house| !marks.lone(house).is_empty());
+    let first = houses.next()?;
+    let is_last = |&house: &usize| marks.missing(house).single().is_some();
+    let (technique, rating, house) = match [first].into_iter().chain(houses).find(is_last) {
+        Some(house) => ("last value", 10, house),
+        None => ("hidden single", if layout.is_box(first) { 12 } else { 15 }, first),
+    };
+    let digit = marks.lone(house).iter().next()?;
+    let mark = ((marks.plane(digit) & marks.house(house)).first()?, digit);
+    Some(Step::placing(technique, Rating(rating), mark, Evidence::OnlyPlace(house)))
 }

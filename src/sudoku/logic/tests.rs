@@ -1,54 +1,253 @@
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use proptest::prelude::*;
-use proptest::sample::select;
-
-use super::{Difficulty, Marks, TECHNIQUES, grade, steps};
+use super::step::{Branch, Evidence, Link, Mark, Premise};
+use super::*;
 use crate::random::Random;
-use crate::sudoku::generate::{Recipe, Symmetry};
-use crate::sudoku::solve::{Solver, random_solution};
-use crate::sudoku::{Board, Layout, Size};
-use crate::testing::seeded;
+use crate::sudoku::digits::{Digit, Digits};
+use crate::sudoku::setter::{Recipe, Wish};
+use crate::sudoku::solve::{Solver, Want, random_solution};
+use crate::sudoku::{Layout, Size};
+use crate::text::Silent;
 
 fn solver() -> Solver {
     Solver { level: fearless_simd::Level::new(), timeout: None }
 }
 
-fn only_solution(puzzle: &Board) -> Board {
-    let found = solver().search(puzzle, 2).unwrap();
-    assert_eq!(found.count, 1);
-    found.first.unwrap()
+fn solved(puzzle: &Board) -> Solved {
+    Solved::unique(solver().solve_all(&[puzzle], Want::Unique).remove(0).unwrap())
 }
 
-/// Asks every technique at every stage, also where a simpler one would have come first. Returns
-/// the names of those that found something.
-fn check_steps(puzzle: &Board) -> BTreeSet<&'static str> {
-    let (solution, mut used) = (only_solution(puzzle), BTreeSet::new());
-    let (mut marks, mut board) = (Marks::new(puzzle), puzzle.clone());
-    let is_right = |&(cell, digit): &(usize, _)| solution.cells[cell] == Some(digit);
-    for taken in steps(puzzle, &solution) {
-        let possible = TECHNIQUES.iter().filter_map(|(name, _, find)| Some((*name, find(&marks)?)));
-        for (name, finding) in possible.chain([(taken.technique, taken.finding.clone())]) {
-            assert!(!finding.removed.iter().any(is_right), "{name}: {finding:?}");
-            assert!(finding.placed.iter().all(is_right), "{name}: {finding:?}");
-            used.insert(name);
+fn generated(size: Size, count: u64) -> Vec<Board> {
+    let recipe = Recipe::new(size, Wish::default()).unwrap();
+    recipe.puzzles(solver(), 2, 0..count, &Silent).into_iter().map(Result::unwrap).collect()
+}
+
+/// Each with the rating that Sukaku Explainer gives it.
+fn rated() -> impl Iterator<Item = (Board, Rating)> {
+    let lines = include_str!("../../../fixtures/sudoku/rated.txt").lines();
+    lines.filter_map(|line| line.split_once(' ').filter(|it| it.0 != "#")).map(|(cells, rating)| {
+        let cells = cells.bytes().map(|cell| Digit::new(cell - b'0')).collect();
+        (Board::classic(Size::NINE, cells), rating.parse().unwrap())
+    })
+}
+
+/// Asks every technique at many stages, also where a simpler one would have come first. Returns the
+/// names of those that found something.
+fn check_steps<const W: usize>(puzzle: &Board) -> BTreeSet<&'static str> {
+    let (solved, mut used) = (solved(puzzle), BTreeSet::new());
+    let (mut marks, mut board) = (Marks::<W>::new(puzzle, true), puzzle.clone());
+    let is_right = |&(cell, digit): &Mark| solved.solution.cells[cell] == Some(digit);
+    for (number, taken) in steps(puzzle, &solved).enumerate() {
+        let is_checked = taken.rating > Rating(23) && (W == SMALL || number % 8 == 0);
+        let all = Reasoner::<W>::TECHNIQUES.into_iter().filter(|_| is_checked);
+        let possible =
+            Vec::from_iter(all.filter_map(|(_, find)| find(&marks, marks.changes_since(None))));
+        // Skipping what has not changed loses nothing.
+        assert!(possible.first().is_none_or(|first| *first == taken), "{taken:?}");
+        for step in possible.iter().chain([&taken]) {
+            assert!(
+                !step.removed.iter().any(is_right) && step.placed.iter().all(is_right),
+                "{step:?}"
+            );
+            assert!(step.placed.is_some() == step.removed.is_empty(), "{step:?}");
+            assert!(
+                step.removed.iter().all(|&(cell, it)| marks.cells[cell].contains(it)),
+                "{step:?}"
+            );
+            check_chains(&marks, step);
+            used.insert(step.technique);
         }
-        marks.apply(&taken.finding);
-        taken.finding.placed.inspect(|&(cell, digit)| board.cells[cell] = Some(digit));
+        marks.apply(&taken);
+        taken.placed.inspect(|&(cell, digit)| board.cells[cell] = Some(digit));
     }
-    assert_eq!(board, solution);
+    assert_eq!(board, solved.solution);
     used
 }
 
+fn sees<const W: usize>(marks: &Marks<W>, a: Mark, b: Mark) -> bool {
+    a != b && (a.0 == b.0 || a.1 == b.1 && marks.layout.are_peers(a.0, b.0))
+}
+
+/// Whether these are all the marks of a cell, or of a digit in a house.
+fn is_unit<const W: usize>(marks: &Marks<W>, mut unit: Vec<Mark>) -> bool {
+    unit.sort();
+    let (cell, digit) = unit[0];
+    let in_house = |&house: &usize| marks.among(marks.house(house), Digits::only(digit)) == unit;
+    marks.cells[cell].iter().map(|it| (cell, it)).eq(unit.iter().copied())
+        || marks.layout.houses_of(cell).iter().any(in_house)
+}
+
+/// Follows the evidence of a chain on the board, as a reader would.
+fn check_chains<const W: usize>(marks: &Marks<W>, step: &Step) {
+    let all_see = |a: &[Mark], b: &[Mark]| a.iter().all(|&a| b.iter().all(|&b| sees(marks, a, b)));
+    let is_strong = |link: &Link| is_unit(marks, link.concat());
+    let truths = |Branch { start, links, end }: &Branch| {
+        let mut truths = Vec::from_iter(start.is_true.then_some(start.mark));
+        let is_false = |truths: &[Mark], mark: Mark| {
+            !start.is_true && mark == start.mark || truths.iter().any(|&it| sees(marks, it, mark))
+        };
+        for link in links {
+            assert!(is_strong(link) && link[0].iter().all(|&it| is_false(&truths, it)), "{step:?}");
+            truths.extend(&link[1]);
+        }
+        assert!(
+            if end.is_true { truths.contains(&end.mark) } else { is_false(&truths, end.mark) },
+            "{step:?}"
+        );
+        truths
+    };
+    let result = (step.placed.unwrap_or_else(|| step.removed[0]), step.placed.is_some());
+    let holds = match &step.evidence {
+        Evidence::Chain { links, is_loop } => {
+            let (first, last) = (&links[0][0], &links[links.len() - 1][1]);
+            links.iter().all(is_strong)
+                && links.windows(2).all(|it| all_see(&it[0][1], &it[1][0]))
+                && match is_loop {
+                    true => all_see(first, last),
+                    false => all_see(first, &step.removed) && all_see(last, &step.removed),
+                }
+        }
+        Evidence::Forcing { premise, branches } => {
+            let starts = Vec::from_iter(branches.iter().map(|it| it.start.mark));
+            branches.iter().for_each(|branch| drop(truths(branch)));
+            branches.iter().all(|it| (it.end.mark, it.end.is_true) == result)
+                && if *premise == Premise::Either {
+                    starts[0] == starts[1]
+                } else {
+                    is_unit(marks, starts)
+                }
+        }
+        Evidence::Contradiction(branch) => {
+            truths(branch).contains(&branch.end.mark)
+                && (branch.start.mark, !branch.start.is_true) == result
+        }
+        _ => true,
+    };
+    assert!(holds, "{step:?}");
+}
+
 #[test]
-fn no_step_ever_removes_a_value_of_the_solution() {
-    let mut used = BTreeSet::new();
-    for (size, count) in [(Size::FOUR, 20), (Size::NINE, 150), (Size::SIXTEEN, 1)] {
-        let recipe = Recipe::new(size, None, Symmetry::None).unwrap();
-        used.extend(recipe.puzzles(solver(), 1, 0..count).iter().flat_map(check_steps));
+fn ratings_are_those_of_sukaku_explainer() {
+    for (puzzle, rating) in rated() {
+        let hardest = Hardest::of(steps(&puzzle, &solved(&puzzle)), None);
+        assert_eq!((hardest.rating, hardest.is_bound), (rating, false), "{:?}", hardest.technique);
     }
-    assert_eq!(used.len(), TECHNIQUES.len() + 1, "every technique, and a guess: {used:?}");
+}
+
+#[test]
+fn every_technique_is_sound_and_is_in_the_manual() {
+    let puzzles =
+        rated().map(|it| it.0).chain(generated(Size::FOUR, 20)).chain(generated(Size::NINE, 100));
+    let mut used = BTreeSet::from_iter(puzzles.flat_map(|it| check_steps::<SMALL>(&it)));
+    let larger =
+        BTreeSet::from_iter(generated(Size::SIXTEEN, 3).iter().flat_map(check_steps::<MEDIUM>));
+    let wanted = ["pointing", "skyscraper", "vwxyz-wing", "alternating chain", "dynamic chains"];
+    assert!(wanted.iter().all(|it| larger.contains(it)), "{larger:?}");
+    used.extend(larger);
+    let page = include_str!("../../../man/pipelab-techniques.7").replace("\\-", "-");
+    let headings = page.split(".TP\n").skip(1).filter_map(|it| it.lines().next());
+    let names =
+        headings.flat_map(|line| line.split("\\fB").skip(1).filter_map(|it| it.split_once("\\fR")));
+    assert_eq!(used, names.map(|it| it.0).collect());
+}
+
+#[test]
+fn the_largest_boards_are_reasoned_about_too() {
+    let side = 36;
+    let digit = |cell: usize| Digit::from_index((cell / side * 6 + cell / side / 6 + cell) % side);
+    let cells = (0..side * side).map(|cell| (cell % 37 != 0).then(|| digit(cell))).collect();
+    assert!(
+        check_steps::<LARGE>(&Board::classic(Size::with_side(side).unwrap(), cells))
+            .contains("last value")
+    );
+}
+
+#[test]
+fn uniqueness_is_not_assumed_of_a_puzzle_with_several_solutions() {
+    for mut puzzle in generated(Size::NINE, 60) {
+        let (cell, _) = puzzle.filled().next().unwrap();
+        puzzle.cells[cell] = None;
+        let solved = solver().solve_for_reasoning(&[&puzzle]).remove(0).unwrap();
+        let steps = Vec::from_iter(steps(&puzzle, &solved));
+        assert!(steps.iter().any(Step::is_guess));
+        assert!(!steps.iter().any(|it| matches!(it.evidence, Evidence::Deadly { .. })));
+    }
+}
+
+/// The fewest strong links by which a mark makes itself false.
+fn shortest_chain(marks: &Marks<SMALL>) -> Option<usize> {
+    let all = marks.among(marks.empty, Digits(u64::MAX));
+    let rivals =
+        |mark: Mark| Vec::from_iter(all.iter().copied().filter(|&it| sees(marks, mark, it)));
+    let partners =
+        |mark: Mark| rivals(mark).into_iter().filter(move |&it| is_unit(marks, vec![mark, it]));
+    let partners = BTreeMap::from_iter(all.iter().map(|&it| (it, Vec::from_iter(partners(it)))));
+    let next = BTreeMap::from_iter(
+        all.iter().map(|&it| (it, Vec::from_iter(rivals(it).iter().flat_map(|it| &partners[it])))),
+    );
+    let length = |&start: &Mark| {
+        let mut truths = BTreeSet::from([start]);
+        (1..20).find(|_| {
+            truths = truths.iter().flat_map(|it| &next[it]).map(|&&it| it).collect();
+            truths.iter().any(|&it| sees(marks, it, start))
+        })
+    };
+    all.iter().filter_map(length).min()
+}
+
+/// The cells that are part of some way to give each row one of `free`.
+fn templates(
+    marks: &Marks<SMALL>,
+    free: crate::sudoku::cell_set::CellSet<SMALL>,
+    rows: &[usize],
+) -> Option<BTreeSet<usize>> {
+    let Some((&row, rest)) = rows.split_first() else { return Some(BTreeSet::new()) };
+    let with =
+        |cell| Some(&templates(marks, free - marks.peers(cell), rest)? | &BTreeSet::from([cell]));
+    (free & marks.house(row)).iter().filter_map(with).reduce(|a, b| &a | &b)
+}
+
+#[test]
+fn quick_searches_agree_with_plain_ones() {
+    let mut outcomes = BTreeSet::new();
+    for (puzzle, _) in rated().filter(|it| it.1 >= Rating(62)) {
+        let mut marks = Marks::<SMALL>::new(&puzzle, true);
+        for (number, step) in steps(&puzzle, &solved(&puzzle)).enumerate() {
+            if step.rating >= Rating(62)
+                && (number % 12 == 0 || step.technique.starts_with("aligned"))
+            {
+                let everything = marks.changes_since(None);
+                let quick =
+                    [aligned::pair, aligned::triple].map(|find| find(&marks, everything).is_some());
+                assert_eq!(quick, [2, 3].map(|count| aligned::model(&marks, count)));
+                let (chain, shortest) =
+                    (alternating::find(&marks, everything), shortest_chain(&marks));
+                assert_eq!(chain.is_some(), shortest.is_some());
+                if let Some(Step {
+                    technique: "alternating chain",
+                    evidence: Evidence::Chain { links, .. },
+                    ..
+                }) = &chain
+                {
+                    assert_eq!(Some(links.len()), shortest);
+                }
+                outcomes.extend([(0, quick[0]), (1, quick[1]), (2, chain.is_some())]);
+                for digit in Size::NINE.digits() {
+                    let (plane, is_covered) =
+                        (marks.plane(digit), templates::cover_all(&marks, digit));
+                    let rows = Vec::from_iter((0..9).filter(|&row| marks.house(row).meets(plane)));
+                    assert!(
+                        !is_covered
+                            || templates(&marks, plane, &rows) == Some(plane.iter().collect())
+                    );
+                    outcomes.insert((3, is_covered));
+                }
+            }
+            marks.apply(&step);
+        }
+    }
+    assert_eq!(outcomes.len(), 8, "each has said yes and no: {outcomes:?}");
 }
 
 #[test]
@@ -80,24 +279,5 @@ fn solvers_and_techniques_serve_any_layout() {
         solver().search(&Board::classic(Size::NINE, puzzle.cells.clone()), 2).unwrap().count > 1
     );
     assert_eq!(solver().solve_by_brute_force(&puzzle), Ok(solution));
-    assert!(check_steps(&puzzle).contains("hidden single"));
-}
-
-proptest! {
-    #![proptest_config(seeded(60))]
-    #[test]
-    fn generated_puzzles_are_as_asked(
-        difficulty in select(Difficulty::ALL.to_vec()), symmetry in select(vec![Symmetry::None, Symmetry::Rotate, Symmetry::Mirror]), seed: u64,
-    ) {
-        let recipe = Recipe::new(Size::NINE, Some(difficulty), symmetry).unwrap();
-        let puzzle = recipe.puzzles(solver(), seed, 0..3).remove(1);
-        prop_assert_eq!(&recipe.puzzles(solver(), seed, 1..2)[0], &puzzle);
-        prop_assert_eq!(grade(&puzzle), difficulty);
-        let has_guess = steps(&puzzle, &only_solution(&puzzle)).any(|step| step.technique == "guess");
-        prop_assert_eq!(has_guess, difficulty == Difficulty::Expert);
-        let givens: Vec<_> = puzzle.cells.iter().map(Option::is_some).collect();
-        let reads_both_ways = |cells: &[bool]| cells.iter().eq(cells.iter().rev());
-        prop_assert_eq!(reads_both_ways(&givens), matches!(symmetry, Symmetry::Rotate));
-        prop_assert_eq!(givens.chunks(9).all(reads_both_ways), matches!(symmetry, Symmetry::Mirror));
-    }
+    assert!(check_steps::<SMALL>(&puzzle).contains("hidden single"));
 }

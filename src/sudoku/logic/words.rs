@@ -1,70 +1,196 @@
 //! Puts steps into words.
 
-use super::step::{Evidence, Finding, Step};
+use super::step::{Claim, Evidence, Mark, Pattern, Premise, Sequel, Set, Step};
 use crate::bits::ones;
-use crate::sudoku::digits::Digit;
+use crate::sudoku::digits::Digits;
 use crate::sudoku::size::Cell;
 use crate::sudoku::{Layout, Symbols};
 use crate::text::table::{self, Column, Kind};
 
 pub fn columns() -> Vec<Column> {
     let words = table::columns(Kind::Text, ["technique", "placed", "removed", "reason"]);
-    [table::columns(Kind::Number, ["step"]), words].concat()
+    let numbers = table::columns(Kind::Number, ["puzzle", "rating"]);
+    [table::columns(Kind::Number, ["step"]), words, numbers].concat()
 }
 
-impl Step {
+/// Names the cells and digits of one board.
+pub struct Wording<'a> {
+    pub layout: &'a Layout,
+    pub symbols: &'a Symbols,
+}
+
+impl Wording<'_> {
     /// A line of TSV with the [`columns`].
-    pub fn row(&self, number: usize, layout: &Layout, symbols: &Symbols) -> String {
-        let list = |marks: &[(Cell, Digit)], sign: &str| {
-            let mark = |&(cell, digit): &(Cell, Digit)| {
-                format!("{}{sign}{}", layout.size.cell_name(cell), symbols.name(digit))
-            };
-            spaced(marks.iter().map(mark))
-        };
-        let Finding { placed, removed, evidence } = &self.finding;
-        let (placed, removed) = (list(placed.as_slice(), "="), list(removed, "<>"));
-        let reason = reason(evidence, layout, symbols);
-        format!("{number}\t{}\t{placed}\t{removed}\t{reason}\n", self.technique)
+    pub fn row(&self, step: &Step, number: usize, puzzle: u64) -> String {
+        let (placed, removed) =
+            (self.marks(step.placed.as_slice(), "="), self.marks(&step.removed, "<>"));
+        let Step { technique, rating, .. } = step;
+        format!(
+            "{number}\t{technique}\t{placed}\t{removed}\t{}\t{puzzle}\t{rating}\n",
+            self.reason(step)
+        )
     }
-}
 
-fn reason(evidence: &Evidence, layout: &Layout, symbols: &Symbols) -> String {
-    let at = |cells: &[Cell]| spaced(cells.iter().map(|&cell| layout.size.cell_name(cell)));
-    let numbers = |lines: u64| spaced(ones(lines).map(|line| (line + 1).to_string()));
-    let (one, all) = (|digit| symbols.name(digit), |digits| symbols.names(digits));
-    let name = |house| layout.house_name(house);
-    match *evidence {
-        Evidence::OnlyDigit { cell, digit } => {
-            format!("{} allows only {}", at(&[cell]), one(digit))
-        }
-        Evidence::OnlyPlace { house, digit } => {
-            format!("{} has no other place in {}", one(digit), name(house))
-        }
-        Evidence::Locked { house, digit, other } => {
-            format!("in {}, {} can only go in {}", name(house), one(digit), name(other))
-        }
-        Evidence::NakedSet { house, ref cells, digits } => {
-            format!("in {}, {} allow only {}", name(house), at(cells), all(digits))
-        }
-        Evidence::HiddenSet { house, ref cells, digits } => {
-            format!("in {}, {} can only go in {}", name(house), all(digits), at(cells))
-        }
-        Evidence::Fish { digit, base, bases, covers } => {
-            let bases = format!("{}s {}", base.name(), numbers(bases));
-            let covers = format!("{}s {}", base.crossing().name(), numbers(covers));
-            format!("in {bases}, {} can only go in {covers}", one(digit))
-        }
-        Evidence::Wing { pivot, choice, pincers, shared } => {
-            let (choice, pivot, pincers) = (all(choice), at(&[pivot]), at(&pincers));
-            format!("whichever of {choice} is in {pivot}, one of {pincers} is {}", all(shared))
-        }
-        Evidence::Guess { cell, choice, digit } => {
-            let (choice, cell) = (all(choice), at(&[cell]));
-            format!(
-                "no technique applies; of {choice} in {cell}, {} leads to a solution",
+    /// As in `naked single (2.3): r3c6 allows only 6 => r3c6=6`.
+    pub fn sentence(&self, step: &Step) -> String {
+        let result = self.marks(step.placed.as_slice(), "=") + &self.marks(&step.removed, "<>");
+        format!("{} ({}): {} => {result}", step.technique, step.rating, self.reason(step))
+    }
+
+    pub fn reason(&self, step: &Step) -> String {
+        self.evidence(&step.evidence, step.placed.unwrap_or_else(|| step.removed[0]))
+    }
+
+    /// `mark` is the one that is placed, if one is.
+    fn evidence(&self, evidence: &Evidence, (cell, digit): Mark) -> String {
+        let numbers = |lines: u64| spaced(ones(lines).map(|line| (line + 1).to_string()));
+        let (one, all) = (|digit| self.symbols.name(digit), |digits| self.symbols.names(digits));
+        let (name, at) =
+            (|house| self.layout.house_name(house), |cells: &[Cell]| self.cells(cells));
+        match *evidence {
+            Evidence::OnlyDigit => format!("{} allows only {}", at(&[cell]), one(digit)),
+            Evidence::OnlyPlace(house) => {
+                format!("{} has no other place in {}", one(digit), name(house))
+            }
+            Evidence::Direct(ref first, house) => {
+                let [first, then] = [&**first, &Evidence::OnlyPlace(house)]
+                    .map(|it| self.evidence(it, (cell, digit)));
+                format!("{first}; so {then}")
+            }
+            Evidence::Locked { house, digit, other } => {
+                format!("in {}, {} can only go in {}", name(house), one(digit), name(other))
+            }
+            Evidence::NakedSet(Set { house, ref cells, digits }) => {
+                format!("in {}, {} allow only {}", name(house), at(cells), all(digits))
+            }
+            Evidence::HiddenSet(Set { house, ref cells, digits }) => {
+                format!("in {}, {} can only go in {}", name(house), all(digits), at(cells))
+            }
+            Evidence::Fish { digit, base, bases, covers } => {
+                let bases = format!("{}s {}", base.name(), numbers(bases));
+                let covers = format!("{}s {}", base.crossing().name(), numbers(covers));
+                format!("in {bases}, {} can only go in {covers}", one(digit))
+            }
+            Evidence::Wing { pivot, choice, pincers: [a, b], shared } => {
+                let holders =
+                    if choice.contains(shared) { at(&[pivot, a, b]) } else { at(&[a, b]) };
+                format!(
+                    "whichever of {} is in {}, one of {holders} is {}",
+                    all(choice),
+                    at(&[pivot]),
+                    one(shared)
+                )
+            }
+            Evidence::AlmostLocked { ref set, pair, choice, links } => {
+                self.almost_locked(set, pair, choice, links)
+            }
+            Evidence::Aligned { ref cells, ref witnesses } => format!(
+                "every way to fill {} with such a mark leaves nothing for one of {}",
+                at(cells),
+                at(witnesses)
+            ),
+            Evidence::Deadly { ref pattern, ref escapes, ref sequel } => {
+                self.deadly(pattern, escapes, sequel)
+            }
+            Evidence::Chain { ref links, is_loop: false } => {
+                format!("one end is true: {}", self.chain(links))
+            }
+            Evidence::Chain { ref links, is_loop: true } => {
+                format!("one side of each dash is true: {} - loop", self.chain(links))
+            }
+            Evidence::Forcing { premise, ref branches } => {
+                let ((cell, digit), end) = (branches[0].start.mark, self.claim(branches[0].end));
+                let premise = match premise {
+                    Premise::Cell => format!("whatever is in {}", at(&[cell])),
+                    Premise::House(house) => {
+                        format!("wherever {} goes in {}", one(digit), name(house))
+                    }
+                    Premise::Either => {
+                        format!("whether or not {}", self.marks(&[(cell, digit)], "="))
+                    }
+                };
+                let branches = Vec::from_iter(branches.iter().map(|branch| self.branch(branch)));
+                format!("{premise}, {end}: {}", branches.join(" || "))
+            }
+            Evidence::Contradiction(ref branch) => {
+                let (start, end) = (self.claim(branch.start), self.marks(&[branch.end.mark], "="));
+                format!("{start} would make {end} both true and false: {}", self.branch(branch))
+            }
+            Evidence::Guess { choice } => format!(
+                "no technique applies; of {} in {}, {} leads to a solution",
+                all(choice),
+                at(&[cell]),
                 one(digit)
-            )
+            ),
         }
+    }
+
+    fn almost_locked(&self, set: &Set, pair: Cell, choice: Digits, links: Digits) -> String {
+        let (cells, pair, all) =
+            (self.cells(&set.cells), self.cells(&[pair]), |it| self.symbols.names(it));
+        let start = format!("{cells} lack only one of {}", all(set.digits));
+        if links == choice {
+            return format!(
+                "{start}, and {pair} takes one of {} from them; so these cells hold all",
+                all(choice)
+            );
+        }
+        let (link, other) = (all(links), all(choice - links));
+        format!(
+            "{start}; {pair} is {other}, or else it takes {link} from them and they hold {other}"
+        )
+    }
+
+    fn deadly(&self, pattern: &Pattern, escapes: &[Mark], sequel: &Sequel) -> String {
+        let (all, name) =
+            (|digits| self.symbols.names(digits), |house| self.layout.house_name(house));
+        let danger = match pattern {
+            Pattern::Loop(cells, digits) => {
+                format!("{} could swap {}", self.cells(cells), all(*digits))
+            }
+            Pattern::Grave => "every cell and house would have its marks in pairs".to_owned(),
+        };
+        let escapes =
+            Vec::from_iter(escapes.iter().map(|&mark| self.marks(&[mark], "="))).join(" or ");
+        let sequel = match *sequel {
+            Sequel::None => String::new(),
+            Sequel::NakedSet(Set { house, ref cells, digits }) => {
+                format!(
+                    "; in {}, that cell and {} use up {}",
+                    name(house),
+                    self.cells(cells),
+                    all(digits)
+                )
+            }
+            Sequel::HiddenSet(Set { house, ref cells, digits }) => {
+                format!(
+                    "; in {}, {} then need the other cell and {}",
+                    name(house),
+                    all(digits),
+                    self.cells(cells)
+                )
+            }
+            Sequel::Confined(house, digit) => {
+                format!("; in {}, the other cell is then {}", name(house), self.symbols.name(digit))
+            }
+        };
+        format!("there is one solution, and {danger} unless {escapes}{sequel}")
+    }
+
+    fn claim(&self, claim: Claim) -> String {
+        self.marks(&[claim.mark], if claim.is_true { "=" } else { "<>" })
+    }
+
+    fn cells(&self, cells: &[Cell]) -> String {
+        spaced(cells.iter().map(|&cell| self.layout.size.cell_name(cell)))
+    }
+
+    /// As in `r1c2<>3 r1c4<>3`.
+    pub fn marks(&self, marks: &[Mark], sign: &str) -> String {
+        let name = |&(cell, digit): &Mark| {
+            format!("{}{sign}{}", self.cells(&[cell]), self.symbols.name(digit))
+        };
+        spaced(marks.iter().map(name))
     }
 }
 

@@ -91,6 +91,7 @@ impl<'a> Options<'a> {
         Board {
             layout: self.puzzle.layout.clone(),
             cells: self.cells.iter().map(|digits| digits.single()).collect(),
+            struck: None,
         }
     }
 }

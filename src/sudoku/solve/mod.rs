@@ -44,6 +44,8 @@ pub enum Failure {
     /// The number of cells that singles left empty.
     Stuck(usize),
     TimedOut,
+    /// Why the question cannot be asked of this board.
+    Unsuited(&'static str),
 }
 
 impl Failure {
@@ -58,8 +60,22 @@ impl Failure {
             Self::Stuck(empty) => {
                 format!("singles alone leave {} empty", crate::text::plural(empty, "cell"))
             }
+            Self::Unsuited(why) => why.to_owned(),
             Self::TimedOut => "timed out before the search was done".to_owned(),
         }
+    }
+}
+
+/// One solution of a board. If time ran out, it is not known to be unique or to have others.
+pub struct Solved {
+    pub solution: Board,
+    pub is_unique: bool,
+    pub has_others: bool,
+}
+
+impl Solved {
+    pub fn unique(solution: Board) -> Self {
+        Self { solution, is_unique: true, has_others: false }
     }
 }
 
@@ -104,7 +120,9 @@ impl Solver {
     /// solution is not. Many 9x9 puzzles at once take far less time than one by one.
     pub fn search_all(self, puzzles: &[&Board], limit: u64) -> Vec<Result<Found, Failure>> {
         let mut results = Vec::with_capacity(puzzles.len());
-        for alike in puzzles.chunk_by(|a, b| a.layout == b.layout) {
+        for alike in puzzles
+            .chunk_by(|a, b| a.layout == b.layout && a.struck.is_some() == b.struck.is_some())
+        {
             if !suits_lanes(alike[0]) {
                 results.extend(alike.iter().map(|puzzle| self.search_any_size(puzzle, limit)));
                 continue;
@@ -148,6 +166,18 @@ impl Solver {
         self.solve_all(&[puzzle], Want::Any).swap_remove(0)
     }
 
+    pub fn solve_for_reasoning(self, puzzles: &[&Board]) -> Vec<Result<Solved, Failure>> {
+        let solved = |(puzzle, solution): (&&Board, Result<Board, Failure>)| match solution {
+            // The search for a second solution may be the only part that takes too long.
+            Err(failure @ (Failure::Several | Failure::TimedOut)) => {
+                let has_others = failure == Failure::Several;
+                Ok(Solved { solution: self.solve(puzzle)?, is_unique: false, has_others })
+            }
+            solution => solution.map(Solved::unique),
+        };
+        puzzles.iter().zip(self.solve_all(puzzles, Want::Unique)).map(solved).collect()
+    }
+
     /// Tries the digits in order in each empty cell, in reading order.
     pub fn solve_by_brute_force(self, puzzle: &Board) -> Result<Board, Failure> {
         check_givens(puzzle)?;
@@ -165,9 +195,9 @@ impl Solver {
     }
 }
 
-/// The fast solver has the houses of the classic 9x9 board built in.
+/// The fast solver has the houses of the classic 9x9 board built in, and knows no pencil marks.
 fn suits_lanes(board: &Board) -> bool {
-    board.layout == Layout::classic(Size::NINE)
+    board.layout == Layout::classic(Size::NINE) && board.struck.is_none()
 }
 
 /// Fills cells that allow one digit, until there are none. A failure leaves those that were filled.

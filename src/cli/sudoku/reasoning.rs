@@ -1,0 +1,139 @@
+//! The commands that solve as a person would: explain and rate.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::questions::{SearchArgs, say, word_for};
+use super::stream::{Form, Numbered, Question, Verdict};
+use crate::cli::table::TableArgs;
+use crate::cli::{Answer, Context};
+use crate::sudoku::Board;
+use crate::sudoku::logic::{self, Hardest, Step, Wording};
+use crate::sudoku::solve::{Failure, Solved, Solver, Want};
+use crate::text::table::{Format, Kind, Titles, columns};
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    /// Print a level for each puzzle instead: easy, medium, hard or expert
+    #[arg(long)]
+    grade: bool,
+
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    pub table: TableArgs,
+}
+
+impl ExplainArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        if self.grade && self.table.format.to == Format::Tsv {
+            context.note_idle("no-header", "with --grade, which prints none");
+        }
+        let (titles, columns) = match self.grade {
+            true => (Titles::NotInTsv, columns(Kind::Word, ["grade"])),
+            false => (Titles::Above, logic::columns()),
+        };
+        let table = self.table.format.writer(context, self.table.titles(context, titles), columns);
+        let explain = Explain { solver: self.search.time.solver(context), only_grade: self.grade };
+        self.search.input.answer_all(context, Form::Table(table), &explain)
+    }
+}
+
+struct Explain {
+    solver: Solver,
+    only_grade: bool,
+}
+
+impl Question for Explain {
+    type Finding = Result<Solved, Failure>;
+
+    fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding> {
+        self.solver.solve_for_reasoning(puzzles)
+    }
+
+    fn answer(&self, puzzle: &Numbered, finding: Self::Finding, text: &mut Vec<u8>) -> Verdict {
+        let (board, mut verdict) = (&puzzle.board, Verdict::Yes);
+        if finding.as_ref().is_ok_and(|it| it.has_others) {
+            verdict =
+                Verdict::Noted("the puzzle has several solutions, so no reasoning can finish it");
+        }
+        match finding {
+            Ok(_) if self.only_grade => say(text, logic::grade(board).name(), verdict),
+            Ok(solved) => {
+                let wording = Wording { layout: &board.layout, symbols: &puzzle.symbols };
+                let steps = timed(self.solver, logic::steps(board, &solved), &mut verdict);
+                (1..).zip(steps).for_each(|(at, step)| {
+                    text.extend(wording.row(&step, at, puzzle.number).bytes())
+                });
+                verdict
+            }
+            Err(failure) if self.only_grade => {
+                say(text, word_for(failure), Verdict::Failed(failure))
+            }
+            Err(failure) => Verdict::Failed(failure),
+        }
+    }
+}
+
+/// The steps that come before the solver's time is up. If that is not all, `verdict` says so.
+fn timed(
+    solver: Solver,
+    steps: impl Iterator<Item = Step>,
+    verdict: &mut Verdict,
+) -> impl Iterator<Item = Step> {
+    let start = solver.timeout.map(|timeout| (Instant::now(), timeout));
+    steps.take_while(move |_| {
+        let is_late = start.is_some_and(|(start, timeout)| start.elapsed() > timeout);
+        if is_late {
+            *verdict = Verdict::Failed(Failure::TimedOut);
+        }
+        !is_late
+    })
+}
+
+#[derive(Args)]
+pub struct RateArgs {
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    pub table: TableArgs,
+}
+
+impl RateArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        let columns =
+            [columns(Kind::Number, ["puzzle", "rating"]), columns(Kind::Word, ["technique"])];
+        let table = Form::Table(self.table.writer(context, columns.concat()));
+        self.search.input.answer_all(context, table, &Rate(self.search.time.solver(context)))
+    }
+}
+
+struct Rate(Solver);
+
+impl Question for Rate {
+    type Finding = Result<Board, Failure>;
+
+    const BATCH: usize = 64;
+
+    fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding> {
+        self.0.solve_all(puzzles, Want::Unique)
+    }
+
+    fn answer(&self, puzzle: &Numbered, solution: Self::Finding, text: &mut Vec<u8>) -> Verdict {
+        let mut verdict = Verdict::Yes;
+        let hardest = solution.map(Solved::unique).map(|solved| {
+            Hardest::of(timed(self.0, logic::steps(&puzzle.board, &solved), &mut verdict), None)
+        });
+        let (rating, technique) = match (hardest, &verdict) {
+            (Err(failure), _) | (_, &Verdict::Failed(failure)) => {
+                verdict = Verdict::Failed(failure);
+                ("NA".to_owned(), word_for(failure))
+            }
+            (Ok(it), _) if it.is_bound => (it.rating.to_string(), "lower bound"),
+            (Ok(it), _) => (it.rating.to_string(), it.technique.unwrap_or("solved")),
+        };
+        say(text, &format!("{}\t{rating}\t{technique}", puzzle.number), verdict)
+    }
+}

@@ -1,0 +1,133 @@
+//! The commands that print each puzzle in another form: show, minimize, shuffle and canonical.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::generate::SymmetryArgs;
+use super::questions::SearchArgs;
+use super::stream::{Form, Numbered, Question, Verdict};
+use super::{InputArgs, PrintArgs, ShapeArgs};
+use crate::cli::values::Seed;
+use crate::cli::{Answer, Context};
+use crate::sudoku::format::{self, Shape};
+use crate::sudoku::solve::Failure;
+use crate::sudoku::{Board, Layout, Size, setter};
+
+#[derive(Args)]
+pub struct ShowArgs {
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+impl ShowArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        rewrite_each(&self.input, context, Some(Shape::Marks), |board| Ok(board.clone()))
+    }
+}
+
+#[derive(Args)]
+pub struct MinimizeArgs {
+    /// The order in which givens are tried: a number, or 'random'
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: Seed,
+
+    #[command(flatten)]
+    symmetry: SymmetryArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    shape: ShapeArgs,
+}
+
+impl MinimizeArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        let (solver, seed) = (self.search.time.solver(context), self.seed.resolve());
+        let minimize =
+            |boards: &[&Board]| setter::minimize(solver, boards, self.symmetry.symmetry, seed);
+        rewrite(&self.search.input, context, self.shape.to, minimize)
+    }
+}
+
+#[derive(Args)]
+pub struct ShuffleArgs {
+    /// A number, or 'random' to pick one and report it
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: Seed,
+
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    shape: ShapeArgs,
+}
+
+impl ShuffleArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        let seed = self.seed.resolve();
+        rewrite_each(&self.input, context, self.shape.to, |board| Ok(setter::shuffle(board, seed)))
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("to", |to| to.help("The shape of the output").default_value("line")))]
+pub struct CanonicalArgs {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    shape: ShapeArgs,
+}
+
+impl CanonicalArgs {
+    pub fn run(&self, context: &Context) -> Result<Answer> {
+        rewrite_each(&self.input, context, self.shape.to, |board| match board.clash() {
+            _ if board.layout != Layout::classic(Size::NINE) => {
+                Err(Failure::Unsuited("only a classic 9x9 board has a canonical form"))
+            }
+            Some(clash) => Err(Failure::Clash(clash)),
+            None => Ok(setter::canonical(board)),
+        })
+    }
+}
+
+type Rewritten = Result<Board, Failure>;
+
+fn rewrite_each(
+    input: &InputArgs,
+    context: &Context,
+    to: Option<Shape>,
+    one: impl Fn(&Board) -> Rewritten + Sync,
+) -> Result<Answer> {
+    rewrite(input, context, to, |boards| boards.iter().copied().map(&one).collect())
+}
+
+fn rewrite(
+    input: &InputArgs,
+    context: &Context,
+    to: Option<Shape>,
+    all: impl Fn(&[&Board]) -> Vec<Rewritten> + Sync,
+) -> Result<Answer> {
+    let print = PrintArgs { shape: ShapeArgs { to }, save: false };
+    input.answer_all(context, Form::Boards(&print), &Rewrite(&all))
+}
+
+/// A puzzle for which it fails is printed as it was.
+struct Rewrite<'a>(&'a (dyn Fn(&[&Board]) -> Vec<Rewritten> + Sync));
+
+impl Question for Rewrite<'_> {
+    type Finding = Rewritten;
+
+    fn examine(&self, puzzles: &[&Board]) -> Vec<Rewritten> {
+        self.0(puzzles)
+    }
+
+    fn answer(&self, puzzle: &Numbered, board: Rewritten, text: &mut Vec<u8>) -> Verdict {
+        let written = board.as_ref().unwrap_or(&puzzle.board);
+        format::write(written, &puzzle.symbols, puzzle.shape, text);
+        match board {
+            Ok(board) if board.struck.is_some() && puzzle.shape != Shape::Marks => {
+                Verdict::Noted("this shape has no room for the pencil marks")
+            }
+            Ok(_) => Verdict::Yes,
+            Err(failure) => Verdict::Failed(failure),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Help for a player: the next cell that can be found, or the move that has gone wrong.
+
+use super::logic::{self, Step, Wording};
+use super::solve::{Failure, Solved, Solver};
+use super::{Board, Remedy};
+use crate::text::Fault;
+
+/// The steps up to the next cell that a person could fill. `givens` is None if they are not known.
+pub fn next_cell(
+    board: &Board,
+    givens: Option<&Board>,
+    solver: Solver,
+    wording: &Wording,
+) -> Result<Vec<Step>, Fault> {
+    let refusal =
+        |failure: Failure| Fault::refusal(failure.describe(wording.layout, wording.symbols));
+    let solved = match solver.solve_for_reasoning(&[board]).swap_remove(0) {
+        Ok(solved) => solved,
+        Err(Failure::TimedOut) => return Err(refusal(Failure::TimedOut)),
+        Err(failure) => {
+            let mistake = mistake(board, givens, solver, wording).map_err(refusal)?;
+            let fault = mistake.map_or_else(|| refusal(failure), Fault::refusal);
+            return Err(if givens.is_none() { fault.with(Remedy::NameGivens) } else { fault });
+        }
+    };
+    let mut steps = Vec::new();
+    for step in logic::steps(board, &solved) {
+        if step.is_guess() {
+            break;
+        }
+        steps.push(step);
+        if steps.last().is_some_and(|it| it.placed.is_some()) {
+            return Ok(steps);
+        }
+    }
+    let why = match solved {
+        _ if board.is_full() => "the board is full",
+        Solved { has_others: true, .. } => {
+            "the puzzle has several solutions, and no cell is certain"
+        }
+        _ => "the next step is beyond dynamic chains",
+    };
+    Err(Fault::refusal(format!("there is no hint: {why}")))
+}
+
+/// What has left `board` without a solution, if that can be told.
+fn mistake(
+    board: &Board,
+    givens: Option<&Board>,
+    solver: Solver,
+    wording: &Wording,
+) -> Result<Option<String>, Failure> {
+    let solution_of = |board: &Board| match solver.solve(board) {
+        Err(Failure::TimedOut) => Err(Failure::TimedOut),
+        result => Ok(result.ok()),
+    };
+    let unmarked = |board: &Board| Board { struck: None, ..board.clone() };
+    if let Some(solution) = solution_of(&unmarked(board))? {
+        let lacking = (0..board.cells.len()).filter(|&cell| {
+            board.cells[cell].is_none()
+                && solution.cells[cell].is_some_and(|it| !board.allowed(cell).contains(it))
+        });
+        let cells = Vec::from_iter(lacking.map(|cell| board.size().cell_name(cell)));
+        return Ok(Some(format!(
+            "the right value is missing from the marks of {}",
+            cells.join(" ")
+        )));
+    }
+    let mut wrong = Vec::new();
+    if let Some(givens) = givens {
+        // Each entry that the givens and the good entries before it cannot live with.
+        let mut sound = unmarked(givens);
+        let Some(mut solution) = solution_of(&sound)? else { return Ok(None) };
+        for (cell, digit) in board.filled() {
+            sound.cells[cell] = Some(digit);
+            if solution.cells[cell] != Some(digit) {
+                match solution_of(&sound)? {
+                    Some(other) => solution = other,
+                    None => {
+                        sound.cells[cell] = None;
+                        wrong.push((cell, digit));
+                    }
+                }
+            }
+        }
+    } else {
+        for (cell, digit) in board.filled() {
+            let mut without = unmarked(board);
+            without.cells[cell] = None;
+            wrong.extend(solution_of(&without)?.map(|_| (cell, digit)));
+        }
+    }
+    let names = wording.marks(&wrong, "=");
+    Ok(match (wrong.len(), givens) {
+        (0, _) => None,
+        (1, _) => Some(format!("{names} is a mistake")),
+        (_, Some(_)) => Some(format!("{names} are mistakes")),
+        (_, None) => Some(format!("there is no solution, but there is without any one of {names}")),
+    })
+}

@@ -1,0 +1,167 @@
+//! Makes puzzles that have exactly one solution.
+//!
+//! Start from a random full board, and dig as many holes as it can bear. If the result is harder than
+//! asked, or has too few givens, put cells back, the last removed first. If it is then too easy, start
+//! again.
+
+use std::cmp::Ordering;
+use std::ops::{Range, RangeInclusive};
+
+use super::draft::{Draft, Symmetry, dig_holes};
+use crate::random::Random;
+use crate::sudoku::logic::{self, Difficulty, Hardest, Rating, grade};
+use crate::sudoku::solve::{Solved, Solver, random_solution};
+use crate::sudoku::{Board, Layout, Size};
+use crate::text::{Fault, Monitor, fault, require};
+
+/// A wish is given up when so many 9x9 drafts in a row have not met it. Larger boards get fewer.
+const PATIENCE: u64 = 50_000;
+
+/// So many 9x9 drafts keep the solver's lanes busy.
+const SIDE_BY_SIDE: usize = 64;
+
+/// What the puzzles are to be like.
+#[derive(Clone, Debug, Default)]
+pub struct Wish {
+    pub difficulty: Option<Difficulty>,
+    pub rating: Option<RangeInclusive<Rating>>,
+    pub clues: Option<RangeInclusive<usize>>,
+    pub symmetry: Symmetry,
+}
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    size: Size,
+    wish: Wish,
+}
+
+impl Recipe {
+    /// Refuses a wish that is known to be in vain.
+    pub fn new(size: Size, wish: Wish) -> Result<Self, Fault> {
+        require!(size <= Size::SIXTEEN, "puzzles can be generated at the sizes 4, 9 and 16");
+        let lowest = wish.rating.as_ref().map_or(Rating(0), |it| *it.start());
+        require!(
+            size > Size::FOUR || wish.difficulty <= Some(Difficulty::Easy) && lowest <= Rating(23),
+            "every 4x4 puzzle is easy; use a larger size"
+        );
+        if let Some(clues) = &wish.clues {
+            // Two digits that are not given could be swapped. The figure for 9x9 took a long search.
+            let fewest = if size == Size::NINE { 17 } else { size.side() - 1 };
+            require!(*clues.end() >= fewest, "no {size} puzzle has fewer than {fewest} clues");
+            require!(
+                *clues.start() <= size.cell_count(),
+                "a {size} board has only {} cells",
+                size.cell_count()
+            );
+        }
+        if let Some(rating) = &wish.rating {
+            let possible = wish.difficulty.map_or(Rating(10)..=Rating(97), Difficulty::ratings);
+            require!(
+                rating.start() <= possible.end() && rating.end() >= possible.start(),
+                "{} puzzles are rated from {} to {}",
+                wish.difficulty.map_or("generated", Difficulty::name),
+                possible.start(),
+                possible.end()
+            );
+            let exists = (rating.start().0..=rating.end().0).any(|it| Rating(it).exists());
+            require!(exists, "no technique has such a rating; pipelab-techniques(7) lists them");
+        }
+        Ok(Self { size, wish })
+    }
+
+    /// The puzzles of a seed that have these numbers, up to one that could not be made. None depends
+    /// on the others. The monitor counts drafts.
+    pub fn puzzles(
+        &self,
+        solver: Solver,
+        seed: u64,
+        numbers: Range<u64>,
+        monitor: &dyn Monitor,
+    ) -> Vec<Result<Board, Fault>> {
+        let streams = numbers.map(|number| Random::with_stream(seed ^ self.salt(), number));
+        let mut puzzles: Vec<(Random, Option<Board>)> = streams.map(|it| (it, None)).collect();
+        let patience = if self.size > Size::NINE { PATIENCE / 250 } else { PATIENCE };
+        let (mut fruitless, mut rounds) = (0, 0);
+        while fruitless < patience && puzzles.iter().any(|it| it.1.is_none()) {
+            let mut missing: Vec<_> = puzzles.iter_mut().filter(|it| it.1.is_none()).collect();
+            // A puzzle that is slow to come gets several drafts at a time. The first good one counts.
+            let room = if self.size > Size::NINE { 1 } else { SIDE_BY_SIDE / missing.len() };
+            let each = room.min(1 << rounds.min(8)).max(1);
+            let mut drafts = Vec::new();
+            for (random, _) in &mut missing {
+                drafts.extend((0..each).map(|_| self.draft(random)));
+            }
+            let (mut drafts, aims): (Vec<_>, Vec<_>) = drafts.into_iter().unzip();
+            dig_holes(&mut drafts, |boards| {
+                solver.are_surely_unique(boards).into_iter().map(Ok).collect()
+            });
+            (fruitless, rounds) = (fruitless + drafts.len() as u64, rounds + 1);
+            monitor.advance(drafts.len() as u64);
+            for ((_, puzzle), (drafts, aims)) in
+                missing.into_iter().zip(drafts.chunks_mut(each).zip(aims.chunks(each)))
+            {
+                *puzzle =
+                    drafts.iter_mut().zip(aims).find_map(|(draft, &aim)| self.eased(draft, aim));
+                fruitless = if puzzle.is_some() { 0 } else { fruitless };
+            }
+        }
+        let hopeless = || fault!("{patience} drafts in a row gave no such puzzle; ask for less");
+        puzzles.into_iter().map(|(_, puzzle)| puzzle.ok_or_else(hopeless)).collect()
+    }
+
+    /// Makes the same seed give other solutions for another wish, so that a book has none twice.
+    fn salt(&self) -> u64 {
+        let Wish { difficulty, rating, clues, symmetry } = &self.wish;
+        let rating = rating.as_ref().map_or([0; 2], |it| [it.start().0, it.end().0].map(u64::from));
+        let clues = clues.as_ref().map_or([0; 2], |it| [*it.start() as u64, *it.end() as u64]);
+        let kinds = [difficulty.map_or(0, |it| it as u64 + 1), *symmetry as u64];
+        let mix = |salt: u64, part: u64| {
+            (salt ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+        };
+        [kinds, rating, clues].as_flattened().iter().copied().fold(0, mix)
+    }
+
+    /// With the number of clues to aim at. Each more makes a puzzle easier, so that is the least if
+    /// it is to be hard.
+    fn draft(&self, random: &mut Random) -> (Draft, usize) {
+        let Wish { difficulty, rating, clues, symmetry } = &self.wish;
+        let draft =
+            Draft::new(random_solution(Layout::classic(self.size), random), *symmetry, random);
+        let aim = clues.as_ref().map_or(0, |clues| {
+            let is_free = *difficulty <= Some(Difficulty::Easy) && rating.is_none();
+            let spread =
+                if is_free { self.size.cell_count().min(*clues.end()) - clues.start() } else { 0 };
+            clues.start() + random.below(spread as u64 + 1) as usize
+        });
+        (draft, aim)
+    }
+
+    /// None if the puzzle is, or becomes, too easy or too full.
+    fn eased(&self, draft: &mut Draft, fewest_clues: usize) -> Option<Board> {
+        loop {
+            let clues = draft.puzzle.filled().count();
+            if self.wish.clues.as_ref().is_some_and(|it| clues > *it.end()) {
+                return None;
+            }
+            match if clues < fewest_clues { Ordering::Greater } else { self.compare(draft) } {
+                Ordering::Greater => draft.refill_last().then_some(())?,
+                Ordering::Equal => return Some(draft.puzzle.clone()),
+                Ordering::Less => return None,
+            }
+        }
+    }
+
+    /// Whether a draft is harder than is wished.
+    fn compare(&self, draft: &Draft) -> Ordering {
+        let by_grade =
+            self.wish.difficulty.map_or(Ordering::Equal, |it| grade(&draft.puzzle).cmp(&it));
+        by_grade.then_with(|| {
+            let Some(wanted) = &self.wish.rating else { return Ordering::Equal };
+            let solved = Solved::unique(draft.original.clone());
+            match Hardest::of(logic::steps(&draft.puzzle, &solved), Some(*wanted.end())) {
+                Hardest { is_bound: true, .. } => Ordering::Greater,
+                Hardest { rating, .. } => rating.cmp(&rating.clamp(*wanted.start(), *wanted.end())),
+            }
+        })
+    }
+}

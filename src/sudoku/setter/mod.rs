@@ -1,0 +1,13 @@
+//! Tools for those who make puzzles.
+
+mod canonical;
+mod draft;
+mod generate;
+mod shuffle;
+#[cfg(test)]
+mod tests;
+
+pub use self::canonical::canonical;
+pub use self::draft::{Symmetry, minimize};
+pub use self::generate::{Recipe, Wish};
+pub use self::shuffle::shuffle;
