@@ -29,7 +29,7 @@ use crate::strategy::{Sink, Stream, Style, Summary};
 use crate::sudoku::format::{Hints, Reader, Shape};
 use crate::sudoku::game::{self, Command, Game};
 use crate::sudoku::solve::Solver;
-use crate::sudoku::{self, Size};
+use crate::sudoku::{self, Size, Variant};
 use crate::text::batches::Threads;
 use crate::text::{Input, Output, Silent, Wait};
 
@@ -139,7 +139,7 @@ fn puzzles(bytes: &[u8]) -> Option<()> {
     while let Some(puzzle) = reader.next_puzzle(Wait::Yes).ok()? {
         let (size, mut text) = (puzzle.board.size(), Vec::new());
         sudoku::format::write(&puzzle.board, &puzzle.symbols, puzzle.shape, &mut text);
-        let hints = Hints { size: Some(size), symbols: Some(puzzle.symbols.clone()) };
+        let hints = Hints { variant: Variant::of(size), symbols: Some(puzzle.symbols.clone()) };
         let again = Reader::new(input(&text)?, hints).next_puzzle(Wait::Yes).ok().flatten();
         // A grid of pencil marks cannot hold a cell that has none.
         let is_lost = puzzle.shape == Shape::Marks && puzzle.board.dead_cells().next().is_some();

@@ -1,5 +1,6 @@
 //! Turns what a domain says would help into the flags that do it.
 
+use crate::sudoku::Symbols;
 use crate::text::Fault;
 use crate::{automata, ballistics, strategy, sudoku};
 
@@ -11,7 +12,7 @@ pub fn explain(fault: &Fault) -> String {
 /// Empty if there is no advice.
 pub fn suffix(fault: &Fault) -> String {
     let advice = (fault.remedy().map(for_automata))
-        .or_else(|| fault.remedy().map(for_sudoku).map(str::to_owned))
+        .or_else(|| fault.remedy().map(for_sudoku))
         .or_else(|| fault.remedy().map(for_ballistics).map(str::to_owned))
         .or_else(|| fault.remedy().map(for_strategy).map(str::to_owned));
     advice.map(|advice| format!("; {advice}")).unwrap_or_default()
@@ -48,15 +49,24 @@ fn for_automata(remedy: &automata::Remedy) -> String {
     advice.to_owned()
 }
 
-fn for_sudoku(remedy: &sudoku::Remedy) -> &'static str {
-    match remedy {
-        sudoku::Remedy::NameSymbols => "give --symbols 0-9A-F or --symbols 1-9A-G",
-        sudoku::Remedy::NameSmallSize => "if each line is a 4x4 board, give --size 4",
-        sudoku::Remedy::NameMistake => "'hint --logic' looks for it",
-        sudoku::Remedy::NameGivens => {
-            "if the board has entries, name the givens with --givens FILE"
+fn for_sudoku(remedy: &sudoku::Remedy) -> String {
+    use sudoku::Remedy::*;
+    let advice = match *remedy {
+        NameSymbols(size) => {
+            let [zero, one] = [Symbols::from_zero, Symbols::usual].map(|it| it(size).summary(size));
+            return format!("give --symbols {zero} or --symbols {one}");
         }
-    }
+        NameSmallSize(size) => {
+            return format!("if each line is a {size} board, give --size {}", size.side());
+        }
+        NameBoxes => "give --box WxH, --regions FILE or --variant jigsaw",
+        NameRegions => "give --regions FILE, or a line '# regions: ...' above the board",
+        NameJigsaw => "--variant jigsaw reads it",
+        NameVariant => "--variant, --box and --regions hold for every board",
+        NameMistake => "'hint --logic' looks for it",
+        NameGivens => "if the board has entries, name the givens with --givens FILE",
+    };
+    advice.to_owned()
 }
 
 fn for_ballistics(remedy: &ballistics::Remedy) -> &'static str {

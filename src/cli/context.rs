@@ -61,7 +61,7 @@ impl Context {
     }
 
     /// Starts a dialogue, in which waiting is no work to show progress of.
-    pub fn prompt(&self) -> Result<Prompt<'_>> {
+    pub fn prompt(&self) -> Prompt<'_> {
         watcher::stop();
         Prompt::new(&self.output, self.has_color())
     }

@@ -25,6 +25,10 @@ impl Area {
         self.bottom - self.top
     }
 
+    pub fn middle(self) -> Point {
+        (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
+    }
+
     pub fn grown(self, by: f64) -> Self {
         Self {
             left: self.left - by,
@@ -81,6 +85,11 @@ impl Path {
     pub fn add_polygon(&mut self, corners: &[Point]) {
         self.add_line(corners);
         self.0.push(Step::Close);
+    }
+
+    /// From the first point to the last, drawn toward the other two.
+    pub fn add_curve(&mut self, [start, first, second, end]: [Point; 4]) {
+        self.0.extend([Step::Move(start), Step::Curve(first, second, end)]);
     }
 
     pub fn add_circle(&mut self, (x, y): Point, radius: f64) {

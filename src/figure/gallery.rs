@@ -42,7 +42,7 @@ impl Gallery {
             (Medium::Png, [mosaic]) if self.is_bare() => mosaic.png(),
             (Medium::Png, _) => png::write_canvas(&self.canvas(mosaics, 0)?, None),
             (Medium::Svg, _) => svg::write(&self.drawing(mosaics)?),
-            (Medium::Pdf, _) => pdf::write(&self.drawing(mosaics)?),
+            (Medium::Pdf, _) => pdf::write([self.drawing(mosaics)?]),
         }
     }
 
@@ -88,8 +88,9 @@ impl Gallery {
     fn canvas(&self, mosaics: &[Mosaic], first_label: usize) -> Result<tiny_skia::Pixmap, Fault> {
         let Layout { drawing, corners } = self.layout(mosaics, first_label)?;
         let Drawing { width, height, .. } = drawing;
+        let fits = width * height <= MOST_PIXELS;
         require!(
-            width * height <= MOST_PIXELS,
+            fits,
             "the picture would be {width}x{height} pixels, and with more than its cells is limited to 2^25"
         );
         let mut canvas = png::blank(&drawing, 1.0)?;

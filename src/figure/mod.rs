@@ -6,7 +6,7 @@
 
 mod animation;
 pub mod chart;
-mod drawing;
+pub mod drawing;
 mod font;
 mod gallery;
 mod mosaic;
@@ -17,8 +17,8 @@ mod terminal;
 
 pub use self::animation::Animation;
 pub use self::chart::Chart;
-use self::drawing::Drawing;
-pub use self::font::{legible, wrap};
+pub use self::drawing::Drawing;
+pub use self::font::{legible, width as text_width, wrap};
 pub use self::gallery::Gallery;
 pub use self::mosaic::{Mosaic, Tiling};
 pub use self::terminal::{Screen, half_block, palette_index};
@@ -53,18 +53,28 @@ pub enum Medium {
 
 impl Chart {
     pub fn render(&self, medium: Medium, monitor: &dyn Monitor) -> Result<Vec<u8>, Fault> {
-        let write: fn(&Drawing) -> _ = match medium {
-            Medium::Pdf => pdf::write,
-            Medium::Svg => svg::write,
-            Medium::Png => png::write,
-            Medium::Text(screen) => return Ok(self.text(screen).into_bytes()),
-        };
-        let drawing = self.page().drawing;
-        if medium != Medium::Svg {
-            font::note_on_missing_glyphs(drawing.texts())
-                .into_iter()
-                .for_each(|it| monitor.note(it));
+        match medium {
+            Medium::Text(screen) => Ok(self.text(screen).into_bytes()),
+            _ => render(&mut [self.page().drawing].into_iter(), medium, monitor),
         }
-        write(&drawing)
     }
+}
+
+/// Only a PDF holds more than the first page.
+pub fn render(
+    pages: &mut dyn Iterator<Item = Drawing>,
+    medium: Medium,
+    monitor: &dyn Monitor,
+) -> Result<Vec<u8>, Fault> {
+    let mut note = None;
+    let mut pages = pages
+        .inspect(|page| note = note.take().or_else(|| font::note_on_missing_glyphs(page.texts())));
+    let mut first = || pages.next().ok_or("the picture is empty");
+    let file = match medium {
+        Medium::Pdf => pdf::write(pages),
+        Medium::Png => png::write(&first()?),
+        Medium::Svg | Medium::Text(_) => return svg::write(&first()?),
+    };
+    note.into_iter().for_each(|it| monitor.note(it));
+    file
 }

@@ -1,4 +1,4 @@
-//! Writes a drawing as a PDF of one page, with the glyphs that it uses embedded as text.
+//! Writes drawings as the pages of a PDF, with the glyphs that they use embedded as text.
 
 use krilla::color::rgb;
 use krilla::configure::{ConfigurationBuilder, PdfVersion};
@@ -16,11 +16,16 @@ use crate::text::{Fault, fault};
 /// Viewers refuse a page with a longer side, in points.
 const LARGEST_PAGE: f64 = 14_400.0;
 
-pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
+pub fn write(pages: impl IntoIterator<Item = Drawing>) -> Result<Vec<u8>, Fault> {
     let font = Font::new(dejavu::sans::regular().into(), 0).ok_or("the font cannot be read")?;
+    let mut document = Document::new_with(settings()?);
+    pages.into_iter().try_for_each(|drawing| add_page(&mut document, &drawing, &font))?;
+    document.finish().map_err(|error| fault!("the PDF cannot be made: {error:?}"))
+}
+
+fn add_page(document: &mut Document, drawing: &Drawing, font: &Font) -> Result<(), Fault> {
     let zoom = (LARGEST_PAGE / drawing.width.max(drawing.height)).min(1.0);
     let size = PageSettings::from_wh((zoom * drawing.width) as f32, (zoom * drawing.height) as f32);
-    let mut document = Document::new_with(settings()?);
     let mut page = document.start_page_with(size.ok_or("the picture is empty")?);
     let mut surface = page.surface();
     surface.push_transform(&Transform::from_scale(zoom as f32, zoom as f32));
@@ -36,13 +41,13 @@ pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
             Item::Fill(path, _) | Item::Stroke(path, _) => {
                 trace!(path, PathBuilder::new()).iter().for_each(|path| surface.draw_path(path));
             }
-            Item::Text(text) => draw_text(&mut surface, text, &font),
+            Item::Text(text) => draw_text(&mut surface, text, font),
         }
     }
     surface.pop();
     surface.finish();
     page.finish();
-    document.finish().map_err(|error| fault!("the PDF cannot be made: {error:?}"))
+    Ok(())
 }
 
 /// pdflatex warns of a figure whose version is above its own, which is 1.5 or lower.

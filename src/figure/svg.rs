@@ -10,8 +10,14 @@ use crate::text::Fault;
 const USUAL_PATH: usize = 1 << 14;
 const LONGEST_PATH: usize = 1 << 16;
 
+/// Viewers refuse more than 32,767 pixels, and a point is a third more than a pixel.
+const LARGEST_SIDE: f64 = 24_000.0;
+
 pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
     let (width, height) = (number(drawing.width), number(drawing.height));
+    let zoom = (LARGEST_SIDE / width.max(height)).min(1.0);
+    let (outer_width, outer_height) =
+        (number(zoom * width).max(1.0), number(zoom * height).max(1.0));
     let unit = if drawing.is_in_pixels { "" } else { "pt" };
     let font =
         drawing.texts().next().map_or("", |_| r#"font-family="DejaVu Sans, Verdana, sans-serif" "#);
@@ -22,7 +28,7 @@ pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
     let mut svg = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     write!(
         svg,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}{unit}" height="{height}{unit}""#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{outer_width}{unit}" height="{outer_height}{unit}""#
     )?;
     writeln!(svg, r#" viewBox="0 0 {width} {height}" xml:space="preserve" {font}{style}>"#)?;
     writeln!(

@@ -1,7 +1,7 @@
 //! Help for a player: the next cell that can be found, or the move that has gone wrong.
 
 use super::logic::{self, Step, Wording};
-use super::solve::{Failure, Solved, Solver};
+use super::solve::{Failure, Solved, Solver, Want};
 use super::{Board, Remedy};
 use crate::text::Fault;
 
@@ -18,6 +18,11 @@ pub fn next_cell(
         Ok(solved) => solved,
         Err(Failure::TimedOut) => return Err(refusal(Failure::TimedOut)),
         Err(failure) => {
+            if let Some(cells) = lacking_marks(board, solver) {
+                return Err(Fault::refusal(format!(
+                    "the right value is missing from the marks of {cells}"
+                )));
+            }
             let mistake = mistake(board, givens, solver, wording).map_err(refusal)?;
             let fault = mistake.map_or_else(|| refusal(failure), Fault::refusal);
             return Err(if givens.is_none() { fault.with(Remedy::NameGivens) } else { fault });
@@ -43,6 +48,17 @@ pub fn next_cell(
     Err(Fault::refusal(format!("there is no hint: {why}")))
 }
 
+/// The cells whose marks lack the one solution that the filled cells have.
+fn lacking_marks(board: &Board, solver: Solver) -> Option<String> {
+    board.struck.as_ref()?;
+    let unmarked = Board { struck: None, ..board.clone() };
+    let solution = solver.solve_all(&[&unmarked], Want::Unique).swap_remove(0).ok()?;
+    let lacking = solution
+        .filled()
+        .filter(|&(cell, it)| board.cells[cell].is_none() && !board.allowed(cell).contains(it));
+    Some(Vec::from_iter(lacking.map(|(cell, _)| board.size().cell_name(cell))).join(" "))
+}
+
 /// What has left `board` without a solution, if that can be told.
 fn mistake(
     board: &Board,
@@ -55,16 +71,8 @@ fn mistake(
         result => Ok(result.ok()),
     };
     let unmarked = |board: &Board| Board { struck: None, ..board.clone() };
-    if let Some(solution) = solution_of(&unmarked(board))? {
-        let lacking = (0..board.cells.len()).filter(|&cell| {
-            board.cells[cell].is_none()
-                && solution.cells[cell].is_some_and(|it| !board.allowed(cell).contains(it))
-        });
-        let cells = Vec::from_iter(lacking.map(|cell| board.size().cell_name(cell)));
-        return Ok(Some(format!(
-            "the right value is missing from the marks of {}",
-            cells.join(" ")
-        )));
+    if solution_of(&unmarked(board))?.is_some() {
+        return Ok(Some("the pencil marks leave no solution".to_owned()));
     }
     let mut wrong = Vec::new();
     if let Some(givens) = givens {

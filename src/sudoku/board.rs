@@ -38,8 +38,12 @@ impl Clash {
 }
 
 impl Board {
+    pub fn new(layout: Cow<'static, Layout>, cells: SmallVec<[Option<Digit>; 81]>) -> Self {
+        Self { layout, cells, struck: None }
+    }
+
     pub fn classic(size: Size, cells: SmallVec<[Option<Digit>; 81]>) -> Self {
-        Self { layout: Layout::classic(size), cells, struck: None }
+        Self::new(Layout::classic(size), cells)
     }
 
     pub fn empty(layout: Cow<'static, Layout>) -> Self {
@@ -51,9 +55,10 @@ impl Board {
     }
 
     /// Each cell holds the number of its column.
-    pub fn counting(size: Size) -> Self {
+    pub fn counting(layout: Cow<'static, Layout>) -> Self {
+        let size = layout.size;
         let cells = (0..size.cell_count()).map(|cell| Some(Digit::from_index(cell % size.side())));
-        Self::classic(size, cells.collect())
+        Self::new(layout, cells.collect())
     }
 
     pub fn is_full(&self) -> bool {
@@ -108,8 +113,8 @@ impl Board {
     pub fn keep_only(&mut self, marks: &[Digits]) {
         self.struck = None;
         let struck = self.candidates().into_iter().zip(marks).map(|(all, &kept)| all - kept);
-        self.struck =
-            Some(struck.collect()).filter(|it: &Box<[Digits]>| it.iter().any(|it| !it.is_empty()));
+        let struck = Box::from_iter(struck);
+        self.struck = struck.iter().any(|it| !it.is_empty()).then_some(struck);
     }
 
     /// Each cell takes what is in the cell `source`, with other names for the digits.

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::digits::{Digit, Digits};
-use super::logic::{Step, Wording};
+use super::digits::Digit;
+use super::logic::{self, Step, Wording};
 use super::size::Cell;
 use super::solve::{self, Solver};
 use super::{Board, Remedy, Symbols, advice};
@@ -173,7 +173,7 @@ impl Game {
             Command::LogicHint => {
                 let steps = self.next_steps(rules)?;
                 news.lines = steps.iter().map(|step| self.wording().sentence(step)).collect();
-                self.follow(&steps);
+                self.board = logic::after(&self.board, &steps);
             }
             Command::Solve => {
                 self.board =
@@ -193,6 +193,11 @@ impl Game {
                 "{name} clashes: {} has {value} at {}",
                 self.board.layout.house_name(house),
                 size.cell_name(other)
+            )));
+        }
+        if self.board.cells[cell].is_none() && !self.board.unstruck(cell).contains(digit) {
+            return Err(Fault::refusal(format!(
+                "{name} is not among the pencil marks of that cell"
             )));
         }
         let mut after = self.board.clone();
@@ -232,17 +237,6 @@ impl Game {
 
     pub fn wording(&self) -> Wording<'_> {
         Wording { layout: &self.board.layout, symbols: &self.symbols }
-    }
-
-    fn follow(&mut self, steps: &[Step]) {
-        let mut marks = self.board.candidates();
-        for step in steps {
-            step.removed
-                .iter()
-                .for_each(|&(cell, it)| marks[cell] = marks[cell] - Digits::only(it));
-            step.placed.into_iter().for_each(|(cell, digit)| self.board.cells[cell] = Some(digit));
-        }
-        self.board.keep_only(&marks);
     }
 
     fn hint(&mut self) -> Result<String, Fault> {

@@ -5,7 +5,9 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::cell_set::{CellSet, LARGE, MEDIUM, SMALL};
-use super::size::{Cell, Size};
+use super::digits::Digit;
+use super::size::{Boxes, Cell, Size};
+use super::{Kind, Regions, Variant};
 
 /// The number of a house. The rows come first, then the columns, the boxes and any others.
 pub type House = usize;
@@ -37,6 +39,8 @@ pub struct Layout {
 
 #[derive(Debug, PartialEq, Eq)]
 struct Tables {
+    variant: Variant,
+    regions: Regions,
     /// The cells of each house, one house after another.
     members: Vec<Cell>,
     /// The houses of each cell, and its position in each.
@@ -51,14 +55,15 @@ struct Tables {
 }
 
 impl Layout {
-    /// Rows, columns, the boxes that `box_of` numbers from 0, and `others`, each with its kind.
-    /// Every house must have as many cells as there are digits.
-    pub fn new(
-        size: Size,
-        box_of: impl Fn(Cell) -> usize,
+    /// Rows, columns, `regions`, and `others`, each with its kind. Every house must have as many cells
+    /// as there are digits. `variant` says the same in a user's terms.
+    pub(super) fn new(
+        variant: Variant,
+        regions: Regions,
         others: &[(&'static str, Vec<Cell>)],
     ) -> Self {
-        let side = size.side();
+        let (size, side) = (regions.size(), regions.size().side());
+        let box_of = |cell: Cell| usize::from(regions.numbers()[cell]);
         let mut members = vec![Vec::new(); 3 * side];
         for cell in 0..size.cell_count() {
             for house in [cell / side, side + cell % side, 2 * side + box_of(cell)] {
@@ -75,7 +80,8 @@ impl Layout {
                 positions[cell].push(position);
             }
         }
-        let usual = [Line::Row.name(), Line::Column.name(), "box"].into_iter();
+        let third = if variant.regions.is_some() { "region" } else { "box" };
+        let usual = [Line::Row.name(), Line::Column.name(), third].into_iter();
         let kinds = usual.flat_map(|kind| vec![kind; side]).chain(others.iter().map(|it| it.0));
         let length = set_length(size);
         let mut house_sets = vec![0; members.len() * length];
@@ -101,16 +107,43 @@ impl Layout {
             house_sets,
             peer_sets,
             kinds: kinds.collect(),
+            variant,
+            regions,
         };
         Self { size, side: side as u8, tables: Arc::new(tables) }
     }
 
-    /// Square boxes, and no other houses. It is borrowed, so that threads share no counter.
+    /// The squarest boxes, and no other houses. It is borrowed, so that threads share no counter.
     pub fn classic(size: Size) -> Cow<'static, Self> {
-        static LAYOUTS: [OnceLock<Layout>; 9] = [const { OnceLock::new() }; 9];
-        let (side, box_side) = (size.side(), size.box_side());
-        let box_of = |cell| cell / side / box_side * box_side + cell % side / box_side;
-        Cow::Borrowed(LAYOUTS[box_side].get_or_init(|| Self::new(size, box_of, &[])))
+        static LAYOUTS: [OnceLock<Layout>; 65] = [const { OnceLock::new() }; 65];
+        Cow::Borrowed(LAYOUTS[size.side()].get_or_init(|| {
+            let (kind, boxes) = (Some(Kind::Classic), size.squarest_boxes());
+            let variant = Variant { size: Some(size), kind, boxes: Some(boxes), regions: None };
+            Self::new(variant, Regions::boxes(boxes), &[])
+        }))
+    }
+
+    pub fn variant(&self) -> &Variant {
+        &self.tables.variant
+    }
+
+    /// The boxes, or what stands for them.
+    pub fn regions(&self) -> &Regions {
+        &self.tables.regions
+    }
+
+    /// What lines can be drawn round in text. A jigsaw is one large box.
+    pub fn ruled(&self) -> Boxes {
+        self.variant().boxes.unwrap_or(Boxes(self.size.side(), self.size.side()))
+    }
+
+    /// What a reader has to be told of the rules.
+    pub fn title(&self) -> Option<&'static str> {
+        match self.variant() {
+            Variant { kind: Some(Kind::X), regions: Some(_), .. } => Some("jigsaw X"),
+            Variant { kind: Some(Kind::X), .. } => Some("Sudoku X"),
+            Variant { kind, .. } => kind.filter(|&it| it != Kind::Classic).map(Kind::name),
+        }
     }
 
     pub fn houses(&self) -> Range<House> {
@@ -181,6 +214,11 @@ impl Layout {
     pub fn peers(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let cells = self.houses_of(cell).iter().flat_map(|&house| self.cells(house));
         cells.copied().filter(move |&peer| peer != cell)
+    }
+
+    /// Whether two marks cannot both be true.
+    pub fn sees(&self, a: (Cell, Digit), b: (Cell, Digit)) -> bool {
+        a != b && (a.0 == b.0 || a.1 == b.1 && self.are_peers(a.0, b.0))
     }
 
     #[inline]

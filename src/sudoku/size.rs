@@ -4,32 +4,50 @@ use std::fmt;
 
 use super::digits::{Digit, Digits};
 
-/// The size of a board, kept as the side of its boxes: 2 to 8.
+/// The side of a board: 4 to 64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Size(u8);
 
 /// A position in reading order, from 0.
 pub type Cell = usize;
 
+/// The width and the height of a box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Boxes(pub usize, pub usize);
+
 impl Size {
-    pub const FOUR: Self = Self(2);
-    pub const NINE: Self = Self(3);
-    pub const SIXTEEN: Self = Self(4);
+    pub const FOUR: Self = Self(4);
+    pub const NINE: Self = Self(9);
+    pub const SIXTEEN: Self = Self(16);
+    pub const TWENTY_FIVE: Self = Self(25);
 
     pub fn with_side(side: usize) -> Option<Self> {
-        (2..=8).map(Self).find(|size| size.side() == side)
+        (4..=64).contains(&side).then_some(Self(side as u8))
     }
 
     pub fn with_cell_count(count: usize) -> Option<Self> {
-        (2..=8).map(Self).find(|size| size.cell_count() == count)
+        Self::with_side(count.isqrt()).filter(|size| size.cell_count() == count)
     }
 
-    pub fn box_side(self) -> usize {
-        self.0.into()
+    pub fn is_square(self) -> bool {
+        self.side().isqrt().pow(2) == self.side()
     }
 
+    /// Those of a board that says nothing of its boxes. Any other size has to.
+    pub fn usual_boxes(self) -> Option<Boxes> {
+        (self.is_square() || matches!(self.0, 6 | 8 | 10 | 12)).then(|| self.squarest_boxes())
+    }
+
+    /// For a prime, they are the rows.
+    pub fn squarest_boxes(self) -> Boxes {
+        let side = self.side();
+        let height = (1..=side.isqrt()).rfind(|&it| side.is_multiple_of(it)).unwrap_or(1);
+        Boxes(side / height, height)
+    }
+
+    #[inline]
     pub fn side(self) -> usize {
-        self.box_side().pow(2)
+        self.0.into()
     }
 
     pub fn cell_count(self) -> usize {
@@ -48,10 +66,25 @@ impl Size {
     pub fn cell_name(self, cell: Cell) -> String {
         format!("r{}c{}", cell / self.side() + 1, cell % self.side() + 1)
     }
+
+    /// The cells that share a side with `cell`.
+    pub fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let (side, column) = (self.side(), cell % self.side());
+        let (up, down) = (cell.checked_sub(side), Some(cell + side).filter(|&it| it < side * side));
+        [up, (column > 0).then(|| cell - 1), (column + 1 < side).then_some(cell + 1), down]
+            .into_iter()
+            .flatten()
+    }
 }
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{0}x{0}", self.side())
+    }
+}
+
+impl fmt::Display for Boxes {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}x{}", self.0, self.1)
     }
 }

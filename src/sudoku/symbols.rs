@@ -24,9 +24,9 @@ impl Symbols {
         USUAL.get(..size.side()).map_or(Self::Numbers, |symbols| Self::Characters(symbols.into()))
     }
 
-    /// `0-9A-F`.
-    pub(super) fn hexadecimal() -> Self {
-        Self::Characters(FROM_ZERO[..16].into())
+    /// `0-9A-F` for 16x16. There are no more than 36.
+    pub fn from_zero(size: Size) -> Self {
+        Self::Characters(FROM_ZERO[..size.side()].into())
     }
 
     /// `A-P` or `A-Y`.
@@ -124,7 +124,7 @@ impl FromStr for Symbols {
             ));
         }
         if Size::with_side(symbols.len()).is_none() {
-            return Err(fault!("expected 4, 9, 16, 25 or 36 symbols, not {}", symbols.len()));
+            return Err(fault!("expected 4 to 36 symbols, not {}", symbols.len()));
         }
         Ok(Self::Characters(symbols.into()))
     }

@@ -22,12 +22,17 @@ pub struct Prompt<'a> {
 }
 
 impl<'a> Prompt<'a> {
-    pub fn new(output: &'a Output, has_color: bool) -> Result<Self> {
+    pub fn new(output: &'a Output, has_color: bool) -> Self {
+        Self { output, has_color, editor: None }
+    }
+
+    /// The editor reads ahead, so what is typed after the last answer is lost to the next program.
+    pub fn with_editor(self) -> Result<Self> {
         let is_dialogue =
-            output.is_terminal() && io::stdin().is_terminal() && io::stdout().is_terminal();
+            self.output.is_terminal() && io::stdin().is_terminal() && io::stdout().is_terminal();
         let config = Config::builder().auto_add_history(true).build();
         let editor = is_dialogue.then(|| DefaultEditor::with_config(config)).transpose()?;
-        Ok(Self { output, has_color, editor: editor.map(RefCell::new) })
+        Ok(Self { editor: editor.map(RefCell::new), ..self })
     }
 
     pub fn say(&self, line: impl Display) -> Result<()> {

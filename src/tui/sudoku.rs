@@ -167,39 +167,46 @@ impl<'a> Table<'a> {
 
     fn show(&self) -> Result<()> {
         let Game { board, givens, .. } = &self.game;
+        if let Some(title) = board.layout.title() {
+            self.prompt.say(format_args!("\nThe rules are those of {title}."))?;
+        }
+        // A jigsaw has the map of its regions at its side.
+        let map = board.layout.variant().regions.as_ref().map(format::rows_of).unwrap_or_default();
+        let mut rows = 1..;
+        let mut say_line =
+            |line: &str, is_rule: bool| match (!is_rule).then(|| rows.next()).flatten() {
+                None => self.prompt.say(format_args!("    {line}")),
+                Some(row) => {
+                    let labels = map.get(row - 1).into_iter().flat_map(|it| it.chars());
+                    let labels = String::from_iter(labels.flat_map(|it| [' ', it]));
+                    self.prompt.say(format!("{row:>2}  {line}    {labels}").trim_end())
+                }
+            };
         if self.shows_marks && !board.is_full() {
-            return self.prompt.say(format_args!(
-                "\n{}",
-                drawn(board, &self.kept.symbols, Shape::Marks).trim_end()
-            ));
+            self.prompt.say("")?;
+            let marks = drawn(board, &self.kept.symbols, Shape::Marks);
+            return marks.lines().try_for_each(|line| say_line(line, !line.starts_with('|')));
         }
         let [all, givens] =
             [board, givens].map(|board| drawn(board, &self.kept.symbols, Shape::Boxed));
         // Where each column is as wide as its number, the numbers go above them.
         if board.size().side() <= 9 || self.kept.symbols == Symbols::Numbers {
-            let numbers = drawn(&Board::counting(board.size()), &Symbols::Numbers, Shape::Boxed);
+            let numbers =
+                drawn(&Board::counting(board.layout.clone()), &Symbols::Numbers, Shape::Boxed);
             self.prompt.say(format_args!(
                 "\n    {}",
                 numbers.lines().next().unwrap_or_default().replace('|', " ")
             ))?;
         }
-        let mut rows = 1..;
         for (line, given) in all.lines().zip(givens.lines()) {
             let cell = |(symbol, given): (char, char)| match self.prompt.has_color
-                && !" .|-+".contains(given)
+                && !" .|-+=".contains(given)
             {
                 true => format!("\x1b[1m{symbol}\x1b[22m"),
                 false => symbol.to_string(),
             };
-            let number = if line.contains("-+-") {
-                String::new()
-            } else {
-                rows.next().unwrap_or(0).to_string()
-            };
-            self.prompt.say(format_args!(
-                "{number:>2}  {}",
-                String::from_iter(line.chars().zip(given.chars()).map(cell))
-            ))?;
+            let cells = String::from_iter(line.chars().zip(given.chars()).map(cell));
+            say_line(&cells, line.starts_with(['-', '=']))?;
         }
         if board.is_full() && board.clash().is_none() { self.prompt.say("Solved.") } else { Ok(()) }
     }
@@ -207,6 +214,6 @@ impl<'a> Table<'a> {
 
 fn drawn(board: &Board, symbols: &Symbols, shape: Shape) -> String {
     let mut text = Vec::new();
-    format::write(board, symbols, shape, &mut text);
+    format::write_cells(board, symbols, shape, &mut text);
     String::from_utf8_lossy(&text).into_owned()
 }

@@ -49,7 +49,7 @@ impl PlayArgs {
         };
         let open = |path: &Path| source::open(path, &context.output);
         play(
-            &context.prompt()?,
+            &context.prompt(),
             self.sampling.through(self.platform.air()),
             self.platform.height(context),
             &open,

@@ -8,25 +8,27 @@ use clap::Args;
 use clap::builder::TypedValueParser;
 
 use super::save::Spacer;
-use super::{shapes, size};
+use super::shapes;
+use super::variant::VariantArgs;
 use crate::cli::console::Console;
 use crate::cli::values::{self, Seed};
 use crate::cli::{Answer, Context};
 use crate::sudoku::logic::{Difficulty, Rating};
 use crate::sudoku::setter::{Recipe, Symmetry, Wish};
 use crate::sudoku::solve::Solver;
-use crate::sudoku::{Size, Symbols, format};
+use crate::sudoku::{Symbols, format};
 use crate::text::{Fault, Monitor, Silent, batches};
 
 #[derive(Args)]
+#[command(mut_arg("size", |it| it.help("The side of the boards, from 4 to 25 [default: 9]").hide_short_help(false)))]
+#[command(mut_arg("variant", |it| it.hide_short_help(false)))]
 pub struct GenerateArgs {
     /// The number of puzzles
     #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = count)]
     count: u64,
 
-    /// The size of the boards: 4, 9 or 16
-    #[arg(long, value_name = "N", default_value = "9", value_parser = size)]
-    size: Size,
+    #[command(flatten)]
+    variant: VariantArgs,
 
     /// The level, as 'explain --grade' gives it
     #[arg(long, value_name = "LEVEL", value_parser = difficulties(), ignore_case = true)]
@@ -68,8 +70,10 @@ fn range<T: FromStr + Ord>(text: &str, least: T, most: T) -> Result<RangeInclusi
     let ends = end(first, least)
         .zip(end(last, most))
         .filter(|(first, last)| first <= last && !text.is_empty());
-    ends.map(|(first, last)| first..=last)
-        .ok_or_else(|| "expected one value, or the lowest and the highest as A-B".to_owned())
+    ends.map(|(first, last)| first..=last).ok_or_else(|| {
+        "expected one value, or the lowest and the highest as A-B; a rating has one decimal"
+            .to_owned()
+    })
 }
 
 fn symmetries() -> impl TypedValueParser<Value = Symmetry> {
@@ -105,9 +109,9 @@ impl GenerateArgs {
         let counts_drafts = rating.is_some() || clues.is_some();
         let wish =
             Wish { difficulty: self.difficulty, rating, clues, symmetry: self.symmetry.symmetry };
-        let recipe = Recipe::new(self.size, wish)?;
-        let (seed, shape, symbols) = (self.seed.resolve(), self.to, Symbols::usual(self.size));
-        let per_batch = if self.size > Size::NINE { 1 } else { 64 };
+        let recipe = Recipe::new(&self.variant.resolve(context)?, wish)?;
+        let (seed, shape, symbols) = (self.seed.resolve(), self.to, Symbols::usual(recipe.size()));
+        let per_batch = if recipe.is_for_lanes() { 64 } else { 1 };
         let solver = Solver { level: context.level, timeout: None };
         let (drafts, puzzles): (&dyn Monitor, &dyn Monitor) = match counts_drafts {
             true => (&Console, &Silent),

@@ -5,10 +5,12 @@ mod moves;
 mod play;
 mod questions;
 mod reasoning;
+mod render;
 mod rewrite;
 mod save;
 mod source;
 mod stream;
+mod variant;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -22,18 +24,20 @@ use self::moves::{CellArgs, EditArgs, HintArgs, InfoArgs, MoveArgs, SetArgs};
 use self::play::PlayArgs;
 use self::questions::{CheckArgs, CountArgs, SolveArgs};
 use self::reasoning::{ExplainArgs, RateArgs};
+use self::render::RenderArgs;
 use self::rewrite::{CanonicalArgs, MinimizeArgs, ShowArgs, ShuffleArgs};
-use super::{Answer, Common, Context, Tool, arguments, values};
+use self::variant::VariantArgs;
+use super::{Answer, Common, Context, Tool, arguments, picture, values};
+use crate::sudoku::Symbols;
 use crate::sudoku::format::Shape;
 use crate::sudoku::game::{self, Command as Move};
 use crate::sudoku::solve::Solver;
-use crate::sudoku::{Size, Symbols};
 use crate::text::table::Format;
 
 /// Solve, check, explain, rate, edit and generate sudoku puzzles
 #[derive(Parser)]
 #[command(name = "sudoku", override_usage = "sudoku [COMMAND] [OPTIONS] [FILE...]")]
-#[command(mut_args(arguments::only_in_long_help(&["files", "method", "timeout", "save"])))]
+#[command(mut_args(arguments::only_in_long_help(&["files", "method", "timeout", "save", "unique"])))]
 #[command(after_help = "Examples:
   sudoku generate --difficulty hard | sudoku --to boxed
   sudoku set 1 2 5 --save game.msk")]
@@ -60,6 +64,8 @@ enum Command {
     Rate(RateArgs),
     /// Print each with its pencil marks
     Show(ShowArgs),
+    /// Draw boards, or a booklet, as PDF, SVG or PNG
+    Render(RenderArgs),
     /// Make puzzles that have exactly one solution
     Generate(GenerateArgs),
     /// Take away the givens that each does not need
@@ -90,15 +96,14 @@ enum Command {
 }
 
 /// Where the boards come from.
-#[derive(Args)]
+#[derive(Args, Default)]
 struct InputArgs {
     /// The puzzles [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// The size of the boards: 4, 9, 16, 25, 36, 49 or 64
-    #[arg(long, value_name = "N", value_parser = size, hide_short_help = true)]
-    size: Option<Size>,
+    #[command(flatten)]
+    variant: VariantArgs,
 
     /// The symbols of the values in order, such as 0-9A-F, or 'numbers'
     #[arg(long, value_name = "LIST", hide_short_help = true)]
@@ -170,12 +175,16 @@ impl Tool for Sudoku {
         }
     }
 
-    fn writes(&self, _: &str) -> bool {
-        false
+    fn writes(&self, ending: &str) -> bool {
+        matches!(&self.command, Some(Command::Render(args)) if picture::Format::suits(args.to, ending))
     }
 
     fn command_for(ending: &str) -> Option<&'static str> {
-        (ending == "tsv").then_some("sudoku explain")
+        match ending {
+            "tsv" => Some("sudoku explain"),
+            "pdf" | "svg" | "png" => Some("sudoku render"),
+            _ => None,
+        }
     }
 
     fn expand_operand(command: &str, operand: &str) -> Option<Vec<String>> {
@@ -192,6 +201,7 @@ impl Tool for Sudoku {
             Command::Explain(args) => args.run(context),
             Command::Rate(args) => args.run(context),
             Command::Show(args) => args.run(context),
+            Command::Render(args) => args.run(context),
             Command::Generate(args) => args.run(context),
             Command::Minimize(args) => args.run(context),
             Command::Shuffle(args) => args.run(context),
@@ -207,12 +217,6 @@ impl Tool for Sudoku {
             Command::Edit(args) => args.run(context),
         }
     }
-}
-
-fn size(text: &str) -> Result<Size, String> {
-    let square = values::size(text, 64).ok().filter(|(width, height)| width == height);
-    let size = square.and_then(|(side, _)| Size::with_side(side as usize));
-    size.ok_or_else(|| "expected 4, 9, 16, 25, 36, 49 or 64".to_owned())
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

@@ -11,7 +11,7 @@ use super::{InputArgs, PrintArgs, TimeArgs};
 use crate::cli::console::{self, Console};
 use crate::cli::table::FormatArgs;
 use crate::cli::{Answer, Context};
-use crate::sudoku::format::{self, Puzzle};
+use crate::sudoku::format::{self, Puzzle, Shape};
 use crate::sudoku::game::{self, Command, Game, News, Position, Rules};
 use crate::text::table::{Kind, Titles, columns, tsv};
 use crate::text::{Fault, Monitor, Wait, fault};
@@ -212,7 +212,7 @@ impl MoveArgs {
             let (mut output, mut earlier) = (&context.output, None);
             if let Some(saved) = &saved {
                 (output, spacer) = (&saved.output, Spacer::default());
-                earlier = saved.earlier(context, path, self.input.hints()?)?;
+                earlier = saved.earlier(context, path, self.input.hints(context)?)?;
             }
             while let Some((mut puzzle, givens)) = source.next(Wait::Yes)? {
                 let mut game = Game::new(puzzle.board, givens, puzzle.symbols.clone());
@@ -226,7 +226,14 @@ impl MoveArgs {
                     lines.into_iter().for_each(console::answer);
                     warning.into_iter().for_each(|warning| Console.note(warning));
                 }
-                let shape = self.print.shape.to.unwrap_or(puzzle.shape);
+                // Where no cell has two marks, the last marks could not be told from entries.
+                let has_lists = || puzzle.board.candidates().iter().any(|it| it.len() > 1);
+                let kept = if puzzle.shape == Shape::Marks && !has_lists() {
+                    Shape::Boxed
+                } else {
+                    puzzle.shape
+                };
+                let shape = self.print.shape.to.unwrap_or(kept);
                 let mut text = spacer.gap(shape).to_vec();
                 format::write(&puzzle.board, &puzzle.symbols, shape, &mut text);
                 output.write(text)?;

@@ -27,9 +27,12 @@ pub struct PlayArgs {
 impl PlayArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
         let [path] = self.input.paths()[..] else { anyhow::bail!("play takes one file") };
-        play(&context.prompt()?, &Folder { context, input: &self.input }, path, &|| {
-            self.rules.rules(context)
-        })?;
+        play(
+            &context.prompt().with_editor()?,
+            &Folder { context, input: &self.input },
+            path,
+            &|| self.rules.rules(context),
+        )?;
         Ok(Answer::Yes)
     }
 }
@@ -46,7 +49,7 @@ impl Files for Folder<'_> {
             "the commands come from standard input, so the puzzle needs a file"
         );
         // The flags speak of the file on the command line, and of no other.
-        let plain = InputArgs { files: Vec::new(), size: None, symbols: None, givens: None };
+        let plain = InputArgs::default();
         let mut source = (if self.input.files[0] == path { self.input } else { &plain })
             .open(self.context, path)?;
         let (puzzle, givens) = source.next(Wait::Yes)?.context("the input holds no board")?;
@@ -63,7 +66,8 @@ impl Files for Folder<'_> {
     fn save(&self, path: &Path, puzzle: &Puzzle, may_replace: bool) -> Result<PathBuf> {
         let saved = Saved::create(self.context, path)?;
         if !may_replace
-            && let Some(mut earlier) = saved.earlier(self.context, path, self.input.hints()?)?
+            && let Some(mut earlier) =
+                saved.earlier(self.context, path, self.input.hints(self.context)?)?
         {
             earlier.check(Some(puzzle)).and_then(|()| earlier.check(None))?;
         }

@@ -82,6 +82,9 @@ impl CanonicalArgs {
             _ if board.layout != Layout::classic(Size::NINE) => {
                 Err(Failure::Unsuited("only a classic 9x9 board has a canonical form"))
             }
+            _ if board.struck.is_some() => {
+                Err(Failure::Unsuited("a canonical form has no room for pencil marks"))
+            }
             Some(clash) => Err(Failure::Clash(clash)),
             None => Ok(setter::canonical(board)),
         })

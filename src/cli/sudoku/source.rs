@@ -23,11 +23,13 @@ impl InputArgs {
         self.files.iter().map(PathBuf::as_path).chain(stdin).collect()
     }
 
-    pub fn hints(&self) -> Result<Hints> {
-        let implied = self.symbols.as_ref().and_then(Symbols::size);
-        let agree = self.size.zip(implied).is_none_or(|(size, implied)| size == implied);
+    pub fn hints(&self, context: &Context) -> Result<Hints> {
+        let (mut variant, implied) =
+            (self.variant.resolve(context)?, self.symbols.as_ref().and_then(Symbols::size));
+        let agree = variant.size.zip(implied).is_none_or(|(size, implied)| size == implied);
         ensure!(agree, "--symbols needs as many symbols as --size says");
-        Ok(Hints { size: self.size.or(implied), symbols: self.symbols.clone() })
+        variant.size = variant.size.or(implied);
+        Ok(Hints { variant, symbols: self.symbols.clone() })
     }
 
     pub fn open(&self, context: &Context, path: &Path) -> Result<Source> {
@@ -37,7 +39,7 @@ impl InputArgs {
             "the board and its givens cannot both come from standard input"
         );
         let open = |path: &Path| -> Result<Reader> {
-            Ok(Reader::new(context.open(Some(path))?, self.hints()?))
+            Ok(Reader::new(context.open(Some(path))?, self.hints(context)?))
         };
         let reader = open(path)?;
         let givens = self
@@ -85,6 +87,11 @@ impl Source {
             .filter(|givens| givens.size() == size);
         let givens = givens
             .ok_or_else(|| contradiction(format!("{name} has no givens for this {size} board")))?;
+        if givens.layout != puzzle.board.layout {
+            return Err(contradiction(format!(
+                "the board and its givens in {name} are different variants"
+            )));
+        }
         if let Some((cell, digit)) = givens.first_missing_from(&puzzle.board) {
             let (cell, value) = (size.cell_name(cell), puzzle.symbols.name(digit));
             return Err(contradiction(format!(

@@ -1,10 +1,12 @@
 //! Works out which symbols a board uses, and reads its cells with them.
 
+use std::borrow::Cow;
+
 use super::line::{BLANK, Cells, DASH, Mark};
 use super::marks;
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::size::Cell;
-use crate::sudoku::{Board, Remedy, Size, Symbols};
+use crate::sudoku::{Board, Layout, Remedy, Size, Symbols};
 use crate::text::{Fault, excerpt, fault};
 
 /// What is wrong, and in which cell if it is one.
@@ -13,15 +15,15 @@ pub type Problem = (Option<Cell>, Fault);
 /// The board, its symbols, and whether it is written with pencil marks.
 pub fn read(
     cells: &Cells,
-    size: Size,
+    layout: Cow<'static, Layout>,
     named: Option<&Symbols>,
 ) -> Result<(Board, Symbols, bool), Problem> {
-    let lists = marks::lists(cells, size);
+    let (size, lists) = (layout.size, marks::lists(cells, layout.size));
     let symbols = match (named, &lists) {
         (Some(symbols), _) => symbols.clone(),
         _ if size <= Size::NINE => Symbols::usual(size),
         (_, Some(lists)) => recognise_lists(&lists.concat(), size),
-        (_, None) => recognise(cells, size).map_err(|cause| (None, cause))?,
+        (_, None) => recognise(cells, &layout).map_err(|cause| (None, cause))?,
     };
     let digit = |cell: Cell, mark: Mark| {
         let found = match mark {
@@ -37,7 +39,7 @@ pub fn read(
                 let shown = match mark {
                     Mark::Character(character) => excerpt([character]),
                     Mark::Number(number) => excerpt(number.to_string()),
-                    Mark::List => "a mark".to_owned(),
+                    Mark::List => cells.lists.first().map(excerpt).unwrap_or_default(),
                 };
                 let (place, values) = (size.cell_name(cell), symbols.summary(size));
                 Err((
@@ -51,7 +53,7 @@ pub fn read(
     };
     let Some(lists) = lists else {
         let cells = cells.marks.iter().enumerate().map(|(cell, &mark)| digit(cell, mark));
-        return Ok((Board::classic(size, cells.collect::<Result<_, _>>()?), symbols, false));
+        return Ok((Board::new(layout, cells.collect::<Result<_, _>>()?), symbols, false));
     };
     let digits = |(cell, list): (Cell, &Vec<Mark>)| {
         let blank = || {
@@ -60,20 +62,24 @@ pub fn read(
                 fault!("{} is empty, but other cells have pencil marks", size.cell_name(cell)),
             )
         };
-        list.iter().map(|&mark| digit(cell, mark)?.ok_or_else(blank)).collect()
+        let digits = list.iter().map(|&mark| digit(cell, mark)?.ok_or_else(blank));
+        let twice = || (Some(cell), fault!("{} has a mark twice", size.cell_name(cell)));
+        Some(digits.collect::<Result<Digits, _>>()?)
+            .filter(|it| it.len() == list.len())
+            .ok_or_else(twice)
     };
     let digits: Vec<Digits> = lists.iter().enumerate().map(digits).collect::<Result<_, _>>()?;
-    Ok((marks::board(size, &digits), symbols, true))
+    Ok((marks::board(layout, &digits), symbols, true))
 }
 
 /// Among pencil marks, every symbol is a value.
 fn recognise_lists(marks: &[Mark], size: Size) -> Symbols {
     let usual = Symbols::usual(size);
-    let hexadecimal = (size == Size::SIXTEEN).then(Symbols::hexadecimal);
+    let from_zero = (size <= Size::SIXTEEN).then(|| Symbols::from_zero(size));
     let has_all = |symbols: &Symbols| {
         marks.iter().all(|&it| matches!(it, Mark::Character(it) if symbols.digit_of(it).is_some()))
     };
-    match [Some(usual.clone()), hexadecimal, Symbols::letters(size)]
+    match [Some(usual.clone()), from_zero, Symbols::letters(size)]
         .into_iter()
         .flatten()
         .find(has_all)
@@ -83,7 +89,8 @@ fn recognise_lists(marks: &[Mark], size: Size) -> Symbols {
     }
 }
 
-fn recognise(cells: &Cells, size: Size) -> Result<Symbols, Fault> {
+fn recognise(cells: &Cells, layout: &Layout) -> Result<Symbols, Fault> {
+    let size = layout.size;
     let characters = || {
         cells.marks.iter().filter_map(|mark| {
             if let Mark::Character(character) = mark { Some(*character) } else { None }
@@ -94,7 +101,9 @@ fn recognise(cells: &Cells, size: Size) -> Result<Symbols, Fault> {
     };
     let has_numbers = cells.marks.iter().any(|mark| matches!(mark, Mark::Number(_)));
     let usual = Symbols::usual(size);
-    if has_numbers || cells.is_spaced && !has(b'A'..=b'Z') {
+    // Only 10x10 has no need of either letters or numbers.
+    let is_decimal = size.side() == 10 && is_zero_a_value(cells, layout).is_ok_and(|it| it);
+    if has_numbers || cells.is_spaced && !has(b'A'..=b'Z') && !is_decimal {
         return Ok(Symbols::Numbers);
     }
     if usual == Symbols::Numbers {
@@ -102,35 +111,40 @@ fn recognise(cells: &Cells, size: Size) -> Result<Symbols, Fault> {
     }
     let has_late_letter =
         characters().any(|c| c.is_ascii_alphabetic() && usual.digit_of(c).is_none());
-    let symbols = match Symbols::letters(size) {
-        Some(letters) if has_late_letter && !has(b'1'..=b'9') => letters,
-        _ if size == Size::SIXTEEN && has(b'0'..=b'0') && !has(b'G'..=b'Z') => {
-            if is_zero_a_value(cells, size)? { Symbols::hexadecimal() } else { usual }
-        }
-        _ if usual.digit_of(b'0').is_some()
-            && has(b'0'..=b'0')
-            && !is_zero_a_value(cells, size).unwrap_or(true) =>
-        {
-            return Err(fault!(
-                "in a {size} board of letters 0 is the last value; write . for an empty cell"
-            ));
-        }
-        _ => usual,
-    };
+    let symbols =
+        match Symbols::letters(size) {
+            Some(letters) if has_late_letter && !has(b'1'..=b'9') => letters,
+            _ if size <= Size::SIXTEEN
+                && has(b'0'..=b'0')
+                && !has(b'A' + size.side() as u8 - 10..=b'Z') =>
+            {
+                if is_zero_a_value(cells, layout)? { Symbols::from_zero(size) } else { usual }
+            }
+            _ if usual.digit_of(b'0').is_some()
+                && has(b'0'..=b'0')
+                && !is_zero_a_value(cells, layout).unwrap_or(true) =>
+            {
+                return Err(fault!(
+                    "in a {size} board of letters 0 is the last value; write . for an empty cell"
+                ));
+            }
+            _ => usual,
+        };
     let is_lower_case = characters().any(|c| c.is_ascii_lowercase())
         && !characters().any(|c| c.is_ascii_uppercase());
     Ok(if is_lower_case { symbols.to_lowercase() } else { symbols })
 }
 
 /// Zeros are values if they behave like values, and blanks if they do not and nothing else is blank.
-fn is_zero_a_value(cells: &Cells, size: Size) -> Result<bool, Fault> {
+fn is_zero_a_value(cells: &Cells, layout: &Layout) -> Result<bool, Fault> {
     let zero = |&mark: &Mark| (mark == Mark::Character(b'0')).then(|| Digit::from_index(0));
-    let zeros = Board::classic(size, cells.marks.iter().map(zero).collect());
+    let zeros = Board::new(Cow::Owned(layout.clone()), cells.marks.iter().map(zero).collect());
     let has_dots = [Mark::Character(b'.'), DASH, BLANK].iter().any(|it| cells.marks.contains(it));
     match zeros.clash() {
         // One zero keeps the rules whatever it is, and so proves nothing.
         None if zeros.filled().count() > 1 => Ok(true),
         Some(_) if !has_dots => Ok(false),
-        _ => Err(Fault::new("0 could be a value or an empty cell here").with(Remedy::NameSymbols)),
+        _ => Err(Fault::new("0 could be a value or an empty cell here")
+            .with(Remedy::NameSymbols(layout.size))),
     }
 }

@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 
 use super::exports::{self, Found};
-use super::{Hints, marks};
-use crate::sudoku::Size;
+use super::marks;
+use crate::sudoku::{Size, Symbols};
 use crate::text::fields::{is_comment, is_fence, is_missing};
 use crate::text::numerals::number;
 use crate::text::{Fault, excerpt, fault};
@@ -28,6 +28,8 @@ pub struct Cells {
     pub marks: Vec<Mark>,
     /// Whether each cell stands apart, as numbers must.
     pub is_spaced: bool,
+    /// Whether a bar comes before the first.
+    pub is_framed: bool,
     pub lists: Vec<Vec<u8>>,
 }
 
@@ -37,23 +39,32 @@ impl Cells {
     }
 
     pub fn new(marks: Vec<Mark>, is_spaced: bool) -> Self {
-        Self { marks, is_spaced, lists: Vec::new() }
+        Self { marks, is_spaced, is_framed: false, lists: Vec::new() }
+    }
+}
+
+/// What is known of a board before one of its lines is read.
+#[derive(Clone, Copy)]
+pub struct Known<'a> {
+    pub size: Option<Size>,
+    pub symbols: Option<&'a Symbols>,
+}
+
+impl Known<'_> {
+    fn admits(self, size: Size) -> bool {
+        size.is_square() || self.size.map_or(size.usual_boxes().is_some(), |known| known == size)
     }
 
-    /// A row of pencil marks, if `words` are one.
-    fn of_lists(words: &[&[u8]]) -> Option<Self> {
-        let (size, mut lists) = (Size::with_side(words.len())?, Vec::new());
-        let mut cell = |word: &&[u8]| {
-            mark(word).or_else(|| {
-                lists.push(word.to_vec());
-                marks::is_list(word, size).then_some(Mark::List)
-            })
-        };
-        Some(Self {
-            marks: words.iter().map(&mut cell).collect::<Option<_>>()?,
-            is_spaced: true,
-            lists,
-        })
+    /// The size of which so many cells may be a row.
+    pub fn row(self, count: usize) -> Option<Size> {
+        Size::with_side(count).filter(|&size| self.admits(size))
+    }
+
+    /// The size of which they may be all.
+    pub fn board(self, count: usize) -> Option<Size> {
+        let is_row =
+            |size: Size| self.size != Some(size) && !size.is_square() && self.row(count).is_some();
+        Size::with_cell_count(count).filter(|&size| self.admits(size) && !is_row(size))
     }
 }
 
@@ -79,16 +90,17 @@ pub enum Kind {
     Cells(Cells),
 }
 
-pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
+pub fn classify(text: &[u8], known: Known) -> Result<Kind, Fault> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     if let Some(dash) = ["–", "—", "−"].iter().find(|it| !text.is_ascii() && text.contains_str(it))
     {
-        return classify(&text.replace(dash, "-"), hints);
+        return classify(&text.replace(dash, "-"), known);
     }
     let content = text.trim_ascii();
     // A spreadsheet saves an empty row as tabs alone.
-    if content.is_empty() && (text.contains(&b' ') || Size::with_side(text.len() + 1).is_none()) {
-        return Ok(Kind::Blank);
+    if content.is_empty() {
+        let is_row = text.iter().all(|&it| it == b'\t') && known.row(text.len() + 1).is_some();
+        return Ok(if is_row { Kind::Filler(BLANK, text.len() + 1) } else { Kind::Blank });
     }
     // The usual row or board, with at most a remark after it, needs none of the work below.
     let (plain, rest) =
@@ -97,6 +109,9 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
         || plain.len() == 81 && rest.len() < 81 && rest.starts_with(b" ")
     {
         return Ok(Kind::Cells(Cells::of_characters(plain)));
+    }
+    if let Some(cells) = marks::untagged(content).or_else(|| marks::in_places(content)) {
+        return Ok(Kind::Cells(cells));
     }
     let is_section = |name: &&str| content.to_ascii_lowercase().starts_with(name.as_bytes());
     match content {
@@ -119,7 +134,9 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
             return Ok(Kind::Filler(DASH, content.iter().filter(|&&byte| byte == b'-').count()));
         }
         _ if is_rule(content) => return Ok(Kind::Rule),
-        _ if is_number(content) && text.find_iter("\t").count() < 3 => return Ok(Kind::Number),
+        _ if is_number(content, known) && text.find_iter("\t").count() < 3 => {
+            return Ok(Kind::Number);
+        }
         _ => {}
     }
     let whole = text;
@@ -127,14 +144,21 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
         [..[text.find("#"), text.find("//")].into_iter().flatten().min().unwrap_or(text.len())];
     let fields = || text.split(|byte| b" \t,;:|\"".contains(byte));
     let is_board = |field: &&[u8]| {
-        Size::with_cell_count(field.len())
-            .is_some_and(|size| size > Size::FOUR || hints.size == Some(size) && !is_word(field))
+        known.board(field.len()).is_some_and(|size| match size.side() {
+            ..9 => known.size == Some(size) && !is_word(field),
+            _ => {
+                size.is_square()
+                    || field.iter().all(|it| it.is_ascii_alphanumeric() || b".-".contains(it))
+            }
+        })
     };
-    let (field, cells) = (fields().find(is_board), split(text));
+    let (field, cells) = (fields().find(is_board), split(text, known));
     // Any other board may hold a run of 81 digits and dots by chance.
-    let is_other = |count| Size::with_cell_count(count).is_some_and(|size| size > Size::NINE);
-    if !is_other(field.map_or(cells.marks.len(), <[u8]>::len))
-        && hints.size.is_none_or(|it| it == Size::NINE)
+    let is_other = |count| known.board(count).is_some_and(|size| size > Size::NINE);
+    // But 100 or 144 characters in several fields are more likely a puzzle with remarks.
+    let count = field.map_or(cells.marks.len(), <[u8]>::len);
+    if !(is_other(count) && (count > 144 || field.is_some() || cells.is_spaced))
+        && known.size.is_none_or(|it| it == Size::NINE)
     {
         let found = exports::boards_in(if field.is_some() { text } else { whole })?;
         let has_other_blanks =
@@ -146,7 +170,7 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
     if !cells.marks.is_empty() && cells.marks.iter().all(|&mark| mark == BLANK) {
         return Ok(Kind::Filler(BLANK, cells.marks.len()));
     }
-    if let Some(slip) = slip_in(text).filter(|_| field.is_none() && !cells.is_spaced) {
+    if let Some(slip) = slip_in(text, known).filter(|_| field.is_none() && !cells.is_spaced) {
         return Err(fault!("{} is not a cell; use a value, or . for an empty cell", excerpt(slip)));
     }
     let is_markup = content.starts_with(b"<");
@@ -157,7 +181,7 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
         || fields().all(|it| it.len() <= 40)
             && is_prose(text)
             && !cells.is_spaced
-            && !is_row_of_letters(text, &cells, hints);
+            && !is_row_of_letters(text, &cells, known);
     // Most of a board is a board with a slip in it, whatever stands round it.
     let least = if whole.contains_str("://") && !is_markup { 20 } else { 40 };
     let mut runs = whole.split(|byte| !byte.is_ascii_digit() && !b".-_".contains(byte));
@@ -167,13 +191,13 @@ pub fn classify(text: &[u8], hints: &Hints) -> Result<Kind, Fault> {
         }) {
             Some(run) if is_title => Kind::Cells(Cells::of_characters(run)),
             _ if is_title => Kind::Title,
-            _ => Kind::Cells(cells),
+            _ => Kind::Cells(Cells { is_framed: content.starts_with(b"|"), ..cells }),
         },
     )
 }
 
 /// The one field that is no cell, in a row of a table that has the right number.
-fn slip_in(text: &[u8]) -> Option<&[u8]> {
+fn slip_in<'a>(text: &'a [u8], known: Known) -> Option<&'a [u8]> {
     let delimiter = *b",;\t".iter().find(|delimiter| text.contains(delimiter))?;
     let fields = || text.split(|&byte| byte == delimiter).map(|field| field.trim_with(is_gap));
     let mut slips = fields().filter(|field| mark(field).is_none());
@@ -181,7 +205,7 @@ fn slip_in(text: &[u8]) -> Option<&[u8]> {
         && fields().filter(|it| matches!(it, [b'0'..=b'9', ..]) || is_word_for_blank(it)).count()
             > 1;
     slips.next().filter(|_| {
-        has_values && slips.all(is_word_for_blank) && Size::with_side(fields().count()).is_some()
+        has_values && slips.all(is_word_for_blank) && known.row(fields().count()).is_some()
     })
 }
 
@@ -207,9 +231,9 @@ fn marks_of(fields: &[&[u8]]) -> Option<Vec<Mark>> {
 }
 
 /// As in `9`, `3 3` and `16x16`. None of these can be a row.
-fn is_number(content: &[u8]) -> bool {
+fn is_number(content: &[u8], known: Known) -> bool {
     let value = |word: &[u8]| word.trim_ascii().to_str().ok()?.parse::<usize>().ok();
-    let is_side = |side| (2..=8).contains(&side) || Size::with_side(side).is_some();
+    let is_side = |side| (2..=8).contains(&side) || known.row(side).is_some();
     match content.find_byteset(" \t,;xX") {
         Some(at) => {
             let (first, second) =
@@ -224,7 +248,8 @@ fn is_number(content: &[u8]) -> bool {
 
 fn is_rule(content: &[u8]) -> bool {
     let is_stroke = |c: char| matches!(c, '-' | '=' | '─' | '━' | '═' | '╌');
-    content.chars().all(|c| is_stroke(c) || is_drawing(c) || "*.:' \t".contains(c))
+    let corners = if content.contains_str("---") { "*.:' \t,`" } else { "*.:' \t" };
+    content.chars().all(|c| is_stroke(c) || is_drawing(c) || corners.contains(c))
         && content.chars().filter(|&c| is_stroke(c)).count()
             > content.iter().filter(|&&byte| byte == b'.').count()
 }
@@ -245,11 +270,11 @@ fn is_prose(text: &[u8]) -> bool {
         && text.iter().filter(|&&byte| byte.is_ascii_digit() || byte == b'.').count() <= 3 * letters
 }
 
-fn is_row_of_letters(text: &[u8], cells: &Cells, hints: &Hints) -> bool {
+fn is_row_of_letters(text: &[u8], cells: &Cells, known: Known) -> bool {
     let count = cells.marks.len();
-    let Some(size) = Size::with_side(count).or(Size::with_cell_count(count)) else { return false };
-    let last_letter = if size == Size::SIXTEEN { b'P' } else { b'Z' };
-    let is_cell = |mark: &Mark| match (*mark, &hints.symbols) {
+    let Some(size) = known.row(count).or(known.board(count)) else { return false };
+    let last_letter = if size <= Size::SIXTEEN { b'A' + size.side() as u8 - 1 } else { b'Z' };
+    let is_cell = |mark: &Mark| match (*mark, known.symbols) {
         (Mark::Number(_) | Mark::List | Mark::Character(b'.' | b'0') | DASH | BLANK, _) => true,
         (Mark::Character(character), Some(symbols)) => symbols.digit_of(character).is_some(),
         (Mark::Character(character), None) => {
@@ -267,16 +292,21 @@ fn is_gap(character: char) -> bool {
     character.is_whitespace() || is_drawing(character) || matches!(character, '"' | '[' | ']')
 }
 
-fn split(text: &[u8]) -> Cells {
-    let is_whole = |count| Size::with_side(count).or(Size::with_cell_count(count)).is_some();
+fn split(text: &[u8], known: Known) -> Cells {
+    let is_whole = |count| known.row(count).or(known.board(count)).is_some();
     // Between delimiters, nothing at all is an empty cell.
     if let Some(delimiter) =
         [b',', b';', b'\t'].into_iter().find(|delimiter| text.contains(delimiter))
     {
         let fields: Vec<_> =
             text.split(|&byte| byte == delimiter).map(|field| field.trim_with(is_gap)).collect();
-        let has_spare =
-            fields.last().is_some_and(|last| last.is_empty()) && is_whole(fields.len() - 1);
+        // Nine fields are a row of nine, and ten a row of nine with a delimiter at its end.
+        let is_row = known
+            .row(fields.len())
+            .is_some_and(|row| known.size.map_or(row.is_square(), |it| it == row));
+        let has_spare = !is_row
+            && fields.last().is_some_and(|last| last.is_empty())
+            && is_whole(fields.len() - 1);
         let marks = marks_of(&fields[..fields.len() - usize::from(has_spare)]);
         if let Some(marks) = marks.filter(|marks| delimiter != b'\t' || is_whole(marks.len())) {
             return Cells::new(marks, true);
@@ -304,15 +334,18 @@ fn split(text: &[u8]) -> Cells {
         {
             Cells::new(marks, true)
         }
-        _ => Cells::of_lists(&groups).unwrap_or_else(|| {
-            let characters = groups.iter().flat_map(|it| it.chars());
-            Cells::new(
-                characters
-                    .map(|c| Mark::Character(if c.is_ascii() { c as u8 } else { b'?' }))
-                    .collect(),
-                false,
-            )
-        }),
+        _ => known
+            .row(groups.len())
+            .and_then(|size| marks::of_words(&groups, size))
+            .unwrap_or_else(|| {
+                let characters = groups.iter().flat_map(|it| it.chars());
+                Cells::new(
+                    characters
+                        .map(|c| Mark::Character(if c.is_ascii() { c as u8 } else { b'?' }))
+                        .collect(),
+                    false,
+                )
+            }),
     }
 }
 

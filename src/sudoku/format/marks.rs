@@ -7,23 +7,68 @@
 //! :-------+--------:
 //! ```
 
-use super::line::{Cells, Mark};
+use std::borrow::Cow;
+
+use super::line::{self, Cells, Mark};
 use crate::sudoku::digits::{Digit, Digits};
-use crate::sudoku::{Board, Size, Symbols};
+use crate::sudoku::{Board, Boxes, Layout, Size, Symbols};
 
 /// Stands between marks that are numbers.
 const SLASH: u8 = b'/';
 
-/// Whether a word is two or more marks: characters in rising order, or numbers between slashes.
-pub fn is_list(word: &[u8], size: Size) -> bool {
-    let is_symbol = |it: &u8| {
-        if size > Size::NINE { it.is_ascii_alphanumeric() } else { (b'1'..=b'9').contains(it) }
+/// With these and small letters, a forum post points at cells.
+const TAGS: &[u8] = b"*#^@%&+-~'()[]";
+
+/// The cells that `words` are, if some are lists of marks. Words as long as a row are rows.
+pub fn of_words<W: AsRef<[u8]>>(words: &[W], size: Size) -> Option<Cells> {
+    let (words, mut lists) = (words.iter().map(W::as_ref), Vec::new());
+    let cell = |word: &[u8]| {
+        line::mark(word).or_else(|| {
+            lists.push(word.to_vec());
+            is_list(word, size).then_some(Mark::List)
+        })
     };
+    let are_rows =
+        words.clone().all(|it| it.len() == size.side()) && !words.clone().all(<[u8]>::is_sorted);
+    let cells = Cells::new(words.map(cell).collect::<Option<_>>()?, true);
+    (!are_rows).then_some(Cells { lists, ..cells })
+}
+
+/// The words of a 9x9 row between bars, without their tags, if it has any.
+pub fn untagged(row: &[u8]) -> Option<Cells> {
+    let inner = row.strip_prefix(b"|")?.strip_suffix(b"|")?;
+    let is_tag = |it: &u8| TAGS.contains(it) || it.is_ascii_lowercase();
+    let words = inner.split(|it| b"| \t".contains(it)).filter(|it| !it.is_empty());
+    let words = Vec::from_iter(
+        words.map(|word| Vec::from_iter(word.iter().copied().filter(|it| !is_tag(it)))),
+    );
+    let are_marks = words.len() == 9 && words.iter().all(|it| matches!(it[..], [b'1'..=b'9', ..]));
+    of_words(&words, Size::NINE).filter(|_| are_marks && inner.iter().any(is_tag))
+}
+
+/// A row or a board as Sukaku Explainer saves it, where each digit has its place: `.2.4...8.`.
+pub fn in_places(text: &[u8]) -> Option<Cells> {
+    let places = || text.iter().filter(|it| **it != b' ').zip((b'1'..=b'9').cycle());
+    places().all(|(&it, digit)| it == digit || b".0".contains(&it)).then_some(())?;
+    let places = Vec::from_iter(places().map(|(&it, digit)| (it == digit).then_some(it)));
+    let words =
+        Vec::from_iter(places.chunks(9).map(|it| Vec::from_iter(it.iter().flatten().copied())));
+    // As a board in one line, such a row would have a digit twice in a column.
+    let has_repeats =
+        places.len() == 81 && text.contains(&b' ') && places.iter().flatten().count() > 9;
+    of_words(&words, Size::NINE)
+        .filter(|_| (places.len() == 729 || has_repeats) && !words.iter().any(Vec::is_empty))
+}
+
+/// Whether a word is two or more marks: digits, other characters in rising order, or numbers between
+/// slashes.
+fn is_list(word: &[u8], size: Size) -> bool {
     let is_number =
         |part: &[u8]| (1..=2).contains(&part.len()) && part.iter().all(u8::is_ascii_digit);
     match word.contains(&SLASH) {
         true => size > Size::NINE && word.split(|&it| it == SLASH).all(is_number),
-        false => word.len() > 1 && word.iter().all(is_symbol) && word.is_sorted_by(|a, b| a < b),
+        false if size <= Size::NINE => word.iter().all(|it| (b'1'..=b'9').contains(it)),
+        false => word.iter().all(u8::is_ascii_alphanumeric) && word.is_sorted_by(|a, b| a < b),
     }
 }
 
@@ -36,11 +81,14 @@ pub fn lists(cells: &Cells, size: Size) -> Option<Vec<Vec<Mark>>> {
         && (size <= Size::NINE
             || !cells.lists.is_empty()
             || has(&|it| matches!(it, Mark::Character(symbol) if symbol.is_ascii_alphabetic())));
-    let has_pairs = has_characters && has(&|it| matches!(it, Mark::Number(_)));
-    let has_blanks = has(
-        &|it| matches!(it, Mark::Character(symbol) if !symbol.is_ascii_alphanumeric() || symbol == b'0' && size <= Size::NINE),
+    let count = |test: &dyn Fn(Mark) -> bool| cells.marks.iter().filter(|&&it| test(it)).count();
+    let pairs = count(&|it| has_characters && matches!(it, Mark::Number(_)));
+    let blanks = count(
+        &|it| matches!(it, Mark::Character(it) if !it.is_ascii_alphanumeric() || it == b'0' && size <= Size::NINE),
     );
-    if cells.lists.is_empty() && (!has_pairs || has_blanks) {
+    // Among empty cells, or alone in a board without a frame, a list is more likely a slip.
+    let least = if cells.is_framed { 1 } else { 2 };
+    if cells.lists.len() + pairs < least + blanks || cells.lists.is_empty() && blanks > 0 {
         return None;
     }
     let mut words = cells.lists.iter();
@@ -48,7 +96,7 @@ pub fn lists(cells: &Cells, size: Size) -> Option<Vec<Vec<Mark>>> {
         Mark::List => match words.next().map_or(&[][..], Vec::as_slice) {
             word if has_slashes => word
                 .split(|&it| it == SLASH)
-                .map(|it| super::line::mark(it).unwrap_or(Mark::List))
+                .map(|it| line::mark(it).unwrap_or(Mark::List))
                 .collect(),
             word => word.iter().copied().map(Mark::Character).collect(),
         },
@@ -61,9 +109,8 @@ pub fn lists(cells: &Cells, size: Size) -> Option<Vec<Vec<Mark>>> {
 }
 
 /// A cell with one digit is filled, unless that is still among the marks of a cell that it sees.
-pub fn board(size: Size, marks: &[Digits]) -> Board {
-    let mut board = Board::classic(size, marks.iter().map(|it| it.single()).collect());
-    let layout = board.layout.clone();
+pub fn board(layout: Cow<'static, Layout>, marks: &[Digits]) -> Board {
+    let mut board = Board::new(layout.clone(), marks.iter().map(|it| it.single()).collect());
     for (cell, digit) in board.cells.iter_mut().enumerate() {
         let is_open = |digit: &mut Digit| {
             layout.peers(cell).any(|it| marks[it].contains(*digit) && marks[it].len() > 1)
@@ -75,7 +122,7 @@ pub fn board(size: Size, marks: &[Digits]) -> Board {
 }
 
 pub fn write(board: &Board, symbols: &Symbols, text: &mut Vec<u8>) {
-    let (side, box_side) = (board.size().side(), board.size().box_side());
+    let (side, Boxes(across, down)) = (board.size().side(), board.layout.ruled());
     let word = |(digit, marks): (&Option<Digit>, Digits)| {
         let mut names =
             Vec::from_iter(digit.iter().copied().chain(marks.iter()).map(|it| symbols.name(it)));
@@ -91,18 +138,18 @@ pub fn write(board: &Board, symbols: &Symbols, text: &mut Vec<u8>) {
     let widths = Vec::from_iter((0..side).map(width));
     let rule = |[end, joint]: [&str; 2]| {
         let boxes =
-            widths.chunks(box_side).map(|it| "-".repeat(it.iter().sum::<usize>() + 2 * it.len()));
+            widths.chunks(across).map(|it| "-".repeat(it.iter().sum::<usize>() + 2 * it.len()));
         format!("{end}{}{end}\n", Vec::from_iter(boxes).join(joint))
     };
     for (number, row) in words.chunks(side).enumerate() {
-        if number.is_multiple_of(box_side) {
+        if number.is_multiple_of(down) {
             text.extend(rule(if number == 0 { [".", "."] } else { [":", "+"] }).bytes());
         }
         let padded = |(word, &width): (&String, &usize)| {
             format!("{:width$}", if word.is_empty() { "." } else { word })
         };
         let cells = Vec::from_iter(row.iter().zip(&widths).map(padded));
-        let boxes = Vec::from_iter(cells.chunks(box_side).map(|cells| cells.join("  ")));
+        let boxes = Vec::from_iter(cells.chunks(across).map(|cells| cells.join("  ")));
         text.extend(format!("| {} |\n", boxes.join(" | ")).bytes());
     }
     text.extend(rule(["'", "'"]).bytes());

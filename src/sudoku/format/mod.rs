@@ -2,12 +2,15 @@
 
 mod alphabet;
 mod exports;
+mod header;
 mod line;
 mod marks;
 mod reader;
+mod rows;
 #[cfg(test)]
 mod tests;
 mod writer;
 
+pub use header::{read_regions, rows_of};
 pub use reader::{Hints, Puzzle, Reader};
-pub use writer::{Shape, info, write};
+pub use writer::{Shape, info, write, write_cells};

@@ -1,22 +1,21 @@
 //! Gathers lines into boards.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::exports::{self, Found};
-use super::line::{self, BLANK, Cells, Kind, Mark};
-use super::{Shape, alphabet};
+use super::line::{self, Cells, Kind, Known};
+use super::rows::{MOST_FILLERS, Rows};
+use super::{Shape, alphabet, header};
 use crate::sudoku::digits::Digit;
-use crate::sudoku::{Board, Remedy, Size, Symbols};
+use crate::sudoku::{Board, Remedy, Size, Symbols, Variant};
 use crate::text::{Fault, Input, Line, Wait, fault, plural};
-
-/// A board has no more rows and rules than this.
-const MOST_FILLERS: usize = 200;
 
 /// What the user has said about the boards.
 #[derive(Clone, Default)]
 pub struct Hints {
-    pub size: Option<Size>,
+    pub variant: Variant,
     pub symbols: Option<Symbols>,
 }
 
@@ -35,24 +34,23 @@ pub struct Reader {
     input: Input,
     pub hints: Hints,
     has_found_one: bool,
+    /// Whether comments have given the first board a layout, and no later one has gone without.
+    expects_header: bool,
+    has_noted_map: bool,
     /// The later boards of a line that has several.
     waiting: VecDeque<Puzzle>,
 }
 
-/// A grid that is not complete yet.
-struct Rows {
-    size: Size,
-    cells: Cells,
-    lines: Vec<u64>,
-    /// Lines that may be empty rows, until another row shows that they are.
-    fillers: Vec<(u64, Mark)>,
-    /// Whether a blank line follows the first row, and so may follow any.
-    is_airy: bool,
-}
-
 impl Reader {
     pub fn new(input: Input, hints: Hints) -> Self {
-        Self { input, hints, has_found_one: false, waiting: VecDeque::new() }
+        Self {
+            input,
+            hints,
+            has_found_one: false,
+            expects_header: false,
+            has_noted_map: false,
+            waiting: VecDeque::new(),
+        }
     }
 
     pub fn input(&self) -> &Input {
@@ -65,7 +63,15 @@ impl Reader {
             return Ok(Some(puzzle));
         }
         let Self { hints, waiting, .. } = self;
-        let puzzle = self.input.attempt(wait, |input| Scanner { input, hints, waiting }.read())?;
+        let read = self.input.attempt(wait, |input| {
+            let variant = Cow::Borrowed(&hints.variant);
+            let mut scanner = Scanner { input, hints, waiting, variant, has_map: false };
+            Ok(scanner.read()?.map(|it| (it, *scanner.variant != hints.variant, scanner.has_map)))
+        })?;
+        let puzzle = read.map(|(puzzle, has_header, has_map)| {
+            self.note_on_layout(&puzzle, has_header, has_map);
+            puzzle
+        });
         if puzzle.is_none() && wait == Wait::Yes && !self.has_found_one {
             let cause = "the input holds no board; expected rows such as 1.......6";
             return Err(if self.input.lines_read() == 0 {
@@ -77,6 +83,24 @@ impl Reader {
         self.has_found_one |= puzzle.is_some();
         Ok(puzzle)
     }
+
+    /// Says, once for each, that a board is read with other rules than may be meant.
+    #[inline]
+    fn note_on_layout(&mut self, puzzle: &Puzzle, has_header: bool, has_map: bool) {
+        if !self.has_found_one {
+            self.expects_header = has_header
+                && self.hints.variant.layout(puzzle.board.size()).ok().as_ref()
+                    != Some(&puzzle.board.layout);
+        } else if !has_header && std::mem::take(&mut self.expects_header) {
+            let note =
+                "comments name the variant of only the board below them, and this one has none";
+            self.input.note(Fault::at(puzzle.line, note).with(Remedy::NameVariant));
+        }
+        if has_map && !std::mem::replace(&mut self.has_noted_map, true) {
+            let note = "the map of regions after this puzzle is ignored";
+            self.input.note(Fault::at(puzzle.line, note).with(Remedy::NameJigsaw));
+        }
+    }
 }
 
 /// Reads one board.
@@ -84,6 +108,10 @@ struct Scanner<'a> {
     input: &'a mut Input,
     hints: &'a Hints,
     waiting: &'a mut VecDeque<Puzzle>,
+    /// What the user and the comments so far have said together.
+    variant: Cow<'a, Variant>,
+    /// Whether the line has a map of regions that is not asked for.
+    has_map: bool,
 }
 
 impl Scanner<'_> {
@@ -92,16 +120,46 @@ impl Scanner<'_> {
         // Above the first row: the last size line, and the fillers with their lengths.
         let (mut size_line, mut fillers) = (None, Vec::new());
         while let Some(line) = self.input.next_line()? {
+            let size = grid.as_ref().map(|rows| rows.size).or(size_in(&self.variant, self.hints));
+            let known = Known { size, symbols: self.hints.symbols.as_ref() };
             if grid.is_none()
-                && let Some(puzzle) = plain_line(line.number, line.text, self.hints)
+                && self.variant.is_plain()
+                && let Some(puzzle) = plain_line(line.number, line.text, known)
             {
                 return Ok(Some(puzzle));
             }
             let number = line.number;
-            let kind = line::classify(line.text, self.hints).map_err(|cause| line.fault(cause))?;
+            let may_have_map =
+                grid.is_none() && (line.text.len() >= 162 || *self.variant != Variant::default());
+            if let Some([cells, map]) =
+                may_have_map.then(|| header::board_and_map(line.text)).flatten()
+            {
+                let is_map = header::has_repeats(map) && header::regions_in(map).is_ok();
+                if self.variant.lacks_regions() || is_map && self.variant.regions.is_some() {
+                    let (cells, regions) = (Cells::of_characters(cells), header::regions_in(map));
+                    let said =
+                        regions.map(|it| Variant { regions: Some(it), ..Variant::default() });
+                    self.learn(said.map(Some), number)?;
+                    let size = self.variant.size.expect("regions have a size");
+                    return self.finish(&cells, size, Shape::Line, &[number]).map(Some);
+                }
+                self.has_map = is_map;
+            }
+            let kind = line::classify(line.text, known).map_err(|cause| line.fault(cause))?;
             match (kind, &mut grid) {
-                (Kind::Comment, _) => {
-                    note_on_comment(line).into_iter().for_each(|it| self.input.note(it))
+                (Kind::Comment, grid) => {
+                    let (said, note) = (header::read(line.text), note_on_comment(line));
+                    if grid.is_some()
+                        && said
+                            .as_ref()
+                            .is_ok_and(|it| it.as_ref().is_some_and(|it| !it.is_plain()))
+                    {
+                        return Err(
+                            line.fault("a comment that names a variant belongs above its board")
+                        );
+                    }
+                    self.learn(said, number)?;
+                    note.into_iter().for_each(|it| self.input.note(it));
                 }
                 (Kind::Rule, _) | (Kind::Blank, None) => {}
                 (Kind::Title, None) if is_cut_tag(line) => {
@@ -112,13 +170,9 @@ impl Scanner<'_> {
                 (Kind::Filler(mark, count), None) => {
                     fillers.extend((fillers.len() < MOST_FILLERS).then_some((number, mark, count)))
                 }
-                (Kind::Filler(mark, count), Some(rows)) => {
-                    rows.fillers.extend((count == rows.size.side()).then_some((number, mark)))
-                }
+                (Kind::Filler(mark, count), Some(rows)) => rows.add_filler(mark, count, number),
                 (Kind::OtherSection, None) => self.skip_section()?,
-                (Kind::Blank, Some(rows)) if rows.may_pause() => {
-                    rows.is_airy |= rows.lines.len() == 1
-                }
+                (Kind::Blank, Some(rows)) if rows.may_pause(self.variant.boxes) => rows.pause(),
                 (Kind::Title | Kind::Number | Kind::Boards(_), Some(rows)) => {
                     let (row, size) = (rows.lines.len() + 1, rows.size);
                     return Err(line.fault(format!("expected row {row} of a {size} board")));
@@ -129,8 +183,7 @@ impl Scanner<'_> {
                     return self.choose(found, is_document, number);
                 }
                 (Kind::Cells(cells), None) => {
-                    let (size, shape) = self
-                        .size_of(cells.marks.len())
+                    let (size, shape) = size_of(cells.marks.len(), known)
                         .map_err(|cause| Fault::at(number, cause))?;
                     if shape == Shape::Line {
                         return self.finish(&cells, size, Shape::Line, &[number]).map(Some);
@@ -140,7 +193,7 @@ impl Scanner<'_> {
                         .filter(|it| it.2 == size.side())
                         .map(|it| (it.0, it.1))
                         .collect();
-                    grid = Some(Rows { size, cells, lines: vec![number], fillers, is_airy: false });
+                    grid = Some(Rows::new(size, cells, number, fillers));
                 }
                 (Kind::Cells(cells), Some(rows)) => rows.push(cells, number)?,
             }
@@ -149,6 +202,7 @@ impl Scanner<'_> {
                 match rows.lines.len().cmp(&rows.size.side()) {
                     Ordering::Less => {}
                     Ordering::Equal => {
+                        rows.refuse_numbered()?;
                         return self
                             .finish(&rows.cells, rows.size, Shape::Grid, &rows.lines)
                             .map(Some);
@@ -169,6 +223,19 @@ impl Scanner<'_> {
             }
             (None, None) => Ok(None),
         }
+    }
+
+    fn learn(&mut self, said: Result<Option<Variant>, Fault>, line: u64) -> Result<(), Fault> {
+        let Some(said) = said.map_err(|it| Fault::at(line, it))? else { return Ok(()) };
+        // A size alone is a mere remark beside the one that the user has given.
+        if said.is_plain() && said.kind.is_none() && self.hints.variant.size.is_some() {
+            return Ok(());
+        }
+        let within = |words: &'static str| move |it: Fault| Fault::at(line, it.within(words));
+        let said = said.and(&Variant::default()).map_err(within(""))?;
+        self.hints.variant.and(&said).map_err(within("the options contradict the file: "))?;
+        self.variant = Cow::Owned(self.variant.and(&said).map_err(within(""))?);
+        Ok(())
     }
 
     /// The first puzzle of a line. A full board beside a puzzle is its solution. Other puzzles
@@ -208,19 +275,6 @@ impl Scanner<'_> {
         Ok(())
     }
 
-    /// What a first line of `count` cells is.
-    fn size_of(&self, count: usize) -> Result<(Size, Shape), Fault> {
-        let cells = plural(count, "cell");
-        match self.hints.size {
-            Some(size) if count == size.side() => Ok((size, Shape::Grid)),
-            Some(size) if count == size.cell_count() => Ok((size, Shape::Line)),
-            Some(size) => Err(fault!("the line has {cells}; a {size} board has {} in a row, or {} in one line", size.side(), size.cell_count())),
-            None => (Size::with_side(count).map(|size| (size, Shape::Grid)))
-                .or(Size::with_cell_count(count).map(|size| (size, Shape::Line)))
-                .ok_or_else(|| fault!("the line has {cells}; a row has 4, 9, 16, 25, 36, 49 or 64, and a 9x9 board in one line has 81")),
-        }
-    }
-
     fn finish(
         &self,
         cells: &Cells,
@@ -228,70 +282,37 @@ impl Scanner<'_> {
         shape: Shape,
         lines: &[u64],
     ) -> Result<Puzzle, Fault> {
-        let (board, symbols, has_marks) = alphabet::read(cells, size, self.hints.symbols.as_ref())
-            .map_err(|(cell, cause)| {
-                Fault::at(
-                    *cell.and_then(|cell| lines.get(cell / size.side())).unwrap_or(&lines[0]),
-                    cause,
-                )
-            })?;
+        let layout = self.variant.layout(size).map_err(|cause| Fault::at(lines[0], cause))?;
+        let (board, symbols, has_marks) =
+            alphabet::read(cells, layout, self.hints.symbols.as_ref()).map_err(
+                |(cell, cause)| {
+                    Fault::at(
+                        *cell.and_then(|cell| lines.get(cell / size.side())).unwrap_or(&lines[0]),
+                        cause,
+                    )
+                },
+            )?;
         let shape = if has_marks { Shape::Marks } else { shape };
         Ok(Puzzle { board, symbols, shape, line: lines[0], givens: None })
     }
 }
 
-impl Rows {
-    /// Elsewhere a blank line means that a row is missing, which the next board must not supply.
-    fn may_pause(&self) -> bool {
-        self.is_airy
-            || self.lines.len() == 1
-            || [0, self.fillers.len()]
-                .iter()
-                .any(|more| (self.lines.len() + more).is_multiple_of(self.size.box_side()))
-    }
+/// By itself, a comment that names a square size may mean the boxes, and so is not believed.
+#[inline]
+fn size_in(variant: &Variant, hints: &Hints) -> Option<Size> {
+    hints.variant.size.or(variant.size.filter(|size| !variant.is_plain() || !size.is_square()))
+}
 
-    fn push(&mut self, row: Cells, line: u64) -> Result<(), Fault> {
-        if row.marks.len() != self.size.side() {
-            let (cells, side, first) =
-                (plural(row.marks.len(), "cell"), self.size.side(), self.lines[0]);
-            return Err(Fault::at(
-                line,
-                format!(
-                    "the row has {cells}, and the board that starts on line {first} has {side} in a row"
-                ),
-            ));
-        }
-        self.cells.marks.extend(row.marks);
-        self.cells.lists.extend(row.lists);
-        self.cells.is_spaced &= row.is_spaced;
-        self.lines.push(line);
-        Ok(())
-    }
-
-    /// Takes the fillers so far for rows, if the other rows show empty cells in the same way, or
-    /// for blanks in no other way.
-    fn take_in_fillers(&mut self) {
-        let side = self.size.side();
-        for (line, mark) in std::mem::take(&mut self.fillers) {
-            let has = |mark| self.cells.marks.contains(&mark);
-            if has(mark) || mark == BLANK && !b".0-".iter().any(|&it| has(Mark::Character(it))) {
-                let row = self.lines.partition_point(|&earlier| earlier < line);
-                self.lines.insert(row, line);
-                self.cells.marks.splice(row * side..row * side, vec![mark; side]);
-            } else if self.fillers.len() < MOST_FILLERS {
-                self.fillers.push((line, mark));
-            }
-        }
-    }
-
-    fn cut_short(&self) -> Fault {
-        let (size, rows) = (self.size, plural(self.lines.len(), "row"));
-        let (first, last) = (self.lines[0], self.lines[self.lines.len() - 1]);
-        let fault = Fault::at(
-            last,
-            format!("the {size} board that starts on line {first} ends after {rows}"),
-        );
-        if size == Size::SIXTEEN { fault.with(Remedy::NameSmallSize) } else { fault }
+/// What a first line of `count` cells is.
+fn size_of(count: usize, known: Known) -> Result<(Size, Shape), Fault> {
+    let cells = || plural(count, "cell");
+    match known.size {
+        Some(size) if count == size.side() => Ok((size, Shape::Grid)),
+        Some(size) if count == size.cell_count() => Ok((size, Shape::Line)),
+        Some(size) => Err(fault!("the line has {}; a {size} board has {} in a row, or {} in one line", cells(), size.side(), size.cell_count())),
+        None => (known.row(count).map(|size| (size, Shape::Grid)))
+            .or(known.board(count).map(|size| (size, Shape::Line)))
+            .ok_or_else(|| fault!("the line has {}; a row has 4, 6, 8, 9, 10, 12, 16, 25, 36, 49 or 64, and a 9x9 board in one line has 81", cells())),
     }
 }
 
@@ -306,15 +327,17 @@ fn note_on_comment(line: Line) -> Option<Fault> {
             .iter()
             .any(|it| !it.is_full() && it.cells.iter().any(|cell| (b'1'..=b'9').contains(cell)))
     });
-    has_puzzle.then(|| line.fault("the puzzle in this comment is skipped"))
+    let skipped = (has_puzzle && !header::read(line.text).is_ok_and(|it| it.is_some()))
+        .then(|| "the puzzle in this comment is skipped".into());
+    skipped.or_else(|| header::note_on_unknown_variant(line.text)).map(|note| line.fault(note))
 }
 
 /// A short cut for the bulk of all input: 81 digits and dots.
-fn plain_line(line: u64, text: &[u8], hints: &Hints) -> Option<Puzzle> {
+fn plain_line(line: u64, text: &[u8], known: Known) -> Option<Puzzle> {
     let size = Size::NINE;
     let text: &[u8; 81] = text.try_into().ok()?;
-    let is_plain = hints.symbols.is_none()
-        && hints.size.is_none_or(|hinted| hinted == size)
+    let is_plain = known.symbols.is_none()
+        && known.size.is_none_or(|hinted| hinted == size)
         && text
             .iter()
             .fold(true, |is_plain, &byte| is_plain & (byte.is_ascii_digit() | (byte == b'.')));

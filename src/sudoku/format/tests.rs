@@ -4,7 +4,7 @@ use proptest::sample::select;
 use super::{Hints, Puzzle, Reader, Shape, write};
 use crate::random::Random;
 use crate::sudoku::digits::Digit;
-use crate::sudoku::{Board, Size, Symbols};
+use crate::sudoku::{Board, Boxes, Size, Symbols, Variant};
 use crate::testing::{input, seeded};
 use crate::text::Wait;
 
@@ -204,18 +204,19 @@ proptest! {
     #[test]
     fn boards_read_back_in_every_size_alphabet_and_shape(
         (side, symbols) in select(vec![
-            (4, "1-4"), (9, "1-9"), (16, "1-9A-G"), (16, "0-9A-F"), (16, "0-9a-f"), (16, "A-P"), (16, "numbers"), (25, "1-9A-P"),
+            (4, "1-4"), (6, "1-6"), (8, "1-8"), (10, "1-9A"), (10, "0-9"), (10, "numbers"), (12, "1-9A-C"), (12, "0-9AB"), (12, "A-L"), (12, "numbers"),
+            (9, "1-9"), (16, "1-9A-G"), (16, "0-9A-F"), (16, "0-9a-f"), (16, "A-P"), (16, "numbers"), (25, "1-9A-P"),
             (25, "a-y"), (25, "numbers"), (36, "1-9A-Z0"), (36, "numbers"), (49, "numbers"), (64, "numbers"),
         ]),
         shape in select(vec![Shape::Grid, Shape::Line, Shape::Boxed]), percent in 60..=120u64, seed: u64,
     ) {
         let (size, symbols) = (Size::with_side(side).unwrap(), symbols.parse::<Symbols>().unwrap());
-        let (mut random, box_side) = (Random::new(seed), size.box_side());
-        let digit = |cell: usize| Digit::from_index((cell / side % box_side * box_side + cell / side / box_side + cell) % side);
+        let (mut random, Boxes(width, height)) = (Random::new(seed), size.squarest_boxes());
+        let digit = |cell: usize| Digit::from_index((cell / side % height * width + cell / side / height + cell) % side);
         let board = Board::classic(size, (0..side * side).map(|cell| (random.below(100) < percent).then(|| digit(cell))).collect());
         let mut text = Vec::new();
         write(&board, &symbols, shape, &mut text);
-        let hints = Hints { size: (side == 4).then_some(size), symbols: None };
+        let hints = Hints { variant: Variant { size: (side < 9 && shape == Shape::Line).then_some(size), ..Variant::default() }, symbols: None };
         let shape = if shape == Shape::Line { shape } else { Shape::Grid };
         prop_assert_eq!(read_with(text, hints), Ok(vec![Puzzle { board, symbols, shape, line: 1, givens: None }]));
     }

@@ -2,7 +2,7 @@
 
 use crate::sudoku::digits::Digit;
 use crate::sudoku::size::Cell;
-use crate::sudoku::{Board, Symbols};
+use crate::sudoku::{Board, Boxes, Symbols};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -15,11 +15,17 @@ pub enum Shape {
     Marks,
 }
 
+/// With the comments that its layout needs.
 pub fn write(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>) {
+    super::header::write(&board.layout, shape, text);
+    write_cells(board, symbols, shape, text);
+}
+
+pub fn write_cells(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>) {
     if shape == Shape::Marks {
         return super::marks::write(board, symbols, text);
     }
-    let (side, box_side) = (board.size().side(), board.size().box_side());
+    let (side, Boxes(across, down)) = (board.size().side(), board.layout.ruled());
     let push_cells = |text: &mut Vec<u8>, cells: &[Option<Digit>]| match (symbols, shape) {
         // The usual case needs no table, and so is done a vector at a time.
         (Symbols::Characters(symbols), Shape::Grid | Shape::Line) if **symbols == *b"123456789" => {
@@ -49,12 +55,14 @@ pub fn write(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>)
     }
     for (number, row) in board.cells.chunks(side).enumerate() {
         let mut line = Vec::new();
-        for (index, cells) in row.chunks(box_side).enumerate() {
+        for (index, cells) in row.chunks(across).enumerate() {
             line.extend_from_slice(if index > 0 { b" | " } else { b"" });
             push_cells(&mut line, cells);
         }
-        if number > 0 && number.is_multiple_of(box_side) {
-            text.extend(line.iter().map(|&byte| if byte == b'|' { b'+' } else { b'-' }));
+        if number > 0 && number.is_multiple_of(down) {
+            // Where a box is as wide as the board, dashes could be taken for empty cells.
+            let stroke = if across < side { b'-' } else { b'=' };
+            text.extend(line.iter().map(|&byte| if byte == b'|' { b'+' } else { stroke }));
             text.push(b'\n');
         }
         text.extend(line);

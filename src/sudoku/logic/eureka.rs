@@ -51,14 +51,11 @@ impl Wording<'_> {
 
     /// Where a link follows from earlier marks and not from the last, a comma stands for the dash.
     pub(super) fn branch(&self, branch: &Branch) -> String {
-        let sees = |a: Mark, b: &Mark| {
-            a != *b && (a.0 == b.0 || a.1 == b.1 && self.layout.are_peers(a.0, b.0))
-        };
         let mut last = Some(branch.start.mark).filter(|_| branch.start.is_true);
         let mut text = last.map(|mark| self.group(&[mark])).unwrap_or_default();
         let joint = |last: Option<Mark>, falsehoods: &[Mark]| match last {
             None => "",
-            Some(last) if falsehoods.iter().any(|it| sees(last, it)) => " - ",
+            Some(last) if falsehoods.iter().any(|&it| self.layout.sees(last, it)) => " - ",
             Some(_) => ", ",
         };
         for link in &branch.links {

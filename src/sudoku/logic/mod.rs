@@ -33,6 +33,7 @@ pub use self::step::Step;
 pub use self::words::{Wording, columns};
 use crate::sudoku::Board;
 use crate::sudoku::cell_set::{LARGE, MEDIUM, SMALL};
+use crate::sudoku::digits::Digits;
 use crate::sudoku::solve::Solved;
 
 /// With more marks than this, which takes a board above 16x16, the last few techniques are too slow.
@@ -162,6 +163,17 @@ pub fn steps<'a>(board: &'a Board, solved: &'a Solved) -> impl Iterator<Item = S
         true => None,
         false => reasoner.deduce(Expert).or_else(|| reasoner.guess(&solved.solution)),
     })
+}
+
+/// The board and its pencil marks once `steps` are taken.
+pub fn after(board: &Board, steps: &[Step]) -> Board {
+    let (mut board, mut marks) = (board.clone(), board.candidates());
+    for step in steps {
+        step.removed.iter().for_each(|&(cell, it)| marks[cell] = marks[cell] - Digits::only(it));
+        step.placed.into_iter().for_each(|(cell, digit)| board.cells[cell] = Some(digit));
+    }
+    board.keep_only(&marks);
+    board
 }
 
 /// The rating of a puzzle, which is that of its hardest step.

@@ -1,13 +1,11 @@
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::step::{Branch, Evidence, Link, Mark, Premise};
 use super::*;
-use crate::random::Random;
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::setter::{Recipe, Wish};
-use crate::sudoku::solve::{Solver, Want, random_solution};
-use crate::sudoku::{Layout, Size};
+use crate::sudoku::solve::{Solver, Want};
+use crate::sudoku::{Size, Variant};
 use crate::text::Silent;
 
 fn solver() -> Solver {
@@ -19,7 +17,7 @@ fn solved(puzzle: &Board) -> Solved {
 }
 
 fn generated(size: Size, count: u64) -> Vec<Board> {
-    let recipe = Recipe::new(size, Wish::default()).unwrap();
+    let recipe = Recipe::new(&Variant::of(size), Wish::default()).unwrap();
     recipe.puzzles(solver(), 2, 0..count, &Silent).into_iter().map(Result::unwrap).collect()
 }
 
@@ -251,33 +249,21 @@ fn quick_searches_agree_with_plain_ones() {
 }
 
 #[test]
-fn solvers_and_techniques_serve_any_layout() {
-    let diagonal =
-        |first: usize, step: usize| ("diagonal", (0..9).map(|at| first + at * step).collect());
-    let others = [diagonal(0, 10), diagonal(8, 8)];
-    let layout = Layout::new(Size::NINE, |cell| cell / 27 * 3 + cell % 9 / 3, &others);
-    assert_eq!([layout.house_name(26), layout.house_name(28)], ["box 9", "diagonal 2"]);
-    let solution = random_solution(Cow::Owned(layout), &mut Random::new(1));
-    for (_, cells) in &others {
-        assert_eq!(
-            cells
-                .iter()
-                .map(|&cell| solution.cells[cell].unwrap().index())
-                .collect::<BTreeSet<_>>()
-                .len(),
-            9
-        );
-    }
-    let mut puzzle = solution.clone();
-    for cell in (0..81).map(|at| at * 7 % 81) {
-        puzzle.cells[cell] = None;
-        if solver().search(&puzzle, 2).unwrap().count > 1 {
-            puzzle.cells[cell] = solution.cells[cell];
+fn every_step_is_true_on_every_layout() {
+    let mut used = BTreeSet::new();
+    for variant in crate::sudoku::tests::variants() {
+        let count = if variant.size > Some(Size::NINE) { 1 } else { 6 };
+        for puzzle in
+            Recipe::new(&variant, Wish::default()).unwrap().puzzles(solver(), 3, 0..count, &Silent)
+        {
+            let puzzle = puzzle.unwrap();
+            let check = if puzzle.layout.set_length() == SMALL {
+                check_steps::<SMALL>
+            } else {
+                check_steps::<MEDIUM>
+            };
+            used.extend(check(&puzzle));
         }
     }
-    assert!(
-        solver().search(&Board::classic(Size::NINE, puzzle.cells.clone()), 2).unwrap().count > 1
-    );
-    assert_eq!(solver().solve_by_brute_force(&puzzle), Ok(solution));
-    assert!(check_steps::<SMALL>(&puzzle).contains("hidden single"));
+    assert!(used.len() > 25, "{used:?}");
 }

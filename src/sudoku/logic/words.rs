@@ -131,8 +131,9 @@ impl Wording<'_> {
         let start = format!("{cells} lack only one of {}", all(set.digits));
         if links == choice {
             return format!(
-                "{start}, and {pair} takes one of {} from them; so these cells hold all",
-                all(choice)
+                "{start}, and {pair} takes one of {} from them; so {cells} and {pair} hold all of {}",
+                all(choice),
+                all(set.digits)
             );
         }
         let (link, other) = (all(links), all(choice - links));
@@ -150,13 +151,16 @@ impl Wording<'_> {
             }
             Pattern::Grave => "every cell and house would have its marks in pairs".to_owned(),
         };
+        let mut others = Vec::from_iter(escapes.iter().map(|mark| mark.0));
+        others.dedup();
+        let others = self.cells(&others);
         let escapes =
             Vec::from_iter(escapes.iter().map(|&mark| self.marks(&[mark], "="))).join(" or ");
         let sequel = match *sequel {
             Sequel::None => String::new(),
             Sequel::NakedSet(Set { house, ref cells, digits }) => {
                 format!(
-                    "; in {}, that cell and {} use up {}",
+                    "; in {}, one of {others} together with {} uses up {}",
                     name(house),
                     self.cells(cells),
                     all(digits)
@@ -164,14 +168,18 @@ impl Wording<'_> {
             }
             Sequel::HiddenSet(Set { house, ref cells, digits }) => {
                 format!(
-                    "; in {}, {} then need the other cell and {}",
+                    "; in {}, {} then need the other of {others}, and {}",
                     name(house),
                     all(digits),
                     self.cells(cells)
                 )
             }
             Sequel::Confined(house, digit) => {
-                format!("; in {}, the other cell is then {}", name(house), self.symbols.name(digit))
+                format!(
+                    "; in {}, the other of {others} is then {}",
+                    name(house),
+                    self.symbols.name(digit)
+                )
             }
         };
         format!("there is one solution, and {danger} unless {escapes}{sequel}")

@@ -4,18 +4,23 @@
 //! asked, or has too few givens, put cells back, the last removed first. If it is then too easy, start
 //! again.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::{Range, RangeInclusive};
 
 use super::draft::{Draft, Symmetry, dig_holes};
+use super::jigsaw::solved_jigsaw;
 use crate::random::Random;
 use crate::sudoku::logic::{self, Difficulty, Hardest, Rating, grade};
 use crate::sudoku::solve::{Solved, Solver, random_solution};
-use crate::sudoku::{Board, Layout, Size};
+use crate::sudoku::{Board, Layout, Size, Variant};
 use crate::text::{Fault, Monitor, fault, require};
 
-/// A wish is given up when so many 9x9 drafts in a row have not met it. Larger boards get fewer.
+/// A wish is given up when so many 9x9 drafts in a row have not met it. Other boards get fewer.
 const PATIENCE: u64 = 50_000;
+
+/// So many searches for a full board may fail.
+const MOST_ATTEMPTS: usize = 2000;
 
 /// So many 9x9 drafts keep the solver's lanes busy.
 const SIDE_BY_SIDE: usize = 64;
@@ -32,21 +37,28 @@ pub struct Wish {
 #[derive(Clone, Debug)]
 pub struct Recipe {
     size: Size,
+    /// None if each puzzle is a jigsaw with regions of its own.
+    layout: Option<Cow<'static, Layout>>,
     wish: Wish,
 }
 
 impl Recipe {
     /// Refuses a wish that is known to be in vain.
-    pub fn new(size: Size, wish: Wish) -> Result<Self, Fault> {
-        require!(size <= Size::SIXTEEN, "puzzles can be generated at the sizes 4, 9 and 16");
+    pub fn new(variant: &Variant, wish: Wish) -> Result<Self, Fault> {
+        let size = variant.size.unwrap_or(Size::NINE);
+        require!(size <= Size::TWENTY_FIVE, "puzzles can be generated up to 25x25");
+        let layout = (!variant.lacks_regions()).then(|| variant.layout(size)).transpose()?;
+        let is_classic = layout == Some(Layout::classic(size));
         let lowest = wish.rating.as_ref().map_or(Rating(0), |it| *it.start());
         require!(
-            size > Size::FOUR || wish.difficulty <= Some(Difficulty::Easy) && lowest <= Rating(23),
+            size > Size::FOUR
+                || !is_classic
+                || wish.difficulty <= Some(Difficulty::Easy) && lowest <= Rating(23),
             "every 4x4 puzzle is easy; use a larger size"
         );
         if let Some(clues) = &wish.clues {
             // Two digits that are not given could be swapped. The figure for 9x9 took a long search.
-            let fewest = if size == Size::NINE { 17 } else { size.side() - 1 };
+            let fewest = if size == Size::NINE && is_classic { 17 } else { size.side() - 1 };
             require!(*clues.end() >= fewest, "no {size} puzzle has fewer than {fewest} clues");
             require!(
                 *clues.start() <= size.cell_count(),
@@ -66,7 +78,16 @@ impl Recipe {
             let exists = (rating.start().0..=rating.end().0).any(|it| Rating(it).exists());
             require!(exists, "no technique has such a rating; pipelab-techniques(7) lists them");
         }
-        Ok(Self { size, wish })
+        Ok(Self { size, layout, wish })
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Whether the solver is quickest with many of its drafts at a time.
+    pub fn is_for_lanes(&self) -> bool {
+        self.layout == Some(Layout::classic(Size::NINE))
     }
 
     /// The puzzles of a seed that have these numbers, up to one that could not be made. None depends
@@ -80,18 +101,26 @@ impl Recipe {
     ) -> Vec<Result<Board, Fault>> {
         let streams = numbers.map(|number| Random::with_stream(seed ^ self.salt(), number));
         let mut puzzles: Vec<(Random, Option<Board>)> = streams.map(|it| (it, None)).collect();
-        let patience = if self.size > Size::NINE { PATIENCE / 250 } else { PATIENCE };
+        let patience = match self.size.side() {
+            _ if self.is_for_lanes() => PATIENCE,
+            ..=9 => PATIENCE / 10,
+            10..=16 => PATIENCE / 250,
+            _ => PATIENCE / 2500,
+        };
         let (mut fruitless, mut rounds) = (0, 0);
         while fruitless < patience && puzzles.iter().any(|it| it.1.is_none()) {
             let mut missing: Vec<_> = puzzles.iter_mut().filter(|it| it.1.is_none()).collect();
             // A puzzle that is slow to come gets several drafts at a time. The first good one counts.
-            let room = if self.size > Size::NINE { 1 } else { SIDE_BY_SIDE / missing.len() };
+            let room = if self.is_for_lanes() { SIDE_BY_SIDE / missing.len() } else { 1 };
             let each = room.min(1 << rounds.min(8)).max(1);
             let mut drafts = Vec::new();
             for (random, _) in &mut missing {
                 drafts.extend((0..each).map(|_| self.draft(random)));
             }
-            let (mut drafts, aims): (Vec<_>, Vec<_>) = drafts.into_iter().unzip();
+            let Some((mut drafts, aims)): Option<(Vec<_>, Vec<_>)> = drafts.into_iter().collect()
+            else {
+                return vec![Err(fault!("no full board is found that keeps these rules"))];
+            };
             dig_holes(&mut drafts, |boards| {
                 solver.are_surely_unique(boards).into_iter().map(Ok).collect()
             });
@@ -105,7 +134,7 @@ impl Recipe {
                 fruitless = if puzzle.is_some() { 0 } else { fruitless };
             }
         }
-        let hopeless = || fault!("{patience} drafts in a row gave no such puzzle; ask for less");
+        let hopeless = || fault!("{patience} drafts in a row gave no such puzzle; widen the wish");
         puzzles.into_iter().map(|(_, puzzle)| puzzle.ok_or_else(hopeless)).collect()
     }
 
@@ -123,17 +152,20 @@ impl Recipe {
 
     /// With the number of clues to aim at. Each more makes a puzzle easier, so that is the least if
     /// it is to be hard.
-    fn draft(&self, random: &mut Random) -> (Draft, usize) {
+    fn draft(&self, random: &mut Random) -> Option<(Draft, usize)> {
         let Wish { difficulty, rating, clues, symmetry } = &self.wish;
-        let draft =
-            Draft::new(random_solution(Layout::classic(self.size), random), *symmetry, random);
+        let solution = match &self.layout {
+            Some(layout) => random_solution(layout.clone(), random, MOST_ATTEMPTS),
+            None => solved_jigsaw(self.size, random),
+        };
+        let draft = Draft::new(solution?, *symmetry, random);
         let aim = clues.as_ref().map_or(0, |clues| {
             let is_free = *difficulty <= Some(Difficulty::Easy) && rating.is_none();
             let spread =
                 if is_free { self.size.cell_count().min(*clues.end()) - clues.start() } else { 0 };
             clues.start() + random.below(spread as u64 + 1) as usize
         });
-        (draft, aim)
+        Some((draft, aim))
     }
 
     /// None if the puzzle is, or becomes, too easy or too full.

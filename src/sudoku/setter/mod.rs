@@ -3,6 +3,7 @@
 mod canonical;
 mod draft;
 mod generate;
+mod jigsaw;
 mod shuffle;
 #[cfg(test)]
 mod tests;

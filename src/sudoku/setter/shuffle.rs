@@ -1,30 +1,74 @@
 //! Disguises a puzzle: the result looks different, and takes the same reasoning.
 
-use crate::random::Random;
-use crate::sudoku::Board;
-use crate::sudoku::digits::Digit;
+use std::borrow::Cow;
 
-/// Renames the digits, reorders the bands of boxes and the lines within each, and may swap rows with
-/// columns. What is done depends only on the seed, so a puzzle and its solution stay together.
+use crate::random::Random;
+use crate::sudoku::digits::Digit;
+use crate::sudoku::size::Cell;
+use crate::sudoku::{Board, Boxes, Kind, Layout, Regions, Variant};
+
+/// Renames the digits, and moves the cells. What is done depends only on the seed and the layout, so
+/// a puzzle and its solution stay together.
 pub fn shuffle(board: &Board, seed: u64) -> Board {
-    let (size, random) = (board.size(), &mut Random::new(seed));
-    let (side, box_side) = (size.side(), size.box_side());
-    let mut order = |count: usize| {
-        let mut order = Vec::from_iter(0..count);
-        random.shuffle(&mut order);
-        order
+    let (side, random) = (board.size().side(), &mut Random::new(seed));
+    let digits = order(side, random);
+    let (sources, layout) = match board.layout.variant() {
+        &Variant { kind: Some(Kind::Classic), boxes: Some(boxes), .. } => {
+            (reordered(boxes, random), board.layout.clone())
+        }
+        _ => {
+            let turns = order(8, random).into_iter().map(|way| turned(side, way));
+            let mut fitting =
+                turns.filter_map(|it| Some((it.clone(), carried(&board.layout, &it)?)));
+            fitting.next().expect("every layout can stay as it is")
+        }
     };
-    let digits = order(side);
-    let [rows, columns] = [(); 2].map(|()| {
-        let bands = order(box_side).into_iter().map(|band| (band, order(box_side)));
+    let moved =
+        board.rearranged(|cell| sources[cell], |digit| Digit::from_index(digits[digit.index()]));
+    Board { layout, ..moved }
+}
+
+fn order(count: usize, random: &mut Random) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..count);
+    random.shuffle(&mut order);
+    order
+}
+
+/// Where each cell comes from, if the bands of boxes and the lines within each are reordered. With
+/// square boxes, rows may also become columns.
+fn reordered(Boxes(width, height): Boxes, random: &mut Random) -> Vec<Cell> {
+    let side = width * height;
+    let [rows, columns] = [height, width].map(|thickness| {
+        let bands = order(side / thickness, random)
+            .into_iter()
+            .map(|band| (band, order(thickness, random)));
         Vec::from_iter(
-            bands.flat_map(|(band, lines)| lines.into_iter().map(move |it| band * box_side + it)),
+            bands.flat_map(|(band, lines)| lines.into_iter().map(move |it| band * thickness + it)),
         )
     });
-    let is_transposed = order(2)[0] == 1;
-    let source = |cell: usize| {
-        let (row, column) = (rows[cell / side], columns[cell % side]);
-        if is_transposed { column * side + row } else { row * side + column }
+    let [down, across] =
+        if order(2, random)[0] == 1 && width == height { [1, side] } else { [side, 1] };
+    (0..side * side).map(|cell| rows[cell / side] * down + columns[cell % side] * across).collect()
+}
+
+/// The same for one of the eight turns and flips.
+fn turned(side: usize, way: usize) -> Vec<Cell> {
+    let line = |at: usize, bit: usize| if way & bit == 0 { at } else { side - 1 - at };
+    let [down, across] = if way & 4 == 0 { [side, 1] } else { [1, side] };
+    (0..side * side)
+        .map(|cell| line(cell / side, 1) * down + line(cell % side, 2) * across)
+        .collect()
+}
+
+/// The layout after such a move, which takes any regions along. None if some house is none afterwards.
+fn carried(layout: &Layout, sources: &[Cell]) -> Option<Cow<'static, Layout>> {
+    let labels = Vec::from_iter(sources.iter().map(|&cell| layout.regions().numbers()[cell]));
+    let regions = layout.variant().regions.as_ref().and_then(|_| Regions::of(&labels).ok());
+    let moved = Variant { regions, ..layout.variant().clone() }.layout(layout.size).ok()?;
+    let was_house = |house| {
+        let cells = Vec::from_iter(moved.cells(house).iter().map(|&cell| sources[cell]));
+        let holds_all = |old| cells.iter().all(|&cell| layout.houses_of(cell).contains(old));
+        layout.houses_of(cells[0]).iter().any(holds_all)
     };
-    board.rearranged(source, |digit| Digit::from_index(digits[digit.index()]))
+    moved.houses().all(was_house).then_some(moved.clone())
 }

@@ -6,7 +6,7 @@ use proptest::sample::select;
 use super::*;
 use crate::sudoku::logic::{Difficulty, Hardest, Rating, grade, steps};
 use crate::sudoku::solve::{Solved, Solver, Want};
-use crate::sudoku::{Board, Size};
+use crate::sudoku::{Board, Variant};
 use crate::testing::seeded;
 use crate::text::Silent;
 
@@ -16,7 +16,7 @@ fn solver() -> Solver {
 
 /// The second of a seed's puzzles, which is the same alone as among others.
 fn generated(wish: Wish, seed: u64) -> (Board, Board) {
-    let recipe = Recipe::new(Size::NINE, wish).unwrap();
+    let recipe = Recipe::new(&Variant::default(), wish).unwrap();
     let puzzle = recipe.puzzles(solver(), seed, 0..3, &Silent).remove(1).unwrap();
     assert_eq!(recipe.puzzles(solver(), seed, 1..2, &Silent), [Ok(puzzle.clone())]);
     let solution = solver().solve_all(&[&puzzle], Want::Unique).remove(0).unwrap();

@@ -156,15 +156,18 @@ pub fn is_surely_unique(board: &Board) -> bool {
     matches!(search.run(board), Ok(Some(Found { count: 1, .. })))
 }
 
-/// A full board of up to 16x16.
-pub fn random_solution(layout: Cow<'static, Layout>, random: &mut Random) -> Board {
-    let empty = Board::empty(layout);
-    loop {
+/// A full board of up to 25x25. None if there is none, or if so many attempts find none.
+pub fn random_solution(
+    layout: Cow<'static, Layout>,
+    random: &mut Random,
+    attempts: usize,
+) -> Option<Board> {
+    // An early mistake is cheaper to leave behind than to find.
+    let (patience, empty) = (4 * layout.size.cell_count() as u32, Board::empty(layout));
+    let attempt = |_| {
         let (found, deadline) = (Found::up_to(1), Deadline::default());
-        let search =
-            Search { found, deadline, patience: PATIENCE, fruitless: 0, random: Some(random) };
-        if let Ok(Some(Found { first: Some(solution), .. })) = search.run(&empty) {
-            return solution;
-        }
-    }
+        let search = Search { found, deadline, patience, fruitless: 0, random: Some(random) };
+        search.run(&empty).ok()?
+    };
+    (0..attempts).find_map(attempt)?.first
 }

@@ -10,7 +10,7 @@ use super::backtrack::Options;
 use super::{Deadline, Failure, Found};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::size::Cell;
-use crate::sudoku::{Board, Size};
+use crate::sudoku::{Board, Boxes, Size};
 
 /// Up to this many literals, a clause for each pair is the quickest way to say "at most one".
 const MOST_PAIRWISE: usize = 25;
@@ -123,6 +123,7 @@ impl Problem {
 
 /// The digit of `cell` in the valid board whose rows are shifts of one another.
 fn patterned(size: Size, cell: Cell) -> Digit {
-    let (row, column, box_side) = (cell / size.side(), cell % size.side(), size.box_side());
-    Digit::from_index((row % box_side * box_side + row / box_side + column) % size.side())
+    let (row, column, Boxes(width, height)) =
+        (cell / size.side(), cell % size.side(), size.squarest_boxes());
+    Digit::from_index((row % height * width + row / height + column) % size.side())
 }

@@ -16,8 +16,12 @@ fn solver(level: Level) -> Solver {
     Solver { level, timeout: None }
 }
 
+fn full(size: Size, random: &mut Random) -> Board {
+    random_solution(Layout::classic(size), random, 100).unwrap()
+}
+
 fn fits(board: &Board, cell: usize, digit: Digit) -> bool {
-    let (side, box_side) = (board.size().side(), board.size().box_side());
+    let (side, box_side) = (board.size().side(), board.size().side().isqrt());
     let place = |cell: usize| {
         [cell / side, cell % side, cell / side / box_side * side + cell % side / box_side]
     };
@@ -64,7 +68,7 @@ proptest! {
         is_spoiled: bool, seed: u64,
     ) {
         let mut random = Random::new(seed);
-        let puzzle = punctured(random_solution(Layout::classic(size), &mut random), percent, is_spoiled, &mut random);
+        let puzzle = punctured(full(size, &mut random), percent, is_spoiled, &mut random);
         let (mut expected, forever) = (Vec::new(), Deadline::default());
         slow_solutions(&mut puzzle.clone(), 30, &mut expected);
 
@@ -95,7 +99,7 @@ proptest! {
         shapes in proptest::collection::vec((55..=100u64, any::<bool>()), 1..70), limit in 1..40u64, seed: u64,
     ) {
         let mut random = Random::new(seed);
-        let puzzle = |(percent, is_spoiled)| punctured(random_solution(Layout::classic(Size::NINE), &mut random), percent, is_spoiled, &mut random);
+        let puzzle = |(percent, is_spoiled)| punctured(full(Size::NINE, &mut random), percent, is_spoiled, &mut random);
         let puzzles: Vec<_> = shapes.into_iter().map(puzzle).collect();
         let puzzles: Vec<_> = puzzles.iter().collect();
         let alone: Vec<_> = puzzles.iter().map(|puzzle| solver(Level::new()).search(puzzle, limit)).collect();
@@ -114,7 +118,7 @@ proptest! {
 
 #[test]
 fn lanes_that_share_a_puzzle_count_each_solution_once() {
-    let mut puzzle = random_solution(Layout::classic(Size::NINE), &mut Random::new(1));
+    let mut puzzle = full(Size::NINE, &mut Random::new(1));
     puzzle.cells[..36].fill(None);
     let expected =
         backtrack::search(&puzzle, u64::MAX, Deadline::default()).unwrap().unwrap().count;
@@ -126,13 +130,11 @@ fn lanes_that_share_a_puzzle_count_each_solution_once() {
 
 #[test]
 fn a_timeout_spares_the_other_puzzles_of_its_batch() {
-    let (empty, full) = (
-        Board::empty(Layout::classic(Size::NINE)),
-        random_solution(Layout::classic(Size::NINE), &mut Random::new(1)),
-    );
+    let (empty, solved) =
+        (Board::empty(Layout::classic(Size::NINE)), full(Size::NINE, &mut Random::new(1)));
     for level in levels() {
         let solver = Solver { level, timeout: Some(Duration::ZERO) };
-        let results = solver.search_all(&[&full, &empty, &full], u64::MAX);
+        let results = solver.search_all(&[&solved, &empty, &solved], u64::MAX);
         let counts: Vec<_> = results.into_iter().map(|found| Ok(found?.count)).collect();
         assert_eq!(counts, [Ok(1), Err(Failure::TimedOut), Ok(1)]);
     }

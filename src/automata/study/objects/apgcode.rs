@@ -68,6 +68,7 @@ pub fn decode(code: &str) -> Result<Cells, Fault> {
     }
     match prefix.strip_prefix("xs").filter(|it| it.parse() != Ok(points.len())) {
         Some(stated) => Err(refusal(&format!("spells {} cells, not {stated}", points.len()))),
+        None if points.is_empty() && prefix != "xs0" => Err(refusal("spells no cells")),
         None => Ok(Cells::from_points(points)),
     }
 }

@@ -1,0 +1,70 @@
+//! The flags that say what shape the boards have.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use clap::Args;
+use clap::builder::TypedValueParser;
+
+use crate::cli::{Context, values};
+use crate::sudoku::{Boxes, Kind, Size, Variant, format};
+use crate::text::InFile;
+
+#[derive(Args, Default)]
+pub struct VariantArgs {
+    /// The side of the boards, from 4 to 64
+    #[arg(long, value_name = "N", value_parser = size, hide_short_help = true)]
+    size: Option<Size>,
+
+    /// The kind of board
+    #[arg(long, value_name = "NAME", value_parser = kinds(), ignore_case = true, hide_short_help = true)]
+    variant: Option<Kind>,
+
+    /// The width and the height of a box, such as 2x3
+    #[arg(long = "box", value_name = "WxH", value_parser = boxes, hide_short_help = true)]
+    boxes: Option<Boxes>,
+
+    /// A grid with the label of each cell's region
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    regions: Option<PathBuf>,
+
+    /// The file may be a pipe, so it is read only once.
+    #[arg(skip)]
+    known: OnceLock<Variant>,
+}
+
+impl VariantArgs {
+    pub fn resolve(&self, context: &Context) -> Result<Variant> {
+        if let Some(known) = self.known.get() {
+            return Ok(known.clone());
+        }
+        let mut variant =
+            Variant { size: self.size, kind: self.variant, boxes: self.boxes, regions: None };
+        if let Some(path) = &self.regions {
+            let mut input = context.open(Some(path))?;
+            variant.regions = Some(format::read_regions(&mut input).in_file(input.name())?);
+        }
+        let variant =
+            variant.and(&Variant::default()).map_err(|it| it.within("the flags disagree: "))?;
+        Ok(self.known.get_or_init(|| variant).clone())
+    }
+}
+
+fn kinds() -> impl TypedValueParser<Value = Kind> {
+    values::named(Kind::ALL.map(|kind| (kind.name(), kind)))
+}
+
+fn size(text: &str) -> Result<Size, String> {
+    let square = values::size(text, 64).ok().filter(|(width, height)| width == height);
+    let size = square.and_then(|(side, _)| Size::with_side(side as usize));
+    size.ok_or_else(|| "expected a side from 4 to 64".to_owned())
+}
+
+fn boxes(text: &str) -> Result<Boxes, String> {
+    let boxes =
+        values::size(text, 64).map(|(width, height)| Boxes(width as usize, height as usize))?;
+    Size::with_side(boxes.0 * boxes.1)
+        .map(|_| boxes)
+        .ok_or_else(|| "expected a box of 4 to 64 cells".to_owned())
+}

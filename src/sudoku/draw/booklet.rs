@@ -1,0 +1,183 @@
+//! Lays boards out, with their captions: on pages, or one as a figure that is no larger than it needs.
+
+use super::board::{INK, Picture};
+use crate::figure::drawing::{Align, Area, Drawing, Item, Point, Text};
+use crate::figure::{text_width, wrap};
+use crate::sudoku::{Board, Symbols};
+
+/// In points. A printer leaves less than this blank.
+const MARGIN: f64 = 42.0;
+const GAP: f64 = 24.0;
+const TITLE_SIZE: f64 = 16.0;
+const CAPTION_SIZE: f64 = 10.0;
+const LINE_HEIGHT: f64 = 1.35;
+
+/// A cell is no larger than this, however small its board.
+const LARGEST_CELL: f64 = 56.0;
+
+/// In a figure, without and with pencil marks.
+const CELL: f64 = 26.0;
+const MARK: f64 = 13.0;
+
+const SOLUTIONS_PER_PAGE: usize = 6;
+
+#[derive(Clone, Copy)]
+pub enum Paper {
+    A4,
+    Letter,
+}
+
+impl Paper {
+    fn size(self) -> (f64, f64) {
+        match self {
+            Self::A4 => (595.28, 841.89),
+            Self::Letter => (612.0, 792.0),
+        }
+    }
+}
+
+pub struct Entry {
+    pub board: Board,
+    pub givens: Board,
+    pub symbols: Symbols,
+    /// A grade, or what is wrong with the puzzle.
+    pub remark: &'static str,
+    pub solution: Option<Board>,
+}
+
+pub struct Booklet<'a> {
+    pub entries: &'a [Entry],
+    pub paper: Paper,
+    /// 1, 2, 4 or 6.
+    pub per_page: usize,
+    pub title: Option<&'a str>,
+    pub has_marks: bool,
+    pub has_solutions: bool,
+}
+
+impl Booklet<'_> {
+    pub fn pages(&self) -> impl Iterator<Item = Drawing> {
+        let (count, firsts) =
+            (self.entries.len(), |per_page| (0..self.entries.len()).step_by(per_page));
+        let puzzles = firsts(self.per_page).map(|first| (first, self.per_page, false));
+        let solutions = firsts(SOLUTIONS_PER_PAGE)
+            .filter(|_| self.has_solutions)
+            .map(|first| (first, SOLUTIONS_PER_PAGE, true));
+        (1..).zip(puzzles.chain(solutions)).map(move |(number, (first, per_page, is_solved))| {
+            self.page(number, first..count.min(first + per_page), per_page, is_solved)
+        })
+    }
+
+    pub fn page_count(&self) -> usize {
+        let solutions = self.entries.len().div_ceil(SOLUTIONS_PER_PAGE);
+        self.entries.len().div_ceil(self.per_page) + if self.has_solutions { solutions } else { 0 }
+    }
+
+    fn page(
+        &self,
+        number: usize,
+        entries: std::ops::Range<usize>,
+        per_page: usize,
+        is_solved: bool,
+    ) -> Drawing {
+        let ((width, height), mut items) = (self.paper.size(), Vec::new());
+        let mut room = Area::at((0.0, 0.0), width, height).grown(-MARGIN);
+        let heading = match (self.title, is_solved) {
+            (Some(title), true) => Some(format!("{title}: solutions")),
+            (None, true) => Some("Solutions".to_owned()),
+            (title, false) => title.map(str::to_owned),
+        };
+        if let Some(heading) = heading {
+            // A long one gets smaller, so as to leave the boards their room.
+            let size =
+                TITLE_SIZE.min((2.0 * room.width() / text_width(&heading, 1.0)).floor()).max(4.0);
+            room.top += paragraph(&heading, size, room, &mut items) + GAP / 2.0;
+        }
+        if self.page_count() > 1 {
+            items.push(text(&number.to_string(), (width / 2.0, height - MARGIN + 14.0), 9.0));
+        }
+        let columns = if per_page > 2 { 2 } else { 1 };
+        let rows = per_page / columns;
+        let slot = ((room.width() + GAP) / columns as f64, room.height() / rows as f64);
+        let caption_room = 2.0 * CAPTION_SIZE;
+        for (place, at) in entries.enumerate() {
+            let Entry { board, givens, symbols, remark, solution } = &self.entries[at];
+            let largest = (slot.0 - GAP).min(slot.1 - caption_room - GAP / 2.0);
+            let length = largest.min(LARGEST_CELL * board.size().side() as f64);
+            let left =
+                room.left + (place % columns) as f64 * slot.0 + (slot.0 - GAP - length) / 2.0;
+            let top = room.top
+                + (place / columns) as f64 * slot.1
+                + (slot.1 - caption_room - length) / 2.0;
+            let board = solution.as_ref().filter(|_| is_solved).unwrap_or(board);
+            let has_marks = self.has_marks && !is_solved;
+            Picture { board, givens, symbols, has_marks, step: None }.draw(
+                (left, top),
+                length,
+                &mut items,
+            );
+            let mut caption =
+                format!("{} {}", if is_solved { "Solution" } else { "Puzzle" }, at + 1);
+            if !is_solved || solution.is_none() {
+                let parts = board.layout.title().into_iter().chain([*remark]);
+                parts.for_each(|part| caption += &format!(" · {part}"));
+            }
+            items.push(text(
+                &caption,
+                (left + length / 2.0, top + length + 1.6 * CAPTION_SIZE),
+                CAPTION_SIZE,
+            ));
+        }
+        drawing(width, height, items)
+    }
+}
+
+pub fn figure(picture: &Picture, title: Option<&str>, caption: Option<&str>) -> Drawing {
+    const BORDER: f64 = 4.0;
+    let (side, mut items) = (picture.board.size().side(), Vec::new());
+    let cell = if picture.has_marks { MARK * ((side - 1).isqrt() + 1) as f64 } else { CELL };
+    let length = cell * side as f64;
+    // A step names rows and columns, so they get their numbers.
+    let rim = if picture.step.is_some() { 14.0 } else { 0.0 };
+    let width = (length + 2.0 * rim).max(if title.or(caption).is_some() { 200.0 } else { 0.0 });
+    let mut room = Area::at((BORDER, BORDER), width, 0.0);
+    room.top += title.map_or(0.0, |it| paragraph(it, 13.0, room, &mut items) + 6.0) + rim;
+    let left = room.left + (width - length) / 2.0;
+    for at in (0..side).filter(|_| picture.step.is_some()) {
+        let (number, middle) = ((at + 1).to_string(), (at as f64 + 0.5) * cell);
+        items.push(text(&number, (left + middle, room.top - 5.0), 8.0));
+        items.push(text(&number, (left - 9.0, room.top + middle + 3.0), 8.0));
+    }
+    picture.draw((left, room.top), length, &mut items);
+    room.top += length;
+    if let Some(caption) = caption {
+        room.top += 6.0;
+        room.top += paragraph(caption, 9.0, room, &mut items);
+    }
+    drawing(width + 2.0 * BORDER, room.top + BORDER, items)
+}
+
+/// Sets centred lines from the top of `room`, and returns their height.
+fn paragraph(words: &str, size: f64, room: Area, items: &mut Vec<Item>) -> f64 {
+    let lines = wrap(words, |line| text_width(line, size) <= room.width());
+    for (number, line) in lines.iter().enumerate() {
+        let baseline = room.top + size * (1.0 + LINE_HEIGHT * number as f64);
+        items.push(text(line, (room.middle().0, baseline), size));
+    }
+    size * LINE_HEIGHT * lines.len() as f64
+}
+
+fn text(content: &str, anchor: Point, size: f64) -> Item {
+    Item::Text(Text {
+        content: content.to_owned(),
+        anchor,
+        align: Align::Middle,
+        size,
+        color: INK,
+        is_upright: false,
+    })
+}
+
+fn drawing(width: f64, height: f64, items: Vec<Item>) -> Drawing {
+    Drawing { width, height, background: [0xff; 3], is_in_pixels: false, is_crisp: false, items }
+}

@@ -1,0 +1,91 @@
+//! Draws the regions of a jigsaw, with a full board that fits them.
+//!
+//! Start from boxes, and let neighbouring regions trade a cell each, over and over, as long as both
+//! stay in one piece. A trade that lengthens the borders is often refused, so the regions stay plump.
+//! Then look for a full board, and start again if there is none. On a large board that search would
+//! take too long, so there the board comes first, and only cells with the same digit are traded.
+
+use crate::random::Random;
+use crate::sudoku::size::Cell;
+use crate::sudoku::solve::random_solution;
+use crate::sudoku::{Board, Regions, Size, Variant};
+
+/// Up to this side, the regions come first.
+const LARGEST_FREE: usize = 9;
+
+const TRIES_PER_CELL: usize = 60;
+const MOST_DRAWINGS: usize = 1000;
+
+/// None if no full board is found.
+pub fn solved_jigsaw(size: Size, random: &mut Random) -> Option<Board> {
+    let boxes =
+        Variant { boxes: Some(size.squarest_boxes()), ..Variant::default() }.layout(size).ok()?;
+    let is_free = size.side() <= LARGEST_FREE || size.squarest_boxes().1 == 1;
+    let solution =
+        if is_free { None } else { Some(random_solution(boxes.clone(), random, MOST_DRAWINGS)?) };
+    (0..MOST_DRAWINGS).find_map(|_| {
+        let mut map = Map { size, regions: boxes.regions().numbers().to_vec() };
+        (0..TRIES_PER_CELL * size.cell_count())
+            .for_each(|_| map.try_trade(solution.as_ref(), random));
+        let regions = Regions::of(&map.regions).ok();
+        let layout = Variant { regions, ..Variant::default() }.layout(size).ok()?;
+        match &solution {
+            Some(solution) => Some(Board { layout, ..solution.clone() }),
+            None => random_solution(layout, random, 2),
+        }
+    })
+}
+
+struct Map {
+    size: Size,
+    regions: Vec<u8>,
+}
+
+impl Map {
+    fn try_trade(&mut self, solution: Option<&Board>, random: &mut Random) {
+        let mut pick =
+            |cells: Vec<Cell>| cells.get(random.below(cells.len() as u64) as usize).copied();
+        let all = 0..self.regions.len();
+        let Some(a) = pick(all.clone().collect()) else { return };
+        let own = self.regions[a];
+        let Some(other) =
+            pick(self.size.neighbours(a).filter(|&it| self.regions[it] != own).collect())
+        else {
+            return;
+        };
+        let other = self.regions[other];
+        let fits = |&b: &Cell| {
+            self.regions[b] == other
+                && self.touching(b, own) > 0
+                && solution.is_none_or(|it| it.cells[a] == it.cells[b])
+        };
+        let Some(b) = pick(all.filter(fits).collect()) else { return };
+        let before = self.touching(a, own) + self.touching(b, other);
+        self.regions.swap(a, b);
+        let lost = before.saturating_sub(self.touching(a, other) + self.touching(b, own));
+        // There are few trades of equal digits, so none of those is refused for its looks.
+        let is_wanted = solution.is_some() || random.below(3u64.pow(lost as u32)) == 0;
+        if !(is_wanted && self.is_in_one_piece(a) && self.is_in_one_piece(b)) {
+            self.regions.swap(a, b);
+        }
+    }
+
+    /// How many neighbours of `cell` are in `region`.
+    fn touching(&self, cell: Cell, region: u8) -> usize {
+        self.size.neighbours(cell).filter(|&it| self.regions[it] == region).count()
+    }
+
+    /// Whether the region of `cell` is.
+    fn is_in_one_piece(&self, cell: Cell) -> bool {
+        let (mut reached, mut at) = (vec![cell], 0);
+        while let Some(&from) = reached.get(at) {
+            for next in self.size.neighbours(from) {
+                if self.regions[next] == self.regions[cell] && !reached.contains(&next) {
+                    reached.push(next);
+                }
+            }
+            at += 1;
+        }
+        reached.len() == self.size.side()
+    }
+}

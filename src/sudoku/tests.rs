@@ -1,0 +1,138 @@
+//! Every layout, from the generator through text and back, beside a solver that knows only the rules.
+
+use std::collections::BTreeSet;
+
+use super::format::{self, Hints, Reader, Shape};
+use super::setter::{Recipe, Wish, shuffle};
+use super::solve::Solver;
+use super::{Board, Boxes, Kind, Regions, Size, Symbols, Variant};
+use crate::testing::input;
+use crate::text::{Silent, Wait};
+
+pub fn variants() -> Vec<Variant> {
+    let of =
+        |side, kind| Variant { kind: Some(kind), ..Variant::of(Size::with_side(side).unwrap()) };
+    let sides = [
+        (Kind::Classic, &[6, 8, 10, 12][..]),
+        (Kind::X, &[4, 6, 8, 9]),
+        (Kind::Windoku, &[4, 6, 9]),
+        (Kind::Jigsaw, &[4, 5, 6, 7, 9, 10]),
+    ];
+    let mut all = Vec::from_iter(
+        sides.iter().flat_map(|&(kind, sides)| sides.iter().map(move |&it| of(it, kind))),
+    );
+    all.push(Variant { boxes: Some(Boxes(2, 3)), ..of(6, Kind::Classic) });
+    let rows = Regions::of(&Vec::from_iter((0..25).map(|cell| cell / 5))).ok();
+    all.push(Variant { regions: rows, ..of(5, Kind::X) });
+    all
+}
+
+fn solver() -> Solver {
+    Solver { level: fearless_simd::Level::new(), timeout: None }
+}
+
+fn puzzles() -> impl Iterator<Item = Board> {
+    let of = |variant| {
+        Recipe::new(&variant, Wish::default()).unwrap().puzzles(solver(), 1, 0..2, &Silent)
+    };
+    variants().into_iter().flat_map(of).map(Result::unwrap)
+}
+
+/// The other cells that must differ from each, by the rules as a puzzle book states them.
+fn rivals(board: &Board) -> Vec<Vec<usize>> {
+    let (side, variant) = (board.size().side(), board.layout.variant());
+    let Boxes(width, height) = variant.boxes.unwrap_or(Boxes(1, 1));
+    let window =
+        |at: usize, length| (!at.is_multiple_of(length + 1) && at < side - 1).then_some(at / (length + 1));
+    let groups = |cell: usize| {
+        let (row, column) = (cell / side, cell % side);
+        let is = |kind| variant.kind == Some(kind);
+        [
+            Some((row, 0)),
+            Some((column, 0)),
+            Some(
+                variant
+                    .regions
+                    .as_ref()
+                    .map_or((row / height, column / width), |it| (it.numbers()[cell].into(), 0)),
+            ),
+            (is(Kind::X) && row == column).then_some((0, 0)),
+            (is(Kind::X) && row + column == side - 1).then_some((0, 0)),
+            window(row, height).zip(window(column, width)).filter(|_| is(Kind::Windoku)),
+        ]
+    };
+    let differ =
+        |a, b| a != b && groups(a).iter().zip(groups(b)).any(|(a, b)| b.is_some() && *a == b);
+    Vec::from_iter(
+        (0..side * side).map(|a| Vec::from_iter((0..side * side).filter(|&b| differ(a, b)))),
+    )
+}
+
+/// Tries each digit in the cell that allows the fewest.
+fn plain_count(board: &mut Board, rivals: &[Vec<usize>]) -> u64 {
+    let allowed = |cell: usize| {
+        let is_free = |&digit: &_| rivals[cell].iter().all(|&it| board.cells[it] != Some(digit));
+        (cell, Vec::from_iter(board.size().digits().filter(is_free)))
+    };
+    let empty = (0..board.cells.len()).filter(|&cell| board.cells[cell].is_none());
+    let Some((cell, digits)) = empty.map(allowed).min_by_key(|it| it.1.len()) else { return 1 };
+    let mut count = 0;
+    for digit in digits {
+        board.cells[cell] = Some(digit);
+        count += plain_count(board, rivals);
+    }
+    board.cells[cell] = None;
+    count
+}
+
+#[test]
+fn a_puzzle_of_any_layout_has_one_solution_and_so_has_its_shuffle() {
+    for puzzle in puzzles() {
+        for mut board in [shuffle(&puzzle, 1), puzzle] {
+            let rivals = rivals(&board);
+            assert!(board.filled().all(|(cell, digit)| {
+                rivals[cell].iter().all(|&it| board.cells[it] != Some(digit))
+            }));
+            assert_eq!(plain_count(&mut board, &rivals), 1, "{:?}", board.layout.variant());
+        }
+    }
+}
+
+#[test]
+fn a_layout_travels_with_its_board_in_every_shape() {
+    for puzzle in puzzles() {
+        for shape in [Shape::Grid, Shape::Line, Shape::Boxed, Shape::Marks] {
+            let mut text = Vec::new();
+            format::write(&puzzle, &Symbols::usual(puzzle.size()), shape, &mut text);
+            let is_bare = shape == Shape::Line && !text.starts_with(b"#");
+            let variant = if is_bare { Variant::of(puzzle.size()) } else { Variant::default() };
+            let read =
+                Reader::new(input(&text), Hints { variant, symbols: None }).next_puzzle(Wait::Yes);
+            let read = read.unwrap().unwrap().board;
+            // The last mark of a cell may be read as its digit.
+            assert!(
+                read == puzzle
+                    || shape == Shape::Marks && solver().solve(&read) == solver().solve(&puzzle)
+            );
+        }
+    }
+}
+
+#[test]
+fn drawn_regions_are_in_one_piece_and_are_no_boxes() {
+    let jigsaws =
+        Vec::from_iter(puzzles().filter(|it| it.layout.variant().kind == Some(Kind::Jigsaw)));
+    assert_eq!(jigsaws.len(), 12);
+    for Board { layout, .. } in jigsaws {
+        let (size, regions) = (layout.size, layout.regions().numbers());
+        assert!(size == Size::FOUR || *layout.regions() != Regions::boxes(size.squarest_boxes()));
+        for cell in 0..regions.len() {
+            let mut piece = BTreeSet::from([cell]);
+            for _ in 0..size.side() {
+                let next = piece.clone().into_iter().flat_map(|it| size.neighbours(it));
+                piece.extend(next.filter(|&it| regions[it] == regions[cell]));
+            }
+            assert_eq!(piece.len(), size.side());
+        }
+    }
+}
