@@ -23,7 +23,7 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 19] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 20] = [
     ("startup", &[], startup::run),
     ("soups", &["type bgolly"], automata::soups),
     ("frames", &["type bgolly"], automata::frames),
@@ -36,6 +36,7 @@ const BENCHMARKS: [(&str, &[&str], Benchmark); 19] = [
     ("solve", &["type qqwing"], sudoku::solve),
     ("rate", &[], sudoku::rate),
     ("generate", &["type qqwing"], sudoku::generate),
+    ("variants", &[], sudoku::variants),
     ("puzzles", &[], sudoku::long_stream),
     ("birds", &["python3 -c 'import numpy, polars'"], birds::rows),
     ("plot", &["type gnuplot", "type pdftotext"], birds::plot),

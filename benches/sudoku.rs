@@ -116,3 +116,17 @@ pub fn generate(bench: &Bench) -> Result<()> {
     let [peer, ours] = bench.race(3, ["qqwing --generate 1000", "sudoku generate -j 1 -n 1000"])?;
     print_ratio("less CPU time than qqwing", peer.cpu, ours.cpu)
 }
+
+/// Generating other boards, and drawing a booklet. Nothing else does either, so there is no peer.
+pub fn variants(bench: &Bench) -> Result<()> {
+    let kinds = ["--variant x", "--variant windoku", "--variant jigsaw", "--size 12"];
+    for (kind, count) in kinds.map(|it| (it, 100)).into_iter().chain([("--size 25", 3)]) {
+        let command = format!("sudoku generate -j 1 -n {count} {kind}");
+        bench.shell(&format!("{command} | sudoku check"))?;
+        let [ours] = bench.race(3, [&command])?;
+        print_rate("puzzles a second", count.into(), ours.cpu)?;
+    }
+    bench.shell("sudoku generate -n 1000 >puzzles")?;
+    let [ours] = bench.race(5, ["sudoku render --solutions -o book.pdf puzzles"])?;
+    print_rate("puzzles a second, with their solutions", 1000.0, ours.cpu)
+}

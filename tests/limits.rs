@@ -61,7 +61,7 @@ fn absurd_sizes_are_refused() {
         ("(yes Io,9e22,1822 2>&- || true) | birds list planets -", "100000 rows"),
         ("printf 'Hen%99999s1 2' | birds", "64 KiB"),
         (r"printf 'planet\tbird\tt\tx\ty\nIo\t%09999d\t0\t0\t0' | birds plot --to svg", "a name"),
-        ("sudoku generate --size 1e9", "expected 4, 9, 16, 25, 36, 49 or 64"),
+        ("sudoku generate --size 1e9", "expected a side from 4 to 64"),
         ("birds example birds | birds --samples 1e18", "1000000000"),
         ("birds example birds | birds plot --to pdf --samples 1e9", "limited to 10000000 samples"),
         (

@@ -21,8 +21,8 @@ YEARS := 2010-
 RESULTS := $(addprefix build/,life.tsv flights.tsv angles.tsv energy.tsv recovery.tsv games.csv \
 	values.tex solution.txt)
 FIGURES := $(addprefix build/,life-strip.pdf life-end.pdf growth.pdf flights.pdf planets.pdf \
-	angles.pdf drag.pdf energy.pdf flow.pdf channels.pdf)
-TABLES := $(addprefix build/,values.tex flights.tex recovery.tex games.tex puzzle.txt solution.txt)
+	angles.pdf drag.pdf energy.pdf flow.pdf channels.pdf puzzle.pdf solution.pdf)
+TABLES := $(addprefix build/,values.tex flights.tex recovery.tex games.tex)
 EXTRAS := build/flights.gif build/games.csv
 RUNS := build/Transport.rle build/Slime.rle
 
@@ -125,8 +125,11 @@ build/channels.pdf: build/Transport.rle
 
 # Sudoku: a puzzle and its solution.
 
-build/puzzle.txt: puzzle.msk
-	sudoku reset --givens $< --to boxed -o $@ $<
+build/puzzle.pdf: puzzle.msk
+	sudoku render -o $@ $<
+
+build/solution.pdf: build/solution.txt puzzle.msk
+	sudoku render --givens puzzle.msk -o $@ $<
 
 build/solution.txt: puzzle.msk
 	sudoku --to boxed -o $@ $<

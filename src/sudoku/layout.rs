@@ -12,6 +12,9 @@ use super::{Kind, Regions, Variant};
 /// The number of a house. The rows come first, then the columns, the boxes and any others.
 pub type House = usize;
 
+/// A house besides the rows, columns and boxes: its kind and its cells.
+pub type Extra = (&'static str, Vec<Cell>);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Line {
     Row,
@@ -41,6 +44,8 @@ pub struct Layout {
 struct Tables {
     variant: Variant,
     regions: Regions,
+    /// The same with the implied houses, if there are any.
+    tighter: Option<Layout>,
     /// The cells of each house, one house after another.
     members: Vec<Cell>,
     /// The houses of each cell, and its position in each.
@@ -55,12 +60,13 @@ struct Tables {
 }
 
 impl Layout {
-    /// Rows, columns, `regions`, and `others`, each with its kind. Every house must have as many cells
-    /// as there are digits. `variant` says the same in a user's terms.
+    /// Rows, columns, `regions`, and `others`; `variant` says the same in a user's terms. The
+    /// `implied` houses follow from them. Every house must have as many cells as there are digits.
     pub(super) fn new(
         variant: Variant,
         regions: Regions,
-        others: &[(&'static str, Vec<Cell>)],
+        others: &[Extra],
+        implied: &[Extra],
     ) -> Self {
         let (size, side) = (regions.size(), regions.size().side());
         let box_of = |cell: Cell| usize::from(regions.numbers()[cell]);
@@ -107,6 +113,9 @@ impl Layout {
             house_sets,
             peer_sets,
             kinds: kinds.collect(),
+            tighter: (!implied.is_empty()).then(|| {
+                Self::new(variant.clone(), regions.clone(), &[others, implied].concat(), &[])
+            }),
             variant,
             regions,
         };
@@ -119,12 +128,17 @@ impl Layout {
         Cow::Borrowed(LAYOUTS[size.side()].get_or_init(|| {
             let (kind, boxes) = (Some(Kind::Classic), size.squarest_boxes());
             let variant = Variant { size: Some(size), kind, boxes: Some(boxes), regions: None };
-            Self::new(variant, Regions::boxes(boxes), &[])
+            Self::new(variant, Regions::boxes(boxes), &[], &[])
         }))
     }
 
     pub fn variant(&self) -> &Variant {
         &self.tables.variant
+    }
+
+    /// With the houses that the rules only imply. A search is far shorter for knowing them.
+    pub fn tighter(&self) -> Option<&Self> {
+        self.tables.tighter.as_ref()
     }
 
     /// The boxes, or what stands for them.

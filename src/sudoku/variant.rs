@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use super::layout::Extra;
 use super::size::{Boxes, Cell, Size};
 use super::{Layout, Remedy};
 use crate::text::{Fault, fault, require};
@@ -154,32 +155,16 @@ impl Variant {
         let regions = self.regions.clone().or(boxes.map(Regions::boxes));
         let regions = regions
             .ok_or_else(|| fault!("a {size} board has no usual boxes").with(Remedy::NameBoxes))?;
-        let others = match (kind, boxes) {
-            (Kind::Classic | Kind::Jigsaw, _) => Vec::new(),
+        let (others, implied) = match (kind, boxes) {
+            (Kind::Classic | Kind::Jigsaw, _) => (Vec::new(), Vec::new()),
             (Kind::X, _) => {
                 let diagonal =
                     |first, step| ("diagonal", (0..side).map(|at| first + at * step).collect());
-                vec![diagonal(0, side + 1), diagonal(side - 1, side - 1)]
+                (vec![diagonal(0, side + 1), diagonal(side - 1, side - 1)], Vec::new())
             }
-            (Kind::Windoku, Some(Boxes(width @ 2.., height @ 2..))) => {
-                let corners = (0..width - 1).flat_map(|down| {
-                    (0..height - 1).map(move |across| {
-                        (1 + down * (height + 1)) * side + 1 + across * (width + 1)
-                    })
-                });
-                corners
-                    .map(|corner| {
-                        (
-                            "window",
-                            (0..side).map(|at| corner + at / width * side + at % width).collect(),
-                        )
-                    })
-                    .collect()
-            }
+            (Kind::Windoku, Some(Boxes(width, height))) if width == height => windows(width),
             (Kind::Windoku, _) => {
-                return Err(fault!(
-                    "windows have the shape of boxes, and this {size} board has none"
-                ));
+                return Err(fault!("windoku needs square boxes, as at the sizes 4, 9, 16 and 25"));
             }
         };
         let variant = match self.regions {
@@ -187,6 +172,30 @@ impl Variant {
             Some(_) => self.clone(),
             None => Self { kind: Some(kind), boxes, ..Self::default() },
         };
-        Ok(Cow::Owned(Layout::new(Self { size: Some(size), ..variant }, regions, &others)))
+        Ok(Cow::Owned(Layout::new(
+            Self { size: Some(size), ..variant },
+            regions,
+            &others,
+            &implied,
+        )))
     }
+}
+
+/// The windows, and the scattered groups that they leave: three rows hold each digit three times, so
+/// what their two windows leave of them holds it once.
+fn windows(width: usize) -> (Vec<Extra>, Vec<Extra>) {
+    let side = width * width;
+    // The lines between the windows count as one more band.
+    let band =
+        |line: usize| if line.is_multiple_of(width + 1) { width - 1 } else { line / (width + 1) };
+    let group = |bands| {
+        Vec::from_iter(
+            (0..side * side).filter(|cell| (band(cell / side), band(cell % side)) == bands),
+        )
+    };
+    let all = (0..side).map(|at| (at / width, at % width));
+    let (whole, scattered): (Vec<_>, Vec<_>) =
+        all.partition(|&(down, across)| down.max(across) < width - 1);
+    let named = |all: Vec<_>| Vec::from_iter(all.into_iter().map(|bands| ("window", group(bands))));
+    (named(whole), named(scattered))
 }

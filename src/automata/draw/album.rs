@@ -38,7 +38,12 @@ impl Album {
     pub fn new(frames: &[Frame], style: Style, monitor: &dyn Monitor) -> Result<Self, Fault> {
         let mut cover = Cover::default();
         match style.view {
-            Some(view) => frames.iter().try_for_each(|frame| cover.include_view(frame, view))?,
+            Some(view) => {
+                frames.iter().try_for_each(|frame| cover.include_view(frame, view))?;
+                if !cover.is(view) {
+                    monitor.note(fault!("the view is cut at the edge of the world"));
+                }
+            }
             None => frames.iter().try_for_each(|frame| cover.include(frame))?,
         }
         let wants_outlines = style.has_grid || style.has_hexagons;

@@ -51,6 +51,10 @@ impl Cover {
         (!seen.is_empty()).then(|| self.add(seen)).ok_or_else(|| world.refuse_outside("the view"))
     }
 
+    pub fn is(&self, area: Rect) -> bool {
+        self.0 == Some(area)
+    }
+
     fn add(&mut self, area: Rect) {
         self.0 = Some(self.0.map_or(area, |earlier| earlier.union(area)));
     }

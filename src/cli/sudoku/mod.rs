@@ -34,7 +34,7 @@ use crate::sudoku::game::{self, Command as Move};
 use crate::sudoku::solve::Solver;
 use crate::text::table::Format;
 
-/// Solve, check, explain, rate, edit and generate sudoku puzzles
+/// Solve, check, explain, rate, edit, generate and print sudoku puzzles
 #[derive(Parser)]
 #[command(name = "sudoku", override_usage = "sudoku [COMMAND] [OPTIONS] [FILE...]")]
 #[command(mut_args(arguments::only_in_long_help(&["files", "method", "timeout", "save", "unique"])))]

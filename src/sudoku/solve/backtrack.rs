@@ -25,17 +25,25 @@ type Pending = SmallVec<[Cell; 32]>;
 pub struct Options<'a> {
     /// The board that these started from.
     pub puzzle: &'a Board,
+    /// Its houses, and any that they imply.
+    pub layout: &'a Layout,
     pub cells: Vec<Digits>,
 }
 
 impl<'a> Options<'a> {
     /// All that singles show. None if they lead to a contradiction.
     pub fn new(board: &'a Board) -> Option<Self> {
-        let mut options = Self { puzzle: board, cells: board.candidates() };
-        let singles =
+        let tighter = board.layout.tighter();
+        let mut options = Self {
+            puzzle: board,
+            layout: tighter.unwrap_or(&board.layout),
+            cells: board.candidates(),
+        };
+        let mut singles: Pending =
             (0..options.cells.len()).filter(|&cell| options.cells[cell].len() == 1).collect();
         for (cell, digit) in board.filled() {
             options.cells[cell] = Digits::only(digit);
+            singles.extend(tighter.map(|_| cell));
         }
         if options.cells.iter().any(|digits| digits.is_empty()) {
             return None;
@@ -45,7 +53,7 @@ impl<'a> Options<'a> {
 
     /// Draws the consequences of the cells in `filled`.
     fn propagate(&mut self, mut filled: Pending) -> Option<()> {
-        let layout = &*self.puzzle.layout;
+        let layout = self.layout;
         loop {
             while let Some(cell) = filled.pop() {
                 let cells = &mut self.cells[..];

@@ -73,10 +73,10 @@ impl Problem {
         }
         let mut groups: Vec<Vec<Lit>> =
             choices.iter().map(|cell| cell.iter().map(|&(_, literal)| literal).collect()).collect();
-        for house in options.puzzle.layout.houses() {
+        for house in options.layout.houses() {
             let mut places = vec![Vec::new(); size.side()];
             for &(digit, literal) in
-                options.puzzle.layout.cells(house).iter().flat_map(|&cell| &choices[cell])
+                options.layout.cells(house).iter().flat_map(|&cell| &choices[cell])
             {
                 places[digit.index()].push(literal);
             }
