@@ -155,7 +155,7 @@ pub fn read_regions(input: &mut Input) -> Result<Regions, Fault> {
     Regions::of(&all).map_err(|(cell, cause)| Fault::at(line_of(cell), cause))
 }
 
-/// The two halves of a line that has a board and then as many labels.
+/// The two halves of a line that has a board and as many labels, with the board first.
 pub fn board_and_map(line: &[u8]) -> Option<[&[u8]; 2]> {
     let mut fields = line.split(|it| b" \t,;:|\"".contains(it)).filter(|it| !it.is_empty());
     let first = fields.next()?;
@@ -163,18 +163,24 @@ pub fn board_and_map(line: &[u8]) -> Option<[&[u8]; 2]> {
         Some(_) => (first, fields.next()?),
         None => first.split_at(first.len() / 2),
     };
-    let is_board = board.iter().all(|it| it.is_ascii_alphanumeric() || b".-_*".contains(it));
-    let is_map =
-        Size::with_cell_count(map.len()).is_some() && map.iter().all(u8::is_ascii_alphanumeric);
-    (map.len() == board.len() && is_map && is_board).then_some([board, map])
+    let is_board =
+        |half: &[u8]| half.iter().all(|it| it.is_ascii_alphanumeric() || b".-_*".contains(it));
+    let are_boards = map.len() == board.len()
+        && Size::with_cell_count(map.len()).is_some()
+        && is_board(board)
+        && is_board(map);
+    are_boards.then(|| if !is_map(map) && is_map(board) { [map, board] } else { [board, map] })
 }
 
-/// Whether some row has a label twice, as no solution has.
-pub fn has_repeats(map: &[u8]) -> bool {
+/// Whether it has no empty cell, as a puzzle would, and a label twice in a row, as no solution has.
+pub fn is_map(half: &[u8]) -> bool {
     let repeats = |row: &[u8]| {
         row.iter().fold(0u128, |seen, it| seen | 1 << (it & 127)).count_ones() < row.len() as u32
     };
-    map.chunks(map.len().isqrt()).any(repeats)
+    half.iter().all(u8::is_ascii_alphanumeric)
+        && half.chunks(half.len().isqrt()).any(repeats)
+        && (!half.contains(&b'0')
+            || half.iter().filter(|it| **it == b'0').count() == half.len().isqrt())
 }
 
 pub fn regions_in(map: &[u8]) -> Result<Regions, Fault> {

@@ -308,7 +308,18 @@ fn split(text: &[u8], known: Known) -> Cells {
             && fields.last().is_some_and(|last| last.is_empty())
             && is_whole(fields.len() - 1);
         let marks = marks_of(&fields[..fields.len() - usize::from(has_spare)]);
-        if let Some(marks) = marks.filter(|marks| delimiter != b'\t' || is_whole(marks.len())) {
+        // But tabs round a full row are a margin, unless they make up a usual size.
+        let inner = text.trim_ascii().split(|&it| it == b'\t').map(<[u8]>::len);
+        let is_square = |count| known.row(count).is_some_and(Size::is_square);
+        let has_margin = |count| {
+            known.size.is_none()
+                && !is_square(count)
+                && is_square(inner.clone().count())
+                && inner.clone().all(|it| it > 0)
+        };
+        if let Some(marks) =
+            marks.filter(|it| delimiter != b'\t' || is_whole(it.len()) && !has_margin(it.len()))
+        {
             return Cells::new(marks, true);
         }
     }
@@ -347,6 +358,12 @@ fn split(text: &[u8], known: Known) -> Cells {
                 )
             }),
     }
+}
+
+/// The number of fields of a line, and whether the last is empty.
+pub fn fields_of(text: &[u8]) -> (usize, bool) {
+    let mut fields = text.split(|it| b",;\t".contains(it));
+    (fields.clone().count(), fields.next_back().is_some_and(|it| it.trim_ascii().is_empty()))
 }
 
 pub fn mark(field: &[u8]) -> Option<Mark> {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::exports::{self, Found};
-use super::line::{self, Cells, Kind, Known};
+use super::line::{self, BLANK, Cells, Kind, Known};
 use super::rows::{MOST_FILLERS, Rows};
 use super::{Shape, alphabet, header};
 use crate::sudoku::digits::Digit;
@@ -134,7 +134,7 @@ impl Scanner<'_> {
             if let Some([cells, map]) =
                 may_have_map.then(|| header::board_and_map(line.text)).flatten()
             {
-                let is_map = header::has_repeats(map) && header::regions_in(map).is_ok();
+                let is_map = header::is_map(map);
                 if self.variant.lacks_regions() || is_map && self.variant.regions.is_some() {
                     let (cells, regions) = (Cells::of_characters(cells), header::regions_in(map));
                     let said =
@@ -182,7 +182,12 @@ impl Scanner<'_> {
                     let is_document = matches!(line.text.trim_ascii(), [b'<' | b'[' | b'{', ..]);
                     return self.choose(found, is_document, number);
                 }
-                (Kind::Cells(cells), None) => {
+                (Kind::Cells(mut cells), None) => {
+                    if let (None, 9, (count @ (9 | 10), true)) =
+                        (size, cells.marks.len(), line::fields_of(line.text))
+                    {
+                        cells.marks.resize(side_of_table(self.input, count), BLANK);
+                    }
                     let (size, shape) = size_of(cells.marks.len(), known)
                         .map_err(|cause| Fault::at(number, cause))?;
                     if shape == Shape::Line {
@@ -249,7 +254,7 @@ impl Scanner<'_> {
         if found.iter().any(|it| !it.is_full()) {
             found.retain(|it| !it.is_full() || it.givens.is_some());
         }
-        if !is_document && found.drain(1..).any(|it| !it.is_full()) {
+        if !is_document && found.drain(1..).any(|it| !it.is_full()) && !self.has_map {
             self.input.note(Fault::at(line, "only the first puzzle of this line is read"));
         }
         for Found { cells, givens } in found {
@@ -301,6 +306,19 @@ impl Scanner<'_> {
 #[inline]
 fn size_in(variant: &Variant, hints: &Hints) -> Option<Size> {
     hints.variant.size.or(variant.size.filter(|size| !variant.is_plain() || !size.is_square()))
+}
+
+/// The first row of a table has 9 or 10 fields, and the last is empty. The other rows show whether that
+/// is a cell, or only a delimiter at the end of each row.
+fn side_of_table(input: &mut Input, count: usize) -> usize {
+    input.look_ahead(|input| {
+        let next = || input.next_line().ok().flatten().map(|line| line::fields_of(line.text));
+        let mut rows = std::iter::from_fn(next).take_while(|row| row.0 == count).take(count - 1);
+        match (count, rows.try_fold(1, |rows, (_, is_open)| is_open.then_some(rows + 1))) {
+            (10, Some(_)) | (9, Some(8)) => count - 1,
+            _ => count,
+        }
+    })
 }
 
 /// What a first line of `count` cells is.
