@@ -2,8 +2,8 @@
 //!
 //! The `header` says which column is which, and the `edits` turn that into the layout of the
 //! output. After that a row is only read, judged and written: its fields stay where they are in
-//! the input until they are copied out. Lines go through `fast` if they are plain, and through
-//! `reader` if they have quotes or need repair; the result is the same.
+//! the input until they are copied out. `fast` reads the records that keep to RFC 4180, and `record`
+//! all others; either hands its fields to the one `Job::edit`.
 
 mod date;
 mod dialect;
@@ -17,15 +17,16 @@ mod rows;
 mod sink;
 mod split;
 mod stream;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod values;
 
 pub use rating::Grade;
-pub use rows::Tally;
 pub use sink::{Sink, Style};
 pub use stream::{BLOCK_SIZE, Stream, Summary};
+pub use tally::Tally;
 
 /// What a user could do about a fault. The command line knows which flag does it.
 pub enum Remedy {

@@ -87,6 +87,18 @@ impl RecordReader {
         Some((line.len() + 1, outcome(alone)))
     }
 
+    /// Makes the row of tokens that are known already.
+    pub fn split(
+        &mut self,
+        header: &Header,
+        text: &[u8],
+        tokens: impl Iterator<Item = Token>,
+    ) -> Result<(), Misfit> {
+        self.tokens.clear();
+        self.tokens.extend(tokens);
+        self.splitter.split(header, text, &self.tokens, &mut self.row)
+    }
+
     pub fn is_good_row(&mut self, header: &Header, line: &[u8]) -> bool {
         line.iter().any(u8::is_ascii_digit) && self.read_line(header, line).0.is_ok()
     }

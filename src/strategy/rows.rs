@@ -1,89 +1,100 @@
-//! Applies the edits to rows that the general reader has read, and writes them.
+//! Applies the edits to rows, and writes them.
 
-use std::ops::AddAssign;
+use std::borrow::Cow;
 
 use bstr::ByteSlice;
 use memchr::memchr_iter;
 
 use super::date::{self, Date, YearPlace};
 use super::doubts::{Doubts, Remark};
-use super::edits::approve::{self, Failures};
+use super::edits::approve::{self, Detail, Failures};
 use super::edits::{Edits, Layout, Source, Step, columns, free};
 use super::header::{Header, Role};
 use super::rating::{Grade, Rating};
 use super::record::{Outcome, RecordReader, Rest};
 use super::split::Row;
-use super::tokens::find_break;
+use super::tally::Tally;
+use super::tokens::{Token, find_break};
 use super::values::{self, Price};
 use crate::text::{Buffer, excerpt};
 
 /// The first characters that make a spreadsheet take a cell for a formula.
 pub const FORMULA_MARKS: &[u8] = b"=+-@\t";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    pub kept: u64,
-    pub dropped: u64,
-    pub rejected: u64,
-    pub repaired: u64,
-    /// Of the rows that were dropped, those without a price.
-    pub unpriced: u64,
-    /// The rows that were kept, by their [`Grade`], and by the bits of their [`Failures`].
-    pub grades: [u64; 4],
-    pub verdicts: [u64; 8],
-    /// The rows that were kept and got another delimiter, and other columns.
-    pub delimited: u64,
-    pub rearranged: u64,
-    /// Cells that were written with `=` in front.
-    pub formulas: u64,
-    /// Rows whose rating was a word already.
-    pub worded: u64,
-    /// A bit for each of the wanted genres that some row has.
-    pub genres_met: u64,
+/// Fields are looked at and copied through a window of this many bytes.
+pub const WINDOW: usize = 64;
+
+/// A row, as either reader has found it.
+#[derive(Clone, Copy)]
+pub struct Fields<'a, T> {
+    pub text: &'a [u8],
+    pub token: T,
+    /// Whether each field can be written as it stands. Then `text` is the record and a window more.
+    is_plain: bool,
 }
 
-impl Tally {
-    pub fn read(self) -> u64 {
-        self.kept + self.dropped + self.rejected
-    }
+/// Says where the field of a column is.
+pub trait Tokens: Fn(usize) -> Token + Copy {}
+impl<T: Fn(usize) -> Token + Copy> Tokens for T {}
 
-    /// How many games have failed a condition, with or without others.
-    pub fn failed(self, condition: usize) -> u64 {
-        (0..)
-            .zip(self.verdicts)
-            .filter(|&(bits, _)| Failures(bits).has(condition))
-            .map(|it| it.1)
-            .sum()
+impl<'a, T: Tokens> Fields<'a, T> {
+    #[inline(always)]
+    pub fn new(text: &'a [u8], is_plain: bool, token: T) -> Self {
+        Self { text, token, is_plain }
     }
 
     #[inline(always)]
-    pub(super) fn drop_row(&mut self, price: Price) {
-        self.dropped += 1;
-        self.unpriced += u64::from(price == Price::Missing);
+    pub fn cell(self, column: usize) -> Cell<'a> {
+        let Token { start, end, .. } = (self.token)(column);
+        Cell { rest: &self.text[start..], length: end - start }
     }
 
     #[inline(always)]
-    pub(super) fn keep_row(&mut self, grade: Grade, failures: Failures) {
-        self.kept += 1;
-        self.grades[grade as usize] += 1;
-        self.verdicts[usize::from(failures.0 % 8)] += 1;
+    fn value(self, column: usize) -> Cow<'a, [u8]> {
+        (self.token)(column).value(self.text)
     }
 }
 
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.kept += other.kept;
-        self.dropped += other.dropped;
-        self.rejected += other.rejected;
-        self.repaired += other.repaired;
-        self.unpriced += other.unpriced;
-        self.grades = std::array::from_fn(|at| self.grades[at] + other.grades[at]);
-        self.verdicts = std::array::from_fn(|at| self.verdicts[at] + other.verdicts[at]);
-        self.delimited += other.delimited;
-        self.rearranged += other.rearranged;
-        self.formulas += other.formulas;
-        self.worded += other.worded;
-        self.genres_met |= other.genres_met;
+/// The first so many bytes of a text that is at least a window long.
+#[derive(Clone, Copy)]
+pub struct Cell<'a> {
+    rest: &'a [u8],
+    pub length: usize,
+}
+
+impl<'a> Cell<'a> {
+    #[inline(always)]
+    pub fn bytes(self) -> &'a [u8] {
+        &self.rest[..self.length]
+    }
+
+    #[inline(always)]
+    pub fn window(self) -> &'a [u8; WINDOW] {
+        self.rest.first_chunk().expect("a window follows every cell")
+    }
+}
+
+/// What the typed fields of a row say.
+#[derive(Clone, Copy, Default)]
+pub struct Facts {
+    pub grade: Grade,
+    pub was_worded: bool,
+    pub price: Price,
+    pub date: Option<Date>,
+    pub is_repaired: bool,
+}
+
+/// A cell that an edit writes, at the start of a window.
+struct Padded([u8; WINDOW], u8);
+
+impl Padded {
+    fn new(word: &str) -> Self {
+        Self(std::array::from_fn(|at| *word.as_bytes().get(at).unwrap_or(&0)), word.len() as u8)
+    }
+
+    #[inline(always)]
+    fn cell(&self) -> Cell<'_> {
+        Cell { rest: &self.0, length: self.1.into() }
     }
 }
 
@@ -92,13 +103,20 @@ pub struct Job<'a> {
     pub edits: &'a Edits,
     pub header: Header,
     pub layout: Layout,
-    pub keeps_only_free: bool,
+    keeps_only_free: bool,
     /// The position of Genres, if rows are to be approved.
-    pub approves_by: Option<usize>,
+    approves_by: Option<usize>,
     /// The bits of all the wanted genres, or none if rows are not to be approved.
     genre_bits: u64,
     /// Whether a bad row ends the run.
     pub is_strict: bool,
+    grades: [Padded; 4],
+    /// By the bits of a game's failures: its verdict, and the reasons.
+    verdicts: [[Padded; 2]; 8],
+    /// Whether some of those need quotes.
+    has_odd_words: bool,
+    /// For each output column, its source, and whether its cells are mostly short.
+    pieces: Vec<(Source, bool)>,
 }
 
 /// What a run of lines gives.
@@ -126,12 +144,35 @@ impl<'a> Job<'a> {
         let approves_by =
             header.find(Role::Genres).filter(|_| edits.steps.contains(&Step::Approve));
         let genre_bits = approves_by.map_or(0, |_| edits.criteria.genre_bits());
-        Self { edits, header, layout, keeps_only_free, approves_by, genre_bits, is_strict }
+        let grades = Grade::ALL.map(|grade| Padded::new(grade.word()));
+        let verdicts = std::array::from_fn(|bits| Failures(bits as u8))
+            .map(|it| [it.verdict(), it.reasons()].map(Padded::new));
+        let has_odd_words = edits.detail == Detail::Column && layout.delimiter == b',';
+        let is_short = |source| match source {
+            Source::Field(at) => {
+                matches!(header.roles[at], Role::Stars | Role::Price | Role::Size | Role::Date)
+            }
+            _ => true,
+        };
+        let pieces = layout.columns.iter().map(|it| (it.source, is_short(it.source))).collect();
+        Self {
+            pieces,
+            edits,
+            header,
+            layout,
+            keeps_only_free,
+            approves_by,
+            genre_bits,
+            is_strict,
+            grades,
+            verdicts,
+            has_odd_words,
+        }
     }
 
     /// Looks in one row for the wanted genres that no row has had yet.
     #[inline(always)]
-    pub fn meet_genres(&self, tally: &mut Tally, has_genre: impl Fn(&str) -> bool) {
+    fn meet_genres(&self, tally: &mut Tally, has_genre: impl Fn(&str) -> bool) {
         if tally.genres_met != self.genre_bits {
             for (bit, wanted) in self.edits.criteria.genres_of(self.genre_bits & !tally.genres_met)
             {
@@ -188,7 +229,7 @@ impl<'a> Job<'a> {
                     result.doubts.short_date =
                         remark.map(|it| (lines_before(), it)).or(result.doubts.short_date.take());
                 }
-                self.edit(&reader.row, record, result);
+                self.edit_row(&reader.row, record, false, result);
             }
             Outcome::Bad(misfit) => {
                 result.tally.rejected += 1;
@@ -216,30 +257,88 @@ impl<'a> Job<'a> {
         ))
     }
 
-    fn edit(&self, row: &Row, record: &[u8], result: &mut Edited) {
-        let has_genre = |wanted: &str| {
-            self.approves_by
-                .is_some_and(|at| approve::includes(&row.fields[at].value(record), wanted))
-        };
+    pub fn facts_of(&self, row: &Row) -> Facts {
+        let &Row { rating, price, date, is_repaired, .. } = row;
+        let (grade, was_worded) =
+            (Grade::of(rating, self.edits.threshold), matches!(rating, Rating::Graded(_)));
+        Facts { grade, was_worded, price, date, is_repaired }
+    }
+
+    pub fn edit_row(&self, row: &Row, text: &[u8], is_plain: bool, result: &mut Edited) {
+        let fields = Fields::new(text, is_plain, |column| row.fields[column]);
+        self.edit(fields, self.facts_of(row), |wanted| self.has_genre(fields, wanted), result);
+    }
+
+    #[inline(always)]
+    pub fn has_genre(&self, fields: Fields<impl Tokens>, wanted: &str) -> bool {
+        self.approves_by.is_some_and(
+            #[inline(always)]
+            move |at| approve::includes(&fields.value(at), wanted),
+        )
+    }
+
+    /// `has_genre` answers as the method of that name does.
+    #[inline(always)]
+    pub fn edit(
+        &self,
+        fields: Fields<impl Tokens>,
+        facts: Facts,
+        has_genre: impl Fn(&str) -> bool + Copy,
+        result: &mut Edited,
+    ) {
         self.meet_genres(&mut result.tally, has_genre);
-        result.tally.repaired += u64::from(row.is_repaired);
-        result.tally.worded += u64::from(matches!(row.rating, Rating::Graded(_)));
-        if self.keeps_only_free && !free::keeps(row.price) {
-            return result.tally.drop_row(row.price);
+        result.tally.repaired += u64::from(facts.is_repaired);
+        result.tally.worded += u64::from(facts.was_worded);
+        if self.keeps_only_free && !free::keeps(facts.price) {
+            return result.tally.drop_row(facts.price);
         }
-        let grade = Grade::of(row.rating, self.edits.threshold);
-        let year = row.date.map(|date| date.year);
-        let judge = |_| self.edits.criteria.judge(grade, year, has_genre, self.edits.detail);
-        let failures = self.approves_by.map(judge).unwrap_or_default();
-        result.tally.keep_row(grade, failures);
+        let mut failures = Failures::default();
+        if self.approves_by.is_some() {
+            let year = facts.date.map(|date| date.year);
+            failures = self.edits.criteria.judge(facts.grade, year, has_genre, self.edits.detail);
+        }
+        result.tally.keep_row(facts.grade, failures);
+        let [verdict, reasons] = &self.verdicts[usize::from(failures.0 % 8)];
+        let words = [&self.grades[facts.grade as usize], verdict, reasons];
+        if fields.is_plain && !self.has_odd_words {
+            self.copy_row(fields, words, &mut result.buffer);
+        } else {
+            self.write_row(fields, words, result);
+        }
+    }
+
+    #[inline(always)]
+    fn copy_row(&self, fields: Fields<impl Tokens>, words: [&Padded; 3], buffer: &mut Buffer) {
+        const SHORT: usize = 16;
+        buffer.make_room(fields.text.len() + 2 * WINDOW);
+        let (row, delimiter, mut end) =
+            (&mut buffer.bytes[buffer.length..], self.layout.delimiter, 0);
+        for &(source, is_short) in &self.pieces {
+            let cell = match source {
+                Source::Field(column) => fields.cell(column),
+                Source::Word(word) => words[word as usize].cell(),
+            };
+            let (window, room) = (cell.window(), &mut row[end..end + WINDOW]);
+            room[..SHORT].copy_from_slice(&window[..SHORT]);
+            if !is_short || cell.length > SHORT {
+                room[SHORT..].copy_from_slice(&window[SHORT..]);
+                if cell.length > WINDOW {
+                    row[end..][..cell.length].copy_from_slice(cell.bytes());
+                }
+            }
+            row[end + cell.length] = delimiter;
+            end += cell.length + 1;
+        }
+        row[end - 1] = b'\n';
+        buffer.length += end;
+    }
+
+    #[inline(always)]
+    fn write_row(&self, fields: Fields<impl Tokens>, words: [&Padded; 3], result: &mut Edited) {
         for column in &self.layout.columns {
             match column.source {
-                Source::Field(position) => {
-                    self.write_cell(&row.fields[position].value(record), result)
-                }
-                Source::Grade => self.write_cell(grade.word().as_bytes(), result),
-                Source::Approval => self.write_cell(failures.verdict().as_bytes(), result),
-                Source::Reasons => self.write_cell(failures.reasons().as_bytes(), result),
+                Source::Field(column) => self.write_cell(&fields.value(column), result),
+                Source::Word(word) => self.write_cell(words[word as usize].cell().bytes(), result),
             }
         }
         result.buffer.end_row();

@@ -1,6 +1,6 @@
 //! Where the edited rows go: straight out, or through the writer of another format.
 
-use super::edits::{Layout, Source};
+use super::edits::{Layout, Source, Word};
 use super::header::{Header, Role};
 use crate::text::table::{Column, Format, Kind, Titles, Writer, tsv};
 use crate::text::{Fault, Output, Silent};
@@ -51,8 +51,8 @@ impl<'a> Sink<'a> {
             {
                 Kind::Number
             }
-            Source::Field(_) | Source::Reasons => Kind::Text,
-            Source::Grade | Source::Approval => Kind::Word,
+            Source::Field(_) | Source::Word(Word::Reasons) => Kind::Text,
+            Source::Word(_) => Kind::Word,
         };
         let titles = records(titles, layout.delimiter).next().unwrap_or_default();
         let columns = titles.iter().zip(&layout.columns);

@@ -292,7 +292,7 @@ pub fn rating(role: Role, raw: &[u8]) -> Option<Rating> {
 }
 
 /// Whether a token can be, or be part of, a field of this role.
-fn suits(role: Role, raw: &[u8]) -> bool {
+pub fn suits(role: Role, raw: &[u8]) -> bool {
     match role {
         Role::Stars | Role::Rating => rating(role, raw).is_some(),
         Role::Price => values::price(raw).is_some(),

@@ -12,11 +12,12 @@ use memchr::memchr_iter;
 
 use super::doubts::Doubts;
 use super::edits::{Edits, Layout};
-use super::fast::{FastPath, Plan};
+use super::fast::{FastReader, Plan};
 use super::header::Header;
 use super::record::{RecordReader, Rest};
-use super::rows::{Edited, Job, Tally};
+use super::rows::{Edited, Job};
 use super::sink::Sink;
+use super::tally::Tally;
 use crate::text::batches::{self, Threads};
 use crate::text::{Block, Fault, Input, Monitor, Output};
 
@@ -54,7 +55,7 @@ pub struct Summary {
 #[derive(Default)]
 struct Batch {
     block: Block,
-    fast: FastPath,
+    fast: FastReader,
     reader: RecordReader,
     result: Edited,
     /// How much of the block the finished records take.
@@ -79,7 +80,7 @@ impl Stream<'_> {
         let job = self.begin(&mut input, sink, summary)?;
         let plan = self.level.and_then(|level| Plan::new(&job, level));
         let take_all =
-            |fast: &mut FastPath, reader: &mut RecordReader, text: &[u8], result: &mut Edited| {
+            |fast: &mut FastReader, reader: &mut RecordReader, text: &[u8], result: &mut Edited| {
                 result.clear();
                 match &plan {
                     Some(plan) => fast.take_all(plan, &job, reader, text, result),

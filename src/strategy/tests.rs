@@ -28,6 +28,11 @@ const TITLES: [&str; 8] = [
     "Notes",
 ];
 
+const LONG: &str = "A name that goes on for longer than the sixty-four bytes of one window";
+
+/// The fast reader leaves the last 64 bytes alone.
+const MARGIN: &str = ",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,";
+
 #[derive(Clone, Copy, Debug)]
 struct Way {
     level: Option<Level>,
@@ -96,7 +101,6 @@ fn one_of(common: &[&'static str], rare: &[&'static str]) -> BoxedStrategy<&'sta
 
 /// The fields of a valid game, in the order of [`TITLES`].
 fn games() -> impl Strategy<Value = [&'static str; 8]> {
-    const LONG: &str = "A name that goes on for longer than the sixty-four bytes of one window";
     let text = || {
         one_of(
             &["Go", "Fun, Inc.", "007", "Ünï "],
@@ -111,6 +115,10 @@ fn games() -> impl Strategy<Value = [&'static str; 8]> {
                 "two\nlines",
                 "a\n\nb",
                 "=1+1",
+                "Go, NA",
+                "Go,-",
+                "Go,$-,Me",
+                "Go, 2",
                 LONG,
             ],
         )
@@ -129,6 +137,7 @@ fn games() -> impl Strategy<Value = [&'static str; 8]> {
                 "Puzzles,Games",
                 "3D,Games,Puzzle",
                 "Games|Puzzle",
+                "Games, and Puzzle",
                 "Games,\u{a0}Puzzle",
                 "Games,Puzzle\u{a0}",
                 "Games, Board, and Puzzle",
@@ -241,9 +250,9 @@ proptest! {
     }
 
     #[test]
-    fn the_fast_path_takes_every_plain_row(games in vec((select(vec!["", "4", "2.5"]), select(vec!["0", "0.99"]), select(vec!["Games", "Puzzle,Board,Games"]), 1..29, 1990..2030), 1..30)) {
-        let plain = |(rating, price, genres, day, year): &(_, _, _, i32, i32)| format!("Go,{rating},{price},Me,51200,{genres},{day}/02/{year}\n");
-        let table = format!("{}\n{}", TITLES[..7].join(","), games.iter().map(plain).collect::<String>());
+    fn the_fast_reader_takes_every_ordinary_row(games in vec((select(vec!["Go", "Fun, Inc.", "Go 2, Go", "\"a, \"\"b\"\"\"", "\"a\nb\"", LONG]), select(vec!["", "4", "2.5"]), select(vec!["Games", "Puzzle,Board,Games", "\"Games, Puzzle\""]), 1..29, 1990..2030), 1..30)) {
+        let row = |(developer, rating, genres, day, year): &(&str, _, _, i32, i32)| format!("Go,{rating},0,{developer},51200,{genres},{day}/02/{year}\n");
+        let table = format!("{}\n{}{MARGIN}\n", TITLES[..7].join(","), games.iter().map(row).collect::<String>());
         for level in simd::levels() {
             ROWS_TAKEN.set(0);
             run(&table, &Step::ALL, Way { level: Some(level), ..GENERAL });

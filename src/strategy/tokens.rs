@@ -8,7 +8,7 @@ use memchr::memchr;
 use super::dialect::Dialect;
 
 /// What stands between two delimiters. A field is one token, or several that belong together.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Token {
     /// Inside the quotes, if there are any.
     pub start: usize,
@@ -19,6 +19,7 @@ pub struct Token {
 }
 
 impl Token {
+    #[inline]
     pub fn raw(self, text: &[u8]) -> &[u8] {
         &text[self.start..self.end]
     }

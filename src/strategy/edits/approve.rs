@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Column, Layout, Source, Step};
+use super::{Column, Layout, Source, Step, Word};
 use crate::strategy::date::Year;
 use crate::strategy::header::{Header, Role};
 use crate::strategy::rating::Grade;
@@ -124,10 +124,10 @@ pub(super) fn lay_out(layout: &mut Layout, header: &Header, detail: Detail) -> R
             None => layout.columns.push(Column { title: title.into(), source }),
         };
     let approved = header.find(Role::Approved);
-    put(approved, Role::Approved.title(), Source::Approval);
+    put(approved, Role::Approved.title(), Source::Word(Word::Approval));
     if detail == Detail::Column {
         let reasons = approved.and(header.titles.iter().rposition(|title| title == REASONS_TITLE));
-        put(reasons, REASONS_TITLE, Source::Reasons);
+        put(reasons, REASONS_TITLE, Source::Word(Word::Reasons));
     }
     Ok(())
 }

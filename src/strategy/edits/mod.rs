@@ -49,6 +49,12 @@ pub struct Edits {
 pub enum Source {
     /// The input column at this position.
     Field(usize),
+    Word(Word),
+}
+
+/// What an edit writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Word {
     Grade,
     Approval,
     Reasons,

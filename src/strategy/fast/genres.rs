@@ -35,10 +35,14 @@ impl<S: Simd> Genres<S> {
 
         let end = 1u64.checked_shl(length as u32)?;
         let commas = bytes.simd_eq(u8x64::splat(simd, b',')).to_bitmask() & (end - 1);
-        let (initials, ends) = (commas << 1 | 1, commas | end);
+        // After a comma and a space there must be a capital, and not the `and` of a sentence.
+        let spaced = (commas << 1 & spaces) << 1;
+        let (initials, ends) = (commas << 1 & !spaces | spaced | 1, commas | end);
         let others = !(letters | spaces | commas | ampersands | beyond_ascii);
-        let oddities =
-            (others & (end - 1)) | (initials & !letters) | (ends >> 1 & (spaces | beyond_ascii));
+        let oddities = (others & (end - 1))
+            | (initials & !letters | initials & end)
+            | (spaced & !is_capital.to_bitmask())
+            | (ends >> 1 & (spaces | beyond_ascii));
         (oddities == 0).then_some(Self { lower_case, initials, ends })
     }
 

@@ -1,98 +1,161 @@
-//! Finds the delimiters and line ends of a block, 64 bytes at a time.
+//! Finds the fields of a record, 64 bytes at a time and without looking at any byte by itself.
+//!
+//! ```text
+//! text     Go,"Fun, Inc.",4
+//! quotes   ...1.........1..
+//! inside   ...1111111111...     each bit is the parity of the quotes up to it
+//! breaks   ..1...........1.     the delimiters that are not inside
+//! ```
+//!
+//! The parity starts afresh with each record, so that a stray quote spoils only its own.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{mask8x64, u8x64};
 
-/// The most entries that one line may be asked for.
-pub const MOST_TOKENS: usize = 256;
+use crate::strategy::rows::WINDOW;
+use crate::strategy::tokens::Token;
 
-/// Where a line ends, which is where the next begins.
-#[derive(Clone, Copy, Default)]
-pub struct LineEnd {
-    /// In the block.
-    pub offset: u32,
-    /// In [`Index::starts`].
-    pub entry: u32,
+/// A record with more is left to the general reader, which is as quick with long fields.
+const MOST_BYTES: usize = u16::MAX as usize;
+const MOST_TOKENS: usize = 1024;
+
+pub struct Index {
+    /// Where each token starts, and where one would after the last.
+    starts: [u16; MOST_TOKENS],
 }
 
-#[derive(Default)]
-pub struct Index {
-    /// The offset *after* each delimiter and line end, behind a first entry of 0. So entries `n`
-    /// and `n + 1` frame token `n`. Only the low byte is kept, which is enough to measure distances
-    /// within a short line.
-    pub starts: Vec<u8>,
-    pub line_ends: Vec<LineEnd>,
-    /// The offset of each byte that the fast path cannot handle, and then `u32::MAX`.
-    pub hazards: Vec<u32>,
+/// One that is quoted as RFC 4180 says, if at all.
+#[derive(Clone, Copy)]
+pub struct Record {
+    /// With its line end.
+    pub length: usize,
+    pub tokens: usize,
+    /// Whether no token holds a hazard, a quote or a line end.
+    pub is_plain: bool,
+    pub has_several_lines: bool,
+    /// False only if it has none.
+    pub has_quotes: bool,
+}
+
+/// The bytes that matter to a file, besides quotes and line ends.
+#[derive(Clone, Copy)]
+pub struct Marks<'a> {
+    pub delimiter: u8,
+    /// Those for which a field cannot just be copied: two that always are, and any more.
+    pub hazards: ([u8; 2], &'a [u8]),
+}
+
+impl Default for Index {
+    fn default() -> Self {
+        Self { starts: [0; _] }
+    }
 }
 
 impl Index {
-    /// Returns the number of lines. The first two lists are longer than what is valid in them.
+    /// Reads the record that `text` starts with. None if a quote is out of place, or if the record
+    /// reaches into the last 64 bytes.
     #[inline(always)]
-    pub fn build<S: Simd>(&mut self, simd: S, text: &[u8], delimiter: u8, hazards: &[u8]) -> usize {
-        self.hazards.clear();
-        let (chunks, tail) = text.as_chunks::<64>();
-        let mut last = [b'x'; 64];
-        last[..tail.len()].copy_from_slice(tail);
-        let (mut entries, mut lines) = (1, 0);
-        for number in 0..=chunks.len() {
-            let bytes = u8x64::from_slice(simd, chunks.get(number).unwrap_or(&last));
-            let after_first = number as u32 * 64 + 1;
-            if self.starts.len() < entries + 2 * MOST_TOKENS || self.line_ends.len() <= lines + 64 {
-                self.grow(entries, lines);
+    pub fn scan<S: Simd>(&mut self, simd: S, text: &[u8], marks: Marks) -> Option<Record> {
+        let Marks { delimiter, hazards: ([first, second], others) } = marks;
+        let (mut count, mut oddities, mut has_quotes, mut has_several_lines) = (1, 0, false, false);
+        // What the byte before this chunk was.
+        let (mut was_inside, mut was_break, mut was_closing) = (0u64, 1, 0);
+        let chunks = text[..text.len().min(MOST_BYTES)].as_chunks::<64>().0;
+        for (number, chunk) in chunks.iter().enumerate() {
+            let bytes = u8x64::from_slice(simd, chunk);
+            let (quotes, lines) = (places_of(b'"', bytes), places_of(b'\n', bytes));
+            let (mut ends, mut breaks) = (lines, places_of(delimiter, bytes) | lines);
+            let mut odd = (bytes.simd_eq(u8x64::splat(simd, first))
+                | bytes.simd_eq(u8x64::splat(simd, second)))
+            .to_bitmask();
+            for &other in others {
+                odd |= places_of(other, bytes);
             }
+            if quotes != 0 || has_quotes {
+                let inside = parity(quotes) ^ was_inside;
+                (ends, breaks) = (ends & !inside, breaks & !inside);
+                // A quote opens at the start of a token and closes at its end, unless two stand for one.
+                let (opening, closing, own) =
+                    (quotes & inside, quotes & !inside, up_to_first(ends));
+                let (after_break, after_closing) =
+                    (breaks << 1 | was_break, closing << 1 | was_closing);
+                let strays =
+                    opening & !(after_break | after_closing) | after_closing & !(breaks | opening);
+                (strays & own == 0).then_some(())?;
+                odd |= opening & after_closing | lines;
+                has_several_lines |= lines & inside & own != 0;
+                (has_quotes, was_inside, was_closing) =
+                    (true, (inside >> 63).wrapping_neg(), closing >> 63);
+            }
+            breaks &= up_to_first(ends);
+            oddities |= odd & !breaks & up_to_first(ends);
 
-            let is_newline = bytes.simd_eq(u8x64::splat(simd, b'\n'));
-            let is_separator = is_newline | bytes.simd_eq(u8x64::splat(simd, delimiter));
-            let (mut newlines, separators) = (is_newline.to_bitmask(), is_separator.to_bitmask());
-            let starts = &mut self.starts[entries..][..64];
-            if S::u8s::LEN == 64 {
-                // With vectors this wide, packing the chosen bytes is one instruction.
-                let offsets = u8x64::from_fn(simd, |lane| lane as u8) + after_first as u8;
-                offsets.compress(is_separator).store_slice(starts);
-            } else {
-                list_few_ones(separators, after_first as u8, starts);
-            }
-            // The first entry is written even if there is no line end: that is cheaper than asking.
-            loop {
-                let before = newlines.wrapping_sub(1) & !newlines;
-                let entry = entries as u32 + (separators & before).count_ones();
-                self.line_ends[lines] =
-                    LineEnd { offset: after_first + newlines.trailing_zeros(), entry };
-                lines += usize::from(newlines != 0);
-                newlines &= newlines.wrapping_sub(1);
-                if newlines == 0 {
-                    break;
-                }
-            }
-            entries += separators.count_ones() as usize;
-
-            let mut found = 0;
-            for &hazard in hazards {
-                found |= bytes.simd_eq(u8x64::splat(simd, hazard)).to_bitmask();
-            }
-            for position in crate::bits::ones(found) {
-                self.hazards.push(after_first - 1 + position as u32);
+            let after_first = number as u16 * 64 + 1;
+            list(simd, breaks, after_first, self.starts.get_mut(count..)?.first_chunk_mut()?);
+            (count, was_break) = (count + breaks.count_ones() as usize, breaks >> 63);
+            if ends != 0 {
+                let (length, tokens) =
+                    (usize::from(after_first) + ends.trailing_zeros() as usize, count - 1);
+                let record = Record {
+                    length,
+                    tokens,
+                    is_plain: oddities == 0,
+                    has_several_lines,
+                    has_quotes,
+                };
+                return (length + WINDOW <= text.len()).then_some(record);
             }
         }
-        self.hazards.push(u32::MAX);
-        lines
+        None
     }
 
-    #[cold]
-    fn grow(&mut self, entries: usize, lines: usize) {
-        self.starts.resize(self.starts.len().max(entries + 4096), 0);
-        self.line_ends.resize(self.line_ends.len().max(lines + 512), LineEnd::default());
+    /// Makes one token of `first` and the `surplus` after it, so that `count` are left.
+    #[inline(always)]
+    pub fn join(&mut self, first: usize, surplus: usize, count: usize) {
+        for at in first + 1..count + 1 {
+            self.starts[at % MOST_TOKENS] = self.starts[(at + surplus) % MOST_TOKENS];
+        }
+    }
+
+    /// A token of the last record, which `text` starts with.
+    #[inline(always)]
+    pub fn token(&self, text: &[u8], at: usize, has_quotes: bool) -> Token {
+        let [start, next] = [at, at + 1].map(|at| usize::from(self.starts[at % MOST_TOKENS]));
+        let is_quoted = has_quotes && text[start] == b'"';
+        let quote = usize::from(is_quoted);
+        Token { start: start + quote, end: next - 1 - quote, is_quoted, spread_by: None }
     }
 }
 
-/// Writes `base` plus the position of each one, in groups so as not to branch for each. For the
-/// few delimiters in 64 bytes, that is less work than `bits::list_ones`.
+/// The lowest one and all below it, or all if there is none.
 #[inline(always)]
-fn list_few_ones(mut bits: u64, base: u8, list: &mut [u8]) {
-    for group in list.chunks_mut(11) {
+fn up_to_first(bits: u64) -> u64 {
+    bits ^ bits.wrapping_sub(1)
+}
+
+#[inline(always)]
+fn places_of<S: Simd>(byte: u8, bytes: u8x64<S>) -> u64 {
+    bytes.simd_eq(u8x64::splat(bytes.simd, byte)).to_bitmask()
+}
+
+/// Each bit becomes the exclusive or of those up to it.
+#[inline(always)]
+fn parity(bits: u64) -> u64 {
+    [1, 2, 4, 8, 16, 32].into_iter().fold(bits, |bits, shift| bits ^ bits << shift)
+}
+
+/// Writes `base` plus the position of each one, without a branch for each.
+#[inline(always)]
+fn list<S: Simd>(simd: S, mut bits: u64, base: u16, list: &mut [u16; 64]) {
+    if S::u8s::LEN == 64 && bits.count_ones() <= 32 {
+        // With vectors this wide, packing the chosen bytes is one instruction.
+        let lanes = u8x64::from_fn(simd, |lane| lane as u8);
+        let packed = lanes.compress(mask8x64::from_bitmask(simd, bits));
+        return (0..32).for_each(|at| list[at] = base + u16::from(packed[at]));
+    }
+    for group in list.chunks_mut(7) {
         for entry in group {
-            *entry = base.wrapping_add(bits.trailing_zeros() as u8);
+            *entry = base + bits.trailing_zeros() as u16;
             bits &= bits.wrapping_sub(1);
         }
         if bits == 0 {
