@@ -1,4 +1,5 @@
-//! Soups, streams of frames and Golly's own patterns, beside `bgolly`.
+//! Soups, streams of frames and Golly's own patterns, beside `bgolly`. Soups are also run beside
+//! a second Golly, if that is on `PATH` as `bgolly5`.
 
 use anyhow::{Result, ensure};
 
@@ -7,12 +8,13 @@ use crate::measure::{Bench, print_heading, print_rate, print_ratio};
 const GOLLY: &str = "/usr/share/golly";
 
 /// The flags of `ca-run random`, Golly's quickest algorithm for it, and the generations.
-const SOUPS: [(&str, &str, u32); 9] = [
+const SOUPS: [(&str, &str, u32); 10] = [
     ("--size 1024", "QuickLife", 1000),
     ("--size 4096", "QuickLife", 200),
     ("--size 1024 --edge infinite", "QuickLife", 1000),
     ("--size 1024 --rule 345/2/4", "Generations", 100),
     ("--size 1024 --rule B3/S2-i34q", "QuickLife", 1000),
+    ("--size 1024 --rule B34kz5e7c8/S23-a4ityz5k", "QuickLife", 1000),
     ("--size 1024 --rule B013468/S023", "QuickLife", 1000),
     ("--size 1024 --edge klein", "QuickLife", 1000),
     ("--size 1024 --rule R5,C0,M1,S34..58,B34..45,NM", "Larger␣than␣Life", 200),
@@ -43,11 +45,17 @@ fn compare_cells(bench: &Bench, golly: &str, ours: &str) -> Result<()> {
 pub fn soups(bench: &Bench) -> Result<()> {
     for (flags, algorithm, generations) in SOUPS {
         make_soup(bench, flags)?;
-        let peer = format!("bgolly -q -q -a {algorithm} -m {generations} -o golly.rle soup.rle");
         let ours = format!("ca-run -j 1 -n {generations} --last -o ours.rle soup.rle");
-        let [peer, ours] = bench.race(7, [&peer, &ours])?;
-        compare_cells(bench, "golly.rle", "ours.rle")?;
-        print_ratio("less CPU time than bgolly", peer.cpu, ours.cpu)?;
+        for golly in ["bgolly", "bgolly5"]
+            .into_iter()
+            .filter(|it| bench.shell(&format!("type {it}")).is_ok())
+        {
+            let peer =
+                format!("{golly} -q -q -a {algorithm} -m {generations} -o golly.rle soup.rle");
+            let [peer, ours] = bench.race(5, [&peer, &ours])?;
+            compare_cells(bench, "golly.rle", "ours.rle")?;
+            print_ratio(&format!("less CPU time than {golly}"), peer.cpu, ours.cpu)?;
+        }
     }
     Ok(())
 }
@@ -110,6 +118,25 @@ pub fn threads(bench: &Bench) -> Result<()> {
         let [one, two, text] = bench.race(rounds, [&one, &two, "ca-run -n 16 --last soup.rle"])?;
         print_ratio("faster with two threads", one.wall, two.wall)?;
         print_ratio("without reading and writing", one.wall - text.wall, two.wall - text.wall)?;
+    }
+    Ok(())
+}
+
+/// The second core for tiles, and for text.
+pub fn tiles(bench: &Bench) -> Result<()> {
+    for (flags, generations) in [
+        ("--size 4096 --edge infinite", 1000),
+        ("--size 4096 --rule 345/2/4", 1000),
+        ("--size 4096 --rule B3/S2-i34q", 500),
+        ("--size 1024 --rule WireWorld", 200),
+        ("--size 8192", 0),
+    ] {
+        make_soup(bench, flags)?;
+        let [one, two] =
+            [1, 2].map(|count| format!("ca-run -j {count} -n {generations} --last soup.rle"));
+        bench.shell(&format!("cmp <({one}) <({two})"))?;
+        let [one, two] = bench.race(3, [&one, &two])?;
+        print_ratio("faster with two threads", one.wall, two.wall)?;
     }
     Ok(())
 }

@@ -23,7 +23,7 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 20] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 22] = [
     ("startup", &[], startup::run),
     ("soups", &["type bgolly"], automata::soups),
     ("frames", &["type bgolly"], automata::frames),
@@ -31,8 +31,10 @@ const BENCHMARKS: [(&str, &[&str], Benchmark); 20] = [
     ("search", &["type apgluxe"], search::run),
     ("stepping", &[], automata::stepping),
     ("threads", &[], automata::threads),
+    ("tiles", &[], automata::tiles),
     ("grids", &[], automata::grids),
     ("strategy", &["type mawk"], strategy::run),
+    ("exports", &[], strategy::exports),
     ("solve", &["type qqwing"], sudoku::solve),
     ("rate", &[], sudoku::rate),
     ("generate", &["type qqwing"], sudoku::generate),

@@ -24,8 +24,48 @@ pub fn run(bench: &Bench) -> Result<()> {
     bench.race(3, ["strategy -j 2 ten-million.csv"]).map(drop)
 }
 
-/// Rows shaped like the App Store's: about 94 bytes, five in six free, over half unrated.
+/// The same games as real tables have them, beside the classic one.
+pub fn exports(bench: &Bench) -> Result<()> {
+    let forms = [
+        ("classic", Form::Classic),
+        ("quoted", Form::Quoted),
+        ("unquoted", Form::Unquoted),
+        ("export", Form::Export),
+    ];
+    let mut sizes = Vec::new();
+    for (name, form) in forms {
+        write_in(form, File::create(bench.path(name))?, 1_000_000)?;
+        sizes.push(bench.path(name).metadata()?.len() as f64);
+    }
+    bench.shell("cmp <(strategy quoted) <(strategy unquoted)")?;
+    let commands = forms.map(|(name, _)| format!("strategy -j 1 {name}"));
+    let costs = bench.race(7, commands.each_ref().map(String::as_str))?;
+    for (((name, _), cost), size) in forms.iter().zip(&costs).zip(&sizes) {
+        print_ratio(
+            &format!("the classic table's bytes a second: {name}"),
+            size / cost.cpu,
+            sizes[0] / costs[0].cpu,
+        )?;
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Classic,
+    /// One developer in twelve has a comma, as in the other two.
+    Quoted,
+    Unquoted,
+    /// Fourteen columns, with more lists, and short dates.
+    Export,
+}
+
 pub fn write_table(file: File, rows: usize) -> Result<()> {
+    write_in(Form::Classic, file, rows)
+}
+
+/// Rows shaped like the App Store's: about 94 bytes, five in six free, over half unrated.
+fn write_in(form: Form, file: File, rows: usize) -> Result<()> {
     const WORDS: [&str; 12] = [
         "Castle",
         "War",
@@ -55,8 +95,14 @@ pub fn write_table(file: File, rows: usize) -> Result<()> {
     let mut random = Pcg64::seed_from_u64(0);
     let mut below = |bound: usize| random.next_u32() as usize % bound;
     let mut table = BufWriter::new(file);
-    writeln!(table, "Name,Average User Rating,Price,Developer,Size,Genres,Original Release Date")?;
-    for _ in 0..rows {
+    let header = match form {
+        Form::Export => {
+            "ID,Name,Average User Rating,User Rating Count,Price,In-app Purchases,Developer,Age Rating,Languages,Size,Primary Genre,Genres,Original Release Date,Current Version Release Date"
+        }
+        _ => "Name,Average User Rating,Price,Developer,Size,Genres,Original Release Date",
+    };
+    writeln!(table, "{header}")?;
+    for row in 0..rows {
         let mut some = |items: &[&'static str], most: usize, glue: &str| {
             (0..=below(most)).map(|_| items[below(items.len())]).collect::<Vec<_>>().join(glue)
         };
@@ -66,9 +112,24 @@ pub fn write_table(file: File, rows: usize) -> Result<()> {
         let price = if below(6) > 0 { "0".to_owned() } else { format!("{}.99", below(10)) };
         let size = 50_000 + below(200_000_000);
         let (day, month, year) = (1 + below(28), 1 + below(12), 2008 + below(12));
+        let quote = if matches!(form, Form::Quoted | Form::Export) { "\"" } else { "" };
+        let has_comma = form != Form::Classic && size % 12 == 0;
+        let developer =
+            if has_comma { format!("{quote}{developer}, Inc.{quote}") } else { developer };
+        let (genres, date) =
+            (format!("{quote}Games,{genres}{quote}"), format!("{day}/{month:02}/{year}"));
+        if form != Form::Export {
+            writeln!(table, "{name},{rating},{price},{developer},{size},{genres},{date}")?;
+            continue;
+        }
+        // A spreadsheet has rewritten the dates that it could take for American ones.
+        let date = if day <= 12 { format!("{day}/{month}/{:02}", year % 100) } else { date };
+        let purchases = if below(10) < 3 { "\"0.99, 4.99, 9.99\"" } else { "" };
+        let languages = if below(4) == 0 { "\"EN, FR, DE, IT, JA, KO, RU, ZH\"" } else { "EN" };
+        let (id, votes, genres) = (284_921_427 + row, below(5000), genres.replace(',', ", "));
         writeln!(
             table,
-            "{name},{rating},{price},{developer},{size},Games,{genres},{day}/{month:02}/{year}"
+            "{id},{name},{rating},{votes},{price},{purchases},{developer},4+,{languages},{size},Games,{genres},{date},{date}"
         )?;
     }
     Ok(table.flush()?)

@@ -1,4 +1,4 @@
-//! Solving and generating 9x9 puzzles, beside `qqwing` and any other solver.
+//! Solving and generating 9x9 puzzles, beside `qqwing`, `tdoku` and any other solver.
 //!
 //! | variable | holds |
 //! | --- | --- |
@@ -40,11 +40,23 @@ pub fn solve(bench: &Bench) -> Result<()> {
         if let Ok(peer) = var("SUDOKU_PEER") {
             beside(bench, &peer, "sudoku", set, ROUNDS)?;
         }
+        tdoku(bench, set)?;
         count(bench, set)?;
         threads(bench, set, 2 * ROUNDS)?;
     }
     print_heading("ambiguous: the minimal puzzles, less one given each")?;
     count(bench, "ambiguous")
+}
+
+/// Its example solver, which prints `puzzle:count:solution`.
+fn tdoku(bench: &Bench, set: &str) -> Result<()> {
+    if bench.shell("type tdoku").is_err() {
+        return Ok(());
+    }
+    let (peer, ours) = (format!("tdoku 1 <{set}"), format!("sudoku -j 1 <{set}"));
+    bench.shell(&format!("cmp <({peer} | cut -d : -f 3) <({ours})"))?;
+    let [peer, ours] = bench.race(ROUNDS, [&peer, &ours])?;
+    print_ratio("less CPU time than tdoku", peer.cpu, ours.cpu)
 }
 
 fn count(bench: &Bench, set: &str) -> Result<()> {

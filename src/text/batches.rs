@@ -35,6 +35,26 @@ impl Threads {
     }
 }
 
+/// Gives each hand to `work` on a thread of its own, the first on this one. One whose thread cannot be
+/// started is dropped, so each must go on for as long as there is anything to do.
+pub fn on_threads<H: Send>(mut hands: impl ExactSizeIterator<Item = H>, work: impl Fn(H) + Sync) {
+    let (Some(first), work) = (hands.next(), &work) else { return };
+    if hands.len() == 0 {
+        return work(first);
+    }
+    thread::scope(|scope| {
+        hands.for_each(|hand| _ = thread::Builder::new().spawn_scoped(scope, move || work(hand)));
+        work(first);
+    });
+}
+
+/// Does every job, on up to so many threads.
+pub fn share_out<J>(threads: usize, jobs: impl Iterator<Item = J> + Send, work: impl Fn(J) + Sync) {
+    let jobs = Mutex::new(jobs);
+    let take = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    on_threads(0..threads, |_| std::iter::from_fn(take).for_each(&work));
+}
+
 /// Runs until a step fails or `fill` returns false, which means that no more will come. What that
 /// last `fill` put in its batch is still worked on and delivered, also if it then failed.
 ///

@@ -151,6 +151,19 @@ impl Input {
         Ok(Some(Line { number: self.lines_read + 1, text, terminated }))
     }
 
+    /// The whole lines that are at hand, with their ends. There is one at least, if any is left.
+    pub fn peek_lines(&mut self) -> Result<&[u8], Fault> {
+        self.buffer_line()?;
+        let text = &self.buffer[self.start..self.end];
+        Ok(&text[..memrchr(b'\n', text).map_or(0, |at| at + 1)])
+    }
+
+    /// Passes over so many bytes of those lines.
+    pub fn skip_lines(&mut self, length: usize) {
+        self.lines_read += memchr_iter(b'\n', &self.buffer[self.start..][..length]).count() as u64;
+        self.start += length;
+    }
+
     pub fn skip_blank_lines(&mut self) -> Result<(), Fault> {
         while self.peek_line()?.is_some_and(|line| line.is_blank()) {
             self.next_line()?;

@@ -16,6 +16,7 @@ type Signal = u8;
 const MOST_SIGNALS: usize = 2 + 141;
 
 /// The switches that one cell works.
+#[derive(Clone)]
 struct Stage {
     /// In the 3x3 block.
     row: usize,
@@ -24,6 +25,7 @@ struct Stage {
     switches: Vec<[Signal; 2]>,
 }
 
+#[derive(Clone)]
 pub struct Circuit {
     stages: Vec<Stage>,
     output: Signal,
@@ -34,6 +36,7 @@ pub struct Circuit {
 struct Wire<const WORDS: usize>([u64; WORDS]);
 
 /// Room for the signals of `64 * WORDS` cells.
+#[derive(Clone)]
 pub struct Signals<const WORDS: usize>(Vec<Wire<WORDS>>);
 
 impl<const WORDS: usize> Signals<WORDS> {
@@ -57,6 +60,10 @@ impl Circuit {
                 .map(|order| Self::in_order(&outcomes, &order.concat()))
         });
         circuits.min_by_key(|circuit| circuit.output).expect("there are several orders")
+    }
+
+    pub fn switch_count(&self) -> usize {
+        self.stages.iter().map(|stage| stage.switches.len()).sum()
     }
 
     /// `order` has the bit of `outcomes`' index for each stage, starting at the leaves.

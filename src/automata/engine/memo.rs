@@ -6,6 +6,7 @@ use crate::automata::world::State;
 
 const SLOT_BITS: u32 = 16;
 
+#[derive(Clone)]
 pub struct Memo {
     rule: Local,
     /// For each of the three rows, the bytes that the rule depends on.

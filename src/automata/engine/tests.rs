@@ -283,6 +283,34 @@ fn threads_change_nothing() {
 }
 
 #[test]
+fn tiles_on_threads_give_what_one_thread_gives() {
+    for rule in ["Life", "345/2/4", "B3/S2-i34q", "B013468/S023", "WireWorld"] {
+        let rule = Library::default().rule(rule).unwrap();
+        let frame = soup(rule, Topology::INFINITE, Rect::at_origin(900, 700), 40.0, 1);
+        let [one, three] = [1, 3].map(|count| {
+            let threads = Threads(count.try_into().ok());
+            let mut engine =
+                engine(&frame, Settings { threads, ..settings(Choice::Dense, Level::new()) });
+            engine.advance(41).map(|()| cells(&engine)).unwrap()
+        });
+        assert!(one == three, "{}", frame.rule);
+    }
+}
+
+#[test]
+fn counting_with_letters_and_the_circuit_take_turns_and_follow_the_model() {
+    for (seed, world) in (0..).zip(["T130,70", "P67,129", "T0,0", "T3,66"]) {
+        for rule in ["B3/S2-i34q", "B34kz5e7c8/S23-a4ityz5k", "B2-a/S12"] {
+            let (rule, world) =
+                (Library::default().rule(rule).unwrap(), Topology::parse(world).unwrap());
+            let area = world.habitat().intersection(Rect::at_origin(130, 70));
+            assert_follows_model(&soup(rule, world, area, 40.0, seed), &[30, 40]);
+        }
+    }
+    assert!(dense::lettered::TILES_STEPPED.get().iter().all(|&count| count > 1000));
+}
+
+#[test]
 fn a_world_is_stepped_whole_for_as_long_as_it_is_busy() {
     let world = Topology::parse("T200,150").unwrap();
     let frame = Frame { world, ..infinite(pattern("acorn").translated(90, 70)) };

@@ -16,6 +16,8 @@ const SHARE_OF_PAST: f64 = 1.0 / 4.0;
 
 /// A trial must outlast the change of engine, which costs about this many generations.
 const CHANGE_COST: f64 = 200.0;
+/// What is left to gain must be so many times what a trial may lose.
+const LEAST_RETURN: f64 = 4.0;
 const SHORTEST_TRIAL: f64 = 0.002;
 
 /// All times are in seconds.
@@ -44,7 +46,7 @@ impl Trials {
         self.pace = if self.pace == 0.0 { pace } else { pace.min(2.0 * self.pace) };
         let expected = self.pace * remaining as f64;
         let share = SHARE_OF_FUTURE * expected + SHARE_OF_PAST * self.dense_time;
-        let allowance = (share - self.lost_time).min(expected);
+        let allowance = (share - self.lost_time).min(expected / LEAST_RETURN);
         if allowance < (2.0 * self.last_allowance).max(SHORTEST_TRIAL + CHANGE_COST * self.pace) {
             return false;
         }

@@ -25,6 +25,7 @@ mod run_writer;
 mod runs;
 #[cfg(test)]
 mod saved_tests;
+mod shared_runs;
 #[cfg(test)]
 mod tests;
 pub mod writer;
@@ -34,6 +35,7 @@ use self::detect::Format;
 pub use self::rules::Rules;
 use crate::automata::frame::{Frame, Glyphs};
 use crate::automata::world::cells::FARTHEST;
+use crate::text::batches::Threads;
 use crate::text::{Fault, Input, Line};
 
 /// A large frame is written in pieces of about this many bytes, or of one row if that is more.
@@ -43,6 +45,7 @@ const CUT: &str = "the pattern stops before its end; is the stream cut short?";
 
 /// Reads the frames of one history.
 pub struct FrameReader<'a> {
+    pub threads: Threads,
     input: Input,
     format: Format,
     /// Characters that the user has named as cells.
@@ -66,6 +69,7 @@ impl<'a> FrameReader<'a> {
             rules,
             has_own_rule,
             frame_line: 1,
+            threads: Threads::default(),
             comments: Collector::default(),
         })
     }
@@ -116,6 +120,7 @@ impl<'a> FrameReader<'a> {
     }
 
     fn read(&mut self, previous: Option<&Frame>) -> Result<Option<Frame>, Fault> {
+        let threads = self.threads;
         let Self { input, rules, has_own_rule, comments, .. } = self;
         let found = match self.format {
             Format::Grid => grid_reader::read(input, self.named, rules, previous, comments)?,
@@ -126,7 +131,8 @@ impl<'a> FrameReader<'a> {
                 None
             }
             Format::Rle => {
-                let (line, frame) = rle_reader::read(input, rules, *has_own_rule, comments)?;
+                let (line, frame) =
+                    rle_reader::read(input, rules, *has_own_rule, comments, threads)?;
                 if comments.is_on {
                     rle_reader::find_next(input, rules, &frame.rule, *has_own_rule, comments)?;
                 }

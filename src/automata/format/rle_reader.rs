@@ -8,12 +8,13 @@ use super::notes::{self, Notes};
 use super::runs::{Dialect, Runs};
 use super::{
     CUT, Rules, after, embedded, grid_header, is_cut_mark, lif, macrocell_reader, mcell, pairs,
-    point, rle_header, starts_with,
+    point, rle_header, shared_runs, starts_with,
 };
 use crate::automata::Remedy;
 use crate::automata::frame::Frame;
 use crate::automata::rule::Rule;
 use crate::automata::world::{Generation, Rect, Topology};
+use crate::text::batches::Threads;
 use crate::text::fields::{MOST_TITLE_LINES, is_fence};
 use crate::text::{Fault, Input, Line, excerpt, fault, plural};
 
@@ -84,6 +85,7 @@ pub fn read(
     rules: &Rules,
     has_own_rule: bool,
     comments: &mut Collector,
+    threads: Threads,
 ) -> Result<(u64, Frame), Fault> {
     input.skip_blank_lines()?;
     let start = input.lines_read() + 1;
@@ -93,6 +95,7 @@ pub fn read(
     let world = rules.world_for(world, preamble.size.filter(|_| !preamble.is_extended));
     let mut body = Runs::new(Dialect::Rle, &rule, world, preamble.top_left(world));
     let (mut is_closed, mut is_blank) = (false, true);
+    let long_at = input.lines_read() + shared_runs::LONG;
     while !is_closed && let Some(line) = input.next_line()? {
         if starts_frame(line.text) {
             return Err(line.fault("a frame begins here, but the one before it has no '!'"));
@@ -105,6 +108,10 @@ pub fn read(
             is_closed = body.read(line, 0)?;
             if is_closed && let Some((_, remark)) = line.text.split_once_str("!") {
                 comments.add(Line { text: remark.trim_ascii(), ..line })?;
+            } else if line.number == long_at
+                && let count @ 2.. = threads.count()
+            {
+                shared_runs::read(&mut body, input, count)?;
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::text::Fault;
 #[derive(Default)]
 pub struct RleWriter {
     header: Vec<u8>,
-    runs: RunWriter,
+    pub runs: RunWriter,
     has_begun: bool,
 }
 

@@ -6,9 +6,10 @@
 
 use super::PIECE;
 use super::runs::LETTER_COUNT;
-use crate::automata::world::cells::{Word, WordStates};
+use crate::automata::world::cells::{Part, Word, WordStates};
 use crate::automata::world::{Cells, Rect, State};
 use crate::bits::{list_ones, nonzero_cells, ones};
+use crate::text::batches::{Threads, share_out};
 use crate::text::{Buffer, Fault};
 
 const LINE_LENGTH: usize = 70;
@@ -48,15 +49,27 @@ static PAIRS: [Token; 256 * 16] = {
     pairs
 };
 
+/// The words that are turned into runs at a time: by one thread, and by each of several.
+const PART: usize = 512;
+const SHARED_PART: usize = if cfg!(test) { 8 } else { 16 << 10 };
+
 #[derive(Default)]
 pub struct RunWriter {
+    pub threads: Threads,
+    /// One for each thread.
+    spellers: Vec<Speller>,
+    /// Runs that are not yet in a line.
+    runs: Buffer,
+    lines: Buffer,
+}
+
+#[derive(Default)]
+struct Speller {
     /// The end of the last run that was written, and then the edges that are not.
     edges: Buffer,
     /// The distances between them.
     lengths: Vec<u8>,
-    /// Runs that are not yet in a line.
     runs: Buffer,
-    lines: Buffer,
 }
 
 impl RunWriter {
@@ -68,22 +81,25 @@ impl RunWriter {
         state_count: usize,
         mut sink: impl FnMut(&[u8]) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
+        let wanted = cells.words().len() / SHARED_PART;
+        let threads = if wanted > 1 { wanted.min(self.threads.count()) } else { 1 };
+        self.spellers.resize_with(threads, Speller::default);
         self.runs.length = 0;
-        let (mut y, mut strips) = (bounds.top, cells.strips());
-        for row in cells.rows() {
-            push(&mut self.runs, row[0].y - y, b'$');
-            y = row[0].y;
-            if state_count > 2 {
-                self.push_strips(strips.by_ref().take(row.len()), bounds.left, push_state);
-            } else if row.iter().any(|word| word.bits == u64::MAX) {
-                let push_bit = |runs: &mut _, length, bit| push(runs, length, b"bo"[bit as usize]);
-                self.push_strips(row.iter().map(|&it| (it, it.strip())), bounds.left, push_bit);
-            } else {
-                self.push_words(row, bounds.left);
-            }
-            if self.runs.length > PIECE {
-                self.break_lines(state_count);
-                sink(self.lines.text())?;
+        let (mut parts, mut y) =
+            (cells.parts(if threads > 1 { SHARED_PART } else { PART }).peekable(), bounds.top);
+        while parts.peek().is_some() {
+            let parts = Vec::from_iter(parts.by_ref().take(threads));
+            share_out(threads, self.spellers.iter_mut().zip(&parts), |(speller, &part)| {
+                speller.spell(part, bounds.left, state_count)
+            });
+            for (at, part) in parts.iter().enumerate() {
+                push(&mut self.runs, part.words[0].y - y, b'$');
+                y = part.words[part.words.len() - 1].y;
+                self.runs.push(self.spellers[at].runs.text());
+                if self.runs.length > PIECE {
+                    self.break_lines(state_count);
+                    sink(self.lines.text())?;
+                }
             }
         }
         push(&mut self.runs, 1, b'!');
@@ -91,6 +107,53 @@ impl RunWriter {
         self.lines.push(self.runs.text());
         self.lines.push(b"\n");
         sink(self.lines.text())
+    }
+
+    /// Moves all runs but those of the last line into `lines`.
+    fn break_lines(&mut self, state_count: usize) {
+        let has_many_states = state_count > 2;
+        // Among more than two states, a run fits only if it would with a symbol of two columns.
+        let width = LINE_LENGTH - usize::from(has_many_states);
+        let is_prefix = |byte: u8| byte > b'o';
+        self.lines.length = 0;
+        let mut rest = self.runs.text();
+        while rest.len() > width {
+            let line = &rest[..LINE_LENGTH];
+            // The last step back is mostly the only one, and cannot be guessed.
+            let mut length = width + usize::from(has_many_states && is_prefix(line[width - 1]));
+            length -= usize::from(line[length - 1].is_ascii_digit());
+            while line[length - 1].is_ascii_digit() {
+                length -= 1;
+            }
+            let room = self.lines.room::<{ LINE_LENGTH + 1 }>();
+            room[..LINE_LENGTH].copy_from_slice(line);
+            room[length] = b'\n';
+            self.lines.length += length + 1;
+            rest = &rest[length..];
+        }
+        let used = self.runs.length - rest.len();
+        self.runs.bytes.copy_within(used..self.runs.length, 0);
+        self.runs.length -= used;
+    }
+}
+
+impl Speller {
+    /// From the start of the first row to the last live cell.
+    fn spell(&mut self, part: Part, left: i64, state_count: usize) {
+        self.runs.length = 0;
+        let (mut y, mut strips) = (part.words[0].y, part.strips());
+        for row in part.words.chunk_by(|a, b| a.y == b.y) {
+            push(&mut self.runs, row[0].y - y, b'$');
+            y = row[0].y;
+            if state_count > 2 {
+                self.push_strips(strips.by_ref().take(row.len()), left, push_state);
+            } else if row.iter().any(|word| word.bits == u64::MAX) {
+                let push_bit = |runs: &mut _, length, bit| push(runs, length, b"bo"[bit as usize]);
+                self.push_strips(row.iter().map(|&it| (it, it.strip())), left, push_bit);
+            } else {
+                self.push_words(row, left);
+            }
+        }
     }
 
     /// Writes a row of two states in which no word is full.
@@ -177,33 +240,6 @@ impl RunWriter {
         if state != 0 {
             push_run(&mut self.runs, end - start, state);
         }
-    }
-
-    /// Moves all runs but those of the last line into `lines`.
-    fn break_lines(&mut self, state_count: usize) {
-        let has_many_states = state_count > 2;
-        // Among more than two states, a run fits only if it would with a symbol of two columns.
-        let width = LINE_LENGTH - usize::from(has_many_states);
-        let is_prefix = |byte: u8| byte > b'o';
-        self.lines.length = 0;
-        let mut rest = self.runs.text();
-        while rest.len() > width {
-            let line = &rest[..LINE_LENGTH];
-            // The last step back is mostly the only one, and cannot be guessed.
-            let mut length = width + usize::from(has_many_states && is_prefix(line[width - 1]));
-            length -= usize::from(line[length - 1].is_ascii_digit());
-            while line[length - 1].is_ascii_digit() {
-                length -= 1;
-            }
-            let room = self.lines.room::<{ LINE_LENGTH + 1 }>();
-            room[..LINE_LENGTH].copy_from_slice(line);
-            room[length] = b'\n';
-            self.lines.length += length + 1;
-            rest = &rest[length..];
-        }
-        let used = self.runs.length - rest.len();
-        self.runs.bytes.copy_within(used..self.runs.length, 0);
-        self.runs.length -= used;
     }
 }
 

@@ -67,6 +67,26 @@ impl<'a> Runs<'a> {
         }
     }
 
+    /// Another reader for the same pattern, at its first cell.
+    pub fn afresh(&self) -> Self {
+        Self::new(self.dialect, self.rule, self.world, (self.left, self.top))
+    }
+
+    /// At the start of a row, goes on with what `later` has read. False, with nothing changed, if that
+    /// might have gone otherwise here.
+    pub fn append(&mut self, mut later: Self) -> bool {
+        let down = self.y - self.top;
+        let fits = later.odd_letter.is_none()
+            && later.y.saturating_add(down) < self.habitat.bottom().min(FARTHEST)
+            && later.row.empty_into(&mut later.cells).is_ok()
+            && self.cells.append(&later.cells, down).is_ok();
+        if fits {
+            (self.x, self.y, self.count, self.prefix) =
+                (later.x, later.y + down, later.count, later.prefix);
+        }
+        fits
+    }
+
     /// `line` is the last that was read.
     pub fn into_cells(mut self, line: u64) -> Result<Cells, Fault> {
         self.row.empty_into(&mut self.cells).map_err(|error| error.at(line))?;

@@ -260,3 +260,38 @@ fn cells_far_apart_in_a_row_read_back() {
     let frame = Frame { cells: cells.into(), ..Frame::empty(Rule::life(), Topology::INFINITE) };
     assert_eq!(read(&rle(&frame)).unwrap(), frame);
 }
+
+#[test]
+fn threads_read_and_write_what_one_does_and_meet_the_same_fault() {
+    use crate::automata::engine::tests::soup;
+    use crate::text::batches::Threads;
+
+    let library = Library::default();
+    let [one, three] = [1, 3].map(|count| Threads(count.try_into().ok()));
+    let read_on = |threads, text: &[u8]| {
+        let mut reader =
+            FrameReader::new(input(text), Glyphs::default(), Rules::new(&library, None))?;
+        reader.threads = threads;
+        Ok::<_, Fault>(reader.last()?.cells.listed()?.into_owned())
+    };
+    let (mut random, mut faults) = (crate::random::Random::new(1), 0);
+    for (seed, rule) in (0..60).zip(ANY_STATES.iter().cycle()) {
+        let world = Topology::parse(if seed % 2 == 0 { "T70,40" } else { "T0,0" }).unwrap();
+        let frame = soup(library.rule(rule).unwrap(), world, Rect::at_origin(70, 40), 30.0, seed);
+        let [mut text, shared] = [one, three].map(|threads| {
+            let (mut writer, mut text) = (RleWriter::default(), Vec::new());
+            writer.runs.threads = threads;
+            writer.write(&frame, collect(&mut text)).map(|()| text).unwrap()
+        });
+        assert_eq!(text, shared);
+        for slip in *b"b$9z\n#p!" {
+            let [alone, shared] =
+                [one, three].map(|it| read_on(it, &text).map_err(|it| it.to_string()));
+            assert_eq!(alone, shared);
+            faults += u32::from(alone.is_err());
+            let at = text.len() - 1 - random.below(text.len() as u64 / 2) as usize;
+            text.insert(at, slip);
+        }
+    }
+    assert!(faults > 50 && super::shared_runs::PARTS_MOVED.get() > 100);
+}

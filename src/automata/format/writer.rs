@@ -6,6 +6,7 @@ use super::grid_writer::{GridWriter, Style};
 use super::rle_writer::RleWriter;
 use super::{lif, macrocell_writer};
 use crate::automata::frame::{Frame, Glyphs};
+use crate::text::batches::Threads;
 use crate::text::{Fault, Output};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +43,11 @@ impl FrameWriter {
         let glyphs = if format == Format::Cells { plaintext } else { Glyphs::default() };
         let grid = GridWriter::new(Style { glyphs, ..Style::default() });
         Self { format, grid, rle: RleWriter::default() }
+    }
+
+    pub fn on(mut self, threads: Threads) -> Self {
+        self.rle.runs.threads = threads;
+        self
     }
 
     pub fn shows_flips(&self) -> bool {

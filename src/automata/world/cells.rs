@@ -62,6 +62,24 @@ pub struct Cells {
     population: usize,
 }
 
+/// Some whole rows of a set of cells.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub words: &'a [Word],
+    states: &'a [State],
+}
+
+impl<'a> Part<'a> {
+    pub fn strips(self) -> impl Iterator<Item = (Word, WordStates)> + 'a {
+        let mut states = self.states.iter();
+        self.words.iter().map(move |&word| {
+            let mut strip = [0; 64];
+            ones(word.bits).for_each(|bit| strip[bit] = states.next().copied().unwrap_or(1));
+            (word, strip)
+        })
+    }
+}
+
 impl Cells {
     /// An empty set, with room for some of the words that are to come.
     pub fn expecting(word_count: usize) -> Self {
@@ -120,11 +138,21 @@ impl Cells {
     }
 
     pub fn strips(&self) -> impl Iterator<Item = (Word, WordStates)> {
-        let mut states = self.states.iter();
-        self.words.iter().map(move |&word| {
-            let mut strip = [0; 64];
-            ones(word.bits).for_each(|bit| strip[bit] = states.next().copied().unwrap_or(1));
-            (word, strip)
+        Part { words: &self.words, states: &self.states }.strips()
+    }
+
+    /// Each has at least so many words, except the last.
+    pub fn parts(&self, length: usize) -> impl Iterator<Item = Part<'_>> {
+        let mut rest = Part { words: &self.words, states: &self.states };
+        std::iter::from_fn(move || {
+            let y = rest.words.get(length).or(rest.words.last())?.y;
+            let words = rest.words.split_off(..rest.words.partition_point(|word| word.y <= y))?;
+            let live = words
+                .iter()
+                .take_while(|_| !rest.states.is_empty())
+                .map(|word| word.bits.count_ones() as usize);
+            let states = rest.states.split_off(..live.sum::<usize>().min(rest.states.len()))?;
+            Some(Part { words, states })
         })
     }
 
@@ -190,6 +218,19 @@ impl Cells {
         } else {
             self.push(word);
         }
+        Ok(())
+    }
+
+    /// Adds cells that, moved `down`, are below all that is there.
+    pub fn append(&mut self, later: &Self, down: i64) -> Result<(), TooManyCells> {
+        self.make_room(later.words.len())?;
+        if !later.states.is_empty() {
+            reserve(&mut self.states, self.population + later.states.len())?;
+            self.states.resize(self.population, 1);
+            self.states.extend_from_slice(&later.states);
+        }
+        self.words.extend(later.words.iter().map(|&word| Word { y: word.y + down, ..word }));
+        self.population += later.population;
         Ok(())
     }
 

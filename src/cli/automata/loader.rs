@@ -103,6 +103,9 @@ impl<'a> Loader<'a> {
         chosen: Option<RuleSpec>,
     ) -> Result<FrameReader<'_>, Fault> {
         let name = input.name().to_owned();
-        FrameReader::new(input, named, Rules::new(&self.library, chosen)).in_file(&name)
+        let mut reader =
+            FrameReader::new(input, named, Rules::new(&self.library, chosen)).in_file(&name)?;
+        reader.threads = self.context.threads;
+        Ok(reader)
     }
 }

@@ -50,7 +50,7 @@ impl<'a> Target<'a> {
             context.output_path.as_ref().and_then(|it| Format::of_extension(it.extension()?));
         let format = args.to.or(by_extension).unwrap_or(Format::Rle);
         Self {
-            writer: FrameWriter::new(format),
+            writer: FrameWriter::new(format).on(context.threads),
             output: &context.output,
             may_lose_rule: format != Format::Rle,
             keeps_comments: false,

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::kernel::{Block, Changes, Kernel, Rows, SIDE, Shape, Square, load, overwrite, store};
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
-use crate::bits::ones;
+use crate::bits::{nonzero_cells, ones};
 
 #[derive(Clone, Copy)]
 pub struct Ages {
@@ -24,12 +24,15 @@ impl Square for Ages {
     }
 
     fn set_row(&mut self, row: usize, live: u64, states: &mut impl Iterator<Item = State>) {
+        let (mut strip, mut highest) = ([0; SIDE], 0);
         for (bit, state) in ones(live).zip(states) {
-            self.alive.0[row] |= u64::from(state == 1) << bit;
-            self.dying.0[row] |= u64::from(state > 1) << bit;
-            for digit in ones(state.saturating_sub(2).into()) {
-                self.digits[digit].0[row] |= 1 << bit;
-            }
+            (strip[bit % SIDE], highest) = (state, highest | state.saturating_sub(2));
+        }
+        let dying = nonzero_cells(&strip.map(|state| state >> 1));
+        (self.alive.0[row], self.dying.0[row]) = (live & !dying, dying);
+        for digit in ones(highest.into()) {
+            self.digits[digit].0[row] =
+                nonzero_cells(&strip.map(|state| state.saturating_sub(2) & 1 << digit));
         }
     }
 
@@ -43,6 +46,7 @@ impl Square for Ages {
     }
 }
 
+#[derive(Clone)]
 pub struct Aging<K> {
     inner: K,
     /// What the counter of a cell in the last state shows.

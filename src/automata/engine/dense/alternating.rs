@@ -11,12 +11,14 @@ use crate::automata::engine::gates::Table;
 use crate::automata::engine::wiring::{self, Wiring};
 use crate::automata::rule::Local;
 
+#[derive(Clone)]
 enum Phase {
     Counting(Box<Counting<Table>>),
     Wired(Box<Wired>),
 }
 
 /// The phase for the next generation comes first.
+#[derive(Clone)]
 pub struct Alternating([Phase; 2]);
 
 impl Alternating {

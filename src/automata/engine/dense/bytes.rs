@@ -43,6 +43,7 @@ impl Square for States {
 /// A row with a cell from each side, and room to read four bytes anywhere in it.
 type Line = [State; SIDE + 4];
 
+#[derive(Clone)]
 pub struct Bytes {
     memo: Memo,
     /// The cells that have changed, or are beside one that has.

@@ -7,6 +7,7 @@ use super::kernel::{
 };
 use crate::automata::engine::gates::{Logic, Total, add, add_bits};
 
+#[derive(Clone)]
 pub struct Counting<L> {
     logic: L,
     /// The two digits of the row sums.

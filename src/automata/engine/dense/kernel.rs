@@ -8,7 +8,7 @@ use crate::automata::world::{Cells, State};
 pub const SIDE: usize = 64;
 
 /// The cells of a tile in one generation.
-pub trait Square: Copy + 'static {
+pub trait Square: Copy + Send + Sync + 'static {
     const EMPTY: Self;
 
     /// A bit for each cell of a row that is not dead.
@@ -29,7 +29,7 @@ pub trait Square: Copy + 'static {
     }
 }
 
-pub trait Kernel: 'static {
+pub trait Kernel: Clone + Send + 'static {
     type Square: Square;
 
     /// Writes the next generation of the middle tile of `block` over `target`, which holds the
@@ -91,7 +91,14 @@ impl Shape {
         [from_west, cells, (cells >> 1) | (block[first + 2].0[row] << last(self.width))]
     }
 
-    /// The same for a vector of rows of the middle tile.
+    /// A vector of rows from `row` on, without what lies outside the tile.
+    #[inline(always)]
+    pub fn cut<S: Simd>(self, simd: S, rows: S::u64s, row: usize) -> S::u64s {
+        let columns = S::u64s::splat(simd, u64::MAX >> (SIDE - 1 - last(self.width)));
+        rows & columns & load(simd, &ROW_MASKS, SIDE - 1 - last(self.height) + row)
+    }
+
+    /// What `row_and_sides` gives, for a vector of rows of the middle tile.
     #[inline(always)]
     pub fn rows_and_sides<S: Simd>(self, simd: S, block: Block<Rows>, row: usize) -> [S::u64s; 3] {
         let cells = load(simd, &block[4].0, row);
@@ -167,10 +174,9 @@ pub fn overwrite<S: Simd>(
 ) -> Changes {
     let last_row = last(shape.height);
     let (old_top, old_bottom) = (target.0[0], target.0[last_row]);
-    let columns = S::u64s::splat(simd, u64::MAX >> (SIDE - 1 - last(shape.width)));
     let mut changed = S::u64s::splat(simd, 0);
     for row in (0..SIDE).step_by(S::u64s::LEN) {
-        let next = next(row) & columns & load(simd, &ROW_MASKS, SIDE - 1 - last_row + row);
+        let next = shape.cut(simd, next(row), row);
         changed |= next ^ load(simd, &target.0, row);
         store::<S>(next, &mut target.0, row);
     }

@@ -10,18 +10,22 @@ mod aging;
 mod alternating;
 mod bytes;
 mod counting;
+mod crew;
 mod kernel;
+pub mod lettered;
 mod tiles;
 mod wired;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 use foldhash::HashSet;
 
 use self::aging::Aging;
 use self::alternating::Alternating;
 use self::bytes::Bytes;
 use self::counting::Counting;
+use self::crew::Crew;
 use self::kernel::{Changes, Kernel, Rows, SIDE, Square};
+use self::lettered::Lettered;
 use self::tiles::{Tiles, VOID};
 use self::wired::Wired;
 use super::Settings;
@@ -33,6 +37,7 @@ use crate::automata::rule::Local;
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, Contents, Generation, Topology};
 use crate::bits::ones;
+use crate::text::batches::Threads;
 
 /// Below this many tiles, those that have emptied are not worth removing.
 const FIRST_SWEEP: usize = 64;
@@ -55,7 +60,7 @@ pub fn start(
     match (Wiring::of(rule), states) {
         (Wiring::Conway, 2) => start.with(Counting::new(Conway)),
         (Wiring::Table(table), 2) => start.with(Counting::new(table)),
-        (Wiring::Circuit(circuit), 2) => start.with(Wired::new(circuit)),
+        (Wiring::Circuit(circuit), 2) => start.with(Lettered::new(rule, circuit)),
         (Wiring::Conway, _) => start.with(Aging::new(Counting::new(Conway), states)),
         (Wiring::Table(table), _) => start.with(Aging::new(Counting::new(table), states)),
         (Wiring::Circuit(circuit), _) => start.with(Aging::new(Wired::new(circuit), states)),
@@ -103,10 +108,11 @@ impl Start<'_> {
         };
         Ok(Box::new(Tiled {
             level: self.settings.level,
-            kernel,
+            threads: self.settings.threads,
+            most_threads: None,
+            crew: Crew::new(kernel),
             wanted: (1..tiles.len()).map(births).collect(),
             awake: TileSet::default(),
-            woken: TileSet::default(),
             is_first_step: true,
             sweep_at: FIRST_SWEEP + 3 * tiles.len(),
             tiles,
@@ -116,11 +122,13 @@ impl Start<'_> {
 
 struct Tiled<K: Kernel> {
     level: Level,
-    kernel: K,
+    threads: Threads,
+    /// Asking the system takes longer than a small run.
+    most_threads: Option<usize>,
+    crew: Crew<K>,
     tiles: Tiles<K::Square>,
-    /// The tiles to step next, and spare room for those after.
+    /// The tiles to step next.
     awake: TileSet,
-    woken: TileSet,
     /// Missing tiles that a change has reached, as a tile and positions in its block.
     wanted: Vec<(usize, u16)>,
     /// Before the first step the older generation is made up, so no tile may fall asleep on it.
@@ -159,13 +167,12 @@ impl<K: Kernel> Tiled<K> {
         if self.tiles.len() >= self.sweep_at {
             self.sweep();
         }
-        self.woken.0.clear();
-        self.woken
-            .0
-            .extend(self.awake.0.iter().map(|&word| if self.is_first_step { word } else { 0 }));
-        dispatch!(self.level, simd => self.step_awake_tiles(simd));
-        self.kernel.end_generation();
+        let threads = self.threads;
+        let most = || *self.most_threads.get_or_insert_with(|| threads.count());
+        self.crew.step(self.level, most, &mut self.tiles, &self.awake);
+        let found = &mut self.crew.0[0];
         if std::mem::take(&mut self.is_first_step) {
+            found.woken.add_all(&self.awake);
             self.tiles
                 .previous
                 .iter_mut()
@@ -173,7 +180,8 @@ impl<K: Kernel> Tiled<K> {
                 .for_each(|(new, old)| new.follow(old));
         }
         std::mem::swap(&mut self.tiles.current, &mut self.tiles.previous);
-        std::mem::swap(&mut self.awake, &mut self.woken);
+        std::mem::swap(&mut self.awake, &mut found.woken);
+        std::mem::swap(&mut self.wanted, &mut found.wanted);
         self.awake.0[VOID / 64] &= !(1 << VOID);
         Ok(())
     }
@@ -181,33 +189,7 @@ impl<K: Kernel> Tiled<K> {
     /// About how many cells the next step will look at. If none, the world only repeats its last
     /// two generations from here on.
     fn workload(&self) -> usize {
-        let awake: usize = self.awake.0.iter().map(|word| word.count_ones() as usize).sum();
-        (awake + self.wanted.len()) * SIDE * SIDE
-    }
-
-    #[inline(always)]
-    fn step_awake_tiles<S: Simd>(&mut self, simd: S) {
-        let Tiles { tiles, current, previous, .. } = &mut self.tiles;
-        for (index, &word) in self.awake.0.iter().enumerate() {
-            for bit in ones(word) {
-                let number = 64 * index + bit;
-                let tile = &tiles[number];
-                let mut block = [&current[VOID]; 9];
-                for (rows, &neighbour) in block.iter_mut().zip(&tile.block) {
-                    *rows = &current[neighbour as usize];
-                }
-                let target = &mut previous[number];
-                let changes = self.kernel.step(simd, block, tile.shape, target);
-                let reached = reach(&changes, tile.shape.width);
-                for (position, &neighbour) in tile.block.iter().enumerate() {
-                    let is_reached = u64::from(reached >> position & 1);
-                    self.woken.0[neighbour as usize / 64] |= is_reached << (neighbour % 64);
-                }
-                if reached & tile.missing != 0 {
-                    self.wanted.push((number, reached & tile.missing));
-                }
-            }
-        }
+        (self.awake.len() + self.wanted.len()) * SIDE * SIDE
     }
 
     fn wake_wanted(&mut self) -> Result<(), OutOfMemory> {
@@ -255,9 +237,17 @@ fn reach(changes: &Changes, width: u8) -> u16 {
 
 /// A bit per tile number.
 #[derive(Default)]
-struct TileSet(Vec<u64>);
+pub struct TileSet(Vec<u64>);
 
 impl TileSet {
+    fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    fn add_all(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word |= other);
+    }
+
     fn make_room(&mut self, tile_count: usize) {
         self.0.resize(self.0.len().max(tile_count.div_ceil(64)), 0);
     }

@@ -1,4 +1,4 @@
-//! The kernel for two-state rules that depend on where their neighbours are.
+//! The kernel for two-state rules that depend on where their neighbours are, as a circuit.
 
 use fearless_simd::prelude::*;
 
@@ -10,31 +10,23 @@ use crate::automata::engine::circuit::{Circuit, Signals};
 /// The rows that go through the circuit together. Their signals fit in the first-level cache.
 const BATCH: usize = 32;
 
+#[derive(Clone)]
 pub struct Wired {
     circuit: Circuit,
     signals: Signals<BATCH>,
     /// Each cell's west neighbour, the cell itself, and its east neighbour.
-    columns: [Padded; 3],
-    next: Rows,
+    pub columns: [Padded; 3],
+    pub next: Rows,
 }
 
 impl Wired {
     pub fn new(circuit: Circuit) -> Self {
         Self { circuit, signals: Signals::new(), columns: [Padded::EMPTY; 3], next: Rows::EMPTY }
     }
-}
 
-impl Kernel for Wired {
-    type Square = Rows;
-
+    /// Fills `columns`.
     #[inline(always)]
-    fn step<S: Simd>(
-        &mut self,
-        simd: S,
-        block: Block<Rows>,
-        shape: Shape,
-        target: &mut Rows,
-    ) -> Changes {
+    pub fn gather<S: Simd>(&mut self, simd: S, block: Block<Rows>, shape: Shape) {
         for row in (0..SIDE).step_by(S::u64s::LEN) {
             for (column, rows) in
                 self.columns.iter_mut().zip(shape.rows_and_sides(simd, block, row))
@@ -49,6 +41,11 @@ impl Kernel for Wired {
                 column.0[place] = cells;
             }
         }
+    }
+
+    /// Fills `next` from them.
+    #[inline(always)]
+    pub fn switch<S: Simd>(&mut self, simd: S) {
         for (top, next) in (FIRST..).step_by(BATCH).zip(self.next.0.as_chunks_mut().0) {
             *next = *self.circuit.run(
                 simd,
@@ -61,6 +58,22 @@ impl Kernel for Wired {
                 },
             );
         }
+    }
+}
+
+impl Kernel for Wired {
+    type Square = Rows;
+
+    #[inline(always)]
+    fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        block: Block<Rows>,
+        shape: Shape,
+        target: &mut Rows,
+    ) -> Changes {
+        self.gather(simd, block, shape);
+        self.switch(simd);
         overwrite(
             simd,
             target,

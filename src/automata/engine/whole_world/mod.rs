@@ -29,7 +29,6 @@ mod strips;
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, mpsc};
-use std::thread;
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -43,6 +42,7 @@ use super::wiring::Wiring;
 use crate::automata::rule::Local;
 use crate::automata::world::cells::{MOST_WORDS, Word};
 use crate::automata::world::{Cells, Contents, Topology};
+use crate::text::batches::on_threads;
 
 /// With fewer cells or rows than this for each, threads cost more than they save.
 const CELLS_PER_THREAD: usize = 1 << 22;
@@ -209,7 +209,7 @@ impl<S: Simd, L: Logic> Banded<S, L> {
             queue.extend(unfinished);
             queue.pop_first()
         };
-        on_threads(self.threads, || {
+        on_threads(0..self.threads, |_| {
             let mut unfinished = None;
             while let Some(((done, depth, at), band)) = exchange(unfinished) {
                 let length = ghosts.min(generations - done);
@@ -239,14 +239,4 @@ impl<S: Simd, L: Logic> Banded<S, L> {
         }
         hashes
     }
-}
-
-fn on_threads(count: usize, work: impl Fn() + Sync) {
-    thread::scope(|scope| {
-        for _ in 1..count {
-            // A thread that cannot be started leaves its share to the others.
-            let _ = thread::Builder::new().spawn_scoped(scope, &work);
-        }
-        work();
-    });
 }
