@@ -113,7 +113,7 @@ fn write_in(form: Form, file: File, rows: usize) -> Result<()> {
         let size = 50_000 + below(200_000_000);
         let (day, month, year) = (1 + below(28), 1 + below(12), 2008 + below(12));
         let quote = if matches!(form, Form::Quoted | Form::Export) { "\"" } else { "" };
-        let has_comma = form != Form::Classic && size % 12 == 0;
+        let has_comma = form != Form::Classic && size % 12 == 0 && developer != "2048";
         let developer =
             if has_comma { format!("{quote}{developer}, Inc.{quote}") } else { developer };
         let (genres, date) =

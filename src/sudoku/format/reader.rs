@@ -63,15 +63,15 @@ impl Reader {
             return Ok(Some(puzzle));
         }
         let Self { hints, waiting, .. } = self;
-        let read = self.input.attempt(wait, |input| {
-            let variant = Cow::Borrowed(&hints.variant);
-            let mut scanner = Scanner { input, hints, waiting, variant, has_map: false };
-            Ok(scanner.read()?.map(|it| (it, *scanner.variant != hints.variant, scanner.has_map)))
+        let (mut has_header, mut has_map) = (false, false);
+        let puzzle = self.input.attempt(wait, |input| {
+            let (variant, has_header, has_map) =
+                (Cow::Borrowed(&hints.variant), &mut has_header, &mut has_map);
+            Scanner { input, hints, waiting, variant, has_header, has_map }.read()
         })?;
-        let puzzle = read.map(|(puzzle, has_header, has_map)| {
-            self.note_on_layout(&puzzle, has_header, has_map);
-            puzzle
-        });
+        if let Some(puzzle) = &puzzle {
+            self.note_on_layout(puzzle, has_header, has_map);
+        }
         if puzzle.is_none() && wait == Wait::Yes && !self.has_found_one {
             let cause = "the input holds no board; expected rows such as 1.......6";
             return Err(if self.input.lines_read() == 0 {
@@ -111,7 +111,8 @@ struct Scanner<'a> {
     /// What the user and the comments so far have said together.
     variant: Cow<'a, Variant>,
     /// Whether the line has a map of regions that is not asked for.
-    has_map: bool,
+    has_map: &'a mut bool,
+    has_header: &'a mut bool,
 }
 
 impl Scanner<'_> {
@@ -143,7 +144,7 @@ impl Scanner<'_> {
                     let size = self.variant.size.expect("regions have a size");
                     return self.finish(&cells, size, Shape::Line, &[number]).map(Some);
                 }
-                self.has_map = is_map;
+                *self.has_map = is_map;
             }
             let kind = line::classify(line.text, known).map_err(|cause| line.fault(cause))?;
             match (kind, &mut grid) {
@@ -240,6 +241,7 @@ impl Scanner<'_> {
         let said = said.and(&Variant::default()).map_err(within(""))?;
         self.hints.variant.and(&said).map_err(within("the options contradict the file: "))?;
         self.variant = Cow::Owned(self.variant.and(&said).map_err(within(""))?);
+        *self.has_header = *self.variant != self.hints.variant;
         Ok(())
     }
 
@@ -254,7 +256,7 @@ impl Scanner<'_> {
         if found.iter().any(|it| !it.is_full()) {
             found.retain(|it| !it.is_full() || it.givens.is_some());
         }
-        if !is_document && found.drain(1..).any(|it| !it.is_full()) && !self.has_map {
+        if !is_document && found.drain(1..).any(|it| !it.is_full()) && !*self.has_map {
             self.input.note(Fault::at(line, "only the first puzzle of this line is read"));
         }
         for Found { cells, givens } in found {
