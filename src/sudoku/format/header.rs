@@ -16,10 +16,10 @@ const LONGEST_MAP: usize = 64 << 10;
 
 /// The two parts of `# key: value`, the first in small letters.
 fn entry(comment: &[u8]) -> Option<(Vec<u8>, &[u8])> {
-    let text = comment.trim_start_with(|it| "\u{feff}#/ \t\"".contains(it));
+    let text = comment.trim_start_with(|it| "\u{feff}\u{a0}#/ \t\"".contains(it));
     let at = text.find_byteset(":=")?;
     // A spreadsheet pads a comment as it does every row.
-    let value = text[at + 1..].trim_ascii().trim_end_with(|it| ",;\t\" ".contains(it));
+    let value = text[at + 1..].trim_with(|it| it.is_whitespace() || ",;\"".contains(it));
     Some((text[..at].trim_ascii().to_ascii_lowercase(), value))
 }
 

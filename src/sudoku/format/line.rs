@@ -363,7 +363,7 @@ fn split(text: &[u8], known: Known) -> Cells {
 /// The number of fields of a line, and whether the last is empty.
 pub fn fields_of(text: &[u8]) -> (usize, bool) {
     let mut fields = text.split(|it| b",;\t".contains(it));
-    (fields.clone().count(), fields.next_back().is_some_and(|it| it.trim_ascii().is_empty()))
+    (fields.clone().count(), fields.next_back().is_some_and(|it| it.trim_with(is_gap).is_empty()))
 }
 
 pub fn mark(field: &[u8]) -> Option<Mark> {

@@ -315,7 +315,11 @@ fn size_in(variant: &Variant, hints: &Hints) -> Option<Size> {
 fn side_of_table(input: &mut Input, count: usize) -> usize {
     input.look_ahead(|input| {
         let next = || input.next_line().ok().flatten().map(|line| line::fields_of(line.text));
-        let mut rows = std::iter::from_fn(next).take_while(|row| row.0 == count).take(count - 1);
+        let mut rows = std::iter::from_fn(next)
+            .take(MOST_FILLERS)
+            .filter(|&row| row != (1, true))
+            .take_while(|row| row.0 == count)
+            .take(count - 1);
         match (count, rows.try_fold(1, |rows, (_, is_open)| is_open.then_some(rows + 1))) {
             (10, Some(_)) | (9, Some(8)) => count - 1,
             _ => count,
