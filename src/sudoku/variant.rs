@@ -90,7 +90,7 @@ pub struct Variant {
 }
 
 impl Variant {
-    #[cfg(test)]
+    #[cfg(any(test, feature = "fuzzing"))]
     pub fn of(size: Size) -> Self {
         Self { size: Some(size), ..Self::default() }
     }
