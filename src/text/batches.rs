@@ -33,6 +33,11 @@ impl Threads {
         let affordable = memory::address_limit().map_or(u64::MAX, |it| it / ADDRESSES_PER_THREAD);
         chosen.map_or(1, usize::from).min(affordable.clamp(1, MOST_THREADS) as usize)
     }
+
+    /// At least one. The system is asked only if more are wanted, since that takes longer than a small job.
+    pub fn up_to(self, wanted: usize) -> usize {
+        if wanted > 1 { wanted.min(self.count()) } else { 1 }
+    }
 }
 
 /// Gives each hand to `work` on a thread of its own, the first on this one. One whose thread cannot be

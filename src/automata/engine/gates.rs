@@ -106,55 +106,6 @@ impl Logic for Table {
     }
 }
 
-/// Two functions of a cell and its total, which take only as long as they have totals that matter.
-#[derive(Clone)]
-pub struct Terms(Vec<Term>);
-
-/// For the totals `2 * pairs` and `2 * pairs + 1`. Each word is all ones or all zeros.
-#[derive(Clone)]
-struct Term {
-    pairs: usize,
-    /// For each function: its value for a dead cell and an even total, and whether an odd total, a
-    /// live cell and both together turn that round.
-    factors: [[u64; 4]; 2],
-}
-
-impl Terms {
-    pub fn new(values: impl Fn(bool, u32) -> [bool; 2]) -> Self {
-        let term = |pairs: u32| {
-            let cases = [(false, 0), (false, 1), (true, 0), (true, 1)]
-                .map(|(is_alive, one)| values(is_alive, 2 * pairs + one));
-            let factors = [0, 1].map(|function| {
-                let [a, b, c, d] = cases.map(|it| u64::from(it[function]).wrapping_neg());
-                [a, a ^ b, a ^ c, a ^ b ^ c ^ d]
-            });
-            Term { pairs: pairs as usize, factors }
-        };
-        Self((0..5).map(term).filter(|term| term.factors != [[0; 4]; 2]).collect())
-    }
-
-    #[inline(always)]
-    pub fn apply<S: Simd, V: Lanes<S>>(&self, simd: S, alive: V, total: Total<V>) -> [V; 2] {
-        let Total { ones, carry, twos, fours } = total;
-        let (odd, both, mut results) = (carry ^ twos, carry & twos, [V::splat(simd, 0); 2]);
-        for Term { pairs, factors } in &self.0 {
-            let applies = match pairs {
-                0 => !(carry | twos | fours),
-                1 => odd & !fours,
-                2 => !odd & (both ^ fours),
-                3 => odd & fours,
-                _ => both & fours,
-            };
-            for (result, &[a, b, c, d]) in results.iter_mut().zip(factors) {
-                let if_dead = V::splat(simd, a) ^ (ones & V::splat(simd, b));
-                let turn = V::splat(simd, c) ^ (ones & V::splat(simd, d));
-                *result = *result | (applies & (if_dead ^ (alive & turn)));
-            }
-        }
-        results
-    }
-}
-
 pub trait Bits:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {

@@ -4,16 +4,16 @@
 //! rest. `whole_world` steps all of a bounded world, with less work for each cell. `hashlife` leaps,
 //! by remembering the future of every square that it has met. All give the same cells, so the
 //! `policy` may change from one to another in the middle of a run. They work from one of three
-//! forms of a rule: `gates` if it only counts, a `circuit` if it has two states, and else a `memo`.
+//! forms of a rule: `gates` if it only counts, a `lookup` if it has two states, and else a `memo`.
 //! `flat` is for larger ranges, and for worlds with a shift or a twist. `field` stands apart: it is
 //! what a search runs its soups on.
 
-mod circuit;
 mod dense;
 pub mod field;
 mod flat;
 mod gates;
 mod hashlife;
+mod lookup;
 mod memo;
 mod memory;
 mod model;

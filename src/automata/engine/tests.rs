@@ -298,8 +298,8 @@ fn tiles_on_threads_give_what_one_thread_gives() {
 }
 
 #[test]
-fn counting_with_letters_and_the_circuit_take_turns_and_follow_the_model() {
-    for (seed, world) in (0..).zip(["T130,70", "P67,129", "T0,0", "T3,66"]) {
+fn patches_that_sleep_follow_the_model() {
+    for (seed, world) in (0..).zip(["T130,70", "P67,129", "T0,0", "T3,66", "T77,13", "T0,21"]) {
         for rule in ["B3/S2-i34q", "B34kz5e7c8/S23-a4ityz5k", "B2-a/S12"] {
             let (rule, world) =
                 (Library::default().rule(rule).unwrap(), Topology::parse(world).unwrap());
@@ -307,7 +307,7 @@ fn counting_with_letters_and_the_circuit_take_turns_and_follow_the_model() {
             assert_follows_model(&soup(rule, world, area, 40.0, seed), &[30, 40]);
         }
     }
-    assert!(dense::lettered::TILES_STEPPED.get().iter().all(|&count| count > 1000));
+    assert!(dense::patchwise::PATCHES_SKIPPED.get() > 100_000);
 }
 
 #[test]

@@ -82,7 +82,7 @@ impl RunWriter {
         mut sink: impl FnMut(&[u8]) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let wanted = cells.words().len() / SHARED_PART;
-        let threads = if wanted > 1 { wanted.min(self.threads.count()) } else { 1 };
+        let threads = self.threads.up_to(wanted);
         self.spellers.resize_with(threads, Speller::default);
         self.runs.length = 0;
         let (mut parts, mut y) =

@@ -19,7 +19,7 @@ pub const VON_NEUMANN: Neighbours = 0b0101_0101;
 pub const RING_OFFSETS: [(i64, i64); 8] =
     [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
-/// The engines need nothing but this, from which they derive their tables and circuits.
+/// The engines need nothing but this, from which they derive their tables and gates.
 #[derive(Clone)]
 pub struct Local {
     pub state_count: usize,

@@ -3,7 +3,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::kernel::{Block, Changes, Kernel, Rows, SIDE, Shape, Square, load, overwrite, store};
+use super::kernel::{Block, Kernel, Reach, Rows, SIDE, Shape, Square, load, overwrite, store};
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
 use crate::bits::{nonzero_cells, ones};
@@ -75,7 +75,7 @@ impl<K: Kernel<Square = Rows>> Kernel for Aging<K> {
         block: Block<Ages>,
         shape: Shape,
         target: &mut Ages,
-    ) -> Changes {
+    ) -> Reach {
         let Self { inner, oldest, favoured, lasting, carry } = self;
         let Ages { alive, dying, digits } = block[4];
         inner.step(simd, std::array::from_fn(|at| &block[at].alive), shape, favoured);
@@ -119,6 +119,6 @@ impl<K: Kernel<Square = Rows>> Kernel for Aging<K> {
                 },
             );
         }
-        changes
+        changes.reach(shape)
     }
 }

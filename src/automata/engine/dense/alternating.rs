@@ -5,8 +5,8 @@
 use fearless_simd::Simd;
 
 use super::counting::Counting;
-use super::kernel::{Block, Changes, Kernel, Rows, Shape};
-use super::wired::Wired;
+use super::kernel::{Block, Kernel, Reach, Rows, Shape};
+use super::rowwise::Rowwise;
 use crate::automata::engine::gates::Table;
 use crate::automata::engine::wiring::{self, Wiring};
 use crate::automata::rule::Local;
@@ -14,7 +14,7 @@ use crate::automata::rule::Local;
 #[derive(Clone)]
 enum Phase {
     Counting(Box<Counting<Table>>),
-    Wired(Box<Wired>),
+    Rowwise(Box<Rowwise>),
 }
 
 /// The phase for the next generation comes first.
@@ -26,7 +26,7 @@ impl Alternating {
         Self(phases.map(|phase| match Wiring::of(phase) {
             Wiring::Conway => Phase::Counting(Counting::new(wiring::life()).into()),
             Wiring::Table(table) => Phase::Counting(Counting::new(table).into()),
-            Wiring::Circuit(circuit) => Phase::Wired(Wired::new(circuit).into()),
+            Wiring::Lookup(lookup) => Phase::Rowwise(Rowwise::new(lookup).into()),
         }))
     }
 }
@@ -41,10 +41,10 @@ impl Kernel for Alternating {
         block: Block<Rows>,
         shape: Shape,
         target: &mut Rows,
-    ) -> Changes {
+    ) -> Reach {
         match &mut self.0[0] {
             Phase::Counting(kernel) => kernel.step(simd, block, shape, target),
-            Phase::Wired(kernel) => kernel.step(simd, block, shape, target),
+            Phase::Rowwise(kernel) => kernel.step(simd, block, shape, target),
         }
     }
 

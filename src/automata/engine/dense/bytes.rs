@@ -5,7 +5,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::kernel::{Block, Changes, FIRST, Kernel, Padded, Rows, SIDE, Shape, Square, last};
+use super::kernel::{
+    Block, Changes, FIRST, Kernel, Padded, Reach, Rows, SIDE, Shape, Square, last,
+};
 use crate::automata::engine::memo::Memo;
 use crate::automata::rule::Local;
 use crate::automata::world::cells::{Word, WordStates};
@@ -65,7 +67,7 @@ impl Bytes {
         (first, row, place): (usize, usize, usize),
     ) {
         let changed = std::array::from_fn(|at| &block[at].changed);
-        let [west, cells, east] = shape.row_and_sides(changed, first, row);
+        let [west, cells, east] = shape.row_and_sides(changed, first, |tile| tile.0[row]);
         self.stirred.0[place] = west | cells | east;
         let line = &mut self.lines[place + 1 - FIRST];
         line[0] = block[first].rows[row][last(shape.west_width)];
@@ -84,7 +86,7 @@ impl Kernel for Bytes {
         block: Block<States>,
         shape: Shape,
         target: &mut States,
-    ) -> Changes {
+    ) -> Reach {
         let last_row = last(shape.height);
         (0..=last_row).for_each(|row| self.gather(block, shape, (3, row, FIRST + row)));
         shape.outer_rows().into_iter().for_each(|outer| self.gather(block, shape, outer));
@@ -107,5 +109,6 @@ impl Kernel for Bytes {
             any_row |= changed;
         }
         Changes { top_row: target.changed.0[0], bottom_row: target.changed.0[last_row], any_row }
+            .reach(shape)
     }
 }

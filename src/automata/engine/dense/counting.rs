@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::{
-    Block, Changes, FIRST, Kernel, Padded, Rows, SIDE, Shape, load, overwrite, store,
+    Block, FIRST, Kernel, Padded, Reach, Rows, SIDE, Shape, load, overwrite, store,
 };
 use crate::automata::engine::gates::{Logic, Total, add, add_bits};
 
@@ -31,7 +31,7 @@ impl<L: Logic> Kernel for Counting<L> {
         block: Block<Rows>,
         shape: Shape,
         target: &mut Rows,
-    ) -> Changes {
+    ) -> Reach {
         // The same call, but with constants it takes fewer instructions.
         if shape == Shape::FULL {
             self.step_shaped(simd, block, Shape::FULL, target)
@@ -49,11 +49,11 @@ impl<L: Logic> Counting<L> {
         block: Block<Rows>,
         shape: Shape,
         target: &mut Rows,
-    ) -> Changes {
+    ) -> Reach {
         let Self { logic, ones: Padded(ones), twos: Padded(twos) } = self;
         // A load has to wait for stores that it straddles, so the outer rows go first.
         for (first, row, place) in shape.outer_rows() {
-            let [west, cells, east] = shape.row_and_sides(block, first, row);
+            let [west, cells, east] = shape.row_and_sides(block, first, |tile| tile.0[row]);
             (ones[place], twos[place]) = add_bits(west, cells, east);
         }
         let (_, _, below) = shape.outer_rows()[1];
@@ -76,6 +76,7 @@ impl<L: Logic> Counting<L> {
                 logic.next(simd, load(simd, &block[4].0, row), total)
             },
         )
+        .reach(shape)
     }
 }
 

@@ -8,9 +8,9 @@ use std::sync::Mutex;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::kernel::Kernel;
+use super::TileSet;
+use super::kernel::{Kernel, Reach};
 use super::tiles::{Tile, Tiles, VOID};
-use super::{TileSet, reach};
 use crate::bits::ones;
 use crate::text::batches::on_threads;
 
@@ -88,8 +88,7 @@ impl<K: Kernel> Worker<K> {
             for (rows, &neighbour) in block.iter_mut().zip(&tile.block) {
                 *rows = &current[neighbour as usize];
             }
-            let changes = self.kernel.step(simd, block, tile.shape, &mut targets[bit]);
-            let reached = reach(&changes, tile.shape.width);
+            let Reach(reached) = self.kernel.step(simd, block, tile.shape, &mut targets[bit]);
             for (position, &neighbour) in tile.block.iter().enumerate() {
                 let is_reached = u64::from(reached >> position & 1);
                 self.woken.0[neighbour as usize / 64] |= is_reached << (neighbour % 64);

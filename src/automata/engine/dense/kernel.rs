@@ -20,6 +20,9 @@ pub trait Square: Copy + Send + Sync + 'static {
     /// Adds a row to `cells` as `word`.
     fn list_row(&self, row: usize, word: Word, cells: &mut Cells);
 
+    /// All rows have been filled.
+    fn start(&mut self, _shape: Shape) {}
+
     /// Tells the outcome of a first step, which was written over emptiness, what it came from.
     fn follow(&mut self, _start: &Self) {}
 
@@ -40,7 +43,7 @@ pub trait Kernel: Clone + Send + 'static {
         block: Block<Self::Square>,
         shape: Shape,
         target: &mut Self::Square,
-    ) -> Changes;
+    ) -> Reach;
 
     /// All tiles of a generation have been stepped.
     fn end_generation(&mut self) {}
@@ -49,12 +52,29 @@ pub trait Kernel: Clone + Send + 'static {
 /// A tile and its eight neighbours, in reading order.
 pub type Block<'a, Q> = [&'a Q; 9];
 
+/// A bit for each tile in a block that may have a changed cell of the middle one in view.
+pub struct Reach(pub u16);
+
+impl Reach {
+    #[inline(always)]
+    pub fn of(tiles: [[bool; 3]; 3]) -> Self {
+        Self(tiles.as_flattened().iter().rev().fold(0, |bits, &it| bits << 1 | u16::from(it)))
+    }
+}
+
 /// The cells that a step changed in the rows that it overwrote.
-#[derive(Default)]
 pub struct Changes {
     pub top_row: u64,
     pub bottom_row: u64,
     pub any_row: u64,
+}
+
+impl Changes {
+    #[inline(always)]
+    pub fn reach(self, shape: Shape) -> Reach {
+        let sides = |row: u64| [row & 1 != 0, row != 0, row >> last(shape.width) != 0];
+        Reach::of([self.top_row, self.any_row, self.bottom_row].map(sides))
+    }
 }
 
 /// Tiles are 64x64, except along the right and bottom of a bounded world.
@@ -85,10 +105,15 @@ impl Shape {
 
     /// For one row of three tiles from `first` on: the west neighbours, the cells, and the east ones.
     #[inline(always)]
-    pub fn row_and_sides(self, block: Block<Rows>, first: usize, row: usize) -> [u64; 3] {
-        let cells = block[first + 1].0[row];
-        let from_west = (cells << 1) | (block[first].0[row] >> last(self.west_width));
-        [from_west, cells, (cells >> 1) | (block[first + 2].0[row] << last(self.width))]
+    pub fn row_and_sides<Q>(
+        self,
+        block: Block<Q>,
+        first: usize,
+        row: impl Fn(&Q) -> u64,
+    ) -> [u64; 3] {
+        let [west, cells, east] = [row(block[first]), row(block[first + 1]), row(block[first + 2])];
+        let from_west = (cells << 1) | (west >> last(self.west_width));
+        [from_west, cells, (cells >> 1) | (east << last(self.width))]
     }
 
     /// A vector of rows from `row` on, without what lies outside the tile.

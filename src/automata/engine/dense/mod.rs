@@ -12,9 +12,10 @@ mod bytes;
 mod counting;
 mod crew;
 mod kernel;
-pub mod lettered;
+mod patches;
+pub mod patchwise;
+mod rowwise;
 mod tiles;
-mod wired;
 
 use fearless_simd::{Level, dispatch};
 use foldhash::HashSet;
@@ -25,9 +26,9 @@ use self::bytes::Bytes;
 use self::counting::Counting;
 use self::crew::Crew;
 use self::kernel::{Changes, Kernel, Rows, SIDE, Square};
-use self::lettered::Lettered;
+use self::patchwise::Patchwise;
+use self::rowwise::Rowwise;
 use self::tiles::{Tiles, VOID};
-use self::wired::Wired;
 use super::Settings;
 use super::gates::Conway;
 use super::memory::OutOfMemory;
@@ -60,10 +61,10 @@ pub fn start(
     match (Wiring::of(rule), states) {
         (Wiring::Conway, 2) => start.with(Counting::new(Conway)),
         (Wiring::Table(table), 2) => start.with(Counting::new(table)),
-        (Wiring::Circuit(circuit), 2) => start.with(Lettered::new(rule, circuit)),
+        (Wiring::Lookup(lookup), 2) => start.with(Patchwise::new(lookup)),
         (Wiring::Conway, _) => start.with(Aging::new(Counting::new(Conway), states)),
         (Wiring::Table(table), _) => start.with(Aging::new(Counting::new(table), states)),
-        (Wiring::Circuit(circuit), _) => start.with(Aging::new(Wired::new(circuit), states)),
+        (Wiring::Lookup(lookup), _) => start.with(Aging::new(Rowwise::new(lookup), states)),
     }
 }
 
@@ -99,12 +100,15 @@ impl Start<'_> {
             let number = tiles.ensure((word.y >> 6, word.x >> 6))?;
             tiles.current[number].set_row((word.y & 63) as usize, word.bits, &mut states);
         }
+        for (square, tile) in tiles.current.iter_mut().zip(&tiles.tiles).skip(VOID + 1) {
+            square.start(tile.shape);
+        }
         let births = |number: usize| {
             let (square, shape) = (&tiles.current[number], tiles.tiles[number].shape);
             let (top_row, bottom_row) =
                 (square.live(0), square.live(usize::from(shape.height) - 1));
             let any_row = (0..SIDE).fold(0, |any, row| any | square.live(row));
-            (number, reach(&Changes { top_row, bottom_row, any_row }, shape.width))
+            (number, Changes { top_row, bottom_row, any_row }.reach(shape).0)
         };
         Ok(Box::new(Tiled {
             level: self.settings.level,
@@ -225,14 +229,6 @@ impl<K: Kernel> Tiled<K> {
         }
         self.sweep_at = FIRST_SWEEP + self.tiles.len() * 3 / 2;
     }
-}
-
-/// A bit for each tile in a block that has a changed cell of the middle one in view.
-#[inline(always)]
-fn reach(changes: &Changes, width: u8) -> u16 {
-    let sides =
-        |row: u64| (row & 1) as u16 | u16::from(row != 0) << 1 | ((row >> (width - 1)) as u16) << 2;
-    sides(changes.top_row) | sides(changes.any_row) << 3 | sides(changes.bottom_row) << 6
 }
 
 /// A bit per tile number.

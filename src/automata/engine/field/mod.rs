@@ -23,8 +23,7 @@ use self::grid::Grid;
 pub use self::grid::{ROUND, Report};
 use self::patches::Patch;
 use self::plane::Plane;
-use self::window::Wired;
-use super::gates::{Conway, Table};
+use super::gates::Conway;
 use super::wiring::Wiring;
 use crate::automata::rule::Local;
 use crate::automata::world::{Cells, Rect};
@@ -42,14 +41,8 @@ pub const ROOM: Rect = Rect {
 pub const CENTRE: (i64, i64) =
     ((STRIPS as i64 + 1) * STRIP_WIDTH / 2, BANDS as i64 * BAND_HEIGHT / 2);
 
-enum AnyKernel {
-    Conway(Conway),
-    Table(Table),
-    Wired(Wired),
-}
-
 pub struct Field {
-    kernel: AnyKernel,
+    kernel: Wiring,
     level: Level,
     grid: Grid,
 }
@@ -58,10 +51,10 @@ pub struct Field {
 macro_rules! with_kernel {
     ($field:ident.$method:ident($($argument:expr),*)) => {{
         let (level, grid) = ($field.level, &mut $field.grid);
-        match &mut $field.kernel {
-            AnyKernel::Conway(it) => dispatch!(level, simd => grid.$method(simd, it $(, $argument)*)),
-            AnyKernel::Table(it) => dispatch!(level, simd => grid.$method(simd, it $(, $argument)*)),
-            AnyKernel::Wired(it) => dispatch!(level, simd => grid.$method(simd, it $(, $argument)*)),
+        match &$field.kernel {
+            Wiring::Conway => dispatch!(level, simd => grid.$method(simd, &Conway $(, $argument)*)),
+            Wiring::Table(it) => dispatch!(level, simd => grid.$method(simd, it $(, $argument)*)),
+            Wiring::Lookup(it) => dispatch!(level, simd => grid.$method(simd, it $(, $argument)*)),
         }
     }};
 }
@@ -69,11 +62,7 @@ macro_rules! with_kernel {
 impl Field {
     /// `rule` must have two states, and one phase.
     pub fn new(rule: &Local, level: Level) -> Self {
-        let kernel = match Wiring::of(rule) {
-            Wiring::Conway => AnyKernel::Conway(Conway),
-            Wiring::Table(table) => AnyKernel::Table(table),
-            Wiring::Circuit(circuit) => AnyKernel::Wired(Wired::new(circuit)),
-        };
+        let kernel = Wiring::of(rule);
         let [now, before, envelope] = [(); 3].map(|()| Plane::new());
         let [held, awake, woken, beside, traced] = [Blocks::NONE; 5].map(Box::new);
         let fence = Outline::inside(ROOM);

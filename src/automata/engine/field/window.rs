@@ -11,14 +11,14 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x8, u64x4};
 
-use crate::automata::engine::circuit::{Circuit, Signals};
 use crate::automata::engine::gates::{Logic, Total, add};
+use crate::automata::engine::lookup::{Lookup, halves};
 
 pub type Window<S> = [u32x8<S>; 4];
 
 /// A rule, as it is applied to a window.
 pub trait Kernel {
-    fn step<S: Simd>(&mut self, simd: S, window: Window<S>) -> Window<S>;
+    fn step<S: Simd>(&self, simd: S, window: Window<S>) -> Window<S>;
 }
 
 /// The rows that are four further down.
@@ -53,7 +53,7 @@ fn next<S: Simd>(logic: impl Logic, alive: u64x4<S>, sums: [(u64x4<S>, u64x4<S>)
 
 impl<L: Logic> Kernel for L {
     #[inline(always)]
-    fn step<S: Simd>(&mut self, _: S, window: Window<S>) -> Window<S> {
+    fn step<S: Simd>(&self, _: S, window: Window<S>) -> Window<S> {
         let rows = paired(window);
         let [a, b, c, d] = [row_sum(rows[0]), row_sum(rows[1]), row_sum(rows[2]), row_sum(rows[3])];
         let (e, f) = ((below(a.0), below(a.1)), (below(b.0), below(b.1)));
@@ -66,38 +66,15 @@ impl<L: Logic> Kernel for L {
     }
 }
 
-pub struct Wired {
-    circuit: Circuit,
-    signals: Signals<16>,
-}
-
-impl Wired {
-    pub fn new(circuit: Circuit) -> Self {
-        Self { circuit, signals: Signals::new() }
-    }
-}
-
-impl Kernel for Wired {
+impl Kernel for Lookup {
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, window: Window<S>) -> Window<S> {
+    fn step<S: Simd>(&self, simd: S, window: Window<S>) -> Window<S> {
         let [a, b, c, d] = paired(window);
-        let rows = [a, b, c, d, below(a), below(b)];
-        let words = self.circuit.run(
-            simd,
-            &mut self.signals,
-            #[inline(always)]
-            |row, column| {
-                let mut words = [0; 16];
-                for (&rows, words) in rows[row..].iter().zip(words.as_chunks_mut::<4>().0) {
-                    [rows << 1, rows, rows >> 1][column].store_slice(words);
-                }
-                words
-            },
-        );
-        let mut next = window;
-        for (rows, words) in next.iter_mut().zip(words.as_chunks::<4>().0) {
-            *rows = u64x4::from_slice(simd, words).bitcast();
-        }
-        next
+        let (e, f) = (below(a), below(b));
+        let [ab, bc, cd] = [halves(a.combine(b)), halves(b.combine(c)), halves(c.combine(d))];
+        let (de, ef) = (halves(d.combine(e)), halves(e.combine(f)));
+        let ((b, c), (d, e)) =
+            (self.next(simd, [ab, bc, cd]).split(), self.next(simd, [cd, de, ef]).split());
+        [b.bitcast(), c.bitcast(), d.bitcast(), e.bitcast()]
     }
 }

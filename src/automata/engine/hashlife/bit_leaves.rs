@@ -9,8 +9,8 @@ use fearless_simd::{Level, dispatch, u32x8, u32x16, u64x8};
 
 use super::leaves::{Leaves, Patch};
 use super::store::Words;
-use crate::automata::engine::circuit::{Circuit, Signals};
 use crate::automata::engine::gates::{Conway, Logic, Total, add};
+use crate::automata::engine::lookup::{Lookup, halves};
 use crate::automata::engine::wiring::Wiring;
 use crate::automata::rule::Local;
 use crate::bits::nonzero;
@@ -19,7 +19,6 @@ pub struct BitLeaves {
     simd: Level,
     /// For each phase of the rule, with that of the next generation first.
     wirings: Vec<Wiring>,
-    signals: Signals<16>,
 }
 
 /// The even and the odd rows. They are two to a lane, since only spoiled cells cross over.
@@ -27,11 +26,11 @@ type Rows<S> = [u64x8<S>; 2];
 
 impl BitLeaves {
     pub fn new(rule: &Local, simd: Level) -> Self {
-        Self { simd, wirings: rule.phases().map(Wiring::of).collect(), signals: Signals::new() }
+        Self { simd, wirings: rule.phases().map(Wiring::of).collect() }
     }
 
     #[inline(always)]
-    fn advance_with<S: Simd>(&mut self, simd: S, quarters: [&Words; 4], generations: u32) -> Words {
+    fn advance_with<S: Simd>(&self, simd: S, quarters: [&Words; 4], generations: u32) -> Words {
         let west =
             u32x8::from_slice(simd, quarters[0]).combine(u32x8::from_slice(simd, quarters[2]));
         let east =
@@ -42,7 +41,7 @@ impl BitLeaves {
             rows = match &self.wirings[generation & (self.wirings.len() - 1)] {
                 Wiring::Conway => count(simd, Conway, rows),
                 Wiring::Table(table) => count(simd, *table, rows),
-                Wiring::Circuit(circuit) => switch(simd, circuit, &mut self.signals, rows),
+                Wiring::Lookup(lookup) => look_up(simd, lookup, rows),
             };
         }
         let (even, odd): (u32x16<S>, u32x16<S>) = (rows[0].bitcast(), rows[1].bitcast());
@@ -70,26 +69,10 @@ fn count<S: Simd>(simd: S, logic: impl Logic, [even, odd]: Rows<S>) -> Rows<S> {
 }
 
 #[inline(always)]
-fn switch<S: Simd>(
-    simd: S,
-    circuit: &Circuit,
-    signals: &mut Signals<16>,
-    [even, odd]: Rows<S>,
-) -> Rows<S> {
-    let rows = stacked(even, odd);
-    let next = circuit.run(
-        simd,
-        signals,
-        #[inline(always)]
-        |row, column| {
-            let mut words = [0; 16];
-            for (half, rows) in words.chunks_mut(8).zip(&rows) {
-                [rows[row] << 1, rows[row], rows[row] >> 1][column].store_slice(half);
-            }
-            words
-        },
-    );
-    [u64x8::from_slice(simd, &next[..8]), u64x8::from_slice(simd, &next[8..])]
+fn look_up<S: Simd>(simd: S, lookup: &Lookup, [even, odd]: Rows<S>) -> Rows<S> {
+    let [[above, even, odd], [_, _, below]] = stacked(even, odd);
+    let (above, even, odd, below) = (halves(above), halves(even), halves(odd), halves(below));
+    [lookup.next(simd, [above, even, odd]), lookup.next(simd, [even, odd, below])]
 }
 
 impl Leaves for BitLeaves {

@@ -74,12 +74,12 @@ pub fn start(
 ) -> Option<Box<dyn Stepper>> {
     let (width, height) = sides(rule, world)?;
     let wanted = (width * height / CELLS_PER_THREAD).min(height / ROWS_PER_THREAD);
-    let threads = if wanted > 1 { wanted.min(settings.threads.count()) } else { 1 };
+    let threads = settings.threads.up_to(wanted);
     let start = Start { width, height, world, cells, threads, settings };
     match Wiring::of(rule) {
         Wiring::Conway => dispatch!(settings.level, simd => start.with(simd, Conway)),
         Wiring::Table(table) => dispatch!(settings.level, simd => start.with(simd, table)),
-        Wiring::Circuit(_) => None,
+        Wiring::Lookup(_) => None,
     }
 }
 

@@ -1,0 +1,130 @@
+//! A tile as *patches* of 8x8 cells, each of which can sleep by itself.
+//!
+//! A patch is one word, with a byte for each row. Eight patches, one below the other, are a *strip*,
+//! and eight strips are the tile. A set of patches is one word too, with a byte for each strip.
+
+use std::hint::select_unpredictable;
+
+use super::kernel::{Block, Reach, SIDE, Shape, Square, last};
+use crate::automata::engine::lookup::FIRST_COLUMN;
+use crate::automata::world::cells::Word;
+use crate::automata::world::{Cells, State};
+
+/// In a set of patches: the first of each strip.
+const TOP_PATCHES: u64 = FIRST_COLUMN;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Patches {
+    pub strips: [[u8; SIDE]; 8],
+    /// Copies of the first row and the last, which the tiles above and below need.
+    pub outer_rows: [u64; 2],
+    changed: Changed,
+}
+
+impl Patches {
+    /// Overwrites a patch with those of `cells` that are inside the tile, and returns what has flipped.
+    #[inline(always)]
+    pub fn replace(&mut self, patch: usize, cells: u64, shape: Shape) -> u64 {
+        let columns_outside = (patch | 7).saturating_sub(last(shape.width)) % 8;
+        let rows_outside = (patch % 8 * 8 + 7).saturating_sub(last(shape.height)) % 8;
+        let cells = cells & (FIRST_COLUMN * (0xff >> columns_outside)) >> (8 * rows_outside);
+        let old = &mut self.strips.as_flattened_mut().as_chunks_mut().0[patch];
+        cells ^ u64::from_le_bytes(std::mem::replace(old, cells.to_le_bytes()))
+    }
+
+    /// All patches that were due have been replaced.
+    #[inline(always)]
+    pub fn finish(&mut self, changed: Changed, shape: Shape) {
+        (self.changed, self.outer_rows) = (changed, [self.live(0), self.live(last(shape.height))]);
+    }
+}
+
+impl Square for Patches {
+    const EMPTY: Self = Self { strips: [[0; SIDE]; 8], outer_rows: [0; 2], changed: Changed::NONE };
+
+    #[inline(always)]
+    fn live(&self, row: usize) -> u64 {
+        u64::from_le_bytes(std::array::from_fn(|strip| self.strips[strip][row]))
+    }
+
+    fn set_row(&mut self, row: usize, live: u64, _: &mut impl Iterator<Item = State>) {
+        self.strips.iter_mut().zip(live.to_le_bytes()).for_each(|(strip, byte)| strip[row] = byte);
+    }
+
+    #[inline(always)]
+    fn list_row(&self, _: usize, word: Word, cells: &mut Cells) {
+        cells.push(word);
+    }
+
+    fn start(&mut self, shape: Shape) {
+        self.finish(Changed::all(u64::MAX), shape);
+    }
+
+    fn follow(&mut self, start: &Self) {
+        if start.changed.any != 0 {
+            self.changed = start.changed;
+        }
+    }
+}
+
+/// At least the patches that differ from two generations before: anywhere, and along each side.
+#[derive(Clone, Copy)]
+pub struct Changed {
+    any: u64,
+    west: u64,
+    east: u64,
+    top: u64,
+    bottom: u64,
+}
+
+impl Changed {
+    pub const NONE: Self = Self::all(0);
+
+    const fn all(patches: u64) -> Self {
+        Self { any: patches, west: patches, east: patches, top: patches, bottom: patches }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, patch: usize, flips: u64, shape: Shape) {
+        let if_in = |cells: u64| select_unpredictable(flips & cells != 0, 1u64 << patch, 0);
+        self.any |= if_in(u64::MAX);
+        self.west |= if_in(FIRST_COLUMN);
+        self.top |= if_in(0xff);
+        // The east and the bottom of a small tile may run through the middle of its patches.
+        self.east |= if_in(FIRST_COLUMN << 7 | FIRST_COLUMN << (last(shape.width) % 8));
+        self.bottom |= if_in(0xff << 56 | 0xff << (last(shape.height) % 8 * 8));
+    }
+
+    #[inline(always)]
+    pub fn reach(self, shape: Shape) -> Reach {
+        let (first_strip, last_strip) = (0xff, 0xff << (last(shape.width) & !7));
+        let (west, east) = (self.west & first_strip, self.east & last_strip);
+        let sides = |patches: u64| [patches & west != 0, patches != 0, patches & east != 0];
+        let bottom_patches = TOP_PATCHES << (last(shape.height) / 8);
+        Reach::of([self.top & TOP_PATCHES, self.any, self.bottom & bottom_patches].map(sides))
+    }
+}
+
+/// The patches of the middle tile that have changed, or whose neighbour has on the side that faces them.
+#[inline(always)]
+pub fn due(block: Block<Patches>, shape: Shape) -> u64 {
+    let (last_strip, last_patch) = (last(shape.width) & !7, last(shape.height) / 8);
+    // For a row of three tiles: some of the middle one's patches, and those beside a changed one.
+    let widened = |first: usize, some: fn(&Changed) -> u64| {
+        let [west, own, east] = [0, 1, 2].map(|at| &block[first + at].changed);
+        let from_west = (some(west) & west.east) >> (last(shape.west_width) & !7) & 0xff;
+        let from_east = (some(east) & east.west & 0xff) << last_strip;
+        some(own)
+            | (some(own) & own.east) << 8
+            | (some(own) & own.west) >> 8
+            | from_west
+            | from_east
+    };
+    let from_above = (widened(3, |it| it.bottom) << 1 & !TOP_PATCHES)
+        | (widened(0, |it| it.bottom) >> (last(shape.north_height) / 8) & TOP_PATCHES);
+    let from_below = (widened(3, |it| it.top) & !TOP_PATCHES) >> 1
+        | (widened(6, |it| it.top) & TOP_PATCHES) << last_patch;
+    let inside = (TOP_PATCHES * (0xff >> (7 - last_patch))) >> (56 - last_strip);
+    (widened(3, |it| it.any) | from_above | from_below) & inside
+}
