@@ -38,6 +38,11 @@ impl Role {
         Self::Approved,
     ];
 
+    /// Whether no word can be in such a column, unless it says that the value is missing.
+    pub fn is_typed(self) -> bool {
+        matches!(self, Self::Stars | Self::Price | Self::Size | Self::Date)
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Name => "Name",

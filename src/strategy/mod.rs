@@ -3,17 +3,18 @@
 //! The `header` says which column is which, and the `edits` turn that into the layout of the
 //! output. After that a row is only read, judged and written: its fields stay where they are in
 //! the input until they are copied out. `fast` reads the records that keep to RFC 4180, and `record`
-//! all others; either hands its fields to the one `Job::edit`.
+//! all others; either hands its fields to the one `Job::edit`, and that to the `writer`.
 
 mod date;
 mod dialect;
 mod doubts;
 pub mod edits;
 mod fast;
+mod fields;
 mod header;
+mod job;
 mod rating;
 mod record;
-mod rows;
 mod sink;
 mod split;
 mod stream;
@@ -22,6 +23,7 @@ mod tally;
 mod tests;
 mod tokens;
 mod values;
+mod writer;
 
 pub use rating::Grade;
 pub use sink::{Sink, Style};

@@ -14,8 +14,8 @@ use super::doubts::Doubts;
 use super::edits::{Edits, Layout};
 use super::fast::{FastReader, Plan};
 use super::header::Header;
+use super::job::{Edited, Job};
 use super::record::{RecordReader, Rest};
-use super::rows::{Edited, Job};
 use super::sink::Sink;
 use super::tally::Tally;
 use crate::text::batches::{self, Threads};
@@ -155,7 +155,7 @@ impl Stream<'_> {
             summary.layout = Some(job.layout.clone());
             self.set_aside(&job.header, b"", summary)?;
             let mut result = Edited::default();
-            job.write_header(&mut result);
+            job.writer.write_titles(&job.layout, &mut result.buffer, &mut result.tally);
             sink.begin(&job.header, &job.layout, result.buffer.text())?;
             if sink.style.has_header {
                 summary.tally += result.tally;

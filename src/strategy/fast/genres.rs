@@ -12,6 +12,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
+use super::index::places_of;
+
 #[derive(Clone, Copy)]
 pub struct Genres<S: Simd> {
     lower_case: u8x64<S>,
@@ -20,39 +22,34 @@ pub struct Genres<S: Simd> {
 }
 
 impl<S: Simd> Genres<S> {
-    /// The list is the first `length` bytes of `window`. None unless every genre starts with a
-    /// letter, ends in ASCII that is no space, and has nothing that could make it a number, a date or a list
-    /// of another kind.
+    /// The list is the first `length` bytes of `window`. None unless every genre is plain words, so
+    /// that it cannot be a number, a date, a missing value or a list of another kind.
     #[inline(always)]
     pub fn new(simd: S, window: &[u8; 64], length: usize) -> Option<Self> {
         let bytes = u8x64::from_slice(simd, window);
-        let is_capital = (bytes - b'A').simd_le(u8x64::splat(simd, b'Z' - b'A'));
-        let lower_case = is_capital.select(bytes | 0x20, bytes);
+        let lower_case = bytes | 0x20;
         let letters = (lower_case - b'a').simd_le(u8x64::splat(simd, b'z' - b'a')).to_bitmask();
-        let spaces = bytes.simd_eq(u8x64::splat(simd, b' ')).to_bitmask();
-        let ampersands = bytes.simd_eq(u8x64::splat(simd, b'&')).to_bitmask();
-        let beyond_ascii = bytes.simd_gt(u8x64::splat(simd, 0x7f)).to_bitmask();
+        let (spaces, ampersands) = (places_of(b' ', bytes), places_of(b'&', bytes));
 
         let end = 1u64.checked_shl(length as u32)?;
-        let commas = bytes.simd_eq(u8x64::splat(simd, b',')).to_bitmask() & (end - 1);
-        // After a comma and a space there must be a capital, and not the `and` of a sentence.
+        let commas = places_of(b',', bytes) & (end - 1);
         let spaced = (commas << 1 & spaces) << 1;
         let (initials, ends) = (commas << 1 & !spaces | spaced | 1, commas | end);
-        let others = !(letters | spaces | commas | ampersands | beyond_ascii);
-        let oddities = (others & (end - 1))
+        let oddities = (!(letters | spaces | commas | ampersands) & (end - 1))
             | (initials & !letters | initials & end)
-            | (spaced & !is_capital.to_bitmask())
-            | (ends >> 1 & (spaces | beyond_ascii));
+            | (ends >> 1 & spaces)
+            // The `and` of a sentence, and `NA`, `nil` or `None`.
+            | (spaced & places_of(b'a', bytes))
+            | (initials & places_of(b'n', lower_case) & (ends >> 2 | ends >> 3 | ends >> 4));
         (oddities == 0).then_some(Self { lower_case, initials, ends })
     }
 
     /// `wanted` holds no comma.
     #[inline(always)]
-    pub fn includes(self, simd: S, wanted: &str) -> bool {
+    pub fn includes(self, wanted: &str) -> bool {
         let mut found = self.ends;
         for byte in wanted.bytes().rev() {
-            let letter = u8x64::splat(simd, byte.to_ascii_lowercase());
-            found = found >> 1 & self.lower_case.simd_eq(letter).to_bitmask();
+            found = found >> 1 & places_of(byte.to_ascii_lowercase(), self.lower_case);
         }
         found & self.initials != 0
     }

@@ -9,10 +9,13 @@
 //!
 //! The parity starts afresh with each record, so that a stray quote spoils only its own.
 
+use std::hint::cold_path;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
-use crate::strategy::rows::WINDOW;
+use crate::bits::ones;
+use crate::strategy::fields::WINDOW;
 use crate::strategy::tokens::Token;
 
 /// A record with more is left to the general reader, which is as quick with long fields.
@@ -63,15 +66,18 @@ impl Index {
         let chunks = text[..text.len().min(MOST_BYTES)].as_chunks::<64>().0;
         for (number, chunk) in chunks.iter().enumerate() {
             let bytes = u8x64::from_slice(simd, chunk);
-            let (quotes, lines) = (places_of(b'"', bytes), places_of(b'\n', bytes));
+            let lines = places_of(b'\n', bytes);
             let (mut ends, mut breaks) = (lines, places_of(delimiter, bytes) | lines);
             let mut odd = (bytes.simd_eq(u8x64::splat(simd, first))
-                | bytes.simd_eq(u8x64::splat(simd, second)))
+                | bytes.simd_eq(u8x64::splat(simd, second))
+                | bytes.simd_eq(u8x64::splat(simd, b'"')))
             .to_bitmask();
             for &other in others {
                 odd |= places_of(other, bytes);
             }
-            if quotes != 0 || has_quotes {
+            if odd != 0 || has_quotes {
+                cold_path();
+                let quotes = places_of(b'"', bytes);
                 let inside = parity(quotes) ^ was_inside;
                 (ends, breaks) = (ends & !inside, breaks & !inside);
                 // A quote opens at the start of a token and closes at its end, unless two stand for one.
@@ -82,7 +88,7 @@ impl Index {
                 let strays =
                     opening & !(after_break | after_closing) | after_closing & !(breaks | opening);
                 (strays & own == 0).then_some(())?;
-                odd |= opening & after_closing | lines;
+                odd = odd & !quotes | opening & after_closing | lines;
                 has_several_lines |= lines & inside & own != 0;
                 (has_quotes, was_inside, was_closing) =
                     (true, (inside >> 63).wrapping_neg(), closing >> 63);
@@ -134,7 +140,7 @@ fn up_to_first(bits: u64) -> u64 {
 }
 
 #[inline(always)]
-fn places_of<S: Simd>(byte: u8, bytes: u8x64<S>) -> u64 {
+pub fn places_of<S: Simd>(byte: u8, bytes: u8x64<S>) -> u64 {
     bytes.simd_eq(u8x64::splat(bytes.simd, byte)).to_bitmask()
 }
 
@@ -144,7 +150,7 @@ fn parity(bits: u64) -> u64 {
     [1, 2, 4, 8, 16, 32].into_iter().fold(bits, |bits, shift| bits ^ bits << shift)
 }
 
-/// Writes `base` plus the position of each one, without a branch for each.
+/// Writes `base` plus the position of each one, without a branch for the first few.
 #[inline(always)]
 fn list<S: Simd>(simd: S, mut bits: u64, base: u16, list: &mut [u16; 64]) {
     if S::u8s::LEN == 64 && bits.count_ones() <= 32 {
@@ -153,13 +159,12 @@ fn list<S: Simd>(simd: S, mut bits: u64, base: u16, list: &mut [u16; 64]) {
         let packed = lanes.compress(mask8x64::from_bitmask(simd, bits));
         return (0..32).for_each(|at| list[at] = base + u16::from(packed[at]));
     }
-    for group in list.chunks_mut(7) {
-        for entry in group {
-            *entry = base + bits.trailing_zeros() as u16;
-            bits &= bits.wrapping_sub(1);
-        }
-        if bits == 0 {
-            break;
-        }
+    let (first, others) = list.split_at_mut(8);
+    for entry in first {
+        *entry = base + bits.trailing_zeros() as u16;
+        bits &= bits.wrapping_sub(1);
+    }
+    for (entry, bit) in others.iter_mut().zip(ones(bits)) {
+        *entry = base + bit as u16;
     }
 }

@@ -1,7 +1,7 @@
 //! Remembers what short fields mean. A table has a handful of ratings and prices, and not many
 //! dates, so looking one up beats parsing it, and the answer is still that of the one real parser.
 
-use crate::strategy::rows::Cell;
+use crate::strategy::fields::Cell;
 
 const SLOT_BITS: u32 = 12;
 const SPACES: u64 = u64::from_le_bytes([b' '; 8]);

@@ -9,6 +9,8 @@ mod index;
 mod memo;
 mod pinned;
 
+use std::hint::cold_path;
+
 use bstr::ByteSlice;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
@@ -18,12 +20,14 @@ use self::index::{Index, Marks, Record};
 use self::memo::Memo;
 use super::date::{self, Date, YearPlace};
 use super::dialect::Padding;
+use super::fields::{Fields, Tokens, WINDOW};
 use super::header::Role;
-use super::rating::{Grade, Rating};
+use super::job::{Edited, Facts, Job};
+use super::rating::Grade;
 use super::record::{RecordReader, Rest};
-use super::rows::{Edited, FORMULA_MARKS, Facts, Fields, Job, Tokens, WINDOW};
 use super::split::{self, MOST_SURPLUS};
 use super::values::{self, Price};
+use super::writer::FORMULA_MARKS;
 
 #[cfg(test)]
 thread_local! {
@@ -49,9 +53,7 @@ impl Plan {
     pub fn new(job: &Job, level: Level) -> Option<Self> {
         let (header, genres) = (&job.header, job.header.find(Role::Genres));
         // A typed column beside Genres cannot move onto a word, so nothing beyond it can stretch.
-        let is_typed =
-            |role: &Role| matches!(role, Role::Stars | Role::Price | Role::Size | Role::Date);
-        let is_fence = |position: usize| header.roles.get(position).is_none_or(is_typed);
+        let is_fence = |position: usize| header.roles.get(position).is_none_or(|it| it.is_typed());
         let is_fenced = genres.is_some_and(|at| is_fence(at.wrapping_sub(1)) && is_fence(at + 1));
         let formula_marks = if job.edits.guards_formulas { FORMULA_MARKS } else { b"" };
         Some(Self {
@@ -130,7 +132,10 @@ impl FastReader {
         while let Some(record) = self.index.scan(simd, text, plan.marks) {
             // The same call, but with a constant it takes fewer instructions.
             let taken = match record.has_quotes {
-                true => self.take(simd, plan, job, text, record, result),
+                true => {
+                    cold_path();
+                    self.take(simd, plan, job, text, record, result)
+                }
                 false => self.take(
                     simd,
                     plan,
@@ -171,13 +176,13 @@ impl FastReader {
             move |at| index.token(text, at, record.has_quotes),
         );
         let (facts, genres) = self.memos.inspect(simd, plan, job, fields, surplus)?;
-        accept(facts, result)?;
+        accept(facts.date, result)?;
         job.edit(
             fields,
             facts,
             #[inline(always)]
             move |wanted| match genres {
-                Some(genres) => genres.includes(simd, wanted),
+                Some(genres) => genres.includes(wanted),
                 None => job.has_genre(fields, wanted),
             },
             result,
@@ -212,7 +217,7 @@ impl FastReader {
             )
             .ok()?;
         reader.row.is_repaired |= pinned == Some(true);
-        accept(job.facts_of(&reader.row), result)?;
+        accept(reader.row.date, result)?;
         let is_plain = record.is_plain
             && plan.marks.delimiter != job.layout.delimiter
             && reader.row.fields.iter().all(|it| it.spread_by.is_none());
@@ -234,12 +239,8 @@ impl Memos {
     ) -> Option<(Facts, Option<Genres<S>>)> {
         let mut facts = Facts::default();
         if let Some((column, role)) = plan.rating {
-            let cell = fields.cell(column);
-            let grade = |bytes: &[u8]| {
-                let rating = split::rating(role, bytes)?;
-                Some((Grade::of(rating, job.edits.threshold), matches!(rating, Rating::Graded(_))))
-            };
-            (facts.grade, facts.was_worded) = self.grades.get(cell, grade)?;
+            let grade = |bytes: &[u8]| Some(job.grade(split::rating(role, bytes)?));
+            (facts.grade, facts.was_worded) = self.grades.get(fields.cell(column), grade)?;
         }
         if let Some(column) = plan.price {
             let cell = fields.cell(column);
@@ -273,8 +274,8 @@ impl Memos {
 
 /// None for the first date of each kind, which is for the general reader to take note of.
 #[inline(always)]
-fn accept(facts: Facts, result: &Edited) -> Option<()> {
-    facts.date.filter(|date| result.doubts.has_met(date.place))?;
+fn accept(date: Option<Date>, result: &Edited) -> Option<()> {
+    date.filter(|date| result.doubts.has_met(date.place))?;
     #[cfg(test)]
     ROWS_TAKEN.set(ROWS_TAKEN.get() + 1);
     Some(())

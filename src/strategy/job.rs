@@ -1,0 +1,190 @@
+//! Applies the edits to the rows of one file.
+
+use memchr::memchr_iter;
+
+use super::date::{self, Date, YearPlace};
+use super::doubts::{Doubts, Remark};
+use super::edits::approve::{self, Failures};
+use super::edits::{Edits, Layout, Step, columns, free};
+use super::fields::{Fields, Tokens};
+use super::header::{Header, Role};
+use super::rating::{Grade, Rating};
+use super::record::{Outcome, RecordReader, Rest};
+use super::split::Row;
+use super::tally::Tally;
+use super::values::Price;
+use super::writer::RowWriter;
+use crate::text::{Buffer, excerpt};
+
+/// What the typed fields of a row say.
+#[derive(Clone, Copy, Default)]
+pub struct Facts {
+    pub grade: Grade,
+    pub was_worded: bool,
+    pub price: Price,
+    pub date: Option<Date>,
+    pub is_repaired: bool,
+}
+
+/// The edits, applied to the columns of one file.
+pub struct Job<'a> {
+    pub edits: &'a Edits,
+    pub header: Header,
+    pub layout: Layout,
+    keeps_only_free: bool,
+    /// The position of Genres, if rows are to be approved.
+    approves_by: Option<usize>,
+    /// The bits of all the wanted genres, or none if rows are not to be approved.
+    genre_bits: u64,
+    /// Whether a bad row ends the run.
+    pub is_strict: bool,
+    pub writer: RowWriter,
+}
+
+/// What a run of lines gives.
+#[derive(Default)]
+pub struct Edited {
+    pub buffer: Buffer,
+    pub tally: Tally,
+    /// The bad rows, verbatim.
+    pub rejects: Vec<u8>,
+    pub first_bad: Option<Remark>,
+    pub doubts: Doubts,
+}
+
+impl Edited {
+    pub fn clear(&mut self) {
+        (self.buffer.length, self.tally, self.first_bad) = (0, Tally::default(), None);
+        self.rejects.clear();
+        self.doubts = Doubts::default();
+    }
+}
+
+impl<'a> Job<'a> {
+    pub fn new(edits: &'a Edits, header: Header, layout: Layout, is_strict: bool) -> Self {
+        let keeps_only_free = edits.steps.contains(&Step::Free);
+        let approves_by =
+            header.find(Role::Genres).filter(|_| edits.steps.contains(&Step::Approve));
+        let genre_bits = approves_by.map_or(0, |_| edits.criteria.genre_bits());
+        let writer = RowWriter::new(edits, &header, &layout);
+        Self { edits, header, layout, keeps_only_free, approves_by, genre_bits, is_strict, writer }
+    }
+
+    /// Adds what the edits do to all rows alike.
+    pub fn complete(&self, tally: Tally) -> Tally {
+        let count = |step, has_work: bool| {
+            tally.kept * u64::from(has_work && self.edits.steps.contains(&step))
+        };
+        Tally {
+            delimited: count(Step::Delimit, self.header.dialect.delimiter != self.layout.delimiter),
+            rearranged: count(Step::Columns, columns::has_work(&self.header)),
+            ..tally
+        }
+    }
+
+    /// Takes the record at `start` in `text`, and returns where the next begins. None if the
+    /// record may go on beyond `text`.
+    pub fn take_record(
+        &self,
+        reader: &mut RecordReader,
+        text: &[u8],
+        start: usize,
+        rest: Rest,
+        result: &mut Edited,
+    ) -> Option<usize> {
+        let (length, outcome) = reader.read(&self.header, &text[start..], rest)?;
+        let record = &text[start..start + length];
+        let lines_before = || memchr_iter(b'\n', &text[..start]).count() as u64;
+        match outcome {
+            Outcome::Skipped => {}
+            Outcome::Good | Outcome::Doubtful => {
+                if matches!(outcome, Outcome::Doubtful) {
+                    let remark = "a quote opens here, and the lines up to its end are read as one field, although they look like rows";
+                    result
+                        .doubts
+                        .swallowed_rows
+                        .get_or_insert_with(|| (lines_before(), remark.into()));
+                }
+                if let Some(date) = reader.row.date.filter(|it| !result.doubts.has_met(it.place)) {
+                    result.doubts.meet(date.place);
+                    let remark = self.doubt_of(date, &reader.row, record);
+                    result.doubts.short_date =
+                        remark.map(|it| (lines_before(), it)).or(result.doubts.short_date.take());
+                }
+                self.edit_row(&reader.row, record, false, result);
+            }
+            Outcome::Bad(misfit) => {
+                result.tally.rejected += 1;
+                result.rejects.extend_from_slice(record);
+                result
+                    .first_bad
+                    .get_or_insert_with(|| (lines_before(), misfit.describe(&self.header, record)));
+                if self.is_strict {
+                    return Some(text.len());
+                }
+            }
+        }
+        Some(start + length)
+    }
+
+    /// What to say of a date whose year matters, and is not certain.
+    fn doubt_of(&self, date: Date, row: &Row, record: &[u8]) -> Option<String> {
+        self.approves_by.filter(|_| date.place == YearPlace::Either)?;
+        let text = row.fields[self.header.find(Role::Date)?].raw(record).trim_ascii();
+        let first = text.iter().position(u8::is_ascii_digit)?;
+        let (year, other) = (date.year, date::full_year(text.get(first..first + 2)?)?);
+        Some(format!(
+            "{} is taken to be in {year}, but could be in {other}; write years with four digits",
+            excerpt(text)
+        ))
+    }
+
+    /// Also returns whether the rating was a word already.
+    pub fn grade(&self, rating: Rating) -> (Grade, bool) {
+        (Grade::of(rating, self.edits.threshold), matches!(rating, Rating::Graded(_)))
+    }
+
+    pub fn edit_row(&self, row: &Row, text: &[u8], is_plain: bool, result: &mut Edited) {
+        let &Row { rating, price, date, is_repaired, .. } = row;
+        let (grade, was_worded) = self.grade(rating);
+        let facts = Facts { grade, was_worded, price, date, is_repaired };
+        let fields = Fields::new(text, is_plain, |column| row.fields[column]);
+        self.edit(fields, facts, |wanted| self.has_genre(fields, wanted), result);
+    }
+
+    #[inline(always)]
+    pub fn has_genre(&self, fields: Fields<impl Tokens>, wanted: &str) -> bool {
+        self.approves_by.is_some_and(
+            #[inline(always)]
+            move |at| approve::includes(&fields.value(at), wanted),
+        )
+    }
+
+    /// `has_genre` answers as the method of that name does.
+    #[inline(always)]
+    pub fn edit(
+        &self,
+        fields: Fields<impl Tokens>,
+        facts: Facts,
+        has_genre: impl Fn(&str) -> bool + Copy,
+        result: &mut Edited,
+    ) {
+        for (bit, wanted) in
+            self.edits.criteria.genres_of(self.genre_bits & !result.tally.genres_met)
+        {
+            result.tally.genres_met |= u64::from(has_genre(wanted)) << bit;
+        }
+        result.tally.repaired += u64::from(facts.is_repaired);
+        result.tally.worded += u64::from(facts.was_worded);
+        if self.keeps_only_free && !free::keeps(facts.price) {
+            return result.tally.drop_row(facts.price);
+        }
+        let mut failures = Failures::default();
+        if self.approves_by.is_some() {
+            let year = facts.date.map(|date| date.year);
+            failures = self.edits.criteria.judge(facts.grade, year, has_genre, self.edits.detail);
+        }
+        result.tally.keep_row(facts.grade, failures);
+        self.writer.write(fields, facts.grade, failures, &mut result.buffer, &mut result.tally);
+    }
+}
