@@ -16,6 +16,7 @@ use crate::automata::draw::plot;
 use crate::automata::engine::{Choice, Engine, Settings};
 use crate::automata::format::rle_writer::RleWriter;
 use crate::automata::format::{FrameReader, Rules, macrocell_writer};
+use crate::automata::study::objects;
 use crate::automata::world::Contents;
 use crate::automata::{Frame, Glyphs, Library, Rect, Rule, Topology};
 use crate::ballistics::stored::Layout;
@@ -36,7 +37,7 @@ use crate::text::{Input, Output, Silent, Wait};
 /// Gives up, with None, on input that is refused.
 type Target = fn(&[u8]) -> Option<()>;
 
-const TARGETS: [(&str, Target); 13] = [
+const TARGETS: [(&str, Target); 15] = [
     ("grid", frames),
     ("rle", frames),
     ("lif", |bytes| frames(&[b"#Life 1.0", bytes].concat())),
@@ -44,8 +45,10 @@ const TARGETS: [(&str, Target); 13] = [
     ("macrocell", |bytes| frames(&[b"[M2]", bytes].concat())),
     ("rule", rule_name),
     ("rule-file", rule_file),
+    ("apgcode", apgcode),
     ("stats", stats),
     ("sudoku", puzzles),
+    ("regions", regions),
     ("birds", tables),
     ("flights", flights),
     ("strategy", games),
@@ -124,6 +127,10 @@ fn rule_file(bytes: &[u8]) -> Option<()> {
     Some(())
 }
 
+fn apgcode(bytes: &[u8]) -> Option<()> {
+    objects::decode(bytes.to_str().ok().filter(|it| objects::is_apgcode(it))?).ok().map(drop)
+}
+
 fn stats(bytes: &[u8]) -> Option<()> {
     let choice = columns::Choice { x: CLOCK.into(), y: vec!["population".into()], by: None };
     let columns = Columns::read(&mut input(bytes)?, &choice, None).ok()??;
@@ -151,6 +158,14 @@ fn puzzles(bytes: &[u8]) -> Option<()> {
             game.apply(&command, game::Rules { is_strict: false, solver }).ok()?;
         }
     }
+    Some(())
+}
+
+fn regions(bytes: &[u8]) -> Option<()> {
+    let regions = sudoku::format::read_regions(&mut input(bytes)?).ok()?;
+    let text = sudoku::format::rows_of(&regions).join("\n");
+    let again = sudoku::format::read_regions(&mut input(text.as_bytes())?);
+    assert!(again.is_ok_and(|again| again == regions));
     Some(())
 }
 
@@ -228,8 +243,10 @@ fn every_target_accepts_one_text_and_refuses_another() {
         b"\n.*$**$\n4 1 0 0 1\n",
         b"B2-a/S12:T9,9",
         include_bytes!("../fixtures/ca-run/rules/Spread.rule"),
+        b"xq4_153",
         b"generation\tpopulation\n0\t5\n1\t6\n",
         b"1...\n....\n....\n....\n@set 1 2 2",
+        b"AABB\nACCB\nACDB\nCDDD\n",
         b"Hen,40,45\n",
         b"planet\tbird\tt\tx\ty\nMars\tHen\t0\t0\t1\n",
         include_bytes!("../fixtures/strategy/dirty.csv"),

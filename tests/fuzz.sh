@@ -11,7 +11,8 @@ mkdir -p "$1/fuzz" "$1/finds"
 cd "$1"
 seconds=$2
 shift 2
-(($#)) || set -- grid rle lif mcell macrocell rule rule-file stats sudoku birds flights strategy arguments
+(($#)) || set -- grid rle lif mcell macrocell rule rule-file apgcode stats sudoku regions \
+    birds flights strategy arguments
 
 cat >fuzz/Cargo.toml <<END
 [package]
@@ -35,26 +36,52 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 END
 [[ -e fuzz/Cargo.lock ]] || cp "$project/Cargo.lock" fuzz/
 
+spread=$project/fixtures/ca-run/rules/Spread.rule
+
 soup() {
     ca-run random --size 9x6 "$@"
 }
 
-# Prints one valid input for a target. Three targets put the start of their format's mark in front.
-sample() {
-    case $1 in
-    grid) life random --size 8x5 --alive O | life ;;
-    rle) soup --rule /2/30 | ca-run ;;
-    lif) soup | ca-run convert --to life106 | sed '1s/#Life 1.0//' ;;
-    mcell) printf " 4\n#GAME Generations\n#RULE 345/2/4\n#BOARD 9x9\n#WRAP 1\n#L 2A.B\$C\n" ;;
-    macrocell) soup --rule WireWorld | ca-run convert --to mc | sed '1s/.M2.//' ;;
-    rule) printf 'B3-a/S2-i34q:T9,0' ;;
-    rule-file) cat "$project/fixtures/ca-run/rules/Spread.rule" ;;
-    stats) soup | ca-run stats -n 3 ;;
-    sudoku) sudoku generate --to boxed && echo '@hint; set 1 1 5; clear 1 1; solve; reset' ;;
-    birds) birds example birds ;;
-    flights) birds example birds | birds --planet Mars --samples 2 ;;
-    strategy) cat "$project/fixtures/strategy/dirty.csv" ;;
-    arguments) printf 'life -n 1e3 --size 9x9 --view 1,1,2x2 --max-memory 1G' ;;
+# Makes a first input for the target of each argument, or else of standard input.
+keep() {
+    local text
+    for text; do printf %s "$text" | keep; done
+    (($#)) || cat >"$(mktemp -p "inputs/$target")"
+}
+
+# Three targets put the start of their format's mark in front.
+samples() {
+    case $target in
+    grid) life random --size 8x5 --alive O | life | keep ;;
+    rle)
+        soup --rule /2/30 | ca-run | keep
+        soup --edge klein | sed '1i#N Name\n#O Author' | keep
+        { printf 'x = 2, y = 1, rule = Spread\nAA!\n' && cat "$spread"; } | keep
+        ;;
+    lif) soup | ca-run convert --to life106 | sed '1s/#Life 1.0//' | keep ;;
+    mcell) printf " 4\n#GAME Generations\n#RULE 345/2/4\n#BOARD 9x9\n#WRAP 1\n#L 2A.B\$C\n" | keep ;;
+    macrocell) soup --rule WireWorld | ca-run convert --to mc | sed '1s/.M2.//' | keep ;;
+    rule)
+        keep B3-a/S2-i34q:T9,0 B013/S23H:K9*+1,8 R2,C3,M1,S3..8,B4..5,NM:S9 R1,C0,S2-3,B3,NW111202111 \
+            W30:T9+2,9 LifeHistory B3/S23Super:C9,9 MAPARYXfw/3 JvN29 Slime:P30,20
+        ;;
+    rule-file) keep <"$spread" ;;
+    apgcode) keep xq4_153 xs8_33y133 xp2_7zw7 ;;
+    stats) for to in tsv csv; do soup | ca-run stats -n 3 --to "$to" | keep; done ;;
+    sudoku)
+        { sudoku generate --to boxed && echo '@hint; set 1 1 5; clear 1 1; solve; reset'; } | keep
+        sudoku generate --size 6 --variant jigsaw | keep
+        sudoku generate --size 4 --variant x --to line | keep
+        sudoku generate | sudoku show | keep
+        ;;
+    regions) keep $'AABB\nACCB\nACDB\nCDDD\n' $'1,1,2,2\n1,1,2,2\n3,3,4,4\n3,3,4,4\n' ;;
+    birds) for table in birds planets; do birds example "$table" | keep; done ;;
+    flights) birds example birds | birds --planet Mars --samples 2 | keep ;;
+    strategy) for table in dirty six; do keep <"$project/fixtures/strategy/$table.csv"; done ;;
+    arguments)
+        keep 'life -n 1e3 --size 9x9 --view 1,1,2x2 --max-memory 1G' 'birds --angle 15:75:15 --speed 9m/s' \
+            'sudoku generate --rating 2.0-3.4 --clues 22-30 --box 3x2' 'ca-run transform --move 1,-2 --rotate 90'
+        ;;
     esac
 }
 
@@ -62,7 +89,7 @@ sample() {
 grep -rhoE '"[A-Za-z#@!=/^:_ .-]{2,24}"' "$project/src" | sort -u >words
 for target; do
     mkdir -p "inputs/$target"
-    sample "$target" >"inputs/$target/sample"
+    samples
     TARGET=$target cargo fuzz run --fuzz-dir fuzz --sanitizer none --codegen-units 16 parser \
         "inputs/$target" -- -max_total_time="$seconds" -dict=words -max_len=2048 -timeout=10 \
         -fork=1 -ignore_crashes=1 -artifact_prefix="finds/$target-" 2>&1 | tee "$target.log" |

@@ -11,7 +11,7 @@ use crate::text::{Fault, Input, excerpt, fault};
 
 const LABELS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789@&";
 
-/// A map of regions has no more labels than the largest board has cells.
+/// In bytes: room for the largest board, with long labels and rules between them.
 const LONGEST_MAP: usize = 64 << 10;
 
 /// The two parts of `# key: value`, the first in small letters.
