@@ -125,9 +125,8 @@ fn revise_within<S: Simd>(
 ) -> (Triads<S::u16s>, S::u16s) {
     let zero = S::u16s::splat(simd, 0);
     let (in_row, in_column) = (bound::<S>(lying), bound::<S>(standing));
-    let lying = three!(|at| in_row[at].count_ones().simd_ge(3).select(in_row[at], lying[at]));
-    let standing =
-        three!(|at| in_column[at].count_ones().simd_ge(3).select(in_column[at], standing[at]));
+    let lying = three!(|at| has_three::<S>(in_row[at]).select(in_row[at], lying[at]));
+    let standing = three!(|at| has_three::<S>(in_column[at]).select(in_column[at], standing[at]));
 
     let mut possible = Triads { lying: [zero; 3], standing: [zero; 3] };
     let mut filled = possible;
@@ -151,6 +150,16 @@ fn revise_within<S: Simd>(
     let present = (lying[0] | lying[1] | lying[2]) & (standing[0] | standing[1] | standing[2]);
     let contradiction = emptiest.simd_eq(0).select(!zero, forced_twice | (present ^ ALL_DIGITS));
     (Triads { lying, standing }, contradiction)
+}
+
+/// Or more. Only the widest vectors can count their ones in a single instruction.
+#[inline(always)]
+fn has_three<S: Simd>(digits: S::u16s) -> S::mask16s {
+    let beyond_one = digits & (digits - 1);
+    match S::u16s::LEN {
+        32 => digits.count_ones().simd_ge(3),
+        _ => (beyond_one & (beyond_one - 1)).simd_ne(0),
+    }
 }
 
 /// The digits that are bound to each of three parallel triads.
