@@ -9,8 +9,8 @@
 //! below    g h i     with d, chooses the byte
 //! ```
 //!
-//! That takes twenty operations for one cell of every byte, whatever the rule. Most rules in use
-//! would take twice as many as a circuit of switches.
+//! That takes twenty operations for one cell of every byte, whatever the rule. A circuit of gates would
+//! be quicker only for the simplest rules, or on a processor that has no byte shuffle.
 
 use std::ops::{BitAnd, BitOr, Shl, Shr};
 

@@ -82,6 +82,7 @@ impl<K: Kernel> Worker<K> {
         (first, word): (usize, u64),
         targets: &mut [K::Square],
     ) {
+        let woken = &mut self.woken.0[..];
         for bit in ones(word) {
             let tile = &tiles[first + bit];
             let mut block = [&current[VOID]; 9];
@@ -91,7 +92,7 @@ impl<K: Kernel> Worker<K> {
             let Reach(reached) = self.kernel.step(simd, block, tile.shape, &mut targets[bit]);
             for (position, &neighbour) in tile.block.iter().enumerate() {
                 let is_reached = u64::from(reached >> position & 1);
-                self.woken.0[neighbour as usize / 64] |= is_reached << (neighbour % 64);
+                woken[neighbour as usize / 64] |= is_reached << (neighbour % 64);
             }
             if reached & tile.missing != 0 {
                 self.wanted.push((first + bit, reached & tile.missing));
