@@ -199,7 +199,7 @@ fn games(bytes: &[u8]) -> Option<()> {
         threshold: 2.5,
         criteria,
         detail: Detail::Column,
-        guards_formulas: false,
+        guards_formulas: bytes.len() % 2 == 1,
     };
     let [general, fast] =
         [(None, 1 << 12), (Some(Level::new()), 200)].map(|(level, block_size)| {

@@ -26,6 +26,7 @@ impl<'a, T: Tokens> Fields<'a, T> {
         Self { text, token, is_plain }
     }
 
+    /// Only for a `text` that goes on for a window after the record.
     #[inline(always)]
     pub fn cell(self, column: usize) -> Cell<'a> {
         let Token { start, end, .. } = (self.token)(column);
@@ -38,7 +39,7 @@ impl<'a, T: Tokens> Fields<'a, T> {
     }
 }
 
-/// The first so many bytes of a text that is at least a window long.
+/// A field as the first `length` bytes of `rest`, which is at least a window long.
 #[derive(Clone, Copy)]
 pub struct Cell<'a> {
     pub rest: &'a [u8],

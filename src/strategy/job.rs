@@ -111,7 +111,8 @@ impl<'a> Job<'a> {
                     result.doubts.short_date =
                         remark.map(|it| (lines_before(), it)).or(result.doubts.short_date.take());
                 }
-                self.edit_row(&reader.row, record, false, result);
+                let is_plain = false;
+                self.edit_row(&reader.row, record, is_plain, result);
             }
             Outcome::Bad(misfit) => {
                 result.tally.rejected += 1;
@@ -160,7 +161,8 @@ impl<'a> Job<'a> {
         )
     }
 
-    /// `has_genre` answers as the method of that name does.
+    /// Applies all edits to a good row: drops it, or judges and writes it. `has_genre` is the method of
+    /// that name, or a quicker way to its answer.
     #[inline(always)]
     pub fn edit(
         &self,

@@ -39,10 +39,16 @@ struct Way {
     threads: usize,
     block_size: usize,
     detail: Detail,
+    guards_formulas: bool,
 }
 
-const GENERAL: Way =
-    Way { level: None, threads: 1, block_size: BLOCK_SIZE, detail: Detail::Counts };
+const GENERAL: Way = Way {
+    level: None,
+    threads: 1,
+    block_size: BLOCK_SIZE,
+    detail: Detail::Counts,
+    guards_formulas: false,
+};
 
 #[derive(Debug, PartialEq)]
 struct Run {
@@ -66,7 +72,7 @@ fn run(table: &str, steps: &[Step], way: Way) -> Run {
         threshold: 2.5,
         criteria,
         detail: way.detail,
-        guards_formulas: false,
+        guards_formulas: way.guards_formulas,
     };
     let folder = tempfile::tempdir().unwrap();
     let paths = ["output", "rejects"].map(|name| folder.path().join(name));
@@ -233,21 +239,39 @@ fn model([name, rating, price, developer, _, genres, date, _]: [&str; 8]) -> Opt
     )
 }
 
+#[test]
+fn both_readers_keep_the_limit_guard_a_tab_and_doubt_a_missing_size() {
+    let long = format!("A{},4,0,Dev,12,Games,3/05/2012", ",b".repeat(201));
+    for (delimiter, row, output) in [
+        (",", &long[..], ""),
+        (",", "Go,4,0,Fun, 2,NA,Games,3/05/2012", ""),
+        ("\t", ",Go,4,0,Dev,12,Games,3/05/2012", "'\tGo;Dev;Positive;0;Games;3/05/2012;no\n"),
+    ] {
+        let table = format!("{}\n{row}\n{MARGIN}\n", TITLES[..7].join(",")).replace(',', delimiter);
+        for level in [None, Some(Level::new())] {
+            let result = run(&table, &Step::ALL, Way { level, guards_formulas: true, ..GENERAL });
+            assert_eq!(result.output, FINAL_HEADER.to_owned() + output);
+            assert_eq!(result.tally.rejected, u64::from(output.is_empty()));
+        }
+    }
+}
+
 const FINAL_HEADER: &str = "Name;Developer;Rating;Price;Genres;Original Release Date;Approved\n";
 
 proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn paths_threads_and_blocks_agree(table in dirty_tables(), block_size in 1..400usize, mask in 1..32usize) {
+    fn paths_threads_and_blocks_agree(table in dirty_tables(), block_size in 1..400usize, mask in 1..32usize, guards_formulas: bool) {
         let steps: Vec<_> = Step::ALL.into_iter().filter(|&step| mask >> step as usize & 1 != 0).collect();
         for (steps, detail) in [(&steps[..], Detail::Verdict), (&Step::ALL, Detail::Column)] {
-            let expected = run(&table, steps, Way { detail, ..GENERAL });
+            let general = Way { detail, guards_formulas, ..GENERAL };
+            let expected = run(&table, steps, general);
             for level in simd::levels() {
-                prop_assert_eq!(&run(&table, steps, Way { level: Some(level), detail, ..GENERAL }), &expected);
+                prop_assert_eq!(&run(&table, steps, Way { level: Some(level), ..general }), &expected);
             }
             for (level, threads) in [(None, 1), (Some(Level::new()), 3)] {
-                prop_assert_eq!(&run(&table, steps, Way { level, threads, block_size, detail }), &expected);
+                prop_assert_eq!(&run(&table, steps, Way { level, threads, block_size, ..general }), &expected);
             }
         }
     }
@@ -279,7 +303,7 @@ proptest! {
         let mut writer = csv::Writer::from_writer(Vec::new());
         [TITLES].iter().chain(&games).for_each(|fields| writer.write_record(&fields[..7]).unwrap());
         let table = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-        let result = run(&table, &Step::ALL, Way { level: Some(Level::new()), threads: 2, block_size, detail: Detail::Verdict });
+        let result = run(&table, &Step::ALL, Way { level: Some(Level::new()), threads: 2, block_size, detail: Detail::Verdict, ..GENERAL });
         prop_assert_eq!(result.first_bad, None);
         prop_assert_eq!(result.output, FINAL_HEADER.to_owned() + &games.into_iter().filter_map(model).collect::<String>());
     }

@@ -27,13 +27,13 @@ pub struct Index {
     starts: [u16; MOST_TOKENS],
 }
 
-/// One that is quoted as RFC 4180 says, if at all.
+/// A record that is quoted as RFC 4180 says, if at all.
 #[derive(Clone, Copy)]
 pub struct Record {
     /// With its line end.
     pub length: usize,
     pub tokens: usize,
-    /// Whether no token holds a hazard, a quote or a line end.
+    /// Whether no token holds one of [`Marks::hazards`], a quote or a line end.
     pub is_plain: bool,
     pub has_several_lines: bool,
     /// False only if it has none.
@@ -46,6 +46,13 @@ pub struct Marks<'a> {
     pub delimiter: u8,
     /// Those for which a field cannot just be copied: two that always are, and any more.
     pub hazards: ([u8; 2], &'a [u8]),
+}
+
+impl Marks<'_> {
+    /// Whether a field of several tokens can be copied, with the delimiters between them.
+    pub fn allow_joining(self) -> bool {
+        !self.hazards.0.contains(&self.delimiter) && !self.hazards.1.contains(&self.delimiter)
+    }
 }
 
 impl Default for Index {

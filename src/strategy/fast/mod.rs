@@ -53,8 +53,10 @@ impl Plan {
     pub fn new(job: &Job, level: Level) -> Option<Self> {
         let (header, genres) = (&job.header, job.header.find(Role::Genres));
         // A typed column beside Genres cannot move onto a word, so nothing beyond it can stretch.
-        let is_fence = |position: usize| header.roles.get(position).is_none_or(|it| it.is_typed());
-        let is_fenced = genres.is_some_and(|at| is_fence(at.wrapping_sub(1)) && is_fence(at + 1));
+        let holds_still =
+            |position: usize| header.roles.get(position).is_none_or(|it| it.is_typed());
+        let is_hemmed_in =
+            genres.is_some_and(|at| holds_still(at.wrapping_sub(1)) && holds_still(at + 1));
         let formula_marks = if job.edits.guards_formulas { FORMULA_MARKS } else { b"" };
         Some(Self {
             level,
@@ -64,7 +66,7 @@ impl Plan {
             genres,
             // A date shows that a line is neither empty nor the header again.
             date: header.find(Role::Date).filter(|_| header.dialect.padding == Padding::None)?,
-            most_surplus: if is_fenced && header.dialect.delimiter == b',' {
+            most_surplus: if is_hemmed_in && header.dialect.delimiter == b',' {
                 MOST_SURPLUS
             } else {
                 0
@@ -130,7 +132,7 @@ impl FastReader {
     ) -> usize {
         let mut text = all;
         while let Some(record) = self.index.scan(simd, text, plan.marks) {
-            // The same call, but with a constant it takes fewer instructions.
+            // The same call, but with a constant it takes fewer instructions. The registers go to that one.
             let taken = match record.has_quotes {
                 true => {
                     cold_path();
@@ -202,7 +204,9 @@ impl FastReader {
         // A line end in quotes is certain only where the count is right.
         let scan =
             |index: &mut Index| dispatch!(plan.level, simd => index.scan(simd, text, plan.marks));
-        let record = scan(&mut self.index).filter(|it| !it.has_several_lines)?;
+        let most = job.header.roles.len() + MOST_SURPLUS;
+        let record =
+            scan(&mut self.index).filter(|it| !it.has_several_lines && it.tokens <= most)?;
         let pinned = pinned::join(&mut self.index, &job.header, text, record);
         let count = pinned.map_or_else(
             || scan(&mut self.index).map(|it| it.tokens),
@@ -219,7 +223,7 @@ impl FastReader {
         reader.row.is_repaired |= pinned == Some(true);
         accept(reader.row.date, result)?;
         let is_plain = record.is_plain
-            && plan.marks.delimiter != job.layout.delimiter
+            && plan.marks.allow_joining()
             && reader.row.fields.iter().all(|it| it.spread_by.is_none());
         job.edit_row(&reader.row, text, is_plain, result);
         Some(record.length)
