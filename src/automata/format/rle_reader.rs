@@ -94,8 +94,8 @@ pub fn read(
     let world = preamble.notes.world(world).map_err(|cause| Fault::at(start, cause))?;
     let world = rules.world_for(world, preamble.size.filter(|_| !preamble.is_extended));
     let mut body = Runs::new(Dialect::Rle, &rule, world, preamble.top_left(world));
-    let (mut is_closed, mut is_blank) = (false, true);
-    let long_at = input.lines_read() + shared_runs::LONG;
+    let (mut is_closed, mut is_blank, mut read_alone) = (false, true, 0);
+    let mut thread_count = None;
     while !is_closed && let Some(line) = input.next_line()? {
         if starts_frame(line.text) {
             return Err(line.fault("a frame begins here, but the one before it has no '!'"));
@@ -104,14 +104,17 @@ pub fn read(
             directive::refuse_late_rule(line, rules)?;
             comments.add(line)?;
         } else if !line.is_blank() {
-            is_blank = false;
+            (is_blank, read_alone) = (false, read_alone + line.text.len());
             is_closed = body.read(line, 0)?;
             if is_closed && let Some((_, remark)) = line.text.split_once_str("!") {
                 comments.add(Line { text: remark.trim_ascii(), ..line })?;
-            } else if line.number == long_at
-                && let count @ 2.. = threads.count()
-            {
-                shared_runs::read(&mut body, input, count)?;
+            } else if !is_closed && read_alone >= shared_runs::LONG {
+                read_alone = 0;
+                shared_runs::read(
+                    &mut body,
+                    input,
+                    *thread_count.get_or_insert_with(|| threads.count()),
+                )?;
             }
         }
     }

@@ -18,7 +18,7 @@ const LINE_LENGTH: usize = 70;
 const MOST_EDGES: usize = 1024;
 
 /// An edge is only the low byte of its x, which is enough to measure a run of up to 255 cells. No
-/// run is longer while no word is full, and none is further than this from the one before.
+/// run is longer while no word is full, and no word is further than this from the one before.
 const LONGEST_STRIDE: i64 = 192;
 
 /// Up to seven characters, and in the last byte their number.

@@ -16,8 +16,8 @@ use crate::text::{Fault, Input, Line};
 /// The bytes that a thread is given at a time.
 const PART: usize = if cfg!(test) { 100 } else { 512 << 10 };
 
-/// A body is long once it has had so many lines.
-pub const LONG: u64 = if cfg!(test) { 3 } else { 2000 };
+/// Threads are tried after so many bytes of a body, and again as far beyond a line that stops them.
+pub const LONG: usize = PART / 4;
 
 #[cfg(test)]
 thread_local! {
@@ -26,8 +26,8 @@ thread_local! {
 
 /// Goes on up to a line that may be a comment or the last.
 pub fn read(body: &mut Runs, input: &mut Input, threads: usize) -> Result<(), Fault> {
-    let mut text = Vec::new();
-    loop {
+    let (mut text, mut has_more) = (Vec::new(), threads > 1);
+    while has_more {
         let first_line = input.lines_read() + 1;
         text.clear();
         while text.len() < threads * PART {
@@ -38,10 +38,9 @@ pub fn read(body: &mut Runs, input: &mut Input, threads: usize) -> Result<(), Fa
             input.skip_lines(last + 1);
         }
         read_parts(body, &text, first_line, threads.min(1 + 8 * text.len() / PART))?;
-        if text.len() < threads * PART {
-            return Ok(());
-        }
+        has_more = text.len() >= threads * PART;
     }
+    Ok(())
 }
 
 fn read_parts(body: &mut Runs, text: &[u8], first_line: u64, count: usize) -> Result<(), Fault> {
