@@ -14,7 +14,7 @@ use super::tiles::{Tile, Tiles, VOID};
 use crate::bits::ones;
 use crate::text::batches::on_threads;
 
-/// Starting a thread takes about as long as stepping tiles of half as many bytes.
+/// A thread needs so many bytes of tiles to step. Starting it takes about half as long as that.
 const BYTES_PER_THREAD: usize = if cfg!(test) { 16 << 10 } else { 256 << 10 };
 
 /// What one thread works with, and what it has found.
@@ -25,7 +25,7 @@ pub struct Worker<K> {
     pub wanted: Vec<(usize, u16)>,
 }
 
-/// There is always one worker.
+/// There is always at least one worker.
 pub struct Crew<K>(pub Vec<Worker<K>>);
 
 impl<K: Kernel> Crew<K> {

@@ -20,10 +20,12 @@ pub trait Square: Copy + Send + Sync + 'static {
     /// Adds a row to `cells` as `word`.
     fn list_row(&self, row: usize, word: Word, cells: &mut Cells);
 
-    /// All rows have been filled.
+    /// All rows have been filled. There is no generation before these cells to compare with, so they
+    /// all count as changed.
     fn start(&mut self, _shape: Shape) {}
 
-    /// Tells the outcome of a first step, which was written over emptiness, what it came from.
+    /// This is the outcome of the first step, which was compared with a generation that is made up. So
+    /// what counted as changed in `start` must do so once more.
     fn follow(&mut self, _start: &Self) {}
 
     #[inline(always)]

@@ -1,7 +1,14 @@
 //! A tile as *patches* of 8x8 cells, each of which can sleep by itself.
 //!
 //! A patch is one word, with a byte for each row. Eight patches, one below the other, are a *strip*,
-//! and eight strips are the tile. A set of patches is one word too, with a byte for each strip.
+//! and eight strips are the tile. A set of patches is one word too, with a byte for each strip:
+//!
+//! ```text
+//! 0   8  16  ..  56      Shifting a set by 1 moves it a patch down,
+//! 1   9  17  ..  57      and shifting it by 8 moves it a patch east.
+//! ..
+//! 7  15  23  ..  63
+//! ```
 
 use std::hint::select_unpredictable;
 
@@ -26,9 +33,11 @@ impl Patches {
     /// Overwrites a patch with those of `cells` that are inside the tile, and returns what has flipped.
     #[inline(always)]
     pub fn replace(&mut self, patch: usize, cells: u64, shape: Shape) -> u64 {
-        let columns_outside = (patch | 7).saturating_sub(last(shape.width)) % 8;
-        let rows_outside = (patch % 8 * 8 + 7).saturating_sub(last(shape.height)) % 8;
-        let cells = cells & (FIRST_COLUMN * (0xff >> columns_outside)) >> (8 * rows_outside);
+        let (last_column, last_row) = (patch / 8 * 8 + 7, patch % 8 * 8 + 7);
+        let columns_outside = last_column.saturating_sub(last(shape.width)) % 8;
+        let rows_outside = last_row.saturating_sub(last(shape.height)) % 8;
+        let inside = (FIRST_COLUMN * (0xff >> columns_outside)) >> (8 * rows_outside);
+        let cells = cells & inside;
         let old = &mut self.strips.as_flattened_mut().as_chunks_mut().0[patch];
         cells ^ u64::from_le_bytes(std::mem::replace(old, cells.to_le_bytes()))
     }
@@ -110,7 +119,8 @@ impl Changed {
 #[inline(always)]
 pub fn due(block: Block<Patches>, shape: Shape) -> u64 {
     let (last_strip, last_patch) = (last(shape.width) & !7, last(shape.height) / 8);
-    // For a row of three tiles: some of the middle one's patches, and those beside a changed one.
+    let [above, middle, below] = [0, 3, 6];
+    // For a row of three tiles in the block: some of the middle one's patches, and those beside a changed one.
     let widened = |first: usize, some: fn(&Changed) -> u64| {
         let [west, own, east] = [0, 1, 2].map(|at| &block[first + at].changed);
         let from_west = (some(west) & west.east) >> (last(shape.west_width) & !7) & 0xff;
@@ -121,10 +131,10 @@ pub fn due(block: Block<Patches>, shape: Shape) -> u64 {
             | from_west
             | from_east
     };
-    let from_above = (widened(3, |it| it.bottom) << 1 & !TOP_PATCHES)
-        | (widened(0, |it| it.bottom) >> (last(shape.north_height) / 8) & TOP_PATCHES);
-    let from_below = (widened(3, |it| it.top) & !TOP_PATCHES) >> 1
-        | (widened(6, |it| it.top) & TOP_PATCHES) << last_patch;
+    let from_above = (widened(middle, |it| it.bottom) << 1 & !TOP_PATCHES)
+        | (widened(above, |it| it.bottom) >> (last(shape.north_height) / 8) & TOP_PATCHES);
+    let from_below = (widened(middle, |it| it.top) & !TOP_PATCHES) >> 1
+        | (widened(below, |it| it.top) & TOP_PATCHES) << last_patch;
     let inside = (TOP_PATCHES * (0xff >> (7 - last_patch))) >> (56 - last_strip);
-    (widened(3, |it| it.any) | from_above | from_below) & inside
+    (widened(middle, |it| it.any) | from_above | from_below) & inside
 }

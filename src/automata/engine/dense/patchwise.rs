@@ -1,7 +1,7 @@
 //! The kernel for two-state rules that depend on where their neighbours are.
 //!
 //! Looking cells up takes several times as long as counting, so this kernel steps only the `patches`
-//! of a tile that are near a change. The eight columns of a patch are looked up in eight lanes.
+//! of a tile that are near a change. The columns of a patch are looked up side by side, in lanes.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, u8x64, u64x4, u64x8};
@@ -63,6 +63,7 @@ impl Patchwise {
         self.gather(simd, block, shape);
         // A patch is put away while the next is looked up, so that neither has to wait.
         let (lookup, mut changed, mut waiting) = (self.lookup, Changed::NONE, None);
+        // The remainders change nothing, but spare the checks of the indices.
         for patch in ones(due).map(|patch| patch % 64) {
             let columns = self.columns(simd, &lookup, patch);
             if let Some((patch, columns)) = waiting.replace((patch, columns)) {
@@ -94,6 +95,7 @@ impl Patchwise {
             u8x64::from_slice(simd, block[tile].strips.get(at).unwrap_or(&[0; SIDE])).bitcast()
         };
         let (width, last_west) = (last(shape.width) + 1, last(shape.west_width));
+        // The east tile's first column goes just after the last of this one, which may be inside a strip.
         let beyond = (strip(5, 0) & FIRST_COLUMN) << (width % 8) as u32;
         let own = |at| if at == width / 8 { strip(4, at) | beyond } else { strip(4, at) };
         let (mut before, mut cells) =
