@@ -89,7 +89,9 @@ fn frames(bytes: &[u8]) -> Option<()> {
         Ok(())
     });
     written.and_then(|()| macrocell_writer::write(&frame, &mut macrocell)).expect("it is small");
-    for text in [rle, macrocell] {
+    // Only RLE can carry a rule file.
+    for text in [Some(rle), frame.rule.source.is_none().then_some(macrocell)].into_iter().flatten()
+    {
         let again = last_frame(&text).expect("what was written reads back");
         assert!(again.cells.listed().is_ok_and(|again| again == cells));
         assert_eq!((again.world, &again.rule), (frame.world, &frame.rule));

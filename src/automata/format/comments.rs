@@ -26,9 +26,13 @@ pub struct Collector {
 impl Collector {
     /// Takes a line that says nothing of the cells, with whichever mark it has.
     pub fn add(&mut self, line: Line) -> Result<(), Fault> {
+        if !self.is_on {
+            return Ok(());
+        }
+        let text = without_nul(line.text);
         // DOS ends a file with a Ctrl-Z.
-        let text = line.text.trim_ascii_end().trim_end_with(|it| it == '\x1a');
-        if !self.is_on || text.is_empty() || is_fence(text) {
+        let text = text.trim_ascii_end().trim_end_with(|it| it == '\x1a');
+        if text.is_empty() || is_fence(text) {
             return Ok(());
         }
         self.size += size_of::<Comment>() + text.len();
@@ -49,6 +53,11 @@ impl Collector {
         self.size = 0;
         std::mem::take(&mut self.comments)
     }
+}
+
+/// With a zero byte near its start, what we write would not be taken for text.
+pub fn without_nul(text: &[u8]) -> Vec<u8> {
+    text.replace("\0", " ")
 }
 
 /// The text of a line after its mark and one space. Further spaces may be part of a drawing.

@@ -46,7 +46,9 @@ fn push_header(
     comments::write(frame, Marks::Rle, text);
     notes::write(frame, "#C", text)?;
     for line in rule_file.lines() {
-        writeln!(text, "{}{line}", embedded::MARK)?;
+        text.extend(
+            [embedded::MARK.as_bytes(), &comments::without_nul(line.as_bytes()), b"\n"].concat(),
+        );
     }
     writeln!(text, "x = {width}, y = {height}, rule = {}{}", frame.rule, frame.world.suffix())
 }
