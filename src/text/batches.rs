@@ -6,10 +6,13 @@
 //! threads. A thread that finishes before its turn leaves its batch for another to deliver and goes
 //! on with a spare one. There are only so many spares, so memory does not grow.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
+
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Fault, Output};
 use crate::memory;
@@ -40,17 +43,26 @@ impl Threads {
     }
 }
 
-/// Gives each hand to `work` on a thread of its own, the first on this one. One whose thread cannot be
-/// started is dropped, so each must go on for as long as there is anything to do.
+thread_local! {
+    /// Kept from one call to the next: starting a thread takes as long as stepping hundreds of tiles.
+    static HELPERS: Cell<Option<ThreadPool>> = const { Cell::new(None) };
+}
+
+/// Gives the first hand to `work` on this thread, and the others to helpers. If those cannot be started
+/// their hands are dropped, so each must go on for as long as there is anything to do.
 pub fn on_threads<H: Send>(mut hands: impl ExactSizeIterator<Item = H>, work: impl Fn(H) + Sync) {
     let (Some(first), work) = (hands.next(), &work) else { return };
     if hands.len() == 0 {
         return work(first);
     }
-    thread::scope(|scope| {
-        hands.for_each(|hand| _ = thread::Builder::new().spawn_scoped(scope, move || work(hand)));
+    let kept = HELPERS.take().filter(|pool| pool.current_num_threads() >= hands.len());
+    let start = || ThreadPoolBuilder::new().num_threads(hands.len()).build().ok();
+    let Some(pool) = kept.or_else(start) else { return work(first) };
+    pool.in_place_scope(|scope| {
+        hands.for_each(|hand| scope.spawn(move |_| work(hand)));
         work(first);
     });
+    HELPERS.set(Some(pool));
 }
 
 /// Does every job, on up to so many threads.

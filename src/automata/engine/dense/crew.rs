@@ -14,7 +14,7 @@ use super::tiles::{Tile, Tiles, VOID};
 use crate::bits::ones;
 use crate::text::batches::on_threads;
 
-/// A thread needs so many bytes of tiles to step. Starting it takes about half as long as that.
+/// A thread needs so many bytes of tiles to step, or waking it takes longer than it saves.
 const BYTES_PER_THREAD: usize = if cfg!(test) { 16 << 10 } else { 256 << 10 };
 
 /// What one thread works with, and what it has found.
