@@ -112,12 +112,13 @@ pub fn stepping(bench: &Bench) -> Result<()> {
 pub fn threads(bench: &Bench) -> Result<()> {
     for (side, generations, rounds) in [(256, 1000, 31), (3000, 1000, 11), (16384, 3000, 3)] {
         make_soup(bench, &format!("--size {side}"))?;
-        let [one, two] =
-            [1, 2].map(|count| format!("ca-run -j {count} -n {generations} --last soup.rle"));
-        bench.shell(&format!("cmp <({one}) <({two})"))?;
-        let [one, two, text] = bench.race(rounds, [&one, &two, "ca-run -n 16 --last soup.rle"])?;
-        print_ratio("faster with two threads", one.wall, two.wall)?;
-        print_ratio("without reading and writing", one.wall - text.wall, two.wall - text.wall)?;
+        let runs = [(1, generations), (2, generations), (1, 16), (2, 16)]
+            .map(|(threads, count)| format!("ca-run -j {threads} -n {count} --last soup.rle"));
+        bench.shell(&format!("cmp <({}) <({})", runs[0], runs[1]))?;
+        let [one, two, short_one, short_two] =
+            bench.race(rounds, runs.each_ref().map(String::as_str))?.map(|cost| cost.wall);
+        print_ratio("faster with two threads", one, two)?;
+        print_ratio("without reading and writing", one - short_one, two - short_two)?;
     }
     Ok(())
 }
