@@ -9,7 +9,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
@@ -32,7 +32,10 @@ pub struct Threads(pub Option<NonZeroUsize>);
 
 impl Threads {
     pub fn count(self) -> usize {
-        let chosen = self.0.or_else(|| thread::available_parallelism().ok());
+        // Asking reads several files, which is too slow for every generation.
+        static CORES: LazyLock<Option<NonZeroUsize>> =
+            LazyLock::new(|| thread::available_parallelism().ok());
+        let chosen = self.0.or_else(|| *CORES);
         let affordable = memory::address_limit().map_or(u64::MAX, |it| it / ADDRESSES_PER_THREAD);
         chosen.map_or(1, usize::from).min(affordable.clamp(1, MOST_THREADS) as usize)
     }

@@ -12,9 +12,9 @@ use super::TileSet;
 use super::kernel::{Kernel, Reach};
 use super::tiles::{Tile, Tiles, VOID};
 use crate::bits::ones;
-use crate::text::batches::on_threads;
+use crate::text::batches::{Threads, on_threads};
 
-/// A thread needs so many bytes of tiles to step, or waking it takes longer than it saves.
+/// A thread needs so many bytes of tiles to step, so that waking it is a small part of its work.
 const BYTES_PER_THREAD: usize = if cfg!(test) { 16 << 10 } else { 256 << 10 };
 
 /// What one thread works with, and what it has found.
@@ -37,12 +37,11 @@ impl<K: Kernel> Crew<K> {
     pub fn step(
         &mut self,
         level: Level,
-        most_threads: impl FnOnce() -> usize,
+        threads: Threads,
         tiles: &mut Tiles<K::Square>,
         awake: &TileSet,
     ) {
-        let wanted = awake.len() * size_of::<K::Square>() / BYTES_PER_THREAD;
-        let threads = if wanted > 1 { wanted.min(most_threads()) } else { 1 };
+        let threads = threads.up_to(awake.len() * size_of::<K::Square>() / BYTES_PER_THREAD);
         while self.0.len() < threads {
             self.0.extend(Self::new(self.0[0].kernel.clone()).0);
         }

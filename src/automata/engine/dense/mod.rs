@@ -113,7 +113,6 @@ impl Start<'_> {
         Ok(Box::new(Tiled {
             level: self.settings.level,
             threads: self.settings.threads,
-            most_threads: None,
             crew: Crew::new(kernel),
             wanted: (1..tiles.len()).map(births).collect(),
             awake: TileSet::default(),
@@ -127,8 +126,6 @@ impl Start<'_> {
 struct Tiled<K: Kernel> {
     level: Level,
     threads: Threads,
-    /// Asking the system takes longer than a small run.
-    most_threads: Option<usize>,
     crew: Crew<K>,
     tiles: Tiles<K::Square>,
     /// The tiles to step next.
@@ -171,9 +168,7 @@ impl<K: Kernel> Tiled<K> {
         if self.tiles.len() >= self.sweep_at {
             self.sweep();
         }
-        let threads = self.threads;
-        let most = || *self.most_threads.get_or_insert_with(|| threads.count());
-        self.crew.step(self.level, most, &mut self.tiles, &self.awake);
+        self.crew.step(self.level, self.threads, &mut self.tiles, &self.awake);
         let found = &mut self.crew.0[0];
         if std::mem::take(&mut self.is_first_step) {
             found.woken.add_all(&self.awake);
