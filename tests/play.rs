@@ -221,7 +221,8 @@ fn a_sudoku_game_is_played_and_saved() {
     pty.expect("wy\x1b[Dh\n", "r1c2=3 is a mistake");
     pty.expect("undo\n\x1b[A\x1b[A\n", "hidden single (1.2)");
     pty.expect("set 1 2 2\nquit\n", "not saved");
-    pty.expect("save\n", "Saved in fixtures/sudoku/known.sol");
+    // Until the prompt is back, the terminal takes Ctrl-D for itself, and the editor never sees it.
+    pty.expect("save\n", "Saved in fixtures/sudoku/known.sol\nsudoku> ");
     assert_eq!(pty.finish("\x04").1, Some(0));
     assert_eq!(pty.shell.output("sed 1q fixtures/sudoku/known.sol"), "12......6\n");
 }
