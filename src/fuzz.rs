@@ -195,14 +195,7 @@ fn games(bytes: &[u8]) -> Option<()> {
     let criteria =
         Criteria { genres: vec!["Puzzle".to_owned()], takes_any_genre: false, years: 2010..=2016 };
     let steps = Step::ALL.into();
-    let edits = &Edits {
-        steps,
-        delimiter: b';',
-        threshold: 2.5,
-        criteria,
-        detail: Detail::Column,
-        guards_formulas: bytes.len() % 2 == 1,
-    };
+    let edits = &Edits { steps, delimiter: b';', threshold: 2.5, criteria, detail: Detail::Column };
     let [general, fast] =
         [(None, 1 << 12), (Some(Level::new()), 200)].map(|(level, block_size)| {
             let file = tempfile::tempfile().expect("there is a temporary folder");
@@ -213,7 +206,9 @@ fn games(bytes: &[u8]) -> Option<()> {
             let stream =
                 Stream { edits, output, rejects, threads, level, block_size, monitor: &Silent };
             let mut summary = Summary::default();
-            stream.run(input(bytes)?, &mut Sink::new(output, Style::PLAIN), &mut summary).ok()?;
+            stream
+                .run(input(bytes)?, &mut Sink::new(output, &Silent, Style::PLAIN), &mut summary)
+                .ok()?;
             output.finish().expect("the file is ours");
             Some((std::fs::read(&path).expect("the file is ours"), summary.tally))
         });

@@ -15,4 +15,5 @@ mod pty;
 mod shell;
 mod tables;
 mod terminal;
+mod text;
 mod timeliness;

@@ -21,8 +21,17 @@ pub fn tell(news: &str) {
 }
 
 /// Programs that a test may use, and a machine need not have. `.ci/run` tests without them too.
-pub const OPTIONAL: [&str; 8] =
-    ["bgolly", "cmark-gfm", "fish", "make", "parallel", "pdflatex", "pdftotext", "zsh"];
+pub const OPTIONAL: [&str; 9] = [
+    "bgolly",
+    "cmark-gfm",
+    "fish",
+    "make",
+    "parallel",
+    "pdflatex",
+    "pdftotext",
+    "ssconvert",
+    "zsh",
+];
 
 /// Whether all of `programs` are installed. If not, this says that `what` is skipped.
 pub fn can_run(what: &str, programs: &[&str]) -> bool {

@@ -1,4 +1,4 @@
-//! Samples flights and writes them as TSV.
+//! Samples flights and writes them as rows.
 
 use std::ops::Range;
 
@@ -8,9 +8,12 @@ use super::motion::Motion;
 use super::{Air, Bird, Launch, Planet};
 use crate::text::Buffer;
 use crate::text::number::{Digits, Fixed};
-use crate::text::table::tsv;
+use crate::text::table::Encoder;
 
 pub const COLUMNS: [&str; 5] = ["planet", "bird", "t", "x", "y"];
+
+/// How many of those hold names.
+pub const NAMES: usize = 2;
 
 /// A column that may follow those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +99,7 @@ pub struct Writer {
 /// What all rows of a run share.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
+    pub encoder: &'a Encoder,
     pub sampling: Sampling,
     pub format: Fixed,
     pub level: Level,
@@ -113,11 +117,11 @@ impl Writer {
             let numbers = rows.start.saturating_sub(first_row)..(rows.end - first_row).min(samples);
             let is_same = stems_for.replace(numbers.clone()) == Some(numbers.clone());
             self.names.length = 0;
-            push_names(&mut self.names, planet, bird);
-            if !job.extras.is_empty() {
+            job.encoder.row(&mut self.names, [&planet.name, &bird.name]);
+            let Some(delimiter) = job.encoder.delimiter().filter(|_| job.extras.is_empty()) else {
                 job.sampling.take(bird, planet, numbers).for_each(|it| self.write_sample(job, it));
                 continue;
-            }
+            };
             if is_same && duration.is_some() && air == Air::Ignored {
                 let [times, _, heights] = &mut self.values;
                 let flight = Launch::new(bird, planet, air).flight();
@@ -135,7 +139,7 @@ impl Writer {
                     distances.push(x);
                     heights.push(y);
                 }
-                self.write_stems(job);
+                self.write_stems(job, delimiter);
             }
             self.round(job, 2);
             self.write_rows(job.format);
@@ -145,10 +149,10 @@ impl Writer {
     fn write_sample(&mut self, job: Job, sample: Sample) {
         self.buffer.push(self.names.text());
         let extras = job.extras.iter().map(|&extra| sample.extra(extra));
-        for value in [sample.time, sample.motion.x, sample.motion.y].into_iter().chain(extras) {
-            job.format.push(&mut self.buffer, value, b'\t');
+        let values = [sample.time, sample.motion.x, sample.motion.y].into_iter().chain(extras);
+        for (column, value) in (NAMES..).zip(values) {
+            job.encoder.number(&mut self.buffer, column, job.format, value);
         }
-        self.buffer.end_row();
     }
 
     fn round(&mut self, Job { format, level, .. }: Job, column: usize) {
@@ -159,15 +163,15 @@ impl Writer {
         });
     }
 
-    fn write_stems(&mut self, job: Job) {
+    fn write_stems(&mut self, job: Job, delimiter: u8) {
         (0..2).for_each(|column| self.round(job, column));
         let Self { values: [times, distances, _], digits, stems, stem_lengths, .. } = self;
         stems.length = 0;
         stem_lengths.clear();
         for (time, x) in times.iter().zip(&digits[0]).zip(distances.iter().zip(&digits[1])) {
             let start = stems.length;
-            job.format.push_rounded(stems, *time.0, *time.1, b'\t');
-            job.format.push_rounded(stems, *x.0, *x.1, b'\t');
+            job.format.push_rounded(stems, *time.0, *time.1, delimiter);
+            job.format.push_rounded(stems, *x.0, *x.1, delimiter);
             stem_lengths.push(stems.length - start);
         }
     }
@@ -187,12 +191,6 @@ impl Writer {
     }
 }
 
-/// Writes the first two columns of a row.
-pub fn push_names(buffer: &mut Buffer, planet: &Planet, bird: &Bird) {
-    tsv::push(buffer, &planet.name, b'\t');
-    tsv::push(buffer, &bird.name, b'\t');
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -200,6 +198,7 @@ mod tests {
     use super::*;
     use crate::ballistics::built_in_planets;
     use crate::testing::seeded;
+    use crate::text::table::{Format, Guard, Kind, Style, Titles, columns};
 
     proptest! {
         #![proptest_config(seeded(200))]
@@ -207,21 +206,23 @@ mod tests {
         fn any_share_of_the_rows_is_what_formatting_each_gives(
             name in "[a-z]{1,40}", speed in 0.0..500.0, angle in -4.0..4.0, has_drag: bool,
             duration in proptest::option::of(0.0..1e4), samples in 2..9u64, decimals in 0..20usize,
-            (first, count) in (0..10u64, 0..11u64),
+            (first, count) in (0..10u64, 0..11u64), table in proptest::sample::select(&Format::ALL),
         ) {
+            let style = Style { format: table, titles: Titles::Above, guard: Guard::Formulas };
+            let encoder = &Encoder::new(style, &[columns(Kind::Text, &COLUMNS[..NAMES]), columns(Kind::Number, &COLUMNS[NAMES..])].concat());
             let bird = Bird { name: name.into(), speed, angle, ..Bird::USUAL };
             let (planets, format) = (built_in_planets(), Fixed::new(decimals));
             let sampling = Sampling { air: if has_drag { Air::Resists } else { Air::Ignored }, duration, samples };
             let rows = first..first + count * samples / 2;
             let (mut writer, mut expected) = (Writer::default(), Buffer::default());
             for level in crate::simd::levels() {
-                writer.write(Job { sampling, format, level, planets: &planets, extras: &[] }, &bird, rows.clone());
+                writer.write(Job { encoder, sampling, format, level, planets: &planets, extras: &[] }, &bird, rows.clone());
             }
             for row in rows {
                 let planet = &planets[(row / samples) as usize];
-                push_names(&mut expected, planet, &bird);
                 let Sample { time, motion, .. } = sampling.take(&bird, planet, row % samples..samples).next().unwrap();
-                [time, motion.x, motion.y].into_iter().zip(*b"\t\t\n").for_each(|(value, end)| format.push(&mut expected, value, end));
+                let numbers = [time, motion.x, motion.y].map(|value| format.text(value).into());
+                encoder.row(&mut expected, [&planet.name, &bird.name].into_iter().chain(&numbers));
             }
             prop_assert_eq!(writer.buffer.text(), expected.text().repeat(crate::simd::CAPS.len()));
         }

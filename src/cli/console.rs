@@ -80,7 +80,7 @@ pub fn note(message: impl Display) {
 /// A note that scripts read, and that therefore stands bare on its line.
 pub fn answer(line: String) {
     if !console().quiet {
-        write_line(line);
+        write_line(printable(&line));
     }
 }
 

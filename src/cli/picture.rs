@@ -108,6 +108,6 @@ impl ChartArgs {
         let medium = Format::resolve(self.to, context, &STILL_FORMATS.join("|"))?.medium(context);
         let chart = chart(label(&self.title)?)?;
         let picture = medium.map_or_else(|| chart.film(&Console), |it| chart.render(it, &Console));
-        Ok(context.output.write(picture?)?)
+        Ok(context.output.write_with_controls(picture?)?)
     }
 }

@@ -11,7 +11,7 @@ use super::{Answer, Common, Context, Tool, console, table, values};
 use crate::strategy::edits::approve::{CONDITIONS, Criteria, Detail};
 use crate::strategy::edits::{Edits, Step};
 use crate::strategy::{BLOCK_SIZE, Grade, Sink, Stream, Style, Summary, Tally};
-use crate::text::table::Format;
+use crate::text::table::{Format, Guard};
 use crate::text::{InFile, Output, excerpt, plural};
 
 /// Apply five edits to a CSV table of mobile strategy games
@@ -73,8 +73,12 @@ pub struct Strategy {
     #[arg(long)]
     stats: bool,
 
-    /// Put ' before a cell that would run as a formula
-    #[arg(long)]
+    /// Put no ' before text that a spreadsheet would compute
+    #[arg(long, overrides_with = "spreadsheet")]
+    raw: bool,
+
+    /// Also put ' before text that only starts like a formula
+    #[arg(long, hide_short_help = true)]
     spreadsheet: bool,
 
     /// Start with the mark that Excel needs to show accents
@@ -138,7 +142,6 @@ impl Tool for Strategy {
                 (false, true) => Detail::Counts,
                 (false, false) => Detail::Verdict,
             },
-            guards_formulas: self.spreadsheet,
         };
         let rejects =
             self.rejects.as_deref().map(|path| context.create_aside("rejects", path, &self.files));
@@ -156,8 +159,14 @@ impl Tool for Strategy {
             format: self.to,
             has_header: !self.no_header,
             has_mark: self.bom && self.suits_spreadsheets(),
+            guard: match (self.raw, self.spreadsheet) {
+                (true, _) => Guard::Off,
+                (false, false) => Guard::Formulas,
+                (false, true) => Guard::Strict,
+            },
         };
-        let (mut sink, mut summary) = (Sink::new(&context.output, style), Summary::default());
+        let (mut sink, mut summary) =
+            (Sink::new(&context.output, &console::Console, style), Summary::default());
         console::begin_task("rows", None);
         for input in context.open_each(&self.files) {
             let input = input?;
@@ -182,24 +191,17 @@ impl Strategy {
     }
 
     fn suits_spreadsheets(&self) -> bool {
-        matches!(self.to, None | Some(Format::Tsv | Format::Csv))
+        self.to.is_none_or(Format::is_for_spreadsheets)
     }
 
     fn report(&self, summary: &Summary) {
-        let Tally { rejected, formulas, .. } = summary.tally;
         summary.notes.iter().for_each(console::note);
         if let Some((path, first)) = self.rejects.as_ref().zip(summary.first_bad.as_ref()) {
-            let (rows, path) = (plural(rejected, "bad row"), path.display());
+            let (rows, path) = (plural(summary.tally.rejected, "bad row"), path.display());
             console::note(format_args!("{rows} set aside in {path}; the first is {first}"));
         }
-        if formulas > 0 && self.suits_spreadsheets() {
-            let cells = plural(formulas, "cell");
-            console::note(format_args!(
-                "{cells} with '=' in front would run in a spreadsheet; --spreadsheet prevents that"
-            ));
-        }
         if self.stats {
-            let tally @ Tally { kept, dropped, repaired, verdicts, .. } = summary.tally;
+            let tally @ Tally { kept, dropped, repaired, rejected, verdicts, .. } = summary.tally;
             let approved = if self.steps().contains(&Step::Approve) { verdicts[0] } else { 0 };
             let read = tally.read();
             console::report(format_args!(
@@ -245,7 +247,10 @@ impl Strategy {
             }
         }
         if !self.suits_spreadsheets() {
-            context.note_idle("bom", "on a format that is not for spreadsheets");
+            context.note_idle("bom", table::NOT_FOR_SPREADSHEETS);
+            if self.rejects.is_none() {
+                context.note_idle("spreadsheet", table::NOT_FOR_SPREADSHEETS);
+            }
         }
         if self.to == Some(Format::Json) {
             context.note_idle("no-header", "on JSON, which has none");

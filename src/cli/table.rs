@@ -5,7 +5,9 @@ use clap::builder::TypedValueParser;
 
 use super::console::Console;
 use super::{Context, values};
-use crate::text::table::{Column, Format, Titles, Writer};
+use crate::text::table::{Column, Format, Guard, Style, Titles, Writer};
+
+pub const NOT_FOR_SPREADSHEETS: &str = "on a format that is not for spreadsheets";
 
 pub fn formats() -> impl TypedValueParser<Value = Format> {
     values::named(Format::ALL.map(|format| (format.name(), format)))
@@ -18,6 +20,10 @@ pub struct FormatArgs {
     #[arg(long, value_name = "FORMAT", default_value = "tsv", value_parser = formats())]
     #[arg(ignore_case = true, hide_possible_values = true)]
     pub to: Format,
+
+    /// Put no ' before text that a spreadsheet would compute
+    #[arg(long, hide_short_help = true)]
+    raw: bool,
 }
 
 impl FormatArgs {
@@ -27,7 +33,11 @@ impl FormatArgs {
         titles: Titles,
         columns: Vec<Column>,
     ) -> Writer<'a> {
-        Writer::new(&context.output, &Console, self.to, titles, columns)
+        if !self.to.is_for_spreadsheets() {
+            context.note_idle("raw", NOT_FOR_SPREADSHEETS);
+        }
+        let guard = if self.raw { Guard::Off } else { Guard::Formulas };
+        Writer::new(&context.output, &Console, Style { format: self.to, titles, guard }, columns)
     }
 }
 

@@ -55,14 +55,24 @@ pub fn legible(name: &[u8]) -> String {
     printable(&as_text(name))
 }
 
-/// A note, if the font lacks a character of `texts`.
-pub fn note_on_missing_glyphs<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Fault> {
-    let missing: BTreeSet<char> =
-        texts.flat_map(str::chars).filter(|&c| glyph(c).0 == GlyphId::NOTDEF).collect();
-    (!missing.is_empty()).then(|| {
-        let missing = excerpt(String::from_iter(missing));
-        fault!("the font lacks {missing}, so boxes are drawn instead; SVG uses the viewer's fonts")
-    })
+/// A note, if some of `texts` cannot be drawn as it should be.
+pub fn note_on_letters<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Fault> {
+    let characters: BTreeSet<char> = texts.flat_map(str::chars).collect();
+    let all = |is_bad: fn(char) -> bool| {
+        let bad = String::from_iter(characters.iter().filter(|&&character| is_bad(character)));
+        (!bad.is_empty()).then(|| excerpt(bad))
+    };
+    let missing = all(|character| glyph(character).0 == GlyphId::NOTDEF)
+        .map(|missing| format!("the font lacks {missing}, so boxes are drawn instead; "));
+    let backward = all(is_right_to_left)
+        .map(|letters| format!("{letters} are drawn from left to right, and not shaped; "));
+    let flaws = String::from_iter([missing, backward].into_iter().flatten());
+    (!flaws.is_empty()).then(|| fault!("{flaws}SVG uses the viewer's fonts"))
+}
+
+/// Hebrew, Arabic and their neighbours, also in their presentation forms.
+fn is_right_to_left(character: char) -> bool {
+    matches!(character, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
 }
 
 #[cfg(test)]

@@ -65,7 +65,7 @@ impl Gallery {
 
     pub fn note_missing_glyphs(&self, monitor: &dyn Monitor) {
         let names = self.legend.iter().map(|(_, name)| name.as_str());
-        font::note_on_missing_glyphs(names).into_iter().for_each(|note| monitor.note(note));
+        font::note_on_letters(names).into_iter().for_each(|note| monitor.note(note));
     }
 
     fn is_bare(&self) -> bool {

@@ -67,8 +67,8 @@ pub fn render(
     monitor: &dyn Monitor,
 ) -> Result<Vec<u8>, Fault> {
     let mut note = None;
-    let mut pages = pages
-        .inspect(|page| note = note.take().or_else(|| font::note_on_missing_glyphs(page.texts())));
+    let mut pages =
+        pages.inspect(|page| note = note.take().or_else(|| font::note_on_letters(page.texts())));
     let mut first = || pages.next().ok_or("the picture is empty");
     let file = match medium {
         Medium::Pdf => pdf::write(pages),

@@ -176,6 +176,6 @@ impl Header {
 
 /// What counts in a title, so that `Average.User.Rating` and `average_user_rating` are the same.
 pub fn letters_of(title: &[u8]) -> impl Iterator<Item = u8> {
-    let is_gap = |byte: &u8| byte.is_ascii_whitespace() || b"_.-".contains(byte);
+    let is_gap = |byte: &u8| byte.is_ascii_whitespace() || b"_.-'".contains(byte);
     title.iter().filter(move |byte| !is_gap(byte)).map(u8::to_ascii_lowercase)
 }

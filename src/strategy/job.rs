@@ -13,7 +13,7 @@ use super::record::{Outcome, RecordReader, Rest};
 use super::split::Row;
 use super::tally::Tally;
 use super::values::Price;
-use super::writer::RowWriter;
+use super::writer::{Notation, RowWriter};
 use crate::text::{Buffer, excerpt};
 
 /// What the typed fields of a row say.
@@ -46,7 +46,7 @@ pub struct Job<'a> {
 pub struct Edited {
     pub buffer: Buffer,
     pub tally: Tally,
-    /// The bad rows, verbatim.
+    /// The bad rows, verbatim but for the marks on formulas.
     pub rejects: Vec<u8>,
     pub first_bad: Option<Remark>,
     pub doubts: Doubts,
@@ -61,12 +61,18 @@ impl Edited {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(edits: &'a Edits, header: Header, layout: Layout, is_strict: bool) -> Self {
+    pub fn new(
+        edits: &'a Edits,
+        header: Header,
+        layout: Layout,
+        notation: Notation,
+        is_strict: bool,
+    ) -> Self {
         let keeps_only_free = edits.steps.contains(&Step::Free);
         let approves_by =
             header.find(Role::Genres).filter(|_| edits.steps.contains(&Step::Approve));
         let genre_bits = approves_by.map_or(0, |_| edits.criteria.genre_bits());
-        let writer = RowWriter::new(edits, &header, &layout);
+        let writer = RowWriter::new(edits, &header, &layout, notation);
         Self { edits, header, layout, keeps_only_free, approves_by, genre_bits, is_strict, writer }
     }
 
@@ -116,7 +122,7 @@ impl<'a> Job<'a> {
             }
             Outcome::Bad(misfit) => {
                 result.tally.rejected += 1;
-                result.rejects.extend_from_slice(record);
+                self.writer.write_reject(self.header.dialect, record, &mut result.rejects);
                 result
                     .first_bad
                     .get_or_insert_with(|| (lines_before(), misfit.describe(&self.header, record)));
@@ -187,6 +193,6 @@ impl<'a> Job<'a> {
             failures = self.edits.criteria.judge(facts.grade, year, has_genre, self.edits.detail);
         }
         result.tally.keep_row(facts.grade, failures);
-        self.writer.write(fields, facts.grade, failures, &mut result.buffer, &mut result.tally);
+        self.writer.write(fields, facts.grade, failures, &mut result.buffer);
     }
 }

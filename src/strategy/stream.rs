@@ -150,16 +150,12 @@ impl Stream<'_> {
         if let Some(first) = &summary.layout {
             layout = layout.aligned_with(first).map_err(|cause| Fault::at(header.line, cause))?;
         }
-        let job = Job::new(self.edits, header, layout, self.rejects.is_none());
+        let notation = sink.notation(&header, &layout);
+        let job = Job::new(self.edits, header, layout, notation, self.rejects.is_none());
         if summary.layout.is_none() {
             summary.layout = Some(job.layout.clone());
-            self.set_aside(&job.header, b"", summary)?;
-            let mut result = Edited::default();
-            job.writer.write_titles(&job.layout, &mut result.buffer, &mut result.tally);
-            sink.begin(&job.header, &job.layout, result.buffer.text())?;
-            if sink.style.has_header {
-                summary.tally += result.tally;
-            }
+            self.set_aside(&job, b"", summary)?;
+            sink.begin(&job)?;
         }
         Ok(job)
     }
@@ -182,13 +178,16 @@ impl Stream<'_> {
             return Err(Fault::at(line, cause).with(super::Remedy::SetAside));
         }
         summary.first_bad.get_or_insert_with(|| Fault::at(line, cause).of_file(name));
-        self.set_aside(&job.header, &result.rejects, summary)
+        self.set_aside(job, &result.rejects, summary)
     }
 
-    fn set_aside(&self, header: &Header, rows: &[u8], summary: &mut Summary) -> Result<(), Fault> {
+    fn set_aside(&self, job: &Job, rows: &[u8], summary: &mut Summary) -> Result<(), Fault> {
         let Some(rejects) = self.rejects else { return Ok(()) };
+        let header = &job.header;
         if summary.rejects_header.as_ref() != Some(&header.text) {
-            rejects.write([&header.text[..], b"\n"].concat())?;
+            let mut titles = Vec::new();
+            job.writer.write_reject(header.dialect, &header.text, &mut titles);
+            rejects.write([&titles[..], b"\n"].concat())?;
             summary.rejects_header = Some(header.text.clone());
         }
         rejects.write(rows)

@@ -20,8 +20,6 @@ pub struct Tally {
     /// The rows that were kept and got another delimiter, and other columns.
     pub delimited: u64,
     pub rearranged: u64,
-    /// Cells that were written with `=` in front.
-    pub formulas: u64,
     /// Rows whose rating was a word already.
     pub worded: u64,
     /// A bit for each of the wanted genres that some row has.
@@ -67,7 +65,6 @@ impl AddAssign for Tally {
         self.verdicts = std::array::from_fn(|at| self.verdicts[at] + other.verdicts[at]);
         self.delimited += other.delimited;
         self.rearranged += other.rearranged;
-        self.formulas += other.formulas;
         self.worded += other.worded;
         self.genres_met |= other.genres_met;
     }

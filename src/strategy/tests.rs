@@ -16,6 +16,7 @@ use crate::simd;
 use crate::testing::{input, seeded};
 use crate::text::Output;
 use crate::text::batches::Threads;
+use crate::text::table::Guard;
 
 const TITLES: [&str; 8] = [
     "Name",
@@ -39,7 +40,7 @@ struct Way {
     threads: usize,
     block_size: usize,
     detail: Detail,
-    guards_formulas: bool,
+    guard: Guard,
 }
 
 const GENERAL: Way = Way {
@@ -47,7 +48,7 @@ const GENERAL: Way = Way {
     threads: 1,
     block_size: BLOCK_SIZE,
     detail: Detail::Counts,
-    guards_formulas: false,
+    guard: Guard::Formulas,
 };
 
 #[derive(Debug, PartialEq)]
@@ -66,14 +67,7 @@ fn run(table: &str, steps: &[Step], way: Way) -> Run {
         years: 2010..=2016,
     };
     let steps = steps.iter().copied().collect();
-    let edits = Edits {
-        steps,
-        delimiter: b';',
-        threshold: 2.5,
-        criteria,
-        detail: way.detail,
-        guards_formulas: way.guards_formulas,
-    };
+    let edits = Edits { steps, delimiter: b';', threshold: 2.5, criteria, detail: way.detail };
     let folder = tempfile::tempdir().unwrap();
     let paths = ["output", "rejects"].map(|name| folder.path().join(name));
     let [output, rejects] = [0, 1].map(|index| Output::create(&paths[index]).unwrap());
@@ -89,7 +83,17 @@ fn run(table: &str, steps: &[Step], way: Way) -> Run {
         monitor: &crate::text::Silent,
     };
     let mut summary = Summary::default();
-    stream.run(input(table), &mut Sink::new(&output, Style::PLAIN), &mut summary).unwrap();
+    stream
+        .run(
+            input(table),
+            &mut Sink::new(
+                &output,
+                &crate::text::Silent,
+                Style { guard: way.guard, ..Style::PLAIN },
+            ),
+            &mut summary,
+        )
+        .unwrap();
     output.finish().and(rejects.finish()).unwrap();
     let [output, rejects] = paths.map(|path| std::fs::read_to_string(path).unwrap());
     Run {
@@ -121,6 +125,11 @@ fn games() -> impl Strategy<Value = [&'static str; 8]> {
                 "two\nlines",
                 "a\n\nb",
                 "=1+1",
+                "-A1",
+                "@A1",
+                "Go,+A1",
+                "Go\t-A1",
+                "-Sea Battle-",
                 "Go, NA",
                 "Go,-",
                 "Go,$-,Me",
@@ -132,7 +141,7 @@ fn games() -> impl Strategy<Value = [&'static str; 8]> {
     [
         text(),
         one_of(&["", "4", "2.5", "1.5"], &["NA", "2,5", "2.50", " 5", "2.5000001"]),
-        one_of(&["0", "0", "0.99"], &["", "$0", "0,00", "0.00000000"]),
+        one_of(&["0", "0", "0.99"], &["", "$0", "- €", "0,00", "0.00000000"]),
         text(),
         one_of(&["51200"], &["", "1.5E+07", "12345678901234567", "15,853,568"]),
         one_of(
@@ -219,7 +228,9 @@ fn dirty_tables() -> impl Strategy<Value = String> {
 }
 
 fn model([name, rating, price, developer, _, genres, date, _]: [&str; 8]) -> Option<String> {
-    let number = |text: &str| text.trim().replace(',', ".").replace('$', "").parse::<f64>().ok();
+    let number = |text: &str| {
+        text.trim().replace("- €", "0").replace(',', ".").replace('$', "").parse::<f64>().ok()
+    };
     number(price).filter(|&price| price == 0.0)?;
     let rating = number(rating).map_or("", |stars| {
         ["Negative", "Neutral", "Positive"][(stars.total_cmp(&2.5) as i8 + 1) as usize]
@@ -233,7 +244,15 @@ fn model([name, rating, price, developer, _, genres, date, _]: [&str; 8]) -> Opt
     };
     Some(
         [name, developer, rating, price, genres, date, approved]
-            .map(|field| quoted_if_needed(field, ';'))
+            .map(|field| {
+                field
+                    .replace("=1", "'=1")
+                    .replace("-A1", "'-A1")
+                    .replace("+A1", "'+A1")
+                    .replace("@", "'@")
+                    .replace("- €", "'- €")
+            })
+            .map(|field| quoted_if_needed(&field, ';'))
             .join(";")
             + "\n",
     )
@@ -249,7 +268,7 @@ fn both_readers_keep_the_limit_guard_a_tab_and_doubt_a_missing_size() {
     ] {
         let table = format!("{}\n{row}\n{MARGIN}\n", TITLES[..7].join(",")).replace(',', delimiter);
         for level in [None, Some(Level::new())] {
-            let result = run(&table, &Step::ALL, Way { level, guards_formulas: true, ..GENERAL });
+            let result = run(&table, &Step::ALL, Way { level, guard: Guard::Strict, ..GENERAL });
             assert_eq!(result.output, FINAL_HEADER.to_owned() + output);
             assert_eq!(result.tally.rejected, u64::from(output.is_empty()));
         }
@@ -262,10 +281,10 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn paths_threads_and_blocks_agree(table in dirty_tables(), block_size in 1..400usize, mask in 1..32usize, guards_formulas: bool) {
+    fn paths_threads_and_blocks_agree(table in dirty_tables(), block_size in 1..400usize, mask in 1..32usize, guard in select(vec![Guard::Off, Guard::Formulas, Guard::Strict])) {
         let steps: Vec<_> = Step::ALL.into_iter().filter(|&step| mask >> step as usize & 1 != 0).collect();
         for (steps, detail) in [(&steps[..], Detail::Verdict), (&Step::ALL, Detail::Column)] {
-            let general = Way { detail, guards_formulas, ..GENERAL };
+            let general = Way { detail, guard, ..GENERAL };
             let expected = run(&table, steps, general);
             for level in simd::levels() {
                 prop_assert_eq!(&run(&table, steps, Way { level: Some(level), ..general }), &expected);

@@ -49,6 +49,8 @@ pub fn rating(field: &[u8]) -> Option<Rating> {
 }
 
 pub fn price(field: &[u8]) -> Option<Price> {
+    // An earlier stage has marked `- €`, which starts like a formula.
+    let field = if field.starts_with(b"'-") { &field[1..] } else { field };
     let mut amount = mantissa(field.trim_ascii());
     if is_missing(amount) {
         // An accounting format writes zero as a dash, so one without a currency could be either.

@@ -1,21 +1,27 @@
 //! Writes the rows that have been kept, with the words that the edits put in them.
 
+use std::borrow::Cow;
 use std::hint::cold_path;
 
 use bstr::ByteSlice;
 
+use super::dialect::Dialect;
 use super::edits::approve::{Detail, Failures};
 use super::edits::{Edits, Layout, Source};
 use super::fields::{Cell, Fields, Tokens, WINDOW};
 use super::header::Header;
 use super::rating::Grade;
-use super::tally::Tally;
-use super::tokens::find_break;
-use super::values;
+use super::tokens::{Quotes, find_break};
 use crate::text::Buffer;
+use crate::text::table::{Encoder, Guard, formula};
 
-/// The first characters that make a spreadsheet take a cell for a formula.
-pub const FORMULA_MARKS: &[u8] = b"=+-@\t";
+/// How cells are written.
+#[derive(Clone)]
+pub struct Notation {
+    pub guard: Guard,
+    /// That of a table format. None is our own CSV, with the delimiter of the edits.
+    pub encoder: Option<Encoder>,
+}
 
 /// A cell that an edit writes, at the start of a window.
 struct Padded([u8; WINDOW], u8);
@@ -33,33 +39,49 @@ impl Padded {
 
 pub struct RowWriter {
     delimiter: u8,
-    guards_formulas: bool,
+    notation: Notation,
     grades: [Padded; 4],
     /// By the bits of a game's failures: its verdict, and the reasons.
     verdicts: [[Padded; 2]; 8],
-    /// Whether some of those need quotes.
-    has_odd_words: bool,
+    /// Whether a row of plain fields can just be copied, together with those words.
+    can_copy: bool,
     /// For each output column, its source, and whether its cells are often long.
     pieces: Vec<(Source, bool)>,
 }
 
 impl RowWriter {
-    pub fn new(edits: &Edits, header: &Header, layout: &Layout) -> Self {
+    pub fn new(edits: &Edits, header: &Header, layout: &Layout, notation: Notation) -> Self {
         let is_long = |source| matches!(source, Source::Field(at) if !header.roles[at].is_typed());
+        let words_need_quotes = edits.detail == Detail::Column && layout.delimiter == b',';
         Self {
             delimiter: layout.delimiter,
-            guards_formulas: edits.guards_formulas,
             grades: Grade::ALL.map(|grade| Padded::new(grade.word())),
             verdicts: std::array::from_fn(|bits| Failures(bits as u8))
                 .map(|it| [it.verdict(), it.reasons()].map(Padded::new)),
-            has_odd_words: edits.detail == Detail::Column && layout.delimiter == b',',
+            can_copy: notation.encoder.is_none() && !words_need_quotes,
+            notation,
             pieces: layout.columns.iter().map(|it| (it.source, is_long(it.source))).collect(),
         }
     }
 
-    pub fn write_titles(&self, layout: &Layout, buffer: &mut Buffer, tally: &mut Tally) {
-        layout.columns.iter().for_each(|column| self.write_cell(&column.title, buffer, tally));
-        buffer.end_row();
+    pub fn write_titles(&self, layout: &Layout, buffer: &mut Buffer) {
+        self.write_cells(layout.columns.iter().map(|column| column.title[..].into()), buffer);
+    }
+
+    /// Copies a record of the input, with no change but the marks on formulas.
+    pub fn write_reject(&self, dialect: Dialect, mut record: &[u8], rejects: &mut Vec<u8>) {
+        let mut tokens = Vec::new();
+        while !record.is_empty() {
+            let end = dialect.cut(record, Quotes::Honoured, usize::MAX, &mut tokens).end;
+            let (mut copied, end) = (0, record.len().min(end + 1));
+            for token in &tokens {
+                rejects.extend_from_slice(&record[copied..token.start]);
+                rejects.extend_from_slice(&self.notation.guard.apply(token.raw(record)));
+                copied = token.end;
+            }
+            rejects.extend_from_slice(&record[copied..end]);
+            record = &record[end..];
+        }
     }
 
     #[inline(always)]
@@ -69,23 +91,18 @@ impl RowWriter {
         grade: Grade,
         failures: Failures,
         buffer: &mut Buffer,
-        tally: &mut Tally,
     ) {
         let [verdict, reasons] = &self.verdicts[usize::from(failures.0 % 8)];
         let words = [&self.grades[grade as usize], verdict, reasons];
-        if fields.is_plain && !self.has_odd_words {
+        if fields.is_plain && self.can_copy {
             return self.copy_row(fields, words, buffer);
         }
         cold_path();
-        for &(source, _) in &self.pieces {
-            match source {
-                Source::Field(column) => self.write_cell(&fields.value(column), buffer, tally),
-                Source::Word(word) => {
-                    self.write_cell(words[word as usize].cell().bytes(), buffer, tally)
-                }
-            }
-        }
-        buffer.end_row();
+        let cell = |&(source, _): &(Source, bool)| match source {
+            Source::Field(column) => fields.value(column),
+            Source::Word(word) => words[word as usize].cell().bytes().into(),
+        };
+        self.write_cells(self.pieces.iter().map(cell), buffer);
     }
 
     #[inline(always)]
@@ -113,26 +130,33 @@ impl RowWriter {
         buffer.end_row();
     }
 
-    /// Writes a cell and the delimiter after it.
-    fn write_cell(&self, cell: &[u8], buffer: &mut Buffer, tally: &mut Tally) {
-        let delimiter = self.delimiter;
-        let is_guarded = self.guards_formulas && is_formula(cell);
-        tally.formulas += u64::from(!is_guarded && after_line_ends(cell).starts_with(b"="));
-        let needs_quotes =
-            cell.trim_ascii_start().starts_with(b"\"") || find_break(cell, delimiter).is_some();
-        if needs_quotes {
+    #[inline(never)]
+    fn write_cells<'a>(&self, cells: impl Iterator<Item = Cow<'a, [u8]>>, buffer: &mut Buffer) {
+        let Notation { guard, encoder } = &self.notation;
+        for (column, cell) in cells.enumerate() {
+            match encoder {
+                None => self.write_cell(&guard.apply(&cell), buffer),
+                Some(encoder) if *guard == Guard::Off => encoder.cell(buffer, column, &cell),
+                // An earlier stage of a pipeline may have left marks, which JSON must not get.
+                Some(encoder) => encoder.cell(buffer, column, &formula::unmarked(&cell)),
+            }
+        }
+        if encoder.is_none() {
+            buffer.end_row();
+        }
+    }
+
+    /// Writes a cell of our own CSV, and the delimiter after it.
+    fn write_cell(&self, cell: &[u8], buffer: &mut Buffer) {
+        if cell.trim_ascii_start().starts_with(b"\"") || find_break(cell, self.delimiter).is_some()
+        {
             buffer.push(b"\"");
-        }
-        if is_guarded {
-            buffer.push(b"'");
-        }
-        if needs_quotes {
             buffer.push(&cell.replace("\"", "\"\""));
             buffer.push(b"\"");
         } else {
             buffer.push(cell);
         }
-        buffer.push(&[delimiter]);
+        buffer.push(&[self.delimiter]);
     }
 }
 
@@ -142,20 +166,4 @@ fn put<'a>(cell: Cell, count: usize, delimiter: u8, room: &'a mut [u8]) -> &'a m
     room[..count].copy_from_slice(&cell.rest[..count]);
     room[cell.length] = delimiter;
     &mut room[cell.length + 1..]
-}
-
-/// A signed number is a number to a spreadsheet too.
-fn is_formula(cell: &[u8]) -> bool {
-    match after_line_ends(cell) {
-        [b'+' | b'-', rest @ ..] if rest.first().is_some_and(u8::is_ascii_digit) => {
-            !values::is_size(rest)
-        }
-        [first, ..] => FORMULA_MARKS.contains(first),
-        [] => false,
-    }
-}
-
-/// A spreadsheet skips the line ends at the start of a cell, and runs what is behind them.
-fn after_line_ends(cell: &[u8]) -> &[u8] {
-    if cell.starts_with(b"\n") { cell.trim_ascii_start() } else { cell }
 }

@@ -44,6 +44,13 @@ impl Buffer {
         }
     }
 
+    /// Lets `write` add text to the end of a plain vector.
+    pub fn push_with(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.bytes.truncate(self.length);
+        write(&mut self.bytes);
+        self.length = self.bytes.len();
+    }
+
     /// Turns the delimiter after the last field into a line end.
     pub fn end_row(&mut self) {
         self.bytes[self.length - 1] = b'\n';

@@ -7,7 +7,7 @@ use std::io::{Cursor, SeekFrom};
 
 use bstr::ByteSlice;
 
-use super::table::{markdown, tsv};
+use super::table::{formula, markdown, tsv};
 
 /// The most lines that may stand above a header.
 pub const MOST_TITLE_LINES: u64 = 20;
@@ -45,9 +45,15 @@ impl Separator {
         }
     }
 
-    /// The text that a field stands for. Only TSV has escapes.
+    /// The text that a field stands for, without the escapes of TSV and the marks on formulas.
     pub fn text_of(self, field: &[u8]) -> Cow<'_, [u8]> {
-        if self == Self::Mark(b'\t') { tsv::unescape(field) } else { field.into() }
+        match self {
+            Self::Mark(b'\t') if field.contains(&b'\\') => {
+                formula::unmarked(&tsv::unescape(field)).into_owned().into()
+            }
+            Self::Mark(_) => formula::unmarked(field),
+            Self::Bars | Self::Gap | Self::Space => field.into(),
+        }
     }
 
     /// The fields, without quotes or the spaces around them.

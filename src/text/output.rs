@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use bstr::ByteSlice;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::atomic::{self, Replacement};
@@ -33,6 +34,7 @@ pub struct Output(Arc<Shared>);
 struct Shared {
     name: String,
     file: File,
+    is_terminal: bool,
     abandoned: AtomicBool,
     state: Mutex<State>,
 }
@@ -70,11 +72,12 @@ impl Output {
 
     fn new(name: String, file: File, replacement: Option<Replacement>) -> Self {
         let state = Mutex::new(State { replacement, ..State::default() });
-        Self(Arc::new(Shared { name, file, abandoned: AtomicBool::new(false), state }))
+        let (is_terminal, abandoned) = (file.is_terminal(), AtomicBool::new(false));
+        Self(Arc::new(Shared { name, file, is_terminal, abandoned, state }))
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.0.file.is_terminal()
+        self.0.is_terminal
     }
 
     /// Whether the output goes straight into this file.
@@ -89,7 +92,16 @@ impl Output {
         Some((size.ws_col.into(), size.ws_row.into()))
     }
 
-    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
+    /// Writes whole characters. A terminal is shown the control characters, and does not obey them.
+    pub fn write(&self, text: impl AsRef<[u8]>) -> Result<(), Fault> {
+        match self.is_terminal() {
+            true => self.write_with_controls(show_controls(text.as_ref())),
+            false => self.write_with_controls(text),
+        }
+    }
+
+    /// For our own colours and cursor moves. Users' text in between must be printable already.
+    pub fn write_with_controls(&self, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
         let bytes = bytes.as_ref();
         let mut state = self.state();
         state.written_lately |= !bytes.is_empty();
@@ -188,6 +200,21 @@ impl Output {
             });
         }
     }
+}
+
+/// Escapes all control characters but the tab and the line end.
+fn show_controls(text: &[u8]) -> Vec<u8> {
+    let mut shown = Vec::with_capacity(text.len());
+    for (start, end, character) in text.char_indices() {
+        // A terminal that is not set to UTF-8 takes a lone byte for a character.
+        let character = if end - start == 1 { text[start].into() } else { character };
+        if character.is_control() && !matches!(character, '\t' | '\n') {
+            shown.extend(character.escape_default().to_string().bytes());
+        } else {
+            shown.extend_from_slice(&text[start..end]);
+        }
+    }
+    shown
 }
 
 /// Waits for a full pipe even if another program has made it non-blocking.

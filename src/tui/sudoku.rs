@@ -8,7 +8,7 @@ use super::{Prompt, banner};
 use crate::sudoku::format::{self, Puzzle, Shape};
 use crate::sudoku::game::{self, Command, Game, Position, Rules};
 use crate::sudoku::{Board, Symbols};
-use crate::text::{Fault, FaultKind, excerpt};
+use crate::text::{Fault, FaultKind, excerpt, printable};
 
 const HELP: &str = "\
 set ROW COL VALUE  fill a cell            undo         take back the last move
@@ -179,7 +179,8 @@ impl<'a> Table<'a> {
                 Some(row) => {
                     let labels = map.get(row - 1).into_iter().flat_map(|it| it.chars());
                     let labels = String::from_iter(labels.flat_map(|it| [' ', it]));
-                    self.prompt.say(format!("{row:>2}  {line}    {labels}").trim_end())
+                    let line = format!("{row:>2}  {line}    {}", printable(&labels));
+                    Ok(self.prompt.output.write_with_controls([line.trim_end(), "\n"].concat())?)
                 }
             };
         if self.shows_marks && !board.is_full() {

@@ -78,7 +78,7 @@ impl Disturbance {
         format!("{start} {story}.")
     }
 
-    pub fn row(&self) -> String {
+    pub fn row(&self) -> [String; 5] {
         let has_begun = self.age >= self.window.min(WATCHED);
         let share = |throughput: Option<f64>| {
             Some(throughput? / self.before.filter(|&before| before > 0.0)?)
@@ -90,7 +90,7 @@ impl Disturbance {
         let [before, lowest, regained] = [self.before, lowest, regained]
             .map(|it| it.map_or("NA".to_owned(), |it| Fixed::new(3).text(it)));
         let recovery = recovery.map_or("NA".to_owned(), |age| age.to_string());
-        format!("{}\t{before}\t{lowest}\t{regained}\t{recovery}\n", self.generation)
+        [self.generation.to_string(), before, lowest, regained, recovery]
     }
 }
 
@@ -184,7 +184,7 @@ mod tests {
         let mut disturbance =
             Disturbance { generation: 7, before: Some(2.0), window: 100, ..Disturbance::default() };
         (0..=length).for_each(|age| disturbance.follow(7 + age, Some(throughput(age))));
-        disturbance.row().trim_end().replace('\t', " ")
+        disturbance.row().join(" ")
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::ballistics::{BIRDS_EXAMPLE, Bird, planets_example};
 use crate::cli::Context;
 use crate::cli::table::FormatArgs;
 use crate::text::Fault;
-use crate::text::table::{Format, Kind, Titles, columns, tsv};
+use crate::text::table::{Format, Kind, Titles, columns};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Table {
@@ -57,7 +57,7 @@ impl ListArgs {
         let columns = [columns(Kind::Number, ["number"]), columns(Kind::Text, ["name"])];
         let mut table = self.format.writer(context, Titles::NotInTsv, columns.concat());
         for (number, record) in (1u64..).zip(records) {
-            table.write(tsv::row([number.to_string().as_bytes(), record?.name()]))?;
+            table.row([number.to_string().as_bytes(), record?.name()])?;
         }
         Ok(table.finish()?)
     }
@@ -86,6 +86,7 @@ impl ExampleArgs {
         let columns =
             [columns(Kind::Text, ["name"]), columns(Kind::Number, header.split('\t').skip(1))];
         let mut table = self.format.writer(context, Titles::Above, columns.concat());
-        Ok(table.write(rows).and_then(|()| table.finish())?)
+        rows.lines().try_for_each(|row| table.row(row.split('\t')))?;
+        Ok(table.finish()?)
     }
 }

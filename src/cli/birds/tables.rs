@@ -9,12 +9,12 @@ use clap::Args;
 use super::experiment::{ExperimentArgs, Needs};
 use super::sampling::SamplingArgs;
 use crate::ballistics::summary::Setting;
-use crate::ballistics::trajectory::{COLUMNS, Extra, Job, Writer, push_names};
+use crate::ballistics::trajectory::{COLUMNS, Extra, Job, NAMES, Writer};
 use crate::ballistics::{Bird, Launch, Planet};
 use crate::cli::table::TableArgs;
 use crate::cli::{Answer, Context, console, values};
 use crate::text::number::Fixed;
-use crate::text::table::{Kind, columns};
+use crate::text::table::{Encoder, Kind, columns};
 use crate::text::{Wait, batches, plural};
 
 const SAMPLES_PER_BATCH: u64 = 8192;
@@ -105,7 +105,7 @@ impl FlyArgs {
             (self.sampling.through(self.experiment.platform.air()), self.rows.format());
         let (level, extras) = (context.level, &distinct(self.columns.iter().copied()));
         let shape = Shape {
-            figures: COLUMNS[2..]
+            figures: COLUMNS[NAMES..]
                 .iter()
                 .copied()
                 .chain(extras.iter().map(|it| it.title()))
@@ -114,8 +114,8 @@ impl FlyArgs {
             rows_per_flight: sampling.samples,
             rows_per_batch: SAMPLES_PER_BATCH,
         };
-        self.rows.print(context, &self.experiment, shape, |writer, bird, planets, rows| {
-            writer.write(Job { sampling, format, level, planets, extras }, bird, rows);
+        self.rows.print(context, &self.experiment, shape, |writer, encoder, bird, planets, rows| {
+            writer.write(Job { encoder, sampling, format, level, planets, extras }, bird, rows);
         })
     }
 }
@@ -157,17 +157,18 @@ impl SummaryArgs {
             context,
             &self.experiment,
             shape,
-            |Writer { buffer, .. }, bird, planets, rows| {
+            |Writer { buffer, .. }, encoder, bird, planets, rows| {
                 for planet in &planets[rows.start as usize..rows.end as usize] {
-                    push_names(buffer, planet, bird);
-                    match figures(Launch::new(bird, planet, air)) {
-                        Some(figures) => {
-                            figures.into_iter().for_each(|it| format.push(buffer, it, b'\t'))
+                    encoder.row(buffer, [&planet.name, &bird.name]);
+                    let figures = figures(Launch::new(bird, planet, air));
+                    let figures = figures.map_or([None; N], |figures| figures.map(Some));
+                    let settings = settings.iter().map(|setting| Some(setting.of(bird, planet)));
+                    for (column, value) in (NAMES..).zip(figures.into_iter().chain(settings)) {
+                        match value {
+                            Some(value) => encoder.number(buffer, column, format, value),
+                            None => encoder.cell(buffer, column, b"NA"),
                         }
-                        None => buffer.push(&b"NA\t".repeat(N)),
                     }
-                    settings.iter().for_each(|it| format.push(buffer, it.of(bird, planet), b'\t'));
-                    buffer.end_row();
                 }
             },
         )
@@ -239,7 +240,7 @@ impl RowArgs {
         context: &Context,
         experiment: &ExperimentArgs,
         shape: Shape,
-        write: impl Fn(&mut Writer, &Bird, &[Planet], Range<u64>) + Sync,
+        write: impl Fn(&mut Writer, &Encoder, &Bird, &[Planet], Range<u64>) + Sync,
     ) -> Result<()> {
         let planets = experiment.planets(context)?;
         let mut birds = experiment.birds(context, experiment.open(context)?, shape.needs)?;
@@ -261,16 +262,18 @@ impl RowArgs {
             }
             Ok(true)
         };
+        let columns =
+            [columns(Kind::Text, &COLUMNS[..NAMES]), columns(Kind::Number, &shape.figures)];
+        let mut table = self.table.writer(context, columns.concat());
+        let encoder = table.encoder();
         let work = |batch: &mut Batch| {
             batch.writer.buffer.length = 0;
             for (bird, rows) in batch.shares.drain(..) {
                 console::advance(rows.end - rows.start);
-                write(&mut batch.writer, &bird, &planets, rows);
+                write(&mut batch.writer, &encoder, &bird, &planets, rows);
             }
         };
-        let columns = [columns(Kind::Text, &COLUMNS[..2]), columns(Kind::Number, &shape.figures)];
-        let mut table = self.table.writer(context, columns.concat());
-        let deliver = |batch: &mut Batch| table.write(batch.writer.buffer.text());
+        let deliver = |batch: &mut Batch| table.append(batch.writer.buffer.text());
         console::begin_task("rows", None);
         batches::run(context.threads, &context.output, fill, work, deliver)?;
         Ok(table.finish()?)

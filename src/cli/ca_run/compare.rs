@@ -52,7 +52,7 @@ impl DiffArgs {
             self.table.writer(loader.context, columns(Kind::Number, ["x", "y", "a", "b"]));
         let mut shown = 0usize;
         for ((x, y), [a, b]) in diff.cells().take(MOST_DIFFERENCES) {
-            table.write(format!("{x}\t{y}\t{a}\t{b}\n"))?;
+            table.row([x, y, a.into(), b.into()].map(|number| number.to_string()))?;
             shown += 1;
         }
         table.finish()?;
@@ -119,7 +119,12 @@ impl FindArgs {
         ];
         let mut table = self.table.writer(loader.context, columns.concat());
         for Sighting { corner: (x, y), orientation, phase } in &sightings {
-            table.write(format!("{x}\t{y}\t{orientation}\t{phase}\n"))?;
+            table.row([
+                x.to_string(),
+                y.to_string(),
+                orientation.to_string(),
+                phase.to_string(),
+            ])?;
         }
         table.finish()?;
         Ok(if sightings.is_empty() { Answer::No } else { Answer::Yes })

@@ -13,7 +13,7 @@ use crate::cli::automata::{EngineArgs, Loader, WorldArgs};
 use crate::cli::console::Console;
 use crate::cli::table::TableArgs;
 use crate::cli::{Context, values};
-use crate::text::table::{Kind, columns, tsv};
+use crate::text::table::{Kind, columns};
 use crate::text::{Fault, InFile, Input, Monitor};
 
 const MOST_GENERATIONS: u64 = 1_000_000_000_000;
@@ -56,7 +56,7 @@ impl ObjectArgs {
             let mut identity =
                 Identity::of(frame, self.limits(identify::LIMITS), settings).in_file(&name)?;
             note(identity.note.take(), &name);
-            table.write(row(self.operand(at), &identity))?;
+            table.row(row(self.operand(at), &identity))?;
         }
         Ok(table.finish()?)
     }
@@ -108,12 +108,12 @@ fn note(note: Option<Fault>, file: &str) {
     note.into_iter().for_each(|note| Console.note(note.of_file(file)));
 }
 
-fn row(file: String, identity: &Identity) -> Vec<u8> {
+fn row(file: String, identity: &Identity) -> [String; 11] {
     fn field(value: Option<impl ToString>) -> String {
         value.map_or("NA".into(), |value| value.to_string())
     }
     let decimal = |value: Option<f64>| field(value.map(|value| format!("{value:.2}")));
-    tsv::row([
+    [
         file,
         identity.kind.into(),
         field(identity.period),
@@ -125,13 +125,13 @@ fn row(file: String, identity: &Identity) -> Vec<u8> {
         field(identity.name),
         decimal(identity.heat),
         decimal(identity.volatility),
-    ])
+    ]
 }
 
 pub fn print_census(census: &Census, args: &TableArgs, context: &Context) -> Result<()> {
     let kinds = [Kind::Word, Kind::Number, Kind::Text, Kind::Word].into_iter().zip(census::TITLES);
     let mut table =
         args.writer(context, kinds.flat_map(|(kind, title)| columns(kind, [title])).collect());
-    census.rows().try_for_each(|row| table.write(tsv::row(row)))?;
+    census.rows().try_for_each(|row| table.row(row))?;
     Ok(table.finish()?)
 }

@@ -160,7 +160,9 @@ impl RenderArgs {
         }
         if let Some(medium) = medium {
             let mosaics = Vec::from_iter(frames.iter().map(|frame| album.mosaic(frame)));
-            return Ok(context.output.write(album.gallery.render(&mosaics, medium)?)?);
+            return Ok(context
+                .output
+                .write_with_controls(album.gallery.render(&mosaics, medium)?)?);
         }
         console::begin_task("frames", Some(frames.len() as u64));
         let pixels =

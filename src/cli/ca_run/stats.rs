@@ -13,7 +13,7 @@ use crate::cli::automata::{self, FrameSink, Loader};
 use crate::cli::table::TableArgs;
 use crate::cli::{Context, console, values};
 use crate::text::Fault;
-use crate::text::table::{Kind, Writer, columns, tsv};
+use crate::text::table::{Kind, Writer, columns};
 
 #[derive(Args)]
 pub struct StatsArgs {
@@ -42,10 +42,10 @@ struct Printer<'a> {
 
 impl FrameSink for Printer<'_> {
     fn show(&mut self, frame: &Frame) -> Result<(), Fault> {
-        let row = tsv::row(self.table.row(frame)?);
+        let row = self.table.row(frame)?;
         let begin =
             || self.args.writer(self.context, columns(Kind::Number, stats::titles(&frame.rule)));
-        self.writer.get_or_insert_with(begin).write(row)
+        self.writer.get_or_insert_with(begin).row(row)
     }
 
     fn lead_in(&self, frame: &Frame) -> Generation {
@@ -78,7 +78,7 @@ impl AdaptivityArgs {
         console::begin_task("frames", None);
         automata::pass_through(loader, self.file.as_deref(), &mut report)?;
         let Report { mut writer, watch } = report;
-        watch.open.iter().try_for_each(|unfinished| writer.write(unfinished.row()))?;
+        watch.open.iter().try_for_each(|unfinished| writer.row(unfinished.row()))?;
         Ok(writer.finish()?)
     }
 }
@@ -94,7 +94,7 @@ impl FrameSink for Report<'_> {
         console::advance(1);
         self.writer.begin()?;
         while let Some(disturbance) = self.watch.take_concluded() {
-            self.writer.write(disturbance.row())?;
+            self.writer.row(disturbance.row())?;
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::automata::study::fate::Fate;
 use crate::automata::study::history::Length;
 use crate::cli::automata::{self, EngineArgs, Loader, WorldArgs};
 use crate::cli::table::FormatArgs;
-use crate::text::table::{Kind, Titles, columns, tsv};
+use crate::text::table::{Kind, Titles, columns};
 
 #[derive(Args)]
 pub struct AnalyzeArgs {
@@ -51,7 +51,7 @@ impl AnalyzeArgs {
         let columns = [columns(Kind::Word, ["kind"]), figures].concat();
         let mut table = self.table.writer(loader.context, Titles::Beside, columns);
         let (kind, population) = (fate.kind().to_string(), fate.population.to_string());
-        table.write(tsv::row([kind, start, period, dx, dy, population]))?;
+        table.row([kind, start, period, dx, dy, population])?;
         Ok(table.finish()?)
     }
 }

@@ -104,10 +104,13 @@ impl FrameSink for Screen<'_> {
         }
         let output = self.output;
         if self.delay.is_some() && output.is_terminal() && crate::tui::abilities::can_animate() {
-            output.write(if is_first { CLEAR_SCREEN } else { GO_HOME })?;
-            self.writer
-                .write(frame, |lines| output.write(lines.replace("\n", CLEAR_TO_LINE_END)))?;
-            output.write(CLEAR_BELOW)?;
+            output.write_with_controls(if is_first { CLEAR_SCREEN } else { GO_HOME })?;
+            self.writer.write(frame, |lines| {
+                lines.lines().try_for_each(|line| {
+                    output.write(line).and_then(|()| output.write_with_controls(CLEAR_TO_LINE_END))
+                })
+            })?;
+            output.write_with_controls(CLEAR_BELOW)?;
         } else {
             output.write(if is_first { "" } else { self.divider })?;
             self.writer.write(frame, |lines| output.write(lines))?;

@@ -13,7 +13,7 @@ use crate::cli::table::FormatArgs;
 use crate::cli::{Answer, Context};
 use crate::sudoku::format::{self, Puzzle, Shape};
 use crate::sudoku::game::{self, Command, Game, News, Position, Rules};
-use crate::text::table::{Kind, Titles, columns, tsv};
+use crate::text::table::{Kind, Titles, columns};
 use crate::text::{Fault, Monitor, Wait, fault};
 
 const MOST_MOVES: usize = 1_000_000;
@@ -141,7 +141,7 @@ impl InfoArgs {
             let mut source = self.input.open(context, path)?;
             while let Some((Puzzle { board, symbols, .. }, _)) = source.next(Wait::Yes)? {
                 let cell = self.cell.position().on(&board)?;
-                table.write(tsv::row(format::info(&board, cell, &symbols)))?;
+                table.row(format::info(&board, cell, &symbols))?;
             }
         }
         table.finish()?;

@@ -3,14 +3,13 @@
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use super::stream::{Form, Numbered, Question, Verdict};
+use super::stream::{Form, Numbered, Question, Reply, Verdict};
 use super::{InputArgs, PrintArgs, TimeArgs};
 use crate::cli::table::FormatArgs;
 use crate::cli::{Answer, Context, values};
 use crate::sudoku::Board;
-use crate::sudoku::format::{self, Shape};
+use crate::sudoku::format::Shape;
 use crate::sudoku::solve::{self, Failure, Found, Solver, Want};
-use crate::text::number::push_integer;
 use crate::text::table::{Kind, Titles, columns};
 
 #[derive(Args)]
@@ -98,7 +97,7 @@ impl Question for Solve {
         }
     }
 
-    fn answer(&self, puzzle: &Numbered, solution: Solution, text: &mut Vec<u8>) -> Verdict {
+    fn answer(&self, puzzle: &Numbered, solution: Solution, reply: &mut Reply) -> Verdict {
         let (board, outcome) = match solution {
             Ok(_) if self.method == Method::Singles => {
                 let mut board = puzzle.board.clone();
@@ -114,7 +113,7 @@ impl Question for Solve {
         } else {
             puzzle.shape
         };
-        format::write(&board, &puzzle.symbols, shape, text);
+        reply.board(&board, puzzle, shape);
         outcome.map_or_else(Verdict::Failed, |()| Verdict::Yes)
     }
 }
@@ -140,15 +139,11 @@ impl Question for Count {
         self.solver.search_all(puzzles, self.limit)
     }
 
-    fn answer(&self, _: &Numbered, found: Self::Finding, text: &mut Vec<u8>) -> Verdict {
+    fn answer(&self, _: &Numbered, found: Self::Finding, reply: &mut Reply) -> Verdict {
         match found {
-            Ok(found) => {
-                push_integer(text, found.count);
-                text.push(b'\n');
-                Verdict::Yes
-            }
-            Err(Failure::TimedOut) => say(text, TIMEOUT, Verdict::Failed(Failure::TimedOut)),
-            Err(_) => say(text, "0", Verdict::Yes),
+            Ok(found) => reply.say(&found.count.to_string(), Verdict::Yes),
+            Err(Failure::TimedOut) => reply.say(TIMEOUT, Verdict::Failed(Failure::TimedOut)),
+            Err(_) => reply.say("0", Verdict::Yes),
         }
     }
 }
@@ -173,14 +168,14 @@ impl Question for Check {
         self.0.solve_all(puzzles, Want::Unique)
     }
 
-    fn answer(&self, puzzle: &Numbered, solution: Solution, text: &mut Vec<u8>) -> Verdict {
+    fn answer(&self, puzzle: &Numbered, solution: Solution, reply: &mut Reply) -> Verdict {
         match solution {
-            Ok(_) if puzzle.board.is_full() => say(text, "solved", Verdict::Yes),
-            Ok(_) => say(text, "unique", Verdict::Yes),
+            Ok(_) if puzzle.board.is_full() => reply.say("solved", Verdict::Yes),
+            Ok(_) => reply.say("unique", Verdict::Yes),
             Err(failure @ (Failure::Several | Failure::NoSolution)) => {
-                say(text, word_for(failure), Verdict::No)
+                reply.say(word_for(failure), Verdict::No)
             }
-            Err(failure) => say(text, word_for(failure), Verdict::Failed(failure)),
+            Err(failure) => reply.say(word_for(failure), Verdict::Failed(failure)),
         }
     }
 }
@@ -194,10 +189,4 @@ pub fn word_for(failure: Failure) -> &'static str {
         Failure::TimedOut => TIMEOUT,
         Failure::DeadCell(_) | Failure::NoSolution | Failure::Stuck(_) => "unsolvable",
     }
-}
-
-pub fn say(text: &mut Vec<u8>, word: &str, verdict: Verdict) -> Verdict {
-    text.extend_from_slice(word.as_bytes());
-    text.push(b'\n');
-    verdict
 }

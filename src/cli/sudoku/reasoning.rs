@@ -5,8 +5,8 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::Args;
 
-use super::questions::{SearchArgs, say, word_for};
-use super::stream::{Form, Numbered, Question, Verdict};
+use super::questions::{SearchArgs, word_for};
+use super::stream::{Form, Numbered, Question, Reply, Verdict};
 use crate::cli::table::TableArgs;
 use crate::cli::{Answer, Context};
 use crate::sudoku::Board;
@@ -53,24 +53,24 @@ impl Question for Explain {
         self.solver.solve_for_reasoning(puzzles)
     }
 
-    fn answer(&self, puzzle: &Numbered, finding: Self::Finding, text: &mut Vec<u8>) -> Verdict {
+    fn answer(&self, puzzle: &Numbered, finding: Self::Finding, reply: &mut Reply) -> Verdict {
         let (board, mut verdict) = (&puzzle.board, Verdict::Yes);
         if finding.as_ref().is_ok_and(|it| it.has_others) {
             verdict =
                 Verdict::Noted("the puzzle has several solutions, so no reasoning can finish it");
         }
         match finding {
-            Ok(_) if self.only_grade => say(text, logic::grade(board).name(), verdict),
+            Ok(_) if self.only_grade => reply.say(logic::grade(board).name(), verdict),
             Ok(solved) => {
                 let wording = Wording { layout: &board.layout, symbols: &puzzle.symbols };
                 let steps = timed(self.solver, logic::steps(board, &solved), &mut verdict);
-                (1..).zip(steps).for_each(|(at, step)| {
-                    text.extend(wording.row(&step, at, puzzle.number).bytes())
-                });
+                for (number, step) in (1..).zip(steps) {
+                    reply.row(wording.row(&step, number, puzzle.number));
+                }
                 verdict
             }
             Err(failure) if self.only_grade => {
-                say(text, word_for(failure), Verdict::Failed(failure))
+                reply.say(word_for(failure), Verdict::Failed(failure))
             }
             Err(failure) => Verdict::Failed(failure),
         }
@@ -121,7 +121,7 @@ impl Question for Rate {
         self.0.solve_all(puzzles, Want::Unique)
     }
 
-    fn answer(&self, puzzle: &Numbered, solution: Self::Finding, text: &mut Vec<u8>) -> Verdict {
+    fn answer(&self, puzzle: &Numbered, solution: Self::Finding, reply: &mut Reply) -> Verdict {
         let mut verdict = Verdict::Yes;
         let hardest = solution.map(Solved::unique).map(|solved| {
             Hardest::of(timed(self.0, logic::steps(&puzzle.board, &solved), &mut verdict), None)
@@ -134,6 +134,7 @@ impl Question for Rate {
             (Ok(it), _) if it.is_bound => (it.rating.to_string(), "lower bound"),
             (Ok(it), _) => (it.rating.to_string(), it.technique.unwrap_or("solved")),
         };
-        say(text, &format!("{}\t{rating}\t{technique}", puzzle.number), verdict)
+        reply.row([&puzzle.number.to_string(), &rating, technique]);
+        verdict
     }
 }

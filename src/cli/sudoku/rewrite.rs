@@ -5,11 +5,11 @@ use clap::Args;
 
 use super::generate::SymmetryArgs;
 use super::questions::SearchArgs;
-use super::stream::{Form, Numbered, Question, Verdict};
+use super::stream::{Form, Numbered, Question, Reply, Verdict};
 use super::{InputArgs, PrintArgs, ShapeArgs};
 use crate::cli::values::Seed;
 use crate::cli::{Answer, Context};
-use crate::sudoku::format::{self, Shape};
+use crate::sudoku::format::Shape;
 use crate::sudoku::solve::Failure;
 use crate::sudoku::{Board, Layout, Size, setter};
 
@@ -122,9 +122,9 @@ impl Question for Rewrite<'_> {
         self.0(puzzles)
     }
 
-    fn answer(&self, puzzle: &Numbered, board: Rewritten, text: &mut Vec<u8>) -> Verdict {
+    fn answer(&self, puzzle: &Numbered, board: Rewritten, reply: &mut Reply) -> Verdict {
         let written = board.as_ref().unwrap_or(&puzzle.board);
-        format::write(written, &puzzle.symbols, puzzle.shape, text);
+        reply.board(written, puzzle, puzzle.shape);
         match board {
             Ok(board) if board.struck.is_some() && puzzle.shape != Shape::Marks => {
                 Verdict::Noted("this shape has no room for the pencil marks")

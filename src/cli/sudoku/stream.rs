@@ -6,11 +6,11 @@ use super::save::{Saved, Spacer};
 use super::source::Source;
 use super::{InputArgs, PrintArgs};
 use crate::cli::{Answer, Context, console};
-use crate::sudoku::format::Puzzle;
+use crate::sudoku::format::{self, Puzzle, Shape};
 use crate::sudoku::solve::Failure;
 use crate::sudoku::{Board, Size};
-use crate::text::table::Writer;
-use crate::text::{Fault, Output, Wait, batches};
+use crate::text::table::{Encoder, Writer};
+use crate::text::{Buffer, Fault, Output, Wait, batches};
 
 /// The other threads start after the first batch, so that one is short.
 const PUZZLES_IN_FIRST_BATCH: usize = 32;
@@ -49,8 +49,29 @@ pub trait Question: Sync {
     /// Works on a whole batch, since the solver is quickest that way.
     fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding>;
 
-    /// Appends the answer for one puzzle to `text`.
-    fn answer(&self, puzzle: &Numbered, finding: Self::Finding, text: &mut Vec<u8>) -> Verdict;
+    fn answer(&self, puzzle: &Numbered, finding: Self::Finding, reply: &mut Reply) -> Verdict;
+}
+
+/// Takes the answer for one puzzle, as its [`Form`] wants it.
+pub struct Reply<'a> {
+    text: &'a mut Buffer,
+    encoder: Option<&'a Encoder>,
+}
+
+impl Reply<'_> {
+    pub fn board(&mut self, board: &Board, puzzle: &Puzzle, shape: Shape) {
+        self.text.push_with(|text| format::write(board, &puzzle.symbols, shape, text));
+    }
+
+    pub fn row<T: AsRef<[u8]>>(&mut self, fields: impl IntoIterator<Item = T>) {
+        self.encoder.expect("only a table has rows").row(self.text, fields);
+    }
+
+    /// A row of one word, which comes to `verdict`.
+    pub fn say(&mut self, word: &str, verdict: Verdict) -> Verdict {
+        self.row([word]);
+        verdict
+    }
 }
 
 /// What the answers look like.
@@ -65,7 +86,7 @@ struct Batch {
     puzzles: Vec<(Puzzle, &'static [u8])>,
     /// How many have come before them.
     earlier: u64,
-    text: Vec<u8>,
+    text: Buffer,
     /// Each with whether it is only a note.
     complaints: Vec<(Fault, bool)>,
     has_no: bool,
@@ -132,7 +153,10 @@ impl Form<'_> {
         question: &Q,
     ) -> Result<bool> {
         let name = source.name.clone();
-        let boards = if let Form::Boards(print) = self { Some(*print) } else { None };
+        let (boards, encoder) = match self {
+            Form::Boards(print) => (Some(*print), None),
+            Form::Table(table) => (None, Some(table.encoder())),
+        };
         let mut room = PUZZLES_IN_FIRST_BATCH;
         let fill = |batch: &mut Batch| loop {
             let wait = if batch.puzzles.is_empty() { Wait::Yes } else { Wait::No };
@@ -151,18 +175,18 @@ impl Form<'_> {
             }
         };
         let work = |batch: &mut Batch| {
-            batch.text.clear();
+            batch.text.length = 0;
             let count = batch.puzzles.len() as u64;
             let boards: Vec<_> = batch.puzzles.iter().map(|(puzzle, _)| &puzzle.board).collect();
             let findings = question.examine(&boards);
             for (number, ((puzzle, gap), finding)) in
                 (batch.earlier + 1..).zip(batch.puzzles.drain(..).zip(findings))
             {
-                batch.text.extend_from_slice(gap);
+                batch.text.push(gap);
                 let verdict = question.answer(
                     &Numbered { puzzle: &puzzle, number },
                     finding,
-                    &mut batch.text,
+                    &mut Reply { text: &mut batch.text, encoder: encoder.as_ref() },
                 );
                 batch.has_no |= matches!(verdict, Verdict::No | Verdict::Failed(_));
                 let (cause, is_note) = match verdict {
@@ -179,8 +203,8 @@ impl Form<'_> {
         let mut has_no = false;
         let deliver = |batch: &mut Batch| {
             match self {
-                Form::Boards(_) => output.write(&batch.text)?,
-                Form::Table(table) => table.write(&batch.text)?,
+                Form::Boards(_) => output.write(batch.text.text())?,
+                Form::Table(table) => table.append(batch.text.text())?,
             }
             for (complaint, is_note) in batch.complaints.drain(..) {
                 if is_note { console::note(complaint) } else { console::report(complaint) }

@@ -41,7 +41,7 @@ impl Chart {
         let decimals = (2.0 - libm::log10((end - start).max(1e-9)).floor()).max(0.0) as usize;
 
         let Page { mut drawing, planes, curves } = self.page();
-        font::note_on_missing_glyphs(drawing.texts()).into_iter().for_each(|it| monitor.note(it));
+        font::note_on_letters(drawing.texts()).into_iter().for_each(|it| monitor.note(it));
         drawing.items.drain(curves);
         let clock = (drawing.width / 2.0 - 2.0 * CLOCK_SIZE, drawing.height + 0.5 * CLOCK_SIZE);
         drawing.height += 1.5 * CLOCK_SIZE;

@@ -40,8 +40,6 @@ pub struct Edits {
     pub threshold: f64,
     pub criteria: Criteria,
     pub detail: Detail,
-    /// Whether to defuse cells that a spreadsheet would run.
-    pub guards_formulas: bool,
 }
 
 /// Where the cells of an output column come from.

@@ -27,7 +27,6 @@ use super::rating::Grade;
 use super::record::{RecordReader, Rest};
 use super::split::{self, MOST_SURPLUS};
 use super::values::{self, Price};
-use super::writer::FORMULA_MARKS;
 
 #[cfg(test)]
 thread_local! {
@@ -45,7 +44,7 @@ pub struct Plan {
     date: usize,
     /// How many surplus tokens may be taken for genres at first sight.
     most_surplus: usize,
-    marks: Marks<'static>,
+    marks: Marks,
 }
 
 impl Plan {
@@ -57,7 +56,6 @@ impl Plan {
             |position: usize| header.roles.get(position).is_none_or(|it| it.is_typed());
         let is_hemmed_in =
             genres.is_some_and(|at| holds_still(at.wrapping_sub(1)) && holds_still(at + 1));
-        let formula_marks = if job.edits.guards_formulas { FORMULA_MARKS } else { b"" };
         Some(Self {
             level,
             rating: header.find(Role::Stars).map(|at| (at, header.roles[at])),
@@ -73,7 +71,7 @@ impl Plan {
             },
             marks: Marks {
                 delimiter: header.dialect.delimiter,
-                hazards: ([job.layout.delimiter, b'='], formula_marks),
+                new_delimiter: job.layout.delimiter,
             },
         })
     }

@@ -21,14 +21,12 @@ pub struct Wording<'a> {
 
 impl Wording<'_> {
     /// A line of TSV with the [`columns`].
-    pub fn row(&self, step: &Step, number: usize, puzzle: u64) -> String {
+    pub fn row(&self, step: &Step, number: usize, puzzle: u64) -> [String; 7] {
         let (placed, removed) =
             (self.marks(step.placed.as_slice(), "="), self.marks(&step.removed, "<>"));
         let Step { technique, rating, .. } = step;
-        format!(
-            "{number}\t{technique}\t{placed}\t{removed}\t{}\t{puzzle}\t{rating}\n",
-            self.reason(step)
-        )
+        let (number, puzzle, rating) = (number.to_string(), puzzle.to_string(), rating.to_string());
+        [number, technique.to_string(), placed, removed, self.reason(step), puzzle, rating]
     }
 
     /// As in `naked single (2.3): r3c6 allows only 6 => r3c6=6`.

@@ -7,11 +7,8 @@ use bstr::ByteSlice;
 use super::{Column, Kind};
 use crate::text::Buffer;
 
-/// What stands before, between and after the cells of a row.
-pub const ROW: [&str; 3] = ["| ", " | ", " |\n"];
-
-/// Not every renderer takes a backslash before the last six.
-const ESCAPES: [(char, &str); 13] = [
+/// Not every renderer takes a backslash before those that are written in another way.
+const ESCAPES: [(char, &str); 14] = [
     ('\\', r"\\"),
     ('|', r"\|"),
     ('*', r"\*"),
@@ -25,7 +22,11 @@ const ESCAPES: [(char, &str); 13] = [
     ('~', "&#126;"),
     ('$', "&#36;"),
     ('\n', "<br>"),
+    ('\t', "&#9;"),
 ];
+
+/// How a link starts, and how it is written so as not to become one.
+const LINK_STARTS: [(&str, &str); 2] = [("://", r"\://"), ("www.", r"www\.")];
 
 /// The line below the titles.
 pub fn rule(columns: &[Column]) -> String {
@@ -34,16 +35,57 @@ pub fn rule(columns: &[Column]) -> String {
 }
 
 pub fn push(buffer: &mut Buffer, text: &str) {
+    for word in text.split_inclusive([' ', '\n']) {
+        let (word, end) = word.split_at(word.trim_end_matches([' ', '\n']).len());
+        match escaped(word) {
+            Cow::Borrowed(word) => buffer.push(word.as_bytes()),
+            Cow::Owned(_) => push_with_links(buffer, word),
+        }
+        buffer.push(escaped(end).as_bytes());
+    }
+}
+
+/// GitHub makes a link of a bare URL, and would take any escapes in it for part of the address.
+fn push_with_links(buffer: &mut Buffer, word: &str) {
+    let (before, url, after) = find_url(word).unwrap_or((word, "", ""));
+    let without_links = |text| {
+        let text = escaped(text).into_owned();
+        LINK_STARTS.iter().fold(text, |text, (start, broken)| text.replace(start, broken))
+    };
+    buffer.push(without_links(before).as_bytes());
+    if !url.is_empty() {
+        buffer.push(format!("<{}>", url.replace('|', r"\|")).as_bytes());
+    }
+    buffer.push(without_links(after).as_bytes());
+}
+
+/// A URL that can stand as it is between angle brackets, and the rest of the word on either side.
+fn find_url(word: &str) -> Option<(&str, &str, &str)> {
+    let start = ["https://", "http://", "ftp://"].iter().find_map(|scheme| word.find(scheme))?;
+    let (before, rest) = word.split_at(start);
+    let (url, after) =
+        rest.split_at(rest.trim_end_matches(['.', ',', ';', ':', '!', ')', '"']).len());
+    // Even there, what looks like `&amp;` is decoded.
+    let is_literal = |character: char| !character.is_control() && !r"<>;\".contains(character);
+    url.chars().all(is_literal).then_some((before, url, after))
+}
+
+fn escaped(text: &str) -> Cow<'_, str> {
+    let (mut result, mut copied) = (String::new(), 0);
     for (at, character) in text.char_indices() {
         // Within a word, as in `flight_time`, an underscore is no markup.
         let is_in_word = character == '_'
             && text[..at].ends_with(char::is_alphanumeric)
             && text[at + 1..].starts_with(char::is_alphanumeric);
-        match ESCAPES.iter().find(|escape| escape.0 == character && !is_in_word) {
-            Some((_, escape)) => buffer.push(escape.as_bytes()),
-            None => buffer.push(character.encode_utf8(&mut [0; 4]).as_bytes()),
-        }
+        let escape: Cow<str> = match ESCAPES.iter().find(|(plain, _)| *plain == character) {
+            Some((_, escape)) if !is_in_word => (*escape).into(),
+            None if character.is_control() => character.escape_unicode().to_string().into(),
+            _ => continue,
+        };
+        result.extend([&text[copied..at], &escape]);
+        copied = at + character.len_utf8();
     }
+    if result.is_empty() { text.into() } else { (result + &text[copied..]).into() }
 }
 
 /// The cells of a row, without the marks for bold type and formulas.
@@ -54,7 +96,7 @@ pub fn cells(row: &[u8]) -> Vec<Cow<'static, [u8]>> {
     loop {
         let mut end = 0;
         while rest.get(end).is_some_and(|&byte| byte != b'|') {
-            end += escape_at(&rest[end..]).map_or(1, |(_, escape)| escape.len());
+            end += if rest[end] == b'\\' { 2.min(rest.len() - end) } else { 1 };
         }
         cells.push(unescape(&rest[..end]).into());
         match rest.get(end + 1..) {
@@ -64,8 +106,24 @@ pub fn cells(row: &[u8]) -> Vec<Cow<'static, [u8]>> {
     }
 }
 
-fn escape_at(text: &[u8]) -> Option<&'static (char, &'static str)> {
-    ESCAPES.iter().find(|(_, escape)| text.starts_with(escape.as_bytes()))
+/// What the escape at the start of `text` stands for, and how long it is.
+fn escape_at(text: &[u8]) -> Option<(Vec<u8>, usize)> {
+    let starts = |escape: &str| text.starts_with(escape.as_bytes());
+    let up_to = |closer| text.find_byte(closer).and_then(|end| text[..end].to_str().ok());
+    if let Some((plain, escape)) = ESCAPES.iter().find(|(_, escape)| starts(escape)) {
+        Some((vec![*plain as u8], escape.len()))
+    } else if let Some((start, broken)) = LINK_STARTS.iter().find(|(_, broken)| starts(broken)) {
+        Some((Vec::from(*start), broken.len()))
+    } else if starts(r"\u{") {
+        let code = up_to(b'}')?;
+        let control = char::from_u32(u32::from_str_radix(&code[3..], 16).ok()?)?;
+        Some((control.to_string().into(), code.len() + 1))
+    } else if starts("<http") || starts("<ftp:") {
+        let url = up_to(b'>')?;
+        Some((url[1..].replace(r"\|", "|").into(), url.len() + 1))
+    } else {
+        None
+    }
 }
 
 fn unescape(cell: &[u8]) -> Vec<u8> {
@@ -76,8 +134,10 @@ fn unescape(cell: &[u8]) -> Vec<u8> {
     }
     while !rest.trim_start_with(is_mark).is_empty() {
         let escape = escape_at(rest);
-        text.push(escape.map_or(rest[0], |escape| escape.0 as u8));
-        rest = &rest[escape.map_or(1, |escape| escape.1.len())..];
+        let (plain, length) =
+            escape.as_ref().map_or((&rest[..1], 1), |(plain, length)| (plain, *length));
+        text.extend_from_slice(plain);
+        rest = &rest[length..];
     }
     text
 }

@@ -1,21 +1,23 @@
 //! Writes a table in any of five formats.
 //!
-//! Commands make their rows as TSV, which is the default and is passed straight on. For another
-//! format the rows are split again, and each field is written as the [`Kind`] of its column says.
+//! Commands give fields. The [`Encoder`] makes rows of them, as the [`Kind`] of each column says,
+//! and the [`Writer`] puts the titles above those and closes the table.
 
+mod encoder;
+pub mod formula;
+mod json;
 mod latex;
 pub(super) mod markdown;
 pub mod reader;
 #[cfg(test)]
 mod tests;
-pub mod tsv;
-
-use std::borrow::Cow;
+pub(super) mod tsv;
 
 use bstr::{BString, ByteSlice};
 
-use super::fields::is_missing;
-use super::{Buffer, Fault, Monitor, Output, as_text, excerpt, fault};
+pub use self::encoder::Encoder;
+pub use self::formula::Guard;
+use super::{Buffer, Fault, Monitor, Output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -31,6 +33,10 @@ impl Format {
 
     pub fn name(self) -> &'static str {
         ["tsv", "csv", "markdown", "latex", "json"][self as usize]
+    }
+
+    pub fn is_for_spreadsheets(self) -> bool {
+        matches!(self, Self::Tsv | Self::Csv)
     }
 
     /// Of the name of a file.
@@ -71,174 +77,136 @@ pub enum Titles {
     None,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    pub format: Format,
+    pub titles: Titles,
+    /// Only TSV and CSV have one.
+    pub guard: Guard,
+}
+
 /// The titles wait for the first row, so a run that fails at once prints nothing.
 /// A run that fails later leaves JSON and LaTeX unclosed, and so plainly broken.
 pub struct Writer<'a> {
     output: &'a Output,
     monitor: &'a dyn Monitor,
-    format: Format,
-    titles: Titles,
+    style: Style,
     columns: Vec<Column>,
+    encoder: Encoder,
     has_begun: bool,
-    has_objects: bool,
-    has_noted_formula: bool,
-    buffer: Buffer,
+    has_rows: bool,
+    /// The rows of the LaTeX `tabular` that is open.
+    rows_on_page: usize,
+    has_noted_letter: bool,
+    scratch: Buffer,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(
         output: &'a Output,
         monitor: &'a dyn Monitor,
-        format: Format,
-        titles: Titles,
-        mut columns: Vec<Column>,
+        style: Style,
+        columns: Vec<Column>,
     ) -> Self {
-        if format == Format::Json {
-            number_equal_titles(&mut columns);
-        }
-        let (has_begun, has_objects, has_noted_formula) = (false, false, false);
-        let buffer = Buffer::default();
         Self {
             output,
             monitor,
-            format,
-            titles,
+            style,
+            encoder: Encoder::new(style, &columns),
             columns,
-            has_begun,
-            has_objects,
-            has_noted_formula,
-            buffer,
+            has_begun: false,
+            has_rows: false,
+            rows_on_page: 0,
+            has_noted_letter: false,
+            scratch: Buffer::default(),
         }
     }
 
-    /// Writes whole lines of TSV.
-    pub fn write(&mut self, rows: impl AsRef<[u8]>) -> Result<(), Fault> {
-        let rows = rows.as_ref();
+    /// For other threads, whose rows then go to [`append`](Self::append).
+    pub fn encoder(&self) -> Encoder {
+        self.encoder.clone()
+    }
+
+    pub fn row<T: AsRef<[u8]>>(
+        &mut self,
+        fields: impl IntoIterator<Item = T>,
+    ) -> Result<(), Fault> {
+        let mut row = std::mem::take(&mut self.scratch);
+        row.length = 0;
+        self.encoder.row(&mut row, fields);
+        let result = self.append(row.text());
+        self.scratch = row;
+        result
+    }
+
+    /// Writes whole rows that the encoder has made.
+    pub fn append(&mut self, rows: &[u8]) -> Result<(), Fault> {
         if rows.is_empty() {
             return Ok(());
         }
         self.begin()?;
-        if self.format == Format::Tsv && self.titles != Titles::Beside {
-            return self.output.write(rows);
+        let is_first = !std::mem::replace(&mut self.has_rows, true);
+        match self.style.format {
+            Format::Json if is_first => self.output.write(&rows[b",".len()..]),
+            Format::Latex => {
+                rows.lines_with_terminator().try_for_each(|row| self.append_latex(row))
+            }
+            _ => self.output.write(rows),
         }
-        self.push_lines(rows);
-        self.flush()
-    }
-
-    pub fn finish(mut self) -> Result<(), Fault> {
-        self.begin()?;
-        self.buffer.push(match self.format {
-            Format::Latex => latex::END.as_bytes(),
-            Format::Json if self.has_objects => b"\n]\n",
-            Format::Json => b"]\n",
-            Format::Tsv | Format::Csv | Format::Markdown => b"",
-        });
-        self.flush()
-    }
-
-    fn flush(&mut self) -> Result<(), Fault> {
-        let length = std::mem::take(&mut self.buffer.length);
-        self.output.write(&self.buffer.bytes[..length])
     }
 
     /// Writes what comes before the rows, unless that has been done.
     pub fn begin(&mut self) -> Result<(), Fault> {
-        if std::mem::replace(&mut self.has_begun, true) {
-            return Ok(());
-        }
-        let (opening, rule) = match self.format {
+        if std::mem::replace(&mut self.has_begun, true) { Ok(()) } else { self.write_head() }
+    }
+
+    pub fn finish(mut self) -> Result<(), Fault> {
+        self.begin()?;
+        self.output.write(match self.style.format {
+            Format::Latex => latex::END,
+            Format::Json if self.has_rows => "\n]\n",
+            Format::Json => "]\n",
+            Format::Tsv | Format::Csv | Format::Markdown => "",
+        })
+    }
+
+    fn write_head(&mut self) -> Result<(), Fault> {
+        let (opening, rule) = match self.style.format {
             Format::Json => return self.output.write("["),
-            Format::Tsv if self.titles != Titles::Above => return Ok(()),
+            Format::Tsv if self.style.titles != Titles::Above => return Ok(()),
             Format::Tsv | Format::Csv => Default::default(),
             Format::Markdown => (String::new(), markdown::rule(&self.columns)),
             Format::Latex => (latex::begin(&self.columns), latex::RULE.to_owned()),
         };
-        self.buffer.push(opening.as_bytes());
-        if self.titles != Titles::None {
-            self.push_lines(&tsv::row(self.columns.iter().map(|column| &column.title)));
-            self.buffer.push(rule.as_bytes());
+        let mut head = Buffer::default();
+        head.push(opening.as_bytes());
+        if self.style.titles != Titles::None {
+            self.encoder.row(&mut head, self.columns.iter().map(|column| &column.title));
+            head.push(rule.as_bytes());
         }
-        self.flush()
+        self.note_letter(head.text());
+        self.output.write(head.text())
     }
 
-    fn push_lines(&mut self, text: &[u8]) {
-        let mut rows = text.lines().map(|row| row.split_str("\t").map(tsv::unescape));
-        match self.format {
-            Format::Tsv if self.titles == Titles::Beside => {
-                for (field, column) in rows.flat_map(|row| row.zip(&self.columns)) {
-                    tsv::push(&mut self.buffer, &column.title, b'\t');
-                    tsv::push(&mut self.buffer, &field, b'\n');
-                }
-            }
-            Format::Tsv => self.buffer.push(text),
-            Format::Csv => {
-                self.note_formula(text);
-                let mut writer = csv::Writer::from_writer(Vec::new());
-                rows.try_for_each(|row| writer.write_record(row)).expect("the rows are alike");
-                self.buffer.push(&writer.into_inner().expect("a Vec takes any write"));
-            }
-            Format::Markdown => {
-                rows.for_each(|row| self.push_row(row, markdown::ROW, markdown::push))
-            }
-            Format::Latex => rows.for_each(|row| self.push_row(row, latex::ROW, latex::push)),
-            Format::Json => rows.for_each(|row| self.push_object(row)),
+    /// A `tabular` cannot break across pages, so a long table is several of them.
+    fn append_latex(&mut self, row: &[u8]) -> Result<(), Fault> {
+        if self.rows_on_page == latex::ROWS_PER_PAGE {
+            self.output.write([latex::END, "\n"].concat())?;
+            self.write_head()?;
+            self.rows_on_page = 0;
         }
+        self.rows_on_page += 1;
+        self.note_letter(row);
+        self.output.write(row)
     }
 
-    fn note_formula(&mut self, text: &[u8]) {
-        let mut fields = text.split(|byte| b"\t\n".contains(byte));
-        if !self.has_noted_formula
-            && text.contains_str("=")
-            && let Some(formula) = fields.find(|field| field.starts_with(b"="))
+    fn note_letter(&mut self, text: &[u8]) {
+        if self.style.format == Format::Latex
+            && !self.has_noted_letter
+            && let Some(note) = latex::note_on_letters(text)
         {
-            self.monitor.note(fault!("a spreadsheet would run {} as a formula", excerpt(formula)));
-            self.has_noted_formula = true;
-        }
-    }
-
-    fn push_row<'f>(
-        &mut self,
-        fields: impl Iterator<Item = Cow<'f, [u8]>>,
-        [before, between, after]: [&str; 3],
-        push: impl Fn(&mut Buffer, &str),
-    ) {
-        for (at, field) in fields.enumerate() {
-            self.buffer.push(if at == 0 { before } else { between }.as_bytes());
-            push(&mut self.buffer, &as_text(&field));
-        }
-        self.buffer.push(after.as_bytes());
-    }
-
-    fn push_object<'f>(&mut self, fields: impl Iterator<Item = Cow<'f, [u8]>>) {
-        let string = |text: &[u8]| serde_json::to_vec(&as_text(text)).expect("any string is JSON");
-        let is_first = !std::mem::replace(&mut self.has_objects, true);
-        self.buffer.push(if is_first { b"\n  {" } else { b",\n  {" });
-        for (at, (column, field)) in self.columns.iter().zip(fields).enumerate() {
-            let is_number = || serde_json::from_slice::<serde_json::Number>(&field).is_ok();
-            let value: Cow<[u8]> = match column.kind {
-                Kind::Word if matches!(&*field, b"" | b"NA") => b"null".into(),
-                Kind::Number if is_missing(&field) => b"null".into(),
-                // The digits stay as they are, also where a float could not hold them.
-                Kind::Number if is_number() => field,
-                _ => string(&field).into(),
-            };
-            let comma: &[u8] = if at == 0 { b"" } else { b", " };
-            [comma, &string(&column.title), b": ", &value]
-                .iter()
-                .for_each(|it| self.buffer.push(it));
-        }
-        self.buffer.push(b"}");
-    }
-}
-
-/// A reader of JSON keeps only one of two equal keys, so the second `a` becomes `a_2`.
-fn number_equal_titles(columns: &mut [Column]) {
-    let mut taken = std::collections::HashSet::new();
-    for Column { title, .. } in columns {
-        let (stem, mut count) = (title.clone(), 1);
-        while !taken.insert(title.clone()) {
-            count += 1;
-            *title = [&stem, format!("_{count}").as_bytes()].concat().into();
+            self.monitor.note(note);
+            self.has_noted_letter = true;
         }
     }
 }

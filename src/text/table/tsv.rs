@@ -7,16 +7,13 @@ use crate::text::Buffer;
 /// Each byte that is escaped, and what stands for it after a backslash.
 const ESCAPES: [(u8, u8); 3] = [(b'\t', b't'), (b'\n', b'n'), (b'\\', b'\\')];
 
-/// Writes a field, and `end` after it.
-pub fn push(buffer: &mut Buffer, field: &[u8], end: u8) {
-    escaped(field).chain([end]).for_each(|byte| buffer.push(&[byte]));
-}
-
-fn escaped(field: &[u8]) -> impl Iterator<Item = u8> {
-    field.iter().flat_map(|&byte| {
-        let escape = ESCAPES.iter().find(|escape| escape.0 == byte);
-        escape.map(|_| b'\\').into_iter().chain([escape.map_or(byte, |escape| escape.1)])
-    })
+pub fn push(buffer: &mut Buffer, field: &[u8]) {
+    for &byte in field {
+        match ESCAPES.iter().find(|(escaped, _)| *escaped == byte) {
+            Some(&(_, letter)) => buffer.push(&[b'\\', letter]),
+            None => buffer.push(&[byte]),
+        }
+    }
 }
 
 /// The text that [`push`] wrote as `field`.
@@ -31,13 +28,4 @@ pub fn unescape(mut field: &[u8]) -> Cow<'_, [u8]> {
         field = &rest[usize::from(escape.is_some())..];
     }
     text.into()
-}
-
-/// A line of fields.
-pub fn row<T: AsRef<[u8]>>(fields: impl IntoIterator<Item = T>) -> Vec<u8> {
-    let mut line = Vec::with_capacity(64);
-    fields.into_iter().for_each(|field| line.extend(escaped(field.as_ref()).chain([b'\t'])));
-    line.pop();
-    line.push(b'\n');
-    line
 }

@@ -1,0 +1,161 @@
+//! Keeps a spreadsheet from computing users' text.
+//!
+//! A cell that starts with `=`, `+`, `-` or `@` is a formula, and a `'` in front makes it text. We
+//! cannot know at which character a spreadsheet will split our rows, so a cell may also start inside
+//! a field:
+//!
+//! ```text
+//! =1+1            '=1+1
+//! Go,=1+1,x       Go,'=1+1,x
+//! "@SUM(1)"       "'@SUM(1)"      TSV has no quoting, but a spreadsheet takes these quotes off
+//! -1.5            -1.5            a number
+//! -Sea Battle-    -Sea Battle-    no formula ends in an operator
+//! ```
+
+use std::borrow::Cow;
+
+use crate::text::numerals::number;
+
+const MARK: u8 = b'\'';
+
+/// The characters at which a spreadsheet may end a cell.
+const BREAKS: [u8; 5] = *b",;\t\n\r";
+
+/// Which text gets the mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guard {
+    Off,
+    /// What a spreadsheet would compute.
+    Formulas,
+    /// Also what only starts like a formula, and would be shown as an error.
+    Strict,
+}
+
+impl Guard {
+    /// Text that has its marks already gets no more.
+    pub fn apply(self, field: &[u8]) -> Cow<'_, [u8]> {
+        let (mut marked, mut copied) = (Vec::new(), 0);
+        for at in (0..field.len()).filter(|&at| self.marks(&field[..at], &field[at..])) {
+            marked.extend_from_slice(&field[copied..at]);
+            marked.push(MARK);
+            copied = at;
+        }
+        if marked.is_empty() { field.into() } else { [&marked, &field[copied..]].concat().into() }
+    }
+
+    /// Whether a mark belongs between these two parts of a field.
+    #[inline]
+    fn marks(self, before: &[u8], after: &[u8]) -> bool {
+        match (self, after) {
+            (Self::Off, _) => false,
+            // Some spreadsheets trim their cells. A sign after a space is only a dash in a sentence.
+            (_, [b'=', ..]) => {
+                matches!(
+                    before.iter().rfind(|byte| !b"\" ".contains(byte)),
+                    None | Some(b',' | b';' | b'\t' | b'\n' | b'\r')
+                )
+            }
+            (_, [b'+' | b'-' | b'@', ..]) => match before.iter().rfind(|&&byte| byte != b'"') {
+                None => self.is_formula_at_any_break(after),
+                Some(opener) if BREAKS.contains(opener) => {
+                    self.is_formula_at_any_break(up_to(*opener, after))
+                }
+                Some(_) => false,
+            },
+            (Self::Strict, [b'\t', ..]) => before.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// `text` starts with a sign or `@`. A cell is all of it, or ends at one of the [`BREAKS`].
+    fn is_formula_at_any_break(self, text: &[u8]) -> bool {
+        let cells = BREAKS.into_iter().map(|end| up_to(end, text)).chain([text]);
+        cells.map(<[u8]>::trim_ascii_end).any(|cell| {
+            let ends_in_sign = matches!(cell, [.., b'+' | b'-']);
+            number(cell).is_none() && (self == Self::Strict || !ends_in_sign)
+        })
+    }
+}
+
+/// The text that [`Guard::Formulas`] wrote as `field`.
+pub fn unmarked(field: &[u8]) -> Cow<'_, [u8]> {
+    let is_mark =
+        |at: usize| field[at] == MARK && Guard::Formulas.marks(&field[..at], &field[at + 1..]);
+    if !(0..field.len()).any(is_mark) {
+        return field.into();
+    }
+    (0..field.len()).filter(|&at| !is_mark(at)).map(|at| field[at]).collect()
+}
+
+fn up_to(end: u8, text: &[u8]) -> &[u8] {
+    &text[..memchr::memchr(end, text).unwrap_or(text.len())]
+}
+
+#[cfg(test)]
+mod tests {
+    use bstr::ByteSlice;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    #[test]
+    fn formulas_get_one_mark_and_other_text_none() {
+        let marked = [
+            "'=1+1",
+            "'+1+1",
+            "'-A1",
+            "'@SUM(1)",
+            "'=-",
+            " '=1",
+            "\"'=1\"",
+            "Go,'=1+1,x",
+            "a;'@b\t'+c\n'-d",
+            "a, '=1",
+            "'-1,5+1;x-",
+            "'-a,b-",
+        ];
+        let plain = [
+            "-Sea Battle-",
+            "+ Sudoku + ",
+            "-",
+            "-1,5",
+            "+1e5",
+            "a,-1,b",
+            "a=b",
+            "rooms, - and more",
+            "me@example.com",
+        ];
+        for expected in marked.into_iter().chain(plain) {
+            let bare = expected.replace('\'', "");
+            assert_eq!(Guard::Formulas.apply(bare.as_bytes()).as_bstr(), expected);
+            assert_eq!(Guard::Formulas.apply(expected.as_bytes()).as_bstr(), expected);
+            assert_eq!(Guard::Off.apply(bare.as_bytes()).as_bstr(), bare);
+        }
+    }
+
+    #[test]
+    fn the_strict_guard_spares_only_numbers() {
+        for expected in ["'-Sea Battle-", "'-", "'\tGo", "-1.5", "a-b"] {
+            let bare = expected.replace('\'', "");
+            assert_eq!(Guard::Strict.apply(bare.as_bytes()).as_bstr(), expected);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+        #[test]
+        fn no_way_to_split_finds_a_formula_and_the_marks_come_off(
+            field in "[=+@a1,;\t\n \"-]{0,9}", breaks in proptest::sample::subsequence(BREAKS.to_vec(), 0..4),
+        ) {
+            let marked = Guard::Formulas.apply(field.as_bytes());
+            for cell in marked.split(|byte| breaks.contains(byte)) {
+                let cell = cell.trim_start_with(|character| character == '"').trim_ascii_end();
+                let is_harmless = number(cell).is_some() || matches!(cell, [.., b'+' | b'-']);
+                prop_assert!(!cell.trim_ascii_start().starts_with(b"="));
+                prop_assert!(is_harmless || !matches!(cell, [b'+' | b'-' | b'@', ..]));
+            }
+            prop_assert_eq!(&*unmarked(&marked), field.as_bytes());
+        }
+    }
+}
