@@ -122,7 +122,10 @@ fn no_control_character_of_a_name_reaches_a_terminal() {
         (&rule, "ca-run"),
         (&rule, "ca-run render --legend"),
         (&pattern, "ca-run convert --keep-comments --to grid"),
-        (&format!(r"x\t{name}\n1\t5\n2\t7\n"), "ca-run plot"),
+        (
+            &format!(r"generation\t{name}\n1\t5\n2\t7\n"),
+            "ca-run plot --y \"$(printf 'a\\033[2Jb\\302\\233c\\007')\"",
+        ),
     ] {
         let (shown, status) = Pty::start(&format!("printf '{input}' | {command}")).finish("");
         assert!(status == Some(0) && shown.contains("[2J"), "{command}: {shown:?}");

@@ -93,7 +93,7 @@ impl RowWriter {
         buffer: &mut Buffer,
     ) {
         let [verdict, reasons] = &self.verdicts[usize::from(failures.0 % 8)];
-        let words = [&self.grades[grade as usize], verdict, reasons];
+        let words = &[&self.grades[grade as usize], verdict, reasons];
         if fields.is_plain && self.can_copy {
             return self.copy_row(fields, words, buffer);
         }
@@ -106,7 +106,7 @@ impl RowWriter {
     }
 
     #[inline(always)]
-    fn copy_row(&self, fields: Fields<impl Tokens>, words: [&Padded; 3], buffer: &mut Buffer) {
+    fn copy_row(&self, fields: Fields<impl Tokens>, words: &[&Padded; 3], buffer: &mut Buffer) {
         // A copy of fixed size takes no call. Which size will do is nearly the same in every row.
         const SHORT: usize = 16;
         const LONG: usize = 48;

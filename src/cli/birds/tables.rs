@@ -161,13 +161,16 @@ impl SummaryArgs {
                 for planet in &planets[rows.start as usize..rows.end as usize] {
                     encoder.row(buffer, [&planet.name, &bird.name]);
                     let figures = figures(Launch::new(bird, planet, air));
-                    let figures = figures.map_or([None; N], |figures| figures.map(Some));
-                    let settings = settings.iter().map(|setting| Some(setting.of(bird, planet)));
-                    for (column, value) in (NAMES..).zip(figures.into_iter().chain(settings)) {
-                        match value {
-                            Some(value) => encoder.number(buffer, column, format, value),
-                            None => encoder.cell(buffer, column, b"NA"),
+                    for at in 0..N {
+                        match &figures {
+                            Some(figures) => {
+                                encoder.number(buffer, NAMES + at, format, figures[at])
+                            }
+                            None => encoder.cell(buffer, NAMES + at, b"NA"),
                         }
+                    }
+                    for (column, setting) in (NAMES + N..).zip(&settings) {
+                        encoder.number(buffer, column, format, setting.of(bird, planet));
                     }
                 }
             },

@@ -15,17 +15,19 @@ use fearless_simd::u8x64;
 use super::index::places_of;
 
 #[derive(Clone, Copy)]
-pub struct Genres<S: Simd> {
-    lower_case: u8x64<S>,
+pub struct Genres<'a, S> {
+    simd: S,
+    /// Loading this again is quicker than keeping a vector, which would be spilled to the stack.
+    window: &'a [u8; 64],
     initials: u64,
     ends: u64,
 }
 
-impl<S: Simd> Genres<S> {
+impl<'a, S: Simd> Genres<'a, S> {
     /// The list is the first `length` bytes of `window`. None unless every genre is plain words, so
     /// that it cannot be a number, a date, a missing value or a list of another kind.
     #[inline(always)]
-    pub fn new(simd: S, window: &[u8; 64], length: usize) -> Option<Self> {
+    pub fn new(simd: S, window: &'a [u8; 64], length: usize) -> Option<Self> {
         let bytes = u8x64::from_slice(simd, window);
         let lower_case = bytes | 0x20;
         let letters = (lower_case - b'a').simd_le(u8x64::splat(simd, b'z' - b'a')).to_bitmask();
@@ -41,15 +43,16 @@ impl<S: Simd> Genres<S> {
             // The `and` of a sentence, and `NA`, `nil` or `None`.
             | (spaced & places_of(b'a', bytes))
             | (initials & places_of(b'n', lower_case) & (ends >> 2 | ends >> 3 | ends >> 4));
-        (oddities == 0).then_some(Self { lower_case, initials, ends })
+        (oddities == 0).then_some(Self { simd, window, initials, ends })
     }
 
     /// `wanted` holds no comma.
     #[inline(always)]
     pub fn includes(self, wanted: &str) -> bool {
+        let lower_case = u8x64::from_slice(self.simd, self.window) | 0x20;
         let mut found = self.ends;
         for byte in wanted.bytes().rev() {
-            found = found >> 1 & places_of(byte.to_ascii_lowercase(), self.lower_case);
+            found = found >> 1 & places_of(byte.to_ascii_lowercase(), lower_case);
         }
         found & self.initials != 0
     }

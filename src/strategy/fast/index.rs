@@ -12,7 +12,7 @@
 use std::hint::cold_path;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x16, u8x64};
+use fearless_simd::{mask8x64, u8x64};
 
 use crate::bits::ones;
 use crate::strategy::fields::WINDOW;
@@ -33,25 +33,27 @@ pub struct Record {
     /// With its line end.
     pub length: usize,
     pub tokens: usize,
-    /// Whether no token could need quotes, or a mark against formulas.
-    pub is_plain: bool,
+    /// Whether two quotes stand for one somewhere.
+    pub has_doubled_quotes: bool,
+    /// Whether a delimiter stands inside quotes.
+    pub has_quoted_delimiter: bool,
     pub has_several_lines: bool,
     /// False only if it has none.
     pub has_quotes: bool,
 }
 
-/// The bytes that matter to a file, besides those that matter to all.
-#[derive(Clone, Copy)]
-pub struct Marks {
-    pub delimiter: u8,
-    /// That of the output.
-    pub new_delimiter: u8,
-}
-
-impl Marks {
-    /// Whether a field of several tokens can be copied, with the delimiters between them.
-    pub fn allow_joining(self) -> bool {
-        self.delimiter == b',' && self.new_delimiter != b','
+impl Record {
+    #[inline(always)]
+    pub fn unquoted(length: usize, tokens: usize) -> Self {
+        let [has_doubled_quotes, has_quoted_delimiter, has_several_lines, has_quotes] = [false; 4];
+        Self {
+            length,
+            tokens,
+            has_doubled_quotes,
+            has_quoted_delimiter,
+            has_several_lines,
+            has_quotes,
+        }
     }
 }
 
@@ -65,30 +67,23 @@ impl Index {
     /// Reads the record that `text` starts with. None if a quote is out of place, or if the record
     /// reaches into the last 64 bytes.
     #[inline(always)]
-    pub fn scan<S: Simd>(&mut self, simd: S, text: &[u8], marks: Marks) -> Option<Record> {
-        let Marks { delimiter, new_delimiter } = marks;
-        let (mut count, mut oddities, mut has_quotes, mut has_several_lines) = (1, 0, false, false);
+    pub fn scan<S: Simd>(&mut self, simd: S, text: &[u8], delimiter: u8) -> Option<Record> {
+        let (mut count, mut has_quotes, mut has_several_lines) = (1, false, false);
+        let (mut doubled_quotes, mut quoted_breaks) = (0, 0);
         // What the byte before this chunk was.
         let (mut was_inside, mut was_break, mut was_closing) = (0u64, 1, 0);
-        let mut was_opener = 1;
         let chunks = text[..text.len().min(MOST_BYTES)].as_chunks::<64>().0;
         for (number, chunk) in chunks.iter().enumerate() {
             let bytes = u8x64::from_slice(simd, chunk);
             let lines = places_of(b'\n', bytes);
             let (mut ends, mut breaks) = (lines, places_of(delimiter, bytes) | lines);
-            let mut odd =
-                (is_hazard(bytes) | bytes.simd_eq(u8x64::splat(simd, new_delimiter))).to_bitmask();
-            // A sign may start a formula after a break, a comma or a quote. The two signs and the
-            // comma are neighbours in ASCII, and it is quickest not to tell them apart.
-            let signs = (bytes - b'+').simd_le(u8x64::splat(simd, b'-' - b'+')).to_bitmask();
-            let openers = signs | breaks | odd;
-            odd |= signs & !breaks & (openers << 1 | was_opener);
-            was_opener = openers >> 63;
-            if odd != 0 || has_quotes {
+            let quotes = places_of(b'"', bytes);
+            if quotes != 0 || has_quotes {
                 cold_path();
-                let quotes = places_of(b'"', bytes);
                 let inside = parity(quotes) ^ was_inside;
-                (ends, breaks) = (ends & !inside, breaks & !inside);
+                ends &= !inside;
+                quoted_breaks |= breaks & inside & up_to_first(ends);
+                breaks &= !inside;
                 // A quote opens at the start of a token and closes at its end, unless two stand for one.
                 let (opening, closing, own) =
                     (quotes & inside, quotes & !inside, up_to_first(ends));
@@ -97,13 +92,12 @@ impl Index {
                 let strays =
                     opening & !(after_break | after_closing) | after_closing & !(breaks | opening);
                 (strays & own == 0).then_some(())?;
-                odd = odd & !quotes | opening & after_closing | lines;
+                doubled_quotes |= opening & after_closing & own;
                 has_several_lines |= lines & inside & own != 0;
                 (has_quotes, was_inside, was_closing) =
                     (true, (inside >> 63).wrapping_neg(), closing >> 63);
             }
             breaks &= up_to_first(ends);
-            oddities |= odd & !breaks & up_to_first(ends);
 
             let after_first = number as u16 * 64 + 1;
             list(simd, breaks, after_first, self.starts.get_mut(count..)?.first_chunk_mut()?);
@@ -114,7 +108,8 @@ impl Index {
                 let record = Record {
                     length,
                     tokens,
-                    is_plain: oddities == 0,
+                    has_doubled_quotes: doubled_quotes != 0,
+                    has_quoted_delimiter: quoted_breaks != 0,
                     has_several_lines,
                     has_quotes,
                 };
@@ -140,16 +135,6 @@ impl Index {
         let quote = usize::from(is_quoted);
         Token { start: start + quote, end: next - 1 - quote, is_quoted, spread_by: None }
     }
-}
-
-/// Which bytes keep a field from being copied wherever they stand: a quote, `=` and `@`, and the
-/// two other characters at which a spreadsheet may start a cell.
-#[inline(always)]
-fn is_hazard<S: Simd>(bytes: u8x64<S>) -> mask8x64<S> {
-    // Each has other low bits, and so its own place in a table of sixteen.
-    const TABLE: [u8; 16] = *b"@\0\"\0\0\0\0\0\0\t\0;\0=\0\0";
-    let table = u8x64::block_splat(u8x16::from_slice(bytes.simd, &TABLE));
-    table.swizzle_dyn_within_blocks(bytes & 0x0f).simd_eq(bytes)
 }
 
 /// The lowest one and all below it, or all if there is none.

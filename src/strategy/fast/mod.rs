@@ -5,6 +5,7 @@
 //! reader never calls a row bad: one that it is not sure of goes to the general reader.
 
 mod genres;
+mod hazards;
 mod index;
 mod memo;
 mod pinned;
@@ -16,7 +17,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
 use self::genres::Genres;
-use self::index::{Index, Marks, Record};
+use self::hazards::{Hazards, Lookout};
+use self::index::{Index, Record};
 use self::memo::Memo;
 use super::date::{self, Date, YearPlace};
 use super::dialect::Padding;
@@ -44,7 +46,10 @@ pub struct Plan {
     date: usize,
     /// How many surplus tokens may be taken for genres at first sight.
     most_surplus: usize,
-    marks: Marks,
+    delimiter: u8,
+    /// Whether a field that holds it may need quotes or a mark.
+    is_delimiter_a_hazard: bool,
+    hazards: Hazards,
 }
 
 impl Plan {
@@ -56,6 +61,7 @@ impl Plan {
             |position: usize| header.roles.get(position).is_none_or(|it| it.is_typed());
         let is_hemmed_in =
             genres.is_some_and(|at| holds_still(at.wrapping_sub(1)) && holds_still(at + 1));
+        let delimiter = header.dialect.delimiter;
         Some(Self {
             level,
             rating: header.find(Role::Stars).map(|at| (at, header.roles[at])),
@@ -64,15 +70,10 @@ impl Plan {
             genres,
             // A date shows that a line is neither empty nor the header again.
             date: header.find(Role::Date).filter(|_| header.dialect.padding == Padding::None)?,
-            most_surplus: if is_hemmed_in && header.dialect.delimiter == b',' {
-                MOST_SURPLUS
-            } else {
-                0
-            },
-            marks: Marks {
-                delimiter: header.dialect.delimiter,
-                new_delimiter: job.layout.delimiter,
-            },
+            most_surplus: if is_hemmed_in && delimiter == b',' { MOST_SURPLUS } else { 0 },
+            delimiter,
+            is_delimiter_a_hazard: delimiter == job.layout.delimiter || delimiter == b'\t',
+            hazards: Hazards::new(level, delimiter, job.layout.delimiter)?,
         })
     }
 }
@@ -81,6 +82,7 @@ impl Plan {
 #[derive(Default)]
 pub struct FastReader {
     index: Index,
+    lookout: Lookout,
     memos: Memos,
 }
 
@@ -103,6 +105,7 @@ impl FastReader {
         result: &mut Edited,
     ) -> usize {
         let mut start = 0;
+        self.lookout = Lookout::default();
         loop {
             start += dispatch!(plan.level, simd => self.take_usual(simd, plan, job, &text[start..], result));
             if start == text.len() {
@@ -129,7 +132,7 @@ impl FastReader {
         result: &mut Edited,
     ) -> usize {
         let mut text = all;
-        while let Some(record) = self.index.scan(simd, text, plan.marks) {
+        while let Some(record) = self.index.scan(simd, text, plan.delimiter) {
             // The same call, but with a constant it takes fewer instructions. The registers go to that one.
             let taken = match record.has_quotes {
                 true => {
@@ -141,7 +144,7 @@ impl FastReader {
                     plan,
                     job,
                     text,
-                    Record { has_quotes: false, has_several_lines: false, ..record },
+                    Record::unquoted(record.length, record.tokens),
                     result,
                 ),
             };
@@ -161,14 +164,15 @@ impl FastReader {
         record: Record,
         result: &mut Edited,
     ) -> Option<()> {
-        let (columns, delimiter) = (job.header.roles.len(), plan.marks.delimiter);
+        let (columns, delimiter) = (job.header.roles.len(), plan.delimiter);
         let surplus = record.tokens.checked_sub(columns).filter(|&it| it <= plan.most_surplus)?;
         if record.has_several_lines && may_hold_rows(&text[..record.length], delimiter, columns) {
             return None;
         }
         self.index.join(plan.genres.unwrap_or(columns), surplus, columns);
+        let is_plain =
+            self.is_plain(plan, text, record) && !(plan.is_delimiter_a_hazard && surplus > 0);
         let (index, text) = (&self.index, &text[..record.length + WINDOW]);
-        let is_plain = record.is_plain && (delimiter != job.layout.delimiter || surplus == 0);
         let fields = Fields::new(
             text,
             is_plain,
@@ -190,6 +194,15 @@ impl FastReader {
         Some(())
     }
 
+    /// Whether each token of the record that `text` starts with can be written as it stands.
+    #[inline(always)]
+    fn is_plain(&mut self, plan: &Plan, text: &[u8], record: Record) -> bool {
+        let needs_quotes = record.has_doubled_quotes
+            || record.has_several_lines
+            || record.has_quoted_delimiter && plan.is_delimiter_a_hazard;
+        !needs_quotes && self.lookout.is_clear(&plan.hazards, text, record.length)
+    }
+
     /// Takes a record whose fields have to be searched for, and returns its length.
     fn repair(
         &mut self,
@@ -200,8 +213,7 @@ impl FastReader {
         result: &mut Edited,
     ) -> Option<usize> {
         // A line end in quotes is certain only where the count is right.
-        let scan =
-            |index: &mut Index| dispatch!(plan.level, simd => index.scan(simd, text, plan.marks));
+        let scan = |index: &mut Index| dispatch!(plan.level, simd => index.scan(simd, text, plan.delimiter));
         let most = job.header.roles.len() + MOST_SURPLUS;
         let record =
             scan(&mut self.index).filter(|it| !it.has_several_lines && it.tokens <= most)?;
@@ -210,6 +222,7 @@ impl FastReader {
             || scan(&mut self.index).map(|it| it.tokens),
             |_| Some(job.header.roles.len()),
         )?;
+        let can_copy = self.is_plain(plan, text, record) && !plan.is_delimiter_a_hazard;
         let text = &text[..record.length + WINDOW];
         reader
             .split(
@@ -220,9 +233,7 @@ impl FastReader {
             .ok()?;
         reader.row.is_repaired |= pinned == Some(true);
         accept(reader.row.date, result)?;
-        let is_plain = record.is_plain
-            && plan.marks.allow_joining()
-            && reader.row.fields.iter().all(|it| it.spread_by.is_none());
+        let is_plain = can_copy && reader.row.fields.iter().all(|it| it.spread_by.is_none());
         job.edit_row(&reader.row, text, is_plain, result);
         Some(record.length)
     }
@@ -231,14 +242,14 @@ impl FastReader {
 impl Memos {
     /// Checks the typed fields. None if one is not of the usual kind.
     #[inline(always)]
-    fn inspect<S: Simd>(
+    fn inspect<'a, S: Simd>(
         &mut self,
         simd: S,
         plan: &Plan,
         job: &Job,
-        fields: Fields<impl Tokens>,
+        fields: Fields<'a, impl Tokens>,
         surplus: usize,
-    ) -> Option<(Facts, Option<Genres<S>>)> {
+    ) -> Option<(Facts, Option<Genres<'a, S>>)> {
         let mut facts = Facts::default();
         if let Some((column, role)) = plan.rating {
             let grade = |bytes: &[u8]| Some(job.grade(split::rating(role, bytes)?));

@@ -43,20 +43,31 @@ impl Encoder {
     /// Writes a field and the gap after it. A row needs one cell for each column, in order.
     pub fn cell(&self, buffer: &mut Buffer, column: usize, field: &[u8]) {
         if column == 0 {
-            buffer.push(&self.gaps[0]);
+            self.push_gap(buffer, 0);
         }
         match self.format {
+            Format::Tsv | Format::Csv if is_plain(field) => buffer.push(field),
             Format::Tsv => tsv::push(buffer, &self.guard.apply(field)),
             Format::Csv => self.push_csv(buffer, &self.guard.apply(field)),
             Format::Markdown => markdown::push(buffer, &as_text(field)),
             Format::Latex => latex::push(buffer, &as_text(field)),
             Format::Json => json::push(buffer, self.kinds[column], field),
         }
-        buffer.push(&self.gaps[column + 1]);
+        self.push_gap(buffer, column + 1);
+    }
+
+    #[inline(always)]
+    fn push_gap(&self, buffer: &mut Buffer, place: usize) {
+        // A copy of unknown length takes a call.
+        match self.gaps[place][..] {
+            [] => {}
+            [byte] => buffer.push(&[byte]),
+            _ => buffer.push(&self.gaps[place]),
+        }
     }
 
     /// Like [`cell`](Self::cell), but quicker, since digits need no escape in any format.
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, buffer: &mut Buffer, column: usize, decimals: Fixed, value: f64) {
         match &self.gaps[column + 1][..] {
             [first, rest @ ..] if column > 0 && value.is_finite() => {
@@ -85,6 +96,11 @@ impl Encoder {
             buffer.push(field);
         }
     }
+}
+
+/// Most fields are only letters, digits and spaces, and need neither marks nor quotes.
+fn is_plain(field: &[u8]) -> bool {
+    !field.is_empty() && field.iter().all(|&byte| byte == b' ' || byte.is_ascii_alphanumeric())
 }
 
 /// The gaps that give each field a line of its own, after its title.
