@@ -153,7 +153,7 @@ fn puzzles(bytes: &[u8]) -> Option<()> {
         // A grid of pencil marks cannot hold a cell that has none.
         let is_lost = puzzle.shape == Shape::Marks && puzzle.board.dead_cells().next().is_some();
         assert!(is_lost || again.is_some_and(|again| again.board == puzzle.board));
-        let solver = Solver { level: Level::new(), timeout: None };
+        let solver = Solver::new(Level::new());
         let mut game = Game::new(puzzle.board, None, puzzle.symbols);
         for command in game::commands(&script.to_str_lossy()).filter(|_| size <= Size::NINE) {
             let command: Command = command.parse().ok()?;

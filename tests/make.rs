@@ -75,6 +75,10 @@ fn results_follow_the_settings_and_the_tools() {
     let broken =
         shell.run("chmod +x birds; touch -d 2001-01-01 birds; PATH=$PWD:$PATH make -s -j 4 check");
     assert!(broken.status != 0 && broken.stdout.contains("+++ build/flights.tsv"), "{broken:?}");
+    shell.output("make -s -j 4 check");
+    shell.write("birds", "#!/bin/bash\n");
+    let idle = shell.run("PATH=$PWD:$PATH make -s -j 4 check");
+    assert!(idle.status != 0 && idle.stderr.contains("build/flights.tsv"), "{idle:?}");
 }
 
 #[test]

@@ -137,6 +137,34 @@ fn a_recording_goes_on_through_a_new_setup() {
 }
 
 #[test]
+fn a_signal_puts_the_recording_in_place() {
+    for (signal, status) in [("HUP", 129), ("INT", 130), ("TERM", 143)] {
+        let mut pty = Pty::start(&format!(
+            "(until test -f saved; do sleep 0.05; done; kill -{signal} $(cat pid)) &
+             bash -c 'echo $$ >pid; exec ca-run play --record run.rle -o last.rle'; exit $?"
+        ));
+        pty.expect("", "SETUP");
+        pty.expect("ooo", "generation 3 ");
+        assert_eq!(pty.finish("wsaved\r").1, Some(status), "{signal}");
+        assert_eq!(pty.shell.output("ca-run stats --no-header run.rle | cut -f 1"), "0\n1\n2\n3\n");
+        pty.shell.output("cmp saved last.rle");
+    }
+}
+
+#[test]
+fn no_key_freezes_or_ends_the_viewer() {
+    let mut pty = Pty::start("ca-run play --rule Life");
+    pty.expect("", "SETUP");
+    pty.expect("g", "fps");
+    for keys in [&b"\x1b[E"[..], b"\x11", b"\x13", b"\x1c", b"\0", b"\xff", b"\x1b[99~", b"\xe9"] {
+        let before = generation(pty.screen());
+        pty.expect(keys, "");
+        pty.wait_until("more generations", |screen| generation(screen) > before + 5);
+    }
+    assert_eq!(pty.finish(" \x03").1, Some(0));
+}
+
+#[test]
 fn a_recording_needs_a_file_that_can_hold_it() {
     for (arguments, keys, complaint) in [
         ("--record run.gif", "", "writes RLE, not .gif"),
@@ -225,6 +253,31 @@ fn a_sudoku_game_is_played_and_saved() {
     pty.expect("save\n", "Saved in fixtures/sudoku/known.sol\nsudoku> ");
     assert_eq!(pty.finish("\x04").1, Some(0));
     assert_eq!(pty.shell.output("sed 1q fixtures/sudoku/known.sol"), "12......6\n");
+}
+
+#[test]
+fn ctrl_c_and_ctrl_d_warn_once_of_unsaved_moves() {
+    // Through `cat` there is no editor, and the terminal itself acts on these keys.
+    for ending in ["", "| (trap '' INT; cat)"] {
+        for (key, status) in [("\x03", 130), ("\x04", 0)] {
+            let mut pty = Pty::start(&format!(
+                "trap : INT; sudoku play fixtures/sudoku/known.msk {ending}; exit $?"
+            ));
+            let wait_for_prompt = |pty: &mut Pty| {
+                pty.wait_until("the prompt", |screen| screen.contents().ends_with("sudoku> "));
+            };
+            wait_for_prompt(&mut pty);
+            pty.expect(b"\xe9\n", if ending.is_empty() { "not UTF-8" } else { "is no command" });
+            wait_for_prompt(&mut pty);
+            pty.expect("set 1 2 2\n", " 1  1 2 . |");
+            wait_for_prompt(&mut pty);
+            pty.expect(key, "not saved");
+            if ending.is_empty() {
+                wait_for_prompt(&mut pty);
+            }
+            assert_eq!(pty.finish(key).1, Some(status), "{key:?} {ending}");
+        }
+    }
 }
 
 #[test]

@@ -34,8 +34,10 @@ impl Pty {
         let open = || File::from(rustix::fs::open(&name, flags, 0.into()).unwrap());
         let shell = Shell::new(".");
         // In a session of its own, /dev/tty is this terminal and not the one that runs the tests.
-        let mut command =
-            shell.command(r#"exec setsid --wait --ctty bash -o pipefail -c "$SCRIPT""#);
+        // Those may also run in the background, where Ctrl-C is ignored.
+        let mut command = shell.command(
+            r#"exec env --default-signal setsid --wait --ctty bash -o pipefail -c "$SCRIPT""#,
+        );
         command
             .env("SCRIPT", script)
             .env("TERM", "xterm")
@@ -89,8 +91,8 @@ impl Pty {
     }
 
     /// Types `keys`, and waits until the screen has `text`.
-    pub fn expect(&mut self, keys: &str, text: &str) {
-        self.controller.write_all(keys.as_bytes()).unwrap();
+    pub fn expect(&mut self, keys: &(impl AsRef<[u8]> + ?Sized), text: &str) {
+        self.controller.write_all(keys.as_ref()).unwrap();
         self.wait_until(text, |screen| screen.contents().contains(text));
     }
 

@@ -123,8 +123,8 @@ fn no_control_character_of_a_name_reaches_a_terminal() {
         (&rule, "ca-run render --legend"),
         (&pattern, "ca-run convert --keep-comments --to grid"),
         (
-            &format!(r"generation\t{name}\n1\t5\n2\t7\n"),
-            "ca-run plot --y \"$(printf 'a\\033[2Jb\\302\\233c\\007')\"",
+            &format!(r"who\tgeneration\tpopulation\n{name}\t1\t5\nother\t2\t7\n"),
+            "ca-run plot --by who",
         ),
     ] {
         let (shown, status) = Pty::start(&format!("printf '{input}' | {command}")).finish("");

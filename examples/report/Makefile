@@ -44,6 +44,7 @@ clean:
 
 # Everything depends on build/stamp, which is made again when a setting or a tool has changed. A
 # tool is known by its checksum, since one that was swapped may well be older than the results.
+# Those go with the old stamp, or a tool that writes nothing would pass on them.
 CHECKSUMS := $(shell PATH='$(PATH)'; for tool in $$(type -p $(TOOLS)); do cksum <$$tool; done)
 STAMP := $(PLANET) $(SPEED) $(TARGET) $(WALL_AT) $(WALL_LENGTH) $(GENRES) $(YEARS) $(CHECKSUMS)
 ifneq ($(STAMP),$(shell cat build/stamp 2>/dev/null))
@@ -53,7 +54,8 @@ endif
 build/stamp: Makefile
 	@for tool in $(TOOLS); do command -v $$tool >/dev/null || \
 		{ echo "$$tool is missing: install pipelab, or run 'cargo build --release'" >&2; exit 2; }; done
-	mkdir -p build
+	rm -rf build
+	mkdir build
 	echo '$(STAMP)' >$@
 
 $(RESULTS) $(FIGURES) $(TABLES) $(EXTRAS) $(RUNS): build/stamp
@@ -139,7 +141,7 @@ build/solution.txt: puzzle.msk
 CRITERIA := --genres '$(GENRES)' --any-genre --years $(YEARS)
 
 build/games.csv: games.csv
-	strategy $(CRITERIA) --why --bom --spreadsheet -o $@ $<
+	strategy $(CRITERIA) --why --bom -o $@ $<
 
 build/games.tex: games.csv
 	head -n 12 $< | strategy $(CRITERIA) --why --to latex -o $@

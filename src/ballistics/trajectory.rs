@@ -176,6 +176,8 @@ impl Writer {
         }
     }
 
+    /// Most of the time goes here, and as a function of its own it has all the registers.
+    #[inline(never)]
     fn write_rows(&mut self, format: Fixed) {
         // As a local, the buffer can stay in registers.
         let (mut buffer, mut start) = (std::mem::take(&mut self.buffer), 0);

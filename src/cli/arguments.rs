@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
+use clap::error::{ContextKind, ContextValue};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use clap_complete::Shell;
@@ -76,7 +77,7 @@ pub fn parse<T: Tool>(mut words: Vec<OsString>) -> Result<Request<T>> {
     }
     let matches = match command.try_get_matches_from_mut(words) {
         Ok(matches) => matches,
-        Err(error) if error.use_stderr() => return Err(usage_error(&error, &invocation)),
+        Err(error) if error.use_stderr() => return Err(usage_error(&error, &command, &invocation)),
         Err(help) => return Ok(Request::Print(help.to_string().into_bytes())),
     };
     if let Some(shell) = matches.get_one::<String>("completions") {
@@ -141,7 +142,13 @@ fn is_followed_by_value(command: &Command, flag: &str) -> bool {
 }
 
 /// Folds clap's paragraphs into one line.
-fn usage_error(error: &clap::Error, invocation: &str) -> anyhow::Error {
+fn usage_error(error: &clap::Error, command: &Command, invocation: &str) -> anyhow::Error {
+    // clap takes any operand too many for a subcommand.
+    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+        && command.find_subcommand(word).is_none()
+    {
+        return anyhow!("{} is one operand too many; see '{invocation} --help'", excerpt(word));
+    }
     let text = error.to_string();
     let mut paragraphs = text.split("\n\n");
     let cause = paragraphs.next().unwrap_or_default().trim_start_matches("error: ");

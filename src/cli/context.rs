@@ -1,16 +1,18 @@
 //! What a command is given to work with.
 
 use std::fmt::Display;
+use std::fs::Metadata;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail};
 use fearless_simd::Level;
 
 use super::{Common, Tool, console, source, watcher};
 use crate::simd;
 use crate::text::batches::Threads;
-use crate::text::{Input, Output, excerpt};
+use crate::text::{Fault, Input, Output, excerpt, fault, full_name};
 use crate::tui::{Prompt, abilities};
 
 pub struct Context {
@@ -21,6 +23,8 @@ pub struct Context {
     example: &'static str,
     /// The long names of the flags on the command line.
     flags: Vec<String>,
+    /// A second output, and the flag that names it.
+    aside: OnceLock<(&'static str, Output)>,
 }
 
 impl Context {
@@ -41,6 +45,7 @@ impl Context {
             level,
             example: T::EXAMPLE,
             flags,
+            aside: OnceLock::new(),
         })
     }
 
@@ -66,31 +71,57 @@ impl Context {
         Prompt::new(&self.output, self.has_color())
     }
 
-    /// Opens a FILE operand. None, or `-`, is standard input.
+    /// Opens a FILE operand. None, or `-`, is standard input. The output may not replace it.
     pub fn open(&self, path: Option<&Path>) -> Result<Input> {
+        self.open_for(path, None)
+    }
+
+    /// Like [`open`](Self::open), but `rewrite` gets the same kind of data, and may replace the file.
+    pub fn open_for(&self, path: Option<&Path>, rewrite: Option<&Output>) -> Result<Input> {
         let path = path.unwrap_or(Path::new("-"));
         if path == Path::new("-") && io::stdin().is_terminal() {
             bail!("no input: name a file or use a pipe, as in: {}", self.example);
         }
-        Ok(source::open(path, &self.output)?)
-    }
-
-    /// Creates the second output that a flag names.
-    pub fn create_aside(&self, flag: &str, path: &Path, inputs: &[PathBuf]) -> Result<Output> {
-        let stream = Path::new("-");
-        let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let is_device = path.exists() && !path.is_file();
-        let inputs = inputs.iter().map(PathBuf::as_path).filter(|&input| input != stream);
-        let mut others = inputs.chain([self.output_path.as_deref().unwrap_or(stream)]);
-        ensure!(
-            is_device || !others.any(|other| resolve(other) == resolve(path)),
-            "--{flag} needs a file of its own, not an input or the output"
-        );
-        Ok(Output::create(path)?.aside())
+        Ok(source::open(path, self, rewrite)?)
     }
 
     /// Opens each operand when its turn comes, or standard input if there is none.
-    pub fn open_each(&self, paths: &[PathBuf]) -> impl Iterator<Item = Result<Input>> {
-        (0..paths.len().max(1)).map(|index| self.open(paths.get(index).map(PathBuf::as_path)))
+    pub fn open_each(
+        &self,
+        paths: &[PathBuf],
+        rewrite: Option<&Output>,
+    ) -> impl Iterator<Item = Result<Input>> {
+        (0..paths.len().max(1))
+            .map(move |index| self.open_for(paths.get(index).map(PathBuf::as_path), rewrite))
     }
+
+    /// Creates the second output that a flag names, before any input is opened.
+    pub fn create_aside(&self, flag: &'static str, path: &Path) -> Result<Output> {
+        let main = self.output_path.as_deref().unwrap_or(Path::new("-"));
+        let is_shared = match path.metadata() {
+            Ok(file) => {
+                file.is_file() && (self.output.leads_to(&file) || self.output.replaces(&file))
+            }
+            Err(_) => full_name(path) == full_name(main),
+        };
+        if is_shared {
+            return Err(shared(flag).into());
+        }
+        let aside = Output::create(path)?.aside();
+        Ok(self.aside.get_or_init(|| (flag, aside)).1.clone())
+    }
+
+    /// Refuses an input that the second output would overwrite.
+    pub fn check_aside(&self, input: &Metadata) -> Result<(), Fault> {
+        match self.aside.get() {
+            Some((flag, aside)) if aside.replaces(input) || aside.leads_to(input) => {
+                Err(shared(flag))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn shared(flag: &str) -> Fault {
+    fault!("--{flag} needs a file of its own, not an input or the output")
 }

@@ -32,6 +32,7 @@ pub use self::allocator::Allocator;
 use self::arguments::Request;
 pub use self::arguments::parse;
 use self::context::Context;
+use crate::signals;
 use crate::text::table::Format;
 use crate::text::{Fault, FaultKind, Output};
 
@@ -96,6 +97,7 @@ pub fn main<T: Tool>() -> ExitCode {
 }
 
 fn run<T: Tool>() -> Result<Answer> {
+    signals::survive_file_size_limit()?;
     match parse::<T>(std::env::args_os().collect())? {
         Request::Print(text) => {
             write_to(None, |output| Ok(output.write(text).map(|()| Answer::Yes)?))
@@ -131,9 +133,8 @@ fn conclude(result: Result<Answer>) -> u8 {
     match result {
         Ok(Answer::Yes) => 0,
         Ok(Answer::No) => STATUS_NO,
-        // A shell or make stops only if the process is seen to die of the signal.
         Ok(Answer::Interrupted(signal)) => {
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
+            signals::die_of(signal);
             STATUS_TROUBLE
         }
         Err(error) => {

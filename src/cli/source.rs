@@ -1,4 +1,4 @@
-//! Opens a file or standard input, so that the output is not held up while it waits.
+//! Opens a file or standard input, so that the output neither destroys it nor waits for it.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -7,26 +7,59 @@ use std::path::Path;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::Context;
 use super::console::{self, Console};
-use crate::text::{Fault, Input, Output, describe};
+use crate::text::{Fault, Input, Monitor, Output, describe};
 
-/// Opens `path`, where `-` is standard input. `output` is flushed before any wait.
-pub fn open(path: &Path, output: &Output) -> Result<Input, Fault> {
+/// Opens `path`, where `-` is standard input. No output may replace the file but `rewrite`, which
+/// gets the same kind of data.
+pub fn open(path: &Path, context: &Context, rewrite: Option<&Output>) -> Result<Input, Fault> {
     let (name, file) = if path == Path::new("-") {
         ("stdin".to_owned(), io::stdin().as_fd().try_clone_to_owned().map(File::from))
     } else {
         (path.display().to_string(), File::open(path))
     };
     let opened = file.and_then(|file| Ok((file.metadata()?, file)));
-    match opened.map_err(|error| Fault::new(describe(&error)).of_file(&name))? {
-        (metadata, file) if !metadata.is_file() => {
-            Input::new(name, Box::new(Pipe { file, output: output.clone() }), &Console)
+    let (metadata, file) = opened.map_err(|error| Fault::new(describe(&error)).of_file(&name))?;
+    let refuse = |cause: &str| Err(Fault::new(cause).of_file(&name));
+    if !metadata.is_file() {
+        return Input::new(name, Box::new(Pipe { file, output: context.output.clone() }), &Console);
+    }
+    if context.output.leads_to(&metadata) {
+        return refuse("the input is also the output; -o can replace a file that is read");
+    }
+    context.check_aside(&metadata)?;
+    match rewrite.filter(|output| output.replaces(&metadata)) {
+        Some(output) => {
+            let guard = Box::new(LossGuard { name: name.clone(), output: output.clone() });
+            let mut input = Input::new(name, Box::new(file), Box::leak(guard))?;
+            input.is_replaced = true;
+            Ok(input)
         }
-        (metadata, _) if output.leads_to(&metadata) => {
-            let cause = "the input is also the output; -o can replace a file that is read";
-            Err(Fault::new(cause).of_file(&name))
+        None if context.output.replaces(&metadata) => {
+            refuse("the output would replace this input, and lose it; write to another file")
         }
-        (_, file) => Input::new(name, Box::new(file), &Console),
+        None => Input::new(name, Box::new(file), &Console),
+    }
+}
+
+/// Hears the reader of a file that `output` replaces. If the reader skips or has to assume
+/// anything, the output fails, and the file stays.
+struct LossGuard {
+    name: String,
+    output: Output,
+}
+
+impl Monitor for LossGuard {
+    fn note(&self, note: Fault) {
+        self.output.fail(
+            note.of_file(&self.name).followed_by("; so it is not replaced; write to another file"),
+        );
+    }
+
+    fn pass_over(&self, line: u64, what: &str) {
+        let cause = format!("replacing the file would lose {what}; write to another file");
+        self.output.fail(Fault::at(line, cause).of_file(&self.name));
     }
 }
 

@@ -143,8 +143,7 @@ impl Tool for Strategy {
                 (false, false) => Detail::Verdict,
             },
         };
-        let rejects =
-            self.rejects.as_deref().map(|path| context.create_aside("rejects", path, &self.files));
+        let rejects = self.rejects.as_deref().map(|path| context.create_aside("rejects", path));
         let rejects = rejects.transpose()?;
         let stream = Stream {
             edits: &edits,
@@ -168,7 +167,7 @@ impl Tool for Strategy {
         let (mut sink, mut summary) =
             (Sink::new(&context.output, &console::Console, style), Summary::default());
         console::begin_task("rows", None);
-        for input in context.open_each(&self.files) {
+        for input in context.open_each(&self.files, Some(&context.output)) {
             let input = input?;
             let name = input.name().to_owned();
             stream.run(input, &mut sink, &mut summary).in_file(&name)?;

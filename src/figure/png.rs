@@ -10,7 +10,10 @@ use tiny_skia::{
 use super::Color;
 use super::drawing::{Drawing, Item, Step, Text, trace};
 use super::font::{self, FONT, UNITS_PER_EM};
-use crate::text::Fault;
+use crate::text::{Fault, fault};
+
+/// Each takes seven bytes on its way to the file.
+const MOST_PIXELS: u64 = 1 << 26;
 
 /// That is 216 to the inch.
 const PIXELS_PER_POINT: f32 = 3.0;
@@ -26,6 +29,11 @@ pub fn canvas(drawing: &Drawing, pixels_per_point: f32) -> Result<Pixmap, Fault>
 pub fn blank(drawing: &Drawing, pixels_per_point: f32) -> Result<Pixmap, Fault> {
     let [width, height] =
         [drawing.width, drawing.height].map(|side| (side as f32 * pixels_per_point).ceil() as u32);
+    if u64::from(width) * u64::from(height) > MOST_PIXELS {
+        return Err(fault!(
+            "the picture would have {width}x{height} pixels, and is limited to 2^26; draw it as PDF or SVG"
+        ));
+    }
     let mut canvas = Pixmap::new(width, height).ok_or("the picture is empty")?;
     let [red, green, blue] = drawing.background;
     canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, u8::MAX));

@@ -89,8 +89,7 @@ impl Header {
         while preamble.len() as u64 <= MOST_TITLE_LINES
             && let Some(line) = input.next_line()?
         {
-            let content = line.text.trim_ascii().trim_with(|c| c == '"');
-            if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter, ..] = *content
+            if let Some(delimiter) = separator_hint(line.text)
                 && !delimiters.contains(&delimiter)
             {
                 delimiters.push(delimiter);
@@ -171,6 +170,14 @@ impl Header {
     pub fn is_repeated_by(&self, line: &[u8]) -> bool {
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
         line.trim_ascii_end() == self.text.trim_ascii_end()
+    }
+}
+
+/// The delimiter that a line such as `sep=;` names.
+pub fn separator_hint(line: &[u8]) -> Option<u8> {
+    match *line.trim_ascii().trim_with(|c| c == '"') {
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter, ..] => Some(delimiter),
+        _ => None,
     }
 }
 

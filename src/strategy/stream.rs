@@ -13,7 +13,7 @@ use memchr::memchr_iter;
 use super::doubts::Doubts;
 use super::edits::{Edits, Layout};
 use super::fast::{FastReader, Plan};
-use super::header::Header;
+use super::header::{Header, separator_hint};
 use super::job::{Edited, Job};
 use super::record::{RecordReader, Rest};
 use super::sink::Sink;
@@ -146,6 +146,9 @@ impl Stream<'_> {
             .find(|(_, text)| RecordReader::default().is_good_row(&header, text))
         {
             return Err(Fault::at(*line, "this row comes before the header"));
+        }
+        for (line, _) in header.preamble.iter().filter(|(_, text)| separator_hint(text).is_none()) {
+            input.monitor().pass_over(*line, "this line above the header");
         }
         if let Some(first) = &summary.layout {
             layout = layout.aligned_with(first).map_err(|cause| Fault::at(header.line, cause))?;

@@ -15,6 +15,10 @@ use super::tokens::{Quotes, find_break};
 use crate::text::Buffer;
 use crate::text::table::{Encoder, Guard, formula};
 
+/// A copy of fixed size takes no call. Which size will do is nearly the same in every row.
+const SHORT: usize = 16;
+const LONG: usize = 48;
+
 /// How cells are written.
 #[derive(Clone)]
 pub struct Notation {
@@ -45,13 +49,17 @@ pub struct RowWriter {
     verdicts: [[Padded; 2]; 8],
     /// Whether a row of plain fields can just be copied, together with those words.
     can_copy: bool,
-    /// For each output column, its source, and whether its cells are often long.
-    pieces: Vec<(Source, bool)>,
+    /// For each output column, its source, and below which length a cell is copied as a short one.
+    /// That is 0 where cells are often long, so that the choice stays predictable.
+    pieces: Vec<(Source, usize)>,
 }
 
 impl RowWriter {
     pub fn new(edits: &Edits, header: &Header, layout: &Layout, notation: Notation) -> Self {
-        let is_long = |source| matches!(source, Source::Field(at) if !header.roles[at].is_typed());
+        let short = |source| match source {
+            Source::Field(at) if !header.roles[at].is_typed() => 0,
+            _ => SHORT,
+        };
         let words_need_quotes = edits.detail == Detail::Column && layout.delimiter == b',';
         Self {
             delimiter: layout.delimiter,
@@ -60,7 +68,7 @@ impl RowWriter {
                 .map(|it| [it.verdict(), it.reasons()].map(Padded::new)),
             can_copy: notation.encoder.is_none() && !words_need_quotes,
             notation,
-            pieces: layout.columns.iter().map(|it| (it.source, is_long(it.source))).collect(),
+            pieces: layout.columns.iter().map(|it| (it.source, short(it.source))).collect(),
         }
     }
 
@@ -98,7 +106,8 @@ impl RowWriter {
             return self.copy_row(fields, words, buffer);
         }
         cold_path();
-        let cell = |&(source, _): &(Source, bool)| match source {
+        // A borrow would keep `fields` out of the registers on the quick path too.
+        let cell = move |&(source, _): &(Source, usize)| match source {
             Source::Field(column) => fields.value(column),
             Source::Word(word) => words[word as usize].cell().bytes().into(),
         };
@@ -107,17 +116,14 @@ impl RowWriter {
 
     #[inline(always)]
     fn copy_row(&self, fields: Fields<impl Tokens>, words: &[&Padded; 3], buffer: &mut Buffer) {
-        // A copy of fixed size takes no call. Which size will do is nearly the same in every row.
-        const SHORT: usize = 16;
-        const LONG: usize = 48;
         buffer.make_room(fields.text.len() + 2 * WINDOW);
         let (mut room, delimiter) = (&mut buffer.bytes[buffer.length..], self.delimiter);
-        for &(source, is_long) in &self.pieces {
+        for &(source, short) in &self.pieces {
             let cell = match source {
                 Source::Field(column) => fields.cell(column),
                 Source::Word(word) => words[word as usize].cell(),
             };
-            room = if !is_long && cell.length < SHORT {
+            room = if cell.length < short {
                 put(cell, SHORT, delimiter, room)
             } else if cell.length < LONG {
                 put(cell, LONG, delimiter, room)

@@ -12,8 +12,9 @@ pub fn next_cell(
     solver: Solver,
     wording: &Wording,
 ) -> Result<Vec<Step>, Fault> {
-    let refusal =
-        |failure: Failure| Fault::refusal(failure.describe(wording.layout, wording.symbols));
+    let refusal = |failure: Failure| {
+        Fault::refusal(failure.describe(givens.unwrap_or(board), wording.symbols))
+    };
     let solved = match solver.solve_for_reasoning(&[board]).swap_remove(0) {
         Ok(solved) => solved,
         Err(Failure::TimedOut) => return Err(refusal(Failure::TimedOut)),

@@ -1,7 +1,6 @@
 //! Moves on a board, and the commands that name them.
 
 use std::str::FromStr;
-use std::time::Duration;
 
 use super::digits::Digit;
 use super::logic::{self, Step, Wording};
@@ -109,9 +108,6 @@ pub struct News {
     pub warning: Option<Fault>,
 }
 
-/// A plain hint waits no longer than this to learn whether its board has a solution.
-const PATIENCE: Duration = Duration::from_secs(1);
-
 pub struct Game {
     pub board: Board,
     pub givens: Board,
@@ -163,8 +159,8 @@ impl Game {
             Command::Reset => self.board = self.givens.clone(),
             Command::Hint => {
                 news.lines.push(self.hint()?);
-                let solver = Solver { timeout: Some(PATIENCE), ..rules.solver };
-                if solver.search(&self.board, 1).is_ok_and(|found| found.count == 0) {
+                if rules.solver.hurried().search(&self.board, 1).is_ok_and(|found| found.count == 0)
+                {
                     let warning =
                         fault!("the board has no solution, so this hint builds on a mistake");
                     news.warning = Some(warning.with(Remedy::NameMistake));
@@ -176,8 +172,10 @@ impl Game {
                 self.board = logic::after(&self.board, &steps);
             }
             Command::Solve => {
-                self.board =
-                    rules.solver.solve(&self.board).map_err(|failure| self.refusal(failure))?
+                let solution =
+                    rules.solver.solve(&self.board).map_err(|failure| self.refusal(failure))?;
+                news.warning = rules.solver.warning_of_several(&self.board).map(Fault::new);
+                self.board = solution;
             }
         }
         self.has_moved = true;
@@ -269,7 +267,7 @@ impl Game {
     }
 
     fn refusal(&self, failure: solve::Failure) -> Fault {
-        Fault::refusal(failure.describe(&self.board.layout, &self.symbols))
+        Fault::refusal(failure.describe(&self.givens, &self.symbols))
     }
 
     fn move_name(&self, cell: Cell, digit: Digit) -> String {

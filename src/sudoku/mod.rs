@@ -33,6 +33,8 @@ pub enum Remedy {
     NameBoxes,
     NameRegions,
     NameJigsaw,
+    /// Words near a board speak of rules that it may not have.
+    NameKind,
     /// A comment has named the shape of one board, and may be meant for all.
     NameVariant,
     NameGivens,

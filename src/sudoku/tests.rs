@@ -28,7 +28,7 @@ pub fn variants() -> Vec<Variant> {
 }
 
 fn solver() -> Solver {
-    Solver { level: fearless_simd::Level::new(), timeout: None }
+    Solver::new(fearless_simd::Level::new())
 }
 
 fn puzzles() -> impl Iterator<Item = Board> {

@@ -1,9 +1,9 @@
 //! Replaces a file in one step, or not at all.
 
 use std::ffi::CString;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -12,6 +12,8 @@ use tempfile::{Builder, TempPath};
 
 /// What a new file gets, less the umask.
 const NEW_FILE_MODE: u32 = 0o666;
+const GROUP_BITS: u32 = 0o070;
+const OTHER_BITS: u32 = 0o007;
 const MOST_LINKS: usize = 40;
 
 /// The names that drafts have had.
@@ -19,7 +21,7 @@ static DRAFTS: Mutex<Vec<CString>> = Mutex::new(Vec::new());
 
 /// The promise to put a finished file in place. Dropping it leaves the old file as it was.
 pub struct Replacement {
-    target: PathBuf,
+    pub target: PathBuf,
     /// None while the draft has no name, so that not even a kill leaves it behind.
     draft: Option<TempPath>,
 }
@@ -28,8 +30,7 @@ pub struct Replacement {
 pub fn create(path: &Path) -> io::Result<(File, Option<Replacement>)> {
     let existing = fs::metadata(path).ok();
     let target = follow_links(path)?;
-    let Some(target) = target.filter(|_| existing.as_ref().is_none_or(fs::Metadata::is_file))
-    else {
+    let Some(target) = target.filter(|_| existing.as_ref().is_none_or(Metadata::is_file)) else {
         return Ok((File::options().append(true).open(path)?, None));
     };
     let (file, replacement) = match unnamed::create(folder_of(&target)) {
@@ -39,9 +40,24 @@ pub fn create(path: &Path) -> io::Result<(File, Option<Replacement>)> {
     if let Some(existing) = existing {
         // A rename would get around the file's own write protection.
         rustix::fs::access(&replacement.target, Access::WRITE_OK)?;
-        file.set_permissions(existing.permissions())?;
+        inherit(&file, &existing)?;
     }
     Ok((file, Some(replacement)))
+}
+
+/// Gives `draft` the owner, group and mode of `old`. Only root may give a file away, and only a
+/// member may give it to a group.
+fn inherit(draft: &File, old: &Metadata) -> io::Result<()> {
+    let has_group = fchown(draft, Some(old.uid()), Some(old.gid()))
+        .or_else(|_| fchown(draft, None, Some(old.gid())))
+        .is_ok();
+    // Another group gets no more than everybody had.
+    let for_any_group = old.mode() & !GROUP_BITS | (old.mode() & OTHER_BITS) << 3;
+    draft.set_permissions(Permissions::from_mode(if has_group {
+        old.mode()
+    } else {
+        for_any_group
+    }))
 }
 
 pub fn named_draft(target: PathBuf) -> io::Result<(File, Replacement)> {
@@ -70,6 +86,15 @@ impl Replacement {
         };
         Ok(draft.persist(&self.target)?)
     }
+}
+
+/// The same for all ways to name a file, which need not exist yet.
+pub fn full_name(path: &Path) -> PathBuf {
+    let target = follow_links(path).ok().flatten().unwrap_or_else(|| path.to_owned());
+    let folder = folder_of(&target).canonicalize().ok();
+    folder
+        .zip(target.file_name())
+        .map_or_else(|| target.clone(), |(folder, name)| folder.join(name))
 }
 
 fn draft_names() -> Builder<'static, 'static> {

@@ -96,6 +96,13 @@ impl Fault {
         Self(Box::new(Details { file: None, line: None, column: None, cause, ..details }))
     }
 
+    /// The same fault, with `ending` after its cause, in place of any remedy.
+    pub fn followed_by(mut self, ending: &str) -> Self {
+        self.0.cause += ending;
+        self.0.remedy = None;
+        self
+    }
+
     pub fn kind(&self) -> FaultKind {
         self.0.kind
     }

@@ -67,6 +67,8 @@ enum Supply {
 
 /// Text with compression, encoding and line ends already dealt with.
 pub struct Input {
+    /// Whether the output takes the place of this file, and so should keep all that it can.
+    pub is_replaced: bool,
     name: String,
     text: Bytes,
     monitor: &'static dyn Monitor,
@@ -102,6 +104,7 @@ impl Input {
     /// `text` has LF line ends already.
     pub fn of_text(name: String, text: Bytes, monitor: &'static dyn Monitor) -> Self {
         Self {
+            is_replaced: false,
             name,
             text,
             monitor,

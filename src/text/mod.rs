@@ -14,7 +14,7 @@ pub mod numerals;
 mod output;
 pub mod table;
 
-pub use atomic::remove_drafts;
+pub use atomic::{full_name, remove_drafts};
 pub use buffer::Buffer;
 pub use decode::as_text;
 pub use fault::{Fault, FaultKind, InFile, describe, excerpt, plural, printable};

@@ -25,6 +25,10 @@ fn reader_gone() -> Fault {
     Fault::of_kind(FaultKind::ReaderGone, "the reader has gone away")
 }
 
+fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
+    (one.dev(), one.ino()) == (other.dev(), other.ino())
+}
+
 /// A handle on standard output or a file. Clones share one buffer.
 ///
 /// Nothing is written on drop: end with [`Output::finish`] or [`Output::discard`].
@@ -82,7 +86,24 @@ impl Output {
 
     /// Whether the output goes straight into this file.
     pub fn leads_to(&self, file: &Metadata) -> bool {
-        self.0.file.metadata().is_ok_and(|own| (own.dev(), own.ino()) == (file.dev(), file.ino()))
+        self.0.file.metadata().is_ok_and(|own| is_same_file(&own, file))
+    }
+
+    /// Whether [`finish`](Self::finish) would put the output in the place of this file.
+    pub fn replaces(&self, file: &Metadata) -> bool {
+        let state = self.state();
+        let old = state.replacement.as_ref().and_then(|draft| draft.target.metadata().ok());
+        old.is_some_and(|old| is_same_file(&old, file))
+    }
+
+    /// Whether this becomes a file when it is finished, and is no stream or device.
+    pub fn is_draft(&self) -> bool {
+        self.state().replacement.is_some()
+    }
+
+    /// Makes every later call fail, so that no file is replaced.
+    pub fn fail(&self, fault: Fault) {
+        self.state().failure.get_or_insert(fault);
     }
 
     /// The columns and rows of the terminal, if this is one that knows them.

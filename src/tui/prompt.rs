@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
-use signal_hook::consts::SIGINT;
 
 use super::menu::Menu;
+use crate::signals::{self, SIGINT};
 use crate::text::{Output, printable};
 
 const LONGEST_ANSWER: usize = 64 << 10;
@@ -19,11 +20,28 @@ pub struct Prompt<'a> {
     pub has_color: bool,
     /// Lets a line be edited, and recalls earlier ones. Only on a terminal.
     editor: Option<RefCell<DefaultEditor>>,
+    warning: Warning,
+}
+
+/// What the next Ctrl-C or Ctrl-D says in place of ending the dialogue.
+#[derive(Clone, Default)]
+struct Warning(Arc<Mutex<Option<&'static str>>>);
+
+impl Warning {
+    fn replace(&self, warning: Option<&'static str>) -> Option<&'static str> {
+        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), warning)
+    }
+
+    /// False if there is none. It is given only once.
+    fn give(&self, output: &Output) -> bool {
+        let Some(warning) = self.replace(None) else { return false };
+        output.write(format!("{warning}\n")).and_then(|()| output.flush()).is_ok()
+    }
 }
 
 impl<'a> Prompt<'a> {
     pub fn new(output: &'a Output, has_color: bool) -> Self {
-        Self { output, has_color, editor: None }
+        Self { output, has_color, editor: None, warning: Warning::default() }
     }
 
     /// The editor reads ahead, so what is typed after the last answer is lost to the next program.
@@ -32,7 +50,21 @@ impl<'a> Prompt<'a> {
             self.output.is_terminal() && io::stdin().is_terminal() && io::stdout().is_terminal();
         let config = Config::builder().auto_add_history(true).build();
         let editor = is_dialogue.then(|| DefaultEditor::with_config(config)).transpose()?;
+        // While the editor is not reading, Ctrl-C is a signal and not a key.
+        if io::stdin().is_terminal() {
+            let (warning, output) = (self.warning.clone(), self.output.clone());
+            signals::watch(&[SIGINT], move |signal| {
+                if !warning.give(&output) {
+                    signals::die_of(signal);
+                }
+            })?;
+        }
         Ok(Self { editor: editor.map(RefCell::new), ..self })
+    }
+
+    /// Sets what ending the dialogue would lose now, if anything.
+    pub fn warn_before_leaving(&self, warning: Option<&'static str>) {
+        self.warning.replace(warning);
     }
 
     pub fn say(&self, line: impl Display) -> Result<()> {
@@ -51,18 +83,37 @@ impl<'a> Prompt<'a> {
     /// None at the end of the input.
     pub fn ask(&self, question: &str) -> Result<Option<String>> {
         let question = format!("{question}> ");
-        if let Some(editor) = &self.editor {
-            self.output.flush()?;
-            return match editor.borrow_mut().readline(&question) {
-                Ok(answer) => Ok(Some(answer.trim().to_owned())),
-                Err(ReadlineError::Eof) => Ok(None),
-                // The editor has taken Ctrl-C for a key.
-                Err(ReadlineError::Interrupted) => {
-                    Ok(signal_hook::low_level::raise(SIGINT).map(|()| None)?)
-                }
-                Err(error) => Err(error.into()),
+        loop {
+            let answer = match &self.editor {
+                Some(editor) => self.edit_line(&mut editor.borrow_mut(), &question)?,
+                None => self.read_line(&question)?,
             };
+            if answer.is_some() || !io::stdin().is_terminal() || !self.warning.give(self.output) {
+                return Ok(answer);
+            }
         }
+    }
+
+    fn edit_line(&self, editor: &mut DefaultEditor, question: &str) -> Result<Option<String>> {
+        loop {
+            self.output.flush()?;
+            match editor.readline(question) {
+                Ok(answer) => return Ok(Some(answer.trim().to_owned())),
+                Err(ReadlineError::Eof) => return Ok(None),
+                Err(ReadlineError::Interrupted) => {
+                    if !self.warning.give(self.output) && !signals::is_ignored(SIGINT) {
+                        signals::die_of(SIGINT);
+                    }
+                }
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                    self.say("That line is not UTF-8, and is skipped.")?;
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+    }
+
+    fn read_line(&self, question: &str) -> Result<Option<String>> {
         self.output.write(question)?;
         self.output.flush()?;
         let mut line = Vec::new();

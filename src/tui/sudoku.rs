@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result, bail};
 use super::{Prompt, banner};
 use crate::sudoku::format::{self, Puzzle, Shape};
 use crate::sudoku::game::{self, Command, Game, Position, Rules};
-use crate::sudoku::{Board, Symbols};
+use crate::sudoku::{Board, Remedy, Symbols};
 use crate::text::{Fault, FaultKind, excerpt, printable};
 
 const HELP: &str = "\
@@ -19,10 +19,12 @@ hint logic         fill any next cell     marks        show or hide pencil marks
 why                the steps to that      solve        fill all cells
 help, quit";
 
+const UNSAVED: &str =
+    "The last moves are not saved: 'save' keeps them, and the same key again drops them.";
+
 /// Where games are kept.
 pub trait Files {
-    /// A board, and its givens.
-    fn load(&self, path: &Path) -> Result<(Puzzle, Board)>;
+    fn load(&self, path: &Path) -> Result<Puzzle>;
 
     /// Saves a game that came from `path`, and returns where. Unless it `may_replace` other moves
     /// there, that is a refusal.
@@ -67,6 +69,7 @@ pub fn play(
                 Some(Outcome::Warned) => warned_of = Some(text.to_owned()),
                 Some(Outcome::Done) | None => {}
             }
+            prompt.warn_before_leaving(table.has_unsaved_moves().then_some(UNSAVED));
         }
     }
     if table.has_unsaved_moves() {
@@ -78,7 +81,8 @@ pub fn play(
 
 impl<'a> Table<'a> {
     fn load(prompt: &'a Prompt, files: &'a dyn Files, path: &Path) -> Result<Self> {
-        let (kept, givens) = files.load(path)?;
+        let kept = files.load(path)?;
+        let givens = kept.givens_or_board().clone();
         let game = Game::new(kept.board.clone(), Some(givens), kept.symbols.clone());
         Ok(Self {
             prompt,
@@ -134,7 +138,8 @@ impl<'a> Table<'a> {
                 let cell = Position::parse(cell)
                     .context("expected: info ROW COL")?
                     .on(&self.game.board)?;
-                let [allowed, excluded] = format::info(&self.game.board, cell, &self.kept.symbols);
+                let [allowed, excluded] =
+                    format::info(&self.game.board, &self.game.givens, cell, &self.kept.symbols);
                 self.prompt.say(format_args!("allowed\t{allowed}\nexcluded\t{excluded}"))?;
             }
             ("set" | "clear" | "reset" | "hint" | "solve", _) => {
@@ -142,7 +147,10 @@ impl<'a> Table<'a> {
                 let news = self.game.apply(&text.parse::<Command>().map_err(Error::msg)?, rules)?;
                 self.earlier.push(before);
                 self.show()?;
-                let warning = news.warning.map(|it| format!("{it}; 'why' looks for it"));
+                let warning = news.warning.map(|warning| match warning.remedy() {
+                    Some(Remedy::NameMistake) => format!("{warning}; 'why' looks for it"),
+                    _ => warning.to_string(),
+                });
                 news.lines.into_iter().chain(warning).try_for_each(|it| self.prompt.say(it))?;
             }
             _ => bail!("{} is no command; 'help' lists them", excerpt(text)),
@@ -184,21 +192,16 @@ impl<'a> Table<'a> {
                 }
             };
         if self.shows_marks && !board.is_full() {
-            self.prompt.say("")?;
             let marks = drawn(board, &self.kept.symbols, Shape::Marks);
+            // Up to nine columns are quickly counted.
+            let row = marks.lines().nth(1).filter(|_| board.size().side() > 9);
+            self.prompt.say(row.map(column_numbers).unwrap_or_default())?;
             return marks.lines().try_for_each(|line| say_line(line, !line.starts_with('|')));
         }
         let [all, givens] =
             [board, givens].map(|board| drawn(board, &self.kept.symbols, Shape::Boxed));
-        // Where each column is as wide as its number, the numbers go above them.
-        if board.size().side() <= 9 || self.kept.symbols == Symbols::Numbers {
-            let numbers =
-                drawn(&Board::counting(board.layout.clone()), &Symbols::Numbers, Shape::Boxed);
-            self.prompt.say(format_args!(
-                "\n    {}",
-                numbers.lines().next().unwrap_or_default().replace('|', " ")
-            ))?;
-        }
+        let full = drawn(&Board::counting(board.layout.clone()), &self.kept.symbols, Shape::Boxed);
+        self.prompt.say(column_numbers(full.lines().next().unwrap_or_default()))?;
         for (line, given) in all.lines().zip(givens.lines()) {
             let cell = |(symbol, given): (char, char)| match self.prompt.has_color
                 && !" .|-+=".contains(given)
@@ -211,6 +214,26 @@ impl<'a> Table<'a> {
         }
         if board.is_full() && board.clash().is_none() { self.prompt.say("Solved.") } else { Ok(()) }
     }
+}
+
+/// A blank line, and the numbers of the cells of `row` at their places. If there is no room for two
+/// digits, the tens stand above the units.
+fn column_numbers(row: &str) -> String {
+    let is_cell = |at: usize| !matches!(row.as_bytes()[at], b' ' | b'|');
+    let starts =
+        Vec::from_iter((0..row.len()).filter(|&at| is_cell(at) && (at == 0 || !is_cell(at - 1))));
+    let line = |label: &dyn Fn(usize) -> String| {
+        let labels = starts.iter().zip(1..);
+        let line = labels.fold(String::new(), |line, (&start, column)| {
+            format!("{line:start$}{}", label(column))
+        });
+        format!("\n    {}", line.trim_end())
+    };
+    if starts.windows(2).skip(9).all(|pair| pair[1] - pair[0] > 2) {
+        return line(&|column| column.to_string());
+    }
+    let tens = |column: usize| if column < 10 { String::new() } else { (column / 10).to_string() };
+    line(&tens) + &line(&|column| (column % 10).to_string())
 }
 
 fn drawn(board: &Board, symbols: &Symbols, shape: Shape) -> String {

@@ -51,7 +51,7 @@ pub struct Engine {
     settings: Settings,
     stepper: Box<dyn Stepper>,
     policy: Policy,
-    /// About how many cells have been stepped, as far as the steppers tell.
+    /// The sum of [`Stepper::effort`] over the generations so far.
     pub effort: u64,
 }
 
@@ -69,6 +69,7 @@ impl Engine {
                 fault!("HashLife needs an infinite world, not {world}").with(Remedy::AnyEngine)
             );
         }
+        frame.check_world()?;
         let (stepper, policy): (Box<dyn Stepper>, _) = match &rule.dynamics {
             Dynamics::Local(local) => {
                 start_local(&local.starting_at(frame.generation), frame, settings, total, stretch)?
@@ -79,7 +80,6 @@ impl Engine {
                 );
             }
             Dynamics::Ranged(rule) => {
-                rule.check(*world)?;
                 let (cells, generation) = (&*frame.cells.listed()?, frame.generation);
                 let stepper =
                     flat::Start { world: *world, cells, generation, settings }.ranged(rule)?;
@@ -110,9 +110,9 @@ impl Engine {
             let started = Instant::now();
             let progress = self.stepper.run(self.policy.order(left, stretch));
             left -= progress.done;
-            if let Activity::Cells(busy) = progress.activity {
-                self.effort =
-                    self.effort.saturating_add((busy as u64).saturating_mul(progress.done as u64));
+            if progress.activity != Activity::Settled {
+                let effort = self.stepper.effort().saturating_mul(progress.done as u64);
+                self.effort = self.effort.saturating_add(effort);
             }
             self.generation += progress.done;
             self.settings.monitor.advance(progress.done.try_into().unwrap_or(0));

@@ -9,6 +9,8 @@ use super::stepper::{Order, Progress, Stepper};
 use crate::automata::rule::{Local, RING_OFFSETS};
 use crate::automata::world::{Cells, Contents, Topology};
 
+const EFFORT_PER_LIVE_CELL: u64 = 1 << 15;
+
 pub struct Model {
     pub rule: Local,
     pub world: Topology,
@@ -20,6 +22,10 @@ impl Stepper for Model {
         self.cells = step(&self.cells, &self.rule, self.world);
         self.rule = self.rule.starting_at(1);
         Progress::of(1)
+    }
+
+    fn effort(&self) -> u64 {
+        self.cells.population() * EFFORT_PER_LIVE_CELL
     }
 
     fn contents(&self) -> Contents {

@@ -12,6 +12,9 @@ pub trait Stepper {
 
     fn contents(&self) -> Contents;
 
+    /// About what the next generation costs, in cells of tiles. It is the same on every machine.
+    fn effort(&self) -> u64;
+
     /// None if that takes as long as listing the cells.
     fn population(&self) -> Option<u64> {
         None
@@ -79,6 +82,11 @@ impl Stepper for Box<dyn Process> {
 
     fn contents(&self) -> Contents {
         self.cells().into()
+    }
+
+    /// Nothing is searched for under these rules, so nothing has to give up.
+    fn effort(&self) -> u64 {
+        0
     }
 
     fn step_counting_flips(&mut self) -> Option<u64> {

@@ -336,3 +336,25 @@ fn a_trial_that_hashlife_has_no_room_for_is_left_out() {
     engine.advance(20).unwrap();
     assert!(!engine.policy.may_try_hashlife() && cells(&engine) == on_tiles(&frame, 20));
 }
+
+/// What is searched for under a rule gives up by this measure.
+#[test]
+fn every_engine_reports_its_effort() {
+    for (name, world, choice, stretch) in [
+        ("Life", "P0,0", Choice::Dense, 1),
+        ("Life", "P0,0", Choice::HashLife, 64),
+        ("Life", "T64,64", Choice::Auto, 64),
+        ("B2-a/S12", "K64*,64", Choice::Auto, 1),
+        ("Life", "K100000*,100000", Choice::Auto, 1),
+        ("R2,C0,S5-9,B7-8", "P0,0", Choice::Auto, 1),
+        ("R2,C0,S5-9,B7-8", "T64,64", Choice::Auto, 1),
+    ] {
+        let (rule, world) =
+            (Library::default().rule(name).unwrap(), Topology::parse(world).unwrap());
+        let frame = Frame::soup(rule, world, Rect::at_origin(64, 64), 30.0, 0).unwrap();
+        let settings = settings(choice, Level::new());
+        let mut engine = Engine::new(&frame, settings, stretch, stretch).unwrap();
+        engine.advance(stretch).unwrap();
+        assert!(engine.effort >= 500 * stretch as u64, "{name} in {world}: {}", engine.effort);
+    }
+}

@@ -7,7 +7,7 @@ use super::notes::Notes;
 use super::{after, embedded};
 use crate::automata::frame::{Comment, Frame, Topic};
 use crate::text::fields::is_fence;
-use crate::text::{Fault, Line};
+use crate::text::{Fault, Line, Monitor};
 
 /// Of one frame, in bytes.
 const MOST_TEXT: usize = 16 << 20;
@@ -16,23 +16,28 @@ const MOST_TEXT: usize = 16 << 20;
 pub const QUOTE: &str = "> ";
 
 /// Gathers the comments of a frame, if they are wanted.
-#[derive(Default)]
 pub struct Collector {
     pub is_on: bool,
+    pub monitor: &'static dyn Monitor,
     comments: Vec<Comment>,
     size: usize,
 }
 
 impl Collector {
+    pub fn new(monitor: &'static dyn Monitor) -> Self {
+        Self { is_on: false, monitor, comments: Vec::new(), size: 0 }
+    }
+
     /// Takes a line that says nothing of the cells, with whichever mark it has.
     pub fn add(&mut self, line: Line) -> Result<(), Fault> {
-        if !self.is_on {
-            return Ok(());
-        }
         let text = without_nul(line.text);
         // DOS ends a file with a Ctrl-Z.
         let text = text.trim_ascii_end().trim_end_with(|it| it == '\x1a');
         if text.is_empty() || is_fence(text) {
+            return Ok(());
+        }
+        if !self.is_on {
+            self.monitor.pass_over(line.number, "this comment");
             return Ok(());
         }
         self.size += size_of::<Comment>() + text.len();

@@ -23,8 +23,8 @@ pub fn write(frame: &Frame, text: &mut Vec<u8>) -> Result<(), Fault> {
     };
     let mut lines = Lines {
         tree: &tree,
-        // Golly takes drawn leaves only for the rules that are in B/S notation.
-        draws_leaves: rule.name.contains("/S"),
+        // Golly takes drawn leaves only for two states in B/S notation.
+        draws_leaves: rule.state_count == 2 && rule.name.contains("/S"),
         numbers: vec![0; tree.node_count()],
         small_numbers: HashMap::default(),
         count: 0,

@@ -73,7 +73,11 @@ fn read_remark(line: Line, comments: &mut Collector) -> Result<(), Fault> {
     directive::refuse_position(line, "an MCell file")?;
     match after(line.text.trim_ascii(), "#D") {
         Some([] | [b' ' | b'\t', ..]) => comments.add(line),
-        _ => Ok(()),
+        _ if line.is_blank() => Ok(()),
+        _ => {
+            comments.monitor.pass_over(line.number, "this setting");
+            Ok(())
+        }
     }
 }
 
@@ -140,6 +144,7 @@ impl Header {
                 "#BOARD" => header.board = entry,
                 "#WRAP" if matches!(value, b"0" | b"1") => header.wraps = value == b"1",
                 "#WRAP" => return Err(line.fault("#WRAP must be 0 or 1")),
+                "#MCELL" => {}
                 "#L" | "" => break,
                 _ => read_remark(line, comments)?,
             }

@@ -5,6 +5,7 @@ mod comments;
 mod detect;
 mod directive;
 mod embedded;
+pub mod golly;
 mod grid_cells;
 mod grid_dialect;
 mod grid_header;
@@ -43,6 +44,14 @@ const PIECE: usize = 32 << 10;
 
 const CUT: &str = "the pattern stops before its end; is the stream cut short?";
 
+/// What an output can hold besides the cells.
+#[derive(Clone, Copy, Default)]
+pub struct Room {
+    pub comments: bool,
+    /// The text of a rule that the file defines.
+    pub rule: bool,
+}
+
 /// Reads the frames of one history.
 pub struct FrameReader<'a> {
     pub threads: Threads,
@@ -53,6 +62,7 @@ pub struct FrameReader<'a> {
     rules: Rules<'a>,
     /// Whether the rule is defined at the end of the file.
     has_own_rule: bool,
+    keeps_rule: bool,
     frame_line: u64,
     comments: Collector,
 }
@@ -63,6 +73,7 @@ impl<'a> FrameReader<'a> {
         let has_own_rule = matches!(format, Format::Rle)
             && input.look_ahead(|ahead| embedded::take_rule(ahead, &rules))?;
         Ok(Self {
+            comments: Collector::new(input.monitor()),
             input,
             format,
             named,
@@ -70,7 +81,7 @@ impl<'a> FrameReader<'a> {
             has_own_rule,
             frame_line: 1,
             threads: Threads::default(),
-            comments: Collector::default(),
+            keeps_rule: false,
         })
     }
 
@@ -80,7 +91,21 @@ impl<'a> FrameReader<'a> {
         self.comments.is_on = true;
     }
 
+    /// If the output replaces the input, keeps all that there is `room` for.
+    pub fn keep_if_replaced(&mut self, room: Room) {
+        self.comments.is_on |= room.comments && self.input.is_replaced;
+        self.keeps_rule = room.rule && !self.rules.is_chosen();
+    }
+
+    /// Says that the output will not have this part of the frame that was read last.
+    pub fn pass_over(&self, what: &str) {
+        self.input.monitor().pass_over(self.frame_line, what);
+    }
+
     pub fn first(&mut self) -> Result<Frame, Fault> {
+        if self.has_own_rule && !self.keeps_rule {
+            self.pass_over("the rule that it defines");
+        }
         self.read(None)?.ok_or_else(|| Fault::new("the input holds no grid or pattern"))
     }
 
@@ -152,10 +177,15 @@ impl<'a> FrameReader<'a> {
             Format::MCell => Some(mcell::read(input, rules, comments)?),
             Format::Macrocell => Some(macrocell_reader::read(input, rules, comments)?),
         };
-        Ok(found.map(|(line, frame)| {
-            self.frame_line = line;
-            Frame { comments: self.comments.take(), ..frame }
-        }))
+        let comments = self.comments.take();
+        let Some((line, frame)) = found else {
+            if !comments.is_empty() {
+                self.input.monitor().pass_over(self.input.lines_read(), "the last comments");
+            }
+            return Ok(None);
+        };
+        self.frame_line = line;
+        Ok(Some(Frame { comments, ..frame }))
     }
 }
 
@@ -176,13 +206,16 @@ fn is_cut_mark(line: Line, mark: &str) -> bool {
 
 /// Goes on to the next frame, after one that has had all the lines that it counts. False at the end.
 fn find_mark(input: &mut Input, mark: &str, is_mark: fn(&[u8]) -> bool) -> Result<bool, Fault> {
+    let monitor = input.monitor();
     while let Some(line) = input.peek_line()? {
         match line.text.trim_ascii() {
             _ if is_cut_mark(line, mark) => return Err(line.fault(CUT)),
             text if is_mark(text) => return Ok(true),
-            [] | [b'#' | b'\x1a', ..] => input.next_line()?,
+            [] | [b'\x1a', ..] => {}
+            [b'#', ..] => monitor.pass_over(line.number, "this comment"),
             _ => return Err(line.fault("the frame has more lines than its lines= says")),
-        };
+        }
+        input.next_line()?;
     }
     Ok(false)
 }

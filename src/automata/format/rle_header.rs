@@ -37,7 +37,7 @@ pub fn parse(text: &str) -> Result<Header<'_>, Fault> {
             None => piece.len(),
         };
         let value = piece[..length].trim_end_matches([',', ';', ' ', '\t']);
-        let side = || value.parse().ok().filter(|side| (0..=FARTHEST).contains(side));
+        let side = || value.parse().ok().filter(|side| (0..=2 * FARTHEST).contains(side));
         match &*name.to_ascii_lowercase() {
             "x" if sides[0].is_none() => sides[0] = side(),
             "y" if sides[1].is_none() => sides[1] = side(),

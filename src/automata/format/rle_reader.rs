@@ -68,7 +68,10 @@ pub fn find_next(
             None => None,
         };
         is_in_rule |= embedded::rule_name(line.text).is_some();
-        if !is_in_rule {
+        if is_in_rule {
+            // We write a rule as comments, which Golly does not obey.
+            comments.monitor.pass_over(line.number, "this @RULE section");
+        } else {
             comments.add(line)?;
         }
         if let Some(note) = ignored.map(|it| line.fault(it)) {

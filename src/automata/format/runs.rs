@@ -163,7 +163,7 @@ impl<'a> Runs<'a> {
             }
             b'0'..=b'9' => {
                 let count = self.count.unwrap_or(0);
-                if count >= FARTHEST / 10 {
+                if count > 2 * FARTHEST / 10 {
                     return Err(too_far());
                 }
                 self.count = Some(count * 10 + i64::from(byte - b'0'));

@@ -34,6 +34,39 @@ fn frames(rules: &'static [&'static str]) -> impl Strategy<Value = Frame> {
     )
 }
 
+/// One rule or more of each family, and some whose names look like those of another.
+const FAMILIES: &str = "Life B2-a/S12 B2/S34H B0/S2 B0/S8 MAPA/SAAA W110 345/2/4 MAPA/SAAA/3 /2/256 \
+    R2,C0,S2-3,B3 R2,C3,M1,S2..3,B3..3,NN R1,C0,S2-3,B3,NL WireWorld JvN29 Nobili32 Hutton32 \
+    LifeHistory B36/S23History LifeSuper B36/S23Super B36/S23Investigator Transport Slime";
+
+#[test]
+fn every_writer_keeps_every_cell_or_refuses() {
+    let worlds = "P0,0 P70,9 T65,8 T0,6 P64,0 T20+3,10 T20,10-1 K20*,10 K20,10*+1 C20,10 S12";
+    let worlds = worlds.split(' ').map(|text| Topology::parse(text).unwrap());
+    let worlds = Vec::from_iter(worlds.chain(Topology::of_grid(Edge::Border, 67, 9)));
+    let writers: [(&str, Writer); 4] = [
+        ("rle", |frame, text| RleWriter::default().write(frame, collect(text))),
+        ("mc", macrocell_writer::write),
+        ("grid", |frame, text| GridWriter::new(Style::default()).write(frame, collect(text))),
+        ("life106", life106),
+    ];
+    let rules = FAMILIES.split_whitespace().map(|name| Library::default().rule(name).unwrap());
+    let cases = rules.flat_map(|rule| worlds.iter().map(move |&world| (rule.clone(), world)));
+    for (seed, (rule, world)) in (0..).zip(cases) {
+        let area =
+            Rect { left: -70, top: -5, width: 200, height: 20 }.intersection(world.habitat());
+        let soup = Frame::soup(rule.clone(), world, area, 60.0, seed).unwrap();
+        let frame = Frame { generation: (seed % 3).into(), ..soup };
+        for (format, write) in writers {
+            let (mut text, case) = (Vec::new(), format!("{rule} in {world} as {format}"));
+            let must_refuse = rule.state_count > 2 && matches!(format, "grid" | "life106");
+            assert_eq!(write(&frame, &mut text).is_err(), must_refuse, "{case}");
+            let expected = if must_refuse { None } else { Some(frame.clone()) };
+            assert_eq!(read(&text).ok(), expected, "{case}");
+        }
+    }
+}
+
 fn collect(text: &mut Vec<u8>) -> impl FnMut(&[u8]) -> Result<(), Fault> {
     |piece| {
         text.extend_from_slice(piece);

@@ -32,7 +32,7 @@ impl Format {
 }
 
 pub struct FrameWriter {
-    format: Format,
+    pub format: Format,
     grid: GridWriter,
     rle: RleWriter,
 }

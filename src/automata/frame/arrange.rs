@@ -15,7 +15,12 @@ pub enum Position {
 
 impl Frame {
     /// Adds the live cells of `pattern`. Where edges are joined, it goes on across them.
-    pub fn place(&mut self, pattern: &Contents, position: Position) -> Result<(), Fault> {
+    /// Returns a note if the rule will not run them as before.
+    pub fn place(
+        &mut self,
+        pattern: &Contents,
+        position: Position,
+    ) -> Result<Option<Fault>, Fault> {
         let (bounds, world) = (pattern.bounds()?, self.world);
         let (left, top) = match position {
             Position::Grid { row, column } => self.point_at(row, column),
@@ -28,10 +33,11 @@ impl Frame {
         if bounds.width > world.habitat().width || bounds.height > world.habitat().height {
             return Err(refusal(format!("in {world}")));
         }
-        let placed = self.carried(pattern, left - bounds.left, top - bounds.top)?;
+        let (dx, dy) = (left - bounds.left, top - bounds.top);
+        let placed = self.carried(pattern, dx, dy)?;
         let placed = placed.ok_or_else(|| refusal(misplaced(world, position, bounds)))?;
         self.set_cells(self.cells.combined(&placed, |old, new| if new == 0 { old } else { new })?);
-        Ok(())
+        Ok(self.rule.caution_against_move((dx, dy)))
     }
 
     pub fn translate(&mut self, dx: i64, dy: i64) -> Result<(), Fault> {
@@ -79,6 +85,7 @@ impl Frame {
             fault!("turned or flipped like this, {} is none that a rule can name", self.world)
         })?;
         let mut cells = self.cells.oriented(orientation)?;
+        let mut caution = self.rule.caution_against(orientation);
         if world != Topology::INFINITE {
             let back = |is_reversed, side: Option<i64>| match side {
                 Some(side) if is_reversed => side - 1,
@@ -87,10 +94,11 @@ impl Frame {
             let (across, down) = orientation.reverses();
             let (dx, dy) = (back(across, world.width), back(down, world.height));
             cells = cells.into_listed()?.into_translated(dx, dy).into();
+            caution = caution.or(self.rule.caution_against_move((dx, dy)));
         }
         self.world = world;
         self.set_cells(cells);
-        Ok(self.rule.caution_against(orientation))
+        Ok(caution)
     }
 
     /// Kills all outside `area`, which is in the coordinates of RLE and goes on across joined edges.

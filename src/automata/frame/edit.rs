@@ -63,6 +63,11 @@ impl Frame {
                 |side: i64, start: i64, length: i64| side / 2 - length / 2 - start - edge.rim();
             let (dx, dy) =
                 (offset(width, rect.left, rect.width), offset(height, rect.top, rect.height));
+            if self.rule.is_turned_over_by((dx, dy)) {
+                return self
+                    .move_to(world, dx + 1, dy)
+                    .or_else(|_| self.move_to(world, dx - 1, dy));
+            }
             self.move_to(world, dx, dy)
         };
         match centre(outline) {

@@ -122,7 +122,7 @@ impl Frame {
 
     /// Why the rule cannot run in this world, if it cannot.
     pub fn check_world(&self) -> Result<(), Fault> {
-        self.rule.dynamics.check(self.world)
+        self.rule.check_world(self.world)
     }
 
     pub fn population(&self) -> BigUint {

@@ -95,7 +95,7 @@ proptest! {
         check(&map, |it| it.crop(area).unwrap(), cells().filter(|it| area.holds(it.0)));
         let pattern = Cells::from_map(&other);
         let position = Position::Point { x: pattern.bounds().left, y: pattern.bounds().top };
-        check(&map, |it| it.place(&pattern.clone().into(), position).unwrap(), cells().chain(other));
+        check(&map, |it| _ = it.place(&pattern.clone().into(), position).unwrap(), cells().chain(other));
 
         let tree = Quadtree::of(&Cells::from_map(&map).translated(dx, dy));
         let listed = Vec::from_iter(tree.points().unwrap().map(|at| (at, tree.state_at(at))));

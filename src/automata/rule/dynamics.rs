@@ -48,7 +48,7 @@ impl Dynamics {
     }
 
     /// Why the rule cannot run in `world`, if it cannot.
-    pub fn check(&self, world: Topology) -> Result<(), Fault> {
+    pub(super) fn check(&self, world: Topology) -> Result<(), Fault> {
         match self {
             Self::Local(_) => Ok(()),
             Self::Ranged(rule) => rule.check(world),

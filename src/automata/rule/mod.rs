@@ -74,6 +74,8 @@ pub struct Definition {
     /// None if its statistics are the count of each state.
     pub traffic: Option<Box<dyn Traffic>>,
     pub traced: Option<Traced>,
+    /// Whether each generation is a row below the one before.
+    grows_down: bool,
 }
 
 /// The rule of two states to which another only adds traces and labels.
@@ -101,6 +103,7 @@ impl Definition {
             pace: 30,
             traffic: None,
             traced: None,
+            grows_down: false,
         }
     }
 
@@ -166,6 +169,15 @@ impl Definition {
                 }
             }
         })
+    }
+
+    /// Why the rule cannot run in `world`, if it cannot.
+    pub fn check_world(&self, world: Topology) -> Result<(), Fault> {
+        if self.grows_down && world.height == Some(1) {
+            let name = &self.name;
+            return Err(fault!("{name} needs a row for each generation, and {world} has only one"));
+        }
+        self.dynamics.check(world)
     }
 
     /// Why a cell cannot be in `state`, if it cannot.

@@ -33,6 +33,19 @@ impl Definition {
         })
     }
 
+    /// Whether a move takes cells from triangles that point up to those that point down.
+    pub fn is_turned_over_by(&self, shift: (i64, i64)) -> bool {
+        self.dynamics.phase(0, shift) != self.dynamics.phase(0, (0, 0))
+    }
+
+    /// A note, if a pattern that is moved like this runs differently.
+    pub fn caution_against_move(&self, shift: (i64, i64)) -> Option<Fault> {
+        self.is_turned_over_by(shift).then(|| {
+            let name = &self.name;
+            fault!("{name} has a triangular grid, and this turns every cell upside down")
+        })
+    }
+
     /// False if a cell is seen to look further to the north-east or south-west than a hexagon can.
     pub fn may_be_hexagonal(&self) -> bool {
         match &self.dynamics {

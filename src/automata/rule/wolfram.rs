@@ -19,5 +19,5 @@ pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
     let rule = Binary::new(format!("W{number}"), ABOVE, |is_alive, live| {
         is_alive || number >> (live >> 7 << 2 | (live & 1) << 1 | live >> 1 & 1) & 1 == 1
     });
-    Ok(Some(Definition::local(&rule.name, rule.local())))
+    Ok(Some(Definition { grows_down: true, ..Definition::local(&rule.name, rule.local()) }))
 }

@@ -11,14 +11,21 @@ use crate::automata::Remedy;
 use crate::automata::engine::Settings;
 use crate::automata::frame::Frame;
 use crate::automata::rule::Rule;
+use crate::text::fields::is_comment;
 use crate::text::numerals::Convention;
 use crate::text::table::reader::Header;
+use crate::text::table::{self, Column, Kind, Writer};
 use crate::text::{Fault, Input, as_text, excerpt, fault, require};
 
 pub const LIMITS: Limits =
     Limits { generations: 1_000_000, work: 2_000_000_000, population: u64::MAX };
 
-pub const TITLES: [&str; 4] = ["apgcode", "count", "soup", "name"];
+const TITLES: [&str; 4] = ["apgcode", "count", "soup", "name"];
+
+pub fn columns() -> Vec<Column> {
+    let kinds = [Kind::Word, Kind::Number, Kind::Text, Kind::Word].into_iter().zip(TITLES);
+    kinds.flat_map(|(kind, title)| table::columns(kind, [title])).collect()
+}
 
 /// The codes of what is no object, with their names. The first three are Catagolue's.
 const LINEAR: (&str, &str) = ("zz_LINEAR", "linear growth");
@@ -112,14 +119,21 @@ impl Census {
             "a table can be read as TSV, CSV or Markdown, not as JSON or LaTeX"
         );
         let is_bare = is_row(first);
+        let monitor = input.monitor();
         let header =
             if is_bare { Some(Header::assumed(&TITLES)) } else { Header::read(input, TITLES[0])? };
         let Some(header) = header else { return Ok(false) };
         let column =
             |title| header.titles.find(title).map_err(|cause| Fault::at(header.line, cause));
         let (code, count, soup) = (column(TITLES[0])?, column(TITLES[1])?, column(TITLES[2])?);
+        if header.titles.0.iter().any(|title| !TITLES.contains(&&*title.to_lowercase())) {
+            monitor.pass_over(header.line, "a column");
+        }
         while let Some(line) = input.next_line()? {
             if header.skips(line.text) {
+                if is_comment(line.text) {
+                    monitor.pass_over(line.number, "this comment");
+                }
                 continue;
             }
             let row = header.split(line.text).map_err(|cause| line.fault(cause))?;
@@ -132,6 +146,12 @@ impl Census {
             self.add(&as_text(&code).into(), count, &as_text(&soup));
         }
         Ok(true)
+    }
+
+    /// `table` has our [`columns`].
+    pub fn write(&self, mut table: Writer) -> Result<(), Fault> {
+        self.rows().try_for_each(|row| table.row(row))?;
+        table.finish()
     }
 
     /// The most frequent first, and then by code.

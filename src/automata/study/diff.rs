@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use crate::automata::Remedy;
 use crate::automata::frame::Frame;
 use crate::automata::world::quadtree::Quadtree;
-use crate::automata::world::{Contents, State};
+use crate::automata::world::{Contents, Seam, State};
 use crate::text::{Fault, fault};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,7 +80,7 @@ fn have_one_pattern(first: &Frame, second: &Frame) -> Result<bool, Fault> {
     if !first.world.has_joined_edges() && !second.world.has_joined_edges() {
         return Ok(false);
     }
-    if first.world == second.world && first.world.is_straight() {
+    if first.world == second.world && !first.world.is_twisted() {
         return is_moved_round(first, second);
     }
     let fold = |cells: Contents| cells.folded().into_owned();
@@ -91,22 +91,30 @@ fn have_one_pattern(first: &Frame, second: &Frame) -> Result<bool, Fault> {
 
 /// Tries each move round their torus that keeps the number of cells in every row and column.
 fn is_moved_round(first: &Frame, second: &Frame) -> Result<bool, Fault> {
-    let (cells, world) = ([first.cells.listed()?, second.cells.listed()?], first.world);
-    let moves = |side: Option<i64>, axis: fn((i64, i64)) -> i64| {
-        let [from, to] = cells.each_ref().map(|cells| {
+    let ([from, to], world) = ([first.cells.listed()?, second.cells.listed()?], first.world);
+    // The moves are those of one cell, which stays inside the world.
+    let Some(anchor) = from.points().next().filter(|_| from.population() == to.population()) else {
+        return Ok(false);
+    };
+    let moves = |side: Option<i64>, is_shifted: bool, axis: fn((i64, i64)) -> i64| {
+        let [from, to] = [&from, &to].map(|cells| {
             let mut counts = BTreeMap::<i64, u64>::new();
             cells.points().for_each(|point| *counts.entry(axis(point)).or_default() += 1);
             counts
         });
         let wrap = |at: i64| side.map_or(at, |side| at.rem_euclid(side));
         let fits = |by: &i64| from.iter().all(|(at, count)| to.get(&wrap(at + by)) == Some(count));
-        let starts = from.keys().take(1).flat_map(|start| to.keys().map(move |end| end - start));
-        Vec::from_iter(starts.filter(fits))
+        // Along a shift, a line is broken where it crosses the seam, and its count tells nothing.
+        Vec::from_iter(to.keys().map(|end| end - axis(anchor)).filter(|by| is_shifted || fits(by)))
     };
-    let (across, down) = (moves(world.width, |it| it.0), moves(world.height, |it| it.1));
+    let Seam { is_horizontal, shift } = world.seam;
+    let across = moves(world.width, shift != 0 && is_horizontal, |(x, _)| x);
+    let down = moves(world.height, shift != 0 && !is_horizontal, |(_, y)| y);
+    let target = second.cells.folded();
     let is_second = |(&dx, &dy): (&i64, &i64)| {
-        let mut moved = first.clone();
-        moved.translate(dx, dy).is_ok() && moved.cells == second.cells
+        from.points().zip(from.states()).all(|((x, y), state)| {
+            world.resolve(x + dx, y + dy).is_some_and(|point| target.state_at(point) == state)
+        })
     };
     Ok(across.iter().flat_map(|dx| down.iter().map(move |dy| (dx, dy))).any(is_second))
 }

@@ -30,7 +30,7 @@ pub struct Repeat {
 }
 
 pub struct Chronicle {
-    pub start: Frame,
+    start: Frame,
     settings: Settings,
     travel: Travel,
     /// Each generation by its hash. One whose hash is taken has the next free number.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::fate::{Chronicle, Travel, note_edge};
 use super::stats;
 use crate::automata::engine::{Engine, Settings};
-use crate::automata::format::FrameReader;
+use crate::automata::format::{FrameReader, Room};
 use crate::automata::frame::{Frame, Glyphs};
 use crate::automata::world::Generation;
 use crate::text::Fault;
@@ -29,12 +29,22 @@ pub trait FrameSink {
         false
     }
 
+    /// Whether the user sees where a bare grid ends.
+    fn shows_edge(&self) -> bool {
+        false
+    }
+
     fn wants_last_only(&self) -> bool {
         false
     }
 
     fn shows_comments(&self) -> bool {
         false
+    }
+
+    /// None unless it writes frames, which could then replace those of the input.
+    fn room(&self) -> Option<Room> {
+        None
     }
 
     /// The characters that the user has named as cells, which count on input too.
@@ -133,6 +143,7 @@ pub fn extend(
     if sink.shows_comments() {
         reader.keep_comments();
     }
+    reader.keep_if_replaced(sink.room().unwrap_or_default());
     let mut last = reader.first()?;
     loop {
         unseen.remove(&last.generation);
@@ -147,6 +158,9 @@ pub fn extend(
         }
         if !is_selected {
             sink.glimpse(&last)?;
+            // The comments of a frame that is left out go with the next.
+            last.comments.append(&mut next.comments);
+            next.comments = last.comments;
         } else if !is_eager {
             sink.show(&last)?;
         }
@@ -172,6 +186,11 @@ pub fn extend(
         sink.show(&last)?;
     } else if !plan.selection.includes(last.generation) {
         sink.glimpse(&last)?;
+    }
+    if is_due || plan.selection.includes(last.generation) {
+        last.comments.clear();
+    } else if last.generation == end && !last.comments.is_empty() {
+        reader.pass_over("the comments of this frame, or of one before it");
     }
     evolve(last, end, &plan, sink)
 }
@@ -200,6 +219,8 @@ pub fn evolve(
         plan.until_stable.then(|| Chronicle::new(&frame, plan.engine, Travel::Differs));
     let mut repeats = |frame: &Frame| chronicle.as_mut().map_or(Ok(None), |it| it.record(frame));
     repeats(&frame)?;
+    let minds_edge = frame.is_edge_assumed && (plan.until_stable || !sink.shows_edge());
+    let start = minds_edge.then(|| frame.clone());
     frame.drawn = None;
     loop {
         let next = next_stop(frame.generation);
@@ -209,6 +230,7 @@ pub fn evolve(
         let is_last = repeats(&frame)?.is_some() || next == end;
         if is_last || plan.selection.includes(next) {
             sink.show(&frame)?;
+            frame.comments.clear();
         } else {
             sink.glimpse(&frame)?;
         }
@@ -216,5 +238,5 @@ pub fn evolve(
             break;
         }
     }
-    chronicle.map_or(Ok(()), |it| note_edge(&it.start, &frame, plan.engine))
+    start.map_or(Ok(()), |start| note_edge(&start, &frame, plan.engine))
 }

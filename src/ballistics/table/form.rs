@@ -39,6 +39,8 @@ pub struct Form {
     /// One doubtful row is enough to question the units of a table.
     has_doubted_values: bool,
     pub notes: Vec<Fault>,
+    /// The first line that is neither a header nor a row.
+    pub prose: Option<u64>,
 }
 
 impl Form {
@@ -54,6 +56,7 @@ impl Form {
             doubt: None,
             has_doubted_values: false,
             notes: Vec::new(),
+            prose: None,
         }
     }
 
@@ -136,6 +139,7 @@ impl Form {
     }
 
     pub fn read_prose(&mut self, line: u64, text: &[u8]) {
+        self.prose.get_or_insert(line);
         self.hear(line, prose::statements(text, self.kind));
     }
 

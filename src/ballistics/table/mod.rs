@@ -62,6 +62,9 @@ impl<R: Record> Table<R> {
         let record =
             self.turned.pop_front().map_or_else(|| self.next_row(wait), |it| Ok(Some(it)))?;
         self.form.notes.drain(..).for_each(|note| self.input.note(note));
+        if let Some(line) = self.form.prose.take() {
+            self.input.monitor().pass_over(line, "this comment");
+        }
         Ok(record)
     }
 

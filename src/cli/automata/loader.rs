@@ -44,7 +44,7 @@ impl<'a> Loader<'a> {
             let in_folder =
                 |folder: &PathBuf| EXTENSIONS.map(|it| folder.join(format!("{name}.{it}")));
             let paths = folders.iter().flat_map(in_folder).filter(|path| path.is_file());
-            paths.map(|path| source::open(&path, &context.output)).collect()
+            paths.map(|path| source::open(&path, context, None)).collect()
         });
         Ok(Self { context, library })
     }
@@ -74,18 +74,8 @@ impl<'a> Loader<'a> {
         })
     }
 
-    /// Lets `job` read the frames of `file`. `chosen` is the rule that the last is going to get.
+    /// Lets `job` read the frames of `input`. `chosen` is the rule that the last is going to get.
     pub fn read<T>(
-        &self,
-        file: Option<&Path>,
-        named: Glyphs,
-        chosen: Option<RuleSpec>,
-        job: impl FnOnce(&mut FrameReader) -> Result<T, Fault>,
-    ) -> Result<T> {
-        self.read_input(self.context.open(file)?, named, chosen, job)
-    }
-
-    pub fn read_input<T>(
         &self,
         input: Input,
         named: Glyphs,

@@ -24,7 +24,7 @@ use crate::automata::{
     Cells, Edge, Frame, Glyphs, LONGEST_SIDE, Rect, Remedy, Rule, RuleSpec, Topology, percentage,
 };
 use crate::cli::console::Console;
-use crate::text::{Fault, Monitor};
+use crate::text::{Fault, Input, Monitor};
 
 /// The rule and the shape of a world.
 #[derive(Args, Default)]
@@ -94,15 +94,10 @@ impl WorldArgs {
         Ok(frame)
     }
 
-    /// The last frame of `file`, changed as the flags say.
-    pub fn read_last(
-        &self,
-        loader: &mut Loader,
-        file: Option<&Path>,
-        named: Glyphs,
-    ) -> Result<Frame> {
+    /// The last frame of `input`, changed as the flags say.
+    pub fn read_last(&self, loader: &mut Loader, input: Input, named: Glyphs) -> Result<Frame> {
         let spec = self.spec(loader)?;
-        loader.read(file, named, spec.clone(), |reader| self.last_of(reader, spec))
+        loader.read(input, named, spec.clone(), |reader| self.last_of(reader, spec))
     }
 
     pub fn last_of(

@@ -136,8 +136,8 @@ impl PoseArgs {
         if cells.highest_state() == 0 {
             console::note("the pattern has no live cell to place");
         }
-        frame.place(&cells.oriented(orientation)?, position)?;
-        frame.rule.caution_against(orientation).into_iter().for_each(console::note);
+        let caution = frame.place(&cells.oriented(orientation)?, position)?;
+        frame.rule.caution_against(orientation).or(caution).into_iter().for_each(console::note);
         let (own, added) = (&mut frame.comments, pattern.comments);
         if !added.is_empty() && !own.windows(added.len()).any(|it| it == added) {
             own.extend(added);

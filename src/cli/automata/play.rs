@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::{Defaults, EngineArgs, Loader, SoupArgs};
 use crate::automata::Glyphs;
-use crate::cli::{console, watcher};
+use crate::cli::{Answer, console, watcher};
 use crate::text::Output;
 use crate::tui::viewer::{Flavor, Setup, Tty, Viewer};
 
@@ -31,17 +31,21 @@ impl PlayArgs {
         defaults: &Defaults,
         named: Glyphs,
         record: Option<&Path>,
-    ) -> Result<()> {
+    ) -> Result<Answer> {
         let (tty, world) = (Tty::find()?, &self.soup.world);
-        let create = |path| loader.context.create_aside("record", path, self.file.as_slice());
+        let create = |path| loader.context.create_aside("record", path);
         let recording = record.map(create).transpose()?;
         ensure!(
             !recording.as_ref().is_some_and(Output::is_terminal),
             "--record needs a file, not a terminal"
         );
+        let output = &loader.context.output;
         let is_given = self.file.is_some() || !io::stdin().is_terminal();
         let (mut frame, area) = if is_given {
-            let frame = world.read_last(loader, self.file.as_deref(), named)?;
+            let input = loader.context.open_for(self.file.as_deref(), Some(output))?;
+            let frame = world.read_last(loader, input, named)?;
+            // If the file cannot be replaced, that must be said before play and not after it.
+            output.flush()?;
             let area = frame.world.soup_area(defaults.size);
             (frame, area)
         } else {
@@ -64,11 +68,10 @@ impl PlayArgs {
         console::silence_notes();
         let played = viewer.play(tty);
         let recorded = viewer.finish_recording();
-        played?;
-        let output = &loader.context.output;
+        let signal = played?;
         if !output.is_terminal() {
             viewer.write(output)?;
         }
-        recorded
+        recorded.map(|()| signal.map_or(Answer::Yes, Answer::Interrupted))
     }
 }

@@ -184,7 +184,9 @@ pub(super) fn follow(
     plan: Plan,
     sink: &mut impl FrameSink,
 ) -> Result<()> {
-    loader.read(file, sink.named_glyphs(), chosen, |reader| history::extend(reader, plan, sink))
+    let context = loader.context;
+    let input = context.open_for(file, sink.room().map(|_| &context.output))?;
+    loader.read(input, sink.named_glyphs(), chosen, |reader| history::extend(reader, plan, sink))
 }
 
 pub fn length(text: &str) -> Result<Length, String> {

@@ -13,7 +13,7 @@ use crate::ballistics::table::quantity::{self, Quantity};
 use crate::ballistics::table::{MOST_RECORDS, Table, all_records};
 use crate::ballistics::{Air, Bird, Planet, built_in_planets, dutch_name};
 use crate::cli::Context;
-use crate::text::{Fault, InFile, Input, Wait};
+use crate::text::{Fault, InFile, Input, Output, Wait};
 
 type List = Vec<Value>;
 
@@ -156,8 +156,8 @@ impl ExperimentArgs {
     }
 
     /// The table of birds, unless the flags make them.
-    pub fn open(&self, context: &Context) -> Result<Option<Input>> {
-        self.reads_birds().then(|| context.open(self.file.as_deref())).transpose()
+    pub fn open(&self, context: &Context, rewrite: Option<&Output>) -> Result<Option<Input>> {
+        self.reads_birds().then(|| context.open_for(self.file.as_deref(), rewrite)).transpose()
     }
 
     pub fn birds(&self, context: &Context, input: Option<Input>, needs: Needs) -> Result<Birds> {

@@ -47,7 +47,7 @@ impl PlayArgs {
             let file = Output::create(path)?;
             Ok(file.write(picture).and_then(|()| file.finish())?)
         };
-        let open = |path: &Path| source::open(path, &context.output);
+        let open = |path: &Path| source::open(path, context, None);
         play(
             &context.prompt(),
             self.sampling.through(self.platform.air()),

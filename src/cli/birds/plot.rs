@@ -54,7 +54,7 @@ impl PlotArgs {
     fn flights(&self, context: &Context) -> Result<Flights> {
         let planets = self.experiment.has_planets().then(|| self.experiment.planets(context));
         let planets = planets.transpose()?;
-        let mut input = self.experiment.open(context)?;
+        let mut input = self.experiment.open(context, None)?;
         if let Some(input) = &mut input {
             let name = input.name().to_owned();
             if let Some(layout) = Layout::detect(input).in_file(&name)? {

@@ -246,7 +246,11 @@ impl RowArgs {
         write: impl Fn(&mut Writer, &Encoder, &Bird, &[Planet], Range<u64>) + Sync,
     ) -> Result<()> {
         let planets = experiment.planets(context)?;
-        let mut birds = experiment.birds(context, experiment.open(context)?, shape.needs)?;
+        let mut birds = experiment.birds(
+            context,
+            experiment.open(context, Some(&context.output))?,
+            shape.needs,
+        )?;
         let rows_per_bird = shape.rows_per_flight * planets.len() as u64;
 
         let mut unfinished = None;

@@ -44,8 +44,11 @@ impl DiffArgs {
     pub fn run(&self, loader: &mut Loader) -> Result<Answer> {
         let paths = [&self.first, &self.second];
         ensure!(paths != [Path::new("-"); 2], "A and B cannot both come from standard input");
-        let first = self.world.read_last(loader, Some(paths[0]), Glyphs::default())?;
-        let second = self.world.read_last(loader, Some(paths[1]), Glyphs::default())?;
+        let mut read = |path: &Path| {
+            let input = loader.context.open(Some(path))?;
+            self.world.read_last(loader, input, Glyphs::default())
+        };
+        let (first, second) = (read(&self.first)?, read(&self.second)?);
         let alignment = if self.anywhere { Alignment::ByCorner } else { Alignment::InPlace };
         let Some(diff) = Diff::of(&first, &second, alignment)? else { return Ok(Answer::Yes) };
         let mut table =
@@ -98,7 +101,8 @@ pub struct FindArgs {
 impl FindArgs {
     pub fn run(&self, loader: &mut Loader) -> Result<Answer> {
         let source = Source::open(&self.pattern, self.file.as_deref(), loader)?;
-        let frame = self.world.read_last(loader, self.file.as_deref(), Glyphs::default())?;
+        let input = loader.context.open(self.file.as_deref())?;
+        let frame = self.world.read_last(loader, input, Glyphs::default())?;
         let pattern = source.read(loader, &frame.rule, Glyphs::default(), false)?;
         let specimen = Specimen::new(pattern.cells, &frame.rule, pattern.generation);
         let settings = EngineArgs::default().settings(loader);

@@ -109,7 +109,10 @@ impl TransformArgs {
         ensure!(has_job, "give --rotate, --flip or --move");
         self.filter.run(loader, self.file.as_deref(), |frame, _| {
             frame.orient(self.turn.orientation())?.into_iter().for_each(console::note);
-            self.offset.map_or(Ok(()), |(dx, dy)| frame.translate(dx, dy))
+            let Some((dx, dy)) = self.offset else { return Ok(()) };
+            frame.translate(dx, dy)?;
+            frame.rule.caution_against_move((dx, dy)).into_iter().for_each(console::note);
+            Ok(())
         })
     }
 }

@@ -1,5 +1,6 @@
 //! `ca-run`: cellular automata as a stream of RLE frames.
 
+mod checkpoint;
 mod compare;
 mod edit;
 mod objects;
@@ -179,7 +180,7 @@ struct RecordedPlay {
 }
 
 impl RecordedPlay {
-    fn run(&self, loader: &mut Loader) -> Result<()> {
+    fn run(&self, loader: &mut Loader) -> Result<Answer> {
         let record = self.record.as_deref();
         if let Some(ending) = record.and_then(endings::promise_of).filter(|it| it != "rle") {
             bail!("--record writes RLE, not .{ending}; 'ca-run render' and 'convert' read that");
@@ -274,7 +275,7 @@ impl Tool for CaRun {
             Command::Render(args) => args.run(loader)?,
             Command::Plot(args) => args.run(loader)?,
             Command::Adaptivity(args) => args.run(loader)?,
-            Command::Play(args) => args.run(loader)?,
+            Command::Play(args) => return args.run(loader),
             Command::Rules(args) => args.run(loader)?,
         }
         Ok(Answer::Yes)

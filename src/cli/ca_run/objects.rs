@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
+use crate::automata::Glyphs;
 use crate::automata::study::census::{self, Census};
 use crate::automata::study::identify::{self, Identity};
 use crate::automata::study::outcome::Limits;
-use crate::automata::{Frame, Glyphs};
 use crate::cli::automata::{EngineArgs, Loader, WorldArgs};
 use crate::cli::console::Console;
 use crate::cli::table::TableArgs;
-use crate::cli::{Context, values};
+use crate::cli::values;
 use crate::text::table::{Kind, columns};
-use crate::text::{Fault, InFile, Input, Monitor};
+use crate::text::{Fault, InFile, Monitor};
 
 const MOST_GENERATIONS: u64 = 1_000_000_000_000;
 
@@ -49,10 +49,10 @@ impl ObjectArgs {
         ];
         let (context, settings) = (loader.context, self.engine.settings(loader));
         let mut table = self.table.writer(context, columns.concat());
-        for (at, input) in context.open_each(&self.files).enumerate() {
+        for (at, input) in context.open_each(&self.files, None).enumerate() {
             let input = input?;
             let name = input.name().to_owned();
-            let frame = self.last_frame(loader, input)?;
+            let frame = self.world.read_last(loader, input, Glyphs::default())?;
             let mut identity =
                 Identity::of(frame, self.limits(identify::LIMITS), settings).in_file(&name)?;
             note(identity.note.take(), &name);
@@ -64,12 +64,13 @@ impl ObjectArgs {
     pub fn census(&self, loader: &mut Loader) -> Result<()> {
         let (context, settings) = (loader.context, self.engine.settings(loader));
         let (mut census, mut has_patterns) = (Census::default(), false);
-        for (at, input) in context.open_each(&self.files).enumerate() {
+        for (at, input) in context.open_each(&self.files, Some(&context.output)).enumerate() {
             let mut input = input?;
             let name = input.name().to_owned();
             if !census.add_table(&mut input).in_file(&name)? {
-                let (frame, limits) =
-                    (self.last_frame(loader, input)?, self.limits(census::LIMITS));
+                input.monitor().pass_over(1, "its pattern");
+                let frame = self.world.read_last(loader, input, Glyphs::default())?;
+                let limits = self.limits(census::LIMITS);
                 note(
                     census
                         .add_pattern(frame, &self.operand(at), limits, settings)
@@ -84,7 +85,7 @@ impl ObjectArgs {
                 context.note_idle(flag, "on tables");
             }
         }
-        print_census(&census, &self.table, context)
+        Ok(census.write(self.table.writer(context, census::columns()))?)
     }
 
     fn operand(&self, at: usize) -> String {
@@ -94,13 +95,6 @@ impl ObjectArgs {
     fn limits(&self, usual: Limits) -> Limits {
         let chosen = |count| Limits { generations: count as i64, work: u64::MAX, ..usual };
         self.generations.map_or(usual, chosen)
-    }
-
-    fn last_frame(&self, loader: &mut Loader, input: Input) -> Result<Frame> {
-        let spec = self.world.spec(loader)?;
-        loader.read_input(input, Glyphs::default(), spec.clone(), |reader| {
-            self.world.last_of(reader, spec)
-        })
     }
 }
 
@@ -126,12 +120,4 @@ fn row(file: String, identity: &Identity) -> [String; 11] {
         decimal(identity.heat),
         decimal(identity.volatility),
     ]
-}
-
-pub fn print_census(census: &Census, args: &TableArgs, context: &Context) -> Result<()> {
-    let kinds = [Kind::Word, Kind::Number, Kind::Text, Kind::Word].into_iter().zip(census::TITLES);
-    let mut table =
-        args.writer(context, kinds.flat_map(|(kind, title)| columns(kind, [title])).collect());
-    census.rows().try_for_each(|row| table.row(row))?;
-    Ok(table.finish()?)
 }

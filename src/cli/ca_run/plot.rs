@@ -65,7 +65,8 @@ impl PlotArgs {
             let choice = Choice { x: self.x.clone(), y: self.y.clone(), by: self.by.clone() };
             console::begin_task("rows", None);
             let mut tables: Vec<(String, Columns)> = Vec::new();
-            for (name, input) in self.names().into_iter().zip(loader.context.open_each(&self.files))
+            for (name, input) in
+                self.names().into_iter().zip(loader.context.open_each(&self.files, None))
             {
                 let before = tables.last().map(|(_, columns)| columns);
                 tables.push((name, read(loader, input?, &choice, before)?));
@@ -98,7 +99,7 @@ fn read(
     if let Some(columns) = Columns::read(&mut input, choice, before).in_file(&name)? {
         return Ok(columns);
     }
-    loader.read_input(input, Glyphs::default(), None, |reader| {
+    loader.read(input, Glyphs::default(), None, |reader| {
         let (mut table, mut frame) = (Table::default(), reader.first()?);
         let mut columns = Columns::new(&Titles(stats::titles(&frame.rule)), choice, before)?;
         loop {

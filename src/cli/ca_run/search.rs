@@ -1,23 +1,25 @@
 //! `ca-run search`, and `ca-run random`, which can print one of its soups.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::TypedValueParser;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::NEW_WORLD;
-use super::objects::print_census;
+use super::checkpoint::Checkpoint;
+use crate::automata::study::census::{self, Census};
 use crate::automata::study::search::{Search, Symmetry};
 use crate::automata::{Frame, Topology};
 use crate::cli::automata::{EngineArgs, Loader, SoupArgs};
 use crate::cli::table::TableArgs;
 use crate::cli::{Answer, console, values};
+use crate::signals::Interruption;
 use crate::text::plural;
 
 const MOST_SOUPS: u64 = 1_000_000_000_000_000_000;
+
+const TIME_BETWEEN_SAVES: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
 pub struct SearchArgs {
@@ -64,30 +66,43 @@ impl SearchArgs {
             world == Topology::INFINITE,
             "soups are searched in an infinite world, not in {world}"
         );
-        let signal = Arc::new(AtomicUsize::new(0));
-        for number in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_usize(number, signal.clone(), number as usize)?;
-        }
+        let (context, interruption) = (loader.context, Interruption::catch()?);
+        let file = context.output_path.as_deref().filter(|_| context.output.is_draft());
+        let mut checkpoint =
+            file.map(|file| Checkpoint::beside(file, TIME_BETWEEN_SAVES)).transpose()?;
         let search = Search {
             rule: spec.rule,
             symmetry: self.symmetry.symmetry,
             prefix: &self.prefix,
             numbers: self.first..self.first + self.soups,
             settings: EngineArgs::default().settings(loader),
-            is_interrupted: &|| signal.load(Relaxed) != 0,
+            is_interrupted: &|| interruption.signal().is_some(),
         };
         console::begin_timed_task("soups", self.soups);
-        let (census, done) = search.run(&loader.context.output)?;
+        let save = |census: &Census, done| {
+            let remark = || self.how_to_go_on(done);
+            // A search is not given up for want of a checkpoint.
+            let saved = checkpoint.as_mut().map(|part| part.save_if_due(census, remark));
+            saved.and_then(Result::err).into_iter().for_each(console::report);
+        };
+        let (census, done) = search.run(&context.output, save)?;
         console::end_task();
-        print_census(&census, &self.table, loader.context)?;
-        if done == self.soups {
+        census.write(self.table.writer(context, census::columns()))?;
+        context.output.finish()?;
+        checkpoint.into_iter().for_each(Checkpoint::remove);
+        let Some(signal) = interruption.signal().filter(|_| done < self.soups) else {
             return Ok(Answer::Yes);
-        }
+        };
+        console::report(self.how_to_go_on(done));
+        Ok(Answer::Interrupted(signal))
+    }
+
+    fn how_to_go_on(&self, done: u64) -> String {
         let (soups, first, left) = (plural(done, "soup"), self.first + done, self.soups - done);
-        console::report(format_args!(
-            "stopped after {soups}; go on with --first {first} --soups {left}"
-        ));
-        Ok(Answer::Interrupted(signal.load(Relaxed) as i32))
+        format!(
+            "stopped after {soups}; go on with --first {first} --soups {left} into another file, \
+             and add the two up with 'ca-run census'"
+        )
     }
 }
 

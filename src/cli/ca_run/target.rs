@@ -6,8 +6,9 @@ use clap::builder::TypedValueParser;
 
 use crate::automata::Frame;
 use crate::automata::format::writer::{Format, FrameWriter};
+use crate::automata::format::{Room, golly};
 use crate::cli::automata::{self, FrameSink};
-use crate::cli::{Context, values};
+use crate::cli::{Context, console, values};
 use crate::text::{Fault, Output};
 
 #[derive(Args, Default)]
@@ -39,8 +40,9 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 pub struct Target<'a> {
     writer: FrameWriter,
     output: &'a Output,
-    /// Until the first frame, in a format that has no room for a rule's text.
-    may_lose_rule: bool,
+    is_file: bool,
+    has_begun: bool,
+    has_warned_of_golly: bool,
     keeps_comments: bool,
 }
 
@@ -52,13 +54,21 @@ impl<'a> Target<'a> {
         Self {
             writer: FrameWriter::new(format).on(context.threads),
             output: &context.output,
-            may_lose_rule: format != Format::Rle,
+            is_file: context.output.is_draft(),
+            has_begun: false,
+            has_warned_of_golly: false,
             keeps_comments: false,
         }
     }
 
     pub fn keeping_comments(self, keeps_comments: bool) -> Self {
         Self { keeps_comments, ..self }
+    }
+
+    fn objection(&self, frame: &Frame, is_first: bool) -> Option<&'static str> {
+        let format = self.writer.format;
+        let to_file = golly::objection_to_file(frame, format, is_first).filter(|_| self.is_file);
+        golly::objection(frame, format).or(to_file)
     }
 }
 
@@ -71,10 +81,22 @@ impl FrameSink for Target<'_> {
         self.keeps_comments
     }
 
+    fn room(&self) -> Option<Room> {
+        Some(Room { comments: true, rule: self.writer.format == Format::Rle })
+    }
+
     fn show(&mut self, frame: &Frame) -> Result<(), Fault> {
-        if std::mem::take(&mut self.may_lose_rule) {
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        if is_first && self.writer.format != Format::Rle {
             automata::note_lost_rule(frame);
         }
-        self.writer.write(frame, self.output)
+        self.writer.write(frame, self.output)?;
+        if !self.has_warned_of_golly
+            && let Some(why) = self.objection(frame, is_first)
+        {
+            console::note(format_args!("Golly will not open this: {why}"));
+            self.has_warned_of_golly = true;
+        }
+        Ok(())
     }
 }

@@ -34,12 +34,12 @@ pub struct AnalyzeArgs {
 impl AnalyzeArgs {
     pub fn run(&self, loader: &mut Loader) -> Result<()> {
         let (spec, settings) = (self.world.spec(loader)?, self.engine.settings(loader));
-        let fate =
-            loader.read(self.file.as_deref(), self.glyphs.named(), spec.clone(), |reader| {
-                let frame = self.world.last_of(reader, spec)?;
-                let end = self.generations.end(&frame).map_err(|error| reader.locate(error))?;
-                Fate::of(frame, end, settings)
-            })?;
+        let input = loader.context.open(self.file.as_deref())?;
+        let fate = loader.read(input, self.glyphs.named(), spec.clone(), |reader| {
+            let frame = self.world.last_of(reader, spec)?;
+            let end = self.generations.end(&frame).map_err(|error| reader.locate(error))?;
+            Fate::of(frame, end, settings)
+        })?;
         let (dx, dy) = fate.shift;
         let [start, period, dx, dy] = match fate.cycle {
             Some((start, period)) => {

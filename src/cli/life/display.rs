@@ -6,6 +6,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use clap::Args;
 
+use crate::automata::format::Room;
 use crate::automata::format::grid_writer::{GridWriter, Style, View};
 use crate::automata::{Frame, Glyphs};
 use crate::cli::automata::{FrameSink, coordinate, size};
@@ -63,7 +64,7 @@ pub struct Screen<'a> {
     output: &'a Output,
     writer: GridWriter,
     named: Glyphs,
-    divider: &'static str,
+    is_bare: bool,
     delay: Option<Duration>,
     last_shown: Option<Instant>,
 }
@@ -75,8 +76,8 @@ impl<'a> Screen<'a> {
             is_bare: args.no_header,
             view: args.view,
         });
-        let divider = if args.no_header { "!\n" } else { "" };
-        Self { output, writer, named: args.glyphs.named(), divider, delay: None, last_shown: None }
+        let (named, is_bare) = (args.glyphs.named(), args.no_header);
+        Self { output, writer, named, is_bare, delay: None, last_shown: None }
     }
 
     pub fn paced(self, milliseconds: Option<u64>) -> Self {
@@ -89,8 +90,16 @@ impl FrameSink for Screen<'_> {
         true
     }
 
+    fn shows_edge(&self) -> bool {
+        true
+    }
+
     fn named_glyphs(&self) -> Glyphs {
         self.named
+    }
+
+    fn room(&self) -> Option<Room> {
+        Some(Room { comments: !self.is_bare, rule: false })
     }
 
     fn show(&mut self, frame: &Frame) -> Result<(), Fault> {
@@ -112,7 +121,7 @@ impl FrameSink for Screen<'_> {
             })?;
             output.write_with_controls(CLEAR_BELOW)?;
         } else {
-            output.write(if is_first { "" } else { self.divider })?;
+            output.write(if self.is_bare && !is_first { "!\n" } else { "" })?;
             self.writer.write(frame, |lines| output.write(lines))?;
         }
         if self.delay.is_some() {

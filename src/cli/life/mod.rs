@@ -143,7 +143,7 @@ impl Tool for Life {
                 args.run(loader, &mut screen(&display))?
             }
             Command::Play { args, glyphs } => {
-                args.run(loader, Flavor::Life, &NEW_WORLD, glyphs.named(), None)?
+                return args.run(loader, Flavor::Life, &NEW_WORLD, glyphs.named(), None);
             }
             Command::Analyze(args) => args.run(loader)?,
             Command::Patterns => list_patterns(context)?,

@@ -112,7 +112,7 @@ impl GenerateArgs {
         let recipe = Recipe::new(&self.variant.resolve(context)?, wish)?;
         let (seed, shape, symbols) = (self.seed.resolve(), self.to, Symbols::usual(recipe.size()));
         let per_batch = if recipe.is_for_lanes() { 64 } else { 1 };
-        let solver = Solver { level: context.level, timeout: None };
+        let solver = Solver::new(context.level);
         let (drafts, puzzles): (&dyn Monitor, &dyn Monitor) = match counts_drafts {
             true => (&Console, &Silent),
             false => (&Silent, &Console),
@@ -120,12 +120,6 @@ impl GenerateArgs {
         drafts.begin("drafts", None);
         puzzles.begin("puzzles", Some(self.count).filter(|&count| count < u64::MAX));
 
-        let (mut next, mut spacer) = (0, Spacer::default());
-        let fill = |batch: &mut Batch| {
-            batch.indices = next..self.count.min(next + per_batch);
-            next = batch.indices.end;
-            Ok(next < self.count)
-        };
         let work = |batch: &mut Batch| {
             for puzzle in recipe.puzzles(solver, seed, batch.indices.clone(), drafts) {
                 batch.texts.push(puzzle.map(|puzzle| {
@@ -133,16 +127,31 @@ impl GenerateArgs {
                     format::write(&puzzle, &symbols, shape, &mut text);
                     text
                 }));
-                puzzles.advance(1);
             }
         };
-        let deliver = |batch: &mut Batch| {
-            batch
-                .texts
-                .drain(..)
-                .try_for_each(|text| context.output.write([spacer.gap(shape), &text?].concat()))
-        };
-        batches::run(context.threads, &context.output, fill, work, deliver)?;
+        let (mut next, mut spacer, mut repeats) = (0u64, Spacer::default(), recipe.repeats());
+        let mut missing = self.count;
+        // A puzzle that has come before is left out, and a further round makes up for it.
+        while missing > 0 {
+            let end = next.saturating_add(missing);
+            let fill = |batch: &mut Batch| {
+                batch.indices = next..end.min(next + per_batch);
+                next = batch.indices.end;
+                Ok(next < end)
+            };
+            let deliver = |batch: &mut Batch| {
+                for text in batch.texts.drain(..) {
+                    let text = text?;
+                    if repeats.is_new(&text)? {
+                        context.output.write([spacer.gap(shape), &text].concat())?;
+                        puzzles.advance(1);
+                        missing -= 1;
+                    }
+                }
+                Ok(())
+            };
+            batches::run(context.threads, &context.output, fill, work, deliver)?;
+        }
         Ok(Answer::Yes)
     }
 }

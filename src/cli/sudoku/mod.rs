@@ -31,7 +31,7 @@ use super::{Answer, Common, Context, Tool, arguments, picture, values};
 use crate::sudoku::Symbols;
 use crate::sudoku::format::Shape;
 use crate::sudoku::game::{self, Command as Move};
-use crate::sudoku::solve::Solver;
+use crate::sudoku::solve::{Solver, TimeLimit};
 use crate::text::table::Format;
 
 /// Solve, check, explain, rate, edit, generate and print sudoku puzzles
@@ -151,7 +151,10 @@ struct TimeArgs {
 
 impl TimeArgs {
     fn solver(&self, context: &Context) -> Solver {
-        Solver { level: context.level, timeout: self.timeout }
+        Solver {
+            level: context.level,
+            time_limit: self.timeout.map_or(TimeLimit::None, TimeLimit::EachSearch),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use super::{InputArgs, PrintArgs, TimeArgs};
 use crate::cli::console::{self, Console};
 use crate::cli::table::FormatArgs;
 use crate::cli::{Answer, Context};
-use crate::sudoku::format::{self, Puzzle, Shape};
+use crate::sudoku::format::{self, Shape};
 use crate::sudoku::game::{self, Command, Game, News, Position, Rules};
 use crate::text::table::{Kind, Titles, columns};
 use crate::text::{Fault, Monitor, Wait, fault};
@@ -105,8 +105,9 @@ struct Instruction {
 }
 
 impl RuleArgs {
+    /// Their time runs from now.
     pub fn rules(&self, context: &Context) -> Rules {
-        Rules { is_strict: self.strict, solver: self.time.solver(context) }
+        Rules { is_strict: self.strict, solver: self.time.solver(context).started() }
     }
 }
 
@@ -138,10 +139,15 @@ impl InfoArgs {
         let columns = columns(Kind::Text, ["allowed", "excluded"]);
         let mut table = self.table.writer(context, Titles::Beside, columns);
         for path in self.input.paths() {
-            let mut source = self.input.open(context, path)?;
-            while let Some((Puzzle { board, symbols, .. }, _)) = source.next(Wait::Yes)? {
-                let cell = self.cell.position().on(&board)?;
-                table.row(format::info(&board, cell, &symbols))?;
+            let mut source = self.input.open(context, path, None)?;
+            while let Some(puzzle) = source.next(Wait::Yes)? {
+                let cell = self.cell.position().on(&puzzle.board)?;
+                table.row(format::info(
+                    &puzzle.board,
+                    puzzle.givens_or_board(),
+                    cell,
+                    &puzzle.symbols,
+                ))?;
             }
         }
         table.finish()?;
@@ -204,19 +210,23 @@ impl MoveArgs {
         rules: Option<&RuleArgs>,
     ) -> Result<Answer> {
         let (mut spacer, paths) = (Spacer::default(), self.input.paths());
-        let rules = rules.unwrap_or(&RuleArgs::default()).rules(context);
+        let rules = || rules.unwrap_or(&RuleArgs::default()).rules(context);
+        if self.print.save {
+            Saved::check_names(&paths)?;
+        }
         let mut is_alone = paths.len() == 1;
         for path in paths {
             let saved = self.print.save.then(|| Saved::create(context, path)).transpose()?;
-            let mut source = self.input.open(context, path)?;
-            let (mut output, mut earlier) = (&context.output, None);
+            let output = saved.as_ref().map_or(&context.output, |saved| &saved.output);
+            let (mut source, mut earlier) = (self.input.open(context, path, Some(output))?, None);
             if let Some(saved) = &saved {
-                (output, spacer) = (&saved.output, Spacer::default());
+                spacer = Spacer::default();
                 earlier = saved.earlier(context, path, self.input.hints(context)?)?;
             }
-            while let Some((mut puzzle, givens)) = source.next(Wait::Yes)? {
+            while let Some(mut puzzle) = source.next(Wait::Yes)? {
+                let givens = puzzle.givens.take().map(|givens| *givens);
                 let mut game = Game::new(puzzle.board, givens, puzzle.symbols.clone());
-                let news = play(&mut game, script, rules).map_err(|error| match is_alone {
+                let news = play(&mut game, script, rules()).map_err(|error| match is_alone {
                     true => error,
                     false => error.context(format!("{}:{}", source.name, puzzle.line)),
                 })?;
@@ -228,16 +238,15 @@ impl MoveArgs {
                 }
                 // Where no cell has two marks, the last marks could not be told from entries.
                 let has_lists = || puzzle.board.candidates().iter().any(|it| it.len() > 1);
-                let kept = if puzzle.shape == Shape::Marks && !has_lists() {
-                    Shape::Boxed
-                } else {
-                    puzzle.shape
-                };
-                let shape = self.print.shape.to.unwrap_or(kept);
-                let mut text = spacer.gap(shape).to_vec();
+                if puzzle.shape == Shape::Marks && !has_lists() {
+                    puzzle.shape = Shape::Boxed;
+                }
+                let shape = source.shape_for(&puzzle, self.print.shape.to);
+                let mut text = [spacer.gap(shape), &puzzle.comments].concat();
                 format::write(&puzzle.board, &puzzle.symbols, shape, &mut text);
                 output.write(text)?;
             }
+            output.write(source.reader.comments)?;
             earlier.map(|mut earlier| earlier.check(None)).transpose()?;
             saved.map(|saved| saved.output.finish()).transpose()?;
         }

@@ -10,9 +10,8 @@ use super::moves::RuleArgs;
 use super::save::Saved;
 use super::source::is_solution_file;
 use crate::cli::{Answer, Context};
-use crate::sudoku::Board;
 use crate::sudoku::format::{self, Puzzle};
-use crate::text::Wait;
+use crate::text::{Fault, Output, Wait};
 use crate::tui::sudoku::{Files, play};
 
 #[derive(Args)]
@@ -43,24 +42,30 @@ struct Folder<'a> {
 }
 
 impl Files for Folder<'_> {
-    fn load(&self, path: &Path) -> Result<(Puzzle, Board)> {
+    fn load(&self, path: &Path) -> Result<Puzzle> {
         ensure!(
             path != Path::new("-"),
             "the commands come from standard input, so the puzzle needs a file"
         );
         // The flags speak of the file on the command line, and of no other.
         let plain = InputArgs::default();
-        let mut source = (if self.input.files[0] == path { self.input } else { &plain })
-            .open(self.context, path)?;
-        let (puzzle, givens) = source.next(Wait::Yes)?.context("the input holds no board")?;
+        let input = if self.input.files[0] == path { self.input } else { &plain };
+        // A game that cannot be saved at all can still be played.
+        let saved =
+            is_solution_file(path).then(|| Saved::create(self.context, path).ok()).flatten();
+        let rewrite = saved.as_ref().map(|saved| &saved.output);
+        let mut source = input.open(self.context, path, rewrite)?;
+        let mut puzzle = source.next(Wait::Yes)?.context("the input holds no board")?;
         let would_lose_boards = is_solution_file(path) && source.next(Wait::Yes)?.is_some();
         ensure!(
             !would_lose_boards,
             "{} holds several boards, and a game is saved as one",
             source.name
         );
-        let givens = givens.unwrap_or_else(|| puzzle.board.clone());
-        Ok((puzzle, givens))
+        // What a save would lose is said before any move is made.
+        rewrite.map(Output::flush).transpose()?;
+        puzzle.comments.extend(source.reader.comments);
+        Ok(puzzle)
     }
 
     fn save(&self, path: &Path, puzzle: &Puzzle, may_replace: bool) -> Result<PathBuf> {
@@ -70,8 +75,9 @@ impl Files for Folder<'_> {
                 saved.earlier(self.context, path, self.input.hints(self.context)?)?
         {
             earlier.check(Some(puzzle)).and_then(|()| earlier.check(None))?;
+            saved.output.flush().map_err(Fault::refusal)?;
         }
-        let mut text = Vec::new();
+        let mut text = puzzle.comments.clone();
         format::write(&puzzle.board, &puzzle.symbols, puzzle.shape, &mut text);
         saved.output.write(text)?;
         saved.output.finish()?;

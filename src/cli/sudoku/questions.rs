@@ -12,6 +12,8 @@ use crate::sudoku::format::Shape;
 use crate::sudoku::solve::{self, Failure, Found, Solver, Want};
 use crate::text::table::{Kind, Titles, columns};
 
+const USUAL_LIMIT: u64 = 1000;
+
 #[derive(Args)]
 pub struct SearchArgs {
     #[command(flatten)]
@@ -53,10 +55,10 @@ enum Method {
 
 #[derive(Args)]
 pub struct CountArgs {
-    /// Stop counting at N
-    #[arg(long, value_name = "N", default_value = "1000")]
+    /// Stop counting at N [default: 1000, and print 1000+ if there are more]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = |text: &str| values::count_between(text, 1, u64::MAX))]
-    limit: u64,
+    limit: Option<u64>,
 
     #[command(flatten)]
     search: SearchArgs,
@@ -116,6 +118,11 @@ impl Question for Solve {
         reply.board(&board, puzzle, shape);
         outcome.map_or_else(Verdict::Failed, |()| Verdict::Yes)
     }
+
+    fn afterword(&self, puzzle: &Board) -> Option<&'static str> {
+        let is_open = self.want == Want::Any && self.method != Method::Singles;
+        is_open.then(|| self.solver.warning_of_several(puzzle)).flatten()
+    }
 }
 
 impl CountArgs {
@@ -129,18 +136,21 @@ impl CountArgs {
 
 struct Count {
     solver: Solver,
-    limit: u64,
+    limit: Option<u64>,
 }
 
 impl Question for Count {
     type Finding = Result<Found, Failure>;
 
     fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding> {
-        self.solver.search_all(puzzles, self.limit)
+        self.solver.search_all(puzzles, self.limit.unwrap_or(USUAL_LIMIT + 1))
     }
 
     fn answer(&self, _: &Numbered, found: Self::Finding, reply: &mut Reply) -> Verdict {
         match found {
+            Ok(found) if self.limit.is_none() && found.count > USUAL_LIMIT => {
+                reply.say(&format!("{USUAL_LIMIT}+"), Verdict::Yes)
+            }
             Ok(found) => reply.say(&found.count.to_string(), Verdict::Yes),
             Err(Failure::TimedOut) => reply.say(TIMEOUT, Verdict::Failed(Failure::TimedOut)),
             Err(_) => reply.say("0", Verdict::Yes),

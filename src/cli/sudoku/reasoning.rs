@@ -1,12 +1,10 @@
 //! The commands that solve as a person would: explain and rate.
 
-use std::time::Instant;
-
 use anyhow::Result;
 use clap::Args;
 
 use super::questions::{SearchArgs, word_for};
-use super::stream::{Form, Numbered, Question, Reply, Verdict};
+use super::stream::{Form, Numbered, Question, Reply, USUAL_BATCH, Verdict, batch_size_for};
 use crate::cli::table::TableArgs;
 use crate::cli::{Answer, Context};
 use crate::sudoku::Board;
@@ -47,13 +45,24 @@ struct Explain {
 }
 
 impl Question for Explain {
-    type Finding = Result<Solved, Failure>;
+    /// With the solver, whose time runs on.
+    type Finding = (Result<Solved, Failure>, Solver);
 
-    fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding> {
-        self.solver.solve_for_reasoning(puzzles)
+    fn batch_size(&self) -> usize {
+        batch_size_for(self.solver, USUAL_BATCH)
     }
 
-    fn answer(&self, puzzle: &Numbered, finding: Self::Finding, reply: &mut Reply) -> Verdict {
+    fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding> {
+        let solver = self.solver.started();
+        solver.solve_for_reasoning(puzzles).into_iter().map(|solved| (solved, solver)).collect()
+    }
+
+    fn answer(
+        &self,
+        puzzle: &Numbered,
+        (finding, solver): Self::Finding,
+        reply: &mut Reply,
+    ) -> Verdict {
         let (board, mut verdict) = (&puzzle.board, Verdict::Yes);
         if finding.as_ref().is_ok_and(|it| it.has_others) {
             verdict =
@@ -63,7 +72,7 @@ impl Question for Explain {
             Ok(_) if self.only_grade => reply.say(logic::grade(board).name(), verdict),
             Ok(solved) => {
                 let wording = Wording { layout: &board.layout, symbols: &puzzle.symbols };
-                let steps = timed(self.solver, logic::steps(board, &solved), &mut verdict);
+                let steps = timed(solver, logic::steps(board, &solved), &mut verdict);
                 for (number, step) in (1..).zip(steps) {
                     reply.row(wording.row(&step, number, puzzle.number));
                 }
@@ -83,9 +92,8 @@ fn timed(
     steps: impl Iterator<Item = Step>,
     verdict: &mut Verdict,
 ) -> impl Iterator<Item = Step> {
-    let start = solver.timeout.map(|timeout| (Instant::now(), timeout));
     steps.take_while(move |_| {
-        let is_late = start.is_some_and(|(start, timeout)| start.elapsed() > timeout);
+        let is_late = solver.is_late();
         if is_late {
             *verdict = Verdict::Failed(Failure::TimedOut);
         }
@@ -113,18 +121,31 @@ impl RateArgs {
 struct Rate(Solver);
 
 impl Question for Rate {
-    type Finding = Result<Board, Failure>;
+    /// With the solver, whose time runs on.
+    type Finding = (Result<Board, Failure>, Solver);
 
-    const BATCH: usize = 64;
-
-    fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding> {
-        self.0.solve_all(puzzles, Want::Unique)
+    fn batch_size(&self) -> usize {
+        batch_size_for(self.0, USUAL_BATCH / 4)
     }
 
-    fn answer(&self, puzzle: &Numbered, solution: Self::Finding, reply: &mut Reply) -> Verdict {
+    fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding> {
+        let solver = self.0.started();
+        solver
+            .solve_all(puzzles, Want::Unique)
+            .into_iter()
+            .map(|solution| (solution, solver))
+            .collect()
+    }
+
+    fn answer(
+        &self,
+        puzzle: &Numbered,
+        (solution, solver): Self::Finding,
+        reply: &mut Reply,
+    ) -> Verdict {
         let mut verdict = Verdict::Yes;
         let hardest = solution.map(Solved::unique).map(|solved| {
-            Hardest::of(timed(self.0, logic::steps(&puzzle.board, &solved), &mut verdict), None)
+            Hardest::of(timed(solver, logic::steps(&puzzle.board, &solved), &mut verdict), None)
         });
         let (rating, technique) = match (hardest, &verdict) {
             (Err(failure), _) | (_, &Verdict::Failed(failure)) => {

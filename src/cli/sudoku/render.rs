@@ -12,6 +12,7 @@ use crate::cli::console::{self, Console};
 use crate::cli::picture::{self, Format};
 use crate::cli::{Answer, Context, values};
 use crate::figure::{self, Drawing, Medium};
+use crate::sudoku::Board;
 use crate::sudoku::draw::{self, Booklet, Entry, Paper, Picture};
 use crate::sudoku::format::{self, Shape};
 use crate::sudoku::logic::{self, Wording};
@@ -112,14 +113,14 @@ impl RenderArgs {
     fn read(&self, context: &Context) -> Result<(Vec<Entry>, Vec<Origin>)> {
         let (mut entries, mut origins, mut cells) = (Vec::new(), Vec::new(), 0);
         for path in self.search.input.paths() {
-            let mut source = self.search.input.open(context, path)?;
-            while let Some((puzzle, givens)) = source.next(Wait::Yes)? {
+            let mut source = self.search.input.open(context, path, None)?;
+            while let Some(puzzle) = source.next(Wait::Yes)? {
                 cells += puzzle.board.cells.len();
                 ensure!(
                     cells <= MOST_CELLS,
                     "a booklet is limited to {MOST_CELLS} cells, or some 12,000 9x9 boards"
                 );
-                let givens = givens.unwrap_or_else(|| puzzle.board.clone());
+                let givens = puzzle.givens_or_board().clone();
                 entries.push(Entry {
                     board: puzzle.board,
                     givens,
@@ -138,9 +139,9 @@ impl RenderArgs {
             .iter()
             .chain(&["title", "step"])
             .for_each(|flag| context.note_idle(flag, "on text"));
-        let (shape, mut spacer) =
-            (if self.marks { Shape::Marks } else { Shape::Boxed }, Spacer::default());
+        let mut spacer = Spacer::default();
         for Entry { board, symbols, .. } in entries {
+            let shape = if self.shows_marks(board) { Shape::Marks } else { Shape::Boxed };
             let mut text = spacer.gap(shape).to_vec();
             format::write(board, symbols, shape, &mut text);
             context.output.write(text)?;
@@ -148,12 +149,18 @@ impl RenderArgs {
         Ok(Answer::Yes)
     }
 
+    /// Marks that a person has struck from are part of the puzzle.
+    fn shows_marks(&self, board: &Board) -> bool {
+        self.marks || board.struck.is_some()
+    }
+
     fn figure(&self, entry: &Entry, title: Option<&str>, solver: Solver) -> Result<Drawing> {
         let Entry { board, givens, symbols, .. } = entry;
-        let picture = Picture { board, givens, symbols, has_marks: self.marks, step: None };
+        let picture =
+            Picture { board, givens, symbols, has_marks: self.shows_marks(board), step: None };
         let Some(number) = self.step else { return Ok(draw::figure(&picture, title, None)) };
-        let solved = solver.solve_for_reasoning(&[board]).swap_remove(0);
-        let solved = solved.map_err(|it| Fault::refusal(it.describe(&board.layout, symbols)))?;
+        let solved = solver.started().solve_for_reasoning(&[board]).swap_remove(0);
+        let solved = solved.map_err(|it| Fault::refusal(it.describe(givens, symbols)))?;
         let mut steps = Vec::from_iter(logic::steps(board, &solved).take(number as usize));
         let count = steps.len();
         let Some(step) = steps.pop().filter(|_| count as u64 == number) else {
@@ -188,8 +195,7 @@ fn judge(entries: &mut [Entry], origins: &[Origin], solver: Solver) -> Answer {
         };
         if let Err(failure) = solution {
             console::report(
-                Fault::at(*line, failure.describe(&entry.board.layout, &entry.symbols))
-                    .of_file(file),
+                Fault::at(*line, failure.describe(&entry.givens, &entry.symbols)).of_file(file),
             );
             answer = Answer::No;
         }

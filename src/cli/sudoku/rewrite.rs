@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::generate::SymmetryArgs;
 use super::questions::SearchArgs;
-use super::stream::{Form, Numbered, Question, Reply, Verdict};
+use super::stream::{Form, Numbered, Question, Reply, USUAL_BATCH, Verdict, batch_size_for};
 use super::{InputArgs, PrintArgs, ShapeArgs};
 use crate::cli::values::Seed;
 use crate::cli::{Answer, Context};
@@ -42,9 +42,11 @@ pub struct MinimizeArgs {
 impl MinimizeArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
         let (solver, seed) = (self.search.time.solver(context), self.seed.resolve());
-        let minimize =
-            |boards: &[&Board]| setter::minimize(solver, boards, self.symmetry.symmetry, seed);
-        rewrite(&self.search.input, context, self.shape.to, minimize)
+        let minimize = |boards: &[&Board]| {
+            setter::minimize(solver.started(), boards, self.symmetry.symmetry, seed)
+        };
+        let batch_size = batch_size_for(solver, USUAL_BATCH);
+        Rewrite { all: &minimize, batch_size }.run(&self.search.input, context, self.shape.to)
     }
 }
 
@@ -99,27 +101,32 @@ fn rewrite_each(
     to: Option<Shape>,
     one: impl Fn(&Board) -> Rewritten + Sync,
 ) -> Result<Answer> {
-    rewrite(input, context, to, |boards| boards.iter().copied().map(&one).collect())
-}
-
-fn rewrite(
-    input: &InputArgs,
-    context: &Context,
-    to: Option<Shape>,
-    all: impl Fn(&[&Board]) -> Vec<Rewritten> + Sync,
-) -> Result<Answer> {
-    let print = PrintArgs { shape: ShapeArgs { to }, save: false };
-    input.answer_all(context, Form::Boards(&print), &Rewrite(&all))
+    let all = |boards: &[&Board]| boards.iter().copied().map(&one).collect();
+    Rewrite { all: &all, batch_size: USUAL_BATCH }.run(input, context, to)
 }
 
 /// A puzzle for which it fails is printed as it was.
-struct Rewrite<'a>(&'a (dyn Fn(&[&Board]) -> Vec<Rewritten> + Sync));
+struct Rewrite<'a> {
+    all: &'a (dyn Fn(&[&Board]) -> Vec<Rewritten> + Sync),
+    batch_size: usize,
+}
+
+impl Rewrite<'_> {
+    fn run(&self, input: &InputArgs, context: &Context, to: Option<Shape>) -> Result<Answer> {
+        let print = PrintArgs { shape: ShapeArgs { to }, save: false };
+        input.answer_all(context, Form::Boards(&print), self)
+    }
+}
 
 impl Question for Rewrite<'_> {
     type Finding = Rewritten;
 
+    fn batch_size(&self) -> usize {
+        self.batch_size
+    }
+
     fn examine(&self, puzzles: &[&Board]) -> Vec<Rewritten> {
-        self.0(puzzles)
+        (self.all)(puzzles)
     }
 
     fn answer(&self, puzzle: &Numbered, board: Rewritten, reply: &mut Reply) -> Verdict {

@@ -1,13 +1,14 @@
 //! Where boards go: to the output, or with `--save` to a file beside their input.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 
 use super::source::is_solution_file;
 use crate::cli::Context;
 use crate::sudoku::format::{Hints, Puzzle, Reader, Shape};
-use crate::text::{Fault, InFile, Output, Wait};
+use crate::text::{Fault, InFile, Output, Wait, full_name};
 
 /// Writes boards with a blank line between them, unless each is a line.
 #[derive(Default)]
@@ -42,14 +43,25 @@ impl Saved {
             "--save and --output both say where to write; give one"
         );
         context.output.leave_unused();
-        let plain = if input.extension().is_some_and(|extension| extension == "gz") {
-            &input.with_extension("")
-        } else {
-            input
-        };
-        let path =
-            if is_solution_file(plain) { plain.to_owned() } else { plain.with_extension("sol") };
+        let path = solution_file(input);
         Ok(Self { output: Output::create(&path)?, path })
+    }
+
+    /// Refuses inputs of which two would be saved in one file.
+    pub fn check_names(inputs: &[&Path]) -> Result<()> {
+        let mut savers = HashMap::new();
+        for &input in inputs {
+            let path = solution_file(input);
+            let other = savers.insert(full_name(&path), input).unwrap_or(input);
+            ensure!(
+                other == input,
+                "{} and {} would both be saved as {}; rename one",
+                other.display(),
+                input.display(),
+                path.display()
+            );
+        }
+        Ok(())
     }
 
     /// Whether saving would replace something other than the input.
@@ -67,25 +79,57 @@ impl Saved {
         if !self.would_replace(input) {
             return Ok(None);
         }
-        Ok(Some(Earlier(Reader::new(context.open(Some(&self.path))?, hints))))
+        Ok(Some(Earlier(Reader::new(
+            context.open_for(Some(&self.path), Some(&self.output))?,
+            hints,
+        ))))
     }
+}
+
+fn solution_file(input: &Path) -> PathBuf {
+    let is_packed = input.extension().is_some_and(|extension| extension == "gz");
+    let plain = if is_packed { input.with_extension("") } else { input.to_owned() };
+    if is_solution_file(&plain) { plain } else { plain.with_extension("sol") }
 }
 
 /// The boards that a save would overwrite.
 pub struct Earlier(Reader);
 
 impl Earlier {
-    /// Refuses unless `next` keeps every move of the board that it replaces. At the end of the
-    /// input, `next` is None.
+    /// Refuses unless `next` keeps every move of the board that it replaces, and that has no
+    /// comment. At the end of the input, `next` is None.
     pub fn check(&mut self, next: Option<&Puzzle>) -> Result<()> {
         let name = self.0.input().name().to_owned();
-        let Some(earlier) = self.0.next_puzzle(Wait::Yes).in_file(&name)? else { return Ok(()) };
-        if next.is_none_or(|next| earlier.board.first_missing_from(&next.board).is_some()) {
-            return Err(Fault::refusal(format!(
-                "{name} holds other moves; continue from {name}, or remove it to start again"
-            ))
-            .into());
+        let earlier = self.0.next_puzzle(Wait::Yes).in_file(&name)?;
+        if let Some(earlier) = &earlier
+            && next.is_none_or(|next| earlier.board.first_missing_from(&next.board).is_some())
+        {
+            return Err(self.refusal("other moves"));
         }
-        Ok(())
+        self.refuse_comments(earlier.as_ref())
+    }
+
+    /// For solutions, which may replace any moves.
+    pub fn check_comments(mut self) -> Result<()> {
+        loop {
+            // What cannot be read is no game.
+            let Ok(earlier) = self.0.next_puzzle(Wait::Yes) else { return Ok(()) };
+            self.refuse_comments(earlier.as_ref())?;
+            if earlier.is_none() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn refuse_comments(&self, earlier: Option<&Puzzle>) -> Result<()> {
+        let comments = earlier.map_or(&self.0.comments, |earlier| &earlier.comments);
+        if comments.is_empty() { Ok(()) } else { Err(self.refusal("comments")) }
+    }
+
+    fn refusal(&self, what: &str) -> Error {
+        let name = self.0.input().name();
+        let cause =
+            format!("{name} holds {what}; continue from {name}, or remove it to start again");
+        Fault::refusal(cause).into()
     }
 }

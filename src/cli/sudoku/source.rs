@@ -6,13 +6,13 @@ use anyhow::{Result, ensure};
 
 use super::InputArgs;
 use crate::cli::Context;
-use crate::sudoku::format::{Hints, Puzzle, Reader};
-use crate::sudoku::{Board, Size, Symbols};
-use crate::text::{Fault, InFile, Wait};
+use crate::sudoku::format::{Hints, Puzzle, Reader, Shape};
+use crate::sudoku::{Size, Symbols};
+use crate::text::{Fault, InFile, Output, Wait};
 
 pub struct Source {
     pub name: String,
-    reader: Reader,
+    pub reader: Reader,
     givens: Option<Reader>,
 }
 
@@ -32,21 +32,22 @@ impl InputArgs {
         Ok(Hints { variant, symbols: self.symbols.clone() })
     }
 
-    pub fn open(&self, context: &Context, path: &Path) -> Result<Source> {
+    /// `rewrite` is where the boards go, if they are written again.
+    pub fn open(&self, context: &Context, path: &Path, rewrite: Option<&Output>) -> Result<Source> {
         let stdin = Path::new("-");
         ensure!(
             path != stdin || self.givens.as_deref() != Some(stdin),
             "the board and its givens cannot both come from standard input"
         );
-        let open = |path: &Path| -> Result<Reader> {
-            Ok(Reader::new(context.open(Some(path))?, self.hints(context)?))
+        let open = |path: &Path, rewrite| -> Result<Reader> {
+            Ok(Reader::new(context.open_for(Some(path), rewrite)?, self.hints(context)?))
         };
-        let reader = open(path)?;
+        let reader = open(path, rewrite)?;
         let givens = self
             .givens
             .clone()
             .or_else(|| mask_beside(path))
-            .map(|path| open(&path))
+            .map(|path| open(&path, None))
             .transpose()?;
         Ok(Source { name: reader.input().name().to_owned(), reader, givens })
     }
@@ -62,15 +63,12 @@ fn mask_beside(path: &Path) -> Option<PathBuf> {
 }
 
 impl Source {
-    /// The next board, and its givens if something tells them.
-    pub fn next(&mut self, wait: Wait) -> Result<Option<(Puzzle, Option<Board>)>, Fault> {
+    /// The next board, with its givens if something tells them.
+    pub fn next(&mut self, wait: Wait) -> Result<Option<Puzzle>, Fault> {
         let Some(mut puzzle) = self.reader.next_puzzle(wait).in_file(&self.name)? else {
             return Ok(None);
         };
-        let Some(reader) = &mut self.givens else {
-            let givens = puzzle.givens.take().map(|givens| *givens);
-            return Ok(Some((puzzle, givens)));
-        };
+        let Some(reader) = &mut self.givens else { return Ok(Some(puzzle)) };
         let size = puzzle.board.size();
         // The givens alone may be too few to show which alphabet they are in.
         reader.hints.symbols = if size > Size::NINE && puzzle.symbols != Symbols::Numbers {
@@ -98,6 +96,15 @@ impl Source {
                 "the board contradicts its givens: {name} has {value} at {cell}"
             )));
         }
-        Ok(Some((puzzle, Some(givens))))
+        puzzle.givens = Some(Box::new(givens));
+        Ok(Some(puzzle))
+    }
+
+    /// The shape to write `puzzle` in: the one that is `chosen`, or else its own.
+    pub fn shape_for(&self, puzzle: &Puzzle, chosen: Option<Shape>) -> Shape {
+        if puzzle.board.struck.is_some() && chosen.is_some_and(|shape| shape != Shape::Marks) {
+            self.reader.input().monitor().pass_over(puzzle.line, "the pencil marks");
+        }
+        chosen.unwrap_or(puzzle.shape)
     }
 }

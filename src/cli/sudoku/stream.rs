@@ -2,15 +2,17 @@
 
 use anyhow::Result;
 
-use super::save::{Saved, Spacer};
+use super::save::{Earlier, Saved, Spacer};
 use super::source::Source;
 use super::{InputArgs, PrintArgs};
 use crate::cli::{Answer, Context, console};
 use crate::sudoku::format::{self, Puzzle, Shape};
-use crate::sudoku::solve::Failure;
+use crate::sudoku::solve::{Failure, Solver};
 use crate::sudoku::{Board, Size};
 use crate::text::table::{Encoder, Writer};
 use crate::text::{Buffer, Fault, Output, Wait, batches};
+
+pub const USUAL_BATCH: usize = 256;
 
 /// The other threads start after the first batch, so that one is short.
 const PUZZLES_IN_FIRST_BATCH: usize = 32;
@@ -44,12 +46,25 @@ pub trait Question: Sync {
     type Finding;
 
     /// How many puzzles of up to 9x9 make a batch. A larger one is a batch by itself.
-    const BATCH: usize = 256;
+    fn batch_size(&self) -> usize {
+        USUAL_BATCH
+    }
 
     /// Works on a whole batch, since the solver is quickest that way.
     fn examine(&self, puzzles: &[&Board]) -> Vec<Self::Finding>;
 
     fn answer(&self, puzzle: &Numbered, finding: Self::Finding, reply: &mut Reply) -> Verdict;
+
+    /// A note on the only puzzle of a file, which is worth more work than each of many.
+    fn afterword(&self, _puzzle: &Board) -> Option<&'static str> {
+        None
+    }
+}
+
+/// The batch size for work that takes several searches for a puzzle. Under a time limit it is one,
+/// so that a [`Solver::started`] for the batch has the time of one puzzle.
+pub fn batch_size_for(solver: Solver, usual: usize) -> usize {
+    if solver.is_timed() { 1 } else { usual }
 }
 
 /// Takes the answer for one puzzle, as its [`Form`] wants it.
@@ -60,6 +75,7 @@ pub struct Reply<'a> {
 
 impl Reply<'_> {
     pub fn board(&mut self, board: &Board, puzzle: &Puzzle, shape: Shape) {
+        self.text.push(&puzzle.comments);
         self.text.push_with(|text| format::write(board, &puzzle.symbols, shape, text));
     }
 
@@ -102,10 +118,17 @@ impl InputArgs {
         console::begin_task("puzzles", None);
         let (mut spacer, mut has_no) = (Spacer::default(), false);
         let count = &mut 0;
-        for path in self.paths() {
-            if matches!(form, Form::Boards(print) if print.save) {
+        let (paths, has_boards) = (self.paths(), matches!(form, Form::Boards(_)));
+        let saves = matches!(form, Form::Boards(print) if print.save);
+        if saves {
+            Saved::check_names(&paths)?;
+        }
+        for path in paths {
+            if saves {
                 let saved = Saved::create(context, path)?;
-                let source = self.open(context, path)?;
+                let source = self.open(context, path, Some(&saved.output))?;
+                let earlier = saved.earlier(context, path, self.hints(context)?).ok().flatten();
+                earlier.map(Earlier::check_comments).transpose()?;
                 let has_failed = form.answer(
                     context,
                     source,
@@ -126,7 +149,7 @@ impl InputArgs {
             } else {
                 has_no |= form.answer(
                     context,
-                    self.open(context, path)?,
+                    self.open(context, path, has_boards.then_some(&context.output))?,
                     &context.output,
                     &mut spacer,
                     count,
@@ -143,34 +166,36 @@ impl InputArgs {
 
 impl Form<'_> {
     /// Answers the puzzles of one file. True if some answer was no.
-    fn answer<Q: Question>(
+    fn answer(
         &mut self,
         context: &Context,
         mut source: Source,
         output: &Output,
         spacer: &mut Spacer,
         count: &mut u64,
-        question: &Q,
+        question: &impl Question,
     ) -> Result<bool> {
         let name = source.name.clone();
         let (boards, encoder) = match self {
             Form::Boards(print) => (Some(*print), None),
             Form::Table(table) => (None, Some(table.encoder())),
         };
-        let mut room = PUZZLES_IN_FIRST_BATCH;
+        let mut room = PUZZLES_IN_FIRST_BATCH.min(question.batch_size());
+        let (before, mut first) = (*count, None);
         let fill = |batch: &mut Batch| loop {
             let wait = if batch.puzzles.is_empty() { Wait::Yes } else { Wait::No };
-            let Some((mut puzzle, _)) = source.next(wait)? else { return Ok(wait == Wait::No) };
+            let Some(mut puzzle) = source.next(wait)? else { return Ok(wait == Wait::No) };
             let gap = boards.map_or(&b""[..], |print| {
-                puzzle.shape = print.shape.to.unwrap_or(puzzle.shape);
+                puzzle.shape = source.shape_for(&puzzle, print.shape.to);
                 spacer.gap(puzzle.shape)
             });
             let is_large = puzzle.board.size() > Size::NINE;
             batch.earlier = *count - batch.puzzles.len() as u64;
             *count += 1;
+            first.get_or_insert_with(|| puzzle.clone());
             batch.puzzles.push((puzzle, gap));
             if is_large || batch.puzzles.len() == room {
-                room = Q::BATCH;
+                room = question.batch_size();
                 return Ok(true);
             }
         };
@@ -193,7 +218,7 @@ impl Form<'_> {
                     Verdict::Yes | Verdict::No => continue,
                     Verdict::Noted(note) => (note.to_owned(), true),
                     Verdict::Failed(failure) => {
-                        (failure.describe(&puzzle.board.layout, &puzzle.symbols), false)
+                        (failure.describe(puzzle.givens_or_board(), &puzzle.symbols), false)
                     }
                 };
                 batch.complaints.push((Fault::at(puzzle.line, cause).of_file(&name), is_note));
@@ -213,6 +238,13 @@ impl Form<'_> {
             Ok(())
         };
         batches::run(context.threads, &context.output, fill, work, deliver)?;
+        output.write(source.reader.comments)?;
+        if let Some(puzzle) = first.filter(|_| *count == before + 1 && !has_no) {
+            output.flush()?;
+            let note = question.afterword(&puzzle.board);
+            note.into_iter()
+                .for_each(|note| console::note(Fault::at(puzzle.line, note).of_file(&name)));
+        }
         Ok(has_no)
     }
 }

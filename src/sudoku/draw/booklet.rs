@@ -110,7 +110,7 @@ impl Booklet<'_> {
                 + (place / columns) as f64 * slot.1
                 + (slot.1 - caption_room - length) / 2.0;
             let board = solution.as_ref().filter(|_| is_solved).unwrap_or(board);
-            let has_marks = self.has_marks && !is_solved;
+            let has_marks = (self.has_marks || board.struck.is_some()) && !is_solved;
             Picture { board, givens, symbols, has_marks, step: None }.draw(
                 (left, top),
                 length,

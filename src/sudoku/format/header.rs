@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bstr::{BStr, ByteSlice};
 
-use super::Shape;
+use super::{Shape, unapplied};
 use crate::sudoku::{Boxes, Kind, Layout, Regions, Size, Variant};
 use crate::text::fields::is_fence;
 use crate::text::{Fault, Input, excerpt, fault};
@@ -38,7 +38,11 @@ pub fn read(comment: &[u8]) -> Result<Option<Variant>, Fault> {
     };
     let mut variant = Variant::default();
     match &key[..] {
-        b"variant" => variant.kind = kind(value),
+        b"variant" | b"variants" => {
+            let unknown =
+                || fault!("the variant {} is none of x, windoku and jigsaw", excerpt(value));
+            variant.kind = Some(kind(value).ok_or_else(unknown)?);
+        }
         b"size" => {
             variant.size = sides().filter(|it| it.0 == it.1).and_then(|it| Size::with_side(it.0))
         }
@@ -50,18 +54,12 @@ pub fn read(comment: &[u8]) -> Result<Option<Variant>, Fault> {
                 variant.regions = Some(Regions::of(&labels).map_err(|it| it.1)?);
             }
         }
+        _ if unapplied::is_constraint(&key.to_str_lossy(), &word) => {
+            return Err(fault!("{} is a constraint, and none can be applied", excerpt(key)));
+        }
         _ => {}
     }
     Ok(Some(variant).filter(|it| *it != Variant::default()))
-}
-
-pub fn note_on_unknown_variant(comment: &[u8]) -> Option<Fault> {
-    let (_, name) =
-        entry(comment).filter(|(key, name)| key == b"variant" && kind(name).is_none())?;
-    Some(fault!(
-        "the variant {} is none of x, windoku and jigsaw, so its rules are not applied",
-        excerpt(name)
-    ))
 }
 
 fn kind(name: &[u8]) -> Option<Kind> {
@@ -181,6 +179,12 @@ pub fn is_map(half: &[u8]) -> bool {
         && half.chunks(half.len().isqrt()).any(repeats)
         && (!half.contains(&b'0')
             || half.iter().filter(|it| **it == b'0').count() == half.len().isqrt())
+}
+
+/// Whether what looks like a map has all the givens of `board`, and makes no regions.
+pub fn is_wrong_solution(board: &[u8], map: &[u8]) -> bool {
+    let is_kept = |(cell, label): (&u8, &u8)| cell == label || b".0".contains(cell);
+    board.iter().zip(map).all(is_kept) && regions_in(map).is_err()
 }
 
 pub fn regions_in(map: &[u8]) -> Result<Regions, Fault> {

@@ -90,6 +90,30 @@ pub enum Kind {
     Cells(Cells),
 }
 
+impl Kind {
+    pub fn is_prose(&self) -> bool {
+        matches!(self, Self::Comment | Self::Title | Self::Number)
+    }
+
+    /// Whether `text`, which is of this kind, has more to say than the cells of one board.
+    pub fn has_remark(&self, text: &[u8]) -> bool {
+        let symbols = |text: &[u8]| text.chars().filter(|c| c.is_alphanumeric()).count();
+        let is_symbol = |mark: &&Mark| matches!(mark, Mark::Character(symbol) if symbol.is_ascii_alphanumeric());
+        match self {
+            Self::OtherSection => true,
+            Self::Boards(found) => {
+                found[0].givens.is_some() || symbols(text) > symbols(&found[0].cells)
+            }
+            // Each field of such a row is a cell, up to a comment.
+            Self::Cells(Cells { is_spaced: true, .. }) => {
+                text.contains(&b'#') || text.contains_str("//")
+            }
+            Self::Cells(cells) => symbols(text) > cells.marks.iter().filter(is_symbol).count(),
+            _ => false,
+        }
+    }
+}
+
 pub fn classify(text: &[u8], known: Known) -> Result<Kind, Fault> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     if let Some(dash) = ["–", "—", "−"].iter().find(|it| !text.is_ascii() && text.contains_str(it))

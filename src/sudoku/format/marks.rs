@@ -13,8 +13,9 @@ use super::line::{self, Cells, Mark};
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::{Board, Boxes, Layout, Size, Symbols};
 
-/// Stands between marks that are numbers.
+/// Stands between marks that are numbers, and by itself for a cell that has none left.
 const SLASH: u8 = b'/';
+const NO_MARKS: Mark = Mark::Character(SLASH);
 
 /// With these and small letters, a forum post points at cells.
 const TAGS: &[u8] = b"*#^@%&+-~'()[]";
@@ -82,13 +83,14 @@ pub fn lists(cells: &Cells, size: Size) -> Option<Vec<Vec<Mark>>> {
             || !cells.lists.is_empty()
             || has(&|it| matches!(it, Mark::Character(symbol) if symbol.is_ascii_alphabetic())));
     let count = |test: &dyn Fn(Mark) -> bool| cells.marks.iter().filter(|&&it| test(it)).count();
+    let dead = count(&|mark| mark == NO_MARKS && cells.is_framed);
     let pairs = count(&|it| has_characters && matches!(it, Mark::Number(_)));
     let blanks = count(
         &|it| matches!(it, Mark::Character(it) if !it.is_ascii_alphanumeric() || it == b'0' && size <= Size::NINE),
-    );
+    ) - dead;
     // Among empty cells, or alone in a board without a frame, a list is more likely a slip.
     let least = if cells.is_framed { 1 } else { 2 };
-    if cells.lists.len() + pairs < least + blanks || cells.lists.is_empty() && blanks > 0 {
+    if cells.lists.len() + pairs + dead < least + blanks || cells.lists.is_empty() && blanks > 0 {
         return None;
     }
     let mut words = cells.lists.iter();
@@ -103,6 +105,7 @@ pub fn lists(cells: &Cells, size: Size) -> Option<Vec<Vec<Mark>>> {
         Mark::Number(number) if has_characters => {
             [number / 10, number % 10].map(|it| Mark::Character(b'0' + it)).into()
         }
+        NO_MARKS => Vec::new(),
         mark => vec![mark],
     };
     Some(cells.marks.iter().map(list).collect())
@@ -146,7 +149,7 @@ pub fn write(board: &Board, symbols: &Symbols, text: &mut Vec<u8>) {
             text.extend(rule(if number == 0 { [".", "."] } else { [":", "+"] }).bytes());
         }
         let padded = |(word, &width): (&String, &usize)| {
-            format!("{:width$}", if word.is_empty() { "." } else { word })
+            format!("{:width$}", if word.is_empty() { "/" } else { word })
         };
         let cells = Vec::from_iter(row.iter().zip(&widths).map(padded));
         let boxes = Vec::from_iter(cells.chunks(across).map(|cells| cells.join("  ")));

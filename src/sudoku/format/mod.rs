@@ -9,6 +9,7 @@ mod reader;
 mod rows;
 #[cfg(test)]
 mod tests;
+mod unapplied;
 mod writer;
 
 pub use header::{read_regions, rows_of};

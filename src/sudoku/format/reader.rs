@@ -4,13 +4,18 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
+use bstr::ByteSlice;
+
 use super::exports::{self, Found};
 use super::line::{self, BLANK, Cells, Kind, Known};
 use super::rows::{MOST_FILLERS, Rows};
+use super::unapplied::{self, MapSpotter};
 use super::{Shape, alphabet, header};
 use crate::sudoku::digits::Digit;
-use crate::sudoku::{Board, Remedy, Size, Symbols, Variant};
-use crate::text::{Fault, Input, Line, Wait, fault, plural};
+use crate::sudoku::{self, Board, Remedy, Size, Symbols, Variant};
+use crate::text::{Fault, Input, Line, Wait, excerpt, fault, plural};
+
+const MISPLACED_RULE: &str = "a line that names a variant belongs above its board";
 
 /// What the user has said about the boards.
 #[derive(Clone, Default)]
@@ -26,8 +31,17 @@ pub struct Puzzle {
     pub symbols: Symbols,
     pub shape: Shape,
     pub line: u64,
-    /// The givens, if the file tells them from the entries.
+    /// The givens, if something tells them from the entries.
     pub givens: Option<Box<Board>>,
+    /// The comments and titles above it, as they stand. Empty unless the file is being replaced.
+    pub comments: Vec<u8>,
+}
+
+impl Puzzle {
+    /// Where nothing tells the givens from the entries, every filled cell is a given.
+    pub fn givens_or_board(&self) -> &Board {
+        self.givens.as_deref().unwrap_or(&self.board)
+    }
 }
 
 pub struct Reader {
@@ -36,7 +50,8 @@ pub struct Reader {
     has_found_one: bool,
     /// Whether comments have given the first board a layout, and no later one has gone without.
     expects_header: bool,
-    has_noted_map: bool,
+    /// Those that no board has taken yet.
+    pub comments: Vec<u8>,
     /// The later boards of a line that has several.
     waiting: VecDeque<Puzzle>,
 }
@@ -48,7 +63,7 @@ impl Reader {
             hints,
             has_found_one: false,
             expects_header: false,
-            has_noted_map: false,
+            comments: Vec::new(),
             waiting: VecDeque::new(),
         }
     }
@@ -62,15 +77,17 @@ impl Reader {
         if let Some(puzzle) = self.waiting.pop_front() {
             return Ok(Some(puzzle));
         }
-        let Self { hints, waiting, .. } = self;
-        let (mut has_header, mut has_map) = (false, false);
-        let puzzle = self.input.attempt(wait, |input| {
-            let (variant, has_header, has_map) =
-                (Cow::Borrowed(&hints.variant), &mut has_header, &mut has_map);
-            Scanner { input, hints, waiting, variant, has_header, has_map }.read()
+        // Comments that were kept could not be put back, and a file keeps nobody waiting.
+        let wait = if self.input.is_replaced { Wait::Yes } else { wait };
+        let Self { hints, waiting, comments, .. } = self;
+        let mut has_header = false;
+        let mut puzzle = self.input.attempt(wait, |input| {
+            let (variant, has_header) = (Cow::Borrowed(&hints.variant), &mut has_header);
+            Scanner { input, hints, waiting, comments, variant, has_header, mention: None }.read()
         })?;
-        if let Some(puzzle) = &puzzle {
-            self.note_on_layout(puzzle, has_header, has_map);
+        if let Some(puzzle) = &mut puzzle {
+            self.note_on_layout(puzzle, has_header);
+            puzzle.comments = std::mem::take(&mut self.comments);
         }
         if puzzle.is_none() && wait == Wait::Yes && !self.has_found_one {
             let cause = "the input holds no board; expected rows such as 1.......6";
@@ -84,9 +101,9 @@ impl Reader {
         Ok(puzzle)
     }
 
-    /// Says, once for each, that a board is read with other rules than may be meant.
+    /// Says once that a board is read with other rules than may be meant.
     #[inline]
-    fn note_on_layout(&mut self, puzzle: &Puzzle, has_header: bool, has_map: bool) {
+    fn note_on_layout(&mut self, puzzle: &Puzzle, has_header: bool) {
         if !self.has_found_one {
             self.expects_header = has_header
                 && self.hints.variant.layout(puzzle.board.size()).ok().as_ref()
@@ -95,10 +112,6 @@ impl Reader {
             let note =
                 "comments name the variant of only the board below them, and this one has none";
             self.input.note(Fault::at(puzzle.line, note).with(Remedy::NameVariant));
-        }
-        if has_map && !std::mem::replace(&mut self.has_noted_map, true) {
-            let note = "the map of regions after this puzzle is ignored";
-            self.input.note(Fault::at(puzzle.line, note).with(Remedy::NameJigsaw));
         }
     }
 }
@@ -110,9 +123,10 @@ struct Scanner<'a> {
     waiting: &'a mut VecDeque<Puzzle>,
     /// What the user and the comments so far have said together.
     variant: Cow<'a, Variant>,
-    /// Whether the line has a map of regions that is not asked for.
-    has_map: &'a mut bool,
     has_header: &'a mut bool,
+    comments: &'a mut Vec<u8>,
+    /// The first words that speak of a variant, and their line.
+    mention: Option<(u64, String)>,
 }
 
 impl Scanner<'_> {
@@ -120,11 +134,15 @@ impl Scanner<'_> {
         let mut grid: Option<Rows> = None;
         // Above the first row: the last size line, and the fillers with their lengths.
         let (mut size_line, mut fillers) = (None, Vec::new());
+        let (is_replaced, monitor) = (self.input.is_replaced, self.input.monitor());
+        // A rule that no board follows may be meant for the one before.
+        let (mut map, mut last_rule) = (MapSpotter::default(), None);
         while let Some(line) = self.input.next_line()? {
             let size = grid.as_ref().map(|rows| rows.size).or(size_in(&self.variant, self.hints));
             let known = Known { size, symbols: self.hints.symbols.as_ref() };
             if grid.is_none()
                 && self.variant.is_plain()
+                && self.mention.is_none()
                 && let Some(puzzle) = plain_line(line.number, line.text, known)
             {
                 return Ok(Some(puzzle));
@@ -144,27 +162,46 @@ impl Scanner<'_> {
                     let size = self.variant.size.expect("regions have a size");
                     return self.finish(&cells, size, Shape::Line, &[number]).map(Some);
                 }
-                *self.has_map = is_map;
+                if is_map
+                    && !header::is_wrong_solution(cells, map)
+                    && self.variant.kind != Some(sudoku::Kind::Classic)
+                {
+                    let cause = "this puzzle has a map of regions, and is not said to be a jigsaw";
+                    return Err(line.fault(cause).with(Remedy::NameJigsaw));
+                }
             }
             let kind = line::classify(line.text, known).map_err(|cause| line.fault(cause))?;
+            let (is_prose, has_remark) = (kind.is_prose(), kind.has_remark(line.text));
+            if (is_prose || has_remark)
+                && let Some(words) = unapplied::mention(line.text)
+            {
+                self.mention.get_or_insert((number, words));
+                last_rule = last_rule.or(line.text.contains_str("\":").then_some(number));
+            }
+            if has_remark {
+                monitor.pass_over(number, "what this line holds besides the board");
+            } else if is_prose && is_replaced && !matches!(header::read(line.text), Ok(Some(_))) {
+                self.comments.extend([line.text, b"\n"].concat());
+            }
             match (kind, &mut grid) {
                 (Kind::Comment, grid) => {
                     let (said, note) = (header::read(line.text), note_on_comment(line));
-                    if grid.is_some()
-                        && said
-                            .as_ref()
-                            .is_ok_and(|it| it.as_ref().is_some_and(|it| !it.is_plain()))
-                    {
-                        return Err(
-                            line.fault("a comment that names a variant belongs above its board")
-                        );
+                    if matches!(&said, Ok(Some(variant)) if !variant.is_plain()) {
+                        if grid.is_some() {
+                            return Err(line.fault(MISPLACED_RULE));
+                        }
+                        last_rule = Some(number);
                     }
                     self.learn(said, number)?;
-                    note.into_iter().for_each(|it| self.input.note(it));
+                    note.filter(|_| !is_replaced).into_iter().for_each(|it| self.input.note(it));
                 }
                 (Kind::Rule, _) | (Kind::Blank, None) => {}
                 (Kind::Title, None) if is_cut_tag(line) => {
                     return Err(line.fault("this tag has no end; is the input cut short?"));
+                }
+                (Kind::Title, None) if map.completes_map(line.text) => {
+                    let cause = "a map of regions ends here, and is not applied";
+                    return Err(line.fault(cause).with(Remedy::NameRegions));
                 }
                 (Kind::Title, None) => fillers.clear(),
                 (Kind::Number, None) => size_line = Some(number),
@@ -227,7 +264,7 @@ impl Scanner<'_> {
             (None, Some(line)) => {
                 Err(Fault::at(line, "no board follows this number; is the input cut short?"))
             }
-            (None, None) => Ok(None),
+            (None, None) => last_rule.map_or(Ok(None), |line| Err(Fault::at(line, MISPLACED_RULE))),
         }
     }
 
@@ -256,7 +293,7 @@ impl Scanner<'_> {
         if found.iter().any(|it| !it.is_full()) {
             found.retain(|it| !it.is_full() || it.givens.is_some());
         }
-        if !is_document && found.drain(1..).any(|it| !it.is_full()) && !*self.has_map {
+        if !is_document && found.drain(1..).any(|it| !it.is_full()) {
             self.input.note(Fault::at(line, "only the first puzzle of this line is read"));
         }
         for Found { cells, givens } in found {
@@ -289,6 +326,11 @@ impl Scanner<'_> {
         shape: Shape,
         lines: &[u64],
     ) -> Result<Puzzle, Fault> {
+        let is_said = self.variant.kind.is_some() || self.variant.regions.is_some();
+        if let Some((line, words)) = self.mention.as_ref().filter(|_| !is_said) {
+            let cause = fault!("{} speaks of rules that would not be applied", excerpt(words));
+            return Err(Fault::at(*line, cause).with(Remedy::NameKind));
+        }
         let layout = self.variant.layout(size).map_err(|cause| Fault::at(lines[0], cause))?;
         let (board, symbols, has_marks) =
             alphabet::read(cells, layout, self.hints.symbols.as_ref()).map_err(
@@ -300,7 +342,7 @@ impl Scanner<'_> {
                 },
             )?;
         let shape = if has_marks { Shape::Marks } else { shape };
-        Ok(Puzzle { board, symbols, shape, line: lines[0], givens: None })
+        Ok(Puzzle { board, symbols, shape, line: lines[0], givens: None, comments: Vec::new() })
     }
 }
 
@@ -351,9 +393,8 @@ fn note_on_comment(line: Line) -> Option<Fault> {
             .iter()
             .any(|it| !it.is_full() && it.cells.iter().any(|cell| (b'1'..=b'9').contains(cell)))
     });
-    let skipped = (has_puzzle && !header::read(line.text).is_ok_and(|it| it.is_some()))
-        .then(|| "the puzzle in this comment is skipped".into());
-    skipped.or_else(|| header::note_on_unknown_variant(line.text)).map(|note| line.fault(note))
+    (has_puzzle && !header::read(line.text).is_ok_and(|it| it.is_some()))
+        .then(|| line.fault("the puzzle in this comment is skipped"))
 }
 
 /// A short cut for the bulk of all input: 81 digits and dots.
@@ -373,6 +414,7 @@ fn plain_line(line: u64, text: &[u8], known: Known) -> Option<Puzzle> {
             shape: Shape::Line,
             line,
             givens: None,
+            comments: Vec::new(),
         }
     })
 }

@@ -218,6 +218,6 @@ proptest! {
         write(&board, &symbols, shape, &mut text);
         let hints = Hints { variant: Variant { size: (side < 9 && shape == Shape::Line).then_some(size), ..Variant::default() }, symbols: None };
         let shape = if shape == Shape::Line { shape } else { Shape::Grid };
-        prop_assert_eq!(read_with(text, hints), Ok(vec![Puzzle { board, symbols, shape, line: 1, givens: None }]));
+        prop_assert_eq!(read_with(text, hints), Ok(vec![Puzzle { board, symbols, shape, line: 1, givens: None, comments: Vec::new() }]));
     }
 }

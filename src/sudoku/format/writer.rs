@@ -1,6 +1,6 @@
 //! Writes a board.
 
-use crate::sudoku::digits::Digit;
+use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::size::Cell;
 use crate::sudoku::{Board, Boxes, Symbols};
 
@@ -70,8 +70,8 @@ pub fn write_cells(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Ve
     }
 }
 
-/// The values that a cell allows and excludes, as two lines.
-pub fn info(board: &Board, cell: Cell, symbols: &Symbols) -> [String; 2] {
-    let allowed = board.allowed(cell);
+/// The values that a cell allows and excludes, as two lines. A given allows only its own.
+pub fn info(board: &Board, givens: &Board, cell: Cell, symbols: &Symbols) -> [String; 2] {
+    let allowed = givens.cells[cell].map_or_else(|| board.allowed(cell), Digits::only);
     [allowed, board.size().all_digits() - allowed].map(|digits| symbols.names(digits))
 }

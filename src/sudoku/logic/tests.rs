@@ -9,7 +9,7 @@ use crate::sudoku::{Size, Variant};
 use crate::text::Silent;
 
 fn solver() -> Solver {
-    Solver { level: fearless_simd::Level::new(), timeout: None }
+    Solver::new(fearless_simd::Level::new())
 }
 
 fn solved(puzzle: &Board) -> Solved {

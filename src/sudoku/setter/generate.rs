@@ -6,7 +6,11 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::hash::BuildHasher;
 use std::ops::{Range, RangeInclusive};
+
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
 
 use super::draft::{Draft, Symmetry, dig_holes};
 use super::jigsaw::solved_jigsaw;
@@ -18,6 +22,8 @@ use crate::text::{Fault, Monitor, fault, require};
 
 /// A wish is given up when so many 9x9 drafts in a row have not met it. Other boards get fewer.
 const PATIENCE: u64 = 50_000;
+
+const MOST_REPEATS: u64 = 10_000;
 
 /// So many searches for a full board may fail.
 const MOST_ATTEMPTS: usize = 2000;
@@ -40,6 +46,28 @@ pub struct Recipe {
     /// None if each puzzle is a jigsaw with regions of its own.
     layout: Option<Cow<'static, Layout>>,
     wish: Wish,
+}
+
+/// Remembers the puzzles of a run, where there are so few that one may come twice.
+pub struct Repeats {
+    /// Their hashes.
+    seen: Option<HashSet<u64>>,
+    in_a_row: u64,
+}
+
+impl Repeats {
+    /// Fails when no new puzzle seems to be left.
+    pub fn is_new(&mut self, puzzle: &[u8]) -> Result<bool, Fault> {
+        let Some(seen) = &mut self.seen else { return Ok(true) };
+        let is_new = seen.insert(FixedState::default().hash_one(puzzle));
+        self.in_a_row = if is_new { 0 } else { self.in_a_row + 1 };
+        require!(
+            self.in_a_row < MOST_REPEATS,
+            "only {} different puzzles were found; the last {MOST_REPEATS} were all repeats",
+            seen.len()
+        );
+        Ok(is_new)
+    }
 }
 
 impl Recipe {
@@ -88,6 +116,13 @@ impl Recipe {
     /// Whether the solver is quickest with many of its drafts at a time.
     pub fn is_for_lanes(&self) -> bool {
         self.layout == Some(Layout::classic(Size::NINE))
+    }
+
+    pub fn repeats(&self) -> Repeats {
+        let is_classic = self.layout == Some(Layout::classic(self.size));
+        // Even the smallest of these has 10^21 solutions, so none will come twice.
+        let is_vast = is_classic && self.size >= Size::NINE;
+        Repeats { seen: (!is_vast).then(HashSet::default), in_a_row: 0 }
     }
 
     /// The puzzles of a seed that have these numbers, up to one that could not be made. None depends

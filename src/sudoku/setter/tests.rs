@@ -11,7 +11,7 @@ use crate::testing::seeded;
 use crate::text::Silent;
 
 fn solver() -> Solver {
-    Solver { level: fearless_simd::Level::new(), timeout: None }
+    Solver::new(fearless_simd::Level::new())
 }
 
 /// The second of a seed's puzzles, which is the same alone as among others.

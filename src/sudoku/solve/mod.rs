@@ -17,12 +17,29 @@ use super::board::Clash;
 use super::size::Cell;
 use super::{Board, Layout, Size, Symbols};
 
+const PATIENCE_FOR_A_WARNING: Duration = Duration::from_secs(1);
+
+/// How long a solver may work.
+#[derive(Clone, Copy, Default)]
+pub enum TimeLimit {
+    #[default]
+    None,
+    EachSearch(Duration),
+    /// For all its searches together.
+    Until(Instant),
+}
+
 #[derive(Clone, Copy, Default)]
 struct Deadline(Option<Instant>);
 
 impl Deadline {
-    fn after(timeout: Option<Duration>) -> Self {
-        Self(timeout.and_then(|timeout| Instant::now().checked_add(timeout)))
+    /// For a search that starts now.
+    fn under(limit: TimeLimit) -> Self {
+        Self(match limit {
+            TimeLimit::None => None,
+            TimeLimit::EachSearch(timeout) => Instant::now().checked_add(timeout),
+            TimeLimit::Until(end) => Some(end),
+        })
     }
 
     fn check(self) -> Result<(), Failure> {
@@ -49,9 +66,15 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn describe(self, layout: &Layout, symbols: &Symbols) -> String {
+    /// `givens` are those of the board that has failed, or else that board itself.
+    pub fn describe(self, givens: &Board, symbols: &Symbols) -> String {
+        let layout = &*givens.layout;
         match self {
-            Self::Clash(clash) => format!("the givens clash: {}", clash.describe(layout, symbols)),
+            Self::Clash(clash) => {
+                let are_givens = clash.cells.iter().all(|&cell| givens.cells[cell].is_some());
+                let what = if are_givens { "the givens clash" } else { "an entry clashes" };
+                format!("{what}: {}", clash.describe(layout, symbols))
+            }
             Self::DeadCell(cell) => {
                 format!("there is no solution: {} allows no value", layout.size.cell_name(cell))
             }
@@ -111,11 +134,48 @@ pub enum Want {
 #[derive(Clone, Copy)]
 pub struct Solver {
     pub level: Level,
-    /// For each search.
-    pub timeout: Option<Duration>,
+    pub time_limit: TimeLimit,
 }
 
 impl Solver {
+    pub fn new(level: Level) -> Self {
+        Self { level, time_limit: TimeLimit::None }
+    }
+
+    /// For work on one puzzle that takes several searches: the time runs from now, for them all.
+    pub fn started(self) -> Self {
+        let end = Deadline::under(self.time_limit).0;
+        Self { time_limit: end.map_or(TimeLimit::None, TimeLimit::Until), ..self }
+    }
+
+    fn with_half_its_time(self) -> Self {
+        let left = |end: Instant| end.saturating_duration_since(Instant::now()) / 2;
+        let share = Deadline::under(self.time_limit).0.map(left);
+        Self { time_limit: share.map_or(TimeLimit::None, TimeLimit::EachSearch), ..self }
+    }
+
+    /// For a search that only leads to a warning, and is not worth a long wait.
+    pub fn hurried(self) -> Self {
+        let soon = Instant::now() + PATIENCE_FOR_A_WARNING;
+        let end = Deadline::under(self.time_limit).0.map_or(soon, |end| end.min(soon));
+        Self { time_limit: TimeLimit::Until(end), ..self }
+    }
+
+    pub fn is_timed(self) -> bool {
+        !matches!(self.time_limit, TimeLimit::None)
+    }
+
+    /// Whether the time of a [`started`](Self::started) solver is up.
+    pub fn is_late(self) -> bool {
+        Deadline::under(self.time_limit).check().is_err()
+    }
+
+    /// A warning, if `puzzle` is soon found to have several solutions.
+    pub fn warning_of_several(self, puzzle: &Board) -> Option<&'static str> {
+        let has_several = self.hurried().search(puzzle, 2).is_ok_and(|found| found.count > 1);
+        has_several.then_some("the puzzle has several solutions, and this is one of them")
+    }
+
     /// Counts the solutions of each puzzle up to `limit`. Clashing givens are a failure; having no
     /// solution is not. Many 9x9 puzzles at once take far less time than one by one.
     pub fn search_all(self, puzzles: &[&Board], limit: u64) -> Vec<Result<Found, Failure>> {
@@ -128,7 +188,7 @@ impl Solver {
                 continue;
             }
             // The first deductions refute clashing givens, so only then is there a clash to name.
-            let found = lanes::search_all(self.level, alike, limit, self.timeout);
+            let found = lanes::search_all(self.level, alike, limit, self.time_limit);
             results.extend(found.into_iter().zip(alike).map(|(found, puzzle)| match found {
                 Ok(Found { count: 0, .. }) => check_givens(puzzle).and(found),
                 _ => found,
@@ -143,7 +203,7 @@ impl Solver {
 
     fn search_any_size(self, puzzle: &Board, limit: u64) -> Result<Found, Failure> {
         check_givens(puzzle)?;
-        let deadline = Deadline::after(self.timeout);
+        let deadline = Deadline::under(self.time_limit);
         if puzzle.size() <= Size::SIXTEEN
             && let Some(found) = backtrack::search(puzzle, limit, deadline)?
         {
@@ -175,14 +235,18 @@ impl Solver {
             }
             solution => solution.map(Solved::unique),
         };
-        puzzles.iter().zip(self.solve_all(puzzles, Want::Unique)).map(solved).collect()
+        puzzles
+            .iter()
+            .zip(self.with_half_its_time().solve_all(puzzles, Want::Unique))
+            .map(solved)
+            .collect()
     }
 
     /// Tries the digits in order in each empty cell, in reading order.
     pub fn solve_by_brute_force(self, puzzle: &Board) -> Result<Board, Failure> {
         check_givens(puzzle)?;
         check_cells(puzzle)?;
-        brute::solve(puzzle, Deadline::after(self.timeout))
+        brute::solve(puzzle, Deadline::under(self.time_limit))
     }
 
     /// Whether each of `puzzles`, which have a solution, can quickly be shown to have no other.

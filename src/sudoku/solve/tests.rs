@@ -5,7 +5,7 @@ use std::time::Duration;
 use fearless_simd::Level;
 use proptest::prelude::*;
 
-use super::{Deadline, Failure, Found, Solver, backtrack, clauses, random_solution};
+use super::{Deadline, Failure, Found, Solver, TimeLimit, backtrack, clauses, random_solution};
 use crate::random::Random;
 use crate::simd::levels;
 use crate::sudoku::digits::Digit;
@@ -13,7 +13,7 @@ use crate::sudoku::{Board, Layout, Size};
 use crate::testing::seeded;
 
 fn solver(level: Level) -> Solver {
-    Solver { level, timeout: None }
+    Solver::new(level)
 }
 
 fn full(size: Size, random: &mut Random) -> Board {
@@ -133,7 +133,7 @@ fn a_timeout_spares_the_other_puzzles_of_its_batch() {
     let (empty, solved) =
         (Board::empty(Layout::classic(Size::NINE)), full(Size::NINE, &mut Random::new(1)));
     for level in levels() {
-        let solver = Solver { level, timeout: Some(Duration::ZERO) };
+        let solver = Solver { level, time_limit: TimeLimit::EachSearch(Duration::ZERO) };
         let results = solver.search_all(&[&solved, &empty, &solved], u64::MAX);
         let counts: Vec<_> = results.into_iter().map(|found| Ok(found?.count)).collect();
         assert_eq!(counts, [Ok(1), Err(Failure::TimedOut), Ok(1)]);
@@ -151,8 +151,19 @@ fn large_boards_are_solved_from_empty_and_from_nearly_full() {
 }
 
 #[test]
+fn a_started_solver_has_one_deadline_for_all_its_searches() {
+    let timeout = Duration::from_millis(1);
+    let each = Solver { level: Level::new(), time_limit: TimeLimit::EachSearch(timeout) };
+    let started = each.started();
+    std::thread::sleep(2 * timeout);
+    let empty = Board::empty(Layout::classic(Size::SIXTEEN));
+    assert_eq!(started.search(&empty, 2), Err(Failure::TimedOut));
+    assert!(started.is_late() && !Solver::new(Level::new()).started().is_late());
+}
+
+#[test]
 fn every_solver_stops_at_its_deadline() {
-    let solver = Solver { level: Level::new(), timeout: Some(Duration::ZERO) };
+    let solver = Solver { level: Level::new(), time_limit: TimeLimit::EachSearch(Duration::ZERO) };
     for side in [9, 16, 25] {
         let found =
             solver.search(&Board::empty(Layout::classic(Size::with_side(side).unwrap())), u64::MAX);

@@ -47,8 +47,13 @@ impl Header {
     /// row with a number. None, with nothing read, if the input is no table.
     pub fn read(input: &mut Input, wanted: &str) -> Result<Option<Self>, Fault> {
         let header = input.look_ahead(|ahead| Self::find(ahead, wanted))?;
-        while header.as_ref().is_some_and(|header| input.lines_read() < header.line) {
-            input.next_line()?;
+        let (monitor, last) = (input.monitor(), header.as_ref().map_or(0, |header| header.line));
+        while input.lines_read() < last
+            && let Some(line) = input.next_line()?
+        {
+            if line.number < last && !line.is_blank() {
+                monitor.pass_over(line.number, "this line above the header");
+            }
         }
         Ok(header)
     }

@@ -104,7 +104,7 @@ impl Viewer {
             Question::Row(pattern) => self.ask(Question::Column(pattern, number()?)),
             Question::Column(pattern, row) => {
                 let position = Position::Grid { row: *row, column: number()? };
-                self.world.edit().place(&pattern.cells().into(), position)?
+                self.world.edit().place(&pattern.cells().into(), position)?;
             }
             Question::Setting => {
                 self.ask([Question::Alive, Question::Dead, Question::Density][choice].clone())

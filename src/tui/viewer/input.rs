@@ -19,10 +19,11 @@ const LONGEST_ANSWER: usize = 4096;
 
 impl Viewer {
     pub(super) fn press(&mut self, key: KeyEvent) -> Result<()> {
-        if key.modifiers.contains(KeyModifiers::CONTROL)
-            && matches!(key.code, KeyCode::Char('c' | 'd'))
-        {
-            return self.act(Action::Quit);
+        match (key.modifiers - KeyModifiers::SHIFT, key.code) {
+            (KeyModifiers::CONTROL, KeyCode::Char('c' | 'd')) => return self.act(Action::Quit),
+            // Ctrl-Q is not the key to quit, nor Ctrl-S the one to set up anew.
+            (KeyModifiers::CONTROL, KeyCode::Char(_)) => return Ok(()),
+            _ => {}
         }
         self.message.clear();
         if let Some(mut dialog) = self.dialog.take() {

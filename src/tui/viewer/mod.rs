@@ -3,6 +3,7 @@
 mod chart;
 mod controls;
 mod dialog;
+mod events;
 mod input;
 mod lens;
 mod screen;
@@ -12,10 +13,11 @@ mod world;
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
-use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseEventKind};
+use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers, MouseEventKind};
 use ratatui::layout::{Position, Rect as Area};
 
 use self::dialog::Dialog;
+use self::events::Happening;
 use self::lens::{Lens, Palette};
 use self::screen::Spot;
 use self::terminal::Terminal;
@@ -29,9 +31,6 @@ use crate::text::Output;
 /// In generations a second.
 const SPEEDS: [u32; 10] = [1, 3, 10, 30, 60, 120, 240, 600, 1800, 6000];
 const FRAMES_A_SECOND: u32 = 60;
-
-/// A poll without any time does not look at the terminal at all.
-const SHORTEST_POLL: Duration = Duration::from_micros(500);
 
 const SUSPEND: (KeyModifiers, KeyCode) = (KeyModifiers::CONTROL, KeyCode::Char('z'));
 
@@ -102,6 +101,8 @@ pub struct Viewer {
     message: String,
     dialog: Option<Dialog>,
     has_quit: bool,
+    /// The one that has made it quit.
+    signal: Option<i32>,
 }
 
 impl Viewer {
@@ -139,6 +140,7 @@ impl Viewer {
             },
             dialog: None,
             has_quit: false,
+            signal: None,
         };
         viewer.set_up(if flavor == Flavor::Life && !is_given {
             Origin::Empty
@@ -185,14 +187,16 @@ impl Viewer {
         Ok(())
     }
 
-    /// Plays until the user quits. While it is paused, it sleeps until the next event.
-    pub fn play(&mut self, tty: Tty) -> Result<()> {
+    /// Plays until the user quits, or a signal comes, which it returns. While it is paused, it
+    /// sleeps until the next event.
+    pub fn play(&mut self, tty: Tty) -> Result<Option<i32>> {
+        let events = events::listen(&tty)?;
         let mut terminal = Terminal::take(tty)?;
         let (mut due, mut counted) = (Instant::now(), (Instant::now(), 0));
         while !self.has_quit {
             terminal.0.draw(|screen| self.draw(screen))?;
             if self.remaining == 0 {
-                while !self.handle(event::read()?, &mut terminal) {}
+                while !self.handle(events.recv()?, &mut terminal) {}
                 (due, counted, self.frame_rate) = (Instant::now(), (Instant::now(), 0), None);
                 continue;
             }
@@ -200,10 +204,13 @@ impl Viewer {
             let period = Duration::from_secs(1) / frames;
             // A frame that is late is not made up for by hurrying the next.
             due = (due + period).max(Instant::now());
-            let patience = || due.saturating_duration_since(Instant::now()).max(SHORTEST_POLL);
-            while self.remaining > 0 && !self.has_quit && event::poll(patience())? {
+            let patience = || due.saturating_duration_since(Instant::now());
+            while self.remaining > 0
+                && !self.has_quit
+                && let Ok(event) = events.recv_timeout(patience())
+            {
                 // At a slow pace, what the user does is shown without waiting for the next frame.
-                if self.handle(event::read()?, &mut terminal) && frames < FRAMES_A_SECOND {
+                if self.handle(event, &mut terminal) && frames < FRAMES_A_SECOND && !self.has_quit {
                     terminal.0.draw(|screen| self.draw(screen))?;
                 }
             }
@@ -214,7 +221,7 @@ impl Viewer {
                 counted = (Instant::now(), 0);
             }
         }
-        Ok(())
+        Ok(self.signal)
     }
 
     pub fn finish_recording(&mut self) -> Result<()> {
@@ -234,7 +241,14 @@ impl Viewer {
     }
 
     /// False if the event changes nothing on the screen.
-    fn handle(&mut self, event: Event, terminal: &mut Terminal) -> bool {
+    fn handle(&mut self, happening: Happening, terminal: &mut Terminal) -> bool {
+        let event = match happening {
+            Happening::Input(event) => event,
+            Happening::Signal(signal) => {
+                (self.has_quit, self.signal) = (true, Some(signal));
+                return true;
+            }
+        };
         let result = match event {
             Event::Key(key) if (key.modifiers, key.code) == SUSPEND => terminal.suspend(),
             Event::Key(key) if key.kind != KeyEventKind::Release => self.press(key),

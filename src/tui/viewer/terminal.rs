@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::os::fd::AsFd;
 use std::sync::{Mutex, PoisonError};
 
@@ -11,8 +12,6 @@ use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
 use rustix::process::{Signal, kill_current_process_group};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-use signal_hook::iterator::Signals;
 
 use crate::tui::abilities;
 
@@ -20,7 +19,7 @@ use crate::tui::abilities;
 static TAKEN: Mutex<Option<File>> = Mutex::new(None);
 
 /// The user's terminal, also if the standard streams lead elsewhere.
-pub struct Tty(File);
+pub struct Tty(pub(super) File);
 
 impl Tty {
     pub fn find() -> Result<Self> {
@@ -35,21 +34,13 @@ impl Tty {
     }
 }
 
-pub struct Terminal(pub ratatui::Terminal<CrosstermBackend<BufWriter<File>>>);
+/// Dropping the inner one would print a complaint, and panic, if the terminal has hung up.
+pub struct Terminal(pub ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<File>>>>);
 
 impl Terminal {
     pub fn take(Tty(mut file): Tty) -> Result<Self> {
-        let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-        std::thread::Builder::new().spawn(move || {
-            for signal in signals.forever() {
-                // The lock is never released, since the process ends here.
-                let mut taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
-                taken.iter_mut().for_each(leave);
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
-            }
-        })?;
         let writer = BufWriter::with_capacity(1 << 20, file.try_clone()?);
-        let taken = Self(ratatui::Terminal::new(CrosstermBackend::new(writer))?);
+        let taken = Self(ManuallyDrop::new(ratatui::Terminal::new(CrosstermBackend::new(writer))?));
         *TAKEN.lock().unwrap_or_else(PoisonError::into_inner) = Some(file.try_clone()?);
         enter(&mut file)?;
         Ok(taken)

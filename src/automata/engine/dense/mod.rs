@@ -148,6 +148,10 @@ impl<K: Kernel> Stepper for Tiled<K> {
         Progress { done, halt, activity: Activity::Cells(self.workload()) }
     }
 
+    fn effort(&self) -> u64 {
+        self.workload() as u64
+    }
+
     fn contents(&self) -> Contents {
         dispatch!(self.level, _ => self.tiles.cells()).into()
     }

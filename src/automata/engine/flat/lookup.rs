@@ -27,6 +27,10 @@ impl Kernel for Lookup {
         (1, 1)
     }
 
+    fn effort_per_cell(&self) -> u64 {
+        64
+    }
+
     fn memory(&self, width: i64) -> usize {
         3 * padded(width)
     }

@@ -34,6 +34,9 @@ trait Kernel: 'static {
     /// The bytes that it takes for rows of this width.
     fn memory(&self, width: i64) -> usize;
 
+    /// In the units of [`Stepper::effort`].
+    fn effort_per_cell(&self) -> u64;
+
     /// Starts a generation with rows of this width, without their margins.
     fn begin(&mut self, width: i64, generation: Generation);
 
@@ -114,6 +117,10 @@ impl<K: Kernel> Stepper for Flat<K> {
         let wanted = left.min(longest);
         let done = (0..wanted).take_while(|_| self.step().is_ok()).count() as Generation;
         Progress { halt: (done < wanted).then_some(Halt::OutOfMemory), ..Progress::of(done) }
+    }
+
+    fn effort(&self) -> u64 {
+        (self.next.area.width * self.next.area.height) as u64 * self.kernel.effort_per_cell()
     }
 
     fn contents(&self) -> Contents {

@@ -171,6 +171,11 @@ impl<T: Lane> Stepper for Squares<T> {
         Progress::of(left.min(longest))
     }
 
+    fn effort(&self) -> u64 {
+        let Rect { width, height, .. } = self.world.habitat();
+        (width * height) as u64 * 4 * size_of::<T>() as u64
+    }
+
     fn contents(&self) -> Contents {
         let (mut cells, Rect { width, height, .. }) = (Default::default(), self.world.habitat());
         for (y, row) in (0..height).filter_map(|y| Some((y, self.now.row(y)?))) {

@@ -18,6 +18,9 @@ type Tapped<'a, T> = smallvec::SmallVec<[(&'a [T], i32); 32]>;
 /// Zeros before each row, for a running sum to start from.
 const LEAD: usize = 64;
 
+/// All that is done for a cell besides its taps takes as long as about so many of those.
+const OTHER_EFFORT: usize = 8;
+
 pub struct Sums<T> {
     reach: (i64, i64),
     state_weights: Option<Box<[u8; 256]>>,
@@ -115,6 +118,10 @@ impl<T: Lane> Sums<T> {
 impl<T: Lane> Kernel for Sums<T> {
     fn reach(&self) -> (i64, i64) {
         self.reach
+    }
+
+    fn effort_per_cell(&self) -> u64 {
+        (size_of::<T>() * (OTHER_EFFORT + self.taps[0].len() * self.taps.len())) as u64
     }
 
     fn memory(&self, width: i64) -> usize {

@@ -43,6 +43,8 @@ use crate::automata::world::quadtree::{EMPTY, Id, Quadtree, Quarters, lone_middl
 /// The clock is read once in so many new futures.
 const CLOCK_INTERVAL: u32 = 256;
 
+const EFFORT_PER_FUTURE: u64 = 1024;
+
 /// The key of one generation from the second phase of a rule. No leap has this exponent.
 const ODD_STEP: u32 = 1 << 16;
 
@@ -61,6 +63,7 @@ pub struct HashLife {
     is_odd: Option<bool>,
     held: Vec<Id>,
     deadline: Option<Instant>,
+    /// How many futures the last leap has taken.
     computed: u32,
 }
 
@@ -70,10 +73,15 @@ impl Stepper for HashLife {
         let exponent =
             if self.is_odd == Some(true) { 0 } else { order.left.min(order.longest).ilog2() };
         let deadline = order.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        self.computed = 0;
         match self.leap(exponent, deadline) {
             Ok(()) => Progress::of(1 << exponent),
             Err(halt) => Progress { halt: Some(halt), ..Progress::of(0) },
         }
+    }
+
+    fn effort(&self) -> u64 {
+        (u64::from(self.computed) * EFFORT_PER_FUTURE).checked_shr(self.exponent).unwrap_or(0)
     }
 
     fn contents(&self) -> Contents {

@@ -172,6 +172,10 @@ impl<S: Simd, L: Logic> Stepper for Banded<S, L> {
         Progress { activity, ..Progress::of(generations) }
     }
 
+    fn effort(&self) -> u64 {
+        (self.height * self.bands[0].columns.len() * 64 / CALM_RATIO) as u64
+    }
+
     fn contents(&self) -> Contents {
         let width = self.bands[0].columns.len();
         let mut cells = Cells::expecting(self.height * width);

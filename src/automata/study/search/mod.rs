@@ -58,7 +58,12 @@ struct Batch {
 
 impl Search<'_> {
     /// The census, and how many soups from the first on it covers: all, unless it was interrupted.
-    pub fn run(&self, output: &Output) -> Result<(Census, u64), Fault> {
+    /// `so_far` is shown both as they grow.
+    pub fn run(
+        &self,
+        output: &Output,
+        mut so_far: impl FnMut(&Census, u64) + Send,
+    ) -> Result<(Census, u64), Fault> {
         let (rule, Range { start, end }) = (Isotropic::of(&self.rule)?, self.numbers.clone());
         let (mut census, mut next, mut done, mut given_up) = (Census::default(), start, 0, 0);
         let has_failed = AtomicBool::new(false);
@@ -85,6 +90,7 @@ impl Search<'_> {
                     "{rule} is explosive: {given_up} of the first {done} soups never settled"
                 ));
             }
+            so_far(&census, done);
             Ok(())
         };
         let deliver =

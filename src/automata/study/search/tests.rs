@@ -141,7 +141,7 @@ fn a_search_that_is_interrupted_covers_just_the_soups_that_it_says() {
             settings,
             is_interrupted,
         };
-        let (census, done) = search.run(&null_output()).unwrap();
+        let (census, done) = search.run(&null_output(), |_, _| {}).unwrap();
         (BTreeMap::from_iter(census.rows().map(|[code, rest @ ..]| (code, rest))), done)
     };
     let asked = std::sync::atomic::AtomicU32::new(0);

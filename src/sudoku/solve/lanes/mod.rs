@@ -23,15 +23,13 @@ mod boards;
 mod guess;
 mod triads;
 
-use std::time::Duration;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use self::boards::Boards;
 use self::guess::{Choices, Spot};
 use self::triads::Boxes;
-use super::{Deadline, Failure, Found};
+use super::{Deadline, Failure, Found, TimeLimit};
 use crate::bits::ones;
 use crate::sudoku::Board;
 
@@ -45,9 +43,9 @@ pub fn search_all(
     level: Level,
     puzzles: &[&Board],
     limit: u64,
-    timeout: Option<Duration>,
+    time_limit: TimeLimit,
 ) -> Vec<Result<Found, Failure>> {
-    dispatch!(level, simd => Search::new(simd, limit).run(puzzles, timeout))
+    dispatch!(level, simd => Search::new(simd, limit).run(puzzles, time_limit))
 }
 
 /// A board that was left for a guess, and the digits that are still to be tried.
@@ -92,12 +90,12 @@ impl<S: Simd> Search<S> {
     }
 
     #[inline(always)]
-    fn run(mut self, puzzles: &[&Board], timeout: Option<Duration>) -> Vec<Result<Found, Failure>> {
+    fn run(mut self, puzzles: &[&Board], time_limit: TimeLimit) -> Vec<Result<Found, Failure>> {
         self.results.reserve(puzzles.len());
         let (mut waiting, mut steps) = (puzzles.iter(), 0u32);
         loop {
             for (lane, puzzle) in ones(self.idle()).zip(&mut waiting) {
-                self.start(lane, puzzle, Deadline::after(timeout));
+                self.start(lane, puzzle, Deadline::under(time_limit));
             }
             if self.busy == 0 {
                 return self.results;
