@@ -281,6 +281,17 @@ fn ctrl_c_and_ctrl_d_warn_once_of_unsaved_moves() {
 }
 
 #[test]
+fn a_signal_at_the_prompt_restores_the_terminal() {
+    let mut pty = Pty::start(
+        "before=$(stty -g); (until test -f go; do sleep 0.05; done; kill $(cat pid)) &
+         (echo $BASHPID >pid; exec sudoku play fixtures/sudoku/known.msk); test $(stty -g) = $before",
+    );
+    pty.expect("", "sudoku> ");
+    pty.shell.write("go", "");
+    assert_eq!(pty.finish("").1, Some(0));
+}
+
+#[test]
 fn both_bird_experiments_end_in_a_pdf() {
     let mut pty = Pty::start("birds play");
     pty.expect("2\nmissing.txt\n\n", "missing.txt: no such file");

@@ -62,7 +62,7 @@ fn for_sudoku(remedy: &sudoku::Remedy) -> String {
         NameBoxes => "give --box WxH, --regions FILE or --variant jigsaw",
         NameRegions => "give --regions FILE, or a line '# regions: ...' above the board",
         NameJigsaw => "--variant jigsaw reads it",
-        NameKind => "name its rules with --variant, which may be 'classic'",
+        NameKind => "if it has no others, name its rules with --variant, such as 'classic'",
         NameVariant => "--variant, --box and --regions hold for every board",
         NameMistake => "'hint --logic' looks for it",
         NameGivens => "if the board has entries, name the givens with --givens FILE",

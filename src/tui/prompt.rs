@@ -6,11 +6,12 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
+use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
 use super::menu::Menu;
-use crate::signals::{self, SIGINT};
+use crate::signals::{self, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use crate::text::{Output, printable};
 
 const LONGEST_ANSWER: usize = 64 << 10;
@@ -48,13 +49,14 @@ impl<'a> Prompt<'a> {
     pub fn with_editor(self) -> Result<Self> {
         let is_dialogue =
             self.output.is_terminal() && io::stdin().is_terminal() && io::stdout().is_terminal();
-        let config = Config::builder().auto_add_history(true).build();
+        let config = Config::builder().auto_add_history(true).bracketed_paste(false).build();
         let editor = is_dialogue.then(|| DefaultEditor::with_config(config)).transpose()?;
-        // While the editor is not reading, Ctrl-C is a signal and not a key.
-        if io::stdin().is_terminal() {
+        // While the editor reads, the terminal is raw. At other times Ctrl-C is a signal, and no key.
+        if let Ok(settings) = tcgetattr(io::stdin()) {
             let (warning, output) = (self.warning.clone(), self.output.clone());
-            signals::watch(&[SIGINT], move |signal| {
-                if !warning.give(&output) {
+            signals::watch(&[SIGHUP, SIGINT, SIGQUIT, SIGTERM], move |signal| {
+                if signal != SIGINT || !warning.give(&output) {
+                    let _ = tcsetattr(io::stdin(), OptionalActions::Now, &settings);
                     signals::die_of(signal);
                 }
             })?;

@@ -39,7 +39,7 @@ pub struct Form {
     /// One doubtful row is enough to question the units of a table.
     has_doubted_values: bool,
     pub notes: Vec<Fault>,
-    /// The first line that is neither a header nor a row.
+    /// The first line that holds more than the names, the quantities and their titles.
     pub prose: Option<u64>,
 }
 
@@ -159,6 +159,9 @@ impl Form {
         self.scales.iter_mut().zip(scales).for_each(|(scale, (factor, _))| scale.factor = factor);
         self.hear(line, scales.map(|(factor, unit)| Some(Statement::Unit(factor, unit?))));
         self.notes.extend(notes.into_iter().map(|note| Fault::at(line, note)));
+        if columns.count > 1 + columns.values.iter().flatten().count() {
+            self.prose.get_or_insert(line);
+        }
         (self.header, self.separator, self.doubt) = (Some(columns), None, None);
         if self.has_rows {
             self.convention = Convention::default();

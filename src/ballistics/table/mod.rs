@@ -63,7 +63,7 @@ impl<R: Record> Table<R> {
             self.turned.pop_front().map_or_else(|| self.next_row(wait), |it| Ok(Some(it)))?;
         self.form.notes.drain(..).for_each(|note| self.input.note(note));
         if let Some(line) = self.form.prose.take() {
-            self.input.monitor().pass_over(line, "this comment");
+            self.input.monitor().pass_over(line, "a comment or a column");
         }
         Ok(record)
     }

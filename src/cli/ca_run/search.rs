@@ -82,14 +82,19 @@ impl SearchArgs {
         let save = |census: &Census, done| {
             let remark = || self.how_to_go_on(done);
             // A search is not given up for want of a checkpoint.
-            let saved = checkpoint.as_mut().map(|part| part.save_if_due(census, remark));
-            saved.and_then(Result::err).into_iter().for_each(console::report);
+            if let Some(Err(fault)) =
+                checkpoint.as_mut().map(|part| part.save_if_due(census, remark))
+            {
+                console::report(fault);
+            }
         };
         let (census, done) = search.run(&context.output, save)?;
         console::end_task();
         census.write(self.table.writer(context, census::columns()))?;
         context.output.finish()?;
-        checkpoint.into_iter().for_each(Checkpoint::remove);
+        if let Some(checkpoint) = checkpoint {
+            checkpoint.remove();
+        }
         let Some(signal) = interruption.signal().filter(|_| done < self.soups) else {
             return Ok(Answer::Yes);
         };

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, ensure};
+use bstr::ByteSlice;
 
 use super::source::is_solution_file;
 use crate::cli::Context;
 use crate::sudoku::format::{Hints, Puzzle, Reader, Shape};
+use crate::text::fields::is_comment;
 use crate::text::{Fault, InFile, Output, Wait, full_name};
 
 /// Writes boards with a blank line between them, unless each is a line.
@@ -112,8 +114,11 @@ impl Earlier {
     /// For solutions, which may replace any moves.
     pub fn check_comments(mut self) -> Result<()> {
         loop {
-            // What cannot be read is no game.
-            let Ok(earlier) = self.0.next_puzzle(Wait::Yes) else { return Ok(()) };
+            let Ok(earlier) = self.0.next_puzzle(Wait::Yes) else {
+                // What cannot be read is no game, and only its marked lines are comments.
+                let has_comments = self.0.comments.lines().any(is_comment);
+                return if has_comments { Err(self.refusal("comments")) } else { Ok(()) };
+            };
             self.refuse_comments(earlier.as_ref())?;
             if earlier.is_none() {
                 return Ok(());

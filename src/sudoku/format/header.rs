@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bstr::{BStr, ByteSlice};
 
-use super::{Shape, unapplied};
+use super::Shape;
 use crate::sudoku::{Boxes, Kind, Layout, Regions, Size, Variant};
 use crate::text::fields::is_fence;
 use crate::text::{Fault, Input, excerpt, fault};
@@ -16,7 +16,7 @@ const LONGEST_MAP: usize = 64 << 10;
 
 /// The two parts of `# key: value`, the first in small letters.
 fn entry(comment: &[u8]) -> Option<(Vec<u8>, &[u8])> {
-    let text = comment.trim_start_with(|it| "\u{feff}\u{a0}#/ \t\"".contains(it));
+    let text = comment.trim_start_with(|it| "\u{feff}\u{a0}#/; \t\"".contains(it));
     let at = text.find_byteset(":=")?;
     // A spreadsheet pads a comment as it does every row.
     let value = text[at + 1..].trim_with(|it| it.is_whitespace() || ",;\"".contains(it));
@@ -54,20 +54,19 @@ pub fn read(comment: &[u8]) -> Result<Option<Variant>, Fault> {
                 variant.regions = Some(Regions::of(&labels).map_err(|it| it.1)?);
             }
         }
-        _ if unapplied::is_constraint(&key.to_str_lossy(), &word) => {
-            return Err(fault!("{} is a constraint, and none can be applied", excerpt(key)));
-        }
         _ => {}
     }
     Ok(Some(variant).filter(|it| *it != Variant::default()))
 }
 
-fn kind(name: &[u8]) -> Option<Kind> {
+pub fn kind(name: &[u8]) -> Option<Kind> {
     match name.to_str_lossy().to_lowercase().replace("sudoku", "").trim_matches([' ', '-']) {
-        "" | "classic" | "standard" | "normal" | "none" => Some(Kind::Classic),
+        "" | "classic" | "standard" | "normal" | "regular" | "vanilla" | "none" => {
+            Some(Kind::Classic)
+        }
         "x" | "diagonal" => Some(Kind::X),
         "windoku" | "hyper" => Some(Kind::Windoku),
-        "jigsaw" | "irregular" => Some(Kind::Jigsaw),
+        "jigsaw" | "irregular" | "regions" => Some(Kind::Jigsaw),
         _ => None,
     }
 }

@@ -4,8 +4,6 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
-use bstr::ByteSlice;
-
 use super::exports::{self, Found};
 use super::line::{self, BLANK, Cells, Kind, Known};
 use super::rows::{MOST_FILLERS, Rows};
@@ -173,10 +171,11 @@ impl Scanner<'_> {
             let kind = line::classify(line.text, known).map_err(|cause| line.fault(cause))?;
             let (is_prose, has_remark) = (kind.is_prose(), kind.has_remark(line.text));
             if (is_prose || has_remark)
+                && !matches!(header::read(line.text), Ok(Some(_)))
                 && let Some(words) = unapplied::mention(line.text)
             {
                 self.mention.get_or_insert((number, words));
-                last_rule = last_rule.or(line.text.contains_str("\":").then_some(number));
+                last_rule = last_rule.or(line.text.contains(&b':').then_some(number));
             }
             if has_remark {
                 monitor.pass_over(number, "what this line holds besides the board");
@@ -326,8 +325,14 @@ impl Scanner<'_> {
         shape: Shape,
         lines: &[u64],
     ) -> Result<Puzzle, Fault> {
-        let is_said = self.variant.kind.is_some() || self.variant.regions.is_some();
-        if let Some((line, words)) = self.mention.as_ref().filter(|_| !is_said) {
+        let is_said = |words: &str| match self.variant.kind {
+            _ if self.hints.variant.kind == Some(sudoku::Kind::Classic) => true,
+            kind => header::kind(words.as_bytes()).is_some_and(|meant| {
+                Some(meant) == kind
+                    || meant == sudoku::Kind::Jigsaw && self.variant.regions.is_some()
+            }),
+        };
+        if let Some((line, words)) = self.mention.as_ref().filter(|(_, words)| !is_said(words)) {
             let cause = fault!("{} speaks of rules that would not be applied", excerpt(words));
             return Err(Fault::at(*line, cause).with(Remedy::NameKind));
         }

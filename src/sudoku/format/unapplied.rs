@@ -6,74 +6,93 @@ use bstr::ByteSlice;
 use crate::sudoku::game::cell_words;
 use crate::sudoku::{Regions, Size};
 
-/// Of constraints on cells, as in `# cage: 15 = r1c1 r1c2`. As a key of JSON they may be plural.
-const CONSTRAINTS: &str = "antiking antiknight arrow between blackdot cage candidates diagonal \
-    disjointgroups killercage kropki littlekiller littlekillersum nonconsecutive palindrome quad \
-    quadruple regionsum renban sandwich sandwichsum skyscraper thermo thermometer whisper whitedot xsum";
+/// Kinds of constraint, which count as the key of a comment or of JSON. They may be plural.
+const CONSTRAINTS: &str = "arrow between blackdot cage constraint diagonal disjointgroup even \
+    killercage littlekiller littlekillersum negative odd palindrome quad quadruple region regionsum \
+    renban sandwich sandwichsum skyscraper thermo thermometer whisper whitedot xsum";
 
-/// Words that name a variant wherever they stand.
-const VARIANTS: &str = "antiking antiknight jigsaw kropki nonconsecutive windoku";
+/// Names of variants that count wherever they stand, in one word or in two.
+const VARIANTS: &str = "antiking antiknight jigsaw kropki nonconsecutive sudokux windoku xsudoku";
 
-/// These do so only before `sudoku`. By itself, `killer` is also a grade.
-const ADJECTIVES: &str = "arrow diagonal hyper irregular killer sandwich thermo x";
+/// These count only before `sudoku`, or as its type. By itself, `killer` is also a grade.
+const ADJECTIVES: &str = "arrow diagonal even hyper irregular killer sandwich thermo";
 
 fn is_among(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
 }
 
-/// Whether `key` in any spelling, such as `Killer cages` or `anti_knight`, is a kind of constraint.
-fn is_kind(key: &str) -> bool {
-    let letters = key.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+/// Whether `key` in any spelling, such as `Killer cages`, is a kind of constraint.
+fn is_constraint(key: &str) -> bool {
+    let letters = key.replace(|c: char| !c.is_alphabetic(), "");
     is_among(letters.strip_suffix('s').unwrap_or(&letters), CONSTRAINTS)
-        || is_among(&letters, CONSTRAINTS)
 }
 
-/// Whether the comment `# key: value` is a constraint: `KIND: CELLS` or `KIND: CLUE = CELLS`.
-pub fn is_constraint(key: &str, value: &str) -> bool {
-    let is_cell = |word: &str| cell_words(word).is_some_and(|parts| parts.len() == 2);
-    let (clue, cells) = value.split_once('=').unwrap_or(("", value));
-    let cells = Vec::from_iter(cells.split([' ', '\t', ',']).filter(|word| !word.is_empty()));
-    let are_cells = !cells.is_empty() && cells.iter().copied().all(is_cell);
-    match key {
-        "negative" => {
-            value.split_whitespace().all(|kind| is_among(kind, "x v white-dot black-dot"))
-        }
-        "odd" | "even" => are_cells,
-        _ if is_kind(key) => {
-            are_cells || key != "candidates" && value.split([' ', ',']).any(is_cell)
-        }
-        // One cell after a word that we do not know is a remark, such as `# try: r5c5`.
-        _ => are_cells && !key.contains(' ') && (cells.len() > 1 || !clue.is_empty()),
-    }
-}
-
-/// The words with which a title, a remark or a line of JSON speaks of a variant.
+/// The words with which a comment, a title, a remark or a line of JSON speaks of other rules.
 pub fn mention(line: &[u8]) -> Option<String> {
     let line = line.to_str_lossy().to_lowercase();
-    let mut keys = line.split("\":").filter_map(|before| Some(before.rsplit_once('"')?.1));
-    let is_rule = |key: &&str| is_kind(key) && *key != "candidates";
-    if let Some(key) = keys.find(is_rule).filter(|_| line.contains("\":")) {
+    let mut entries = line.match_indices([':', '=']).map(|(at, _)| {
+        let before = line[..at].trim_end_matches(['"', '\'', ' ']);
+        let start = before.rfind(|c: char| !c.is_alphabetic() && !"-_ ".contains(c));
+        let key = before[start.map_or(0, |at| before.ceil_char_boundary(at + 1))..].trim();
+        (key, line[at + 1..].trim_start_matches(['"', '\'', ' ']))
+    });
+    if let Some((key, _)) = entries.find(|(key, value)| is_rule(key, value)) {
         return Some(key.to_owned());
     }
-    let words = Vec::from_iter(line.split(|c: char| !c.is_alphanumeric()));
-    (0..words.len()).find_map(|at| match words[at..] {
-        [word, ..] if is_among(word, VARIANTS) => Some(word.to_owned()),
+    let is_off = |name: &str| {
+        line.split_once(name)
+            .is_some_and(|(_, rest)| is_off(rest.trim_start_matches(['"', ':', ' '])))
+    };
+    let words =
+        Vec::from_iter(line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()));
+    let name = (0..words.len()).find_map(|at| match words[at..] {
+        // These are techniques.
+        ["sudoku", "x", "wing" | "wings" | "chain" | "chains", ..] => None,
+        [word, ..] if is_among(word, VARIANTS) || is_variant_sudoku(word) => Some(word.to_owned()),
         [first, second, ..]
             if is_among(&[first, second].concat(), VARIANTS)
-                || is_among(first, ADJECTIVES) && matches!(second, "sudoku" | "sudokus") =>
+                || is_variant_sudoku(&[first, second].concat()) =>
         {
             Some(format!("{first} {second}"))
         }
-        // But not the X of `Sudoku X-wing`.
-        ["sudoku", "x", ref rest @ ..]
-            if rest
-                .first()
-                .is_none_or(|next| !is_among(next, "wing wings chain chains cycle cycles")) =>
+        [kind, ref rest @ ..]
+            if is_constraint(kind) && rest.iter().take(2).any(|word| is_cell(word)) =>
         {
-            Some("sudoku x".to_owned())
+            Some(kind.to_owned())
         }
         _ => None,
-    })
+    });
+    name.filter(|name| !is_off(name))
+}
+
+fn is_variant_sudoku(word: &str) -> bool {
+    word.trim_end_matches('s').strip_suffix("sudoku").is_some_and(|kind| is_among(kind, ADJECTIVES))
+}
+
+fn is_cell(word: &str) -> bool {
+    cell_words(word).is_some_and(|parts| parts.len() == 2)
+}
+
+/// Whether a value says that its key does not apply.
+fn is_off(value: &str) -> bool {
+    ["false", "null", "none", "[]", "{}"].iter().any(|word| value.starts_with(word))
+}
+
+fn is_rule(key: &str, value: &str) -> bool {
+    let first = value.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let (clue, cells) = value.split_once('=').unwrap_or(("", value));
+    let cells = Vec::from_iter(cells.split([' ', '\t', ',']).filter(|word| !word.is_empty()));
+    match key {
+        _ if is_off(value) => false,
+        "variant" | "type" | "kind" | "rules" => first == "x" || is_among(first, ADJECTIVES),
+        _ if is_constraint(key) => true,
+        // Any other kind has the shape `KIND: CLUE = CELLS`. With one cell it is a remark.
+        _ => {
+            !key.contains(' ')
+                && cells.iter().copied().all(is_cell)
+                && cells.len() + usize::from(!clue.is_empty() && key == "candidates") > 1
+        }
+    }
 }
 
 /// Gathers lines that look like titles, since they may be the rows of a map of regions.

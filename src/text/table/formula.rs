@@ -14,6 +14,8 @@
 
 use std::borrow::Cow;
 
+use bstr::ByteSlice;
+
 use crate::text::numerals::number;
 
 const MARK: u8 = b'\'';
@@ -50,10 +52,11 @@ impl Guard {
             (Self::Off, _) => false,
             // Some spreadsheets trim their cells. A sign after a space is only a dash in a sentence.
             (_, [b'=', ..]) => {
-                matches!(
-                    before.iter().rfind(|byte| !b"\" ".contains(byte)),
-                    None | Some(b',' | b';' | b'\t' | b'\n' | b'\r')
-                )
+                let is_trimmed = |c: char| {
+                    (c == '"' || c.is_whitespace() || c.is_control())
+                        && !matches!(c, '\t' | '\n' | '\r')
+                };
+                before.trim_end_with(is_trimmed).last().is_none_or(|last| BREAKS.contains(last))
             }
             (_, [b'+' | b'-' | b'@', ..]) => match before.iter().rfind(|&&byte| byte != b'"') {
                 None => self.is_formula_at_any_break(after),
@@ -93,7 +96,6 @@ fn up_to(end: u8, text: &[u8]) -> &[u8] {
 
 #[cfg(test)]
 mod tests {
-    use bstr::ByteSlice;
     use proptest::prelude::*;
 
     use super::*;
@@ -108,6 +110,7 @@ mod tests {
             "'@SUM(1)",
             "'=-",
             " '=1",
+            "\u{a0}\u{3000}'=1",
             "\"'=1\"",
             "Go,'=1+1,x",
             "a;'@b\t'+c\n'-d",

@@ -63,8 +63,9 @@ fn push_with_links(buffer: &mut Buffer, word: &str) {
 fn find_url(word: &str) -> Option<(&str, &str, &str)> {
     let start = ["https://", "http://", "ftp://"].iter().find_map(|scheme| word.find(scheme))?;
     let (before, rest) = word.split_at(start);
-    let (url, after) =
-        rest.split_at(rest.trim_end_matches(['.', ',', ';', ':', '!', ')', '"']).len());
+    // A bracket ends a sentence, unless the URL has opened it.
+    let ends_sentence = |c: char| ".,;:!\"".contains(c) || c == ')' && !rest.contains('(');
+    let (url, after) = rest.split_at(rest.trim_end_matches(ends_sentence).len());
     // Even there, what looks like `&amp;` is decoded.
     let is_literal = |character: char| !character.is_control() && !r"<>;\".contains(character);
     url.chars().all(is_literal).then_some((before, url, after))

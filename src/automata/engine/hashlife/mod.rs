@@ -43,7 +43,7 @@ use crate::automata::world::quadtree::{EMPTY, Id, Quadtree, Quarters, lone_middl
 /// The clock is read once in so many new futures.
 const CLOCK_INTERVAL: u32 = 256;
 
-const EFFORT_PER_FUTURE: u64 = 1024;
+const EFFORT_PER_FUTURE: u64 = 8192;
 
 /// The key of one generation from the second phase of a rule. No leap has this exponent.
 const ODD_STEP: u32 = 1 << 16;
