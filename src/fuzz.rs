@@ -19,7 +19,7 @@ use crate::automata::format::{FrameReader, Rules, macrocell_writer};
 use crate::automata::study::objects;
 use crate::automata::world::Contents;
 use crate::automata::{Frame, Glyphs, Library, Rect, Rule, Topology};
-use crate::ballistics::stored::Layout;
+use crate::ballistics::stored::Stored;
 use crate::ballistics::table::records;
 use crate::ballistics::{Air, Bird, Launch, Planet, built_in_planets, choice};
 use crate::cli;
@@ -27,7 +27,7 @@ use crate::figure::Medium;
 use crate::strategy::edits::approve::{Criteria, Detail};
 use crate::strategy::edits::{Edits, Step};
 use crate::strategy::{Sink, Stream, Style, Summary};
-use crate::sudoku::format::{Hints, Reader, Shape};
+use crate::sudoku::format::{Hints, Reader};
 use crate::sudoku::game::{self, Command, Game};
 use crate::sudoku::solve::Solver;
 use crate::sudoku::{self, Size, Variant};
@@ -150,9 +150,7 @@ fn puzzles(bytes: &[u8]) -> Option<()> {
         sudoku::format::write(&puzzle.board, &puzzle.symbols, puzzle.shape, &mut text);
         let hints = Hints { variant: Variant::of(size), symbols: Some(puzzle.symbols.clone()) };
         let again = Reader::new(input(&text)?, hints).next_puzzle(Wait::Yes).ok().flatten();
-        // A grid of pencil marks cannot hold a cell that has none.
-        let is_lost = puzzle.shape == Shape::Marks && puzzle.board.dead_cells().next().is_some();
-        assert!(is_lost || again.is_some_and(|again| again.board == puzzle.board));
+        assert!(again.is_some_and(|again| again.board == puzzle.board));
         let solver = Solver::new(Level::new());
         let mut game = Game::new(puzzle.board, None, puzzle.symbols);
         for command in game::commands(&script.to_str_lossy()).filter(|_| size <= Size::NINE) {
@@ -172,8 +170,8 @@ fn regions(bytes: &[u8]) -> Option<()> {
 }
 
 fn tables(bytes: &[u8]) -> Option<()> {
-    let planets = records::<Planet>(input(bytes)?).collect::<Result<Vec<_>, _>>();
-    let birds = records::<Bird>(input(bytes)?).collect::<Result<Vec<_>, _>>();
+    let planets = records::<Planet>(input(bytes)?, Vec::new()).collect::<Result<Vec<_>, _>>();
+    let birds = records::<Bird>(input(bytes)?, Vec::new()).collect::<Result<Vec<_>, _>>();
     let earth = &built_in_planets()[2];
     for bird in birds.iter().flatten() {
         let flight = Launch::new(bird, earth, Air::Ignored).summary();
@@ -186,7 +184,7 @@ fn tables(bytes: &[u8]) -> Option<()> {
 fn flights(bytes: &[u8]) -> Option<()> {
     let mut input = input(bytes)?;
     let mut choices = ["planet", "bird"].map(|noun| choice::Choice::new(noun, [].into_iter()));
-    let flights = Layout::detect(&mut input).ok()??.read(&mut input, &mut choices).ok()?;
+    let flights = Stored::detect(&mut input).ok()??.read(&mut input, &mut choices).ok()?;
     flights.chart(Default::default()).ok()?.render(Medium::Svg, &Silent).ok().map(drop)
 }
 

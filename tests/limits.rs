@@ -66,7 +66,7 @@ fn absurd_sizes_are_refused() {
         ("birds example birds | birds plot --to pdf --samples 1e9", "limited to 10000000 samples"),
         (
             "head -c 5000000 /dev/zero | tr '\\0' , | sed 's/^/Name,Price/' | strategy",
-            "stdin:1: a header is limited",
+            "at most 1 MiB",
         ),
     ] {
         assert_refused(&shell, script, cause);

@@ -116,7 +116,11 @@ fn what_cannot_be_kept_is_refused() {
         ("1... # here\n..2.\n.3..\n...4\n", "sudoku", ":1: replacing"),
         (&format!("[Puzzle]\n{PUZZLE}[State]\n{PUZZLE}"), "sudoku", ":6: replacing"),
         (marks, "sudoku shuffle --to line", "the pencil marks"),
-        ("# measured in May\nHen,40,45\n", "birds", ":1: replacing the file would lose a comment"),
+        (
+            "# measured in May\nHen,40,45\n",
+            "birds",
+            ":1: replacing the file would lose this comment",
+        ),
         (
             &format!("Games of May\n{GAMES}"),
             "strategy",

@@ -105,6 +105,79 @@ fn a_mark_is_put_once_and_stays_out_of_other_formats() {
     assert!(chart.contains("=6*7") && !chart.contains('\''), "{chart}");
 }
 
+const HOSTILE_NAMES: [&str; 16] = [
+    "#1 Mus",
+    "Total",
+    r"AC\DC\t\\",
+    "\"Tower\"",
+    "\"Open",
+    "12\"",
+    " a ",
+    "a\tb",
+    "a\nb",
+    "a|b,c;d",
+    "**a** $b$",
+    "<br>&amp;",
+    "=1+1",
+    "---",
+    r"\u{1b} a\|",
+    "https://a.org/~a|b",
+];
+
+#[test]
+fn every_table_is_read_back_with_the_same_names() {
+    for first in 0..HOSTILE_NAMES.len() / 2 {
+        let mut names = HOSTILE_NAMES;
+        names.rotate_left(2 * first);
+        let shell = with_names(&names);
+        let json = "strategy --steps 1 --to json";
+        let expected = shell.output(&format!("{json} games"));
+        for format in ["tsv", "csv", "markdown"] {
+            let again = shell.output(&format!("strategy --steps 1 games --to {format} | {json}"));
+            assert_eq!(again, expected, "{format}");
+        }
+    }
+    let shell = Shell::new(".");
+    for name in HOSTILE_NAMES {
+        shell.write("name", name);
+        shell.write("planets", format!("name,gravity\n\"{}\",9\n", name.replace('"', "\"\"")));
+        shell.write(&name.replace('/', ""), "2o$2o!");
+        for (writer, reader) in [
+            ("birds --speed 9 --angle 9,19 --planets planets", "birds plot --to svg"),
+            (
+                "birds summary --speed 9 --angle 9,19 --planets planets",
+                "ca-run plot --x angle --y range --by planet --to svg",
+            ),
+            (
+                "birds aim 1 --speed 9,19 --planets planets",
+                "ca-run plot --x speed --y low_angle --by planet --to svg",
+            ),
+            (
+                "ca-run identify -- \"$(tr -d / <name)\"",
+                "ca-run plot --x period --y population --by file --to svg",
+            ),
+            ("ca-run search --soups 1 --prefix=\"$(cat name)\"", "ca-run census --to json"),
+            ("ca-run census -- \"$(tr -d / <name)\"", "ca-run census --to json"),
+        ] {
+            let through = |format| {
+                let writer = writer.replacen(" --", &format!(" --to {format} --"), 1);
+                shell.run(&format!("{writer} | {reader}"))
+            };
+            let [tsv, csv, markdown] = ["tsv", "csv", "markdown"].map(through);
+            assert_eq!(
+                (tsv.status, &tsv.stdout),
+                (0, &csv.stdout),
+                "{name}: {writer}: {}",
+                tsv.stderr
+            );
+            assert_eq!(tsv.stdout, markdown.stdout, "{name}: {writer}");
+            if reader.contains("census") {
+                assert_eq!(tsv.stdout, shell.output(&writer.replacen(" --", " --to json --", 1)));
+            }
+        }
+    }
+}
+
 #[test]
 fn no_control_character_of_a_name_reaches_a_terminal() {
     let name = r"a\033[2Jb\302\233c\007";

@@ -88,7 +88,7 @@ fn a_bad_row_ends_the_run_although_the_pipe_stays_open() {
 fn rows_that_keep_reopening_a_quote_are_not_read_again_and_again() {
     // Read to the limit of a record from each line on, these would take many minutes.
     let rows = r#"echo Name,Price,Size; yes 'a","b' 2>&- | head -150000 || true"#;
-    let script = format!("({rows}) | strategy --steps 1 -q --rejects bad | wc -l; wc -l <bad");
+    let script = format!("({rows}) | strategy --steps 2 -q --rejects bad | wc -l; wc -l <bad");
     assert_eq!(Shell::new(".").output(&script), "1\n150001\n");
 }
 

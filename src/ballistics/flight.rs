@@ -9,7 +9,7 @@ use super::motion::Motion;
 use super::search::boundary;
 
 /// In N·m²/kg². Known answers depend on exactly this value, which is that of CODATA 2010.
-const GRAVITATIONAL_CONSTANT: f64 = 6.67384e-11;
+pub const GRAVITATIONAL_CONSTANT: f64 = 6.67384e-11;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bird {

@@ -45,6 +45,16 @@ pub fn built_in_planets() -> Vec<Planet> {
     PLANETS.iter().map(planet).collect()
 }
 
+/// That of the built-in planet with this name, in English or Dutch and in any letter case.
+pub fn built_in_gravity(name: &[u8]) -> Option<f64> {
+    let is_named =
+        |own: &[u8]| name.eq_ignore_ascii_case(own) || name.eq_ignore_ascii_case(dutch_name(own));
+    built_in_planets()
+        .into_iter()
+        .find(|planet| is_named(&planet.name))
+        .map(|planet| planet.gravity)
+}
+
 /// The other name of a built-in planet. Any other name stays as it is.
 pub fn dutch_name(name: &[u8]) -> &[u8] {
     PLANETS

@@ -63,10 +63,6 @@ pub struct Design {
 }
 
 impl Flights {
-    pub fn is_empty(&self) -> bool {
-        self.tracks.is_empty()
-    }
-
     pub fn fly(
         &mut self,
         sampling: Sampling,
@@ -133,7 +129,10 @@ impl Flights {
             None => "No flights".to_owned(),
             Some(track) => {
                 let air = if track.is_in_vacuum { ", with and without drag" } else { "" };
-                format!("{noun} {launch} {birds} {place} {planets}{air}")
+                let part = |joint, name: &str| {
+                    if name.is_empty() { String::new() } else { format!(" {joint} {name}") }
+                };
+                format!("{noun}{}{}{air}", part(launch, &birds), part(place, &planets))
             }
         }
     }

@@ -2,119 +2,146 @@
 
 use std::collections::HashMap;
 
-use bstr::ByteSlice;
-
 use super::choice::Choice;
 use super::dutch_name;
 use super::plot::Flights;
 use super::trajectory::COLUMNS;
-use crate::text::fields::{MOST_TITLE_LINES, Separator, is_filler, names_a_total};
-use crate::text::numerals::number;
-use crate::text::{Fault, Input, excerpt};
+use crate::text::fields::is_comment;
+use crate::text::numerals::{Numbers, number};
+use crate::text::table::{Dialect, Field, Header, Rows, Verdict};
+use crate::text::{Fault, Input, Wait, excerpt, fault};
 
-/// The layout of trajectory TSV, which may have been through a spreadsheet.
-#[derive(Clone, Copy)]
-pub struct Layout {
-    separator: Separator,
-    /// Where each of the [`COLUMNS`] is.
-    positions: [usize; 5],
-    /// The line of the header, below any titles.
-    start: u64,
+/// Trajectory TSV, which may have been through a spreadsheet.
+pub struct Stored {
+    rows: Rows,
+    columns: Columns,
+    /// The readers of `t`, `x` and `y`.
+    numbers: Vec<Numbers>,
 }
 
-impl Layout {
-    /// None if the input is not trajectories.
+#[derive(Clone, Copy)]
+struct Columns {
+    /// Of the planet and the bird, which a single flight can do without.
+    names: [Option<usize>; 2],
+    figures: [usize; 3],
+}
+
+impl Columns {
+    /// A title may have the unit that we would write its numbers in, and no other.
+    fn of(header: &Header) -> Option<Self> {
+        let titles = header.names().0;
+        let find = |name: &str, unit: &str| {
+            let spellings = [name.to_owned(), format!("{name}({unit})"), format!("{name}[{unit}]")];
+            titles
+                .iter()
+                .position(|title| spellings.contains(&title.to_lowercase().replace(' ', "")))
+        };
+        let [planet, bird, t, x, y] = COLUMNS;
+        let names = [find(planet, ""), find(bird, "").or(find("name", ""))];
+        Some(Self { names, figures: [find(t, "s")?, find(x, "m")?, find(y, "m")?] })
+    }
+}
+
+impl Stored {
+    /// None, with nothing read, if the input is not trajectories.
     pub fn detect(input: &mut Input) -> Result<Option<Self>, Fault> {
-        input.look_ahead(Self::of_first_lines)
+        let header = Header::find(input, Vec::new(), |header, _| match Columns::of(header) {
+            Some(_) => Verdict::Surely(1),
+            None if is_first_sample(header) => Verdict::Surely(0),
+            None => Verdict::No,
+        })?;
+        let titled = |header| {
+            if Columns::of(&header).is_some() { header } else { Header::assumed(&COLUMNS) }
+        };
+        let Some(header) = header.map(titled) else { return Ok(None) };
+        Ok(Self::of(Rows::under(header, input)?, input))
     }
 
-    fn of_first_lines(input: &mut Input) -> Result<Option<Self>, Fault> {
-        let mut is_first = true;
-        while let Some(line) = input.next_line()?.filter(|line| line.number <= MOST_TITLE_LINES + 1)
-        {
-            if let Some(layout) = Self::of_header(line.text) {
-                return Ok(Some(Self { start: line.number, ..layout }));
-            }
-            if !is_filler(line.text) && std::mem::take(&mut is_first) {
-                // A table of birds has a speed in the second column, and never a mass of 0.
-                let separator = Separator::Mark(b'\t');
-                let numbers: Vec<_> =
-                    separator.split(line.text).iter().map(|it| number(it)).collect();
-                if let [_, None, Some(_), Some(_), Some(_)]
-                | [_, _, Some(0.0), Some(0.0), Some(_)] = numbers[..]
-                {
-                    return Ok(Some(Self { separator, positions: [0, 1, 2, 3, 4], start: 0 }));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    fn of_header(text: &[u8]) -> Option<Self> {
-        Separator::all_in(text).find_map(|separator| {
-            let titles = separator.split(text.trim_start_with(|c| c == '#' || c == ' '));
-            let [a, b, c, d, e] = COLUMNS.map(|column| {
-                titles.iter().position(|it| it.eq_ignore_ascii_case(column.as_bytes()))
-            });
-            Some(Self { separator, positions: [a?, b?, c?, d?, e?], start: 0 })
-        })
+    fn of(rows: Rows, input: &mut Input) -> Option<Self> {
+        let columns = Columns::of(&rows.header)?;
+        Some(Self { numbers: rows.numbers(input, &columns.figures), rows, columns })
     }
 
     /// Reads the flights of the chosen planets and birds.
     pub fn read(mut self, input: &mut Input, choices: &mut [Choice; 2]) -> Result<Flights, Fault> {
-        let (mut flights, mut verdicts) = (Flights::default(), [HashMap::new(), HashMap::new()]);
-        let (mut names, mut last_time, mut is_chosen) =
-            ([Vec::new(), Vec::new()], f64::INFINITY, false);
-        let monitor = input.monitor();
-        while let Some(line) = input.next_line()? {
-            if line.number <= self.start {
-                continue;
-            }
-            let fields = self.separator.split(line.text);
-            let [planet, bird, numbers @ ..] =
-                self.positions.map(|at| fields.get(at).map_or(&[][..], |it| it));
-            if names != [planet, bird]
-                && !flights.is_empty()
-                && number(numbers[0]) != Some(0.0)
-                && (names_a_total(planet) || names_a_total(bird))
-            {
-                let note = line.fault("this is taken for a row of totals, and left out");
-                input.note(note);
-                continue;
-            }
-            let [Some(time), Some(x), Some(y)] =
-                numbers.map(|field| number(field).filter(|it| it.abs() < 1e150))
-            else {
-                match Self::of_header(line.text) {
-                    Some(layout) => self = layout,
-                    None if is_filler(line.text) => {}
-                    None => {
-                        return Err(line.fault(format!(
-                            "expected numbers for t, x and y, in {}",
-                            excerpt(line.text)
-                        )));
-                    }
-                }
-                continue;
+        let mut collector = Collector::new(choices);
+        while self.rows.advance(input, Wait::Yes)? {
+            let number = self.rows.line().number;
+            let Err(fault) = self.read_row(input, &mut collector) else { continue };
+            // Tables that were joined may differ in their columns.
+            let mut readings = Header::readings(self.rows.line(), &self.rows.header.named);
+            let next = readings.find_map(|header| Self::of(Rows::new(header), input));
+            drop(readings);
+            self = next.ok_or_else(|| Fault::at(number, fault))?;
+        }
+        Ok(collector.flights)
+    }
+
+    fn read_row(&mut self, input: &mut Input, collector: &mut Collector) -> Result<(), Fault> {
+        let line = self.rows.line().number;
+        let Some(fields) = self.rows.row(input)? else { return Ok(()) };
+        let mut sample = [0.0; 3];
+        for (at, column) in self.columns.figures.into_iter().enumerate() {
+            let value = self.numbers[at].read(&fields[column], line)?;
+            let cause = || {
+                fault!("expected numbers for t, x and y, and found {}", excerpt(&fields[column]))
             };
-            monitor.advance(1);
-            if time < std::mem::replace(&mut last_time, time) || names != [planet, bird] {
-                names = [planet.to_vec(), bird.to_vec()];
-                let [planet, bird] = [planet, bird].map(|it| self.separator.text_of(it));
-                let mut wanted = |at: usize, name: &[u8]| {
-                    *verdicts[at].entry(name.to_vec()).or_insert_with(|| {
-                        choices[at].includes(&[name, if at == 0 { dutch_name(name) } else { name }])
-                    })
-                };
-                is_chosen = wanted(0, &planet) & wanted(1, &bird);
-                if is_chosen {
-                    flights.begin(&planet, &bird).map_err(|cause| line.fault(cause))?;
-                }
-            }
-            if is_chosen {
-                flights.add([time, x, y]).map_err(|cause| line.fault(cause))?;
+            sample[at] = value.filter(|value| value.abs() < 1e150).ok_or_else(cause)?;
+        }
+        input.monitor().advance(1);
+        collector
+            .add(self.columns.names.map(|column| column.map_or(&[][..], |at| &fields[at])), sample)
+    }
+}
+
+/// Whether a line starts trajectories that have no header. A table of birds has a speed in the
+/// second column, and never a mass of 0.
+fn is_first_sample(line: &Header) -> bool {
+    let numbers = Vec::from_iter(line.titles.iter().map(|field| number(field)));
+    line.dialect.delimiter == Dialect::TSV.delimiter
+        && line.above.iter().all(|(_, text)| is_comment(text))
+        && matches!(
+            numbers[..],
+            [_, None, Some(_), Some(_), Some(_)] | [_, _, Some(0.0), Some(0.0), Some(_)]
+        )
+}
+
+/// Sorts samples into flights. One ends where a name changes or the time falls.
+struct Collector<'a> {
+    flights: Flights,
+    choices: &'a mut [Choice; 2],
+    /// For each planet and each bird so far, whether it was chosen.
+    verdicts: [HashMap<Vec<u8>, bool>; 2],
+    names: [Field<'static>; 2],
+    last_time: f64,
+    is_chosen: bool,
+}
+
+impl<'a> Collector<'a> {
+    fn new(choices: &'a mut [Choice; 2]) -> Self {
+        let (flights, verdicts, names) = Default::default();
+        Self { flights, choices, verdicts, names, last_time: f64::INFINITY, is_chosen: false }
+    }
+
+    fn add(
+        &mut self,
+        [planet, bird]: [&[u8]; 2],
+        sample @ [time, ..]: [f64; 3],
+    ) -> Result<(), Fault> {
+        if time < std::mem::replace(&mut self.last_time, time) || self.names != [planet, bird] {
+            self.names = [planet, bird].map(|name| name.to_vec().into());
+            let mut wanted = |at: usize, name: &[u8], other_name: &[u8]| {
+                let verdict = self.verdicts[at].entry(name.to_vec());
+                *verdict.or_insert_with(|| self.choices[at].includes(&[name, other_name]))
+            };
+            self.is_chosen = wanted(0, planet, dutch_name(planet)) & wanted(1, bird, bird);
+            if self.is_chosen {
+                self.flights.begin(planet, bird)?;
             }
         }
-        Ok(flights)
+        if self.is_chosen {
+            self.flights.add(sample)?;
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::tokens::Token;
+use crate::text::table::token::Token;
 
 /// Fields are looked at and copied through a window of this many bytes.
 pub const WINDOW: usize = 64;

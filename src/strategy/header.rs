@@ -1,13 +1,12 @@
-//! Finds the header, its delimiter, and which column is which.
+//! Finds the header, and which column is which.
 
-use bstr::{BString, ByteSlice};
+use crate::text::table::{self, Verdict};
+use crate::text::{Fault, Input, fault, require};
 
-use super::dialect::Dialect;
-use super::tokens::Quotes;
-use crate::text::fields::MOST_TITLE_LINES;
-use crate::text::{Fault, Input};
+const MOST_COLUMNS: usize = 4096;
 
-pub const MOST_COLUMNS: usize = 4096;
+const NO_HEADER: &str = "there is no header: expected columns such as Name and Price, \
+    between commas, semicolons, tabs or bars, in a line of at most 1 MiB";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -71,87 +70,50 @@ impl Role {
 }
 
 pub struct Header {
-    pub line: u64,
-    /// The line as it was read.
-    pub text: BString,
-    pub dialect: Dialect,
-    pub titles: Vec<BString>,
+    pub table: table::Header,
     pub roles: Vec<Role>,
-    /// The lines above it that are not blank, with their numbers.
-    pub preamble: Vec<(u64, BString)>,
+    /// The columns that the edits use. Other values are checked only where they pin down a repair.
+    pub used: Vec<Role>,
 }
 
 impl Header {
-    /// Reads up to the first line that names two known columns.
-    pub fn read(input: &mut Input, chosen_delimiter: u8) -> Result<Self, Fault> {
-        let mut delimiters = vec![b'|', b',', b';', b'\t', chosen_delimiter];
-        let mut preamble: Vec<(u64, BString)> = Vec::new();
-        while preamble.len() as u64 <= MOST_TITLE_LINES
-            && let Some(line) = input.next_line()?
-        {
-            if let Some(delimiter) = separator_hint(line.text)
-                && !delimiters.contains(&delimiter)
-            {
-                delimiters.push(delimiter);
+    /// Reads up to the first line that names two known columns, or else one.
+    pub fn read(input: &mut Input, delimiter: u8, used: Vec<Role>) -> Result<Self, Fault> {
+        let judge = |header: &table::Header, _: &mut Input| {
+            let known = header.titles.iter().filter(|title| Role::of(title) != Role::Other).count();
+            match known {
+                _ if known == 0 || header.dialect.is_spaced() => Verdict::No,
+                1 => {
+                    Verdict::Perhaps(header.titles.iter().filter(|title| !title.is_empty()).count())
+                }
+                _ => Verdict::Surely(known),
             }
-            let readings =
-                delimiters.iter().map(|&delimiter| Self::parse(line.number, line.text, delimiter));
-            if let Some(header) =
-                readings.max_by_key(Self::known_count).filter(|best| best.known_count() >= 2)
-            {
-                return Self { preamble, ..header }.checked();
-            }
-            if !line.text.iter().all(|byte| byte.is_ascii_whitespace() || delimiters.contains(byte))
-            {
-                preamble.push((line.number, line.text.into()));
-            }
-        }
-        Err(match preamble.first() {
-            Some(&(line, _)) => Fault::at(
-                line,
-                "there is no header: expected columns such as Name and Price, between commas, semicolons, tabs or bars",
-            ),
-            None => Fault::new("the input holds no table"),
-        })
-    }
-
-    fn parse(line: u64, text: &[u8], delimiter: u8) -> Self {
-        let content = &text[..text.len().min(1 << 20)];
-        let (dialect, mut tokens) = (Dialect::of_header(content, delimiter), Vec::new());
-        dialect.cut(content, Quotes::Honoured, usize::MAX, &mut tokens);
-        let mut titles: Vec<BString> =
-            tokens.iter().map(|token| token.value(content).to_vec().into()).collect();
+        };
+        let Some(mut table) = table::Header::find(input, vec![delimiter], judge)? else {
+            input.skip_blank_lines()?;
+            return Err(input.peek_line()?.ok_or("the input holds no table")?.fault(NO_HEADER));
+        };
+        table.skip(input)?;
         // A spreadsheet pads the header with delimiters to the length of the longest row.
-        while titles.pop_if(|title| title.is_empty()).is_some() {}
-        let roles = titles.iter().map(|title| Role::of(title)).collect();
-        Self { line, text: text.into(), dialect, titles, roles, preamble: Vec::new() }
+        while table.titles.pop_if(|title| title.is_empty()).is_some() {}
+        let roles = Vec::from_iter(table.titles.iter().map(|title| Role::of(title)));
+        let header = Self { table, roles, used };
+        header.check().map_err(|cause| Fault::at(header.table.line, cause))?;
+        Ok(header)
     }
 
-    fn known_count(&self) -> usize {
-        self.roles.iter().filter(|&&role| role != Role::Other).count()
-    }
-
-    fn checked(self) -> Result<Self, Fault> {
-        if self.roles.len() > MOST_COLUMNS || self.text.len() > 1 << 20 {
-            return Err(Fault::at(
-                self.line,
-                format!("a header is limited to {MOST_COLUMNS} columns and 1 MiB"),
-            ));
+    fn check(&self) -> Result<(), Fault> {
+        require!(self.roles.len() <= MOST_COLUMNS, "a header is limited to {MOST_COLUMNS} columns");
+        for &role in &self.used {
+            let count = self.roles.iter().filter(|other| other.is_like(role)).count();
+            require!(count < 2, "two columns could be '{}'; rename one", role.title());
         }
-        for role in Role::KNOWN {
-            if self.roles.iter().filter(|other| other.is_like(role)).count() > 1 {
-                return Err(Fault::at(
-                    self.line,
-                    format!("two columns could be '{}'; rename one", role.title()),
-                ));
-            }
-        }
-        Ok(self)
+        Ok(())
     }
 
     /// Adds a column without a title in front.
     pub fn add_row_numbers(&mut self) {
-        self.titles.insert(0, BString::default());
+        self.table.titles.insert(0, "".into());
         self.roles.insert(0, Role::Other);
     }
 
@@ -159,25 +121,15 @@ impl Header {
         self.roles.iter().position(|other| other.is_like(role))
     }
 
+    pub fn is_used(&self, role: Role) -> bool {
+        self.used.iter().any(|used| used.is_like(role))
+    }
+
     /// The position of a column without which `edit` cannot be done.
     pub fn require(&self, role: Role, edit: &str) -> Result<usize, Fault> {
-        let missing =
-            || format!("the column '{}' is missing, and the edit '{edit}' needs it", role.title());
-        self.find(role).ok_or_else(|| Fault::at(self.line, missing()))
-    }
-
-    /// Whether a line is this header again, as where files were joined with `cat`.
-    pub fn is_repeated_by(&self, line: &[u8]) -> bool {
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-        line.trim_ascii_end() == self.text.trim_ascii_end()
-    }
-}
-
-/// The delimiter that a line such as `sep=;` names.
-pub fn separator_hint(line: &[u8]) -> Option<u8> {
-    match *line.trim_ascii().trim_with(|c| c == '"') {
-        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter, ..] => Some(delimiter),
-        _ => None,
+        let cause =
+            || fault!("the column '{}' is missing, and the edit '{edit}' needs it", role.title());
+        self.find(role).ok_or_else(|| Fault::at(self.table.line, cause()))
     }
 }
 

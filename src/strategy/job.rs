@@ -82,7 +82,10 @@ impl<'a> Job<'a> {
             tally.kept * u64::from(has_work && self.edits.steps.contains(&step))
         };
         Tally {
-            delimited: count(Step::Delimit, self.header.dialect.delimiter != self.layout.delimiter),
+            delimited: count(
+                Step::Delimit,
+                self.header.table.dialect.delimiter != self.layout.delimiter,
+            ),
             rearranged: count(Step::Columns, columns::has_work(&self.header)),
             ..tally
         }
@@ -122,7 +125,7 @@ impl<'a> Job<'a> {
             }
             Outcome::Bad(misfit) => {
                 result.tally.rejected += 1;
-                self.writer.write_reject(self.header.dialect, record, &mut result.rejects);
+                self.writer.write_reject(self.header.table.dialect, record, &mut result.rejects);
                 result
                     .first_bad
                     .get_or_insert_with(|| (lines_before(), misfit.describe(&self.header, record)));

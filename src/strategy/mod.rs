@@ -6,7 +6,6 @@
 //! all others; either hands its fields to the one `Job::edit`, and that to the `writer`.
 
 mod date;
-mod dialect;
 mod doubts;
 pub mod edits;
 mod fast;
@@ -21,7 +20,6 @@ mod stream;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod values;
 mod writer;
 

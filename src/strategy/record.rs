@@ -10,12 +10,12 @@ use bstr::ByteSlice;
 use memchr::memchr;
 
 use super::header::Header;
-use super::split::{MOST_SURPLUS, Misfit, Row, Splitter};
-use super::tokens::{Quotes, Token};
-use crate::text::fields::is_fence;
-
-/// A quote that is not closed within this many bytes is a stray one.
-const LONGEST_RECORD: usize = 1 << 20;
+use super::split::{Checks, MOST_SURPLUS, Misfit, Row, Splitter};
+use crate::text::fields::is_filler;
+use crate::text::table::dialect::{Cut, Quotes};
+use crate::text::table::header::LONGEST_RECORD;
+use crate::text::table::token::Token;
+use crate::text::without_marks;
 
 /// Whether more text may follow what the reader is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,18 +46,19 @@ impl RecordReader {
     /// line end. None if that depends on what follows `text`.
     pub fn read(&mut self, header: &Header, text: &[u8], rest: Rest) -> Option<(usize, Outcome)> {
         let line = &text[..memchr(b'\n', text).unwrap_or(text.len())];
-        if header.dialect.is_filler(line) || is_fence(line) || header.is_repeated_by(line) {
+        let bare = without_marks(line);
+        if is_filler(bare, header.table.dialect.delimiter) || header.table.is_repeated_by(bare) {
             return Some((line.len() + 1, Outcome::Skipped));
         }
         let outcome = |fit: Result<(), Misfit>| fit.map_or_else(Outcome::Bad, |()| Outcome::Good);
-        let (alone, has_open_quote) = self.read_line(header, line);
+        let (alone, has_open_quote) = self.read_line(header, line, Checks::Used);
         if !has_open_quote {
             return Some((line.len() + 1, outcome(alone)));
         }
 
         let (window, most) =
             (&text[..text.len().min(LONGEST_RECORD)], header.roles.len() + MOST_SURPLUS);
-        let cut = header.dialect.cut(window, Quotes::Honoured, most, &mut self.tokens);
+        let cut = header.table.dialect.cut(window, Quotes::Honoured, most, &mut self.tokens);
         if cut.is_open && rest == Rest::MayFollow && window.len() < LONGEST_RECORD {
             return None;
         }
@@ -72,7 +73,11 @@ impl RecordReader {
                 later_lines.next_back();
             }
             let holds_rows = later_lines.any(|line| self.is_good_row(header, line));
-            match (self.read_as(header, record, Quotes::Honoured).0, has_all_fields, holds_rows) {
+            match (
+                self.read_as(header, record, Quotes::Honoured, Checks::Used).0,
+                has_all_fields,
+                holds_rows,
+            ) {
                 (Ok(()), true, true) => return Some((record.len() + 1, Outcome::Doubtful)),
                 (fit @ Ok(()), _, false) | (fit, true, false) => {
                     return Some((record.len() + 1, outcome(fit)));
@@ -80,7 +85,7 @@ impl RecordReader {
                 _ => {}
             }
         }
-        let alone = self.read_line(header, line).0.map_err(|misfit| match misfit {
+        let alone = self.read_line(header, line, Checks::Used).0.map_err(|misfit| match misfit {
             Misfit::Count(_) => Misfit::Unclosed,
             other => other,
         });
@@ -96,34 +101,40 @@ impl RecordReader {
     ) -> Result<(), Misfit> {
         self.tokens.clear();
         self.tokens.extend(tokens);
-        self.splitter.split(header, text, &self.tokens, &mut self.row)
+        self.splitter.split(header, text, &self.tokens, Checks::All, &mut self.row)
     }
 
     pub fn is_good_row(&mut self, header: &Header, line: &[u8]) -> bool {
-        line.iter().any(u8::is_ascii_digit) && self.read_line(header, line).0.is_ok()
+        line.iter().any(u8::is_ascii_digit) && self.read_line(header, line, Checks::All).0.is_ok()
     }
 
-    /// Whether a line is a good row after a number that has no title, as R's `write.table` saves
-    /// it. A bare number before a comma is more likely the start of a name, as in `1,000 Tiles`.
+    /// Whether a line is a good row after a number that has no title.
     pub fn has_row_number(&mut self, header: &Header, line: &[u8]) -> bool {
-        header.dialect.cut(line, Quotes::Honoured, header.roles.len() + 2, &mut self.tokens);
-        let (first, others) = (self.tokens[0], &self.tokens[1..]);
-        first.raw(line).to_str().is_ok_and(|it| it.parse::<u64>().is_ok())
-            && (first.is_quoted || header.dialect.delimiter != b',')
-            && others.len() == header.roles.len()
-            && others.last().is_some_and(|last| last.start < last.end)
-            && self.splitter.split(header, line, others, &mut self.row).is_ok()
+        let most = header.roles.len() + 2;
+        header.table.dialect.cut(line, Quotes::Honoured, most, &mut self.tokens);
+        header.table.has_row_number(line)
+            && self
+                .splitter
+                .split(header, line, &self.tokens[1..], Checks::All, &mut self.row)
+                .is_ok()
     }
 
     /// Also returns whether a quote is opened that the line does not close.
-    fn read_line(&mut self, header: &Header, line: &[u8]) -> (Result<(), Misfit>, bool) {
-        let (mut fit, has_open_quote) = self.read_as(header, line, Quotes::Honoured);
+    fn read_line(
+        &mut self,
+        header: &Header,
+        line: &[u8],
+        checks: Checks,
+    ) -> (Result<(), Misfit>, bool) {
+        let (mut fit, has_open_quote) = self.read_as(header, line, Quotes::Honoured, checks);
         let mut has_stray_quote = has_open_quote;
-        if fit.is_err() && self.tokens.iter().any(|token| token.is_quoted) {
+        if fit.is_err_and(|misfit| !matches!(misfit, Misfit::EscapedQuote))
+            && self.tokens.iter().any(|token| token.is_quoted())
+        {
             // Only a quoted piece of a longer name, as in `"Hi", Inc.`, is read a second way.
             let is_clean =
                 |field: &Token| !matches!(field.raw(line).trim_ascii(), [b'"', .., b'"']);
-            if self.read_as(header, line, Quotes::Ordinary).0.is_ok()
+            if self.read_as(header, line, Quotes::Ordinary, Checks::All).0.is_ok()
                 && self.row.fields.iter().all(is_clean)
             {
                 (fit, has_stray_quote) = (Ok(()), true);
@@ -138,12 +149,17 @@ impl RecordReader {
         header: &Header,
         record: &[u8],
         quotes: Quotes,
+        checks: Checks,
     ) -> (Result<(), Misfit>, bool) {
         if record.len() > LONGEST_RECORD {
             self.tokens.clear();
             return (Err(Misfit::TooLong), false);
         }
-        let cut = header.dialect.cut(record, quotes, usize::MAX, &mut self.tokens);
-        (self.splitter.split(header, record, &self.tokens, &mut self.row), cut.is_open)
+        let Cut { is_open, has_escaped_quote, .. } =
+            header.table.dialect.cut(record, quotes, usize::MAX, &mut self.tokens);
+        if has_escaped_quote {
+            return (Err(Misfit::EscapedQuote), false);
+        }
+        (self.splitter.split(header, record, &self.tokens, checks, &mut self.row), is_open)
     }
 }

@@ -40,9 +40,12 @@ impl<'a> Sink<'a> {
     }
 
     /// How the rows are to be written. The first file to ask settles the columns.
-    pub(super) fn notation(&mut self, header: &Header, layout: &Layout) -> Notation {
+    pub(super) fn notation(&mut self, header: &Header, layout: &mut Layout) -> Notation {
         let Style { format, has_header, guard, .. } = self.style;
-        if let Some(format) = format.filter(|_| self.table.is_none()) {
+        // Our TSV is quoted as our CSV is. Escapes could not be told from the backslashes in names.
+        if format == Some(Format::Tsv) {
+            layout.delimiter = b'\t';
+        } else if let Some(format) = format.filter(|_| self.table.is_none()) {
             let titles = if has_header { Titles::Above } else { Titles::None };
             let (style, columns) =
                 (table::Style { format, titles, guard }, columns(header, layout));

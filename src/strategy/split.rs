@@ -14,9 +14,10 @@ use bstr::ByteSlice;
 use super::date::{self, Date};
 use super::header::{Header, Role};
 use super::rating::Rating;
-use super::tokens::Token;
 use super::values::{self, Price};
 use crate::text::fields::{is_missing, names_a_total};
+use crate::text::table::dialect::ESCAPED_QUOTE;
+use crate::text::table::token::{Spelling, Token};
 use crate::text::{excerpt, plural};
 
 /// The search is cut off beyond this many surplus tokens, or steps.
@@ -45,6 +46,14 @@ impl Default for Row {
     }
 }
 
+/// Which values must be valid in a row that has a token for each column. In any other row, all must.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Checks {
+    /// Those that the edits read.
+    Used,
+    All,
+}
+
 /// Why a row is bad. Wording it is left until someone asks.
 #[derive(Clone, Copy, Debug)]
 pub enum Misfit {
@@ -52,16 +61,19 @@ pub enum Misfit {
     Invalid(Role, Token),
     Ambiguous,
     Unclosed,
+    EscapedQuote,
     TooLong,
 }
 
 impl Misfit {
     pub fn describe(self, header: &Header, text: &[u8]) -> String {
-        let delimiter = header.dialect.delimiter;
+        let delimiter = header.table.dialect.delimiter;
         let mut cells = text.split(|&byte| byte == delimiter).map(|it| it.trim_with(|c| c == '"'));
         let first = cells.next().unwrap_or_default();
         match self {
-            _ if names_a_total(first) => "this is a row of totals, and no game".to_owned(),
+            _ if names_a_total(first.trim_ascii()) => {
+                "this is a row of totals, and no game".to_owned()
+            }
             Self::Count(_) | Self::Ambiguous if cells.all(|cell| cell.trim_ascii().is_empty()) => {
                 format!(
                     "the row holds only {}, as a title or a remark does",
@@ -77,7 +89,7 @@ impl Misfit {
                 let expected = match role {
                     Role::Stars | Role::Rating => "a rating from 0 to 5",
                     Role::Price => "a price",
-                    Role::Size => "a size in bytes",
+                    Role::Size => "a size",
                     Role::Date => "a date",
                     _ => "a genre",
                 };
@@ -92,6 +104,7 @@ impl Misfit {
                 delimiter as char
             ),
             Self::Unclosed => "a quote is opened and never closed".to_owned(),
+            Self::EscapedQuote => ESCAPED_QUOTE.to_owned(),
             Self::TooLong => "the row is longer than the limit of 1 MiB".to_owned(),
         }
     }
@@ -114,6 +127,7 @@ impl Splitter {
         header: &Header,
         text: &[u8],
         tokens: &[Token],
+        checks: Checks,
         row: &mut Row,
     ) -> Result<(), Misfit> {
         let count = header.roles.len();
@@ -127,23 +141,32 @@ impl Splitter {
         } else {
             self.search(&Candidate { header, text, tokens }, row)?;
         }
+        let is_repair = tokens.len() > count;
         for (&role, field) in header.roles.iter().zip(&mut row.fields) {
-            let raw = field.raw(text);
-            let invalid = Misfit::Invalid(role, *field);
-            match role {
-                Role::Stars | Role::Rating => row.rating = rating(role, raw).ok_or(invalid)?,
-                Role::Price => row.price = values::price(raw).ok_or(invalid)?,
+            let is_valid = match role {
+                Role::Stars | Role::Rating => {
+                    let rating = rating(role, &field.value(text));
+                    row.rating = rating.unwrap_or(Rating::Missing);
+                    rating.is_some()
+                }
+                Role::Price => {
+                    let price = values::price(&field.value(text));
+                    row.price = price.unwrap_or_default();
+                    price.is_some()
+                }
                 Role::Date => {
                     // A date usually ends the line, where trailing spaces mean nothing.
-                    field.end = field.start + raw.trim_ascii_end().len();
-                    row.date = date::read(raw);
-                    let is_whole = tokens.len() == count || !may_be_cut_date(header, text, *field);
-                    if !(row.date.is_some() && is_whole || is_missing(raw)) {
-                        return Err(invalid);
-                    }
+                    field.end = field.start + field.raw(text).trim_ascii_end().len();
+                    row.date = date::read(&field.value(text));
+                    let is_cut = is_repair && may_be_cut_date(header, text, *field);
+                    row.date.is_some() && !is_cut || is_missing(&field.value(text))
                 }
-                _ if tokens.len() == count && !suits(role, raw) => return Err(invalid),
-                _ => {}
+                Role::Size if checks == Checks::Used => true,
+                Role::Size | Role::Genres => is_repair || suits(role, field.raw(text)),
+                Role::Name | Role::Developer | Role::Approved | Role::Other => true,
+            };
+            if !is_valid && (is_repair || checks == Checks::All || header.is_used(role)) {
+                return Err(Misfit::Invalid(role, *field));
             }
         }
         Ok(())
@@ -172,8 +195,11 @@ impl Splitter {
                     return Err(Misfit::Ambiguous);
                 }
                 let is_spread = role == Role::Genres && !candidate.is_bare_list(first, end - 1);
-                let is_padded = role == Role::Genres && header.dialect.trims_fields();
-                field.spread_by = (is_spread || is_padded).then_some(header.dialect);
+                let is_padded = role == Role::Genres && header.table.dialect.trims_fields();
+                if is_spread || is_padded {
+                    field.spelling =
+                        Spelling::Spread { delimiter: header.table.dialect.delimiter, is_padded };
+                }
                 row.is_repaired |= role != Role::Genres || is_spread;
             }
             row.fields.push(field);
@@ -235,8 +261,8 @@ struct Candidate<'a> {
 impl Candidate<'_> {
     /// Whether these tokens, as they stand, are a list between commas.
     fn is_bare_list(&self, first: usize, last: usize) -> bool {
-        self.header.dialect.delimiter == b','
-            && !self.tokens[first..=last].iter().any(|it| it.is_quoted)
+        self.header.table.dialect.delimiter == b','
+            && !self.tokens[first..=last].iter().any(|it| it.is_quoted())
     }
 
     /// The column and the token that alone spoil the row, if all its surplus is taken for genres.
@@ -259,8 +285,8 @@ impl Candidate<'_> {
                 || self.tokens[first..=last].iter().all(is_one_genre);
         }
         let (first, last) = (self.tokens[first], self.tokens[last]);
-        !first.is_quoted
-            && !last.is_quoted
+        !first.is_quoted()
+            && !last.is_quoted()
             && match role {
                 // A date in a name means that the name has swallowed the rest of a row.
                 Role::Name | Role::Developer => !date::is_surely_one(last.raw(self.text)),
@@ -279,8 +305,8 @@ impl Candidate<'_> {
 /// Whether a field may be only the end of a date with a comma, such as `Aug 3, 2012`.
 fn may_be_cut_date(header: &Header, text: &[u8], field: Token) -> bool {
     let before = text[..field.start].rsplit(|&byte| byte == b',').nth(1).unwrap_or_default();
-    header.dialect.delimiter == b','
-        && !field.is_quoted
+    header.table.dialect.delimiter == b','
+        && !field.is_quoted()
         && !date::is_surely_one(field.raw(text))
         && (field.raw(text).starts_with(b" ")
             || before.iter().any(u8::is_ascii_digit) && !values::is_number(before))

@@ -13,7 +13,7 @@ use memchr::memchr_iter;
 use super::doubts::Doubts;
 use super::edits::{Edits, Layout};
 use super::fast::{FastReader, Plan};
-use super::header::{Header, separator_hint};
+use super::header::Header;
 use super::job::{Edited, Job};
 use super::record::{RecordReader, Rest};
 use super::sink::Sink;
@@ -131,29 +131,23 @@ impl Stream<'_> {
         sink: &mut Sink,
         summary: &mut Summary,
     ) -> Result<Job<'_>, Fault> {
-        let mut header = Header::read(input, self.edits.delimiter)?;
-        if input
-            .peek_line()?
-            .is_some_and(|it| RecordReader::default().has_row_number(&header, it.text))
-        {
+        let used = self.edits.steps.iter().flat_map(|step| step.roles()).copied().collect();
+        let mut header = Header::read(input, self.edits.delimiter, used)?;
+        let mut reader = RecordReader::default();
+        if input.peek_line()?.is_some_and(|line| reader.has_row_number(&header, line.text)) {
             header.add_row_numbers();
         }
-        summary.delimiters.insert(header.dialect.delimiter);
+        summary.delimiters.insert(header.table.dialect.delimiter);
         let mut layout = self.edits.layout(&header)?;
-        if let Some((line, _)) = header
-            .preamble
-            .iter()
-            .find(|(_, text)| RecordReader::default().is_good_row(&header, text))
-        {
+        let mut above = header.table.above.iter();
+        if let Some((line, _)) = above.find(|(_, text)| reader.is_good_row(&header, text)) {
             return Err(Fault::at(*line, "this row comes before the header"));
         }
-        for (line, _) in header.preamble.iter().filter(|(_, text)| separator_hint(text).is_none()) {
-            input.monitor().pass_over(*line, "this line above the header");
-        }
         if let Some(first) = &summary.layout {
-            layout = layout.aligned_with(first).map_err(|cause| Fault::at(header.line, cause))?;
+            layout =
+                layout.aligned_with(first).map_err(|cause| Fault::at(header.table.line, cause))?;
         }
-        let notation = sink.notation(&header, &layout);
+        let notation = sink.notation(&header, &mut layout);
         let job = Job::new(self.edits, header, layout, notation, self.rejects.is_none());
         if summary.layout.is_none() {
             summary.layout = Some(job.layout.clone());
@@ -187,11 +181,11 @@ impl Stream<'_> {
     fn set_aside(&self, job: &Job, rows: &[u8], summary: &mut Summary) -> Result<(), Fault> {
         let Some(rejects) = self.rejects else { return Ok(()) };
         let header = &job.header;
-        if summary.rejects_header.as_ref() != Some(&header.text) {
+        if summary.rejects_header.as_ref() != Some(&header.table.text) {
             let mut titles = Vec::new();
-            job.writer.write_reject(header.dialect, &header.text, &mut titles);
+            job.writer.write_reject(header.table.dialect, &header.table.text, &mut titles);
             rejects.write([&titles[..], b"\n"].concat())?;
-            summary.rejects_header = Some(header.text.clone());
+            summary.rejects_header = Some(header.table.text.clone());
         }
         rejects.write(rows)
     }

@@ -13,7 +13,7 @@ use super::edits::{Edits, Step};
 use super::fast::ROWS_TAKEN;
 use super::{BLOCK_SIZE, Sink, Stream, Style, Summary, Tally};
 use crate::simd;
-use crate::testing::{input, seeded};
+use crate::testing::{Damage, differ_in_one_place, input, seeded};
 use crate::text::Output;
 use crate::text::batches::Threads;
 use crate::text::table::Guard;
@@ -275,6 +275,22 @@ fn both_readers_keep_the_limit_guard_a_tab_and_doubt_a_missing_size() {
     }
 }
 
+#[test]
+fn only_the_values_that_the_edits_use_are_checked() {
+    let row = |fields: &str| format!("{}\nGo,{fields}\n{MARGIN}\n", TITLES[..7].join(","));
+    for (fields, user) in [
+        ("good,0,Me,1,Games,1/1/2012", Some(Step::Rate)),
+        ("4,free,Me,1,Games,1/1/2012", Some(Step::Free)),
+        ("4,0,Me,1,Games,soon", Some(Step::Approve)),
+        ("4,0,Me,large,Games,1/1/2012", None),
+    ] {
+        for step in [Step::Delimit, Step::Free, Step::Rate, Step::Columns].into_iter().chain(user) {
+            let rejected = run(&row(fields), &[step], GENERAL).tally.rejected;
+            assert_eq!(rejected, u64::from(Some(step) == user), "{fields} {step:?}");
+        }
+    }
+}
+
 const FINAL_HEADER: &str = "Name;Developer;Rating;Price;Genres;Original Release Date;Approved\n";
 
 proptest! {
@@ -325,6 +341,20 @@ proptest! {
         let result = run(&table, &Step::ALL, Way { level: Some(Level::new()), threads: 2, block_size, detail: Detail::Verdict, ..GENERAL });
         prop_assert_eq!(result.first_bad, None);
         prop_assert_eq!(result.output, FINAL_HEADER.to_owned() + &games.into_iter().filter_map(model).collect::<String>());
+    }
+
+    #[test]
+    fn a_saved_table_is_read_back_and_a_slip_stays_where_it_is(
+        names in vec("[A-Z][a-z]{2}(, Inc)?", 2..6), damage in Damage::any(),
+        [before, between, after] in select(vec![["\"", "\",\"", "\""], ["", ",", ""], ["", ";", ""], ["", "\t", ""], ["", " ; ", ""], ["| ", " | ", " |"]]),
+    ) {
+        let line = |fields: &[&str]| format!("{before}{}{after}\n", fields.join(between));
+        let games = Vec::from_iter(names.iter().map(|name| ["Go", "4", "0", name, "512", "Games,Puzzle", "3/05/2012", ""]));
+        let body = String::from_iter(games.iter().map(|game| line(&game[..7])));
+        let read = |body: &str| run(&(line(&TITLES[..7]) + body), &Step::ALL, GENERAL).output;
+        let (expected, damaged) = (FINAL_HEADER.to_owned() + &String::from_iter(games.into_iter().filter_map(model)), damage.apply(&body));
+        prop_assert_eq!(&read(&body), &expected);
+        prop_assert!(differ_in_one_place(&Vec::from_iter(read(&damaged).lines()), &Vec::from_iter(expected.lines())), "{}", damaged);
     }
 
     #[test]

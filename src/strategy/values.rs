@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::rating::{Grade, Rating};
-use crate::text::fields::is_missing;
+use crate::text::fields::{is_among, is_missing};
 
 const BEST_RATING: f64 = 5.0;
 
@@ -71,8 +71,17 @@ pub fn price(field: &[u8]) -> Option<Price> {
     })
 }
 
-/// Whether a field is missing or a number of bytes, perhaps as `1.59E+07`.
+/// Whether a field is a number of bytes, or a size as the stores print it: `19M`, `1.2 GB`.
 pub fn is_size(field: &[u8]) -> bool {
+    let (amount, unit) = field.split_at(field.rfind_byteset("0123456789").map_or(0, |at| at + 1));
+    is_bytes(field)
+        || is_amount(amount.trim_ascii())
+            && is_among(trim_any_space(unit), "k, kB, KiB, M, MB, MiB, G, GB, GiB, B, bytes")
+        || is_among(field.trim_ascii(), "Varies with device")
+}
+
+/// Whether a field is missing or a number of bytes, perhaps as `1.59E+07`.
+fn is_bytes(field: &[u8]) -> bool {
     let field = field.trim_ascii();
     match field.iter().position(|byte| byte.eq_ignore_ascii_case(&b'e')) {
         _ if is_missing(field) => true,
@@ -88,7 +97,7 @@ pub fn is_size(field: &[u8]) -> bool {
 pub fn is_number(field: &[u8]) -> bool {
     let field = field.trim_ascii();
     let unsigned = field.strip_prefix(b"-").unwrap_or(field);
-    unsigned.iter().any(u8::is_ascii_digit) && (is_size(unsigned) || price(unsigned).is_some())
+    unsigned.iter().any(u8::is_ascii_digit) && (is_bytes(unsigned) || price(unsigned).is_some())
 }
 
 /// A number without the exponent that a spreadsheet may give it, as in `2.99E+00`.
@@ -205,10 +214,20 @@ mod tests {
 
     #[test]
     fn sizes() {
-        for size in ["", "12", "15853568.0", "1,59E+07", "15,853,568", "15.853.568", "15 853 568"] {
+        for size in [
+            "",
+            "12",
+            "15853568.0",
+            "1,59E+07",
+            "15,853,568",
+            "15.853.568",
+            "15 853 568",
+            "19M",
+            "1.2 GB",
+        ] {
             assert!(is_size(size.as_bytes()), "{size}");
         }
-        for bad in ["big", "-1", "12 MB", "1,23,4", "e5", "1e"] {
+        for bad in ["big", "-1", "12 Men", "1,23,4", "e5", "1e"] {
             assert!(!is_size(bad.as_bytes()), "{bad}");
         }
     }

@@ -5,14 +5,13 @@ use std::hint::cold_path;
 
 use bstr::ByteSlice;
 
-use super::dialect::Dialect;
 use super::edits::approve::{Detail, Failures};
 use super::edits::{Edits, Layout, Source};
 use super::fields::{Cell, Fields, Tokens, WINDOW};
 use super::header::Header;
 use super::rating::Grade;
-use super::tokens::{Quotes, find_break};
 use crate::text::Buffer;
+use crate::text::table::dialect::{Dialect, Quotes};
 use crate::text::table::{Encoder, Guard, formula};
 
 /// A copy of fixed size takes no call. Which size will do is nearly the same in every row.
@@ -154,7 +153,8 @@ impl RowWriter {
 
     /// Writes a cell of our own CSV, and the delimiter after it.
     fn write_cell(&self, cell: &[u8], buffer: &mut Buffer) {
-        if cell.trim_ascii_start().starts_with(b"\"") || find_break(cell, self.delimiter).is_some()
+        if cell.trim_ascii_start().starts_with(b"\"")
+            || cell.iter().any(|&byte| byte == self.delimiter || byte == b'\n')
         {
             buffer.push(b"\"");
             buffer.push(&cell.replace("\"", "\"\""));

@@ -10,6 +10,7 @@ use super::{Fault, Monitor, Silent, describe};
 
 const LONGEST_LINE: usize = 64 << 20;
 const READ_SIZE: usize = 32 << 10;
+const END_OF_DOS_FILE: u8 = 0x1a;
 
 /// A line without its line end.
 #[derive(Clone, Copy)]
@@ -20,7 +21,11 @@ pub struct Line<'a> {
     pub terminated: bool,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    pub fn new(number: u64, text: &'a [u8]) -> Self {
+        Self { number, text, terminated: true }
+    }
+
     pub fn is_blank(&self) -> bool {
         self.text.trim_ascii().is_empty()
     }
@@ -142,7 +147,7 @@ impl Input {
 
     pub fn next_line(&mut self) -> Result<Option<Line<'_>>, Fault> {
         let Some((length, terminated)) = self.buffer_line()? else { return Ok(None) };
-        let text = &self.buffer[self.start..self.start + length];
+        let text = without_marks(&self.buffer[self.start..self.start + length]);
         self.start += length + usize::from(terminated);
         self.lines_read += 1;
         Ok(Some(Line { number: self.lines_read, text, terminated }))
@@ -150,7 +155,7 @@ impl Input {
 
     pub fn peek_line(&mut self) -> Result<Option<Line<'_>>, Fault> {
         let Some((length, terminated)) = self.buffer_line()? else { return Ok(None) };
-        let text = &self.buffer[self.start..self.start + length];
+        let text = without_marks(&self.buffer[self.start..self.start + length]);
         Ok(Some(Line { number: self.lines_read + 1, text, terminated }))
     }
 
@@ -176,11 +181,12 @@ impl Input {
 
     /// Lets `inspect` read lines, and then puts them back. They are held in memory meanwhile.
     pub fn look_ahead<T>(&mut self, inspect: impl FnOnce(&mut Self) -> T) -> T {
-        debug_assert!(self.bookmark.is_none(), "look-aheads do not nest");
-        let lines_read = self.lines_read;
-        self.bookmark = Some(self.start);
+        let (lines_read, is_outermost) = (self.lines_read, self.bookmark.is_none());
+        // Reading on may move the buffer's contents, and the bookmark moves with them.
+        let offset = self.start - *self.bookmark.get_or_insert(self.start);
         let finding = inspect(self);
-        self.start = self.bookmark.take().unwrap_or(self.start);
+        self.start = self.bookmark.unwrap_or_default() + offset;
+        self.bookmark.take_if(|_| is_outermost);
         self.lines_read = lines_read;
         finding
     }
@@ -223,6 +229,7 @@ impl Input {
             filled += length;
         }
         if last_newline.is_none() && filled > 0 {
+            filled -= usize::from(storage[filled - 1] == END_OF_DOS_FILE);
             storage[filled] = b'\n';
             last_newline = Some(filled);
             filled += 1;
@@ -245,7 +252,8 @@ impl Input {
             }
             searched = self.end - self.start;
             if self.exhausted {
-                return Ok((searched > 0).then_some((searched, false)));
+                let rest = without_marks(&self.buffer[self.start..self.end]);
+                return Ok((!rest.is_empty()).then_some((searched, false)));
             }
             if self.supply != Supply::Open {
                 self.supply = Supply::RanOut;
@@ -285,6 +293,12 @@ impl Input {
     }
 }
 
+/// A line without the marks that start and end a file. Files that were joined have them anywhere.
+pub fn without_marks(line: &[u8]) -> &[u8] {
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    line.strip_suffix(&[END_OF_DOS_FILE]).unwrap_or(line)
+}
+
 fn make_room(buffer: &mut Vec<u8>, length: usize) {
     if buffer.len() < length {
         buffer.resize(length, 0);
@@ -314,7 +328,10 @@ mod tests {
             let mut input = trickled_input(&text, read_size);
             let mut lines = Vec::new();
             for _ in 0..singles {
-                input.look_ahead(|ahead| (0..3).for_each(|_| assert!(ahead.next_line().is_ok())));
+                input.look_ahead(|ahead| for _ in 0..3 {
+                    let next = |input: &mut Input| input.next_line().unwrap().map(|line| line.text.to_vec());
+                    assert_eq!(ahead.look_ahead(|further| [next(further), next(further)])[0], next(ahead));
+                });
                 lines.extend(input.next_line().unwrap().map(|line| (line.number, line.text.to_vec())));
             }
             let mut block = Block::default();

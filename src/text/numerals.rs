@@ -2,74 +2,153 @@
 
 use std::borrow::Cow;
 
-use bstr::ByteSlice;
-
-use super::{Fault, excerpt, fault};
+use super::{Fault, as_text, excerpt, fault, require};
 
 const MARKS: [char; 2] = ['.', ','];
 
-/// What the numbers of a table have shown of the point and of the comma, in that order.
-#[derive(Clone, Copy, Default)]
-pub struct Convention {
-    is_decimal: [bool; 2],
-    is_grouping: [bool; 2],
-}
+/// The signs that a spreadsheet puts before or after the numbers of a column.
+const SYMBOLS: [&str; 5] = ["%", "$", "€", "£", "¥"];
 
 /// A finite number, in which a lone comma or point is the decimal mark.
 pub fn number(field: &[u8]) -> Option<f64> {
     let text = str::from_utf8(field).ok()?;
-    let value = text.parse().ok().or_else(|| Numeral::new(text)?.plain().parse().ok());
+    let value = text.parse().ok().or_else(|| Numeral::new(text.into())?.plain().parse().ok());
     value.filter(|value: &f64| value.is_finite())
 }
 
-impl Convention {
-    /// For numbers that are known to be whole.
-    pub const WHOLE: Self = Self { is_decimal: [false; 2], is_grouping: [true; 2] };
+/// Reads numbers that are all written in one way, such as those of a column.
+///
+/// Most numbers show what their marks are: `0,5`, `1.000.000`. One such as `60,268` is *doubtful*,
+/// and is read as the others are written.
+#[derive(Clone, Default)]
+pub struct Numbers {
+    /// For the point and for the comma.
+    marks: [Mark; 2],
+    /// That of the first number, if there has been one.
+    symbol: Option<&'static str>,
+}
 
-    /// Takes note of a field's marks, unless it could be read in two ways.
-    pub fn learn(&mut self, field: &[u8]) {
-        let Some(numeral) =
-            str::from_utf8(field).ok().and_then(Numeral::new).filter(|it| !it.is_doubtful())
-        else {
-            return;
+#[derive(Clone, Default)]
+struct Mark {
+    was_decimal: bool,
+    was_grouping: bool,
+    /// Whether it stands between thousands, as long as no number shows what it is.
+    is_assumed_to_group: bool,
+    /// The first number that was read by that assumption, and its line.
+    guess: Option<(u64, Vec<u8>)>,
+}
+
+impl Numbers {
+    /// For counts, in which a mark stands between thousands unless some number has a fraction.
+    pub fn expect_whole(&mut self) {
+        self.marks.iter_mut().for_each(|mark| mark.is_assumed_to_group = true);
+    }
+
+    /// Assumes the marks that `others` have shown.
+    pub fn beside(mut self, others: &Self, commas_group: bool) -> Self {
+        for (at, usual) in [false, commas_group].into_iter().enumerate() {
+            self.marks[at].is_assumed_to_group = others.groups(at).unwrap_or(usual);
+        }
+        self
+    }
+
+    /// Whether a mark stands between thousands, if the numbers have shown it.
+    fn groups(&self, at: usize) -> Option<bool> {
+        let (mark, other) = (&self.marks[at], &self.marks[1 - at]);
+        match (mark.was_grouping || mark.was_decimal, other.was_grouping || other.was_decimal) {
+            (true, _) => Some(mark.was_grouping),
+            (false, true) => Some(other.was_decimal),
+            (false, false) => None,
+        }
+    }
+
+    /// Takes note of a field's marks. If it is doubtful, returns which mark it has.
+    pub fn learn(&mut self, field: &[u8]) -> Option<usize> {
+        let text = as_text(field);
+        let numeral = Numeral::new(without_symbol(&text).0)?;
+        if numeral.is_doubtful() {
+            return Some(usize::from(numeral.decimal == Some(',')));
+        }
+        if numeral.plain().parse::<f64>().is_ok() {
+            for (mark, character) in self.marks.iter_mut().zip(MARKS) {
+                mark.was_decimal |= numeral.decimal == Some(character);
+                mark.was_grouping |= numeral.grouping == Some(character);
+            }
+        }
+        None
+    }
+
+    /// None if the field is no number. `15%` is 15.
+    pub fn read(&mut self, field: &[u8], line: u64) -> Result<Option<f64>, Fault> {
+        let (text, point) = (as_text(field), &self.marks[0]);
+        if self.symbol == Some("")
+            && (point.was_decimal && !point.was_grouping || !text.contains('.'))
+            && let Ok(value) = text.parse::<f64>()
+        {
+            return Ok(value.is_finite().then_some(value));
+        }
+        let (digits, symbol) = without_symbol(&text);
+        let Some(value) = number(digits.as_bytes()) else { return Ok(None) };
+        let first = *self.symbol.get_or_insert(symbol);
+        require!(
+            first == symbol,
+            "{} and the numbers above it differ in their '{first}{symbol}'",
+            excerpt(field)
+        );
+        let Some(at) = self.learn(field) else { return self.check_guesses().map(|()| Some(value)) };
+        if self.groups(at).is_none() {
+            self.marks[at].guess.get_or_insert_with(|| (line, field.to_vec()));
+        }
+        let groups = self.groups(at).unwrap_or(self.marks[at].is_assumed_to_group);
+        Ok(if groups { number(digits.replace(MARKS, "").as_bytes()) } else { Some(value) })
+    }
+
+    /// Fails if a doubtful number has turned out to be misread.
+    fn check_guesses(&self) -> Result<(), Fault> {
+        let is_wrong = |&at: &usize| self.groups(at) == Some(!self.marks[at].is_assumed_to_group);
+        let wrong = (0..2).filter(is_wrong).find_map(|at| self.marks[at].guess.as_ref());
+        wrong.map_or(Ok(()), |(line, field)| Err(Fault::at(*line, in_doubt(field))))
+    }
+
+    /// The first number with this mark that nothing has shown how to read, and its line.
+    pub fn guess(&self, character: char) -> Option<&(u64, Vec<u8>)> {
+        let at = usize::from(character == ',');
+        self.marks[at].guess.as_ref().filter(|_| self.groups(at).is_none())
+    }
+
+    /// After the last row: a note if a comma was taken for a decimal mark on no evidence.
+    pub fn note(&self) -> Option<Fault> {
+        let (line, field) = self.guess(',').filter(|_| !self.marks[1].is_assumed_to_group)?;
+        Some(Fault::at(
+            *line,
+            fault!("the comma in {} is taken for a decimal mark", excerpt(field)),
+        ))
+    }
+
+    /// Whether only the other mark says that a doubtful field has thousands, as `1.5` does of `1,250`.
+    pub fn has_only_implied_thousands(&mut self, field: &[u8]) -> bool {
+        let is_implied = |numbers: &Self, at| {
+            numbers.groups(at) == Some(true) && !numbers.marks[at].was_grouping
         };
-        for (at, mark) in MARKS.into_iter().enumerate() {
-            self.is_decimal[at] |= numeral.decimal == Some(mark);
-            self.is_grouping[at] |= numeral.grouping == Some(mark);
-        }
+        matches!(field, [.., b'.' | b',', _, _, _])
+            && self.learn(field).is_some_and(|at| is_implied(self, at))
     }
+}
 
-    pub fn has_fractions(self) -> bool {
-        self.is_decimal.contains(&true)
-    }
+pub fn in_doubt(field: &[u8]) -> Fault {
+    fault!(
+        "{} could have a fraction or a mark for thousands; write it without the mark, or with four decimals",
+        excerpt(field)
+    )
+}
 
-    /// Takes it that where one mark is decimal, the other stands between thousands.
-    pub fn with_thousands(self) -> Self {
-        let is_implied = |at: usize| self.is_decimal[1 - at] && !self.is_decimal[at];
-        Self { is_grouping: [0, 1].map(|at| self.is_grouping[at] || is_implied(at)), ..self }
-    }
-
-    /// Like [`number`], but `60,268` is read as the rest of the table is written.
-    pub fn number(&self, field: &[u8]) -> Result<Option<f64>, Fault> {
-        if !matches!(field, [.., b'.' | b',', _, _, _]) {
-            return Ok(number(field));
-        }
-        let Some(numeral) =
-            str::from_utf8(field).ok().and_then(Numeral::new).filter(Numeral::is_doubtful)
-        else {
-            return Ok(number(field));
-        };
-        let at = usize::from(numeral.decimal == Some(','));
-        match (self.is_decimal[at], self.is_grouping[at]) {
-            (_, true) => Ok(number(&field.replace(".", "").replace(",", ""))),
-            (false, false) if self.is_decimal[1 - at] => Err(fault!(
-                "{} has a '{}' where other numbers have a '{}'; write it without a mark for thousands",
-                excerpt(field),
-                MARKS[at],
-                MARKS[1 - at]
-            )),
-            _ => Ok(number(field)),
-        }
+/// A number without its percent or currency sign, and that sign.
+fn without_symbol(text: &str) -> (Cow<'_, str>, &'static str) {
+    let has =
+        |symbol: &&str| text.trim_start_matches('-').starts_with(symbol) || text.ends_with(symbol);
+    match SYMBOLS.into_iter().find(has) {
+        Some(symbol) => (text.split(symbol).map(str::trim).collect::<String>().into(), symbol),
+        None => (text.into(), ""),
     }
 }
 
@@ -81,9 +160,9 @@ struct Numeral<'a> {
 
 impl<'a> Numeral<'a> {
     /// None if thousands are set apart wrongly.
-    fn new(text: &'a str) -> Option<Self> {
-        let text: Cow<str> = match text.is_ascii() {
-            true => text.into(),
+    fn new(text: Cow<'a, str>) -> Option<Self> {
+        let text = match text.is_ascii() {
+            true => text,
             false => text.replace('−', "-").replace(['\u{a0}', '\u{202f}', '’'], " ").into(),
         };
         let mut marks = text.chars().filter(|c| matches!(c, '.' | ',' | '\'' | ' '));
@@ -142,37 +221,43 @@ mod tests {
         }
     }
 
+    fn column(fields: &str) -> Result<Vec<f64>, String> {
+        let mut numbers = Numbers::default();
+        let read = |(line, field): (u64, &str)| match numbers.read(field.as_bytes(), line) {
+            Ok(value) => value.ok_or("no number".to_owned()),
+            Err(fault) => Err(fault.to_string()),
+        };
+        (1..).zip(fields.split('|')).map(read).collect()
+    }
+
     #[test]
-    fn a_decimal_mark_can_imply_the_other_for_thousands() {
+    fn a_doubtful_number_follows_its_column() {
         for (earlier, values) in [
-            (&["12"][..], [60.268, 60.268]),
-            (&["0.5"], [60268.0, 60.268]),
-            (&["0,5"], [60.268, 60268.0]),
-            (&["0.5", "0,5"], [60.268, 60.268]),
+            ("12", [60.268, 60.268]),
+            ("0.5", [60268.0, 60.268]),
+            ("0,5", [60.268, 60268.0]),
+            ("1.000.000", [60.268, 60268.0]),
+            ("6,051.8", [60268.0, 60.268]),
+            ("0.5|0,5", [60.268, 60.268]),
         ] {
-            let mut convention = Convention::default();
-            earlier.iter().for_each(|field| convention.learn(field.as_bytes()));
-            assert_eq!(convention.has_fractions(), earlier != ["12"]);
-            let read = |field: &str| convention.with_thousands().number(field.as_bytes());
-            assert_eq!(
-                ["60,268", "60.268"].map(read),
-                values.map(|it| Ok(Some(it))),
-                "{earlier:?}"
-            );
+            let read = column(&format!("{earlier}|60,268|60.268")).unwrap();
+            assert_eq!(read[read.len() - 2..], values, "{earlier}");
         }
     }
 
     #[test]
-    fn a_doubtful_number_follows_its_table() {
-        let after = |earlier: &str| {
-            let mut convention = Convention::default();
-            convention.learn(earlier.as_bytes());
-            convention.number(b"60,268")
-        };
-        assert_eq!(
-            [after("12"), after("1,5"), after("6,051.8")],
-            [60.268, 60.268, 60268.0].map(|it| Ok(Some(it)))
-        );
-        assert!(after("5.6846e26").is_err());
+    fn a_guess_that_a_later_number_belies_is_an_error() {
+        for fields in ["7|1.250|1.250.000", "7|1,250|0.5", "7|1.250|0,5"] {
+            assert!(column(fields).unwrap_err().starts_with("2: '1"), "{fields}");
+        }
+    }
+
+    #[test]
+    fn all_numbers_of_a_column_have_one_symbol() {
+        assert_eq!(column("10%|2,5 %"), Ok(vec![10.0, 2.5]));
+        assert_eq!(column("$0.50|-$1,250|$-3"), Ok(vec![0.5, -1250.0, -3.0]));
+        for fields in ["10%|0.15", "5|$5", "€5|$5", "5%%x"] {
+            assert!(column(fields).is_err(), "{fields}");
+        }
     }
 }

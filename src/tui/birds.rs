@@ -102,7 +102,7 @@ fn choose_tables(prompt: &Prompt, open: Open) -> Result<Option<(Vec<Bird>, Vec<P
 
 fn read<R: Record>(input: Input) -> Result<Vec<R>> {
     let name = input.name().to_owned();
-    let records: Vec<R> = all_records(input)?;
+    let records: Vec<R> = all_records(input, Vec::new())?;
     ensure!(!records.is_empty(), "{name}: the table has no rows");
     Ok(records)
 }

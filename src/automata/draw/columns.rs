@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 
 use crate::automata::Remedy;
+use crate::automata::format::detect;
 use crate::figure::chart::MOST_PANELS;
 use crate::figure::legible;
 use crate::text::fields::is_missing;
-use crate::text::numerals::{Convention, number};
-use crate::text::table::reader::{Header, Numbers, Titles};
-use crate::text::{Fault, Input, excerpt, fault, require};
+use crate::text::numerals::{Numbers, in_doubt};
+use crate::text::table::Rows;
+use crate::text::table::header::Names;
+use crate::text::{Fault, Input, Wait, excerpt, fault, require};
 
 pub const CLOCK: &str = "generation";
 
@@ -50,24 +52,13 @@ pub struct Columns {
 struct Column {
     position: usize,
     title: String,
-    reader: Reader,
-}
-
-enum Reader {
-    /// What the column has shown, once it has had a number.
-    Counts(Option<Convention>),
-    Any(Numbers),
+    numbers: Numbers,
 }
 
 impl Column {
-    fn new(titles: &Titles, name: &str) -> Result<Self, Fault> {
+    fn new(titles: &Names, name: &str) -> Result<Self, Fault> {
         let position = titles.find(name)?;
-        let title = titles.0[position].clone();
-        let has_counts =
-            titles.position(CLOCK).is_some() && COUNTS.contains(&&*title.to_lowercase());
-        let reader =
-            if has_counts { Reader::Counts(None) } else { Reader::Any(Numbers::default()) };
-        Ok(Self { position, title, reader })
+        Ok(Self { position, title: titles.0[position].clone(), numbers: Numbers::default() })
     }
 
     fn is_clock(&self) -> bool {
@@ -75,39 +66,18 @@ impl Column {
     }
 
     fn value(&mut self, fields: &[impl AsRef<[u8]>], line: u64) -> Result<f64, Fault> {
-        let (field, is_clock) = (fields[self.position].as_ref(), self.is_clock());
-        let value = match &mut self.reader {
-            _ if is_missing(field) && !is_clock => return Ok(f64::NAN),
-            Reader::Counts(so_far) => count(field, so_far, is_clock)?,
-            Reader::Any(numbers) => numbers.read(field, line)?,
-        };
-        let value = value.filter(|value| value.abs() < 1e200);
+        let field = fields[self.position].as_ref();
+        if is_missing(field) && !self.is_clock() {
+            return Ok(f64::NAN);
+        }
+        let value = self.numbers.read(field, line)?.filter(|value| value.abs() < 1e200);
         value.ok_or_else(|| fault!("the {} {} is not a number", self.title, excerpt(field)))
     }
 }
 
-/// Reads a field in a column of counts, which has shown `so_far`. A table that starts with a
-/// generation such as `1.250` may as well be one of fractions.
-fn count(
-    field: &[u8],
-    so_far: &mut Option<Convention>,
-    is_clock: bool,
-) -> Result<Option<f64>, Fault> {
-    let (as_fraction, as_whole) = (number(field), Convention::WHOLE.number(field)?);
-    if is_clock && so_far.is_none() && as_fraction != as_whole && field.contains(&b'.') {
-        return Err(fault!(
-            "{} could be a fraction or have a mark for thousands; write it without the mark, or with four decimals",
-            excerpt(field)
-        ));
-    }
-    let convention = so_far.get_or_insert_default();
-    convention.learn(field);
-    Ok(if convention.has_fractions() { as_fraction } else { as_whole })
-}
-
 impl Columns {
     /// They share the limit on points with those that came `before`.
-    pub fn new(titles: &Titles, choice: &Choice, before: Option<&Self>) -> Result<Self, Fault> {
+    pub fn new(titles: &Names, choice: &Choice, before: Option<&Self>) -> Result<Self, Fault> {
         require!(choice.y.len() <= MOST_PANELS, "a chart is limited to {MOST_PANELS} columns");
         let column = |name: &str| Column::new(titles, name);
         let x = column(&choice.x).map_err(|fault| fault.with(Remedy::ChooseColumns))?;
@@ -135,26 +105,41 @@ impl Columns {
         choice: &Choice,
         before: Option<&Self>,
     ) -> Result<Option<Self>, Fault> {
-        let Some(header) = Header::read(input, &choice.x)? else { return Ok(None) };
-        let mut columns =
-            Self::new(&header.titles, choice, before).map_err(|it| Fault::at(header.line, it))?;
-        while let Some(line) = input.next_line()? {
-            if !header.skips(line.text) {
-                let mut fields = header.split(line.text).map_err(|cause| line.fault(cause))?;
-                if let Some((position, _)) = columns.by {
-                    fields[position] =
-                        header.separator.text_of(&fields[position]).into_owned().into();
-                }
-                columns.add(&fields, line.number)?;
+        let Some(header) = detect::table(input, &choice.x)? else { return Ok(None) };
+        let mut rows = Rows::under(header, input)?;
+        let titles = rows.header.names();
+        let mut columns = Self::new(&titles, choice, before)
+            .map_err(|fault| Fault::at(rows.header.line, fault))?;
+        rows.series = columns.by.as_ref().map(|(position, _)| *position);
+        let positions = Vec::from_iter(columns.all().map(|column| column.position));
+        for (column, numbers) in columns.all().zip(rows.numbers(input, &positions)) {
+            column.numbers = numbers;
+            if titles.position(CLOCK).is_some() && COUNTS.contains(&&*column.title.to_lowercase()) {
+                column.numbers.expect_whole();
+            }
+        }
+        let mut first_line = None;
+        while rows.advance(input, Wait::Yes)? {
+            let line = rows.line().number;
+            if let Some(fields) = rows.row(input)? {
+                first_line.get_or_insert(line);
+                columns.add(&fields, line)?;
                 input.monitor().advance(1);
             }
         }
-        for Column { reader, .. } in columns.y.iter().chain([&columns.x]) {
-            if let Reader::Any(numbers) = reader {
-                numbers.finish()?.into_iter().for_each(|note| input.note(note));
-            }
+        // A table that starts with a generation such as `1.250` may as well be one of fractions.
+        if let Some((line, field)) = columns.x.numbers.guess('.').filter(|_| columns.x.is_clock())
+            && Some(*line) == first_line
+        {
+            return Err(Fault::at(*line, in_doubt(field)));
         }
+        columns.all().filter_map(|column| column.numbers.note()).for_each(|note| input.note(note));
         Ok(Some(columns))
+    }
+
+    fn all(&mut self) -> impl Iterator<Item = &mut Column> {
+        let barriers = self.barriers.iter_mut().map(|(column, _)| column);
+        self.y.iter_mut().chain([&mut self.x]).chain(barriers)
     }
 
     pub fn add(&mut self, fields: &[impl AsRef<[u8]>], line: u64) -> Result<(), Fault> {
@@ -177,7 +162,8 @@ impl Columns {
                 !self.x.is_clock() || points.last().is_none_or(|last| last.0 <= x),
                 "the generations do not rise; put each run in a file of its own"
             );
-            points.push((x, column.value(fields, line)?));
+            let y = column.value(fields, line)?;
+            points.push((x, if x.is_nan() { x } else { y }));
         }
         Ok(())
     }

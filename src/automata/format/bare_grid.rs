@@ -1,174 +1,140 @@
-//! A grid that has no header: what stands above and below its rows.
+//! A grid that has no header: what stands above and below its rows, and which of them is its size.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::comments::Collector;
-use super::directive::{self, RuleLines};
-use super::grid_cells::{Alphabet, Grid};
-use super::grid_dialect::{self, Dialect};
-use super::{Rules, grid_lists};
-use crate::automata::frame::Glyphs;
-use crate::text::fields::is_fence;
-use crate::text::{Fault, Line};
+use super::directive;
+use super::grid_cells::{Alphabet, Grid, glyph};
+use super::grid_drawing::Named;
+use super::grid_format::{Format, Remark};
+use crate::text::fields::{is_fence, is_missing};
+use crate::text::matrix::{Lists, Row};
+use crate::text::table::Dialect;
+use crate::text::{Fault, Line, as_text, fault};
 
-/// The grid in `lines`, and any note on it. `own` are the characters that a header has named.
-pub fn parse(
-    lines: &[Line],
-    own: Glyphs,
-    named: Glyphs,
-    rule_lines: &mut RuleLines,
-    rules: &Rules,
-    comments: &mut Collector,
-) -> Result<(Grid, Option<Fault>), Fault> {
-    let alphabet = Alphabet::new(own, named);
-    let dead_glyphs = dead_glyphs_below_comments(lines, &alphabet);
-    let is_comment = |line: &Line| {
-        is_comment(line, &alphabet)
-            || dead_glyphs.as_ref().is_some_and(|dead| {
-                line.text.starts_with(b"#") && !line.text.chars().any(|glyph| dead.contains(&glyph))
-            })
-    };
-    let is_prose = |line: &Line| {
-        (is_comment(line) || is_title(line, &alphabet))
-            && !grid_dialect::is_mostly_cells(line.text, &alphabet)
-    };
-    let above = lines.iter().position(|line| !line.is_blank() && !is_prose(line));
-    // If there is nothing but words, the first of them is blamed as no cell.
-    let start =
-        above.and_then(|row| lines[..row].iter().rposition(is_prose)).map_or(0, |it| it + 1);
-    let below = lines[start..]
-        .iter()
-        .rev()
-        .take_while(|line| line.is_blank() || is_comment(line) && is_prose(line));
-    let end = (lines.len() - below.count()..lines.len())
-        .find(|&at| !lines[at].is_blank() && above.is_some());
-    let end = end.unwrap_or(lines.len());
-    for &line in lines[..start].iter().chain(&lines[end..]) {
+/// `remark` is given each title and comment.
+pub fn parse(lines: &[Line], named: Named, remark: Remark) -> Result<Grid, Fault> {
+    let alphabet = Alphabet::new(named.by_header, named.by_user);
+    let Range { start, end } = without_prose(lines, &alphabet);
+    let rows = &lines[start..end];
+    for &line in lines[..start].iter().chain(&lines[end..]).filter(|line| !line.is_blank()) {
         if directive::position(line)?.is_some() {
             return Err(line.fault("only a block of * and . can have a position, as in Life 1.05"));
+        } else if !is_comment(&line, &alphabet) && holds_row(line, rows) {
+            return Err(line.fault("this line has words and a row; give each a line of its own"));
         }
-        if !is_comment(&line) && holds_row(line, &lines[start..end]) {
-            return Err(
-                line.fault("this line has both words and a row; give each a line of its own")
-            );
-        }
-        if !rule_lines.read(line, rules)? {
-            comments.add(line)?;
-        }
+        remark(line)?;
     }
+    let filled = &rows[rows.iter().take_while(|line| line.is_blank()).count()..];
+    let format = Format::of(rows, &alphabet)?;
+    let size = stated_size(filled).filter(|_| !matches!(format, Format::Points(_)));
+    let Some((sides, below)) = size else { return format.read(rows, named, remark) };
+    let grid @ Grid { width, height, .. } =
+        Format::of(below, &alphabet)?.read(below, named, remark)?;
+    match sides[..] {
+        _ if grid.is_listed => Err(filled[0].fault("coordinates cannot have a size above them")),
+        [a, b] if [(a, b), (b, a)].contains(&(width, height)) => Ok(grid),
+        [side] if side == width || side == height => Ok(grid),
+        _ => Err(filled[0]
+            .fault(fault!("this is not the size of the grid below it, which is {width}x{height}"))),
+    }
+}
 
-    let read = |rows: &[Line]| read_rows(rows, own, named);
-    let rows = &lines[start..end];
-    let first = rows.iter().position(|line| !line.is_blank()).unwrap_or(0);
-    let Some((sides, count)) = stated_size(&rows[first..]) else { return read(rows) };
-    let (size_lines, below) = rows[first..].split_at(count);
-    let fits = |(grid, _): &(Grid, _)| match sides[..] {
-        [a, b] => [(a, b), (b, a)].contains(&(grid.width, grid.height)),
-        _ => sides.contains(&grid.width) || sides.contains(&grid.height),
+/// The lines between the titles and comments above the rows, and the comments below them.
+fn without_prose(lines: &[Line], alphabet: &Alphabet) -> Range<usize> {
+    let is_marked = |line: &Line| line.text.starts_with(b"#");
+    let has_comments = lines.iter().any(|line| is_marked(line) && is_comment(line, alphabet));
+    let rows =
+        lines.iter().filter(|line| has_comments && !is_marked(line) && !is_title(line, alphabet));
+    let used = BTreeSet::from_iter(rows.flat_map(|row| row.text.chars()));
+    // Among comments, a line such as `#####` is one too, unless it has cells of the other rows.
+    let is_ruler = |line: &Line| {
+        let is_shared = |glyph| used.contains(&glyph) && "#.0-_".contains(glyph);
+        let has_life = used.iter().any(|&glyph| alphabet.reads(glyph) == Some(true));
+        is_marked(line) && has_life && !line.text.chars().any(is_shared)
     };
-    let is_cell = |glyph| alphabet.reads(glyph).is_some() || ",;\t".contains(glyph);
-    if size_lines.iter().all(|line| line.text.chars().all(is_cell)) {
-        // `10 10` could be a row. It is the size if it is that, and is not as long as a row.
-        let is_odd =
-            |(grid, _): &(Grid, _)| read(&size_lines[..1]).is_ok_and(|it| it.0.width != grid.width);
-        let is_large = sides.iter().any(|side| (10..=below.len() as i64).contains(side));
-        return is_large
-            .then(|| read(below).ok())
-            .flatten()
-            .filter(fits)
-            .filter(is_odd)
-            .map_or_else(|| read(rows), Ok);
-    }
-    let grid = read(below)?;
-    if !fits(&grid) {
-        let Grid { width, height, .. } = grid.0;
-        return Err(size_lines[0].fault(format!(
-            "this is not the size of the grid below it, which is {width}x{height}"
-        )));
-    }
-    Ok(grid)
+    let is_row = |line: &Line, may_be_title: bool| {
+        let is_prose = is_comment(line, alphabet)
+            || is_ruler(line)
+            || may_be_title && is_title(line, alphabet);
+        !line.is_blank() && (!is_prose || is_mostly_cells(line, alphabet))
+    };
+    // If there is nothing but words, the first of them is blamed as no cell.
+    let Some(first) = lines.iter().position(|line| is_row(line, true)) else {
+        return 0..lines.len();
+    };
+    let last = lines.iter().rposition(|line| is_row(line, false)).unwrap_or(first);
+    let below_prose = lines[..first].iter().rposition(|line| !line.is_blank()).map(|at| at + 1);
+    let start = below_prose.and_then(|at| (at..=first).find(|&at| !lines[at].text.is_empty()));
+    start.unwrap_or(0)
+        ..(last + 1..lines.len()).find(|&at| !lines[at].is_blank()).unwrap_or(lines.len())
 }
 
 fn is_comment(line: &Line, alphabet: &Alphabet) -> bool {
     let text = line.text.trim_ascii();
-    let is_foreign = |glyph: char| glyph.is_alphanumeric() && alphabet.reads(glyph).is_none();
     let rest = text.trim_start_with(|c| "#/%".contains(c));
-    let starts_well = rest.chars().next().is_some_and(|c| c.is_whitespace() || is_foreign(c));
+    let starts_well =
+        rest.chars().next().is_some_and(|c| c.is_whitespace() || alphabet.is_foreign(c));
     // `#l#.` is a row with a slip in it.
     let least = if rest.len() == 1 || rest.contains(&b' ') { 1 } else { 2 };
-    let has_words = rest.chars().filter(|&glyph| is_foreign(glyph)).nth(least - 1).is_some();
-    is_fence(text) || rest.len() < text.len() && starts_well && has_words
+    let has_words =
+        || rest.chars().filter(|&glyph| alphabet.is_foreign(glyph)).nth(least - 1).is_some();
+    is_fence(text) || rest.len() < text.len() && starts_well && has_words()
 }
 
-/// Where there are comments, and `#` is not the live cell, a line such as `#` or `#####` is a
-/// comment too. It is told from a row by having none of the dead cells, which this returns.
-fn dead_glyphs_below_comments(lines: &[Line], alphabet: &Alphabet) -> Option<BTreeSet<char>> {
-    let marked = || lines.iter().filter(|line| line.text.starts_with(b"#"));
-    marked().find(|line| is_comment(line, alphabet))?;
-    // Only a line that is in doubt is worth a look at every cell.
-    marked().find(|line| !is_comment(line, alphabet))?;
-    let rows =
-        lines.iter().filter(|line| !line.text.starts_with(b"#") && !is_title(line, alphabet));
-    let (alive, dead): (BTreeSet<_>, _) = (rows.flat_map(|row| row.text.chars()))
-        .filter(|&glyph| glyph != ' ' && alphabet.reads(glyph).is_some())
-        .partition(|&glyph| alphabet.reads(glyph) == Some(true));
-    (!alive.is_empty() && !alive.contains(&'#')).then_some(dead)
+/// Words, and not a row with a slip in it, the start of a list, or the titles of coordinates.
+fn is_title(line: &Line, alphabet: &Alphabet) -> bool {
+    let glyphs =
+        || line.text.chars().filter(|glyph| !glyph.is_whitespace() && !",;\"".contains(*glyph));
+    let mut foreign = glyphs().filter(|&glyph| alphabet.is_foreign(glyph));
+    foreign.next().is_some_and(|first| foreign.any(|other| other != first))
+        && 3 * glyphs().filter(|glyph| glyph.is_alphabetic()).count() >= glyphs().count()
+        && Lists::opening(line.text).is_none()
+        && !line.text.to_ascii_lowercase().starts_with(b"row,col")
+}
+
+/// Whether a line has separators, and mostly cells between them: a row, if need be with a slip.
+fn is_mostly_cells(line: &Line, alphabet: &Alphabet) -> bool {
+    Dialect::all_in(line.text, &[]).first().is_some_and(|&dialect| {
+        let row = Row::of_table(*line, dialect);
+        let pieces = row.cells().filter(|piece| !piece.is_empty() && *piece != b"#");
+        let is_cell = |piece: &&[u8]| {
+            glyph(piece).map_or(is_missing(piece), |glyph| alphabet.reads(glyph).is_some())
+        };
+        // Between spaces, a sentence may have one such word by chance.
+        let (cells, doubt) =
+            (pieces.clone().filter(is_cell).count(), usize::from(dialect.is_spaced()));
+        cells > doubt && 2 * cells >= pieces.count() + doubt
+    })
 }
 
 /// Whether a word of a title could be one of `rows`, as in `Glider: .O.`.
 fn holds_row(title: Line, rows: &[Line]) -> bool {
-    let Some(first) = rows.iter().map(|row| row.text.trim_ascii()).find(|it| !it.is_empty()) else {
-        return false;
-    };
+    let width = rows.iter().map(|row| row.text.trim_ascii().len()).find(|&width| width > 0);
     let is_used = |byte: &u8| rows.iter().any(|row| row.text.contains(byte));
     let mut words = title.text.fields_with(|c| c.is_whitespace() || c == ':');
-    words.any(|word| word.len() == first.len() && word.len() > 2 && word.iter().all(is_used))
+    words.any(|word| Some(word.len()) == width && word.len() > 2 && word.iter().all(is_used))
 }
 
-/// Words, and not a row with a slip in it.
-fn is_title(line: &Line, alphabet: &Alphabet) -> bool {
-    let glyphs =
-        || line.text.chars().filter(|glyph| !glyph.is_whitespace() && !",;\"".contains(*glyph));
-    let mut foreign =
-        glyphs().filter(|&glyph| glyph.is_alphanumeric() && alphabet.reads(glyph).is_none());
-    foreign.next().is_some_and(|first| foreign.any(|other| other != first))
-        && 3 * glyphs().filter(|glyph| glyph.is_alphabetic()).count() >= glyphs().count()
-        && !line.text.contains_str("[[")
-}
-
-/// One or two sides, as in `5`, `5 3` or `5x3`, and how many of the lines they take.
-fn stated_size(lines: &[Line]) -> Option<(Vec<i64>, usize)> {
-    let numbers = |line: &Line| -> Option<Vec<i64>> {
+/// One or two sides, as in `5`, `5 3` or `5x3`, and the lines below them.
+fn stated_size<'a>(lines: &'a [Line]) -> Option<(Vec<i64>, &'a [Line<'a>])> {
+    let sides = |line: &Line, next: &Line| -> Option<Vec<i64>> {
         let words = line.text.fields_with(|c| c.is_whitespace() || ",;xX×".contains(c));
-        let side = |word: &[u8]| {
-            word.to_str()
-                .ok()
-                .filter(|it| it.len() < 8 && it.starts_with(|c| ('1'..='9').contains(&c)))?
-                .parse()
-                .ok()
-        };
-        line.text.trim_ascii().first().filter(|it| it.is_ascii_digit())?;
-        words.take(3).map(side).collect()
+        let side = |word: &[u8]| as_text(word).parse::<u16>().ok().filter(|_| word[0] > b'0');
+        let sides: Vec<_> =
+            words.take(3).map(|word| side(word).map(i64::from)).collect::<Option<_>>()?;
+        // Ones and zeros alone are a row, unless they are too few for one.
+        let is_row = line.text.find_byteset("23456789x").is_none()
+            && (sides.contains(&1) || line.text.len() >= next.text.len());
+        let is_first = line.text.trim_ascii().first()?.is_ascii_digit();
+        (is_first && !is_row && sides.len() <= 2).then_some(sides)
     };
-    let first = numbers(lines.first()?).filter(|it| it.len() <= 2 && lines.len() > 1)?;
-    // A second side on a line of its own must not be a row of zeros and ones.
-    let second = numbers(&lines[1]).filter(|it| {
-        first.len() + it.len() == 2 && lines[1].text.find_byteset("23456789").is_some()
-    });
-    Some(second.map_or((first.clone(), 1), |second| ([first, second].concat(), 2)))
-}
-
-fn read_rows(lines: &[Line], own: Glyphs, named: Glyphs) -> Result<(Grid, Option<Fault>), Fault> {
-    let is_listed = Alphabet::new(own, named).reads('[').is_none();
-    let listed = if is_listed { grid_lists::in_brackets(lines)? } else { None };
-    let rows = match &listed {
-        Some(rows) => rows
-            .iter()
-            .map(|(number, text)| Line { number: *number, text, terminated: true })
-            .collect(),
-        None => grid_lists::without_labels(lines),
-    };
-    Dialect::of(&rows, own.or(named), named)?.read(&rows)
+    let first = sides(lines.first()?, lines.get(1)?)?;
+    let second = lines.get(2).and_then(|next| sides(&lines[1], next));
+    Some(match second.filter(|second| first.len() + second.len() == 2) {
+        Some(second) => ([first, second].concat(), &lines[2..]),
+        None => (first, &lines[1..]),
+    })
 }

@@ -6,7 +6,9 @@ use super::grid_cells::Alphabet;
 use super::{directive, lif, macrocell_reader, mcell, rle_header, rle_reader, starts_with};
 use crate::automata::Remedy;
 use crate::automata::frame::Glyphs;
-use crate::text::fields::{MOST_TITLE_LINES, is_fence};
+use crate::text::fields::{MOST_TITLE_LINES, is_comment, is_fence};
+use crate::text::numerals::number;
+use crate::text::table::{Field, Header, Rows, Verdict};
 use crate::text::{Fault, Input};
 
 #[derive(Clone, Copy)]
@@ -61,8 +63,7 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
         if text.starts_with(b"-- ") {
             continue;
         }
-        if text.chars().all(|c| alphabet.reads(c).is_some() || c == ',' || c == '\t')
-            || is_fence(text)
+        if text.chars().all(|c| alphabet.reads(c).is_some() || ",\tb".contains(c)) || is_fence(text)
         {
             continue;
         }
@@ -83,6 +84,36 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
     }
     // The grid reader names the first character that is no cell, also that of a comment.
     Ok(Format::Grid)
+}
+
+/// The header of a table, where patterns are expected too. It has the title `wanted`, or else stands
+/// above a number that no grid has. None, with nothing read, if the input is no table.
+pub fn table(input: &mut Input, wanted: &str) -> Result<Option<Header>, Fault> {
+    Header::find(input, Vec::new(), |header, below| {
+        let has_title = header.names().position(wanted).is_some();
+        let is_figure = |field: &Field| {
+            number(field).is_some_and(|value| has_title || value != 0.0 && value != 1.0)
+        };
+        let mut has_figure = || {
+            // Below a row of cells, a look at one more is enough.
+            let is_row = header.titles.iter().any(|title| number(title).is_some());
+            let count = if is_row { 1 } else { MOST_TITLE_LINES as usize };
+            Rows::new(header.clone()).sample(below, count).iter().flatten().any(is_figure)
+        };
+        match &header.text[..] {
+            // Patterns may have any words in their comments.
+            [b'!', ..] | [b'[', b'M', ..] => Verdict::TooLate,
+            [b'#', b'A'..=b'Z', ..] if !header.text.contains(&b'\t') => Verdict::TooLate,
+            text if rle_header::is_in(text) || lif::is_mark(text) => Verdict::TooLate,
+            _ if header.titles.len() < 2 && !has_title => Verdict::No,
+            text if has_title && !is_comment(text) && !header.dialect.is_spaced() => {
+                Verdict::Surely(0)
+            }
+            _ if !has_figure() => Verdict::No,
+            _ if has_title => Verdict::Surely(0),
+            _ => Verdict::Perhaps(0),
+        }
+    })
 }
 
 /// Whether a line that is no row of a grid is nearer to RLE than to one.

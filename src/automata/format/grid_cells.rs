@@ -12,41 +12,63 @@ use crate::text::{Fault, Line, excerpt, fault};
 
 /// Which characters are cells.
 pub struct Alphabet {
-    /// Later entries overrule earlier ones.
+    /// By a user or a header. Later entries overrule earlier ones.
     named: Vec<(char, bool)>,
     ascii: [Option<bool>; 128],
 }
 
 impl Alphabet {
+    const DEAD: &str = ". 0-_·□░";
+    const ALIVE: &str = "xXOo*#1█■";
+
     /// The usual characters, overruled by those of the user, overruled by those of a header.
     pub fn new(header: Glyphs, user: Glyphs) -> Self {
-        let usual =
-            ". 0-_".chars().map(|c| (c, false)).chain("xXOo*#1█".chars().map(|c| (c, true)));
         let pair = |glyphs: Glyphs| [glyphs.dead.zip(Some(false)), glyphs.alive.zip(Some(true))];
-        let named: Vec<_> =
-            usual.chain([user, header].into_iter().flat_map(pair).flatten()).collect();
-        let mut ascii = [None; 128];
-        for &(glyph, is_alive) in named.iter().filter(|(glyph, _)| glyph.is_ascii()) {
-            ascii[glyph as usize] = Some(is_alive);
+        let named = Vec::from_iter([user, header].into_iter().flat_map(pair).flatten());
+        let mut alphabet = Self { named, ascii: [None; 128] };
+        let glyphs = Self::DEAD
+            .chars()
+            .chain(Self::ALIVE.chars())
+            .chain(alphabet.named.iter().map(|&(glyph, _)| glyph));
+        for glyph in glyphs.filter(char::is_ascii) {
+            alphabet.ascii[glyph as usize] = alphabet.look_up(glyph);
         }
-        Self { named, ascii }
+        alphabet
     }
 
     /// Whether `glyph` is a live cell; None if it is no cell.
     #[inline]
     pub fn reads(&self, glyph: char) -> Option<bool> {
-        match self.ascii.get(glyph as usize) {
-            Some(&state) => state,
-            None => {
-                self.named.iter().rfind(|(named, _)| *named == glyph).map(|&(_, is_alive)| is_alive)
-            }
-        }
+        self.ascii.get(glyph as usize).copied().unwrap_or_else(|| self.look_up(glyph))
+    }
+
+    fn look_up(&self, glyph: char) -> Option<bool> {
+        let named =
+            self.named.iter().rfind(|(named, _)| *named == glyph).map(|&(_, is_alive)| is_alive);
+        named
+            .or(Self::ALIVE.contains(glyph).then_some(true))
+            .or(Self::DEAD.contains(glyph).then_some(false))
+    }
+
+    pub fn is_named(&self, glyph: char) -> bool {
+        self.named.iter().any(|(named, _)| *named == glyph)
+    }
+
+    /// Whether it is part of a word, and no cell.
+    pub fn is_foreign(&self, glyph: char) -> bool {
+        glyph.is_alphanumeric() && self.reads(glyph).is_none()
     }
 }
 
-pub fn no_cell(line: Line, offset: usize, text: impl AsRef<[u8]>) -> Fault {
-    let text = excerpt(text);
-    line.fault_at(offset, fault!("{text} is not a cell").with(Remedy::NameGlyph))
+/// The one character of a cell of a matrix. A blank is a space.
+pub fn glyph(cell: &[u8]) -> Option<char> {
+    let mut glyphs = cell.chars();
+    Some(glyphs.next().unwrap_or(' ')).filter(|_| glyphs.next().is_none())
+}
+
+pub fn no_cell(line: u64, column: usize, text: impl AsRef<[u8]>) -> Fault {
+    Fault::at(line, fault!("{} is not a cell", excerpt(text)).with(Remedy::NameGlyph))
+        .in_column(column)
 }
 
 /// The rows read so far.
@@ -57,20 +79,30 @@ pub struct Grid {
     pub height: i64,
     /// The first characters met, where a space yields to any other.
     pub seen: Glyphs,
+    /// On what may not be meant as it was read.
+    pub note: Option<Fault>,
+    /// Whether its cells were given by their coordinates. It then has no rows and no edge.
+    pub is_listed: bool,
 }
 
 impl Grid {
     pub fn new(alphabet: Alphabet) -> Self {
-        Self { alphabet, cells: Cells::default(), width: 0, height: 0, seen: Glyphs::default() }
+        let (cells, seen) = Default::default();
+        Self { alphabet, cells, width: 0, height: 0, seen, note: None, is_listed: false }
+    }
+
+    pub fn of_points(points: Vec<(i64, i64)>) -> Self {
+        let empty = Self::new(Alphabet::new(Glyphs::default(), Glyphs::default()));
+        Self { cells: Cells::from_points(points), is_listed: true, ..empty }
     }
 
     /// Returns the number of cells in the row.
     pub fn push_row(&mut self, line: Line) -> Result<i64, Fault> {
         let (text, y) = (line.text.to_str_lossy(), self.height);
         let (mut bits, mut length) = (0, 0);
-        for (offset, glyph) in text.char_indices() {
+        for glyph in text.chars() {
             let Some(is_alive) = self.alphabet.reads(glyph) else {
-                return Err(no_cell(line, offset, glyph.to_string()));
+                return Err(no_cell(line.number, length as usize + 1, glyph.to_string()));
             };
             bits |= u64::from(is_alive) << (length & 63);
             length += 1;

@@ -3,6 +3,7 @@
 use super::comments::Collector;
 use super::directive::RuleLines;
 use super::grid_cells::{Alphabet, Grid};
+use super::grid_drawing::Named;
 use super::grid_header::Header;
 use super::{CUT, Rules, bare_grid, is_cut_mark, rle_reader};
 use crate::automata::frame::{Frame, Glyphs};
@@ -23,7 +24,7 @@ pub fn read(
 ) -> Result<Option<(u64, Frame)>, Fault> {
     let (mut has_comment, mut has_divider, mut rule_lines) = (false, false, RuleLines::default());
     let mut header: Option<(u64, Header)> = None;
-    // Lines of spaces alone may turn out to be rows.
+    // Blank lines may turn out to be rows.
     let mut bare = BareLines::default();
     while let Some(line) = input.peek_line()? {
         let text = line.text.trim_ascii();
@@ -42,10 +43,10 @@ pub fn read(
             }
         } else if !text.is_empty() && !is_fence(text) {
             break;
-        } else if text.is_empty() && !line.text.is_empty() {
+        } else if text.is_empty() {
             bare.push(line)?;
         }
-        if text.starts_with(b"!") {
+        if !text.is_empty() {
             bare = BareLines::default();
         }
         input.next_line()?;
@@ -67,7 +68,7 @@ pub fn read(
             rule_lines.unused().into_iter().for_each(|note| input.note(note));
             return Ok(None);
         }
-        _ if lines.is_empty() => return Ok(None),
+        _ if lines.iter().all(|(_, text)| text.is_empty()) => return Ok(None),
         (None, Some(_)) if !has_divider => {
             return Err(Fault::at(first_row, "the frame has more rows than its size says"));
         }
@@ -80,27 +81,23 @@ pub fn read(
     // What one grid of a history has shown of its characters holds for the next.
     let earlier =
         previous.filter(|_| is_edge_assumed).map_or(Glyphs::default(), |it| unusual(it.glyphs));
-    let lines: Vec<_> = lines
-        .iter()
-        .map(|(number, text)| Line { number: *number, text, terminated: true })
-        .collect();
-    let (grid, note) = bare_grid::parse(
-        &lines,
-        header.glyphs,
-        named.or(earlier),
-        &mut rule_lines,
-        rules,
-        comments,
-    )?;
-    if grid.height == 0 {
+    let lines: Vec<_> = lines.iter().map(|(number, text)| Line::new(*number, text)).collect();
+    let named = Named { by_header: header.glyphs, by_user: named.or(earlier) };
+    let mut grid = bare_grid::parse(&lines, named, &mut |line| {
+        if rule_lines.read(line, rules)? { Ok(()) } else { comments.add(line) }
+    })?;
+    if grid.is_listed {
+        header.edge = Edge::Infinite;
+    } else if grid.height == 0 {
         return Err(Fault::at(start, "no grid follows this header"));
     }
-    note.into_iter().for_each(|note| input.note(note));
+    grid.note.take().into_iter().for_each(|note| input.note(note));
     if header.rule.is_none() {
         header.rule = rule_lines.finish(rules, input)?;
     }
-    let drawn = (has_comment && header.edge == Edge::Infinite)
+    let drawn = (has_comment && header.edge == Edge::Infinite && !grid.is_listed)
         .then(|| Rect::at_origin(grid.width, grid.height));
+    let is_edge_assumed = is_edge_assumed && !grid.is_listed;
     Ok(Some((start, Frame { drawn, is_edge_assumed, ..grid.into_frame(start, &header)? })))
 }
 

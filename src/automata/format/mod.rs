@@ -2,14 +2,14 @@
 
 mod bare_grid;
 mod comments;
-mod detect;
+pub mod detect;
 mod directive;
 mod embedded;
 pub mod golly;
 mod grid_cells;
-mod grid_dialect;
+mod grid_drawing;
+mod grid_format;
 mod grid_header;
-mod grid_lists;
 mod grid_reader;
 pub mod grid_writer;
 mod lif;

@@ -1,7 +1,11 @@
 //! Grids and patterns as people and other programs save them.
 
+use proptest::collection::vec;
+use proptest::prelude::*;
+
 use super::tests::{read, read_with};
 use crate::automata::frame::{Frame, Glyphs};
+use crate::testing::{Damage, differ_in_one_place, seeded};
 
 #[track_caller]
 fn assert_same(clean: &str, texts: &[&str]) {
@@ -50,8 +54,82 @@ fn cells_may_have_separators() {
             "[\n  [0, 0, 0, 0],\n  [0, 1, 1, 0],\n  [1, 0, 0, 0]\n]",
             "FALSE,FALSE,FALSE,FALSE\nFALSE,TRUE,TRUE,FALSE\nTRUE,FALSE,FALSE,FALSE",
             "    ....\n    .xx.\n    x...",
+            "....\n.@@.\n@...",
+            "□□□□\n□■■□\n■□□□",
+            "bbbb\nboob\nobbb",
+            "{0,0,0,0},\n{0,1,1,0},\n{1,0,0,0}",
+            "int grid[3][4] = {\n {0,0,0,0}, // top\n {0,1,1,0},\n {1,0,0,0}\n};",
+            "{\"name\": \"boat\", \"game\": {\"cells\": [[0,0,0,0],[0,1,1,0],[1,0,0,0]]}}",
+            "[\"....\", \".xx.\", \"x...\"]",
+            "A = [0 0 0 0; 0 1 1 0; 1 0 0 0];",
+            "\"\",\"V1\",\"V2\",\"V3\",\"V4\"\n\"1\",0,0,0,0\n\"2\",0,1,1,0\n\"3\",1,0,0,0",
+            "   0  1  2  3\n0  0  0  0  0\n1  0  1  1  0\n2  1  0  0  0",
         ],
     );
+}
+
+#[test]
+fn a_list_of_coordinates_needs_no_first_line() {
+    assert_same(
+        "#Life 1.06\n-1 0\n0 0\n7 2",
+        &[
+            "-1 0\n0 0\n7 2",
+            "x,y\n-1,0\n0,0\n7,2",
+            "row,col\n0,-1\n0,0\n2,7",
+            "# three\n-1\t0\n0\t0\n7\t2",
+            "[(-1, 0), (0, 0), (7, 2)]",
+        ],
+    );
+}
+
+#[test]
+fn empty_lines_above_are_rows_only_where_rows_are_trimmed() {
+    assert_same("...\n...\n.x.\nxxx", &["\n\n.x\nxxx", "\n\n x\nxxx"]);
+    assert_same(".x.\nxxx", &["\n\n.x.\nxxx", "\nMy grid\n\n.x\nxxx"]);
+}
+
+/// What stands before the rows, before each, between its cells and after it, and after the rows. Then
+/// the dead and the live cell.
+const WAYS_TO_SAVE: [[&str; 7]; 11] = [
+    ["", "", "", "", "", ".", "x"],
+    ["# a soup\n", "", "", "", "", "_", "@"],
+    ["My soup\n6 5\n", "", "", "", "", "0", "1"],
+    ["", "", " ", "", "", ".", "*"],
+    ["", "", " ", "", "", "0.0", "1.0"],
+    ["", "", ",", "", "", "0", "1"],
+    ["", "", ";", "", "", "", "x"],
+    ["", "", "\t", "", "", "FALSE", "TRUE"],
+    ["A,B,C,D,E,F\n", "", ",", "", "", "0", "1"],
+    ["{\"grid\": [\n", "[", ", ", "],", "]}\n", "0", "1"],
+    ["", "{", ",", "},", "", "0", "1"],
+];
+
+/// The live cells of each row.
+fn rows_of(text: &str) -> Option<Vec<Vec<i64>>> {
+    let frame = read(text.as_bytes()).ok()?;
+    let points = Vec::from_iter(frame.cells.listed().unwrap().points());
+    let row = |y| points.iter().filter(|point| point.1 == y).map(|point| point.0).collect();
+    Some((0..frame.world.height?).map(row).collect())
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+    #[test]
+    fn a_saved_grid_is_read_back_and_a_slip_stays_where_it_is(
+        rows in vec(1..63u8, 5),
+        [above, before, between, after, below, dead, alive] in proptest::sample::select(&WAYS_TO_SAVE),
+        damage in Damage::any(),
+    ) {
+        let line = |bits: &u8| {
+            let cells = Vec::from_iter((0..6).map(|x| if bits >> x & 1 == 1 { alive } else { dead }));
+            format!("{before}{}{after}\n", cells.join(between))
+        };
+        let text = format!("{above}{}{below}", String::from_iter(rows.iter().map(line)));
+        let expected = Vec::from_iter(rows.iter().map(|bits| Vec::from_iter((0..6).filter(|x| bits >> x & 1 == 1))));
+        prop_assert_eq!(rows_of(&text), Some(expected.clone()), "{}", text);
+        let damaged = damage.apply(&text);
+        prop_assert!(rows_of(&damaged).is_none_or(|rows| differ_in_one_place(&rows, &expected)), "{}", damaged);
+    }
 }
 
 #[test]
@@ -92,23 +170,31 @@ fn a_doubtful_grid_is_refused() {
         ("_____\n_000_", "either '_' or '0'"),
         ("OOO\nOXO", "either 'O' or 'X'"),
         ("o o o\no * o", "either 'o' or '*'"),
-        ("0 1\n2 0", "2:1: '2' is not a cell"),
-        ("0.0 0.5\n1.0 0.0", "1:5: '0.5' is not a cell"),
+        ("0 1 0\n2 0 0", "2:1: '2' is not a cell"),
+        ("0 0\n0 1\n1 0\n1 1", "these rows could be cells"),
+        ("9 9\n1 2\n2 2", "the first pair could be a size"),
+        ("10.O\n11.O", "'1' could be a cell or part of a number"),
+        ("0 1 0\n0 10\n0 1 0", "2:2: '10' is not a cell"),
+        ("[[0,1,0],[1,0]]", "the row has 2 cells"),
+        ("[0,1,0,\n1,0,0]", "where its rows end"),
+        ("{\"grid\": [[0,1,0]], \"walls\": [[1,0,0]]}", "'walls' is a second one"),
+        (",0,1,2\n0,0,1,0\n2,1,0,0", "3: the label of this row"),
+        ("0.0 0.5 0.0\n1.0 0.0 0.0", "1:2: '0.5' is not a cell"),
         ("NaN,0,0\n0,1,0", "1:1: 'NaN' is not a cell"),
         ("#DIV/0! 0 0\n0 1 0", "is not a cell"),
         ("0,1,0\n#N/A,0,0", "2:"),
-        ("0,255\n0,0", "'255' is not a cell"),
+        ("0,255,0\n0,0,0", "'255' is not a cell"),
         ("4 4\n....\n.xx.", "1: this is not the size of the grid below it, which is 4x2"),
         ("..y.\n.xx.", "1:3: 'y' is not a cell"),
         ("#..y#\n#...#", "1:4: 'y' is not a cell"),
         ("....\nsecond grid\n.xx.", "2:1: 's' is not a cell"),
         ("just words", "1:1: 'j' is not a cell"),
-        ("[[0,1,0],\n[0,0,1],", "2: the pattern stops before its end"),
+        ("[[0,1,0],\n[0,0,1],", "2: a bracket is never closed"),
         ("[[0 1 ... 1 0]\n [0 1 ... 1 0]]", "1: '...' stands for"),
-        ("[[[0,1],[1,0]]]", "1:3: '[' is not a cell"),
+        ("[[[0,1],[1,0]], [[0,1],[1,0]]]", "is a second one"),
         ("NA,1,NA\n0,1,0", "1:1: 'NA' is not a cell"),
         (".O. # top row\n..O\nOOO", "1:"),
-        ("Glider: .O.\n..O\nOOO", "1: this line has both words and a row"),
+        ("Glider: .O.\n..O\nOOO", "1: this line has words and a row"),
         ("#l#.\n.##.", "1:2: 'l' is not a cell"),
         ("#P 3 4\nx.x", "can have a position"),
     ]);

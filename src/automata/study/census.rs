@@ -9,13 +9,12 @@ use super::objects::{Code, Isotropic, Orbits, name_of};
 use super::outcome::{Growth, Limits, Outcome, Subject};
 use crate::automata::Remedy;
 use crate::automata::engine::Settings;
+use crate::automata::format::detect;
 use crate::automata::frame::Frame;
 use crate::automata::rule::Rule;
-use crate::text::fields::is_comment;
-use crate::text::numerals::Convention;
-use crate::text::table::reader::Header;
-use crate::text::table::{self, Column, Kind, Writer};
-use crate::text::{Fault, Input, as_text, excerpt, fault, require};
+use crate::text::numerals::Numbers;
+use crate::text::table::{self, Column, Header, Kind, Rows, Writer};
+use crate::text::{Fault, Input, Wait, as_text, excerpt, fault, require};
 
 pub const LIMITS: Limits =
     Limits { generations: 1_000_000, work: 2_000_000_000, population: u64::MAX };
@@ -118,34 +117,35 @@ impl Census {
             !is_for_documents,
             "a table can be read as TSV, CSV or Markdown, not as JSON or LaTeX"
         );
-        let is_bare = is_row(first);
-        let monitor = input.monitor();
-        let header =
-            if is_bare { Some(Header::assumed(&TITLES)) } else { Header::read(input, TITLES[0])? };
-        let Some(header) = header else { return Ok(false) };
-        let column =
-            |title| header.titles.find(title).map_err(|cause| Fault::at(header.line, cause));
+        let header = match is_row(first) {
+            true => Some(Header::assumed(&TITLES)),
+            false => detect::table(input, TITLES[0])?,
+        };
+        // Two columns are a list of coordinates.
+        let is_table = |header: &Header| {
+            header.titles.len() > 2 || header.names().position(TITLES[0]).is_some()
+        };
+        let Some(header) = header.filter(is_table) else { return Ok(false) };
+        let mut rows = Rows::under(header, input)?;
+        let (titles, line) = (rows.header.names(), rows.header.line);
+        let column = |title| titles.find(title).map_err(|cause| Fault::at(line, cause));
         let (code, count, soup) = (column(TITLES[0])?, column(TITLES[1])?, column(TITLES[2])?);
-        if header.titles.0.iter().any(|title| !TITLES.contains(&&*title.to_lowercase())) {
-            monitor.pass_over(header.line, "a column");
+        if titles.0.iter().any(|title| !TITLES.contains(&&*title.to_lowercase())) {
+            input.monitor().pass_over(line, "a column");
         }
-        while let Some(line) = input.next_line()? {
-            if header.skips(line.text) {
-                if is_comment(line.text) {
-                    monitor.pass_over(line.number, "this comment");
-                }
-                continue;
-            }
-            let row = header.split(line.text).map_err(|cause| line.fault(cause))?;
-            let [code, count, soup] =
-                [code, count, soup].map(|at| header.separator.text_of(&row[at]));
-            if !is_code(&code) {
-                return Err(line.fault(fault!("{} is not an apgcode", excerpt(code))));
-            }
-            let count = read_count(&count).map_err(|cause| line.fault(cause))?;
-            self.add(&as_text(&code).into(), count, &as_text(&soup));
+        while rows.advance(input, Wait::Yes)? {
+            let line = rows.line().number;
+            let Some(row) = rows.row(input)? else { continue };
+            let add = self.add_row(&row[code], &row[count], &row[soup]);
+            add.map_err(|cause| Fault::at(line, cause))?;
         }
         Ok(true)
+    }
+
+    fn add_row(&mut self, code: &[u8], count: &[u8], soup: &[u8]) -> Result<(), Fault> {
+        require!(is_code(code), "{} is not an apgcode", excerpt(code));
+        self.add(&as_text(code).into(), read_count(count)?, &as_text(soup));
+        Ok(())
     }
 
     /// `table` has our [`columns`].
@@ -188,7 +188,9 @@ fn read_count(field: &[u8]) -> Result<u64, Fault> {
     let mantissa = field.iter().take_while(|it| !it.is_ascii_alphabetic());
     let limit = 10f64.powi(mantissa.filter(|it| it.is_ascii_digit()).count().min(15) as i32);
     let is_exact = |it: &f64| it.fract() == 0.0 && (0.0..limit).contains(it);
-    let marked = Convention::WHOLE.number(field)?.filter(is_exact);
+    let mut numbers = Numbers::default();
+    numbers.expect_whole();
+    let marked = numbers.read(field, 0)?.filter(is_exact);
     let count = as_text(field).parse().ok().or(marked.map(|it| it as u64));
     count.ok_or_else(|| fault!("the count {} is not a whole number in full", excerpt(field)))
 }

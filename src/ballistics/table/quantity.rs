@@ -8,158 +8,138 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::unit::{Dimension, Unit};
-use crate::text::numerals::{Convention, number};
+use crate::text::numerals::number;
 use crate::text::{Fault, excerpt, fault};
 
 pub struct Quantity {
-    /// In lower case. The first is used in messages.
-    pub names: &'static [&'static str],
+    /// In lower case, with commas between them. The first is used in messages.
+    pub names: &'static str,
     /// The names of what may stand in for it, and by what that is multiplied.
-    pub stand_in: (&'static [&'static str], f64),
+    pub stand_in: Option<(&'static str, f64)>,
     pub dimension: Dimension,
     /// The size in SI of the unit that is assumed if none is stated.
     pub usual_unit: f64,
     /// For messages, with the usual one first.
-    units: &'static [&'static str],
+    units: &'static str,
     is_valid: fn(f64) -> bool,
     validity: &'static str,
 }
 
-const SPEED_OF_LIGHT: f64 = 299_792_458.0;
+/// Each quantity is one `static`.
+impl PartialEq for Quantity {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
 
-pub const SPEED: Quantity = Quantity {
-    names: &[
-        "speed",
-        "velocity",
-        "velocities",
-        "snelheid",
-        "snelheden",
-        "beginsnelheid",
-        "v",
-        "v0",
-        "v 0",
-        "v₀",
-    ],
-    stand_in: (&[], 1.0),
+const SPEED_OF_LIGHT: f64 = 299_792_458.0;
+const RADII: &str = "radius, radii, straal";
+const DIAMETERS: &str = "diameter, diam, doorsnede, middellijn";
+
+pub static SPEED: Quantity = Quantity {
+    names: "speed, velocity, velocities, snelheid, snelheden, beginsnelheid, v, v0, v 0, v₀",
+    stand_in: None,
     dimension: Dimension::Speed,
     usual_unit: 1.0 / 3.6,
-    units: &["km/h", "m/s", "mph", "ft/s", "knots"],
+    units: "km/h, m/s, mph, ft/s, knots",
     is_valid: |speed| (0.0..=SPEED_OF_LIGHT).contains(&speed),
     validity: "from 0 to the speed of light",
 };
 
-pub const ANGLE: Quantity = Quantity {
-    names: &["angle", "hoek", "hoeken", "lanceerhoek", "theta", "θ"],
-    stand_in: (&[], 1.0),
+pub static ANGLE: Quantity = Quantity {
+    names: "angle, hoek, hoeken, lanceerhoek, theta, θ",
+    stand_in: None,
     dimension: Dimension::Angle,
     usual_unit: PI / 180.0,
-    units: &["degrees", "radians"],
+    units: "degrees, radians",
     is_valid: |_| true,
     validity: "finite",
 };
 
-pub const MASS: Quantity = Quantity {
-    names: &["mass", "masses", "massa", "weight", "gewicht"],
-    stand_in: (&[], 1.0),
+pub static MASS: Quantity = Quantity {
+    names: "mass, masses, massa, weight, gewicht",
+    stand_in: None,
     dimension: Dimension::Mass,
     usual_unit: 1.0,
-    units: &["kg", "g", "lb", "oz"],
+    units: "kg, g, lb, oz, Earths",
     is_valid: |mass| (1e-9..=1e60).contains(&mass),
     validity: "above 0: from 1e-9 kg to 1e60 kg",
 };
 
-const RADII: &[&str] = &["radius", "radii", "straal"];
-const DIAMETERS: &[&str] = &["diameter", "diam", "doorsnede", "middellijn"];
+/// A planet's mass times the gravitational constant, which is known far better than either.
+pub static GM: Quantity = Quantity {
+    names: "gm, gravitational parameter, standard gravitational parameter",
+    dimension: Dimension::GravitationalParameter,
+    usual_unit: 1e9,
+    units: "km3/s2, m3/s2",
+    validity: "above 0: from 1e-9 to 1e60 m3/s2",
+    ..MASS
+};
 
-pub const RADIUS: Quantity = Quantity {
+pub static RADIUS: Quantity = Quantity {
     names: RADII,
-    stand_in: (DIAMETERS, 0.5),
+    stand_in: Some((DIAMETERS, 0.5)),
     dimension: Dimension::Length,
     usual_unit: 1000.0,
-    units: &["km", "m", "miles"],
+    units: "km, m, miles, Earths",
     is_valid: |radius| (1e-9..=1e30).contains(&radius),
     validity: "above 0: from 1e-9 m to 1e30 m",
 };
 
-pub const DIAMETER: Quantity = Quantity {
-    names: DIAMETERS,
-    stand_in: (RADII, 2.0),
+pub static HEIGHT: Quantity = Quantity {
+    names: "height, platform height, hoogte, beginhoogte, h0",
+    stand_in: None,
     dimension: Dimension::Length,
     usual_unit: 1.0,
-    units: &["m", "cm", "mm", "inches", "feet"],
-    is_valid: |diameter| (1e-9..=1e6).contains(&diameter),
-    validity: "above 0: from 1e-9 m to 1e6 m",
-};
-
-pub const HEIGHT: Quantity = Quantity {
-    names: &["height", "platform height", "hoogte", "beginhoogte", "h0"],
-    stand_in: (&[], 1.0),
-    dimension: Dimension::Length,
-    usual_unit: 1.0,
-    units: &["m", "cm", "feet"],
+    units: "m, cm, mm, inches, feet",
     is_valid: |height| (0.0..=1e12).contains(&height),
     validity: "from 0 to 1e12 m",
 };
 
-pub const GRAVITY: Quantity = Quantity {
-    names: &["gravity"],
-    stand_in: (&[], 1.0),
+pub static DIAMETER: Quantity = Quantity {
+    names: DIAMETERS,
+    stand_in: Some((RADII, 2.0)),
+    is_valid: |diameter| (1e-9..=1e6).contains(&diameter),
+    validity: "above 0: from 1e-9 m to 1e6 m",
+    ..HEIGHT
+};
+
+pub static GRAVITY: Quantity = Quantity {
+    names: "gravity, g, gravitational acceleration, gravitational field strength, \
+        acceleration due to gravity, acceleration of gravity, zwaartekracht, valversnelling",
+    stand_in: None,
     dimension: Dimension::Acceleration,
     usual_unit: 1.0,
-    units: &["m/s2", "N/kg", "ft/s2", "g"],
+    units: "m/s2, N/kg, ft/s2, g",
     is_valid: |gravity| (1e-30..=1e30).contains(&gravity),
     validity: "above 0: from 1e-30 to 1e30 m/s2",
 };
 
-pub const DRAG_COEFFICIENT: Quantity = Quantity {
-    names: &[
-        "drag coefficient",
-        "drag coeff",
-        "drag",
-        "cd",
-        "c d",
-        "cw",
-        "weerstand",
-        "weerstandscoëfficiënt",
-        "weerstandscoefficient",
-        "luchtweerstand",
-        "luchtweerstandscoëfficiënt",
-    ],
-    stand_in: (&[], 1.0),
+pub static DRAG_COEFFICIENT: Quantity = Quantity {
+    names: "drag coefficient, drag coeff, drag, cd, c d, cw, weerstand, weerstandscoëfficiënt, \
+        weerstandscoefficient, luchtweerstand, luchtweerstandscoëfficiënt",
+    stand_in: None,
     dimension: Dimension::None,
     usual_unit: 1.0,
-    units: &["no unit"],
+    units: "no unit",
     is_valid: |coefficient| coefficient == 0.0 || (1e-9..=1e3).contains(&coefficient),
     validity: "0, or from 1e-9 to 1000",
 };
 
-pub const AIR_DENSITY: Quantity = Quantity {
-    names: &[
-        "air density",
-        "air",
-        "atmosphere density",
-        "atmospheric density",
-        "atmosphere",
-        "lucht",
-        "lucht dichtheid",
-        "luchtdichtheid",
-        "atmosfeer dichtheid",
-        "atmosfeer",
-        "rho",
-        "rho air",
-        "ρ",
-    ],
-    stand_in: (&[], 1.0),
+pub static AIR_DENSITY: Quantity = Quantity {
+    names: "air density, air, atmosphere density, atmospheric density, atmosphere, lucht, \
+        lucht dichtheid, luchtdichtheid, atmosfeer dichtheid, atmosfeer, rho, rho air, ρ",
+    stand_in: None,
     dimension: Dimension::Density,
     usual_unit: 1.0,
-    units: &["kg/m3", "g/m3", "g/cm3", "lb/ft3"],
+    units: "kg/m3, g/m3, g/cm3, lb/ft3",
     is_valid: |density| density == 0.0 || (1e-30..=1e6).contains(&density),
     validity: "0, or from 1e-30 to 1e6 kg/m3",
 };
 
 /// Of the air, or of the planet itself.
-pub const DENSITY: Quantity = Quantity {
-    names: &["density", "densities", "dichtheid"],
+pub static DENSITY: Quantity = Quantity {
+    names: "density, densities, dichtheid",
     is_valid: |density| density >= 0.0,
     validity: "0 or more",
     ..AIR_DENSITY
@@ -174,6 +154,14 @@ pub struct Scale {
     pub factor: f64,
 }
 
+impl Scale {
+    /// Twice the Earth's diameter is also twice its radius, so a ratio undoes the factor.
+    pub fn with(self, unit: Unit) -> Self {
+        let factor = if unit.is_ratio { self.factor } else { 1.0 };
+        Self { unit: unit.size_or(self.unit) / factor, ..self }
+    }
+}
+
 /// Whether a field is digits with at most one mark, as nearly all are.
 fn is_plain(field: &[u8]) -> bool {
     let mut marks = field.iter().filter(|byte| !byte.is_ascii_digit());
@@ -181,6 +169,22 @@ fn is_plain(field: &[u8]) -> bool {
         (field, marks.next(), marks.next()),
         ([b'0'..=b'9', ..], None | Some(b'.' | b','), None)
     )
+}
+
+/// An angle such as `30°15′`, in decimal degrees. Any other field stays as it is.
+pub fn without_minutes(field: &[u8]) -> Cow<'_, [u8]> {
+    static ANGLE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"^(-?)([0-9]+)[°º] *([0-5]?[0-9](?:\.[0-9]+)?)['′’](?: *([0-5]?[0-9](?:\.[0-9]+)?)(?:["″”]|''))?$"#)
+            .expect("the pattern is fixed")
+    });
+    let Some(parts) = (!field.is_ascii()).then(|| ANGLE.captures(field)).flatten() else {
+        return field.into();
+    };
+    let [degrees, minutes, seconds] =
+        [2, 3, 4].map(|at| parts.get(at).and_then(|part| number(part.as_bytes())).unwrap_or(0.0));
+    [&parts[1], format!("{:e}°", degrees + minutes / 60.0 + seconds / 3600.0).as_bytes()]
+        .concat()
+        .into()
 }
 
 /// A field without its footnotes and margins of error, as in `6371[3]` and `90 ± 2`.
@@ -196,16 +200,16 @@ pub fn without_remarks(field: &[u8]) -> Cow<'_, [u8]> {
 
 impl Quantity {
     pub fn name(&self) -> &'static str {
-        self.names[0]
+        self.names.split(", ").next().unwrap_or_default()
     }
 
     /// If `text` starts with a name of this quantity or of its stand-in: the factor that goes with
     /// that name, and the rest of the text.
     pub fn after_name<'a>(&self, text: &'a str) -> Option<(f64, &'a str)> {
-        let (stand_ins, factor) = self.stand_in;
+        let lists = [(self.names, 1.0)].into_iter().chain(self.stand_in);
         let names =
-            self.names.iter().map(|it| (1.0, it)).chain(stand_ins.iter().map(|it| (factor, it)));
-        let rest_after = |(factor, name): (f64, &&str)| {
+            lists.flat_map(|(list, factor)| list.split(", ").map(move |name| (factor, name)));
+        let rest_after = |(factor, name): (f64, &str)| {
             let rest = text.strip_prefix(name)?;
             let rest = rest.strip_prefix('s').filter(|_| name.len() > 3).unwrap_or(rest);
             (!rest.starts_with(char::is_alphabetic)).then_some((factor, rest))
@@ -214,14 +218,19 @@ impl Quantity {
     }
 
     pub fn unit(&self, text: &str) -> Result<Unit, Fault> {
-        self.dimension.unit(text).ok_or_else(|| {
-            let (name, units) = (self.name(), self.units.join(", "));
-            fault!("unknown unit {} for the {name}; use {units}", excerpt(text.trim()))
-        })
+        let unknown = || {
+            fault!(
+                "unknown unit {} for the {}; use {}",
+                excerpt(text.trim()),
+                self.name(),
+                self.units
+            )
+        };
+        self.dimension.unit(text).ok_or_else(unknown)
     }
 
     pub fn usual_unit_name(&self) -> &'static str {
-        self.units[0]
+        self.units.split(", ").next().unwrap_or_default()
     }
 
     /// The number in a field, and whatever is typed after it: `26 m/s`, `5.97×10^24`.
@@ -232,7 +241,8 @@ impl Quantity {
         // No number is so long, and each place in it is tried.
         let ends = (1..field.len().min(100))
             .filter(|&at| field[at - 1].is_ascii_digit() && !field[at].is_ascii_digit());
-        let splits = ends.rev().map(|at| field.split_at(at)).filter(|it| number(it.0).is_some());
+        let splits =
+            ends.rev().map(|at| field.split_at(at)).filter(|(digits, _)| number(digits).is_some());
         let has_unit = |(_, rest): &(_, &[u8])| self.unit(&rest.to_str_lossy()).is_ok();
         splits.clone().find(has_unit).or(splits.clone().next()).unwrap_or((field, b""))
     }
@@ -251,14 +261,6 @@ impl Quantity {
             Some(_) if unit.is_ok() || !goes_on => Ok((digits, unit?)),
             _ => Err(fault!("the {name} {} is not a number", excerpt(field))),
         }
-    }
-
-    /// Reads a field, whose own unit overrules that of its column.
-    pub fn value(&self, field: &[u8], scale: Scale, convention: &Convention) -> Result<f64, Fault> {
-        let (digits, unit) = self.parts(field)?;
-        let size = unit.map_or(scale.unit, |unit| unit.size_or(scale.unit));
-        let value = convention.number(digits)?.map(|number| number * size * scale.factor);
-        self.checked(value.unwrap_or(f64::NAN), field)
     }
 
     /// `value` is in SI, and `text` is how it was written.

@@ -4,142 +4,180 @@ use std::f64::consts::PI;
 
 use bstr::BString;
 
-use super::quantity::{self, Quantity};
-use super::unit::Dimension;
-use crate::ballistics::flight::surface_gravity;
+use super::form::Values;
+use super::quantity::{
+    AIR_DENSITY, ANGLE, DENSITY, DIAMETER, DRAG_COEFFICIENT, GM, GRAVITY, HEIGHT, MASS, Quantity,
+    RADIUS, SPEED,
+};
+use super::unit::{Dimension, STANDARD_GRAVITY};
+use crate::ballistics::flight::{GRAVITATIONAL_CONSTANT, surface_gravity};
+use crate::ballistics::planets::built_in_gravity;
 use crate::ballistics::{Bird, Planet};
-use crate::text::excerpt;
-
-pub const MOST_QUANTITIES: usize = 6;
-
-/// A value for each quantity of a record. The first two are always there.
-pub type Values = [Option<f64>; MOST_QUANTITIES];
+use crate::text::{Fault, excerpt, require};
 
 /// What a table of such records holds.
 pub struct Kind {
     /// What a row is, in English and in Dutch.
     pub nouns: [&'static str; 2],
-    /// The first two are required.
     pub quantities: &'static [&'static Quantity],
     /// How many of them may follow the name in a table without a header.
     pub untitled: usize,
+    /// Each of these sets is enough for a record.
+    needs: &'static [&'static [&'static Quantity]],
+    /// The same in words.
+    pub required: &'static str,
     /// Whether each row is used as soon as it is read.
     pub is_streamed: bool,
-    /// Whether its numbers are so large that `12,104` beside `4.87` must be thousands.
-    pub has_thousands: bool,
 }
 
 impl Kind {
-    pub fn required(&self) -> String {
-        format!("name, {} and {}", self.quantities[0].name(), self.quantities[1].name())
+    pub fn is_needed(&self, quantity: &Quantity) -> bool {
+        self.needs.iter().any(|set| set.contains(&quantity))
+    }
+
+    /// None if the table `has` enough for a record.
+    pub fn first_missing(&self, has: impl Fn(&'static Quantity) -> bool) -> Option<&Quantity> {
+        let missing =
+            self.needs.iter().map(|set| set.iter().copied().find(|quantity| !has(quantity)));
+        missing.collect::<Option<Vec<_>>>()?.first().copied()
     }
 
     pub fn is_unit(&self, text: &str) -> bool {
         let mut dimensions = self.quantities.iter().map(|quantity| quantity.dimension);
-        dimensions.any(|it| it != Dimension::None && it.unit(text).is_some())
+        dimensions.any(|dimension| {
+            dimension != Dimension::None && dimension.unit(text).is_some_and(|unit| !unit.is_ratio)
+        })
     }
 }
 
 pub trait Record: Clone {
     const KIND: &Kind;
 
-    fn new(name: BString, values: Values) -> Self;
+    /// Fails if the values cannot be what the table means.
+    fn new(name: BString, values: &mut Values) -> Result<Self, Fault>;
     fn name(&self) -> &[u8];
-
-    /// Why the values are unlikely to be what the table means.
-    fn doubt(&self, values: Values) -> Option<String>;
 }
 
 impl Record for Bird {
     const KIND: &Kind = &Kind {
         nouns: ["bird", "vogel"],
-        quantities: &[
-            &quantity::SPEED,
-            &quantity::ANGLE,
-            &quantity::MASS,
-            &quantity::DIAMETER,
-            &quantity::DRAG_COEFFICIENT,
-            &quantity::HEIGHT,
-        ],
+        quantities: &[&SPEED, &ANGLE, &MASS, &DIAMETER, &DRAG_COEFFICIENT, &HEIGHT],
         untitled: 5,
+        needs: &[&[&SPEED, &ANGLE]],
+        required: "name, speed and angle",
         is_streamed: true,
-        has_thousands: false,
     };
 
-    fn new(
-        name: BString,
-        [speed, angle, mass, diameter, drag_coefficient, height]: Values,
-    ) -> Self {
-        Self {
-            name,
-            speed: speed.unwrap_or_default(),
-            angle: angle.unwrap_or_default(),
-            mass: mass.unwrap_or(Self::USUAL.mass),
-            diameter: diameter.unwrap_or(Self::USUAL.diameter),
-            drag_coefficient: drag_coefficient.unwrap_or(Self::USUAL.drag_coefficient),
-            height: height.unwrap_or(Self::USUAL.height),
-        }
+    fn new(name: BString, values: &mut Values) -> Result<Self, Fault> {
+        let (speed, angle) = (values.required(&SPEED)?, values.required(&ANGLE)?);
+        let degrees = angle.to_degrees();
+        require!(
+            degrees.abs() <= 361.0,
+            "{} has an angle of {degrees:.0} degrees, more than a full turn; check its unit",
+            excerpt(&name)
+        );
+        let mass = values.optional(&MASS)?.unwrap_or(Self::USUAL.mass);
+        let diameter = values.optional(&DIAMETER)?.unwrap_or(Self::USUAL.diameter);
+        let drag_coefficient =
+            values.optional(&DRAG_COEFFICIENT)?.unwrap_or(Self::USUAL.drag_coefficient);
+        let height = values.optional(&HEIGHT)?.unwrap_or(Self::USUAL.height);
+        Ok(Self { name, speed, angle, mass, diameter, drag_coefficient, height })
     }
 
     fn name(&self) -> &[u8] {
         &self.name
-    }
-
-    fn doubt(&self, _: Values) -> Option<String> {
-        let degrees = self.angle.to_degrees();
-        (degrees.abs() > 361.0).then(|| {
-            format!(
-                "{} has an angle of {degrees:.0} degrees, more than a full turn; check its unit",
-                excerpt(&self.name)
-            )
-        })
     }
 }
 
 impl Record for Planet {
     const KIND: &Kind = &Kind {
         nouns: ["planet", "planeet"],
-        quantities: &[
-            &quantity::MASS,
-            &quantity::RADIUS,
-            &quantity::AIR_DENSITY,
-            &quantity::DENSITY,
-        ],
+        quantities: &[&MASS, &RADIUS, &AIR_DENSITY, &DENSITY, &GRAVITY, &GM],
         untitled: 4,
+        needs: &[&[&MASS, &RADIUS], &[&GRAVITY], &[&GM, &RADIUS]],
+        required: "name, mass and radius, or name and gravity",
         is_streamed: false,
-        has_thousands: true,
     };
 
-    fn new(name: BString, values @ [.., air_density, density, _, _]: Values) -> Self {
-        let [mass, radius, own_density] = body(values);
-        // Fact sheets give the density of the planet itself, in kg/m³ or in g/cm³. That is no air.
-        let is_air = |density: &f64| {
-            [1.0, 1000.0].iter().all(|unit| (density * unit / own_density - 1.0).abs() > 0.25)
+    fn new(name: BString, values: &mut Values) -> Result<Self, Fault> {
+        let body = Body::new(&name, values);
+        let derived = body.as_ref().ok().map(|body| body.gravity);
+        let gravity = match (values.optional(&GRAVITY), derived) {
+            // Tables also give the gravity as a multiple of the Earth's, and do not say so.
+            (Ok(Some(stated)), Some(derived)) if is_near(stated * STANDARD_GRAVITY, derived) => {
+                derived
+            }
+            (Ok(Some(stated)), _) => {
+                let expected = derived.or_else(|| built_in_gravity(&name)).unwrap_or(stated);
+                require!(
+                    (0.2..5.0).contains(&(stated / expected)),
+                    "{} has a gravity of {stated} m/s2, where {expected:.3} is expected; \
+                     state its unit, as in 'gravity (Earth = 1)', or give it another name",
+                    excerpt(&name)
+                );
+                stated
+            }
+            (_, Some(derived)) => derived,
+            (stated, None) => stated.and(body.clone())?.gravity,
         };
-        let air_density = air_density.or(density.filter(is_air)).unwrap_or(0.0);
-        Self { name, gravity: surface_gravity(mass, radius), air_density }
+        let air_density = match values.optional(&AIR_DENSITY)? {
+            Some(air_density) => air_density,
+            None => {
+                values.optional(&DENSITY)?.map_or(Ok(0.0), |density| air_in(density, body.ok()))?
+            }
+        };
+        Ok(Self { name, gravity, air_density })
     }
 
     fn name(&self) -> &[u8] {
         &self.name
     }
+}
 
-    /// No planet is lighter than air or a hundred times as dense as lead, but one with a wrong
-    /// unit is.
-    fn doubt(&self, values: Values) -> Option<String> {
-        let [mass, radius, density] = body(values);
-        (!(1.0..1e6).contains(&density)).then(|| {
-            format!(
-                "{} would have a gravity of {:.1e} m/s2, with a mass of {:.2e} kg and a radius of {:.2e} km; \
-                 if that is not meant, state their units, as in 'mass (10^24 kg)' or 'radius (m)'",
-                excerpt(&self.name), self.gravity, mass, radius / 1000.0
-            )
-        })
+/// What follows from a planet's mass and radius.
+#[derive(Clone)]
+struct Body {
+    gravity: f64,
+    density: f64,
+}
+
+impl Body {
+    /// In kg/m³. No planet is lighter than air or a hundred times as dense as lead, but one with a
+    /// wrong unit is.
+    const DENSITIES: std::ops::Range<f64> = 1.0..1e6;
+    /// In kg. From here on a body may be a dead star, and far denser.
+    const LIGHTEST_STAR: f64 = 1e29;
+
+    fn new(name: &[u8], values: &mut Values) -> Result<Self, Fault> {
+        let mass = match values.optional(&MASS)? {
+            Some(mass) => mass,
+            None => {
+                values.optional(&GM)?.ok_or("the mass or the gravity is missing")?
+                    / GRAVITATIONAL_CONSTANT
+            }
+        };
+        let radius = values.required(&RADIUS)?;
+        let density = mass / (4.0 / 3.0 * PI * radius * radius * radius);
+        require!(
+            Self::DENSITIES.contains(&density)
+                || mass > Self::LIGHTEST_STAR && density > Self::DENSITIES.start,
+            "{} would have a density of {density:.1e} kg/m3, with a mass of {mass:.2e} kg and a radius of {:.2e} km; \
+             state their units, as in 'mass (10^24 kg)' or 'radius (m)', or give its gravity",
+            excerpt(name),
+            radius / 1000.0
+        );
+        Ok(Self { gravity: surface_gravity(mass, radius), density })
     }
 }
 
-/// The mass, the radius and the density of a planet.
-fn body([mass, radius, ..]: Values) -> [f64; 3] {
-    let (mass, radius) = (mass.unwrap_or_default(), radius.unwrap_or_default());
-    [mass, radius, mass / (4.0 / 3.0 * PI * radius * radius * radius)]
+/// Fact sheets give the density of the planet itself, in kg/m³ or in g/cm³. That is no air.
+fn air_in(density: f64, body: Option<Body>) -> Result<f64, Fault> {
+    let own = body
+        .ok_or("the density may be the planet's own; if it is not, call it 'air density'")?
+        .density;
+    Ok(if is_near(density, own) || is_near(density * 1000.0, own) { 0.0 } else { density })
+}
+
+fn is_near(value: f64, other: f64) -> bool {
+    (value / other - 1.0).abs() <= 0.25
 }

@@ -1,83 +1,112 @@
-//! Splits a line into the fields of a row.
-
-use std::borrow::Cow;
+//! Fits the fields of a line to the columns of its table.
 
 use bstr::ByteSlice;
 
 use super::Kind;
-use super::header::Columns;
-use crate::text::fields::Separator;
+use super::columns::{Column, Columns};
 use crate::text::numerals::number;
+use crate::text::table::{Dialect, Field, Rows};
 use crate::text::{Fault, fault, plural};
 
-pub type Fields<'a> = Vec<Cow<'a, [u8]>>;
+/// A name and the two quantities that every table without a header has.
+const FEWEST_UNTITLED: usize = 3;
 
-/// The fields of a line, and the columns that they stand in. Without a `header`, that depends on
-/// how many there are.
-pub fn split<'a>(
-    text: &'a [u8],
-    separator: Separator,
-    header: Option<Columns>,
-    kind: &Kind,
-) -> Result<(Fields<'a>, Columns), Fault> {
-    let mut fields = separator.split(text);
-    let mut columns = header.unwrap_or(Columns::usual(3));
-    // Only between these can more fields not be the halves of decimal numbers.
-    if header.is_none() && matches!(separator, Separator::Mark(b'\t' | b';') | Separator::Bars) {
-        // Extra tabs after a name only align it. Any other empty field is a missing value.
-        while fields.pop_if(|field| field.is_empty()).is_some() {}
-        if let Some(spare) = fields.get(1..fields.len().saturating_sub(2)) {
-            fields.drain(1..1 + spare.iter().take_while(|field| field.is_empty()).count());
+/// As in `x 10^24 kg per m3`.
+const MOST_WORDS_IN_UNIT: usize = 5;
+
+/// The fields of the current record, one for each column.
+pub fn fields<'a>(
+    rows: &'a Rows,
+    dialect: Dialect,
+    columns: &Columns,
+) -> Result<Vec<Field<'a>>, Fault> {
+    let fit = |dialect| fit(rows.split(dialect), dialect, columns);
+    fit(dialect).or_else(|cause| {
+        fallback(rows, dialect, columns).and_then(|other| fit(other).ok()).ok_or(cause)
+    })
+}
+
+/// The dialect of a row that cannot have that of its table.
+fn fallback(rows: &Rows, dialect: Dialect, columns: &Columns) -> Option<Dialect> {
+    let (text, fields) = (rows.line().text, rows.split(dialect));
+    let last_word = fields.get(columns.name).and_then(|name| name.rsplit_str(" ").next());
+    match dialect {
+        // One that was added with `echo` may have none of the table's marks.
+        _ if fields.len() == 1 && rows.has_rows() => Dialect::all_in(text, &[]).first().copied(),
+        // A long name may leave only one space. But a number that ends a name is not the next field.
+        Dialect::ALIGNED if last_word.and_then(number).is_none() => Some(Dialect::SPACES),
+        _ => None,
+    }
+}
+
+/// Fails unless the fields are a row: enough of them, and a number where one belongs.
+pub fn fit<'a>(
+    mut fields: Vec<Field<'a>>,
+    dialect: Dialect,
+    columns: &Columns,
+) -> Result<Vec<Field<'a>>, Fault> {
+    let (is_untitled, has_tabs) = (columns.line == 0, dialect.delimiter == b'\t');
+    // Without a header, further fields between commas or spaces could be the halves of numbers.
+    let most = if is_untitled && b", ".contains(&dialect.delimiter) {
+        FEWEST_UNTITLED
+    } else {
+        columns.count
+    };
+    while fields.len() > most && fields.pop_if(|field| field.is_empty()).is_some() {}
+    if has_tabs
+        && (fields.len() > most
+            || is_untitled && fields.get(1).is_some_and(|field| field.is_empty()))
+    {
+        // Extra tabs only align the fields.
+        let aligned = Vec::from_iter(fields.iter().filter(|field| !field.is_empty()).cloned());
+        fields = if aligned.len() >= FEWEST_UNTITLED { aligned } else { fields };
+    }
+    if fields.len() > most && dialect.is_spaced() {
+        join_units(&mut fields, columns.kind);
+    }
+    if fields.len() > most && dialect == Dialect::SPACES {
+        let words = columns.name..=columns.name + fields.len() - most;
+        if !fields[words.clone()][1..].iter().any(|word| is_measurement(word, columns)) {
+            fields.splice(words.clone(), [fields[words].join(&b' ').into()]);
         }
-        if (4..=kind.untitled + 1).contains(&fields.len()) {
-            columns = Columns::usual(fields.len());
-        }
-    }
-    let Columns { count, name, values, .. } = columns;
-    // R numbers the rows, in quotes and under no title.
-    let is_numbered = || fields[0].iter().all(u8::is_ascii_digit) && text.starts_with(b"\"");
-    if header.is_some() && fields.len() == count + 1 && !fields[count].is_empty() && is_numbered() {
-        fields.remove(0);
-    }
-    while fields.len() > count && fields.pop_if(|field| field.is_empty()).is_some() {}
-    if fields.len() > count && separator == Separator::Mark(b'\t') {
-        fields.retain(|field| !field.is_empty());
-    }
-    if fields.len() > count && matches!(separator, Separator::Space | Separator::Gap) {
-        join_units(&mut fields, kind);
-    }
-    if fields.len() > count && separator == Separator::Space {
-        let words: Vec<_> = fields.drain(name..=name + fields.len() - count).collect();
-        if words[1..].iter().any(|word| is_measurement(word, kind)) {
-            return Err(wrong_count(fields.len() + words.len(), count, kind));
-        }
-        fields.insert(name, words.join(&b' ').into());
     }
     // An editor that trims lines takes the empty optional fields at the end.
-    let is_optional = |position| values[2..].contains(&Some(position));
-    if separator == Separator::Mark(b'\t') && (fields.len()..count).all(is_optional) {
-        fields.resize(count.max(fields.len()), Default::default());
+    let is_optional = |position| {
+        columns
+            .values
+            .iter()
+            .any(|column| column.position == position && !columns.kind.is_needed(column.quantity))
+    };
+    let may_be_short = (has_tabs || is_untitled) && (fields.len()..most).all(is_optional);
+    if fields.len() != most && !(fields.len() < most && may_be_short) {
+        let (found, required) = (plural(fields.len(), "field"), columns.kind.required);
+        return Err(match is_untitled {
+            true => {
+                fault!("the row has {found}, and no header names them; this table needs {required}")
+            }
+            false => fault!("the row has {found}, and the header has {most}"),
+        });
     }
-    if fields.len() != count {
-        return Err(wrong_count(fields.len(), count, kind));
+    fields.resize(columns.count, Field::default());
+    let has_number = |column: &Column| column.quantity.parts(&fields[column.position]).map(drop);
+    match columns.values.iter().any(|column| has_number(column).is_ok()) {
+        true => Ok(fields),
+        false => has_number(&columns.values[0]).map(|()| fields),
     }
-    Ok((fields, columns))
 }
 
 /// Whether a word is a number with a fraction or a unit, and so no part of a name.
-fn is_measurement(word: &[u8], kind: &Kind) -> bool {
-    let has_unit =
-        |quantity: &&super::Quantity| quantity.unit(&quantity.split(word).1.to_str_lossy()).is_ok();
+fn is_measurement(word: &[u8], columns: &Columns) -> bool {
+    let mut needed = columns.values.iter().filter(|column| columns.kind.is_needed(column.quantity));
     word.find_byteset(".,").is_some() && number(word).is_some()
-        || kind.quantities[..2].iter().any(has_unit)
+        || needed.any(|column| matches!(column.quantity.parts(word), Ok((_, Some(_)))))
 }
 
 /// Puts a number and the words of its unit in one field: `25 m/s`, `5.97 x 10^24 kg`.
-fn join_units(fields: &mut Fields, kind: &Kind) {
-    const LONGEST_UNIT: usize = 5;
+fn join_units(fields: &mut Vec<Field>, kind: &Kind) {
     let mut at = 1;
     while at + 1 < fields.len() {
-        let starts_with_digit = fields[at]
+        let is_number = fields[at]
             .trim_start_with(|c| "+-.−".contains(c))
             .first()
             .is_some_and(u8::is_ascii_digit);
@@ -85,32 +114,15 @@ fn join_units(fields: &mut Fields, kind: &Kind) {
             let words = &fields[at + 1..end];
             // `1e24` and `1000` could be factors, but by themselves they are the next number.
             number(&words[0]).is_none()
-                && number(&words[words.len() - 1])
-                    .is_none_or(|_| words[0].len() <= 2 && words.len() == 2)
+                && (number(&words[words.len() - 1]).is_none()
+                    || words[0].len() <= 2 && words.len() == 2)
                 && kind.is_unit(&words.join(&b' ').to_str_lossy())
         };
-        if let Some(end) = (at + 2..=fields.len().min(at + 1 + LONGEST_UNIT))
-            .rev()
-            .filter(|_| starts_with_digit)
-            .find(is_unit)
-        {
-            let joined = fields[at..end].join(&b' ');
-            fields.splice(at..end, [joined.into()]);
+        let mut ends =
+            (at + 2..=fields.len().min(at + 1 + MOST_WORDS_IN_UNIT)).rev().filter(|_| is_number);
+        if let Some(end) = ends.find(is_unit) {
+            fields.splice(at..end, [fields[at..end].join(&b' ').into()]);
         }
         at += 1;
     }
-}
-
-pub fn wrong_count(found: usize, count: usize, kind: &Kind) -> Fault {
-    fault!(
-        "the row has {}, and the table has {count} columns, with {}",
-        plural(found, "field"),
-        kind.required()
-    )
-}
-
-pub fn ends_name_with_number(text: &[u8], name: usize) -> bool {
-    let fields = Separator::Gap.split(text);
-    let last_word = fields.get(name).and_then(|name| name.rsplit_str(" ").next());
-    last_word.and_then(number).is_some()
 }

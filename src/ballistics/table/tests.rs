@@ -1,10 +1,14 @@
-use super::{Record, Table};
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::quantity::{DRAG_COEFFICIENT, MASS};
+use super::{Record, Table, all_records};
 use crate::ballistics::{Bird, Planet, built_in_planets, planets_example};
-use crate::testing::input;
+use crate::testing::{Damage, differ_in_one_place, input, seeded};
 use crate::text::Wait;
 
 fn read<R: Record>(text: &str) -> Result<Vec<R>, String> {
-    let mut table = Table::new(input(text));
+    let mut table = Table::new(input(text), Vec::new());
     std::iter::from_fn(|| table.next_record(Wait::Yes).transpose())
         .collect::<Result<_, _>>()
         .map_err(|fault| fault.to_string())
@@ -20,7 +24,7 @@ fn every_way_to_save_a_bird_gives_the_same_bird() {
         "sep=,\n\"# name\",speed_ms,launch angle\n\"Big Hen\",25,\"22,5\"",
         "name       speed (m/s)   angle (°)\nBig Hen    25            22,5",
         "# name speed in m/s angle (in degrees)\nBig Hen 25 22.5",
-        "# Birds with their speed (m/s) and angle in degrees.\nBig Hen\t25\t22.5",
+        "# My birds: speed (m/s) and angle in degrees.\nBig Hen\t25\t22.5",
         "# speed, angle and more of my birds\nBig Hen\t\t90\t22.5\t",
         "Birds of 2024,,\nmeasured,by me\n\nname,speed,angle\n,m/s,(deg)\nBig Hen,25,22.5",
         "Big Hen\t25 m/s\t22.5°",
@@ -33,11 +37,9 @@ fn every_way_to_save_a_bird_gives_the_same_bird() {
         "planet,bird id,bird name,speed error,speed,angle\nMars,7,Big Hen,2,90,22.5",
         "# who\thow fast (m/s)\thow steep (deg)\nBig Hen\t25\t22.5",
         "# speeds in metres per second\nBig Hen\t25\t22.5",
-        "# The speed of each bird is given in meters per second, and its angle in degrees\nBig Hen,25,22.5",
+        "# The speeds are given in meters per second, and the angles in degrees\nBig Hen,25,22.5",
         "# snelheden in meter per seconde\nBig Hen;25;22,5",
         "# speed: m/s\nBig Hen\t25\t22.5",
-        "# units: m/s, deg\nBig Hen\t25\t22.5",
-        "# all values in m/s and degrees\nname,speed,angle\nBig Hen,25,22.5",
         "Launch speeds in m/s\n\nname,speed,angle\nBig Hen,25,22.5",
         "# speed (estimated)\nname,speed (m/s),angle\nBig Hen,25,22.5",
         "# A swift reaches 110 mph; the speeds in this table are made up\nBig Hen,90,22.5",
@@ -57,10 +59,10 @@ fn every_way_to_save_a_bird_gives_the_same_bird() {
         "```csv\nname     speed  angle\n-------  -----  -----\nBig Hen  90     22.5\n```",
         "\tBig Hen\nspeed (m/s)\t25\nangle\t22.5",
         "Big Hen,90,22.5\nTotal,90,",
-        "# wind speed (knots): 4\nBig Hen,90,22.5",
-        "# wind speed in knots, launch speed in m/s\nBig Hen,25,22.5",
-        "# original speeds were in mph\nBig Hen,90,22.5",
-        "# speed was in mph, now km/h\nBig Hen,90,22.5",
+        "# wind speed in knots\nname,speed (m/s),angle\nBig Hen,25,22.5",
+        "# converted to km/h\nBig Hen,90,22.5",
+        "Big Hen\t90\t22°30′",
+        "sep=:\nname:speed:angle\nBig Hen:90:22°30'0\"",
         "# speed: 25 m/s is typical\nBig Hen,90,22.5",
         "name,speed,unit,angle\nBig Hen,25,m/s,22.5",
         "name,speed,angle,unit\nBig Hen,25,22.5,m/s",
@@ -92,21 +94,32 @@ fn what_is_doubtful_is_an_error() {
         ("", "no table"),
         ("# only a remark", "no table"),
         ("A\t-1\t4", "1: the speed is '-1'"),
-        ("A\tNaN\t4", "not a number"),
+        ("A\tNaN\t4", "the speed is missing"),
         ("A\t1\tinf", "not a number"),
         ("A\t\t4", "the speed is missing"),
         ("A\tfast\tsteep\nB\t1\t1", "1: the speed 'fast'"),
         ("A\t1 furlong\t1", "unknown unit 'furlong'"),
-        ("\"Big\nHen\"\t1\t1", "1: a quote is not closed"),
+        ("name,speed,angle (rad)\nA,1,30", "2: 'A' has an angle of 1719 degrees"),
+        ("# units: m/s, deg\nA\t1\t1", "1: 'm/s' may be meant as the unit of the speed"),
+        ("# wind speed in knots\nA,1,1", "1: 'knots' may be meant"),
+        ("# speed was in mph, now km/h\nA,1,1", "1: 'mph' may be meant"),
+        ("# SI units\nname,speed,angle\nA,1,1", "1: 'SI' may be meant"),
+        ("A,1,1\n# from here on, mph\nB,1,1", "2: 'mph' may be meant"),
+        (
+            "# speeds in mph\nname,speed (m/s),angle\nA,1,1",
+            "1: the speed is given two different units",
+        ),
+        ("name,speed,angle,mass of egg (g)\nA,1,1,1", "1: the column 'mass of egg (g)' may hold"),
+        ("A\t1\t1\nB\t1,1,1", "2: the row has 2 fields"),
         ("A\t1.2.3\t1", "not a number"),
         ("A 1 m/s 2 3", "has 4 fields"),
         ("A\t1,250\t1.5", "mark for thousands"),
         ("name,speed,angle,mass\nA,1,1,0", "2: the mass is '0'"),
         ("A\t1\t\t2", "the angle is missing"),
-        ("# speed (ft/day), angle (degrees)\nA\t1\t1", "unknown unit 'ft/day'"),
+        ("# speed (ft/day), angle (degrees)\nA\t1\t1", "1: 'speed (ft/day)' may be meant"),
         (
             "# speeds in miles per fortnight\nname,speed,angle\nA,1,1",
-            "1: unknown unit 'miles per fortnight'",
+            "1: 'miles per fortnight' may be meant",
         ),
         ("name,speed_mach,angle\nA,1,1", "unknown unit 'mach'"),
         ("name,speed,angle,mass (stone)\nA,1,1,1", "unknown unit 'stone'"),
@@ -121,8 +134,8 @@ fn what_is_doubtful_is_an_error() {
         ("A,93,6,34,6", "has 5 fields"),
         ("A 1.5 93.6 34.6", "has 4 fields"),
         ("Hen 1   20   30\nHen 2   20", "2: the row has 2 fields"),
-        ("# name\tspeed (mach)\tangle", "unknown unit 'mach'"),
-        ("name,speed,speed (m/s),angle", "two columns"),
+        ("# name\tspeed (mach)\tangle\nA\t1\t1", "unknown unit 'mach'"),
+        ("name,speed,speed (m/s),angle\nA,1,1,1", "two columns"),
         ("# naam\tmassa(kg)\tradius(km)\nAarde\t6e24\t6378", "no column 'speed'"),
     ] {
         let error = read::<Bird>(text).unwrap_err();
@@ -135,14 +148,104 @@ fn what_is_doubtful_is_an_error() {
         assert!(error.contains("no column 'radius'"), "{title}: {error}");
     }
     assert!(read::<Planet>("A\t0\t1").unwrap_err().contains("mass"));
-    assert!(read::<Planet>("name,mass (M⊕),radius\nA,1,1").unwrap_err().contains("unknown unit"));
+    assert!(
+        read::<Planet>("name,mass (stone),radius\nA,1,1").unwrap_err().contains("unknown unit")
+    );
 }
 
 #[test]
 fn planets_honour_their_units() {
-    let planet = Planet { name: "P".into(), gravity: 6.67384e-11 * 2.0 / 9.0, air_density: 0.0 };
-    assert_eq!(read("# straal (cm)\tnaam\tmassa (g)\n300\tP\t2000"), Ok(vec![planet]));
+    let planet = Planet { name: "P".into(), gravity: 6.67384e-11 * 2e5 / 9.0, air_density: 0.0 };
+    assert_eq!(read("# straal (cm)\tnaam\tmassa (g)\n300\tP\t2e8"), Ok(vec![planet]));
     assert_eq!(read(&planets_example()), Ok(built_in_planets()));
+}
+
+#[test]
+fn a_gravity_follows_from_any_of_its_sources() {
+    for (titles, values, gravity) in [
+        ("gravity", "3.7", 3.7),
+        ("Surface gravity (Earth = 1)", "0.5", 4.903),
+        ("g (ft/s²),moons", "10,2", 3.048),
+        ("mass,radius,gravity (m/s2)", "1.898e27,69911,23.1", 23.1),
+        ("mass,radius,gravity", "5.972e24,6371,NA", 9.819),
+        ("mass,radius,gravity", "5.972e24,6371,1", 9.819),
+        ("mass,radius,gravity", "unknown,6371,2", 2.0),
+        ("GM (10^6 km3/s2),radius", "0.3986,6371", 9.820),
+        ("earth_masses,earth_radii", "2,2", 4.899),
+        ("Mass (Earth = 1),Diameter (Earth = 1)", "2,2", 4.899),
+        ("mass (M⊕),diameter (R⊕)", "2,4", 4.899),
+        ("mass (MJ),radius (Jupiter radii)", "1,1", 24.785),
+        ("mass (solar masses),radius (Mm)", "1,5.8", 3944806.835),
+    ] {
+        let planets = read::<Planet>(&format!("name,{titles}\nP,{values}"));
+        assert_eq!(
+            planets.map(|all| (all[0].gravity * 1e3).round() / 1e3),
+            Ok(gravity),
+            "{titles}"
+        );
+    }
+}
+
+#[test]
+fn numbers_that_cannot_be_meant_are_refused() {
+    for (text, cause) in [
+        ("Earth\t5.97\t6371", "density of 5.5e-21"),
+        ("Earth\t5.97e24\t6371000", "density of 5.5e-6"),
+        ("Earth\t5.97e27\t6371", "density of 5.5e6"),
+        ("name,gravity\nMars,0.38", "where 3.728 is expected"),
+        ("name,mass,radius,gravity\nP,5.97e24,6371,981", "where 9.816 is expected"),
+        ("name,gravity (log)\nP,3", "unknown unit 'log'"),
+        ("name,gravity,density\nP,3,5.5", "call it 'air density'"),
+    ] {
+        let error = read::<Planet>(text).unwrap_err();
+        assert!(error.contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_column_that_is_not_used_may_hold_anything() {
+    let table = "name,speed,angle,mass_stone,cd\nA,1,1,3,high";
+    assert!(all_records::<Bird>(input(table), vec![&MASS, &DRAG_COEFFICIENT]).is_ok());
+    for unused in [&MASS, &DRAG_COEFFICIENT] {
+        assert!(all_records::<Bird>(input(table), vec![unused]).is_err());
+    }
+}
+
+/// What stands above the rows, and a row with `N`, `S` and `A` for its name, speed and angle.
+const WAYS_TO_SAVE: [(&str, &str); 10] = [
+    ("", "N\tS\tA"),
+    ("", "N,S,A"),
+    ("", "N S A"),
+    ("", "N   S km/h   A deg"),
+    ("# name\tspeed\tangle\n", "N\tS\tA"),
+    ("My birds\n\nangle,name,speed\n", "A,\"N\",S"),
+    ("naam;snelheid;hoek;kleur\n", "N;S;A;rood"),
+    ("sep=:\nname:speed:angle\n", "N:S:A"),
+    ("| name | speed | angle |\n|---|---|---|\n", "| N | S | A |"),
+    ("name  speed  angle\n", "N    S    A"),
+];
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+    #[test]
+    fn saved_birds_are_read_back_and_a_slip_stays_where_it_is(
+        birds in vec(("h[a-r]{2}( [a-r]{3})?", 1..2000, -89..90), 2..6),
+        (head, pattern) in proptest::sample::select(&WAYS_TO_SAVE),
+        damage in Damage::any(),
+    ) {
+        let read = |text: &str| {
+            let figures = |bird: &Bird| (bird.name.to_string(), (bird.speed * 36.0).round() as i32, bird.angle.to_degrees().round() as i32);
+            read::<Bird>(text).map(|birds| Vec::from_iter(birds.iter().map(figures)))
+        };
+        let row = |(name, tenths, angle): &(String, i32, i32)| {
+            let speed = format!("{:.1}", f64::from(*tenths) / 10.0);
+            pattern.replace('S', &speed).replace('A', &angle.to_string()).replace('N', name) + "\n"
+        };
+        let text = head.to_owned() + &String::from_iter(birds.iter().map(row));
+        prop_assert_eq!(&read(&text).unwrap(), &birds);
+        let damaged = damage.apply(&text);
+        prop_assert!(read(&damaged).ok().is_none_or(|read| differ_in_one_place(&read, &birds)), "{}", damaged);
+    }
 }
 
 #[test]

@@ -1,114 +1,116 @@
 //! A table with a column for each planet or bird, as NASA's fact sheet has.
 
-use std::borrow::Cow;
+use std::collections::VecDeque;
 
-use bstr::ByteSlice;
+use bstr::BString;
 
+use super::columns::Columns;
+use super::form::Form;
+use super::quantity::Quantity;
 use super::title::Title;
-use super::{Kind, LONGEST_LINE};
-use crate::text::fields::{Separator, is_empty_row, is_rule};
-use crate::text::{Fault, Input, excerpt, plural};
+use super::{Kind, LONGEST_LINE, Record};
+use crate::text::fields::{is_comment, is_filler};
+use crate::text::table::{Dialect, Field, Header};
+use crate::text::{Fault, Input, Line, excerpt, fault, plural};
 
-/// The most lines of such a table.
 const MOST_LINES: u64 = 200;
 
-/// A field, and the line that it is on.
-pub type Cell = (u64, Cow<'static, [u8]>);
-
-pub struct Turned {
-    /// The lines above the names.
-    pub titles: Vec<(u64, Vec<u8>)>,
-    /// The header, and then the rows, as they would stand in an ordinary table.
-    pub rows: Vec<Vec<Cell>>,
+/// A line's cells, as the titles of a header.
+fn cells(line: Line, dialect: Dialect) -> Header {
+    let mut cells = Header::new(line, dialect);
+    cells.titles.iter_mut().for_each(|cell| *cell = cell.trim_ascii().into());
+    while cells.titles.pop_if(|cell| cell.is_empty()).is_some() {}
+    cells
 }
 
-/// Which quantity a line is about, and its separator, if it has a title and then numbers.
-fn subject_of(text: &[u8], kind: &Kind) -> Option<(usize, Separator)> {
-    let separator = Separator::all_in(text)
-        .find(|it| *it != Separator::Space)
-        .filter(|it| *it != Separator::Mark(b',') || !Separator::Gap.is_in(text))
-        .or(Separator::all_in(text).find(|it| *it == Separator::Gap))?;
-    let fields = separator.split(text);
-    let title = Title::new(fields.first()?);
-    let index =
-        kind.quantities.iter().position(|it| title.naming(it).is_some_and(|it| it.is_exact))?;
-    fields.get(1)?.first()?.is_ascii_digit().then_some((index, separator))
+/// Which quantity a line is about, and its dialect, if it has a title and then numbers.
+fn subject_of(line: Line, kind: &Kind) -> Option<(&'static Quantity, Dialect)> {
+    let dialects =
+        Dialect::all_in(line.text, &[]).into_iter().filter(|&dialect| dialect != Dialect::SPACES);
+    dialects.into_iter().find_map(|dialect| {
+        let [title, value, ..] = &cells(line, dialect).titles[..] else { return None };
+        let title = Title::new(title);
+        let quantity = kind.quantities.iter().find(|quantity| title.names_exactly(quantity))?;
+        // A comma between the thousands of aligned numbers is no delimiter.
+        let is_cut_number = dialect.delimiter == b',' && title.0.contains("  ");
+        (value.first()?.is_ascii_digit() && !is_cut_number).then_some((*quantity, dialect))
+    })
 }
 
-/// The separator, if each of the two required quantities has a line of its own.
-pub fn detect(input: &mut Input, kind: &Kind) -> Result<Option<Separator>, Fault> {
-    let mut found = [None; 2];
-    while let Some(line) =
-        input.next_line()?.filter(|it| it.number <= MOST_LINES && it.text.len() <= LONGEST_LINE)
+/// The dialect, if the needed quantities each have a line of their own, and two at least.
+fn detect(input: &mut Input, kind: &Kind) -> Option<Dialect> {
+    let mut found = Vec::new();
+    while let Some(line) = input
+        .next_line()
+        .ok()?
+        .filter(|line| line.number <= MOST_LINES && line.text.len() <= LONGEST_LINE)
     {
-        match subject_of(line.text, kind) {
-            Some((index @ 0..2, separator)) => found[index] = Some(separator),
-            // The first row of a stream must be answered without waiting for another.
-            None if kind.is_streamed
-                && found == [None; 2]
-                && line.text.find_byteset("0123456789").is_some()
-                && !line.text.starts_with(b"#") =>
+        if let Some((quantity, dialect)) = subject_of(line, kind) {
+            found.push(quantity);
+            if found[0] != quantity
+                && kind.first_missing(|needed| found.contains(&needed)).is_none()
             {
-                break;
+                return Some(dialect);
             }
-            _ => {}
-        }
-        if let [Some(separator), Some(_)] = found {
-            return Ok(Some(separator));
+        // The first row of a stream must be answered without waiting for another.
+        } else if kind.is_streamed
+            && found.is_empty()
+            && line.text.iter().any(u8::is_ascii_digit)
+            && !is_comment(line.text)
+        {
+            break;
         }
     }
-    Ok(None)
+    None
 }
 
-pub fn read(input: &mut Input, separator: Separator, kind: &Kind) -> Result<Turned, Fault> {
-    let mut lines = Vec::new();
+/// None, with nothing read, if the table has a row for each record.
+pub fn read<R: Record>(input: &mut Input, form: &mut Form) -> Result<Option<VecDeque<R>>, Fault> {
+    let Some(dialect) = input.look_ahead(|ahead| detect(ahead, R::KIND)) else { return Ok(None) };
+    let (noun, mut above, mut lines) = (R::KIND.nouns[0], Vec::new(), Vec::new());
     while let Some(line) = input.next_line()? {
         if line.number > MOST_LINES || line.text.len() > LONGEST_LINE {
-            return Err(line.fault(format!(
-                "a table with a column for each {} is limited to {MOST_LINES} lines of 64 KiB",
-                kind.nouns[0]
+            return Err(line.fault(fault!(
+                "a table with a column for each {noun} is limited to {MOST_LINES} lines of 64 KiB"
             )));
-        }
-        if !is_empty_row(line.text) && !is_rule(line.text) {
-            lines.push((line.number, line.text.to_vec()));
+        } else if subject_of(line, R::KIND).is_some() {
+            lines.push(cells(line, dialect));
+        } else if lines.is_empty() && !is_filler(line.text, dialect.delimiter) {
+            above.push(cells(line, dialect));
         }
     }
-    let cells_of = |(number, text): &(u64, Vec<u8>)| {
-        let mut fields = separator.split(text.trim_start_with(|c| c == '#'));
-        while fields.pop_if(|field| field.is_empty()).is_some() {}
-        fields.into_iter().map(|field| (*number, field.into_owned().into())).collect::<Vec<Cell>>()
-    };
-    let is_used = |(_, text): &&(u64, Vec<u8>)| subject_of(text, kind).is_some();
-    let mut columns: Vec<_> = lines.iter().filter(is_used).map(cells_of).collect();
-    let (first_line, count) = columns.first().map_or((1, 0), |cells| (cells[0].0, cells.len()));
+    let count = lines[0].titles.len() - 1;
     // The corner above the titles may be empty, and between spaces that leaves no field.
-    let are_names = |cells: &Vec<Cell>| {
-        cells.len() == count
-            || cells.len() + 1 == count && (count > 2 || separator == Separator::Gap)
+    let has_names = |line: &Header| {
+        line.titles.len() == count + 1
+            || line.titles.len() == count && (count > 1 || dialect.is_spaced())
     };
-    let start = lines.iter().position(|line| line.0 < first_line && are_names(&cells_of(line)));
-    let start = start.ok_or_else(|| {
-        Fault::at(
-            first_line,
-            format!(
-                "this table has a column for each {}, but no line above names them all",
-                kind.nouns[0]
-            ),
-        )
-    })?;
-    let mut names = cells_of(&lines[start]);
-    names.splice(..names.len() + 1 - count, [(lines[start].0, b"name".into())]);
-    if let Some(cells) = columns.iter().find(|cells| cells.len() != count) {
-        let (title, values, names) =
-            (excerpt(&*cells[0].1), plural(cells.len() - 1, "value"), plural(count - 1, "name"));
+    let unnamed =
+        || fault!("this table has a column for each {noun}, but no line above names them all");
+    let start =
+        above.iter().position(has_names).ok_or_else(|| Fault::at(lines[0].line, unnamed()))?;
+    above[..start].iter().for_each(|title| form.read_comment(title.line, &title.text));
+    if let Some(Header { line, titles, .. }) =
+        lines.iter().find(|line| line.titles.len() != count + 1)
+    {
+        let (title, values) = (excerpt(&titles[0]), plural(titles.len() - 1, "value"));
         return Err(Fault::at(
-            cells[0].0,
-            format!("{title} has {values}, and the table has {names}"),
+            *line,
+            fault!("{title} has {values}, and the table has {}", plural(count, "name")),
         ));
     }
-    columns.insert(0, names);
-    let rows =
-        (0..count).map(|at| columns.iter().map(|cells| cells[at].clone()).collect()).collect();
-    lines.truncate(start);
-    Ok(Turned { titles: lines, rows })
+    let mut names = above.swap_remove(start);
+    names.titles.splice(..names.titles.len() - count, [BString::from("name")]);
+    lines.insert(0, names);
+    let row =
+        |at: usize| Vec::from_iter(lines.iter().map(|line| Field::from(&line.titles[at][..])));
+    let titles = Vec::from_iter(row(0).iter().map(|title| Title::new(title)));
+    form.begin(Columns::of_titles(&titles, lines[1].line, R::KIND)?, input);
+    input.monitor().pass_over(lines[0].line, "this table's other lines");
+    (1..=count).for_each(|at| form.learn(&row(at)));
+    let record = |at| {
+        form.record(&row(at), &|position| lines[position].line)
+            .map_err(|cause| Fault::at(lines[0].line, cause))
+    };
+    (1..=count).map(record).collect::<Result<_, _>>().map(Some)
 }

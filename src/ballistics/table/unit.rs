@@ -5,6 +5,8 @@
 
 use std::f64::consts::PI;
 
+use crate::text::fields::is_among;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dimension {
     Speed,
@@ -13,46 +15,55 @@ pub enum Dimension {
     Mass,
     Length,
     Density,
+    GravitationalParameter,
     Time,
     Volume,
     None,
 }
 
+pub const STANDARD_GRAVITY: f64 = 9.80665;
+
 /// Each unit's dimension, its size in SI, and its spellings in lower case. A spelling of three
 /// letters or more may have an `s` after it.
-const UNITS: [(Dimension, f64, &[&str]); 27] = [
-    (Dimension::Length, 1.0, &["m", "metre", "meter"]),
-    (Dimension::Length, 1000.0, &["km", "kilometre", "kilometer"]),
-    (Dimension::Length, 0.01, &["cm", "centimetre", "centimeter"]),
-    (Dimension::Length, 0.001, &["mm", "millimetre", "millimeter"]),
-    (Dimension::Length, 0.0254, &["in", "inch", "inches"]),
-    (Dimension::Length, 0.3048, &["ft", "foot", "feet"]),
-    (Dimension::Length, 0.9144, &["yd", "yard"]),
-    (Dimension::Length, 1609.344, &["mi", "mile"]),
-    (Dimension::Time, 1.0, &["s", "sec", "second", "seconde"]),
-    (Dimension::Time, 60.0, &["min", "minute", "minuut"]),
-    (Dimension::Time, 3600.0, &["h", "hr", "hour", "u", "uur"]),
-    (Dimension::Mass, 1.0, &["kg", "kgs", "kilo", "kilogram", "kilogramme"]),
-    (Dimension::Mass, 0.001, &["g", "gram", "gramme"]),
-    (Dimension::Mass, 1000.0, &["tonne"]),
-    (Dimension::Mass, 0.453_592_37, &["lb", "lbs", "pound"]),
-    (Dimension::Mass, 0.028_349_523_125, &["oz", "ounce"]),
-    (Dimension::Speed, 1.0, &["ms", "mps"]),
-    (Dimension::Speed, 1.0 / 3.6, &["kmh", "kph", "kmph"]),
-    (Dimension::Speed, 0.44704, &["mph"]),
-    (Dimension::Speed, 0.3048, &["fps"]),
-    (Dimension::Speed, 1852.0 / 3600.0, &["kn", "kt", "kts", "knot", "knoop", "knopen"]),
-    (Dimension::Acceleration, 9.80665, &["g"]),
+const UNITS: [(Dimension, f64, &str); 29] = [
+    (Dimension::Length, 1.0, "m, metre, meter"),
+    (Dimension::Length, 1e6, "megametre, megameter"),
+    (Dimension::Length, 1000.0, "km, kilometre, kilometer"),
+    (Dimension::Length, 0.01, "cm, centimetre, centimeter"),
+    (Dimension::Length, 0.001, "mm, millimetre, millimeter"),
+    (Dimension::Length, 0.0254, "in, inch, inches"),
+    (Dimension::Length, 0.3048, "ft, foot, feet"),
+    (Dimension::Length, 0.9144, "yd, yard"),
+    (Dimension::Length, 1609.344, "mi, mile"),
+    (Dimension::Time, 1.0, "s, sec, second, seconde"),
+    (Dimension::Time, 60.0, "min, minute, minuut"),
+    (Dimension::Time, 3600.0, "h, hr, hour, u, uur"),
+    (Dimension::Mass, 1.0, "kg, kgs, kilo, kilogram, kilogramme"),
+    (Dimension::Mass, 0.001, "g, gram, gramme"),
+    (Dimension::Mass, 1e-6, "mg, milligram"),
+    (Dimension::Mass, 1000.0, "tonne"),
+    (Dimension::Mass, 0.453_592_37, "lb, lbs, pound"),
+    (Dimension::Mass, 0.028_349_523_125, "oz, ounce"),
+    (Dimension::Speed, 1.0, "ms, mps"),
+    (Dimension::Speed, 1.0 / 3.6, "kmh, kph, kmph"),
+    (Dimension::Speed, 0.44704, "mph"),
+    (Dimension::Speed, 0.3048, "fps"),
+    (Dimension::Speed, 1852.0 / 3600.0, "kn, kt, kts, knot, knoop, knopen"),
+    (Dimension::Acceleration, STANDARD_GRAVITY, "g"),
     // A degree sign that was saved as Windows-1252 is not UTF-8.
-    (
-        Dimension::Angle,
-        PI / 180.0,
-        &["deg", "degree", "graad", "graden", "°", "º", "˚", "\u{fffd}"],
-    ),
-    (Dimension::Angle, 1.0, &["rad", "radian", "radiaal", "radialen"]),
-    (Dimension::Volume, 0.001, &["l", "litre", "liter"]),
-    (Dimension::Volume, 1e-6, &["cc", "ml"]),
-    (Dimension::None, 1.0, &["1", "dimensionless"]),
+    (Dimension::Angle, PI / 180.0, "deg, degree, graad, graden, °, º, ˚, \u{fffd}"),
+    (Dimension::Angle, 1.0, "rad, radian, radiaal, radialen"),
+    (Dimension::Volume, 0.001, "l, litre, liter"),
+    (Dimension::Volume, 1e-6, "cc, ml"),
+    (Dimension::None, 1.0, "1, dimensionless"),
+];
+
+/// The bodies that others are measured by: their names, the letter that stands for each after `M`
+/// or `R`, and their mass, equatorial radius and gravity. The first two are the IAU's nominal values.
+const BODIES: [(&str, &str, [f64; 3]); 3] = [
+    ("earth, earths, aarde, ⊕", "e", [5.9722e24, 6.3781e6, STANDARD_GRAVITY]),
+    ("jupiter, jupiters, jup, ♃", "j", [1.89813e27, 7.1492e7, 24.79]),
+    ("sun, suns, solar, ☉, ⊙", "☉", [1.98841e30, 6.957e8, 274.2]),
 ];
 
 /// What stands after a number or a title: a unit, a power of ten, or both.
@@ -60,6 +71,8 @@ const UNITS: [(Dimension, f64, &[&str]); 27] = [
 pub struct Unit {
     factor: f64,
     size: Option<f64>,
+    /// As in `Earth = 1`, which fits a diameter as well as a radius.
+    pub is_ratio: bool,
 }
 
 impl Unit {
@@ -69,7 +82,7 @@ impl Unit {
     }
 
     pub fn is_named(self) -> bool {
-        self.size.is_some()
+        self.size.is_some() && !self.is_ratio
     }
 }
 
@@ -81,13 +94,41 @@ impl Dimension {
         if words.len() > 1 && words[0] == "in" && self.size(&words).is_none() {
             words.remove(0);
         }
-        match take_factor(&mut words) {
-            None if words.is_empty() => {
-                (self == Self::None).then_some(Unit { factor: 1.0, size: Some(1.0) })
-            }
-            Some(factor) if words.is_empty() => Some(Unit { factor, size: None }),
-            factor => Some(Unit { factor: factor.unwrap_or(1.0), size: Some(self.size(&words)?) }),
-        }
+        let factor = take_factor(&mut words);
+        let size = match words.is_empty() {
+            true if factor.is_some() => None,
+            true => Some((self == Self::None).then_some(1.0)?),
+            false => Some(self.size(&words).or_else(|| self.size_of_body(&words))?),
+        };
+        let has_own_measure =
+            |word: &&str| word.starts_with('r') && *word != "relative" || word.starts_with("diam");
+        let is_ratio = self.size_of_body(&words).is_some() && !words.iter().any(has_own_measure);
+        Some(Unit { factor: factor.unwrap_or(1.0), size, is_ratio })
+    }
+
+    /// For a multiple of a body: `Earths`, `Earth masses`, `Earth = 1`, `M⊕`, `Rjup`.
+    fn size_of_body(self, words: &[&str]) -> Option<f64> {
+        let (at, symbol, measures) = match self {
+            Self::Mass => (0, 'm', "mass, masses"),
+            Self::Length => (1, 'r', "radius, radii, diameter, diameters"),
+            Self::Acceleration => (2, 'g', "gravity"),
+            _ => return None,
+        };
+        let is_idle = |word: &&&str| {
+            is_among(word, measures) || is_among(word, "=, 1, x, of, to, relative, units")
+        };
+        let name = words
+            .iter()
+            .filter(|word| !is_idle(word))
+            .copied()
+            .collect::<String>()
+            .replace('=', "");
+        let after_symbol = name.strip_prefix(symbol).unwrap_or_default();
+        let is_named = |names, letter| {
+            is_among(&name, names) || is_among(after_symbol, names) || after_symbol == letter
+        };
+        let (.., sizes) = BODIES.iter().find(|(names, letter, _)| is_named(names, *letter))?;
+        Some(sizes[at] * if words.iter().any(|word| word.starts_with("diam")) { 2.0 } else { 1.0 })
     }
 
     fn size(self, words: &[&str]) -> Option<f64> {
@@ -99,6 +140,7 @@ impl Dimension {
             }
             (Self::Acceleration, ["n", "kg"] | ["n", "kg", "-1"] | ["ms", "-2"]) => Some(1.0),
             (Self::Acceleration, [length, "s", "2" | "-2" | "s"]) => Self::Length.look_up(length),
+            (Self::GravitationalParameter, [length, "3", "s", "2" | "-2"]) => cube(length),
             (Self::Density, ["kgm", "-3"]) => Some(1.0),
             (Self::Density, [mass, length, "3" | "-3"] | [mass, "cubic" | "kubieke", length]) => {
                 // The cube of 0.01 is not exactly 1e-6, and a density in g/cm3 should be.
@@ -113,15 +155,29 @@ impl Dimension {
     }
 
     fn look_up(self, word: &str) -> Option<f64> {
-        let singular = word.strip_suffix('s').filter(|it| it.len() >= 3).unwrap_or(word);
-        let is_it = |spellings: &[&str]| spellings.contains(&word) || spellings.contains(&singular);
-        UNITS.iter().find(|unit| unit.0 == self && is_it(unit.2)).map(|unit| unit.1)
+        let singular = word.strip_suffix('s').filter(|rest| rest.len() >= 3).unwrap_or(word);
+        let mut units = UNITS.iter().filter(|(dimension, ..)| *dimension == self);
+        units
+            .find(|(.., spellings)| is_among(word, spellings) || is_among(singular, spellings))
+            .map(|&(_, size, _)| size)
     }
+}
+
+/// Lower case would make millimetres of `Mm` and milligrams of `Mg`, so those are spelled out.
+pub fn in_lower_case(text: &str) -> String {
+    let words = text.split_inclusive(|character: char| !character.is_alphabetic());
+    let spelled =
+        |word: &str| match word.trim_end_matches(|character: char| !character.is_alphabetic()) {
+            "Mm" => word.replacen("Mm", "megametre", 1),
+            "Mg" => word.replacen("Mg", "tonne", 1),
+            _ => word.to_lowercase(),
+        };
+    words.map(spelled).collect()
 }
 
 /// In lower case, with every kind of superscript as `^` and digits.
 fn in_ascii(text: &str) -> String {
-    let text = text.to_lowercase().replace("<sup>", "^").replace("</sup>", "").replace("**", "^");
+    let text = in_lower_case(text).replace("<sup>", "^").replace("</sup>", "").replace("**", "^");
     let text = text.replace(r"\times", "x").replace("m\u{fffd}", "m3");
     let (mut plain, mut was_raised) = (String::new(), false);
     for character in text.chars() {
@@ -184,7 +240,7 @@ mod tests {
 
     #[test]
     fn spellings() {
-        let sizes: [(_, f64, &[&str]); 11] = [
+        let sizes: [(_, f64, &[&str]); 14] = [
             (
                 Dimension::Speed,
                 1.0,
@@ -204,7 +260,7 @@ mod tests {
             (Dimension::Speed, 0.44704, &["mph", "mi/h", "miles per hour"]),
             (Dimension::Speed, 0.3048, &["ft/s", "feet per second", "ft./sec."]),
             (Dimension::Length, 0.0254, &["in", "in.", "in inches", "in in"]),
-            (Dimension::Length, 1e6, &["1000 km", "10³ km", "103 km", "10^6 m"]),
+            (Dimension::Length, 1e6, &["1000 km", "10³ km", "103 km", "10^6 m", "Mm"]),
             (
                 Dimension::Mass,
                 1e24,
@@ -221,6 +277,21 @@ mod tests {
                     "x1024",
                 ],
             ),
+            (
+                Dimension::Mass,
+                5.9722e24,
+                &[
+                    "M⊕",
+                    "Earth = 1",
+                    "Earth=1",
+                    "Earths",
+                    "M_E",
+                    "Earth masses",
+                    "relative to Earth",
+                ],
+            ),
+            (Dimension::Length, 7.1492e7, &["Rjup", "R_J", "Jupiter radii"]),
+            (Dimension::GravitationalParameter, 1e15, &["x 10^6 km³/s²", "10^15 m3 s-2"]),
             (Dimension::Mass, 1e-3, &["g", "grams", "10⁻³ kg"]),
             (
                 Dimension::Density,
@@ -265,7 +336,7 @@ mod tests {
         ] {
             assert_eq!(Dimension::Speed.unit(text), None, "{text}");
         }
-        for text in ["M⊕", "Earth = 1", "N", "stone", "10^24 kg 10^3"] {
+        for text in ["R⊕", "Earth radii", "Mars = 1", "e", "N", "stone", "10^24 kg 10^3"] {
             assert_eq!(Dimension::Mass.unit(text), None, "{text}");
         }
     }

@@ -17,6 +17,9 @@ use crate::text::{Fault, InFile, Input, Output, Wait};
 
 type List = Vec<Value>;
 
+/// The columns of a table of planets that only drag needs.
+pub const AIR: [&Quantity; 2] = [&quantity::AIR_DENSITY, &quantity::DENSITY];
+
 fn list(quantity: &'static Quantity) -> impl Fn(&str) -> Result<List, String> + Clone {
     move |text| sweep::values(text, quantity).map_err(|fault| fault.to_string())
 }
@@ -97,10 +100,16 @@ pub struct Needs {
     pub angle: bool,
     /// Even without drag.
     pub mass: bool,
+    /// Also the diameter and the air, even without drag.
+    pub body: bool,
+}
+
+impl Needs {
+    pub const FLIGHT: Self = Self { angle: true, mass: false, body: false };
 }
 
 impl ExperimentArgs {
-    pub fn planets(&self, context: &Context) -> Result<Vec<Planet>> {
+    pub fn planets(&self, context: &Context, needs: Needs) -> Result<Vec<Planet>> {
         let stdin = Path::new("-");
         let both_piped = self.planets.as_deref() == Some(stdin)
             && self.reads_birds()
@@ -122,7 +131,7 @@ impl ExperimentArgs {
         ];
         let combinations = &Combinations::new(variables, |planet| &mut planet.name)?;
         let chosen = if self.gravity.is_empty() {
-            self.chosen_planets(context)?
+            self.chosen_planets(context, needs)?
         } else {
             vec![Planet::NAMELESS]
         };
@@ -141,9 +150,11 @@ impl ExperimentArgs {
         Ok(planets)
     }
 
-    fn chosen_planets(&self, context: &Context) -> Result<Vec<Planet>> {
+    fn chosen_planets(&self, context: &Context, needs: Needs) -> Result<Vec<Planet>> {
         let mut choice = choice("planet", &self.planet);
-        let mut planets = read_planets(context, self.planets.as_deref())?;
+        let reads_air = (self.platform.drag || needs.body) && self.air_density.is_empty();
+        let unused = if reads_air { Vec::new() } else { Vec::from(AIR) };
+        let mut planets = read_planets(context, self.planets.as_deref(), unused)?;
         planets.retain(|Planet { name, .. }| {
             choice.includes(&[name, if self.planets.is_none() { dutch_name(name) } else { name }])
         });
@@ -206,10 +217,22 @@ impl ExperimentArgs {
         ];
         Ok(Birds {
             unfinished: input.is_none().then_some((Bird::USUAL, 0)),
-            table: input.map(Table::new),
+            table: input.map(|input| Table::new(input, self.unused(context, needs))),
             choice: choice("bird", &self.bird),
             combinations: Combinations::new(variables, |bird| &mut bird.name)?,
         })
+    }
+
+    /// The columns of a table of birds that this run does not need, or that a flag replaces.
+    fn unused(&self, context: &Context, needs: Needs) -> Vec<&'static Quantity> {
+        let drag = self.platform.drag;
+        let uses = [
+            (&quantity::MASS, (drag || needs.mass || needs.body) && self.mass.is_empty()),
+            (&quantity::DIAMETER, (drag || needs.body) && self.diameter.is_empty()),
+            (&quantity::DRAG_COEFFICIENT, drag),
+            (&quantity::HEIGHT, self.platform.height(context).is_none()),
+        ];
+        uses.into_iter().filter(|(_, is_used)| !is_used).map(|(quantity, _)| quantity).collect()
     }
 
     /// Those that a flag gives a list for.
@@ -283,9 +306,13 @@ fn choice(noun: &'static str, wishes: &[OsString]) -> Choice {
     Choice::new(noun, wishes.iter().map(|wish| wish.as_encoded_bytes().to_vec()))
 }
 
-pub fn read_planets(context: &Context, file: Option<&Path>) -> Result<Vec<Planet>> {
+pub fn read_planets(
+    context: &Context,
+    file: Option<&Path>,
+    unused: Vec<&'static Quantity>,
+) -> Result<Vec<Planet>> {
     match file {
-        Some(_) => Ok(all_records(context.open(file)?)?),
+        Some(_) => Ok(all_records(context.open(file)?, unused)?),
         None => Ok(built_in_planets()),
     }
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
-use super::experiment::read_planets;
+use super::experiment::{AIR, read_planets};
+use crate::ballistics::table::quantity::{DIAMETER, DRAG_COEFFICIENT, HEIGHT, MASS};
 use crate::ballistics::table::{Record, records};
 use crate::ballistics::{BIRDS_EXAMPLE, Bird, planets_example};
 use crate::cli::Context;
@@ -42,10 +43,14 @@ impl ListArgs {
             Table::Birds if planets.is_some() => {
                 bail!("--planets has no bearing on a list of birds")
             }
-            Table::Birds => self.print(context, records::<Bird>(context.open(file)?)),
-            Table::Planets => {
-                self.print(context, read_planets(context, planets.or(file))?.into_iter().map(Ok))
+            Table::Birds => {
+                let unused = vec![&MASS, &DIAMETER, &DRAG_COEFFICIENT, &HEIGHT];
+                self.print(context, records::<Bird>(context.open(file)?, unused))
             }
+            Table::Planets => self.print(
+                context,
+                read_planets(context, planets.or(file), AIR.into())?.into_iter().map(Ok),
+            ),
         }
     }
 

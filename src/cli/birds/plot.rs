@@ -7,7 +7,7 @@ use super::experiment::{ExperimentArgs, Needs};
 use super::sampling::SamplingArgs;
 use super::tables::metres;
 use crate::ballistics::plot::{Design, Flights};
-use crate::ballistics::stored::Layout;
+use crate::ballistics::stored::Stored;
 use crate::ballistics::{Air, Planet};
 use crate::cli::picture::ChartArgs;
 use crate::cli::{Context, console};
@@ -52,33 +52,37 @@ impl PlotArgs {
     }
 
     fn flights(&self, context: &Context) -> Result<Flights> {
-        let planets = self.experiment.has_planets().then(|| self.experiment.planets(context));
+        let planets =
+            self.experiment.has_planets().then(|| self.experiment.planets(context, Needs::FLIGHT));
         let planets = planets.transpose()?;
         let mut input = self.experiment.open(context, None)?;
         if let Some(input) = &mut input {
             let name = input.name().to_owned();
-            if let Some(layout) = Layout::detect(input).in_file(&name)? {
-                return Ok(self.read(layout, input).in_file(&name)?);
+            if let Some(stored) = Stored::detect(input).in_file(&name)? {
+                return Ok(self.read(stored, input).in_file(&name)?);
             }
         }
-        self.fly(context, &planets.map_or_else(|| self.experiment.planets(context), Ok)?, input)
+        self.fly(
+            context,
+            &planets.map_or_else(|| self.experiment.planets(context, Needs::FLIGHT), Ok)?,
+            input,
+        )
     }
 
-    fn read(&self, layout: Layout, input: &mut Input) -> Result<Flights, Fault> {
+    fn read(&self, stored: Stored, input: &mut Input) -> Result<Flights, Fault> {
         require!(!self.vacuum, "--vacuum needs the birds, and these flights are already computed");
         require!(
             !self.experiment.changes_physics() && self.sampling.is_usual(),
             "these flights are already computed; give those options to 'birds fly'"
         );
         let mut choices = self.experiment.choices();
-        let flights = layout.read(input, &mut choices)?;
+        let flights = stored.read(input, &mut choices)?;
         choices.iter().try_for_each(|choice| choice.finish())?;
         Ok(flights)
     }
 
     fn fly(&self, context: &Context, planets: &[Planet], input: Option<Input>) -> Result<Flights> {
-        let mut birds =
-            self.experiment.birds(context, input, Needs { angle: true, mass: false })?;
+        let mut birds = self.experiment.birds(context, input, Needs::FLIGHT)?;
         let (sampling, mut flights) =
             (self.sampling.through(self.experiment.platform.air()), Flights::default());
         if sampling.air == Air::Ignored {

@@ -110,7 +110,7 @@ impl FlyArgs {
                 .copied()
                 .chain(extras.iter().map(|it| it.title()))
                 .collect(),
-            needs: Needs { angle: true, mass: extras.contains(&Extra::Energy) },
+            needs: Needs { mass: extras.contains(&Extra::Energy), ..Needs::FLIGHT },
             rows_per_flight: sampling.samples,
             rows_per_batch: SAMPLES_PER_BATCH,
         };
@@ -123,7 +123,7 @@ impl FlyArgs {
 impl SummaryArgs {
     pub fn run(&self, context: &Context) -> Result<()> {
         let titles = ["gravity", "flight_time", "range", "apex", "impact_speed", "best_angle"];
-        self.print(context, titles, Needs { angle: true, mass: false }, |launch| {
+        self.print(context, titles, Needs::FLIGHT, |launch| {
             let it = launch.summary();
             Some([
                 launch.gravity,
@@ -147,9 +147,12 @@ impl SummaryArgs {
         let (air, format) = (self.experiment.platform.air(), self.rows.format());
         let settings =
             distinct(self.columns.iter().copied().chain(self.experiment.settings(needs)));
+        let is_of_body = |setting: &Setting| {
+            matches!(setting, Setting::Mass | Setting::Diameter | Setting::AirDensity)
+        };
         let shape = Shape {
             figures: titles.into_iter().chain(settings.iter().map(|it| it.title())).collect(),
-            needs,
+            needs: Needs { body: self.columns.iter().any(is_of_body), ..needs },
             rows_per_flight: 1,
             rows_per_batch: FLIGHTS_PER_BATCH,
         };
@@ -196,7 +199,7 @@ impl AimArgs {
         self.args.print(
             context,
             ["low_angle", "high_angle"],
-            Needs { angle: false, mass: false },
+            Needs { angle: false, ..Needs::FLIGHT },
             |launch| {
                 let angles = launch.aim(self.x, y);
                 misses.fetch_add(angles.is_none().into(), Relaxed);
@@ -245,7 +248,7 @@ impl RowArgs {
         shape: Shape,
         write: impl Fn(&mut Writer, &Encoder, &Bird, &[Planet], Range<u64>) + Sync,
     ) -> Result<()> {
-        let planets = experiment.planets(context)?;
+        let planets = experiment.planets(context, shape.needs)?;
         let mut birds = experiment.birds(
             context,
             experiment.open(context, Some(&context.output))?,

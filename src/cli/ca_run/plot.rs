@@ -15,7 +15,7 @@ use crate::cli::automata::Loader;
 use crate::cli::console::{self, Console};
 use crate::cli::picture::{self, ChartArgs};
 use crate::figure::legible;
-use crate::text::table::reader::Titles;
+use crate::text::table::header::Names;
 use crate::text::{InFile, Input};
 
 #[derive(Args)]
@@ -101,7 +101,7 @@ fn read(
     }
     loader.read(input, Glyphs::default(), None, |reader| {
         let (mut table, mut frame) = (Table::default(), reader.first()?);
-        let mut columns = Columns::new(&Titles(stats::titles(&frame.rule)), choice, before)?;
+        let mut columns = Columns::new(&Names(stats::titles(&frame.rule)), choice, before)?;
         loop {
             columns.add(&table.row(&frame)?, reader.frame_line())?;
             console::advance(1);

@@ -126,7 +126,8 @@ pub(super) fn lay_out(layout: &mut Layout, header: &Header, detail: Detail) -> R
     let approved = header.find(Role::Approved);
     put(approved, Role::Approved.title(), Source::Word(Word::Approval));
     if detail == Detail::Column {
-        let reasons = approved.and(header.titles.iter().rposition(|title| title == REASONS_TITLE));
+        let reasons =
+            approved.and(header.table.titles.iter().rposition(|title| title == REASONS_TITLE));
         put(reasons, REASONS_TITLE, Source::Word(Word::Reasons));
     }
     Ok(())

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use bstr::BString;
 
 use self::approve::{Criteria, Detail};
-use super::header::{Header, letters_of};
+use super::header::{Header, Role, letters_of};
 use crate::text::{Fault, excerpt, fault};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +29,17 @@ impl Step {
 
     pub fn name(self) -> &'static str {
         ["delimit", "free", "rate", "columns", "approve"][self as usize]
+    }
+
+    /// The columns that it reads or moves, if the table has them.
+    pub(super) fn roles(self) -> &'static [Role] {
+        match self {
+            Self::Delimit => &[],
+            Self::Free => &[Role::Price],
+            Self::Rate => &[Role::Stars],
+            Self::Columns => &[Role::Name, Role::Developer, Role::Size],
+            Self::Approve => &[Role::Stars, Role::Genres, Role::Date, Role::Approved],
+        }
     }
 }
 
@@ -78,8 +89,8 @@ impl Edits {
             source: Source::Field(position),
         };
         let mut layout = Layout {
-            delimiter: header.dialect.delimiter,
-            columns: header.titles.iter().enumerate().map(column).collect(),
+            delimiter: header.table.dialect.delimiter,
+            columns: header.table.titles.iter().enumerate().map(column).collect(),
         };
         for step in &self.steps {
             match step {

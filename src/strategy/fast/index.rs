@@ -16,7 +16,7 @@ use fearless_simd::{mask8x64, u8x64};
 
 use crate::bits::ones;
 use crate::strategy::fields::WINDOW;
-use crate::strategy::tokens::Token;
+use crate::text::table::token::{Spelling, Token};
 
 /// A record with more is left to the general reader, which is as quick with long fields.
 const MOST_BYTES: usize = u16::MAX as usize;
@@ -133,7 +133,8 @@ impl Index {
         let [start, next] = [at, at + 1].map(|at| usize::from(self.starts[at % MOST_TOKENS]));
         let is_quoted = has_quotes && text[start] == b'"';
         let quote = usize::from(is_quoted);
-        Token { start: start + quote, end: next - 1 - quote, is_quoted, spread_by: None }
+        let spelling = if is_quoted { Spelling::Quoted } else { Spelling::Bare };
+        Token { start: start + quote, end: next - 1 - quote, spelling }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The fast reader, for records that are quoted properly or not at all.
 //!
 //! The index finds the tokens of a record. If there are more than columns, the surplus is first taken
-//! for genres, and only if that does not fit is the row repaired. Every typed field is checked. This
+//! for genres, and only if that does not fit is the row repaired. This
 //! reader never calls a row bad: one that it is not sure of goes to the general reader.
 
 mod genres;
@@ -21,7 +21,6 @@ use self::hazards::{Hazards, Lookout};
 use self::index::{Index, Record};
 use self::memo::Memo;
 use super::date::{self, Date, YearPlace};
-use super::dialect::Padding;
 use super::fields::{Fields, Tokens, WINDOW};
 use super::header::Role;
 use super::job::{Edited, Facts, Job};
@@ -29,6 +28,8 @@ use super::rating::Grade;
 use super::record::{RecordReader, Rest};
 use super::split::{self, MOST_SURPLUS};
 use super::values::{self, Price};
+use crate::text::table::dialect::Padding;
+use crate::text::table::token::Spelling;
 
 #[cfg(test)]
 thread_local! {
@@ -61,7 +62,7 @@ impl Plan {
             |position: usize| header.roles.get(position).is_none_or(|it| it.is_typed());
         let is_hemmed_in =
             genres.is_some_and(|at| holds_still(at.wrapping_sub(1)) && holds_still(at + 1));
-        let delimiter = header.dialect.delimiter;
+        let delimiter = header.table.dialect.delimiter;
         Some(Self {
             level,
             rating: header.find(Role::Stars).map(|at| (at, header.roles[at])),
@@ -69,7 +70,9 @@ impl Plan {
             size: header.find(Role::Size),
             genres,
             // A date shows that a line is neither empty nor the header again.
-            date: header.find(Role::Date).filter(|_| header.dialect.padding == Padding::None)?,
+            date: header
+                .find(Role::Date)
+                .filter(|_| header.table.dialect.padding == Padding::None)?,
             most_surplus: if is_hemmed_in && delimiter == b',' { MOST_SURPLUS } else { 0 },
             delimiter,
             is_delimiter_a_hazard: delimiter == job.layout.delimiter || delimiter == b'\t',
@@ -233,7 +236,12 @@ impl FastReader {
             .ok()?;
         reader.row.is_repaired |= pinned == Some(true);
         accept(reader.row.date, result)?;
-        let is_plain = can_copy && reader.row.fields.iter().all(|it| it.spread_by.is_none());
+        let is_plain = can_copy
+            && reader
+                .row
+                .fields
+                .iter()
+                .all(|field| !matches!(field.spelling, Spelling::Spread { .. }));
         job.edit_row(&reader.row, text, is_plain, result);
         Some(record.length)
     }
@@ -264,6 +272,7 @@ impl Memos {
             let digits = (u8x16::from_slice(simd, &cell.window()[..16]) - b'0')
                 .simd_le(u8x16::splat(simd, 9));
             (digits.to_bitmask().trailing_ones() as usize >= cell.length
+                || surplus == 0
                 || values::is_size(cell.bytes()))
             .then_some(())?;
         }

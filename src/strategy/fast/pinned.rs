@@ -6,12 +6,11 @@
 use super::index::{Index, Record};
 use crate::strategy::header::{Header, Role};
 use crate::strategy::{date, values};
-use crate::text::fields::is_missing;
 
 /// Joins the tokens of each field, and returns whether that was more than a list of genres. After
 /// None, the index is of no use.
 pub fn join(index: &mut Index, header: &Header, text: &[u8], record: Record) -> Option<bool> {
-    let mut count = Some(record.tokens).filter(|_| header.dialect.delimiter == b',')?;
+    let mut count = Some(record.tokens).filter(|_| header.table.dialect.delimiter == b',')?;
     let mut is_repaired = false;
     for (column, &role) in header.roles.iter().enumerate() {
         let raw = |at: usize| (at < count).then(|| index.token(text, at, false).raw(text));
@@ -36,6 +35,6 @@ pub fn join(index: &mut Index, header: &Header, text: &[u8], record: Record) -> 
 
 fn is_word(token: &[u8]) -> bool {
     !token.iter().any(|&it| it.is_ascii_digit() || it == b'"')
-        && !is_missing(token)
+        && !values::is_size(token)
         && (!token.contains(&b'-') || values::price(token).is_none())
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::line::{BLANK, Cells, DASH, Mark};
+use super::cells::{BLANK, Cells, DASH, Mark};
 use super::marks;
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::size::Cell;
@@ -33,8 +33,8 @@ pub fn read(
         };
         match (found.filter(|digit| digit.index() < size.side()), mark) {
             (Some(digit), _) => Ok(Some(digit)),
-            (None, Mark::Character(b'.' | b'0') | DASH | BLANK) => Ok(None),
-            (None, Mark::Character(b'x' | b'X' | b'*' | b'_')) if size <= Size::NINE => Ok(None),
+            (None, Mark::Character(b'.' | b'0' | b'_') | DASH | BLANK) => Ok(None),
+            (None, Mark::Character(b'x' | b'X' | b'*')) if size <= Size::NINE => Ok(None),
             (None, _) => {
                 let shown = match mark {
                     Mark::Character(character) => excerpt([character]),
@@ -139,7 +139,9 @@ fn recognise(cells: &Cells, layout: &Layout) -> Result<Symbols, Fault> {
 fn is_zero_a_value(cells: &Cells, layout: &Layout) -> Result<bool, Fault> {
     let zero = |&mark: &Mark| (mark == Mark::Character(b'0')).then(|| Digit::from_index(0));
     let zeros = Board::new(Cow::Owned(layout.clone()), cells.marks.iter().map(zero).collect());
-    let has_dots = [Mark::Character(b'.'), DASH, BLANK].iter().any(|it| cells.marks.contains(it));
+    let has_dots = [Mark::Character(b'.'), Mark::Character(b'_'), DASH, BLANK]
+        .iter()
+        .any(|it| cells.marks.contains(it));
     match zeros.clash() {
         // One zero keeps the rules whatever it is, and so proves nothing.
         None if zeros.filled().count() > 1 => Ok(true),

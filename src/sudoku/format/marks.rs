@@ -9,9 +9,12 @@
 
 use std::borrow::Cow;
 
-use super::line::{self, Cells, Mark};
+use bstr::ByteSlice;
+
+use super::cells::{Cells, Mark};
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::{Board, Boxes, Layout, Size, Symbols};
+use crate::text::matrix::Row;
 
 /// Stands between marks that are numbers, and by itself for a cell that has none left.
 const SLASH: u8 = b'/';
@@ -20,45 +23,40 @@ const NO_MARKS: Mark = Mark::Character(SLASH);
 /// With these and small letters, a forum post points at cells.
 const TAGS: &[u8] = b"*#^@%&+-~'()[]";
 
-/// The cells that `words` are, if some are lists of marks. Words as long as a row are rows.
-pub fn of_words<W: AsRef<[u8]>>(words: &[W], size: Size) -> Option<Cells> {
-    let (words, mut lists) = (words.iter().map(W::as_ref), Vec::new());
-    let cell = |word: &[u8]| {
-        line::mark(word).or_else(|| {
-            lists.push(word.to_vec());
-            is_list(word, size).then_some(Mark::List)
-        })
-    };
-    let are_rows =
-        words.clone().all(|it| it.len() == size.side()) && !words.clone().all(<[u8]>::is_sorted);
-    let cells = Cells::new(words.map(cell).collect::<Option<_>>()?, true);
-    (!are_rows).then_some(Cells { lists, ..cells })
+/// Whether each word is a value or a list of marks. Words that are all as long as a row are rows.
+pub fn are_lists(words: &Row, size: Size) -> bool {
+    let are_rows = words.cells().all(|word| word.len() == size.side());
+    words.cells().all(|word| Mark::of(word).is_some() || is_list(word, size))
+        && (!are_rows || words.cells().all(<[u8]>::is_sorted))
 }
 
-/// The words of a 9x9 row between bars, without their tags, if it has any.
-pub fn untagged(row: &[u8]) -> Option<Cells> {
-    let inner = row.strip_prefix(b"|")?.strip_suffix(b"|")?;
-    let is_tag = |it: &u8| TAGS.contains(it) || it.is_ascii_lowercase();
-    let words = inner.split(|it| b"| \t".contains(it)).filter(|it| !it.is_empty());
-    let words = Vec::from_iter(
-        words.map(|word| Vec::from_iter(word.iter().copied().filter(|it| !is_tag(it)))),
+/// Whether a line is a board [`in_places`], or its first row. As a board in one line, that row would have a
+/// digit twice in a column.
+pub fn starts_in_places(text: &[u8]) -> bool {
+    let digits = text.iter().filter(|byte| (b'1'..=b'9').contains(byte)).count();
+    in_places(text).is_some_and(|cells| cells.marks.len() > 9 || digits > 9 && text.contains(&b' '))
+}
+
+/// A row without its tags, if it is one of 9x9 marks between bars.
+pub fn untagged(row: &[u8]) -> Cow<'_, [u8]> {
+    let [b'|', inner @ .., b'|'] = row.trim_ascii() else { return row.into() };
+    let bare = Vec::from_iter(
+        inner.iter().copied().filter(|byte| !TAGS.contains(byte) && !byte.is_ascii_lowercase()),
     );
-    let are_marks = words.len() == 9 && words.iter().all(|it| matches!(it[..], [b'1'..=b'9', ..]));
-    of_words(&words, Size::NINE).filter(|_| are_marks && inner.iter().any(is_tag))
+    let words = || bare.fields_with(|c| "| \t".contains(c));
+    let are_marks = words().count() == 9 && words().all(|word| matches!(word, [b'1'..=b'9', ..]));
+    if are_marks { bare.into() } else { row.into() }
 }
 
 /// A row or a board as Sukaku Explainer saves it, where each digit has its place: `.2.4...8.`.
 pub fn in_places(text: &[u8]) -> Option<Cells> {
-    let places = || text.iter().filter(|it| **it != b' ').zip((b'1'..=b'9').cycle());
-    places().all(|(&it, digit)| it == digit || b".0".contains(&it)).then_some(())?;
-    let places = Vec::from_iter(places().map(|(&it, digit)| (it == digit).then_some(it)));
+    let places = || text.iter().filter(|place| **place != b' ').zip((b'1'..=b'9').cycle());
+    places().all(|(&place, digit)| place == digit || b".0".contains(&place)).then_some(())?;
+    let places = Vec::from_iter(places().map(|(&place, digit)| (place == digit).then_some(digit)));
     let words =
-        Vec::from_iter(places.chunks(9).map(|it| Vec::from_iter(it.iter().flatten().copied())));
-    // As a board in one line, such a row would have a digit twice in a column.
-    let has_repeats =
-        places.len() == 81 && text.contains(&b' ') && places.iter().flatten().count() > 9;
-    of_words(&words, Size::NINE)
-        .filter(|_| (places.len() == 729 || has_repeats) && !words.iter().any(Vec::is_empty))
+        Vec::from_iter(places.chunks(9).map(|cell| Vec::from_iter(cell.iter().flatten().copied())));
+    let is_whole = [81, 729].contains(&places.len()) && !words.iter().any(Vec::is_empty);
+    is_whole.then(|| Cells::of_words(words.iter().map(Vec::as_slice)))
 }
 
 /// Whether a word is two or more marks: digits, other characters in rising order, or numbers between
@@ -96,10 +94,9 @@ pub fn lists(cells: &Cells, size: Size) -> Option<Vec<Vec<Mark>>> {
     let mut words = cells.lists.iter();
     let list = |&mark: &Mark| match mark {
         Mark::List => match words.next().map_or(&[][..], Vec::as_slice) {
-            word if has_slashes => word
-                .split(|&it| it == SLASH)
-                .map(|it| line::mark(it).unwrap_or(Mark::List))
-                .collect(),
+            word if has_slashes => {
+                word.split(|&it| it == SLASH).map(|it| Mark::of(it).unwrap_or(Mark::List)).collect()
+            }
             word => word.iter().copied().map(Mark::Character).collect(),
         },
         Mark::Number(number) if has_characters => {

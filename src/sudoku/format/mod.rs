@@ -1,12 +1,19 @@
 //! Boards as text.
+//!
+//! The `reader` lets the `heading` take the lines above a board. At the first other line a format is
+//! `pick`ed, and a `grid`, a `record` or a `document` is read strictly by that. Each gives `cells` as
+//! they are written, and the `alphabet` makes digits of those.
 
 mod alphabet;
-mod exports;
+mod cells;
+mod document;
+mod grid;
 mod header;
-mod line;
+mod heading;
 mod marks;
+mod pick;
 mod reader;
-mod rows;
+mod record;
 #[cfg(test)]
 mod tests;
 mod unapplied;

@@ -5,7 +5,7 @@ use super::{Hints, Puzzle, Reader, Shape, write};
 use crate::random::Random;
 use crate::sudoku::digits::Digit;
 use crate::sudoku::{Board, Boxes, Size, Symbols, Variant};
-use crate::testing::{input, seeded};
+use crate::testing::{Damage, differ_in_one_place, input, seeded};
 use crate::text::Wait;
 
 const KNOWN: &str = include_str!("../../../fixtures/sudoku/known.msk");
@@ -27,6 +27,10 @@ fn each_row(row: impl Fn(&[String]) -> String) -> String {
         .lines()
         .map(|line| row(&line.chars().map(String::from).collect::<Vec<_>>()) + "\n")
         .collect()
+}
+
+fn labelled(labels: &str, rows: &str) -> String {
+    labels.chars().zip(rows.lines()).map(|(label, row)| format!("{label}{row}\n")).collect()
 }
 
 #[test]
@@ -98,7 +102,32 @@ fn every_way_to_save_a_board_gives_the_same_board() {
             "<?xml version='1.0'?>\n<opensudoku>\n<sourceURL>{}</sourceURL>\n<game data='{line}'/>\n</opensudoku>",
             "a".repeat(81)
         ),
-        format!(":0000:x:{line}:213 313::"),
+        format!(":0000:x:{line}:::"),
+        format!("{line}\r\n\x1a"),
+        KNOWN.replace('.', " "),
+        KNOWN.replace('\n', "/"),
+        each_row(|row| row.concat().replace('.', " ").trim_end().to_owned()),
+        each_row(|row| format!("{{{}}},", row.join(",").replace('.', "0"))),
+        each_row(|row| format!("\t\t{}\t", row.join("\t"))),
+        each_row(|row| format!("[{}]", row.join("][").replace('.', " "))),
+        format!(
+            "int board[9][9] = {{\n{}}};",
+            each_row(|row| format!("{{{}}},", row.join(",").replace('.', "0")))
+        ),
+        format!(
+            "{{\"tags\": [\"easy\"], \"board\": [{}]}}",
+            line.replace('.', "0").split("").skip(1).take(81).collect::<Vec<_>>().join(",\n")
+        ),
+        format!("{{\"rows\": [\"{}\"]}}", KNOWN.trim().replace('\n', "\", \"")),
+        format!("0,1,2,3,4,5,6,7,8\n{}", each_row(|row| row.join(",").replace('.', "0"))),
+        format!(
+            ",1,2,3,4,5,6,7,8,9\n{}",
+            labelled("123456789", &each_row(|row| format!(",{}", row.join(",").replace('.', ""))))
+        ),
+        format!(
+            "    1 2 3   4 5 6   7 8 9\n{}",
+            labelled("ABCDEFGHI", &each_row(|row| format!(" | {}", boxes(row, " ", " | "))))
+        ),
     ] {
         assert_eq!(read(&text), read(KNOWN), "{text}");
     }
@@ -114,13 +143,24 @@ fn a_slip_is_an_error_and_never_a_title() {
         (KNOWN.replace("1....", "1ab.."), "1: 'a' at r1c2"),
         (short.to_owned(), "8: the 9x9 board that starts on line 1 ends after 8 rows"),
         (format!("{short}\n{KNOWN}"), "ends after 8 rows"),
-        (format!("{short}Grid 02\n{KNOWN}"), "9: expected row 9"),
+        (format!("{short}Grid 02\n{KNOWN}"), "9: the row has 6 cells"),
         (format!("{line}\n{}\n{line}", &line[1..]), "2: the line has 80 cells"),
         (format!("{line}\n{}", line.replace("789", "abc")), "2: 'a'"),
         ("1234341221434321".to_owned(), "16x16 board that starts"),
         ("1235\n....\n....\n....".to_owned(), "'5' at r1c4"),
-        ("NaN,0,0,0\n1,0,0,0".to_owned(), "1: 'NaN' is not a cell"),
-        ("NA,NA,NA,0\n1,0,0,0".to_owned(), "1: 'NA' is not a cell"),
+        (format!("NaN,0,0,0{}", "\n0,0,0,0".repeat(3)), "1: 'NaN' at r1c1"),
+        (KNOWN.replacen("1.......6", "1 . . . . . . . 6", 1), "2: the row has 1 cell"),
+        (
+            each_row(|row| format!("[{}],", row[..8].join(",").replace('.', "0"))),
+            "no value of this 8x8 board",
+        ),
+        (
+            format!("{{\"puzzle\": \"{line}\",\n\"sums\": [[0, 1, 9]]}}"),
+            "2: 'sums' speaks of rules",
+        ),
+        (format!("{{\"puzzle\": \"{}\"}}", &line[1..]), "80 cells"),
+        ("[[1,0,0,0],\n[0,0,0,0]".to_owned(), "2: a bracket is never closed"),
+        ("1000002003000004;1243342143122134".to_owned(), "32 cells"),
         (format!("<game data='{line}'/>\n<game da"), "2: this tag has no end"),
         (
             format!("{line}\nhttps://example.org/?s={}", &line.replace('.', "0")[..40]),
@@ -178,6 +218,15 @@ fn an_export_tells_its_entries_from_its_givens() {
     for text in [
         format!(":0000:x:1+2{}:::", &givens[2..]),
         format!("<game created=\"1\" data=\"version: 1&#10;{}\" note=\"\" />", saved("1,2,")),
+        format!("<game cells_data=\"version: 5&#10;{}\" />", saved("12|0|0")),
+        board
+            .replace('.', "0")
+            .split("")
+            .skip(1)
+            .take(81)
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replacen("2", "u2", 1),
         format!("<game data=\"version: 4&#10;{}\" />", saved("12|0")),
     ] {
         let puzzle = read_with(&text, Hints::default()).unwrap().remove(0);
@@ -186,6 +235,61 @@ fn an_export_tells_its_entries_from_its_givens() {
             read(&format!("{board}\n{givens}")),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn the_candidates_that_hodoku_has_deleted_stay_deleted() {
+    let marks = |struck| {
+        read(&format!(":0000:x:{}:{struck}::", KNOWN.replace('\n', ""))).unwrap()[0].candidates()[1]
+            .len()
+    };
+    assert_eq!([marks(""), marks("312 512")], [3, 1]);
+}
+
+/// What stands before a board, before each row, between its cells and after it, and after the board.
+/// Then an empty cell.
+const WAYS_TO_SAVE: [[&str; 6]; 12] = [
+    ["", "", "", "\n", "", "."],
+    ["Grid 01\n", "", "", "\n", "", "0"],
+    ["", "", "", "\n", "\n", " "],
+    ["", "", "", "", "\n", "."],
+    ["<game data=\"", "", "", "", "\"/>\n", "0"],
+    ["9 9\n", "", " ", "\n", "", "0"],
+    ["", "| ", " | ", " |\n+---+\n", "", "."],
+    ["", "", ",", "\n", "\n", "0"],
+    ["", "", ";", "\n", "", ""],
+    ["", "", "\t", "\n", "", "NA"],
+    ["{\"board\": [\n", "[", ", ", "],\n", "]}\n", "0"],
+    ["", "{", ",", "},\n", "", "0"],
+];
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+    #[test]
+    fn saved_boards_are_read_back_and_a_slip_stays_where_it_is(
+        [above, before, between, after, below, empty] in select(&WAYS_TO_SAVE), seed: u64, damage in Damage::any(),
+    ) {
+        let mut random = Random::new(seed);
+        // The reader does not mind clashes. Each row has an empty cell and a value.
+        let mut cell = |column| if column == 4 || column != 6 && random.below(2) == 0 { 0 } else { 1 + random.below(9) as u8 };
+        let expected = Vec::from_iter((0..18).map(|_| Vec::from_iter((0..9).map(&mut cell))));
+        let row = |row: &Vec<u8>| {
+            let cells = Vec::from_iter(row.iter().map(|cell| cell.to_string().replace('0', empty)));
+            format!("{before}{}{after}", cells.join(between))
+        };
+        let board = |rows: &[Vec<u8>]| format!("{above}{}{below}", String::from_iter(rows.iter().map(row)));
+        let text = String::from_iter(expected.chunks(9).map(board));
+        let cells = |text: &str| {
+            let cells = read(text)?.into_iter().flat_map(|board| board.cells);
+            Ok::<_, String>(Vec::from_iter(cells.map(|cell| cell.map_or(0, |digit| digit.index() as u8 + 1))))
+        };
+        prop_assert_eq!(cells(&text), Ok(expected.concat()), "{}", text);
+        // A line is a row or a whole board.
+        let (damaged, length) = (damage.apply(&text), if after.is_empty() { 81 } else { 9 });
+        let lines = |cells: Vec<u8>| Vec::from_iter(cells.chunks(length).map(<[u8]>::to_vec));
+        let is_local = |cells| differ_in_one_place(&lines(cells), &lines(expected.concat()));
+        prop_assert!(cells(&damaged).ok().is_none_or(is_local), "{}", damaged);
     }
 }
 

@@ -1,7 +1,5 @@
 //! Turns fields into the rows of a format. All quoting, escaping and guarding starts here.
 
-use bstr::ByteSlice;
-
 use super::{Column, Format, Guard, Kind, Style, Titles, json, latex, markdown, tsv};
 use crate::text::number::Fixed;
 use crate::text::{Buffer, as_text};
@@ -91,11 +89,21 @@ impl Encoder {
     fn push_csv(&self, buffer: &mut Buffer, field: &[u8]) {
         let would_be_blank_line = field.is_empty() && self.kinds.len() == 1;
         if would_be_blank_line || field.iter().any(|byte| b",\"\n\r".contains(byte)) {
-            buffer.push(&[b"\"", &field.replace("\"", "\"\"")[..], b"\""].concat());
+            buffer.push(&quoted(field));
         } else {
             buffer.push(field);
         }
     }
+}
+
+fn quoted(field: &[u8]) -> Vec<u8> {
+    let mut builder = csv::WriterBuilder::new();
+    builder.quote_style(csv::QuoteStyle::Always).buffer_capacity(2 * field.len() + 3);
+    let mut writer = builder.terminator(csv::Terminator::Any(b'\n')).from_writer(Vec::new());
+    writer.write_record([field]).expect("a Vec takes any write");
+    let mut line = writer.into_inner().expect("a Vec takes any write");
+    line.pop();
+    line
 }
 
 /// Most fields are only letters, digits and spaces, and need neither marks nor quotes.

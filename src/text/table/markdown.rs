@@ -25,8 +25,13 @@ const ESCAPES: [(char, &str); 14] = [
     ('\t', "&#9;"),
 ];
 
+const SPACE: &str = "&#32;";
+
 /// How a link starts, and how it is written so as not to become one.
 const LINK_STARTS: [(&str, &str); 2] = [("://", r"\://"), ("www.", r"www\.")];
+
+/// A longer one is escaped like other text.
+const LONGEST_URL: usize = 2048;
 
 /// The line below the titles.
 pub fn rule(columns: &[Column]) -> String {
@@ -35,7 +40,10 @@ pub fn rule(columns: &[Column]) -> String {
 }
 
 pub fn push(buffer: &mut Buffer, text: &str) {
-    for word in text.split_inclusive([' ', '\n']) {
+    // Spaces at either end would be taken for the padding of the cell.
+    let (start, inner) = (text.len() - text.trim_start_matches(' ').len(), text.trim_matches(' '));
+    buffer.push(SPACE.repeat(start).as_bytes());
+    for word in inner.split_inclusive([' ', '\n']) {
         let (word, end) = word.split_at(word.trim_end_matches([' ', '\n']).len());
         match escaped(word) {
             Cow::Borrowed(word) => buffer.push(word.as_bytes()),
@@ -43,6 +51,7 @@ pub fn push(buffer: &mut Buffer, text: &str) {
         }
         buffer.push(escaped(end).as_bytes());
     }
+    buffer.push(SPACE.repeat(text.len() - start - inner.len()).as_bytes());
 }
 
 /// GitHub makes a link of a bare URL, and would take any escapes in it for part of the address.
@@ -68,7 +77,7 @@ fn find_url(word: &str) -> Option<(&str, &str, &str)> {
     let (url, after) = rest.split_at(rest.trim_end_matches(ends_sentence).len());
     // Even there, what looks like `&amp;` is decoded.
     let is_literal = |character: char| !character.is_control() && !r"<>;\".contains(character);
-    url.chars().all(is_literal).then_some((before, url, after))
+    (url.len() < LONGEST_URL / 2 - 1 && url.chars().all(is_literal)).then_some((before, url, after))
 }
 
 fn escaped(text: &str) -> Cow<'_, str> {
@@ -89,29 +98,17 @@ fn escaped(text: &str) -> Cow<'_, str> {
     if result.is_empty() { text.into() } else { (result + &text[copied..]).into() }
 }
 
-/// The cells of a row, without the marks for bold type and formulas.
-pub fn cells(row: &[u8]) -> Vec<Cow<'static, [u8]>> {
-    let row = row.trim_ascii();
-    let (mut rest, mut cells) = (row.strip_prefix(b"|").unwrap_or(row), Vec::new());
-    let has_frame = rest.len() < row.len();
-    loop {
-        let mut end = 0;
-        while rest.get(end).is_some_and(|&byte| byte != b'|') {
-            end += if rest[end] == b'\\' { 2.min(rest.len() - end) } else { 1 };
-        }
-        cells.push(unescape(&rest[..end]).into());
-        match rest.get(end + 1..) {
-            Some(next) if !(next.is_empty() && has_frame) => rest = next,
-            _ => return cells,
-        }
-    }
-}
-
 /// What the escape at the start of `text` stands for, and how long it is.
 fn escape_at(text: &[u8]) -> Option<(Vec<u8>, usize)> {
     let starts = |escape: &str| text.starts_with(escape.as_bytes());
-    let up_to = |closer| text.find_byte(closer).and_then(|end| text[..end].to_str().ok());
-    if let Some((plain, escape)) = ESCAPES.iter().find(|(_, escape)| starts(escape)) {
+    let up_to = |closer| {
+        text[..text.len().min(LONGEST_URL)]
+            .find_byte(closer)
+            .and_then(|end| text[..end].to_str().ok())
+    };
+    if let Some((plain, escape)) =
+        ESCAPES.iter().chain(&[(' ', SPACE)]).find(|(_, escape)| starts(escape))
+    {
         Some((vec![*plain as u8], escape.len()))
     } else if let Some((start, broken)) = LINK_STARTS.iter().find(|(_, broken)| starts(broken)) {
         Some((Vec::from(*start), broken.len()))
@@ -127,14 +124,17 @@ fn escape_at(text: &[u8]) -> Option<(Vec<u8>, usize)> {
     }
 }
 
-fn unescape(cell: &[u8]) -> Vec<u8> {
-    let is_mark = |character| character == '*' || character == '$';
-    let (mut rest, mut text) = (cell.trim_ascii().trim_start_with(is_mark), Vec::new());
-    if let [b'"', quoted @ .., b'"'] = rest {
-        rest = quoted;
+/// The text of a cell, without the marks round bold type or a formula.
+pub fn unescape(mut rest: &[u8]) -> Vec<u8> {
+    while let [first @ (b'*' | b'$'), inner @ .., last] = rest
+        && first == last
+        && !inner.ends_with(b"\\")
+    {
+        rest = inner;
     }
-    while !rest.trim_start_with(is_mark).is_empty() {
-        let escape = escape_at(rest);
+    let mut text = Vec::new();
+    while !rest.is_empty() {
+        let escape = rest[..1].find_byteset(br"\&<w").and_then(|_| escape_at(rest));
         let (plain, length) =
             escape.as_ref().map_or((&rest[..1], 1), |(plain, length)| (plain, *length));
         text.extend_from_slice(plain);

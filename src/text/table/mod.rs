@@ -1,22 +1,32 @@
-//! Writes a table in any of five formats.
+//! Reads tables as people save them, and writes them in any of five formats.
 //!
-//! Commands give fields. The [`Encoder`] makes rows of them, as the [`Kind`] of each column says,
-//! and the [`Writer`] puts the titles above those and closes the table.
+//! To read one, a [`Header`] is found, which settles the [`Dialect`]. [`Rows`] then cuts every record
+//! by that.
+//!
+//! To write one, commands give fields. The [`Encoder`] makes rows of them, as the [`Kind`] of each
+//! column says, and the [`Writer`] puts the titles above those and closes the table.
 
+pub mod dialect;
 mod encoder;
 pub mod formula;
+pub mod header;
 mod json;
 mod latex;
-pub(super) mod markdown;
-pub mod reader;
+mod markdown;
+mod rows;
 #[cfg(test)]
 mod tests;
-pub(super) mod tsv;
+pub mod token;
+mod tsv;
 
 use bstr::{BString, ByteSlice};
 
+pub use self::dialect::Dialect;
 pub use self::encoder::Encoder;
 pub use self::formula::Guard;
+pub use self::header::{Header, Verdict};
+pub use self::rows::{Rows, SAMPLE_SIZE};
+pub use self::token::Field;
 use super::{Buffer, Fault, Monitor, Output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::text::Buffer;
 
 /// Each byte that is escaped, and what stands for it after a backslash.
-const ESCAPES: [(u8, u8); 3] = [(b'\t', b't'), (b'\n', b'n'), (b'\\', b'\\')];
+const ESCAPES: [(u8, u8); 4] = [(b'\t', b't'), (b'\r', b'r'), (b'\n', b'n'), (b'\\', b'\\')];
 
 pub fn push(buffer: &mut Buffer, field: &[u8]) {
     for &byte in field {
@@ -23,7 +23,8 @@ pub fn unescape(mut field: &[u8]) -> Cow<'_, [u8]> {
     }
     let mut text = Vec::new();
     while let [first, rest @ ..] = field {
-        let escape = ESCAPES.iter().find(|it| *first == b'\\' && rest.first() == Some(&it.1));
+        let escape =
+            ESCAPES.iter().find(|(_, letter)| *first == b'\\' && rest.first() == Some(letter));
         text.push(escape.map_or(*first, |escape| escape.0));
         field = &rest[usize::from(escape.is_some())..];
     }

@@ -1,0 +1,77 @@
+//! Reads the boards in JSON, or in other lists in brackets.
+
+use bstr::ByteSlice;
+
+use super::cells::{Cells, Mark, Style};
+use super::grid::Grid;
+use super::heading::Heading;
+use super::pick::Known;
+use super::record;
+use crate::text::fields::is_among;
+use crate::text::matrix::{Lists, Matrix, Row};
+use crate::text::{Fault, Input, Line};
+
+/// `first` has just been taken from the input.
+pub fn read(first: Line, input: &mut Input, heading: &mut Heading) -> Result<Vec<Grid>, Fault> {
+    let (mut lists, mut grids, known) = (Lists::default(), Vec::new(), heading.known());
+    lists.read(first)?;
+    // Rows that no list holds go on until they are a board.
+    let lacks_rows = |rows: &[Row]| match rows.first().filter(|row| are_cells(row)) {
+        Some(row) => known.row(row.width()).is_some() && rows.len() < row.width(),
+        None => false,
+    };
+    while (lists.is_open() || lacks_rows(lists.outer_rows()))
+        && let Some(line) = input.next_line()?
+    {
+        lists.read(line)?;
+    }
+    input.monitor().pass_over(first.number, "what these lists hold besides the board");
+    let mut first_fault = None;
+    for matrix in lists.finish(input.lines_read())? {
+        let (line, summary) = (matrix.rows[0].line, matrix.summary());
+        heading.listen(Line::new(line, &summary));
+        match boards_in(&matrix, known) {
+            Ok(boards) => grids.extend(boards),
+            Err(fault) if matrix.key.is_empty() || matrix.is_value() => return Err(fault),
+            Err(_) if is_among(&matrix.key, "size, dimension, dimensions, shape") => {}
+            // Words do no harm, but other numbers beside a board may be a cage or another rule.
+            Err(_) if summary[matrix.key.len()..].find_byteset("0123456789").is_none() => {}
+            Err(fault) => {
+                heading.suspect(line, matrix.key.to_string());
+                first_fault.get_or_insert(fault);
+            }
+        }
+    }
+    first_fault.filter(|_| grids.is_empty()).map_or(Ok(grids), Err)
+}
+
+fn are_cells(row: &Row) -> bool {
+    row.cells().any(|cell| Mark::of(cell).is_some())
+}
+
+/// Each list of cells, and each string in a list, is a row or a whole board. A value under a key is
+/// a board only if it has one's length.
+fn boards_in(matrix: &Matrix, known: Known) -> Result<Vec<Grid>, Fault> {
+    let mut grids: Vec<Grid> = Vec::new();
+    for row in &matrix.rows {
+        let in_string = |text| Style::Characters.cells(Line::new(row.line, text));
+        let pieces = match record::boards_in(row.label(), known)? {
+            boards if matrix.is_value() && boards.is_empty() => {
+                Vec::from_iter(record::damaged_board(row.label()))
+            }
+            boards if matrix.is_value() => boards,
+            _ if are_cells(row) => vec![Cells::of_words(row.cells())],
+            _ => row.cells().map(in_string).collect(),
+        };
+        for cells in pieces {
+            match grids.last_mut().filter(|grid| !grid.is_whole()) {
+                Some(grid) => grid.add(cells, row.line)?,
+                None => grids.push(Grid::new(cells, row.line, known)?),
+            }
+        }
+    }
+    match grids.last() {
+        Some(grid) if !grid.is_whole() => Err(grid.cut_short()),
+        _ => Ok(grids),
+    }
+}

@@ -1,0 +1,173 @@
+//! Reads a board that has a line for each row, or all its cells in one. Every row has one style.
+
+use super::cells::{BLANK, Cells, Mark, Style};
+use super::heading::Heading;
+use super::pick::{self, Decoration, Known};
+use crate::sudoku::{Boxes, Remedy, Size};
+use crate::text::matrix::Row;
+use crate::text::{Fault, Input, Line, fault, plural, require};
+
+/// The cells of a board as they are written, and the line of each row.
+pub struct Grid {
+    pub cells: Cells,
+    pub size: Size,
+    pub lines: Vec<u64>,
+}
+
+/// What a first line of `count` cells is a row of, or else all of.
+fn size_of(count: usize, known: Known) -> Result<Size, Fault> {
+    let fits = |size: &Size| count == size.side() || count == size.cell_count();
+    let size = known.size.or(known.row(count)).or(known.board(count)).filter(fits);
+    size.ok_or_else(|| {
+        let rule = match known.size {
+            Some(size) => format!(
+                "a {size} board has {} in a row, or {} in one line",
+                size.side(),
+                size.cell_count()
+            ),
+            None => SIZES.to_owned(),
+        };
+        let fault = fault!("the line has {}; {rule}", plural(count, "cell"));
+        // It may be a small puzzle and its solution.
+        with_small_size(fault, count.is_multiple_of(2).then_some(count / 2))
+    })
+}
+
+const SIZES: &str =
+    "a row has 4, 6, 8, 9, 10, 12, 16, 25, 36, 49 or 64, and a 9x9 board in one line has 81";
+
+fn with_small_size(fault: Fault, cell_count: Option<usize>) -> Fault {
+    let is_small = |size: &Size| *size < Size::NINE && size.usual_boxes().is_some();
+    match cell_count.and_then(Size::with_cell_count).filter(is_small) {
+        Some(small) => fault.with(Remedy::NameSmallSize(small)),
+        None => fault,
+    }
+}
+
+/// Whether the last of a first row's cells only follows a delimiter that ends each row.
+fn has_spare_field(cells: &Cells, style: Style, known: Known, ahead: &mut Input) -> bool {
+    let is_open = |cells: &Cells| cells.marks.last() == Some(&BLANK);
+    let (count, others) = (cells.marks.len(), cells.marks.len().saturating_sub(1));
+    let mut is_next_open = || {
+        let line = ahead.skip_blank_lines().and_then(|()| ahead.next_line());
+        matches!(line, Ok(Some(line)) if is_open(&style.cells(line)))
+    };
+    match (known.row(count), known.row(others).or(known.board(others))) {
+        (None, Some(_)) => is_open(cells),
+        (Some(_), Some(Size::NINE)) => is_open(cells) && (1..others).all(|_| is_next_open()),
+        _ => false,
+    }
+}
+
+impl Grid {
+    /// A board of which `cells` are the first row, or all.
+    pub fn new(cells: Cells, line: u64, known: Known) -> Result<Self, Fault> {
+        let size = size_of(cells.marks.len(), known).map_err(|cause| Fault::at(line, cause))?;
+        Ok(Self { cells, size, lines: vec![line] })
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.cells.marks.len() >= self.size.cell_count()
+    }
+
+    /// `first` has just been taken from the input.
+    pub fn read(
+        first: Line,
+        style: Style,
+        input: &mut Input,
+        heading: &mut Heading,
+    ) -> Result<Self, Fault> {
+        let (first, known) = (heading.without_remark(first), heading.known());
+        let is_labelled = heading.labels.is_some_and(|count| style.row(first).width() == count + 1);
+        let mut labels = Row::default();
+        let mut cells_in = |line: Line| {
+            if !is_labelled {
+                return style.cells(line);
+            }
+            let row = style.row(line);
+            labels.push(row.label());
+            Cells::of_words(row.cells().skip(1))
+        };
+        let mut cells = cells_in(first);
+        if input.look_ahead(|ahead| has_spare_field(&cells, style, known, ahead)) {
+            cells.marks.pop();
+        }
+        let mut grid = Self::new(cells, first.number, known)?;
+        for (line, mark, count) in std::mem::take(&mut heading.fillers).into_iter().rev() {
+            if grid.is_empty_row(mark, count) && !grid.is_whole() {
+                grid.cells.marks.splice(..0, vec![mark; grid.size.side()]);
+                grid.lines.insert(0, line);
+            }
+        }
+        grid.read_rows(style, &mut cells_in, input, heading)?;
+        require!(
+            !is_labelled || labels.as_labels().is_some(),
+            "the labels of the rows are out of order"
+        );
+        Ok(grid)
+    }
+
+    fn read_rows(
+        &mut self,
+        style: Style,
+        cells_in: &mut dyn FnMut(Line) -> Cells,
+        input: &mut Input,
+        heading: &mut Heading,
+    ) -> Result<(), Fault> {
+        let Boxes(_, box_height) = heading.variant.boxes.unwrap_or(self.size.squarest_boxes());
+        let mut is_double_spaced = false;
+        while !self.is_whole() {
+            let line = input.next_line()?.ok_or_else(|| self.cut_short())?;
+            let text = pick::in_ascii_dashes(line.text);
+            let line = Line { text: &text, ..line };
+            match Decoration::of(line.text).filter(|_| style != Style::Spaces) {
+                Some(Decoration::Blank) => {
+                    // Elsewhere it means that a row is missing, which the next board must not supply.
+                    is_double_spaced |= self.lines.len() == 1;
+                    if !is_double_spaced && !self.lines.len().is_multiple_of(box_height) {
+                        return Err(self.cut_short());
+                    }
+                }
+                Some(Decoration::Comment) => heading.read_comment_among_rows(line)?,
+                Some(Decoration::Filler(mark, count)) if self.is_empty_row(mark, count) => {
+                    self.cells.marks.extend(vec![mark; self.size.side()]);
+                    self.lines.push(line.number);
+                }
+                Some(Decoration::Rule | Decoration::Filler(..)) => {}
+                None => self.add(cells_in(heading.without_remark(line)), line.number)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a row, without any blank fields that pad it.
+    pub fn add(&mut self, mut row: Cells, line: u64) -> Result<(), Fault> {
+        let (side, first) = (self.size.side(), self.lines[0]);
+        while row.marks.len() > side && row.marks.pop_if(|mark| *mark == BLANK).is_some() {}
+        if row.marks.len() != side {
+            let (cells, board) =
+                (plural(row.marks.len(), "cell"), format!("the board that starts on line {first}"));
+            return Err(Fault::at(
+                line,
+                fault!("the row has {cells}, and {board} has {side} in a row"),
+            ));
+        }
+        self.cells.append(row);
+        self.lines.push(line);
+        Ok(())
+    }
+
+    /// Whether a filler is a row: the others show empty cells like that, or for blanks in no other way.
+    fn is_empty_row(&self, mark: Mark, count: usize) -> bool {
+        match mark {
+            BLANK => count >= self.size.side() && !self.cells.has_written_blank(),
+            _ => count == self.size.side() && self.cells.marks.contains(&mark),
+        }
+    }
+
+    pub fn cut_short(&self) -> Fault {
+        let (size, first, rows) = (self.size, self.lines[0], plural(self.lines.len(), "row"));
+        let fault = fault!("the {size} board that starts on line {first} ends after {rows}");
+        Fault::at(self.lines[self.lines.len() - 1], with_small_size(fault, Some(size.side())))
+    }
+}

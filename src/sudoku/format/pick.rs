@@ -1,0 +1,238 @@
+//! Says what a line is, and picks the format of the board that starts there.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+
+use super::cells::{BLANK, Cells, DASH, Mark, Style, is_drawing, is_gap};
+use super::{marks, record};
+use crate::sudoku::{Boxes, Size, Symbols};
+use crate::text::fields::{is_comment, is_fence};
+use crate::text::matrix::Lists;
+use crate::text::table::Dialect;
+use crate::text::{Fault, Input, Line, as_text, excerpt, require};
+
+/// What is known of a board before it is read.
+#[derive(Clone, Copy)]
+pub struct Known<'a> {
+    pub size: Option<Size>,
+    pub symbols: Option<&'a Symbols>,
+}
+
+impl Known<'_> {
+    fn admits(self, size: &Size) -> bool {
+        size.is_square() || self.size.map_or(size.usual_boxes().is_some(), |known| known == *size)
+    }
+
+    /// The size of which so many cells may be a row.
+    pub fn row(self, count: usize) -> Option<Size> {
+        Size::with_side(count).filter(|size| self.admits(size))
+    }
+
+    /// The size of which they may be all. Where they may be a row too, that size must be known.
+    pub fn board(self, count: usize) -> Option<Size> {
+        let is_clear = |size: &Size| self.size == Some(*size) || self.row(count).is_none();
+        Size::with_cell_count(count).filter(|size| self.admits(size) && is_clear(size))
+    }
+}
+
+/// A line that holds no cells, wherever it stands.
+pub enum Decoration {
+    Blank,
+    Comment,
+    /// The lines of a drawn box.
+    Rule,
+    /// So many dashes or blank fields: an empty row if the board has its empty cells like that, and
+    /// else a rule or a spreadsheet's padding.
+    Filler(Mark, usize),
+}
+
+/// What else a line outside a board may be.
+pub enum Format {
+    Title,
+    /// The size or the number of the board that follows, or the shape of its boxes.
+    Number(Option<Boxes>),
+    /// The numbers or letters of so many columns.
+    Labels(usize),
+    /// A section in which a program has saved something besides the puzzle.
+    OtherSection,
+    /// Boards that are each one word of the line, among other text or alone.
+    Record(Vec<Cells>),
+    /// JSON, or other lists in brackets.
+    Lists,
+    /// The first row of a grid, or a whole board.
+    Cells(Style),
+}
+
+impl Decoration {
+    pub fn of(text: &[u8]) -> Option<Self> {
+        let count = |set: &[u8]| text.iter().filter(|byte| set.contains(byte)).count();
+        let content = text.trim_ascii();
+        Some(match content {
+            [b'0'..=b'9', ..] => return None,
+            [] if count(b"\t") < 3 => Self::Blank,
+            _ if is_comment(content) || content.starts_with(b"//") => Self::Comment,
+            _ if count(b",;\t \"") == text.len() => Self::Filler(BLANK, count(b",;\t") + 1),
+            _ if count(b"-| \t") == text.len() && content.contains(&b'-') => {
+                Self::Filler(DASH, count(b"-"))
+            }
+            _ if is_fence(content) || is_rule(content) => Self::Rule,
+            _ => return None,
+        })
+    }
+}
+
+impl Format {
+    /// `line` has just been taken from the input, and `ahead` are the lines below it.
+    pub fn of(line: Line, known: Known, ahead: &mut Input) -> Result<Self, Fault> {
+        let content = line.text.trim_ascii();
+        if line.text.len() == 9 && line.text.find_not_byteset(".0123456789").is_none() {
+            return Ok(Self::Cells(Style::Characters));
+        } else if ahead.look_ahead(|ahead| has_spaces_for_blanks(line.text, ahead)) {
+            return Ok(Self::Cells(Style::Spaces));
+        } else if let Some(format) = section(content).or_else(|| number(line.text, known)) {
+            return Ok(format);
+        } else if Lists::opening(content).is_some() {
+            return Ok(Self::Lists);
+        } else if marks::starts_in_places(content) {
+            return Ok(Self::Cells(Style::Places));
+        }
+        require!(
+            !content.starts_with(b"#"),
+            "{} starts with a spreadsheet's error",
+            excerpt(content)
+        );
+        let boards = record::boards_in(line.text, known)?;
+        let is_tag = content.starts_with(b"<");
+        require!(
+            !is_tag || line.terminated || content.ends_with(b">"),
+            "this tag has no end; is the input cut short?"
+        );
+        let row = Line { text: without_remark(line.text), ..line };
+        let format = (!boards.is_empty()).then_some(Self::Record(boards));
+        let format = format.or_else(|| style_of(row, known).filter(|_| !is_tag));
+        let damaged = || record::damaged_board(content).map(|cells| Self::Record(vec![cells]));
+        Ok(format.or_else(damaged).unwrap_or(Self::Title))
+    }
+}
+
+/// As in `[Puzzle]`.
+fn section(content: &[u8]) -> Option<Format> {
+    let name = content.strip_prefix(b"[")?.strip_suffix(b"]")?.to_ascii_lowercase();
+    let others = ["state", "pencil", "colo", "solution", "candidate"];
+    let is_other = others.iter().any(|other| name.starts_with(other.as_bytes()));
+    let is_name = name.first()?.is_ascii_alphabetic() && has_word(&name) && !name.contains(&b',');
+    is_name.then_some(if is_other { Format::OtherSection } else { Format::Title })
+}
+
+/// A line with one kind of dash.
+pub fn in_ascii_dashes(text: &[u8]) -> Cow<'_, [u8]> {
+    let dashes = ["–", "—", "−"].into_iter().filter(|_| !text.is_ascii());
+    dashes.fold(text.into(), |text, dash| text.replace(dash, "-").into())
+}
+
+/// A row without the comment at its end. Between bars, a `#` is a tag on a cell.
+pub fn without_remark(text: &[u8]) -> &[u8] {
+    let is_framed = text.trim_ascii().starts_with(b"|") && text.trim_ascii().ends_with(b"|");
+    let start = [text.find("#"), text.find("//")].into_iter().flatten().min();
+    &text[..start.filter(|_| !is_framed).unwrap_or(text.len())]
+}
+
+/// None for words that are no cells.
+fn style_of(line: Line, known: Known) -> Option<Format> {
+    let (row, words) = (Style::Words.row(line), Style::Words.cells(line));
+    let delimiter = b"\t;,".iter().find(|mark| line.text.contains(mark));
+    let table = delimiter.map(|&delimiter| Style::Table(Dialect::of_line(b"", delimiter)));
+    let fields = table.unwrap_or(Style::Words).row(line);
+    // Nine labels are a row only if they look just like one, and other labels if they can be one.
+    let is_row = match row.as_labels() {
+        Some(9) => fields.label() == b"1" && !line.text.starts_with(b"  "),
+        _ => known.row(fields.width()).is_some() && words.lists.is_empty(),
+    };
+    if let Some(count) = row.as_labels().filter(|&count| !is_row && known.row(count).is_some()) {
+        return Some(Format::Labels(count));
+    }
+    // Where empty cells are written out, blank fields are only margins.
+    let table = table.filter(|_| !words.has_written_blank());
+    let has_few_slips = 2 * words.lists.len() < words.marks.len();
+    let are_lists = |size| marks::are_lists(&row, size);
+    Some(Format::Cells(match table {
+        Some(table) if has_few_slips && fields.width() >= Size::FOUR.side() => table,
+        _ if has_few_slips && words.marks.len() >= Size::FOUR.side() => Style::Words,
+        _ if known.row(words.marks.len()).is_some_and(are_lists) => Style::Words,
+        _ if row.is_blank() || is_prose(line.text) && !is_row_of_letters(line, known) => {
+            return None;
+        }
+        _ => Style::Characters,
+    }))
+}
+
+/// Whether this line and the next eight are digits and spaces, as wide as a board.
+fn has_spaces_for_blanks(first: &[u8], ahead: &mut Input) -> bool {
+    let fits = |text: &[u8]| text.len() <= 9 && text.find_not_byteset(" 123456789").is_none();
+    let mut rows = vec![first.to_vec()];
+    while rows.len() < 9
+        && first.contains(&b' ')
+        && fits(&rows[rows.len() - 1])
+        && let Ok(Some(line)) = ahead.next_line()
+    {
+        rows.push(line.text.to_vec());
+    }
+    // An empty line at the end may only stand between two boards.
+    rows.get(8).is_some_and(|last| fits(last) && !last.is_empty())
+        && rows.iter().any(|row| row.contains_str("  "))
+}
+
+/// As in `9`, `3 3`, `16x16` and `2 3`. None of these can be a row.
+fn number(text: &[u8], known: Known) -> Option<Format> {
+    let words = text.fields_with(|c| " \t,;xX".contains(c));
+    let value = |word: &[u8]| as_text(word).parse().ok().filter(|_| word.len() <= 3);
+    let numbers: Vec<usize> = words.take(3).map(value).collect::<Option<_>>()?;
+    // In a row, more marks would stand for empty cells.
+    let marks = text.iter().filter(|byte| !byte.is_ascii_digit() && **byte != b' ');
+    (marks.count() < numbers.len()).then_some(())?;
+    match numbers[..] {
+        [_] => Some(Format::Number(None)),
+        [a, b] if a == b && (a <= 8 || known.row(a).is_some()) => Some(Format::Number(None)),
+        [a @ 2..=8, b @ 2..=8] if a < b => Some(Format::Number(Some(Boxes(b, a)))),
+        _ => None,
+    }
+}
+
+fn is_rule(content: &[u8]) -> bool {
+    let is_stroke = |c: char| matches!(c, '-' | '=' | '─' | '━' | '═' | '╌');
+    let corners = if content.contains_str("---") { "*.:' \t,`" } else { "*.:' \t" };
+    content.chars().all(|c| is_stroke(c) || is_drawing(c) || corners.contains(c))
+        && content.chars().filter(|&c| is_stroke(c)).count()
+            > content.iter().filter(|&&byte| byte == b'.').count()
+}
+
+fn has_word(text: &[u8]) -> bool {
+    let is_letter = |c: char| c.is_alphabetic() && !c.eq_ignore_ascii_case(&'x');
+    text.chars().zip(text.chars().skip(1)).any(|(a, b)| is_letter(a) && is_letter(b))
+}
+
+/// Whether a line has words, and is not a row of digits and dots with a slip in it.
+fn is_prose(text: &[u8]) -> bool {
+    let letters = text.chars().filter(|c| c.is_alphabetic()).count();
+    has_word(text)
+        && text.iter().filter(|&&byte| byte.is_ascii_digit() || byte == b'.').count() <= 3 * letters
+}
+
+/// Whether a line has just the letters of a large board, in groups of one length.
+fn is_row_of_letters(line: Line, known: Known) -> bool {
+    let characters = || line.text.chars().filter(|&c| !is_gap(c));
+    let count = characters().count();
+    let Some(size) = known.row(count).or(known.board(count)) else { return false };
+    let last_letter =
+        if size <= Size::SIXTEEN { char::from(b'A' + size.side() as u8 - 1) } else { 'Z' };
+    let is_value = |c: char| match known.symbols {
+        Some(symbols) => c.is_ascii() && symbols.digit_of(c as u8).is_some(),
+        None => {
+            size > Size::NINE && c.is_ascii_alphanumeric() && c.to_ascii_uppercase() <= last_letter
+        }
+    };
+    let lengths = Vec::from_iter(line.text.fields_with(is_gap).map(<[u8]>::len));
+    lengths.iter().all(|length| *length == lengths[0])
+        && characters().all(|c| ".0-_".contains(c) || is_value(c))
+}

@@ -1,0 +1,204 @@
+//! How a table sets its fields apart, and the one way to cut a record into them.
+//!
+//! The `csv` crate cannot do this: it reads on through a stray quote and reports nothing, and it
+//! does not say where in the input a field stands.
+
+use bstr::ByteSlice;
+use memchr::memchr;
+
+use super::token::{Field, Spelling, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialect {
+    /// A run of spaces counts as one.
+    pub delimiter: u8,
+    pub padding: Padding,
+}
+
+/// Which spaces are no part of a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Padding {
+    None,
+    AfterRows,
+    /// As in `Go, 4, 0`.
+    AroundFields,
+    /// As in `| Go | 4 | 0 |`, where the outer bars go too.
+    Markdown,
+    /// Two or more spaces end a field, and a single one is part of it.
+    Aligned,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quotes {
+    /// A quote that starts a token, after any spaces, opens it if it is closed as RFC 4180 says.
+    Honoured,
+    Ordinary,
+}
+
+#[derive(Default)]
+pub struct Cut {
+    /// Where the record ends: at its line end, or at the end of the text. If it has too many
+    /// tokens, where the last one ends.
+    pub end: usize,
+    /// Whether a quote was still open at the end of the text, and so was taken as an ordinary
+    /// character.
+    pub is_open: bool,
+    /// Whether a quoted token has `\"` where RFC 4180 has `""`, and so was cut wrongly.
+    pub has_escaped_quote: bool,
+}
+
+pub const ESCAPED_QUOTE: &str = r#"a quote is escaped with a backslash; write "" in place of \""#;
+
+impl Dialect {
+    pub const TSV: Self = Self { delimiter: b'\t', padding: Padding::None };
+    pub const SPACES: Self = Self { delimiter: b' ', padding: Padding::AroundFields };
+    pub const ALIGNED: Self = Self { delimiter: b' ', padding: Padding::Aligned };
+
+    /// Those that a line could have, the most telling first. `named` are further delimiters.
+    pub fn all_in(line: &[u8], named: &[u8]) -> Vec<Self> {
+        let marks = named.iter().chain(b"\t|;,").filter(|mark| line.contains(mark));
+        let mut all = Vec::from_iter(marks.map(|&mark| Self::of_line(line, mark)));
+        all.extend(line.trim_ascii().contains_str("  ").then_some(Self::ALIGNED));
+        all.extend(line.trim_ascii().contains(&b' ').then_some(Self::SPACES));
+        all
+    }
+
+    /// The dialect with this delimiter, padded as the line is.
+    pub fn of_line(line: &[u8], delimiter: u8) -> Self {
+        let content = trim_end(line, delimiter);
+        let pieces = || content.split(|&byte| byte == delimiter);
+        let has_space = |(left, right): (&[u8], &[u8])| {
+            left.ends_with(b" ") || right.starts_with(b" ") || right.is_empty()
+        };
+        let padding = match content.trim_ascii_start() {
+            [b'|', .., b'|'] if delimiter == b'|' => Padding::Markdown,
+            _ if pieces().zip(pieces().skip(1)).all(has_space) => Padding::AroundFields,
+            _ if content.len() < line.len() => Padding::AfterRows,
+            _ => Padding::None,
+        };
+        Self { delimiter, padding }
+    }
+
+    pub fn trims_fields(self) -> bool {
+        !matches!(self.padding, Padding::None | Padding::AfterRows)
+    }
+
+    pub fn is_spaced(self) -> bool {
+        self.delimiter == b' '
+    }
+
+    /// The fields of a whole record.
+    pub fn fields(self, text: &[u8], quotes: Quotes) -> Vec<Field<'_>> {
+        if self.is_spaced() && text.contains(&b'\t') {
+            let text = text.replace("\t", "  ");
+            return self.fields(&text, quotes).iter().map(|field| field.to_vec().into()).collect();
+        }
+        let mut tokens = Vec::with_capacity(8);
+        self.cut(text, quotes, usize::MAX, &mut tokens);
+        tokens.iter().map(|token| token.value(text)).collect()
+    }
+
+    /// Cuts the record that `text` starts with. It runs over a line end only inside quotes.
+    ///
+    /// It stops at `most` tokens. Else lines that each close a quote and open another would be one
+    /// record, to be gone through again for each of them.
+    pub fn cut(self, text: &[u8], quotes: Quotes, most: usize, tokens: &mut Vec<Token>) -> Cut {
+        tokens.clear();
+        let (mut start, mut cut) = (0, Cut::default());
+        loop {
+            tokens.push(self.token_at(text, start, quotes, &mut cut));
+            if text.get(cut.end) != Some(&self.delimiter) || tokens.len() == most {
+                self.remove_padding(text, tokens);
+                return cut;
+            }
+            start = cut.end + 1;
+        }
+    }
+
+    /// Moves the end of `cut` to that of the token.
+    #[inline]
+    fn token_at(self, text: &[u8], start: usize, quotes: Quotes, cut: &mut Cut) -> Token {
+        let is_markdown = self.padding == Padding::Markdown;
+        let spaces = text[start..].iter().take_while(|&&byte| byte == b' ' && !self.is_spaced());
+        let first = start + spaces.count();
+        if text.get(first) == Some(&b'"') && quotes == Quotes::Honoured && !is_markdown {
+            match find_closing(text, first + 1, self.delimiter) {
+                Closing::At { quote, end } => {
+                    cut.end = end;
+                    return Token { start: first + 1, end: quote, spelling: Spelling::Quoted };
+                }
+                Closing::Improper { quote } => cut.has_escaped_quote |= text[quote - 1] == b'\\',
+                Closing::Absent => cut.is_open = true,
+            }
+        }
+        let mut is_escaped = false;
+        let is_end = |&byte: &u8| {
+            let is_end = byte == b'\n' || byte == self.delimiter && !is_escaped;
+            is_escaped = is_markdown && byte == b'\\' && !is_escaped;
+            is_end
+        };
+        cut.end = text[start..].iter().position(is_end).map_or(text.len(), |at| start + at);
+        let spelling = if is_markdown { Spelling::Markdown } else { Spelling::Bare };
+        Token { start, end: cut.end, spelling }
+    }
+
+    fn remove_padding(self, text: &[u8], tokens: &mut Vec<Token>) {
+        let first_padded = match self.padding {
+            Padding::None => return,
+            Padding::AfterRows => tokens.len() - 1,
+            _ => 0,
+        };
+        for token in tokens[first_padded..].iter_mut().filter(|token| !token.is_quoted()) {
+            token.end = token.start + trim_end(token.raw(text), self.delimiter).len();
+            if self.trims_fields() {
+                token.start = token.end - token.raw(text).trim_ascii_start().len();
+            }
+        }
+        if self.is_spaced() {
+            tokens.retain(|token| token.start < token.end || token.is_quoted());
+        }
+        if self.padding == Padding::Aligned {
+            tokens.dedup_by(|word, field| {
+                let goes_on = word.start == field.end + 1;
+                field.end = if goes_on { word.end } else { field.end };
+                goes_on
+            });
+        }
+        if self.padding == Padding::Markdown && tokens.len() > 2 {
+            tokens.pop_if(|last| last.raw(text).is_empty());
+            tokens.drain(..usize::from(tokens[0].raw(text).is_empty()));
+        }
+    }
+}
+
+enum Closing {
+    At {
+        quote: usize,
+        end: usize,
+    },
+    /// A lone quote comes first, with more of the token after it.
+    Improper {
+        quote: usize,
+    },
+    Absent,
+}
+
+fn find_closing(text: &[u8], mut from: usize, delimiter: u8) -> Closing {
+    while let Some(quote) = memchr(b'"', &text[from..]).map(|at| from + at) {
+        if text.get(quote + 1) == Some(&b'"') {
+            from = quote + 2;
+            continue;
+        }
+        let is_padding = |&&byte: &&u8| byte != delimiter && matches!(byte, b' ' | b'\t');
+        let end = quote + 1 + text[quote + 1..].iter().take_while(is_padding).count();
+        let is_proper = text.get(end).is_none_or(|&next| next == delimiter || next == b'\n');
+        return if is_proper { Closing::At { quote, end } } else { Closing::Improper { quote } };
+    }
+    Closing::Absent
+}
+
+/// Trims spaces and tabs from the end, but no delimiter.
+fn trim_end(text: &[u8], delimiter: u8) -> &[u8] {
+    let is_padding = |&&byte: &&u8| byte != delimiter && matches!(byte, b' ' | b'\t');
+    &text[..text.len() - text.iter().rev().take_while(is_padding).count()]
+}

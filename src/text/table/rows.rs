@@ -1,0 +1,234 @@
+//! Reads the rows under a header. Every line is a row, a comment, a filler or an error.
+
+use bstr::ByteSlice;
+
+use super::dialect::{Dialect, ESCAPED_QUOTE};
+use super::header::{Header, LONGEST_RECORD};
+use super::token::Field;
+use crate::text::fields::{is_comment, is_filler, names_a_total};
+use crate::text::numerals::{Numbers, number};
+use crate::text::{Fault, Input, Line, Wait, excerpt, fault, plural, require};
+
+/// A quote that is not closed within so many lines is an ordinary character.
+const MOST_LINES_IN_RECORD: usize = 1000;
+
+/// So many rows show how the numbers of a column are written.
+pub const SAMPLE_SIZE: usize = 200;
+
+#[derive(Clone)]
+pub struct Rows {
+    pub header: Header,
+    /// The dialect of the rows, and the first of them. A header in a comment may have another.
+    first: Option<(Dialect, Vec<u8>)>,
+    /// A column in which `Total` is a name like any other.
+    pub series: Option<usize>,
+    record: Vec<u8>,
+    line: u64,
+    /// Whether these rows will be read again, and so get no notes yet.
+    is_sample: bool,
+}
+
+impl Rows {
+    pub fn new(header: Header) -> Self {
+        Self { header, first: None, series: None, record: Vec::new(), line: 0, is_sample: false }
+    }
+
+    /// Takes the lines up to a header that has been found. Numbered rows get a first title, an empty one.
+    pub fn under(mut header: Header, input: &mut Input) -> Result<Self, Fault> {
+        header.skip(input)?;
+        // Among bare numbers, the surplus one may as well be the last.
+        let is_clear = |row: &[u8]| {
+            row.starts_with(b"\"") || number(&header.split(row, header.dialect)[1]).is_none()
+        };
+        if input
+            .peek_line()?
+            .is_some_and(|line| header.has_row_number(line.text) && is_clear(line.text))
+        {
+            header.titles.insert(0, "".into());
+        }
+        Ok(Self::new(header))
+    }
+
+    /// Moves on to the next record or comment. False at the end, or if that is not at hand and
+    /// `wait` forbids waiting.
+    pub fn advance(&mut self, input: &mut Input, wait: Wait) -> Result<bool, Fault> {
+        let found = input.attempt(wait, |input| {
+            while let Some(Line { number, text, .. }) = input.next_line()? {
+                if !is_filler(text, self.dialect().delimiter) {
+                    self.line = number;
+                    text.clone_into(&mut self.record);
+                    return self
+                        .complete(input)
+                        .map(Some)
+                        .map_err(|cause| Fault::at(number, cause));
+                }
+            }
+            Ok(None)
+        });
+        Ok(found?.is_some())
+    }
+
+    /// Adds the further lines of a record in which a quoted field has line ends.
+    fn complete(&mut self, input: &mut Input) -> Result<(), Fault> {
+        require!(self.record.len() <= LONGEST_RECORD, "the row is longer than the limit of 1 MiB");
+        if !self.record.contains(&b'"') || self.is_comment() {
+            return Ok(());
+        }
+        let (dialect, quotes, mut tokens) = (self.dialect(), self.header.quotes(), Vec::new());
+        let mut cut = |text: &[u8]| dialect.cut(text, quotes, MOST_LINES_IN_RECORD, &mut tokens);
+        let (mut whole, mut joined) = (cut(&self.record), Vec::new());
+        if whole.is_open {
+            joined.clone_from(&self.record);
+            input.look_ahead(|ahead| {
+                while whole.is_open
+                    && joined.len() <= LONGEST_RECORD
+                    && ahead.lines_read() < self.line + MOST_LINES_IN_RECORD as u64
+                    && let Ok(Some(line)) = ahead.next_line()
+                {
+                    joined.extend([b"\n", line.text].concat());
+                    whole = cut(&joined);
+                }
+            });
+        }
+        require!(!whole.has_escaped_quote, "{ESCAPED_QUOTE}");
+        joined.truncate(whole.end);
+        if joined.len() > self.record.len() {
+            let is_row = |line| self.header.split(line, dialect).len() == self.header.titles.len();
+            require!(
+                self.header.is_own || !joined.lines().all(is_row),
+                "a quote opens here, and the lines up to its end could be one field or several rows"
+            );
+            joined.lines().skip(1).try_for_each(|_| input.next_line().map(drop))?;
+            self.record = joined;
+        }
+        Ok(())
+    }
+
+    pub fn line(&self) -> Line<'_> {
+        Line::new(self.line, &self.record)
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.first.as_ref().map_or(self.header.dialect, |(dialect, _)| *dialect)
+    }
+
+    pub fn has_rows(&self) -> bool {
+        self.first.is_some()
+    }
+
+    pub fn is_comment(&self) -> bool {
+        let has_all_fields = || self.split(self.dialect()).len() == self.header.titles.len();
+        is_comment(&self.record) && !(self.header.is_own && has_all_fields())
+    }
+
+    pub fn split(&self, dialect: Dialect) -> Vec<Field<'_>> {
+        self.header.split(&self.record, dialect)
+    }
+
+    /// Takes the record for the first row, if `fits` it in some dialect. That then holds for all.
+    pub fn settle(
+        &mut self,
+        fits: impl Fn(&Self, Dialect) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let Header { dialect: own, line, named, text, .. } = &self.header;
+        let mut dialects = Dialect::all_in(&self.record, named);
+        let is_kept = *line > 0 && !is_comment(text) && self.record.contains(&own.delimiter);
+        dialects.splice(..0, is_kept.then_some(*own));
+        let likeliest = dialects.first().copied().unwrap_or(*own);
+        // A name may hold a space or a comma by chance, but not a tab.
+        let is_certain = is_kept && !own.is_spaced() || likeliest.delimiter == b'\t';
+        dialects.truncate(if is_certain { 1 } else { usize::MAX });
+        let dialect = dialects.into_iter().find(|&dialect| fits(self, dialect).is_ok());
+        fits(self, dialect.unwrap_or(likeliest))?;
+        self.first = Some((dialect.unwrap_or(likeliest), self.record.clone()));
+        Ok(())
+    }
+
+    /// A field for each title. Spreadsheets pad short rows, and short headers, with empty ones.
+    fn fields(&self, dialect: Dialect) -> Result<Vec<Field<'_>>, Fault> {
+        let (mut fields, titles) = (self.split(dialect), &self.header.titles);
+        while fields.len() > titles.len() && fields.pop_if(|field| field.is_empty()).is_some() {}
+        if titles.get(fields.len()..).is_some_and(|rest| rest.iter().all(|title| title.is_empty()))
+        {
+            fields.resize(titles.len(), Field::default());
+            return Ok(fields);
+        }
+        let found = plural(fields.len(), "field");
+        Err(fault!("the row has {found}, and the header has {}", titles.len()))
+    }
+
+    /// The fields of the record. None for a comment, a row of totals or the header again.
+    pub fn row(&mut self, input: &mut Input) -> Result<Option<Vec<Field<'_>>>, Fault> {
+        if self.header.is_repeated_by(&self.record) {
+            return Ok(None);
+        }
+        if self.is_comment() {
+            input.monitor().pass_over(self.line, "this comment");
+            return Ok(None);
+        }
+        if !self.has_rows() {
+            self.settle(|rows, dialect| rows.fields(dialect).map(drop))
+                .map_err(|cause| self.line().fault(cause))?;
+        }
+        let fields = self.fields(self.dialect()).map_err(|cause| self.line().fault(cause))?;
+        let label = fields.iter().position(|field| !field.is_empty());
+        let label = label.filter(|&column| Some(column) != self.series);
+        Ok((!label.is_some_and(|column| self.leaves_out(&fields[column], input))).then_some(fields))
+    }
+
+    /// Whether the row that has this name adds up those above it. It gets a note, as an average does.
+    pub fn leaves_out(&self, name: &[u8], input: &mut Input) -> bool {
+        const AVERAGES: [&str; 5] = ["average", "mean", "median", "gemiddeld", "gemiddelde"];
+        let is_total = names_a_total(name);
+        let is_in = |(dialect, row): &(Dialect, Vec<u8>)| {
+            self.header.split(row, *dialect).contains(&name.into())
+        };
+        let sums_up = (is_total
+            || AVERAGES.iter().any(|word| name.eq_ignore_ascii_case(word.as_bytes())))
+            && !self.first.as_ref().is_none_or(is_in);
+        if sums_up && !self.is_sample {
+            let fate = if is_total {
+                "is taken for a row of totals, and left out"
+            } else {
+                "may sum up the other rows, but is kept"
+            };
+            input.note(self.line().fault(fault!("{} {fate}", excerpt(name))));
+        }
+        sums_up && is_total
+    }
+
+    /// The next `count` rows, which stay in the input. A fault ends the sample, and is met again when
+    /// its line is read for good.
+    pub fn sample(&self, input: &mut Input, count: usize) -> Vec<Vec<Field<'static>>> {
+        let (mut rows, mut sample) = (Self { is_sample: true, ..self.clone() }, Vec::new());
+        let owned = |row: Vec<Field>| row.iter().map(|field| field.to_vec().into()).collect();
+        input.look_ahead(|ahead| {
+            // Comments are held in memory too.
+            let last_line = ahead.lines_read() + MOST_LINES_IN_RECORD as u64;
+            while sample.len() < count
+                && ahead.lines_read() < last_line
+                && rows.advance(ahead, Wait::Yes) == Ok(true)
+                && let Ok(row) = rows.row(ahead)
+            {
+                sample.extend(row.map(owned));
+            }
+        });
+        sample
+    }
+
+    /// For each of these columns, a reader of its numbers. Where a column does not show which mark
+    /// is decimal, the others do, and else a comma between the fields shows that it is the point.
+    pub fn numbers(&self, input: &mut Input, columns: &[usize]) -> Vec<Numbers> {
+        let (mut each, mut all) = (vec![Numbers::default(); columns.len()], Numbers::default());
+        for row in self.sample(input, SAMPLE_SIZE) {
+            for (numbers, field) in
+                each.iter_mut().zip(columns.iter().filter_map(|&at| row.get(at)))
+            {
+                numbers.learn(field);
+                all.learn(field);
+            }
+        }
+        let commas_group = self.header.dialect.delimiter == b',';
+        each.into_iter().map(|numbers| numbers.beside(&all, commas_group)).collect()
+    }
+}
