@@ -52,7 +52,10 @@ keep() {
 # Three targets put the start of their format's mark in front.
 samples() {
     case $target in
-    grid) life random --size 8x5 --alive O | life | keep ;;
+    grid)
+        life random --size 8x5 --alive O | life | keep
+        keep $'Soup\n3 2\n0 1 0\n1 1 0\n' $',A,B,C\n1,,x,\n2,x,,\n' '{"a": [[0, 1, 0], [1, 1, 0]]}' $'x,y\n-1,0\n4,2\n'
+        ;;
     rle)
         soup --rule /2/30 | ca-run | keep
         soup --edge klein | sed '1i#N Name\n#O Author' | keep
@@ -73,9 +76,14 @@ samples() {
         sudoku generate --size 6 --variant jigsaw | keep
         sudoku generate --size 4 --variant x --to line | keep
         sudoku generate | sudoku show | keep
+        sudoku generate --to line | sed 's/.*/:0000:x:&:312::/' | keep
+        keep '{"a": [[1,0,0,0], [0,0,2,0], [0,3,0,0], [0,0,0,4]]}' $',1,2,3,4\n1,1,,,\n2,,,2,\n3,,3,,\n4,,,,4\n'
         ;;
     regions) keep $'AABB\nACCB\nACDB\nCDDD\n' $'1,1,2,2\n1,1,2,2\n3,3,4,4\n3,3,4,4\n' ;;
-    birds) for table in birds planets; do birds example "$table" | keep; done ;;
+    birds)
+        for table in birds planets; do birds example "$table" | keep; done
+        keep $'# speeds in m/s\nHen 4 30°15′\n' $',A,B\ngravity (g),1,2\nmass (Earth = 1),1,2\nradius,6400,6400\n'
+        ;;
     flights) birds example birds | birds --planet Mars --samples 2 | keep ;;
     strategy) for table in dirty six; do keep <"$project/fixtures/strategy/$table.csv"; done ;;
     arguments)

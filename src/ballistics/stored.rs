@@ -89,8 +89,10 @@ impl Stored {
             sample[at] = value.filter(|value| value.abs() < 1e150).ok_or_else(cause)?;
         }
         input.monitor().advance(1);
-        collector
-            .add(self.columns.names.map(|column| column.map_or(&[][..], |at| &fields[at])), sample)
+        collector.add(
+            self.columns.names.map(|column| column.map_or(&[][..], |at| fields[at].trim_ascii())),
+            sample,
+        )
     }
 }
 

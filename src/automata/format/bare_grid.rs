@@ -126,8 +126,10 @@ fn stated_size<'a>(lines: &'a [Line]) -> Option<(Vec<i64>, &'a [Line<'a>])> {
         let sides: Vec<_> =
             words.take(3).map(|word| side(word).map(i64::from)).collect::<Option<_>>()?;
         // Ones and zeros alone are a row, unless they are too few for one.
-        let is_row = line.text.find_byteset("23456789x").is_none()
-            && (sides.contains(&1) || line.text.len() >= next.text.len());
+        let are_bits = |line: &Line| line.text.find_byteset("23456789").is_none();
+        let is_row = are_bits(line)
+            && !line.text.contains(&b'x')
+            && (sides.contains(&1) || line.text.len() >= next.text.len() && are_bits(next));
         let is_first = line.text.trim_ascii().first()?.is_ascii_digit();
         (is_first && !is_row && sides.len() <= 2).then_some(sides)
     };

@@ -79,7 +79,7 @@ impl Form {
             }
         }
         let is_row_of_units = self.columns.line > 0
-            && !said.is_empty()
+            && (!said.is_empty() || fields.len() == self.columns.count)
             && fields.iter().all(|field| number(field).is_none_or(|one| one == 1.0));
         self.said.extend(said.into_iter().filter(|_| is_row_of_units));
         is_row_of_units

@@ -114,7 +114,10 @@ pub enum Style {
 impl Style {
     /// The words or fields of a line.
     pub fn row(self, line: Line) -> Row {
-        let is_apart = |c: char| is_gap(c) && !(c == '+' && line.text.contains_str("e+0"));
+        let is_apart = |c: char| {
+            is_gap(c)
+                && !(c == '+' && (line.text.contains_str("e+0") || line.text.contains_str("E+0")))
+        };
         match self {
             Self::Table(dialect) => Row::of_table(line, dialect),
             _ => Row::new(line.number, marks::untagged(line.text).fields_with(is_apart)),
@@ -141,7 +144,5 @@ pub fn is_drawing(character: char) -> bool {
 }
 
 pub fn is_gap(character: char) -> bool {
-    character.is_whitespace()
-        || is_drawing(character)
-        || matches!(character, '"' | ',' | ';' | '[' | ']')
+    character.is_whitespace() || is_drawing(character) || "\"',;[]{}".contains(character)
 }

@@ -15,12 +15,7 @@ use crate::text::{Fault, Input, Line};
 pub fn read(first: Line, input: &mut Input, heading: &mut Heading) -> Result<Vec<Grid>, Fault> {
     let (mut lists, mut grids, known) = (Lists::default(), Vec::new(), heading.known());
     lists.read(first)?;
-    // Rows that no list holds go on until they are a board.
-    let lacks_rows = |rows: &[Row]| match rows.first().filter(|row| are_cells(row)) {
-        Some(row) => known.row(row.width()).is_some() && rows.len() < row.width(),
-        None => false,
-    };
-    while (lists.is_open() || lacks_rows(lists.outer_rows()))
+    while lists.is_open()
         && let Some(line) = input.next_line()?
     {
         lists.read(line)?;

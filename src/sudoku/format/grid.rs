@@ -1,7 +1,7 @@
 //! Reads a board that has a line for each row, or all its cells in one. Every row has one style.
 
 use super::cells::{BLANK, Cells, Mark, Style};
-use super::heading::Heading;
+use super::heading::{Heading, MOST_FILLERS};
 use super::pick::{self, Decoration, Known};
 use crate::sudoku::{Boxes, Remedy, Size};
 use crate::text::matrix::Row;
@@ -48,13 +48,15 @@ fn with_small_size(fault: Fault, cell_count: Option<usize>) -> Fault {
 fn has_spare_field(cells: &Cells, style: Style, known: Known, ahead: &mut Input) -> bool {
     let is_open = |cells: &Cells| cells.marks.last() == Some(&BLANK);
     let (count, others) = (cells.marks.len(), cells.marks.len().saturating_sub(1));
-    let mut is_next_open = || {
-        let line = ahead.skip_blank_lines().and_then(|()| ahead.next_line());
-        matches!(line, Ok(Some(line)) if is_open(&style.cells(line)))
+    let next = || {
+        let line = ahead.next_line().ok()??;
+        Some(Decoration::of(line.text).is_none().then(|| is_open(&style.cells(line))))
     };
+    let mut below =
+        std::iter::from_fn(next).take(MOST_FILLERS).flatten().take(others.saturating_sub(1));
     match (known.row(count), known.row(others).or(known.board(others))) {
         (None, Some(_)) => is_open(cells),
-        (Some(_), Some(Size::NINE)) => is_open(cells) && (1..others).all(|_| is_next_open()),
+        (Some(_), Some(Size::NINE)) => is_open(cells) && below.all(|is_open| is_open),
         _ => false,
     }
 }

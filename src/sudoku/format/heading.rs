@@ -14,7 +14,7 @@ use crate::text::{Fault, Line, Monitor, excerpt, fault};
 const MISPLACED_RULE: &str = "a line that names a variant belongs above its board";
 
 /// No board has more rows than this.
-const MOST_FILLERS: usize = 64;
+pub const MOST_FILLERS: usize = 64;
 
 pub struct Heading<'a> {
     hints: &'a Hints,

@@ -26,7 +26,7 @@ const TAGS: &[u8] = b"*#^@%&+-~'()[]";
 /// Whether each word is a value or a list of marks. Words that are all as long as a row are rows.
 pub fn are_lists(words: &Row, size: Size) -> bool {
     let are_rows = words.cells().all(|word| word.len() == size.side());
-    words.cells().all(|word| Mark::of(word).is_some() || is_list(word, size))
+    Cells::of_words(words.cells()).lists.iter().all(|word| is_list(word, size))
         && (!are_rows || words.cells().all(<[u8]>::is_sorted))
 }
 

@@ -92,7 +92,7 @@ impl Format {
             return Ok(Self::Cells(Style::Spaces));
         } else if let Some(format) = section(content).or_else(|| number(line.text, known)) {
             return Ok(format);
-        } else if Lists::opening(content).is_some() {
+        } else if Lists::opening(content).is_some() && !is_bracketed_row(content) {
             return Ok(Self::Lists);
         } else if marks::starts_in_places(content) {
             return Ok(Self::Cells(Style::Places));
@@ -114,6 +114,15 @@ impl Format {
         let damaged = || record::damaged_board(content).map(|cells| Self::Record(vec![cells]));
         Ok(format.or_else(damaged).unwrap_or(Self::Title))
     }
+}
+
+/// Whether a line is one list of cells, and so a row like any other.
+fn is_bracketed_row(content: &[u8]) -> bool {
+    let [b'[' | b'{', inner @ .., b']' | b'}'] = content.strip_suffix(b",").unwrap_or(content)
+    else {
+        return false;
+    };
+    inner.find_byteset("[{:").is_none() && record::damaged_board(inner).is_none()
 }
 
 /// As in `[Puzzle]`.
@@ -141,7 +150,8 @@ pub fn without_remark(text: &[u8]) -> &[u8] {
 /// None for words that are no cells.
 fn style_of(line: Line, known: Known) -> Option<Format> {
     let (row, words) = (Style::Words.row(line), Style::Words.cells(line));
-    let delimiter = b"\t;,".iter().find(|mark| line.text.contains(mark));
+    let is_list = line.text.find_byteset("[{").is_some();
+    let delimiter = b"\t;,".iter().find(|mark| line.text.contains(mark) && !is_list);
     let table = delimiter.map(|&delimiter| Style::Table(Dialect::of_line(b"", delimiter)));
     let fields = table.unwrap_or(Style::Words).row(line);
     // Nine labels are a row only if they look just like one, and other labels if they can be one.
@@ -152,8 +162,18 @@ fn style_of(line: Line, known: Known) -> Option<Format> {
     if let Some(count) = row.as_labels().filter(|&count| !is_row && known.row(count).is_some()) {
         return Some(Format::Labels(count));
     }
-    // Where empty cells are written out, blank fields are only margins.
-    let table = table.filter(|_| !words.has_written_blank());
+    // A blank field is only a margin if it indents a whole row, or empty cells are written out.
+    let is_whole = known.row(words.marks.len()).is_some();
+    let has_margin = match known.row(fields.width()).is_some_and(Size::is_square) {
+        true => is_whole && words.has_written_blank() && fields.cells().last() == Some(b""),
+        false => {
+            words.has_written_blank()
+                || is_whole
+                    && line.text.starts_with(b"\t")
+                    && fields.width() == words.marks.len() + 1
+        }
+    };
+    let table = table.filter(|_| !has_margin);
     let has_few_slips = 2 * words.lists.len() < words.marks.len();
     let are_lists = |size| marks::are_lists(&row, size);
     Some(Format::Cells(match table {

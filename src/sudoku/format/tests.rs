@@ -105,11 +105,13 @@ fn every_way_to_save_a_board_gives_the_same_board() {
         format!(":0000:x:{line}:::"),
         format!("{line}\r\n\x1a"),
         KNOWN.replace('.', " "),
+        each_row(|row| row.join(",").replace('.', "0")).replacen('0', "", 1),
+        each_row(|row| row.join("E+00 ").replace('.', "0")),
         KNOWN.replace('\n', "/"),
         each_row(|row| row.concat().replace('.', " ").trim_end().to_owned()),
         each_row(|row| format!("{{{}}},", row.join(",").replace('.', "0"))),
         each_row(|row| format!("\t\t{}\t", row.join("\t"))),
-        each_row(|row| format!("[{}]", row.join("][").replace('.', " "))),
+        each_row(|row| format!("[{}]\n------", boxes(row, " ", " | "))),
         format!(
             "int board[9][9] = {{\n{}}};",
             each_row(|row| format!("{{{}}},", row.join(",").replace('.', "0")))
@@ -236,6 +238,13 @@ fn an_export_tells_its_entries_from_its_givens() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn an_sdx_file_has_entries_among_its_pencil_marks() {
+    let marks = "u1 2 34 34\n34 34 12 12\n2 1 34 34\n34 34 12 12";
+    let puzzle = read_with(marks, Hints::default()).unwrap().remove(0);
+    assert_eq!([puzzle.board.filled().count(), puzzle.givens.unwrap().filled().count()], [4, 3]);
 }
 
 #[test]

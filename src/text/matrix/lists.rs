@@ -53,10 +53,6 @@ impl Lists {
         !self.open.is_empty()
     }
 
-    pub fn outer_rows(&self) -> &[Row] {
-        &self.outer.rows
-    }
-
     pub fn read(&mut self, line: Line) -> Result<(), Fault> {
         let is_first = !self.is_open();
         let text = Self::opening(line.text).filter(|_| is_first).unwrap_or(line.text);

@@ -76,7 +76,7 @@ impl Row {
     pub fn push(&mut self, cell: &[u8]) {
         let cell = cell.trim_ascii();
         let has_fraction =
-            matches!(cell, [b'0'..=b'9', _, ..]) && cell.find_byteset(".,").is_some();
+            matches!(cell, [b'0'..=b'9', _, ..]) && cell.find_byteset(".,+").is_some();
         match has_fraction.then(|| number(cell)).flatten().filter(|value| value.fract() == 0.0) {
             Some(value) => self.text.extend(value.to_string().bytes()),
             None if cell.len() > 3 && is_among(cell, "true, false") => {
