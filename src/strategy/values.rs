@@ -6,6 +6,7 @@ use super::rating::{Grade, Rating};
 use crate::text::fields::{is_among, is_missing};
 
 const BEST_RATING: f64 = 5.0;
+const SIZE_UNITS: &str = "k, kB, KiB, M, MB, MiB, G, GB, GiB, B, bytes";
 
 /// In UTF-8 and, for the last three, in Windows-1252.
 const CURRENCIES: [&[u8]; 10] = [
@@ -73,11 +74,16 @@ pub fn price(field: &[u8]) -> Option<Price> {
 
 /// Whether a field is a number of bytes, or a size as the stores print it: `19M`, `1.2 GB`.
 pub fn is_size(field: &[u8]) -> bool {
-    let (amount, unit) = field.split_at(field.rfind_byteset("0123456789").map_or(0, |at| at + 1));
-    is_bytes(field)
-        || is_amount(amount.trim_ascii())
-            && is_among(trim_any_space(unit), "k, kB, KiB, M, MB, MiB, G, GB, GiB, B, bytes")
-        || is_among(field.trim_ascii(), "Varies with device")
+    let has_unit = || {
+        let (amount, unit) = field.split_at(field.iter().rposition(u8::is_ascii_digit)? + 1);
+        Some(is_amount(amount.trim_ascii()) && is_among(trim_any_space(unit), SIZE_UNITS))
+    };
+    is_bytes(field) || has_unit().unwrap_or_else(|| is_unknown_size(field))
+}
+
+/// As Google Play has it.
+pub fn is_unknown_size(field: &[u8]) -> bool {
+    field.trim_ascii().eq_ignore_ascii_case(b"Varies with device")
 }
 
 /// Whether a field is missing or a number of bytes, perhaps as `1.59E+07`.

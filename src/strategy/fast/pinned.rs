@@ -6,6 +6,7 @@
 use super::index::{Index, Record};
 use crate::strategy::header::{Header, Role};
 use crate::strategy::{date, values};
+use crate::text::fields::is_missing;
 
 /// Joins the tokens of each field, and returns whether that was more than a list of genres. After
 /// None, the index is of no use.
@@ -35,6 +36,7 @@ pub fn join(index: &mut Index, header: &Header, text: &[u8], record: Record) -> 
 
 fn is_word(token: &[u8]) -> bool {
     !token.iter().any(|&it| it.is_ascii_digit() || it == b'"')
-        && !values::is_size(token)
+        && !is_missing(token)
+        && !values::is_unknown_size(token)
         && (!token.contains(&b'-') || values::price(token).is_none())
 }

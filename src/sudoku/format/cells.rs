@@ -128,6 +128,7 @@ impl Style {
         let as_byte = |c: char| if c.is_ascii() { c as u8 } else { b'?' };
         let characters = line.text.chars().filter(|&c| !is_gap(c) && c != '/').map(as_byte);
         let cells = match self {
+            Self::Characters if are_plain(line.text) => Cells::of_characters(line.text),
             Self::Characters => Cells::of_characters(&Vec::from_iter(characters)),
             Self::Spaces => {
                 Cells::of_characters(format!("{:9}", line.text.to_str_lossy()).as_bytes())
@@ -137,6 +138,12 @@ impl Style {
         };
         Cells { is_framed: line.text.trim_ascii_start().starts_with(b"|"), ..cells }
     }
+}
+
+/// Whether a text is only digits and dots, as nearly all rows and boards are.
+#[inline]
+pub fn are_plain(text: &[u8]) -> bool {
+    text.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b'.')))
 }
 
 pub fn is_drawing(character: char) -> bool {

@@ -8,7 +8,7 @@ use super::pick::{self, Known};
 use super::unapplied::{self, MapSpotter};
 use super::{Hints, Puzzle, Shape, alphabet, header};
 use crate::sudoku::digits::{Digit, Digits};
-use crate::sudoku::{Board, Kind, Remedy, Variant};
+use crate::sudoku::{Board, Kind, Remedy, Size, Variant};
 use crate::text::{Fault, Line, Monitor, excerpt, fault};
 
 const MISPLACED_RULE: &str = "a line that names a variant belongs above its board";
@@ -132,13 +132,16 @@ impl<'a> Heading<'a> {
 
     /// The board of a line that has a map of regions too, if that is to be applied.
     pub fn board_beside_map(&mut self, text: &[u8]) -> Result<Option<Cells>, Fault> {
-        let Some([cells, map]) = header::board_and_map(text) else { return Ok(None) };
+        let may_have_map =
+            text.len() >= 2 * Size::NINE.cell_count() || *self.variant != Variant::default();
+        let Some([cells, map]) = may_have_map.then(|| header::board_and_map(text)).flatten() else {
+            return Ok(None);
+        };
         if self.variant.lacks_regions() || header::is_map(map) && self.variant.regions.is_some() {
             self.learn(Variant { regions: Some(header::regions_in(map)?), ..Variant::default() })?;
             return Ok(Some(Cells::of_characters(cells)));
         }
-        let is_clear = self.variant.kind == Some(Kind::Classic)
-            || cells.len() < 81 && *self.variant == Variant::default();
+        let is_clear = self.variant.kind == Some(Kind::Classic);
         match header::is_map(map) && !header::is_wrong_solution(cells, map) && !is_clear {
             true => {
                 Err(Fault::new("this puzzle has a map of regions, and is not said to be a jigsaw")

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use super::cells::{BLANK, Cells, DASH, Mark, Style, is_drawing, is_gap};
+use super::cells::{BLANK, Cells, DASH, Mark, Style, are_plain, is_drawing, is_gap};
 use super::{marks, record};
 use crate::sudoku::{Boxes, Size, Symbols};
 use crate::text::fields::{is_comment, is_fence};
@@ -69,7 +69,7 @@ impl Decoration {
         let count = |set: &[u8]| text.iter().filter(|byte| set.contains(byte)).count();
         let content = text.trim_ascii();
         Some(match content {
-            [b'0'..=b'9', ..] => return None,
+            [_, ..] if are_plain(content) => return None,
             [] if count(b"\t") < 3 => Self::Blank,
             _ if is_comment(content) || content.starts_with(b"//") => Self::Comment,
             _ if count(b",;\t \"") == text.len() => Self::Filler(BLANK, count(b",;\t") + 1),
@@ -86,7 +86,7 @@ impl Format {
     /// `line` has just been taken from the input, and `ahead` are the lines below it.
     pub fn of(line: Line, known: Known, ahead: &mut Input) -> Result<Self, Fault> {
         let content = line.text.trim_ascii();
-        if line.text.len() == 9 && line.text.find_not_byteset(".0123456789").is_none() {
+        if line.text.len() == 9 && are_plain(line.text) {
             return Ok(Self::Cells(Style::Characters));
         } else if ahead.look_ahead(|ahead| has_spaces_for_blanks(line.text, ahead)) {
             return Ok(Self::Cells(Style::Spaces));
@@ -142,9 +142,8 @@ pub fn in_ascii_dashes(text: &[u8]) -> Cow<'_, [u8]> {
 
 /// A row without the comment at its end. Between bars, a `#` is a tag on a cell.
 pub fn without_remark(text: &[u8]) -> &[u8] {
-    let is_framed = text.trim_ascii().starts_with(b"|") && text.trim_ascii().ends_with(b"|");
-    let start = [text.find("#"), text.find("//")].into_iter().flatten().min();
-    &text[..start.filter(|_| !is_framed).unwrap_or(text.len())]
+    let start = (0..text.len()).find(|&at| matches!(text[at..], [b'#', ..] | [b'/', b'/', ..]));
+    &text[..start.filter(|_| !matches!(text.trim_ascii(), [b'|', .., b'|'])).unwrap_or(text.len())]
 }
 
 /// None for words that are no cells.

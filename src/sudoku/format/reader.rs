@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
-use super::cells::Cells;
+use super::cells::{Cells, are_plain};
 use super::grid::Grid;
 use super::heading::Heading;
 use super::pick::{self, Decoration, Format, Known};
@@ -121,9 +121,7 @@ fn read(
     waiting: &mut VecDeque<Puzzle>,
 ) -> Result<Option<Puzzle>, Fault> {
     while let Some(line) = input.next_line()? {
-        if heading.is_plain()
-            && let Some(puzzle) = plain_line(line.number, line.text, heading.known())
-        {
+        if let Some(puzzle) = plain_line(line, heading) {
             return Ok(Some(puzzle));
         }
         let text = pick::in_ascii_dashes(line.text).into_owned();
@@ -220,22 +218,27 @@ fn in_line(line: Line, boards: Vec<Cells>, known: Known) -> Result<Vec<Grid>, Fa
     boards.into_iter().map(grid).collect()
 }
 
-/// A short cut for the bulk of all input: 81 digits and dots.
-fn plain_line(line: u64, text: &[u8], known: Known) -> Option<Puzzle> {
-    let size = Size::NINE;
-    let text: &[u8; 81] = text.try_into().ok()?;
+/// A short cut for the bulk of all input: 81 digits and dots, with at most a short remark.
+fn plain_line(line: Line, heading: &mut Heading) -> Option<Puzzle> {
+    let (size, known) = (Size::NINE, heading.known());
+    let (text, remark) = line.text.split_first_chunk::<81>()?;
     let is_plain = known.symbols.is_none()
         && known.size.is_none_or(|hinted| hinted == size)
-        && text
-            .iter()
-            .fold(true, |is_plain, &byte| is_plain & (byte.is_ascii_digit() | (byte == b'.')));
-    is_plain.then(|| {
+        && are_plain(text);
+    if is_plain && !remark.is_empty() {
+        (remark[0] == b' ' && remark.len() < text.len()).then_some(())?;
+        if !remark.trim_ascii().is_empty() {
+            heading.read_remark(Line { text: remark, ..line });
+        }
+    }
+    (is_plain && heading.is_plain()).then(|| {
         let cells = text.map(|byte| Digit::new(byte.saturating_sub(b'0'))).into();
+        let (board, symbols) = (Board::classic(size, cells), Symbols::usual(size));
         Puzzle {
-            board: Board::classic(size, cells),
-            symbols: Symbols::usual(size),
+            board,
+            symbols,
             shape: Shape::Line,
-            line,
+            line: line.number,
             givens: None,
             comments: Vec::new(),
         }

@@ -14,6 +14,9 @@ const CONSTRAINTS: &str = "arrow between blackdot cage constraint diagonal disjo
 /// Names of variants that count wherever they stand, in one word or in two.
 const VARIANTS: &str = "antiking antiknight jigsaw kropki nonconsecutive sudokux windoku xsudoku";
 
+/// Each name of a variant has one of these, so most remarks need no closer look.
+const STEMS: [&str; 5] = ["anti", "consecutive", "doku", "jigsaw", "kropki"];
+
 /// These count only before `sudoku`, or as its type. By itself, `killer` is also a grade.
 const ADJECTIVES: &str = "arrow diagonal even hyper irregular killer sandwich thermo";
 
@@ -39,6 +42,8 @@ pub fn mention(line: &[u8]) -> Option<String> {
     if let Some((key, _)) = entries.find(|(key, value)| is_rule(key, value)) {
         return Some(key.to_owned());
     }
+    let has_cell = line.as_bytes().windows(2).any(|pair| matches!(pair, [b'0'..=b'9', b'c']));
+    (has_cell || STEMS.iter().any(|stem| line.contains(stem))).then_some(())?;
     let is_off = |name: &str| {
         line.split_once(name)
             .is_some_and(|(_, rest)| is_off(rest.trim_start_matches(['"', ':', ' '])))

@@ -93,6 +93,11 @@ impl Dialect {
             let text = text.replace("\t", "  ");
             return self.fields(&text, quotes).iter().map(|field| field.to_vec().into()).collect();
         }
+        if self.padding == Padding::None && memchr(b'"', text).is_none() {
+            let mut fields = Vec::with_capacity(8);
+            fields.extend(text.split(|&byte| byte == self.delimiter).map(Field::from));
+            return fields;
+        }
         let mut tokens = Vec::with_capacity(8);
         self.cut(text, quotes, usize::MAX, &mut tokens);
         tokens.iter().map(|token| token.value(text)).collect()

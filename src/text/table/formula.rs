@@ -36,8 +36,17 @@ pub enum Guard {
 impl Guard {
     /// Text that has its marks already gets no more.
     pub fn apply(self, field: &[u8]) -> Cow<'_, [u8]> {
+        // Few fields have any such character, and this way to see that takes whole vectors.
+        let may_start = |byte: u8| {
+            (byte == b'=') | (byte == b'+') | (byte == b'-') | (byte == b'@') | (byte == b'\t')
+        };
+        if !field.iter().fold(false, |found, &byte| found | may_start(byte)) {
+            return field.into();
+        }
         let (mut marked, mut copied) = (Vec::new(), 0);
-        for at in (0..field.len()).filter(|&at| self.marks(&field[..at], &field[at..])) {
+        for at in (0..field.len())
+            .filter(|&at| may_start(field[at]) && self.marks(&field[..at], &field[at..]))
+        {
             marked.extend_from_slice(&field[copied..at]);
             marked.push(MARK);
             copied = at;

@@ -71,7 +71,7 @@ impl Rows {
     /// Adds the further lines of a record in which a quoted field has line ends.
     fn complete(&mut self, input: &mut Input) -> Result<(), Fault> {
         require!(self.record.len() <= LONGEST_RECORD, "the row is longer than the limit of 1 MiB");
-        if !self.record.contains(&b'"') || self.is_comment() {
+        if self.record.find_byte(b'"').is_none() || self.is_comment() {
             return Ok(());
         }
         let (dialect, quotes, mut tokens) = (self.dialect(), self.header.quotes(), Vec::new());
