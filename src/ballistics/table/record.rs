@@ -72,7 +72,7 @@ impl Record for Bird {
         let (speed, angle) = (values.required(&SPEED)?, values.required(&ANGLE)?);
         let degrees = angle.to_degrees();
         require!(
-            degrees.abs() <= 361.0,
+            (-361.0..=361.0).contains(&degrees),
             "{} has an angle of {degrees:.0} degrees, more than a full turn; check its unit",
             excerpt(&name)
         );
