@@ -142,7 +142,18 @@ impl Splitter {
             self.search(&Candidate { header, text, tokens }, row)?;
         }
         let is_repair = tokens.len() > count;
+        // Before a list without quotes, a word in place of the size may be the list's first item.
+        let may_lack_size = header.find(Role::Genres).is_some_and(|at| {
+            let follows_size = at > 0 && header.roles[at - 1] == Role::Size;
+            follows_size && header.table.dialect.delimiter == b',' && !row.fields[at].is_quoted()
+        });
         for (&role, field) in header.roles.iter().zip(&mut row.fields) {
+            let is_checked = is_repair
+                || checks == Checks::All
+                || match role {
+                    Role::Size => may_lack_size && !field.raw(text).iter().any(u8::is_ascii_digit),
+                    _ => header.is_used(role),
+                };
             let is_valid = match role {
                 Role::Stars | Role::Rating => {
                     let rating = rating(role, &field.value(text));
@@ -161,11 +172,10 @@ impl Splitter {
                     let is_cut = is_repair && may_be_cut_date(header, text, *field);
                     row.date.is_some() && !is_cut || is_missing(&field.value(text))
                 }
-                Role::Size if checks == Checks::Used => true,
                 Role::Size | Role::Genres => is_repair || suits(role, field.raw(text)),
                 Role::Name | Role::Developer | Role::Approved | Role::Other => true,
             };
-            if !is_valid && (is_repair || checks == Checks::All || header.is_used(role)) {
+            if is_checked && !is_valid {
                 return Err(Misfit::Invalid(role, *field));
             }
         }

@@ -282,13 +282,16 @@ fn only_the_values_that_the_edits_use_are_checked() {
         ("good,0,Me,1,Games,1/1/2012", Some(Step::Rate)),
         ("4,free,Me,1,Games,1/1/2012", Some(Step::Free)),
         ("4,0,Me,1,Games,soon", Some(Step::Approve)),
-        ("4,0,Me,large,Games,1/1/2012", None),
+        ("4,0,Me,large,\"Games\",1/1/2012", None),
+        ("4,0,Me,1 floppy,Games,1/1/2012", None),
     ] {
         for step in [Step::Delimit, Step::Free, Step::Rate, Step::Columns].into_iter().chain(user) {
             let rejected = run(&row(fields), &[step], GENERAL).tally.rejected;
             assert_eq!(rejected, u64::from(Some(step) == user), "{fields} {step:?}");
         }
     }
+    let without_size = run(&row("4,0,Me,Games,Puzzle,1/1/2012"), &[Step::Delimit], GENERAL);
+    assert_eq!(without_size.tally.rejected, 1);
 }
 
 const FINAL_HEADER: &str = "Name;Developer;Rating;Price;Genres;Original Release Date;Approved\n";

@@ -1,5 +1,6 @@
 //! A grid that has no header: what stands above and below its rows, and which of them is its size.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -8,7 +9,7 @@ use bstr::ByteSlice;
 use super::directive;
 use super::grid_cells::{Alphabet, Grid, glyph};
 use super::grid_drawing::Named;
-use super::grid_format::{Format, Remark};
+use super::grid_format::{Axes, Format, Remark, axes};
 use crate::text::fields::{is_fence, is_missing};
 use crate::text::matrix::{Lists, Row};
 use crate::text::table::Dialect;
@@ -19,10 +20,12 @@ pub fn parse(lines: &[Line], named: Named, remark: Remark) -> Result<Grid, Fault
     let alphabet = Alphabet::new(named.by_header, named.by_user);
     let Range { start, end } = without_prose(lines, &alphabet);
     let rows = &lines[start..end];
+    let used = LazyCell::new(|| BTreeSet::from_iter(rows.iter().flat_map(|row| row.text.bytes())));
     for &line in lines[..start].iter().chain(&lines[end..]).filter(|line| !line.is_blank()) {
         if directive::position(line)?.is_some() {
             return Err(line.fault("only a block of * and . can have a position, as in Life 1.05"));
-        } else if !is_comment(&line, &alphabet) && holds_row(line, rows) {
+        } else if !is_comment(&line, &alphabet) && holds_row(line, rows, |byte| used.contains(byte))
+        {
             return Err(line.fault("this line has words and a row; give each a line of its own"));
         }
         remark(line)?;
@@ -59,7 +62,10 @@ fn without_prose(lines: &[Line], alphabet: &Alphabet) -> Range<usize> {
         let is_prose = is_comment(line, alphabet)
             || is_ruler(line)
             || may_be_title && is_title(line, alphabet);
-        !line.is_blank() && (!is_prose || is_mostly_cells(line, alphabet))
+        !line.is_blank()
+            && (!is_prose
+                || is_mostly_cells(line, alphabet)
+                || axes(line.text) == Some(Axes::RowFirst))
     };
     // If there is nothing but words, the first of them is blamed as no cell.
     let Some(first) = lines.iter().position(|line| is_row(line, true)) else {
@@ -84,7 +90,7 @@ fn is_comment(line: &Line, alphabet: &Alphabet) -> bool {
     is_fence(text) || rest.len() < text.len() && starts_well && has_words()
 }
 
-/// Words, and not a row with a slip in it, the start of a list, or the titles of coordinates.
+/// Words, and not a row with a slip in it or the start of a list.
 fn is_title(line: &Line, alphabet: &Alphabet) -> bool {
     let glyphs =
         || line.text.chars().filter(|glyph| !glyph.is_whitespace() && !",;\"".contains(*glyph));
@@ -92,7 +98,6 @@ fn is_title(line: &Line, alphabet: &Alphabet) -> bool {
     foreign.next().is_some_and(|first| foreign.any(|other| other != first))
         && 3 * glyphs().filter(|glyph| glyph.is_alphabetic()).count() >= glyphs().count()
         && Lists::opening(line.text).is_none()
-        && !line.text.to_ascii_lowercase().starts_with(b"row,col")
 }
 
 /// Whether a line has separators, and mostly cells between them: a row, if need be with a slip.
@@ -111,9 +116,8 @@ fn is_mostly_cells(line: &Line, alphabet: &Alphabet) -> bool {
 }
 
 /// Whether a word of a title could be one of `rows`, as in `Glider: .O.`.
-fn holds_row(title: Line, rows: &[Line]) -> bool {
+fn holds_row(title: Line, rows: &[Line], is_used: impl Fn(&u8) -> bool + Copy) -> bool {
     let width = rows.iter().map(|row| row.text.trim_ascii().len()).find(|&width| width > 0);
-    let is_used = |byte: &u8| rows.iter().any(|row| row.text.contains(byte));
     let mut words = title.text.fields_with(|c| c.is_whitespace() || c == ':');
     words.any(|word| Some(word.len()) == width && word.len() > 2 && word.iter().all(is_used))
 }

@@ -94,11 +94,11 @@ pub fn table(input: &mut Input, wanted: &str) -> Result<Option<Header>, Fault> {
         let is_figure = |field: &Field| {
             number(field).is_some_and(|value| has_title || value != 0.0 && value != 1.0)
         };
-        let mut has_figure = || {
-            // Below a row of cells, a look at one more is enough.
-            let is_row = header.titles.iter().any(|title| number(title).is_some());
-            let count = if is_row { 1 } else { MOST_TITLE_LINES as usize };
-            Rows::new(header.clone()).sample(below, count).iter().flatten().any(is_figure)
+        // Below a row of cells, a look at one more is enough.
+        let count = if has_number(header) { 1 } else { MOST_TITLE_LINES as usize };
+        let has_figure = |below: &mut Input| {
+            let rows = Rows::below(header.clone(), below);
+            rows.is_ok_and(|rows| rows.sample(below, count).iter().flatten().any(is_figure))
         };
         match &header.text[..] {
             // Patterns may have any words in their comments.
@@ -109,11 +109,28 @@ pub fn table(input: &mut Input, wanted: &str) -> Result<Option<Header>, Fault> {
             text if has_title && !is_comment(text) && !header.dialect.is_spaced() => {
                 Verdict::Surely(0)
             }
-            _ if !has_figure() => Verdict::No,
+            _ if !has_figure(below) || has_title && is_named_again(below, wanted) => Verdict::No,
             _ if has_title => Verdict::Surely(0),
             _ => Verdict::Perhaps(0),
         }
     })
+}
+
+fn has_number(line: &Header) -> bool {
+    line.titles.iter().any(|title| number(title).is_some())
+}
+
+/// Whether a later line above the rows has the title too, so that an earlier one is only a sentence.
+fn is_named_again(below: &mut Input, wanted: &str) -> bool {
+    while let Ok(Some(line)) = below.next_line() {
+        let readings = Vec::from_iter(Header::readings(line, &[]));
+        if readings.iter().any(has_number) {
+            break;
+        } else if readings.iter().any(|header| header.names().position(wanted).is_some()) {
+            return true;
+        }
+    }
+    false
 }
 
 /// Whether a line that is no row of a grid is nearer to RLE than to one.

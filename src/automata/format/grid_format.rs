@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use bstr::ByteSlice;
+
 use super::coordinate;
 use super::grid_cells::{Alphabet, Grid, glyph};
 use super::grid_drawing::{self, Named};
@@ -83,11 +85,31 @@ fn are_spaced(rows: &[Row], has_tabs: bool, alphabet: &Alphabet) -> bool {
     }
 }
 
+#[derive(PartialEq, Eq)]
+pub enum Axes {
+    ColumnFirst,
+    RowFirst,
+}
+
+/// What a line such as `x,y` or `# row col` says of the coordinates below it.
+pub fn axes(titles: &[u8]) -> Option<Axes> {
+    let mut words = titles.fields_with(|c| !c.is_alphanumeric());
+    let (rows, columns) = ("y, r, row", "x, c, col, column");
+    match [words.next()?, words.next()?] {
+        _ if words.next().is_some() => None,
+        [first, second] if is_among(first, columns) && is_among(second, rows) => {
+            Some(Axes::ColumnFirst)
+        }
+        [first, second] => {
+            (is_among(first, rows) && is_among(second, columns)).then_some(Axes::RowFirst)
+        }
+    }
+}
+
 /// The rows as pairs of whole numbers. None if they are not, or are plainly cells, two in a row.
 fn points(rows: &[Row]) -> Result<Option<Vec<(i64, i64)>>, Fault> {
-    let titles = bstr::join(" ", rows.iter().take(1).flat_map(Row::cells).take(3));
-    let is_turned = is_among(&titles, "y x, row col, row column");
-    let has_titles = is_turned || is_among(&titles, "x y");
+    let axes = axes(&bstr::join(" ", rows.iter().take(1).flat_map(Row::cells).take(4)));
+    let (has_titles, is_turned) = (axes.is_some(), axes == Some(Axes::RowFirst));
     let pair = |row: &Row| {
         // With a zero in front, digits are a group of cells.
         let mut cells = row.cells().filter(|cell| !matches!(cell, [b'0', _, ..]));
@@ -103,7 +125,12 @@ fn points(rows: &[Row]) -> Result<Option<Vec<(i64, i64)>>, Fault> {
     let doubt = match others.len() {
         count if are_within(others, (2, 2)) && (has_repeats || count < 2) => return Ok(None),
         _ if are_within(points, (2, 2)) => "these rows could be cells",
-        _ if are_within(others, first) => "the first pair could be a size",
+        _ if [(first.0 + 1, first.1 + 1), (first.1 + 1, first.0 + 1)]
+            .iter()
+            .any(|&size| are_within(others, size)) =>
+        {
+            "the first pair could be a size"
+        }
         _ => return Ok(Some(points.to_vec())),
     };
     let advice = "if they are coordinates, put the line '#Life 1.06' above them";

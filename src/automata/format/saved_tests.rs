@@ -75,6 +75,8 @@ fn a_list_of_coordinates_needs_no_first_line() {
         &[
             "-1 0\n0 0\n7 2",
             "x,y\n-1,0\n0,0\n7,2",
+            "# y x\n0 -1\n0 0\n2 7",
+            "\"Row\";\"Column\"\n0;-1\n0;0\n2;7",
             "row,col\n0,-1\n0,0\n2,7",
             "# three\n-1\t0\n0\t0\n7\t2",
             "[(-1, 0), (0, 0), (7, 2)]",
@@ -149,6 +151,7 @@ fn words_and_a_size_may_stand_round_a_grid() {
             "// box\n\n....\n.xx.\nx...",
             "Hello, world!\n....\n.xx.\nx...",
             "Generation 1:\n3 4\n....\n.**.\n*...",
+            "[Boat]\n(1) a boat\nsize = (4, 3)\n....\n.xx.\nx...",
             "4x3\n0000\n0110\n1000",
             "3\n4\n0 0 0 0\n0 1 1 0\n1 0 0 0",
             "4,3,,\n0,0,0,0\n0,1,1,0\n1,0,0,0",
@@ -156,6 +159,7 @@ fn words_and_a_size_may_stand_round_a_grid() {
             "```text\n....\n.xx.\nx...\n```",
         ],
     );
+    assert_same(".x.\n..x", &["   0  1  2\n0  0  1  0\n1  0  0  1"]);
     let rows = "0000000001\n".repeat(10);
     assert_same(
         &rows,
@@ -173,6 +177,7 @@ fn a_doubtful_grid_is_refused() {
         ("0 1 0\n2 0 0", "2:1: '2' is not a cell"),
         ("0 0\n0 1\n1 0\n1 1", "these rows could be cells"),
         ("9 9\n1 2\n2 2", "the first pair could be a size"),
+        ("20 10\n5 14\n5 20", "the first pair could be a size"),
         ("10.O\n11.O", "'1' could be a cell or part of a number"),
         ("0 1 0\n0 10\n0 1 0", "2:2: '10' is not a cell"),
         ("[[0,1,0],[1,0]]", "the row has 2 cells"),

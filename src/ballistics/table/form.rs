@@ -16,7 +16,7 @@ pub struct Form {
     unused: Vec<&'static Quantity>,
     /// What the lines since the last row have said of units.
     said: Vec<Statement>,
-    numbers: Numbers,
+    pub numbers: Numbers,
     has_rows: bool,
 }
 

@@ -23,6 +23,7 @@ use self::quantity::Quantity;
 use self::record::Kind;
 pub use self::record::Record;
 use crate::text::fields::is_comment;
+use crate::text::numerals::Numbers;
 use crate::text::table::{Dialect, Header, Rows, SAMPLE_SIZE, Verdict};
 use crate::text::{Fault, InFile, Input, Wait, require};
 
@@ -106,7 +107,7 @@ impl<R: Record> Table<R> {
         if self.rows.is_comment() {
             if !self.begin_another()? {
                 self.form.read_comment(self.rows.line().number, self.rows.line().text);
-                self.input.monitor().pass_over(self.rows.line().number, "this comment");
+                self.rows.skip_comment(&mut self.input);
             }
             return Ok(None);
         }
@@ -132,6 +133,8 @@ impl<R: Record> Table<R> {
         }
         rows.settle(|rows, dialect| row::fields(rows, dialect, &form.columns).map(drop))?;
         if !R::KIND.is_streamed {
+            form.numbers =
+                Numbers::default().beside(&Numbers::default(), rows.dialect().delimiter == b',');
             let mut ahead = rows.clone();
             input.look_ahead(|input| {
                 while ahead.line().number < rows.line().number + SAMPLE_SIZE as u64

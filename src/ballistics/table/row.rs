@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::Kind;
 use super::columns::{Column, Columns};
+use crate::text::fields::is_missing;
 use crate::text::numerals::number;
 use crate::text::table::{Dialect, Field, Rows};
 use crate::text::{Fault, fault, plural};
@@ -66,7 +67,9 @@ pub fn fit<'a>(
     }
     if fields.len() > most && dialect == Dialect::SPACES {
         let words = columns.name..=columns.name + fields.len() - most;
-        if !fields[words.clone()][1..].iter().any(|word| is_measurement(word, columns)) {
+        let later = &fields[words.clone()][1..];
+        let numbers = later.iter().filter(|word| number(word).is_some());
+        if numbers.count() < 2 && !later.iter().any(|word| is_measurement(word, columns)) {
             fields.splice(words.clone(), [fields[words].join(&b' ').into()]);
         }
     }
@@ -89,10 +92,15 @@ pub fn fit<'a>(
     }
     fields.resize(columns.count, Field::default());
     let has_number = |column: &Column| column.quantity.parts(&fields[column.position]).map(drop);
-    match columns.values.iter().any(|column| has_number(column).is_ok()) {
-        true => Ok(fields),
-        false => has_number(&columns.values[0]).map(|()| fields),
+    // Between single spaces, only the numbers show where the name ends.
+    let mut filled = columns.values.iter().filter(|column| !is_missing(&fields[column.position]));
+    if dialect == Dialect::SPACES {
+        filled.try_for_each(has_number)?;
     }
+    if !columns.values.iter().any(|column| has_number(column).is_ok()) {
+        has_number(&columns.values[0])?;
+    }
+    Ok(fields)
 }
 
 /// Whether a word is a number with a fraction or a unit, and so no part of a name.

@@ -28,6 +28,8 @@ fn every_way_to_save_a_bird_gives_the_same_bird() {
         "# speed, angle and more of my birds\nBig Hen\t\t90\t22.5\t",
         "Birds of 2024,,\nmeasured,by me\n\nname,speed,angle\n,m/s,(deg)\nBig Hen,25,22.5",
         "Big Hen\t25 m/s\t22.5°",
+        "Big Hen 90,0 22,5",
+        "   speed  angle     name\n0     90   22.5  Big Hen",
         "name;speed（m/s）;angle\nBig Hen;25;22,5",
         "# The speed and angle of each bird\n# Bird launch speed and angle\nBig Hen\t90\t22.5",
         "# species,angle,speed\nBig Hen,22.5,90",
@@ -131,6 +133,8 @@ fn what_is_doubtful_is_an_error() {
         ("name,speed (m/s) x 10,angle\nA,1,1", "unknown unit"),
         ("name,speed,unit,angle\nA,1,mach,1", "2: unknown unit 'mach'"),
         ("A\t1", "has 2 fields"),
+        ("A 90 30 2 3 4", "has 6 fields"),
+        ("name     mass  speed  angle\nBig Red        90     30", "has 3 fields"),
         ("A,93,6,34,6", "has 5 fields"),
         ("A 1.5 93.6 34.6", "has 4 fields"),
         ("Hen 1   20   30\nHen 2   20", "2: the row has 2 fields"),
@@ -164,6 +168,7 @@ fn planets_honour_their_units() {
 fn a_gravity_follows_from_any_of_its_sources() {
     for (titles, values, gravity) in [
         ("gravity", "3.7", 3.7),
+        ("mass (10^24 kg),radius", "\"1,898\",69911", 25.917),
         ("Surface gravity (Earth = 1)", "0.5", 4.903),
         ("g (ft/s²),moons", "10,2", 3.048),
         ("mass,radius,gravity (m/s2)", "1.898e27,69911,23.1", 23.1),

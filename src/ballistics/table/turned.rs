@@ -31,9 +31,7 @@ fn subject_of(line: Line, kind: &Kind) -> Option<(&'static Quantity, Dialect)> {
         let [title, value, ..] = &cells(line, dialect).titles[..] else { return None };
         let title = Title::new(title);
         let quantity = kind.quantities.iter().find(|quantity| title.names_exactly(quantity))?;
-        // A comma between the thousands of aligned numbers is no delimiter.
-        let is_cut_number = dialect.delimiter == b',' && title.0.contains("  ");
-        (value.first()?.is_ascii_digit() && !is_cut_number).then_some((*quantity, dialect))
+        value.first()?.is_ascii_digit().then_some((*quantity, dialect))
     })
 }
 

@@ -272,7 +272,6 @@ impl Memos {
             let digits = (u8x16::from_slice(simd, &cell.window()[..16]) - b'0')
                 .simd_le(u8x16::splat(simd, 9));
             (digits.to_bitmask().trailing_ones() as usize >= cell.length
-                || surplus == 0
                 || values::is_size(cell.bytes()))
             .then_some(())?;
         }

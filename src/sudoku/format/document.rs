@@ -7,7 +7,7 @@ use super::grid::Grid;
 use super::heading::Heading;
 use super::pick::Known;
 use super::record;
-use crate::text::fields::is_among;
+use crate::text::fields::{is_among, is_missing};
 use crate::text::matrix::{Lists, Matrix, Row};
 use crate::text::{Fault, Input, Line};
 
@@ -41,7 +41,7 @@ pub fn read(first: Line, input: &mut Input, heading: &mut Heading) -> Result<Vec
 }
 
 fn are_cells(row: &Row) -> bool {
-    row.cells().any(|cell| Mark::of(cell).is_some())
+    row.cells().any(|cell| Mark::of(cell).is_some() || is_missing(cell))
 }
 
 /// Each list of cells, and each string in a list, is a row or a whole board. A value under a key is

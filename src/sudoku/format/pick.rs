@@ -189,9 +189,11 @@ fn style_of(line: Line, known: Known) -> Option<Format> {
 /// Whether this line and the next eight are digits and spaces, as wide as a board.
 fn has_spaces_for_blanks(first: &[u8], ahead: &mut Input) -> bool {
     let fits = |text: &[u8]| text.len() <= 9 && text.find_not_byteset(" 123456789").is_none();
+    let is_small_row = matches!(first, [_, b' ', _, b' ', _, b' ', _]) && !first.contains_str("  ");
     let mut rows = vec![first.to_vec()];
     while rows.len() < 9
         && first.contains(&b' ')
+        && !is_small_row
         && fits(&rows[rows.len() - 1])
         && let Ok(Some(line)) = ahead.next_line()
     {

@@ -93,6 +93,12 @@ fn every_way_to_save_a_board_gives_the_same_board() {
         format!("3, 3\n{KNOWN}"),
         format!("9x9\n\n{KNOWN}"),
         format!("[Easy]\n{KNOWN}"),
+        format!("[Easy] Puzzle 1\n(12 March)\n{KNOWN}"),
+        format!("[1] \"{line}\""),
+        format!(
+            "[ # easy\n{}]",
+            each_row(|row| format!("[{}], # row", row.join(",").replace('.', "null")))
+        ),
         format!("```\n{KNOWN}```"),
         format!("Puzzle #1: {line}"),
         format!("https://example.org/play?bd={}&level=2", line.replace('.', "0")),

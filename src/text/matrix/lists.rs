@@ -43,10 +43,9 @@ impl Lists {
         let value = text.split_once_str("=").filter(|(name, _)| is_name(name));
         let value = value.map_or(text, |(_, value)| value).trim_ascii();
         let (name, list) = value.split_at(value.find_byteset(OPENERS)?);
-        // Words in round brackets are a remark.
-        let is_remark = matches!(list, [b'(', next, ..] if next.is_ascii_alphabetic());
         let is_call = list.starts_with(b"([") && !name.contains(&b' ');
-        (name.is_empty() && !is_remark || is_call).then_some(list)
+        let is_setting = list.starts_with(b"(") && value.len() < text.trim_ascii().len();
+        (is_call || name.is_empty() && !is_setting && !is_label(list)).then_some(list)
     }
 
     pub fn is_open(&self) -> bool {
@@ -62,7 +61,7 @@ impl Lists {
             false => text.to_vec(),
         };
         let mut rest = text.trim_ascii();
-        while !rest.is_empty() && !rest.starts_with(b"//") {
+        while !rest.is_empty() && !starts_comment(rest) {
             let (token, after) = rest.split_at(token_length(rest));
             rest = after.trim_ascii_start();
             self.take(token, rest.first(), line.number).map_err(|cause| line.fault(cause))?;
@@ -139,6 +138,21 @@ impl List {
         let row = std::mem::replace(&mut self.values, next);
         self.matrix.rows.extend((!row.text.is_empty()).then_some(row));
     }
+}
+
+/// Whether a bracket only labels its line, as in `[Easy]` and `(1) Glider`.
+fn is_label(text: &[u8]) -> bool {
+    let end = text[1..].find_byteset("[{(,\"']})").map_or(text.len(), |at| at + 1);
+    let [closer, rest @ ..] = &text[end..] else { return false };
+    let has_word = text[..end].windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic));
+    let goes_on = rest.trim_ascii().first().is_some_and(|next| !b",;[{(#/".contains(next));
+    CLOSERS.contains(closer) && (has_word || goes_on)
+}
+
+/// Without a word after it, a `#` may be a live cell.
+fn starts_comment(text: &[u8]) -> bool {
+    let remark = text.strip_prefix(b"#").and_then(|rest| rest.trim_ascii().first());
+    text.starts_with(b"//") || remark.is_some_and(u8::is_ascii_alphanumeric)
 }
 
 /// A token is a string in quotes, one mark, or a word.

@@ -27,12 +27,17 @@ pub struct Row {
 
 impl Matrix {
     /// Drops a first row that numbers the columns, and a first column that numbers the rows.
-    /// Labels that are only `0` and `1` could be cells, and stay unless they are below a corner.
+    /// Labels that are only `0` and `1` could be cells, and stay unless the first row has room for them.
     pub fn drop_labels(&mut self) -> Result<(), Fault> {
-        let titles = self.rows.first().and_then(Row::as_labels).map(|_| self.rows.remove(0));
+        let titles = self.rows.first().and_then(Row::as_labels);
+        let corner = titles.map(|_| self.rows.remove(0)).filter(|titles| titles.label().is_empty());
+        let is_wider = titles.zip(self.rows.first()).is_some_and(|(count, row)| {
+            row.cells().nth(count).is_some_and(|cell| !cell.is_empty())
+        });
         let count = count_labels(self.rows.iter().map(Row::label));
-        let has_corner = titles.is_some_and(|titles| titles.label().is_empty());
-        if count > 2 || count > 0 && (has_corner || self.rows[count - 1].label() == b"2") {
+        if count > 2
+            || count > 0 && (corner.is_some() || is_wider || self.rows[count - 1].label() == b"2")
+        {
             if let Some(row) = self.rows[count..].iter().find(|row| !row.is_blank()) {
                 return Err(Fault::at(row.line, "the label of this row is out of order"));
             }

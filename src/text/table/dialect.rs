@@ -60,6 +60,13 @@ impl Dialect {
         let mut all = Vec::from_iter(marks.map(|&mark| Self::of_line(line, mark)));
         all.extend(line.trim_ascii().contains_str("  ").then_some(Self::ALIGNED));
         all.extend(line.trim_ascii().contains(&b' ').then_some(Self::SPACES));
+        // Commas that all stand between digits may be part of numbers.
+        let is_in_number = |at: usize| {
+            matches!(line.get(at.wrapping_sub(1)..at + 2), Some([b'0'..=b'9', _, b'0'..=b'9']))
+        };
+        all.sort_by_key(|dialect| {
+            dialect.delimiter == b',' && line.find_iter(",").all(is_in_number)
+        });
         all
     }
 

@@ -145,13 +145,15 @@ impl Header {
         fields
     }
 
-    /// Whether a row starts with a number that has no title, as R's `write.table` saves it. A bare
+    /// Whether a row starts with a number that has no title, as R saves it and pandas prints it. A bare
     /// number before a comma is more likely the start of a name, as in `1,000 Tiles`.
     pub fn has_row_number(&self, row: &[u8]) -> bool {
         let fields = self.split(row, self.dialect);
+        let is_printed =
+            self.dialect.is_spaced() && self.text.starts_with(b" ") && !row.starts_with(b" ");
         fields.len() == self.titles.len() + 1
             && as_text(&fields[0]).parse::<u64>().is_ok()
-            && (row.starts_with(b"\"") || !b", ".contains(&self.dialect.delimiter))
+            && (row.starts_with(b"\"") || !b", ".contains(&self.dialect.delimiter) || is_printed)
             && fields.last().is_some_and(|last| !last.is_empty())
     }
 

@@ -33,12 +33,19 @@ impl Rows {
         Self { header, first: None, series: None, record: Vec::new(), line: 0, is_sample: false }
     }
 
-    /// Takes the lines up to a header that has been found. Numbered rows get a first title, an empty one.
-    pub fn under(mut header: Header, input: &mut Input) -> Result<Self, Fault> {
+    /// Takes the lines up to a header that has been found.
+    pub fn under(header: Header, input: &mut Input) -> Result<Self, Fault> {
         header.skip(input)?;
+        Self::below(header, input)
+    }
+
+    /// For a header that has just been read. Numbered rows get a first title, an empty one.
+    pub fn below(mut header: Header, input: &mut Input) -> Result<Self, Fault> {
         // Among bare numbers, the surplus one may as well be the last.
         let is_clear = |row: &[u8]| {
-            row.starts_with(b"\"") || number(&header.split(row, header.dialect)[1]).is_none()
+            row.starts_with(b"\"")
+                || header.dialect.is_spaced()
+                || number(&header.split(row, header.dialect)[1]).is_none()
         };
         if input
             .peek_line()?
@@ -121,6 +128,18 @@ impl Rows {
         is_comment(&self.record) && !(self.header.is_own && has_all_fields())
     }
 
+    /// A comment that could be a row with a number for its name gets a note.
+    pub fn skip_comment(&self, input: &mut Input) {
+        input.monitor().pass_over(self.line, "this comment");
+        let has_all_fields = || self.split(self.dialect()).len() == self.header.titles.len();
+        if matches!(self.record[..], [b'#', b'0'..=b'9', ..]) && has_all_fields() && !self.is_sample
+        {
+            input.note(
+                self.line().fault("this is taken for a comment; quote a name that starts with #"),
+            );
+        }
+    }
+
     pub fn split(&self, dialect: Dialect) -> Vec<Field<'_>> {
         self.header.split(&self.record, dialect)
     }
@@ -132,11 +151,14 @@ impl Rows {
     ) -> Result<(), Fault> {
         let Header { dialect: own, line, named, text, .. } = &self.header;
         let mut dialects = Dialect::all_in(&self.record, named);
-        let is_kept = *line > 0 && !is_comment(text) && self.record.contains(&own.delimiter);
+        let may_differ = is_comment(text) || own.is_spaced();
+        let is_kept = *line > 0
+            && !(is_comment(text) && own.is_spaced())
+            && self.record.contains(&own.delimiter);
         dialects.splice(..0, is_kept.then_some(*own));
         let likeliest = dialects.first().copied().unwrap_or(*own);
         // A name may hold a space or a comma by chance, but not a tab.
-        let is_certain = is_kept && !own.is_spaced() || likeliest.delimiter == b'\t';
+        let is_certain = is_kept && !may_differ || likeliest.delimiter == b'\t';
         dialects.truncate(if is_certain { 1 } else { usize::MAX });
         let dialect = dialects.into_iter().find(|&dialect| fits(self, dialect).is_ok());
         fits(self, dialect.unwrap_or(likeliest))?;
@@ -163,7 +185,7 @@ impl Rows {
             return Ok(None);
         }
         if self.is_comment() {
-            input.monitor().pass_over(self.line, "this comment");
+            self.skip_comment(input);
             return Ok(None);
         }
         if !self.has_rows() {
