@@ -7,7 +7,8 @@ pub const MOST_TITLE_LINES: u64 = 20;
 
 /// Whether `text` is one of the words in `list`, which has commas between them, in any letter case.
 pub fn is_among(text: impl AsRef<[u8]>, list: &str) -> bool {
-    list.split(", ").any(|word| text.as_ref().eq_ignore_ascii_case(word.as_bytes()))
+    let mut words = list.as_bytes().split(|&byte| byte == b',');
+    words.any(|word| text.as_ref().eq_ignore_ascii_case(word.trim_ascii_start()))
 }
 
 /// Whether a field is empty, or says so as R, pandas, SQL, a spreadsheet or a statistics office does.
