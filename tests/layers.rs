@@ -30,11 +30,66 @@ fn sources(folder: &str) -> Vec<(PathBuf, String)> {
     sources
 }
 
+/// The paths that a `use` tree stands for: `a::{b, c::d}` is `a::b` and `a::c::d`.
+fn expand(tree: &str) -> Vec<String> {
+    let Some((stem, rest)) = tree.split_once('{') else { return vec![tree.trim().to_owned()] };
+    let mut depth = 0;
+    let ends_branch = |character| {
+        depth += i32::from(character == '{') - i32::from(character == '}');
+        character == ',' && depth == 0
+    };
+    let branches = rest.rsplit_once('}').map_or(rest, |(inner, _)| inner).split(ends_branch);
+    branches.flat_map(expand).map(|path| format!("{}{path}", stem.trim())).collect()
+}
+
+fn trees<'a>(code: &'a str, keyword: &'a str) -> impl Iterator<Item = &'a str> {
+    code.split(keyword).skip(1).filter_map(|rest| rest.split(';').next())
+}
+
+/// The code of a file, and after it all that it imports by its full and true name.
+fn with_imports_spelled_out(path: &Path, code: &str) -> String {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let module = path.strip_prefix(&root).unwrap().with_extension("");
+    let module = Vec::from_iter(
+        module.iter().map(|name| name.to_str().unwrap()).filter(|name| *name != "mod"),
+    );
+    let automata = fs::read_to_string(root.join("automata/mod.rs")).unwrap();
+    let re_exports = Vec::from_iter(trees(&automata, "pub use ").flat_map(expand));
+    let spell_out = |import: String| {
+        let levels = import.matches("super::").count();
+        let parents = ["crate"].iter().chain(&module[..module.len().saturating_sub(levels)]);
+        let import = match import.rsplit_once("super::") {
+            Some((_, rest)) => Vec::from_iter(parents.copied().chain([rest])).join("::"),
+            None => import,
+        };
+        let name = import.strip_prefix("crate::automata").unwrap_or("\n");
+        match re_exports.iter().find(|source| source.ends_with(name)) {
+            Some(source) => format!("\ncrate::automata::{}", source.trim_start_matches("self::")),
+            None => format!("\n{import}"),
+        }
+    };
+    code.to_owned() + &String::from_iter(trees(code, "\nuse ").flat_map(expand).map(spell_out))
+}
+
+#[test]
+fn an_import_is_seen_however_it_is_written() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/automata/world/cells.rs");
+    for (import, seen) in [
+        ("crate::{bits, cli::{Context, console}}", "crate::cli::console"),
+        ("crate::automata::{Rect, Frame}", "crate::automata::frame::Frame"),
+        ("super::super::engine::Engine", "crate::automata::engine::Engine"),
+    ] {
+        let spelled = with_imports_spelled_out(&path, &format!("\nuse {import};"));
+        assert!(spelled.lines().any(|line| line == seen), "{spelled}");
+    }
+}
+
 #[test]
 fn imports_point_down() {
     for (parent, layers) in LAYERS {
         for (at, layer) in layers.iter().enumerate() {
             for (path, code) in sources(&format!("{parent}{layer}")) {
+                let code = with_imports_spelled_out(&path, &code);
                 let is_rival = |other: &&&str| {
                     *other != layer && [layer, other].iter().all(|it| DOMAINS[2..].contains(it))
                 };

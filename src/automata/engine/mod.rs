@@ -1,19 +1,18 @@
 //! Computes generations.
 //!
-//! There is a [`Stepper`] for each way to step. `dense` steps tiles of cells, and skips those at
-//! rest. `whole_world` steps all of a bounded world, with less work for each cell. `hashlife` leaps,
-//! by remembering the future of every square that it has met. All give the same cells, so the
-//! `policy` may change from one to another in the middle of a run. They work from one of three
-//! forms of a rule: `gates` if it only counts, a `lookup` if it has two states, and else a `memo`.
-//! `flat` is for larger ranges, and for worlds with a shift or a twist. `field` stands apart: it is
-//! what a search runs its soups on.
+//! There is a [`Stepper`] for each [`Method`] of stepping, and all give the same cells. `candidates`
+//! says which methods suit a rule, a world and its cells. The [`Engine`] starts the first of them
+//! that has room, and the `policy` may change to another in the middle of the run.
+//!
+//! The steppers work from one of three forms of a rule: `gates` if it only counts its neighbours, a
+//! `lookup` if it has two states, and else a `memo`.
 
+mod candidates;
 mod dense;
-pub mod field;
 mod flat;
-mod gates;
+pub(super) mod gates;
 mod hashlife;
-mod lookup;
+pub(super) mod lookup;
 mod memo;
 mod memory;
 mod model;
@@ -24,24 +23,24 @@ mod stepper;
 pub mod tests;
 mod trials;
 mod whole_world;
-mod wiring;
+pub(super) mod wiring;
 
 use std::time::{Duration, Instant};
 
+use self::candidates::{Candidates, Method};
 use self::hashlife::HashLife;
 use self::memory::OutOfMemory;
-use self::model::Model;
-use self::policy::{Method, Policy, SHORTEST_LEAP};
+pub(super) use self::model::Model;
+use self::policy::Policy;
 pub use self::settings::{Choice, Settings};
-use self::stepper::{Activity, Progress, Stepper};
-use crate::automata::Remedy;
+#[cfg(test)]
+pub(super) use self::stepper::Order;
+pub(super) use self::stepper::Stepper;
+use self::stepper::{Activity, Progress};
 use crate::automata::frame::Frame;
 use crate::automata::rule::{Dynamics, Local, Rule};
 use crate::automata::world::{Contents, Generation, Topology};
-use crate::text::{Fault, fault};
-
-/// A tree with more words than this is left to HashLife even for short stretches.
-const LARGEST_TO_UNFOLD: u64 = 1 << 18;
+use crate::text::Fault;
 
 /// Runs a stepper, times it, and changes it when the policy says so.
 pub struct Engine {
@@ -51,6 +50,7 @@ pub struct Engine {
     settings: Settings,
     stepper: Box<dyn Stepper>,
     policy: Policy,
+    has_room_for_tiles: bool,
     /// The sum of [`Stepper::effort`] over the generations so far.
     pub effort: u64,
 }
@@ -63,43 +63,23 @@ impl Engine {
         total: Generation,
         stretch: Generation,
     ) -> Result<Self, Fault> {
-        let Frame { rule, world, .. } = frame;
-        if settings.choice == Choice::HashLife && *world != Topology::INFINITE {
-            return Err(
-                fault!("HashLife needs an infinite world, not {world}").with(Remedy::AnyEngine)
-            );
-        }
-        frame.check_world()?;
-        let (stepper, policy): (Box<dyn Stepper>, _) = match &rule.dynamics {
-            Dynamics::Local(local) => {
-                start_local(&local.starting_at(frame.generation), frame, settings, total, stretch)?
-            }
-            Dynamics::Ranged(_) if settings.choice == Choice::HashLife => {
-                return Err(
-                    fault!("HashLife needs a rule of range 1, not {rule}").with(Remedy::AnyEngine)
-                );
-            }
-            Dynamics::Ranged(rule) => {
-                let (cells, generation) = (&*frame.cells.listed()?, frame.generation);
-                let stepper =
-                    flat::Start { world: *world, cells, generation, settings }.ranged(rule)?;
-                (stepper, Policy::new(Method::Flat, false, None, total))
-            }
-            Dynamics::Stochastic(rule) if rule.memory(*world)? > settings.max_memory => {
-                return Err(OutOfMemory.into());
-            }
-            Dynamics::Stochastic(rule) => {
-                let process = rule.start(frame.scene(), settings.level)?;
-                (Box::new(process), Policy::new(Method::CellByCell, false, None, total))
-            }
+        let Candidates { first, second, has_room_for_tiles, may_try_hashlife, whole_area } =
+            Candidates::of(frame, settings, stretch)?;
+        let begin = |method| {
+            let policy =
+                Policy::new(method, may_try_hashlife && method == Method::Tiles, whole_area, total);
+            start(method, frame, settings).map(|stepper| (stepper, policy))
         };
+        let (stepper, policy) = begin(first).or_else(|fault| second.map_or(Err(fault), begin))?;
+        let (rule, world, generation) = (frame.rule.clone(), frame.world, frame.generation);
         Ok(Self {
-            rule: rule.clone(),
-            world: *world,
-            generation: frame.generation,
+            rule,
+            world,
+            generation,
             settings,
             stepper,
             policy,
+            has_room_for_tiles,
             effort: 0,
         })
     }
@@ -148,21 +128,14 @@ impl Engine {
 
     /// If there is no room for the new stepper, the old one goes on.
     fn change_to(&mut self, method: Method) {
-        let (started, Self { world, settings, .. }) = (Instant::now(), &*self);
+        let started = Instant::now();
         // Tiles take more memory than the whole world, and there would be no way back if it ran out.
-        let is_safe =
-            self.policy.method != Method::WholeWorld || dense::can_fill(*world, *settings);
-        let stepper = match &self.rule.dynamics {
-            Dynamics::Local(rule) if is_safe => start(
-                method,
-                &rule.starting_at(self.generation),
-                *world,
-                &self.contents(),
-                *settings,
-            )
-            .ok(),
-            _ => None,
+        let is_safe = self.policy.method != Method::WholeWorld || self.has_room_for_tiles;
+        let frame = || {
+            let (generation, cells) = (self.generation, self.contents());
+            Frame { generation, cells, ..Frame::empty(self.rule.clone(), self.world) }
         };
+        let stepper = is_safe.then(|| start(method, &frame(), self.settings).ok()).flatten();
         match stepper {
             Some(stepper) => {
                 self.stepper = stepper;
@@ -173,14 +146,22 @@ impl Engine {
     }
 }
 
-/// `rule` is as it is from the present generation on.
-fn start(
-    method: Method,
-    rule: &Local,
-    world: Topology,
-    cells: &Contents,
-    settings: Settings,
-) -> Result<Box<dyn Stepper>, Fault> {
+/// `method` is one of the [`Candidates`] for this frame.
+fn start(method: Method, frame: &Frame, settings: Settings) -> Result<Box<dyn Stepper>, Fault> {
+    let (world, cells, generation) = (frame.world, &frame.cells, frame.generation);
+    let rule = &match &frame.rule.dynamics {
+        Dynamics::Local(rule) => rule.starting_at(generation),
+        Dynamics::Ranged(rule) => {
+            return Ok(flat::Start { world, cells: &*cells.listed()?, generation, settings }
+                .ranged(rule)?);
+        }
+        Dynamics::Stochastic(rule) if rule.memory(world)? > settings.max_memory => {
+            return Err(OutOfMemory.into());
+        }
+        Dynamics::Stochastic(rule) => {
+            return Ok(Box::new(rule.start(frame.scene(), settings.level)?));
+        }
+    };
     Ok(match method {
         Method::HashLife => Box::new(HashLife::new(rule, &cells.folded(), settings)?),
         Method::WholeWorld => {
@@ -191,48 +172,7 @@ fn start(
             flat::Start { world, cells: &*cells.listed()?, generation: 0, settings }.local(rule)?
         }
         Method::CellByCell => {
-            Box::new(Model { rule: rule.clone(), world, cells: cells.listed()?.into_owned() })
+            Box::new(Model { rule: Local::clone(rule), world, cells: cells.listed()?.into_owned() })
         }
     })
-}
-
-/// Starts with the method that suits the cells, or else with one that has room for them.
-fn start_local(
-    rule: &Local,
-    frame: &Frame,
-    settings: Settings,
-    total: Generation,
-    stretch: Generation,
-) -> Result<(Box<dyn Stepper>, Policy), Fault> {
-    let Frame { world, cells, .. } = frame;
-    let sides = whole_world::sides(rule, *world);
-    let is_free = settings.choice == Choice::Auto && *world == Topology::INFINITE;
-    let suits_hashlife = match (settings.choice, cells) {
-        (Choice::Auto, Contents::Folded(tree)) => {
-            stretch >= SHORTEST_LEAP
-                || tree.word_count() > LARGEST_TO_UNFOLD
-                || tree.bounds().is_none()
-        }
-        (Choice::Auto, Contents::Listed(cells)) => is_free && dense::would_waste(cells),
-        (choice, _) => choice == Choice::HashLife,
-    };
-    // A quarter of its words hold life.
-    let is_crowded = |(width, height): (usize, usize)| {
-        cells.listed().is_ok_and(|cells| 4 * cells.words().len() >= width.div_ceil(64) * height)
-    };
-    let (first, second) = match sides {
-        _ if !world.is_straight() && flat::can_fill(*world, settings) => (Method::Flat, None),
-        _ if !world.is_straight() => (Method::CellByCell, None),
-        _ if suits_hashlife => (Method::HashLife, None),
-        Some(sides) if stretch >= SHORTEST_LEAP && is_crowded(sides) => {
-            (Method::WholeWorld, Some(Method::Tiles))
-        }
-        _ => (Method::Tiles, is_free.then_some(Method::HashLife)),
-    };
-    let begin = |method| {
-        let area = sides.map(|(width, height)| width * height);
-        let policy = Policy::new(method, is_free && method == Method::Tiles, area, total);
-        start(method, rule, *world, cells, settings).map(|stepper| (stepper, policy))
-    };
-    begin(first).or_else(|fault| second.map_or(Err(fault), begin))
 }

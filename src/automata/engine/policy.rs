@@ -1,29 +1,17 @@
-//! Chooses how to step. It sees only figures: no cells, and no clock.
+//! Decides when a run changes its method. It sees only figures: no cells, and no clock.
 
 use std::time::Duration;
 
+use super::candidates::{Method, SHORTEST_LEAP};
 use super::stepper::{Activity, Halt, Order, Progress};
 use super::trials::Trials;
 use crate::automata::world::Generation;
-
-/// HashLife and the whole-world engine gain nothing on stretches shorter than this.
-pub const SHORTEST_LEAP: Generation = 16;
 
 /// A stretch is cut into at least 2^this leaps, between which there is progress to show.
 const LEAP_BITS: u32 = 3;
 
 /// Tiles run so many generations before the whole world is stepped, which pays for the change.
 const SHORTEST_STAY: Generation = 256;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    Tiles,
-    WholeWorld,
-    HashLife,
-    Flat,
-    /// The rule is asked about one cell at a time, by the model or in its own grid.
-    CellByCell,
-}
 
 pub struct Policy {
     pub method: Method,

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::grid_cells::Alphabet;
-use super::{directive, lif, macrocell_reader, mcell, rle_header, rle_reader, starts_with};
+use super::{directive, lif, macrocell_reader, mcell, rle_header, starts_with};
 use crate::automata::Remedy;
 use crate::automata::frame::Glyphs;
 use crate::text::fields::{MOST_TITLE_LINES, is_comment, is_fence};
@@ -53,7 +53,7 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
             }
             _ => {}
         }
-        if rle_reader::starts_frame(text) || rle_header::is_in(text) {
+        if rle_header::starts_frame(text) || rle_header::is_in(text) {
             return Ok(Format::Rle);
         }
         if text.starts_with(b"!") {

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use bstr::ByteSlice;
 
-use super::{Rules, after, directive, rle_header, rle_reader};
+use super::{Rules, after, directive, rle_header};
 use crate::automata::rule::Library;
 use crate::text::{Fault, Input};
 
@@ -27,7 +27,7 @@ pub fn take_rule(ahead: &mut Input, rules: &Rules) -> Result<bool, Fault> {
     while text.is_none()
         && let Some(line) = ahead.next_line()?
     {
-        is_frame |= rle_reader::starts_frame(line.text);
+        is_frame |= rle_header::starts_frame(line.text);
         // Other lines stay as blanks, so that a fault has the right number.
         quoted.extend(line.text.strip_prefix(MARK.as_bytes()).into_iter().flatten().chain(b"\n"));
         text = match line.text.trim_ascii() {
@@ -47,7 +47,7 @@ pub fn take_rule(ahead: &mut Input, rules: &Rules) -> Result<bool, Fault> {
     if is_known || name.is_empty() || name.contains(['/', ',']) {
         return Ok(false);
     }
-    while let Some(line) = ahead.peek_line()?.filter(|it| !rle_reader::starts_frame(it.text)) {
+    while let Some(line) = ahead.peek_line()?.filter(|it| !rle_header::starts_frame(it.text)) {
         if rule_name(line.text).is_some_and(|it| it == name) {
             return rules.library().embed(ahead, name).map(|()| true);
         }

@@ -5,7 +5,7 @@ use super::directive::RuleLines;
 use super::grid_cells::{Alphabet, Grid};
 use super::grid_drawing::Named;
 use super::grid_header::Header;
-use super::{CUT, Rules, bare_grid, is_cut_mark, rle_reader};
+use super::{CUT, Rules, bare_grid, is_cut_mark, rle_header};
 use crate::automata::frame::{Frame, Glyphs};
 use crate::automata::world::{Edge, LONGEST_SIDE, Rect};
 use crate::text::fields::is_fence;
@@ -171,7 +171,7 @@ impl BareLines {
         while let Some(line) =
             input.peek_line()?.filter(|line| !line.text.trim_ascii().starts_with(b"!"))
         {
-            if rle_reader::starts_frame(line.text) {
+            if rle_header::starts_frame(line.text) {
                 return Err(line.fault("RLE follows a grid; a stream must keep to one format"));
             }
             self.push(line)?;

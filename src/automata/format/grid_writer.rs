@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::PIECE;
-use super::comments::{self, Marks};
+use super::comment_writer::{self, Marks};
 use crate::automata::Remedy;
 use crate::automata::frame::{Frame, Glyphs};
 use crate::automata::world::cells::Word;
@@ -57,7 +57,7 @@ impl GridWriter {
         let window = self.window(frame, world.extent(cells.bounds()))?;
         self.text.clear();
         if !self.style.is_bare {
-            comments::write(frame, Marks::One("!"), &mut self.text);
+            comment_writer::write(frame, Marks::One("!"), &mut self.text);
             self.push_header(frame, cells.population(), window, (alive, dead))?;
         }
         sink(&self.text)?;

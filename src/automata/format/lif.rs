@@ -4,7 +4,8 @@ use std::io::Write;
 
 use bstr::ByteSlice;
 
-use super::comments::{self, Collector, Marks};
+use super::comment_writer::{self, Marks};
+use super::comments::Collector;
 use super::directive::{self, RuleLines};
 use super::notes::{self, Notes};
 use super::{CUT, PIECE, Rules, after, is_cut_mark};
@@ -168,7 +169,7 @@ pub fn write(frame: &Frame, mut sink: impl FnMut(&[u8]) -> Result<(), Fault>) ->
     );
     let cells = frame.cells.listed()?;
     writeln!(text, "{MARK}")?;
-    comments::write(frame, Marks::One("#D "), text);
+    comment_writer::write(frame, Marks::One("#D "), text);
     // A comment might name another rule.
     if (rule, world) != (&Rule::life(), &Topology::INFINITE) || !frame.comments.is_empty() {
         writeln!(text, "#R {rule}{}", world.suffix())?;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use foldhash::HashMap;
 
-use super::comments::{self, Marks};
+use super::comment_writer::{self, Marks};
 use super::macrocell_reader::OWN_MARK;
 use super::notes;
 use crate::automata::frame::Frame;
@@ -37,7 +37,7 @@ pub fn write(frame: &Frame, text: &mut Vec<u8>) -> Result<(), Fault> {
     if *generation > 0 {
         writeln!(text, "#G {generation}")?;
     }
-    comments::write(frame, Marks::Rle, text);
+    comment_writer::write(frame, Marks::Rle, text);
     notes::write(frame, "#C", text)?;
     writeln!(text, "#C lines={}", lines.count)?;
     text.extend_from_slice(&lines.text);

@@ -1,6 +1,7 @@
 //! Frames as text: recognised by content, read one at a time, and written.
 
 mod bare_grid;
+mod comment_writer;
 mod comments;
 pub mod detect;
 mod directive;

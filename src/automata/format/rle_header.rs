@@ -51,3 +51,10 @@ pub fn parse(text: &str) -> Result<Header<'_>, Fault> {
     }
     Ok(Header { size: sides[0].zip(sides[1]).ok_or_else(malformed)?, rule, others })
 }
+
+/// The first line of a frame that says its position or generation.
+pub const MARK: &str = "#CXRLE";
+
+pub fn starts_frame(text: &[u8]) -> bool {
+    starts_with(text.trim_ascii_start(), MARK)
+}

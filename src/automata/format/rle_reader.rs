@@ -5,6 +5,7 @@ use bstr::ByteSlice;
 use super::comments::Collector;
 use super::directive::{self, RuleLines};
 use super::notes::{self, Notes};
+use super::rle_header::{MARK, starts_frame};
 use super::runs::{Dialect, Runs};
 use super::{
     CUT, Rules, after, embedded, grid_header, is_cut_mark, lif, macrocell_reader, mcell, pairs,
@@ -17,12 +18,6 @@ use crate::automata::world::{Generation, Rect, Topology};
 use crate::text::batches::Threads;
 use crate::text::fields::{MOST_TITLE_LINES, is_fence};
 use crate::text::{Fault, Input, Line, excerpt, fault, plural};
-
-const MARK: &str = "#CXRLE";
-
-pub fn starts_frame(text: &[u8]) -> bool {
-    starts_with(text.trim_ascii_start(), MARK)
-}
 
 /// Skips the comment that follows a pattern under `rule`. False if no frame comes after it.
 /// `has_own_rule` says that the `@RULE` in that comment has been obeyed.

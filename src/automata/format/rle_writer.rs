@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::comments::{self, Marks};
+use super::comment_writer::{self, Marks};
+use super::comments;
 use super::run_writer::RunWriter;
 use super::{embedded, notes};
 use crate::automata::frame::Frame;
@@ -43,7 +44,7 @@ fn push_header(
     let (dx, dy) = if bounds.is_empty() { (0, 0) } else { frame.world.corner() };
     let Rect { left, top, width, height } = bounds.translated(dx, dy);
     writeln!(text, "#CXRLE Pos={left},{top} Gen={}", frame.generation)?;
-    comments::write(frame, Marks::Rle, text);
+    comment_writer::write(frame, Marks::Rle, text);
     notes::write(frame, "#C", text)?;
     for line in rule_file.lines() {
         text.extend(

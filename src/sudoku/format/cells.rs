@@ -1,13 +1,8 @@
-//! Cells as they are written, and the styles in which a line may hold them.
+//! Cells as they are written.
 
-use bstr::ByteSlice;
-
-use super::marks;
+use crate::sudoku::Size;
 use crate::sudoku::size::Cell;
-use crate::text::Line;
 use crate::text::fields::is_missing;
-use crate::text::matrix::Row;
-use crate::text::table::Dialect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -35,6 +30,13 @@ pub struct Cells {
     pub entries: Vec<Cell>,
     /// The candidates that a player has struck out: each cell, and a digit's index.
     pub struck: Vec<(Cell, usize)>,
+}
+
+/// The cells of a board as they are written, and the line of each row.
+pub struct Grid {
+    pub cells: Cells,
+    pub size: Size,
+    pub lines: Vec<u64>,
 }
 
 impl Mark {
@@ -97,59 +99,8 @@ impl Cells {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Style {
-    /// A character for each cell. Spaces and the lines of boxes do not count.
-    Characters,
-    /// Nine characters, of which a space is an empty cell.
-    Spaces,
-    /// A word for each cell.
-    Words,
-    /// A field for each cell, which may be blank.
-    Table(Dialect),
-    /// Nine characters for each cell, as Sukaku Explainer saves pencil marks.
-    Places,
-}
-
-impl Style {
-    /// The words or fields of a line.
-    pub fn row(self, line: Line) -> Row {
-        let is_apart = |c: char| {
-            is_gap(c)
-                && !(c == '+' && (line.text.contains_str("e+0") || line.text.contains_str("E+0")))
-        };
-        match self {
-            Self::Table(dialect) => Row::of_table(line, dialect),
-            _ => Row::new(line.number, marks::untagged(line.text).fields_with(is_apart)),
-        }
-    }
-
-    pub fn cells(self, line: Line) -> Cells {
-        let as_byte = |c: char| if c.is_ascii() { c as u8 } else { b'?' };
-        let characters = line.text.chars().filter(|&c| !is_gap(c) && c != '/').map(as_byte);
-        let cells = match self {
-            Self::Characters if are_plain(line.text) => Cells::of_characters(line.text),
-            Self::Characters => Cells::of_characters(&Vec::from_iter(characters)),
-            Self::Spaces => {
-                Cells::of_characters(format!("{:9}", line.text.to_str_lossy()).as_bytes())
-            }
-            Self::Places => marks::in_places(line.text).unwrap_or_default(),
-            Self::Words | Self::Table(_) => Cells::of_words(self.row(line).cells()),
-        };
-        Cells { is_framed: line.text.trim_ascii_start().starts_with(b"|"), ..cells }
-    }
-}
-
 /// Whether a text is only digits and dots, as nearly all rows and boards are.
 #[inline]
 pub fn are_plain(text: &[u8]) -> bool {
     text.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b'.')))
-}
-
-pub fn is_drawing(character: char) -> bool {
-    matches!(character, '|' | '+' | '!' | '\u{2500}'..='\u{257f}')
-}
-
-pub fn is_gap(character: char) -> bool {
-    character.is_whitespace() || is_drawing(character) || "\"',;[]{}".contains(character)
 }

@@ -2,11 +2,11 @@
 
 use bstr::ByteSlice;
 
-use super::cells::{Cells, Mark, Style};
-use super::grid::Grid;
+use super::cells::{Cells, Grid, Mark};
 use super::heading::Heading;
-use super::pick::Known;
+use super::known::Known;
 use super::record;
+use super::style::Style;
 use crate::text::fields::{is_among, is_missing};
 use crate::text::matrix::{Lists, Matrix, Row};
 use crate::text::{Fault, Input, Line};

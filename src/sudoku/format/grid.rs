@@ -1,18 +1,13 @@
 //! Reads a board that has a line for each row, or all its cells in one. Every row has one style.
 
-use super::cells::{BLANK, Cells, Mark, Style};
+use super::cells::{BLANK, Cells, Grid, Mark};
 use super::heading::{Heading, MOST_FILLERS};
-use super::pick::{self, Decoration, Known};
+use super::known::Known;
+use super::pick::Decoration;
+use super::style::{Style, in_ascii_dashes};
 use crate::sudoku::{Boxes, Remedy, Size};
 use crate::text::matrix::Row;
 use crate::text::{Fault, Input, Line, fault, plural, require};
-
-/// The cells of a board as they are written, and the line of each row.
-pub struct Grid {
-    pub cells: Cells,
-    pub size: Size,
-    pub lines: Vec<u64>,
-}
 
 /// What a first line of `count` cells is a row of, or else all of.
 fn size_of(count: usize, known: Known) -> Result<Size, Fault> {
@@ -120,7 +115,7 @@ impl Grid {
         let mut is_double_spaced = false;
         while !self.is_whole() {
             let line = input.next_line()?.ok_or_else(|| self.cut_short())?;
-            let text = pick::in_ascii_dashes(line.text);
+            let text = in_ascii_dashes(line.text);
             let line = Line { text: &text, ..line };
             match Decoration::of(line.text).filter(|_| style != Style::Spaces) {
                 Some(Decoration::Blank) => {

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::cells::{Cells, Mark};
-use super::grid::Grid;
-use super::pick::{self, Known};
+use super::cells::{Cells, Grid, Mark};
+use super::known::Known;
+use super::style;
 use super::unapplied::{self, MapSpotter};
 use super::{Hints, Puzzle, Shape, alphabet, header};
 use crate::sudoku::digits::{Digit, Digits};
@@ -123,7 +123,7 @@ impl<'a> Heading<'a> {
 
     /// A row without the comment at its end.
     pub fn without_remark<'b>(&mut self, line: Line<'b>) -> Line<'b> {
-        let text = pick::without_remark(line.text);
+        let text = style::without_remark(line.text);
         if text.len() < line.text.len() {
             self.read_remark(line);
         }

@@ -10,10 +10,12 @@ mod document;
 mod grid;
 mod header;
 mod heading;
+mod known;
 mod marks;
 mod pick;
 mod reader;
 mod record;
+mod style;
 #[cfg(test)]
 mod tests;
 mod unapplied;

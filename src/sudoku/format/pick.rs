@@ -1,40 +1,16 @@
 //! Says what a line is, and picks the format of the board that starts there.
 
-use std::borrow::Cow;
-
 use bstr::ByteSlice;
 
-use super::cells::{BLANK, Cells, DASH, Mark, Style, are_plain, is_drawing, is_gap};
+use super::cells::{BLANK, Cells, DASH, Mark, are_plain};
+use super::known::Known;
+use super::style::{Style, is_drawing, is_gap, without_remark};
 use super::{marks, record};
-use crate::sudoku::{Boxes, Size, Symbols};
+use crate::sudoku::{Boxes, Size};
 use crate::text::fields::{is_comment, is_fence};
 use crate::text::matrix::Lists;
 use crate::text::table::Dialect;
 use crate::text::{Fault, Input, Line, as_text, excerpt, require};
-
-/// What is known of a board before it is read.
-#[derive(Clone, Copy)]
-pub struct Known<'a> {
-    pub size: Option<Size>,
-    pub symbols: Option<&'a Symbols>,
-}
-
-impl Known<'_> {
-    fn admits(self, size: &Size) -> bool {
-        size.is_square() || self.size.map_or(size.usual_boxes().is_some(), |known| known == *size)
-    }
-
-    /// The size of which so many cells may be a row.
-    pub fn row(self, count: usize) -> Option<Size> {
-        Size::with_side(count).filter(|size| self.admits(size))
-    }
-
-    /// The size of which they may be all. Where they may be a row too, that size must be known.
-    pub fn board(self, count: usize) -> Option<Size> {
-        let is_clear = |size: &Size| self.size == Some(*size) || self.row(count).is_none();
-        Size::with_cell_count(count).filter(|size| self.admits(size) && is_clear(size))
-    }
-}
 
 /// A line that holds no cells, wherever it stands.
 pub enum Decoration {
@@ -132,18 +108,6 @@ fn section(content: &[u8]) -> Option<Format> {
     let is_other = others.iter().any(|other| name.starts_with(other.as_bytes()));
     let is_name = name.first()?.is_ascii_alphabetic() && has_word(&name) && !name.contains(&b',');
     is_name.then_some(if is_other { Format::OtherSection } else { Format::Title })
-}
-
-/// A line with one kind of dash.
-pub fn in_ascii_dashes(text: &[u8]) -> Cow<'_, [u8]> {
-    let dashes = ["–", "—", "−"].into_iter().filter(|_| !text.is_ascii());
-    dashes.fold(text.into(), |text, dash| text.replace(dash, "-").into())
-}
-
-/// A row without the comment at its end. Between bars, a `#` is a tag on a cell.
-pub fn without_remark(text: &[u8]) -> &[u8] {
-    let start = (0..text.len()).find(|&at| matches!(text[at..], [b'#', ..] | [b'/', b'/', ..]));
-    &text[..start.filter(|_| !matches!(text.trim_ascii(), [b'|', .., b'|'])).unwrap_or(text.len())]
 }
 
 /// None for words that are no cells.

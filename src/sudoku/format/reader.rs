@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
-use super::cells::{Cells, are_plain};
-use super::grid::Grid;
+use super::cells::{Cells, Grid, are_plain};
 use super::heading::Heading;
-use super::pick::{self, Decoration, Format, Known};
+use super::known::Known;
+use super::pick::{Decoration, Format};
+use super::style::in_ascii_dashes;
 use super::{Shape, document, record};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::{Board, Remedy, Size, Symbols, Variant};
@@ -124,7 +125,7 @@ fn read(
         if let Some(puzzle) = plain_line(line, heading) {
             return Ok(Some(puzzle));
         }
-        let text = pick::in_ascii_dashes(line.text).into_owned();
+        let text = in_ascii_dashes(line.text).into_owned();
         let line = Line { number: line.number, text: &text, terminated: line.terminated };
         let mut grids = read_from(line, input, heading).map_err(|cause| line.fault(cause))?;
         // A full board beside a puzzle is its solution.

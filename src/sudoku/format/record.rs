@@ -4,7 +4,8 @@
 use bstr::ByteSlice;
 
 use super::cells::{Cells, Mark};
-use super::pick::{Known, without_remark};
+use super::known::Known;
+use super::style::without_remark;
 use crate::text::{Fault, require};
 
 const CELL_COUNT: usize = 81;

@@ -36,15 +36,33 @@ use crate::sudoku::cell_set::{LARGE, MEDIUM, SMALL};
 use crate::sudoku::digits::Digits;
 use crate::sudoku::solve::Solved;
 
-/// With more marks than this, which takes a board above 16x16, the last few techniques are too slow.
+/// With more marks than this, which takes a board above 16x16, the slow techniques are not tried.
 const MOST_MARKS_FOR_CHAINS: usize = 2048;
-const CHAIN_TECHNIQUES: usize = 6;
 
 /// The least that the scale gives to what is left when chains are not tried, and when they fail.
 const BEYOND_PATTERNS: Rating = Rating(65);
 const BEYOND_CHAINS: Rating = Rating(90);
 
 type Search<const W: usize> = fn(&Marks<W>, Changes<W>) -> Option<Step>;
+
+#[derive(Clone, Copy)]
+struct Technique<const W: usize> {
+    /// The lowest grade that may use it.
+    grade: Difficulty,
+    /// Whether it needs a board with at most [`MOST_MARKS_FOR_CHAINS`] marks.
+    needs_few_marks: bool,
+    find: Search<W>,
+}
+
+impl<const W: usize> Technique<W> {
+    const fn new(grade: Difficulty, find: Search<W>) -> Self {
+        Self { grade, needs_few_marks: false, find }
+    }
+
+    const fn slow(grade: Difficulty, find: Search<W>) -> Self {
+        Self { grade, needs_few_marks: true, find }
+    }
+}
 
 const TECHNIQUE_COUNT: usize = 32;
 
@@ -55,41 +73,40 @@ struct Reasoner<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Reasoner<'a, W> {
-    /// In the order of Sukaku Explainer, which is nearly that of their ratings. Each has the lowest
-    /// grade that may use it.
-    const TECHNIQUES: [(Difficulty, Search<W>); TECHNIQUE_COUNT] = [
-        (Easy, singles::hidden),
-        (Expert, locked::direct),
-        (Expert, subsets::direct::<W, 2>),
-        (Easy, singles::naked),
-        (Expert, subsets::direct::<W, 3>),
-        (Medium, locked::find),
-        (Medium, subsets::naked::<W, 2>),
-        (Hard, fish::find::<W, 2>),
-        (Medium, subsets::hidden::<W, 2>),
-        (Medium, subsets::naked::<W, 3>),
-        (Hard, fish::find::<W, 3>),
-        (Medium, subsets::hidden::<W, 3>),
-        (Expert, strong_links::find::<W, 2>),
-        (Hard, wings::xy),
-        (Expert, wings::xyz),
-        (Expert, unique::loops::find),
-        (Medium, subsets::naked::<W, 4>),
-        (Hard, fish::find::<W, 4>),
-        (Medium, subsets::hidden::<W, 4>),
-        (Expert, strong_links::find::<W, 3>),
-        (Expert, wings::larger::<W, 4>),
-        (Expert, unique::grave::find),
-        (Expert, strong_links::find::<W, 4>),
-        (Expert, wings::larger::<W, 5>),
-        (Expert, aligned::pair),
-        (Expert, wings::larger::<W, 6>),
-        (Expert, alternating::find),
-        (Expert, wings::larger::<W, 7>),
-        (Expert, aligned::triple),
-        (Expert, forcing::nishio),
-        (Expert, forcing::multiple),
-        (Expert, forcing::dynamic),
+    /// In the order of Sukaku Explainer, which is nearly that of their ratings.
+    const TECHNIQUES: [Technique<W>; TECHNIQUE_COUNT] = [
+        Technique::new(Easy, singles::hidden),
+        Technique::new(Expert, locked::direct),
+        Technique::new(Expert, subsets::direct::<W, 2>),
+        Technique::new(Easy, singles::naked),
+        Technique::new(Expert, subsets::direct::<W, 3>),
+        Technique::new(Medium, locked::find),
+        Technique::new(Medium, subsets::naked::<W, 2>),
+        Technique::new(Hard, fish::find::<W, 2>),
+        Technique::new(Medium, subsets::hidden::<W, 2>),
+        Technique::new(Medium, subsets::naked::<W, 3>),
+        Technique::new(Hard, fish::find::<W, 3>),
+        Technique::new(Medium, subsets::hidden::<W, 3>),
+        Technique::new(Expert, strong_links::find::<W, 2>),
+        Technique::new(Hard, wings::xy),
+        Technique::new(Expert, wings::xyz),
+        Technique::new(Expert, unique::loops::find),
+        Technique::new(Medium, subsets::naked::<W, 4>),
+        Technique::new(Hard, fish::find::<W, 4>),
+        Technique::new(Medium, subsets::hidden::<W, 4>),
+        Technique::new(Expert, strong_links::find::<W, 3>),
+        Technique::new(Expert, wings::larger::<W, 4>),
+        Technique::new(Expert, unique::grave::find),
+        Technique::new(Expert, strong_links::find::<W, 4>),
+        Technique::new(Expert, wings::larger::<W, 5>),
+        Technique::new(Expert, aligned::pair),
+        Technique::new(Expert, wings::larger::<W, 6>),
+        Technique::slow(Expert, alternating::find),
+        Technique::slow(Expert, wings::larger::<W, 7>),
+        Technique::slow(Expert, aligned::triple),
+        Technique::slow(Expert, forcing::nishio),
+        Technique::slow(Expert, forcing::multiple),
+        Technique::slow(Expert, forcing::dynamic),
     ];
 
     fn new(board: &'a Board, is_unique: bool) -> Self {
@@ -118,15 +135,13 @@ impl<const W: usize> Reason for Reasoner<'_, W> {
     }
 
     fn deduce(&mut self, grade: Difficulty) -> Option<Step> {
-        for (at, &(least, find)) in Self::TECHNIQUES.iter().enumerate() {
-            if at == TECHNIQUE_COUNT - CHAIN_TECHNIQUES && !self.tries_chains() {
-                break;
-            } else if least > grade {
+        for (at, technique) in Self::TECHNIQUES.iter().enumerate() {
+            if technique.grade > grade || technique.needs_few_marks && !self.tries_chains() {
                 continue;
             }
             // Singles are kept up to date, and need no list of changes.
-            let since = self.failures[at].filter(|_| least > Easy);
-            match find(&self.marks, self.marks.changes_since(since)) {
+            let since = self.failures[at].filter(|_| technique.grade > Easy);
+            match (technique.find)(&self.marks, self.marks.changes_since(since)) {
                 Some(step) => {
                     self.marks.apply(&step);
                     return Some(step);

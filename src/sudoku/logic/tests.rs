@@ -39,8 +39,9 @@ fn check_steps<const W: usize>(puzzle: &Board) -> BTreeSet<&'static str> {
     for (number, taken) in steps(puzzle, &solved).enumerate() {
         let is_checked = taken.rating > Rating(23) && (W == SMALL || number % 8 == 0);
         let all = Reasoner::<W>::TECHNIQUES.into_iter().filter(|_| is_checked);
-        let possible =
-            Vec::from_iter(all.filter_map(|(_, find)| find(&marks, marks.changes_since(None))));
+        let possible = Vec::from_iter(
+            all.filter_map(|technique| (technique.find)(&marks, marks.changes_since(None))),
+        );
         // Skipping what has not changed loses nothing.
         assert!(possible.first().is_none_or(|first| *first == taken), "{taken:?}");
         for step in possible.iter().chain([&taken]) {

@@ -3,7 +3,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::kernel::{Block, Kernel, Reach, Rows, SIDE, Shape, Square, load, overwrite, store};
+use super::kernel::{Block, Reach, Rows, SIDE, Shape, Square, TileKernel, load, overwrite, store};
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
 use crate::bits::{nonzero_cells, ones};
@@ -65,7 +65,7 @@ impl<K> Aging<K> {
     }
 }
 
-impl<K: Kernel<Square = Rows>> Kernel for Aging<K> {
+impl<K: TileKernel<Square = Rows>> TileKernel for Aging<K> {
     type Square = Ages;
 
     #[inline(always)]

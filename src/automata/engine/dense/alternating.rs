@@ -5,7 +5,7 @@
 use fearless_simd::Simd;
 
 use super::counting::Counting;
-use super::kernel::{Block, Kernel, Reach, Rows, Shape};
+use super::kernel::{Block, Reach, Rows, Shape, TileKernel};
 use super::rowwise::Rowwise;
 use crate::automata::engine::gates::Table;
 use crate::automata::engine::wiring::{self, Wiring};
@@ -31,7 +31,7 @@ impl Alternating {
     }
 }
 
-impl Kernel for Alternating {
+impl TileKernel for Alternating {
     type Square = Rows;
 
     #[inline(always)]

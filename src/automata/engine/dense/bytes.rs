@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::{
-    Block, Changes, FIRST, Kernel, Padded, Reach, Rows, SIDE, Shape, Square, last,
+    Block, Changes, FIRST, Padded, Reach, Rows, SIDE, Shape, Square, TileKernel, last,
 };
 use crate::automata::engine::memo::Memo;
 use crate::automata::rule::Local;
@@ -76,7 +76,7 @@ impl Bytes {
     }
 }
 
-impl Kernel for Bytes {
+impl TileKernel for Bytes {
     type Square = States;
 
     #[inline(always)]

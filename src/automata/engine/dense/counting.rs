@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::{
-    Block, FIRST, Kernel, Padded, Reach, Rows, SIDE, Shape, load, overwrite, store,
+    Block, FIRST, Padded, Reach, Rows, SIDE, Shape, TileKernel, load, overwrite, store,
 };
 use crate::automata::engine::gates::{Logic, Total, add, add_bits};
 
@@ -21,7 +21,7 @@ impl<L> Counting<L> {
     }
 }
 
-impl<L: Logic> Kernel for Counting<L> {
+impl<L: Logic> TileKernel for Counting<L> {
     type Square = Rows;
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::TileSet;
-use super::kernel::{Kernel, Reach};
+use super::kernel::{Reach, TileKernel};
 use super::tiles::{Tile, Tiles, VOID};
 use crate::bits::ones;
 use crate::text::batches::{Threads, on_threads};
@@ -28,7 +28,7 @@ pub struct Worker<K> {
 /// There is always at least one worker.
 pub struct Crew<K>(pub Vec<Worker<K>>);
 
-impl<K: Kernel> Crew<K> {
+impl<K: TileKernel> Crew<K> {
     pub fn new(kernel: K) -> Self {
         Self(vec![Worker { kernel, woken: TileSet::default(), wanted: Vec::new() }])
     }
@@ -70,7 +70,7 @@ impl<K: Kernel> Crew<K> {
     }
 }
 
-impl<K: Kernel> Worker<K> {
+impl<K: TileKernel> Worker<K> {
     /// Steps a tile for each bit of `word`, counting from `first`.
     #[inline(always)]
     fn step_group<S: Simd>(

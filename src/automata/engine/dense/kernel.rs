@@ -34,7 +34,7 @@ pub trait Square: Copy + Send + Sync + 'static {
     }
 }
 
-pub trait Kernel: Clone + Send + 'static {
+pub trait TileKernel: Clone + Send + 'static {
     type Square: Square;
 
     /// Writes the next generation of the middle tile of `block` over `target`, which holds the

@@ -18,14 +18,13 @@ mod rowwise;
 mod tiles;
 
 use fearless_simd::{Level, dispatch};
-use foldhash::HashSet;
 
 use self::aging::Aging;
 use self::alternating::Alternating;
 use self::bytes::Bytes;
 use self::counting::Counting;
 use self::crew::Crew;
-use self::kernel::{Changes, Kernel, Rows, SIDE, Square};
+use self::kernel::{Changes, Rows, SIDE, Square, TileKernel};
 use self::patchwise::Patchwise;
 use self::rowwise::Rowwise;
 use self::tiles::{Tiles, VOID};
@@ -35,7 +34,6 @@ use super::memory::OutOfMemory;
 use super::stepper::{Activity, Halt, Order, Progress, Stepper};
 use super::wiring::Wiring;
 use crate::automata::rule::Local;
-use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, Contents, Generation, Topology};
 use crate::bits::ones;
 use crate::text::batches::Threads;
@@ -75,17 +73,6 @@ pub fn can_fill(world: Topology, settings: Settings) -> bool {
     count.is_some_and(|count| count < Tiles::<Rows>::most(settings.max_memory))
 }
 
-/// Whether `cells` would take a great many tiles, and leave nearly all rows of them empty.
-pub fn would_waste(cells: &Cells) -> bool {
-    const MANY_TILES: usize = 1 << 16;
-    const FEW_ROWS: usize = 4;
-    let words = cells.words();
-    let tile_count = |band: &[Word]| band.iter().map(|word| word.x).collect::<HashSet<_>>().len();
-    let bands = words.chunk_by(|a, b| a.y >> 6 == b.y >> 6);
-    words.len() >= MANY_TILES
-        && bands.map(tile_count).sum::<usize>() >= MANY_TILES.max(words.len() / FEW_ROWS)
-}
-
 struct Start<'a> {
     world: Topology,
     cells: &'a Cells,
@@ -93,7 +80,7 @@ struct Start<'a> {
 }
 
 impl Start<'_> {
-    fn with<K: Kernel>(self, kernel: K) -> Result<Box<dyn Stepper>, OutOfMemory> {
+    fn with<K: TileKernel>(self, kernel: K) -> Result<Box<dyn Stepper>, OutOfMemory> {
         let mut tiles = Tiles::<K::Square>::new(self.world, self.settings.max_memory);
         let mut states = self.cells.states();
         for word in self.cells.words() {
@@ -123,7 +110,7 @@ impl Start<'_> {
     }
 }
 
-struct Tiled<K: Kernel> {
+struct Tiled<K: TileKernel> {
     level: Level,
     threads: Threads,
     crew: Crew<K>,
@@ -137,7 +124,7 @@ struct Tiled<K: Kernel> {
     sweep_at: usize,
 }
 
-impl<K: Kernel> Stepper for Tiled<K> {
+impl<K: TileKernel> Stepper for Tiled<K> {
     fn run(&mut self, Order { left, longest, .. }: Order) -> Progress {
         if left > 2 && self.workload() == 0 {
             return Progress { activity: Activity::Settled, ..Progress::of((left - 1) & !1) };
@@ -165,7 +152,7 @@ impl<K: Kernel> Stepper for Tiled<K> {
     }
 }
 
-impl<K: Kernel> Tiled<K> {
+impl<K: TileKernel> Tiled<K> {
     /// Runs one generation. After an error the cells are as they were.
     fn step(&mut self) -> Result<(), OutOfMemory> {
         self.wake_wanted()?;

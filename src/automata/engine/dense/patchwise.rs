@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, u8x64, u64x4, u64x8};
 
-use super::kernel::{Block, Kernel, Reach, SIDE, Shape, last};
+use super::kernel::{Block, Reach, SIDE, Shape, TileKernel, last};
 use super::patches::{Changed, Patches, due};
 use crate::automata::engine::gates::choose;
 use crate::automata::engine::lookup::{FIRST_COLUMN, Halves, Lookup, halves_between};
@@ -24,7 +24,7 @@ pub struct Patchwise {
     halves: Halves<PaddedStrips>,
 }
 
-impl Kernel for Patchwise {
+impl TileKernel for Patchwise {
     type Square = Patches;
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::kernel::{
-    Block, FIRST, Kernel, Padded, Reach, Rows, SIDE, Shape, Square, load, overwrite, store,
+    Block, FIRST, Padded, Reach, Rows, SIDE, Shape, Square, TileKernel, load, overwrite, store,
 };
 use crate::automata::engine::lookup::{Halves, Lookup, halves_between};
 
@@ -23,7 +23,7 @@ impl Rowwise {
     }
 }
 
-impl Kernel for Rowwise {
+impl TileKernel for Rowwise {
     type Square = Rows;
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::Kernel;
+use super::RowKernel;
 use super::canvas::{View, padded};
 use crate::automata::engine::memo::Memo;
 use crate::automata::rule::Local;
@@ -22,7 +22,7 @@ impl Lookup {
     }
 }
 
-impl Kernel for Lookup {
+impl RowKernel for Lookup {
     fn reach(&self) -> (i64, i64) {
         (1, 1)
     }

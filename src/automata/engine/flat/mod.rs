@@ -1,6 +1,6 @@
 //! The flat engine: a byte per cell, in one rectangle round all that lives.
 //!
-//! Each generation is written onto a second canvas, row by row. A [`Kernel`] is handed the old rows
+//! Each generation is written onto a second canvas, row by row. A [`RowKernel`] is handed the old rows
 //! with margins that `Topology::resolve` fills, so it knows nothing of edges. This engine runs what
 //! tiles cannot: rules of a larger range, and worlds whose edges are shifted or twisted.
 
@@ -27,7 +27,7 @@ use super::stepper::{Activity, Halt, Order, Progress, Stepper};
 use crate::automata::rule::{Local, Ranged};
 use crate::automata::world::{Cells, Contents, Generation, LARGEST_AREA, Rect, State, Topology};
 
-trait Kernel: 'static {
+trait RowKernel: 'static {
     /// How far it looks, across and down.
     fn reach(&self) -> (i64, i64);
 
@@ -79,7 +79,7 @@ impl Start<'_> {
             .map_or_else(|| self.with(Lookup::new(rule)), |rule| self.ranged(&rule))
     }
 
-    fn with(self, kernel: impl Kernel) -> Result<Box<dyn Stepper>, OutOfMemory> {
+    fn with(self, kernel: impl RowKernel) -> Result<Box<dyn Stepper>, OutOfMemory> {
         let Self { world, cells, generation, settings } = self;
         let mut flat = Flat {
             kernel,
@@ -109,7 +109,7 @@ struct Flat<K> {
     next: Canvas,
 }
 
-impl<K: Kernel> Stepper for Flat<K> {
+impl<K: RowKernel> Stepper for Flat<K> {
     fn run(&mut self, Order { left, longest, .. }: Order) -> Progress {
         if self.now.bounds.is_empty() {
             return Progress { activity: Activity::Settled, ..Progress::of(left) };
@@ -128,7 +128,7 @@ impl<K: Kernel> Stepper for Flat<K> {
     }
 }
 
-impl<K: Kernel> Flat<K> {
+impl<K: RowKernel> Flat<K> {
     /// Where cells may live next, if they are within `bounds` now.
     fn next_area(&self, bounds: Rect) -> Result<Rect, OutOfMemory> {
         let ((across, down), habitat) = (self.kernel.reach(), self.world.habitat());

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use fearless_simd::prelude::*;
 
-use super::Kernel;
+use super::RowKernel;
 use super::canvas::{BLOCK, View, padded};
 use super::differences::{self, Direction, SLACK, Tap};
 use super::lane::{Block, Lane, sum_along};
@@ -115,7 +115,7 @@ impl<T: Lane> Sums<T> {
     }
 }
 
-impl<T: Lane> Kernel for Sums<T> {
+impl<T: Lane> RowKernel for Sums<T> {
     fn reach(&self) -> (i64, i64) {
         self.reach
     }

@@ -6,7 +6,7 @@
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::dice::{Dice, Position};
-use super::site::{Field, Site, Strip};
+use super::site::{Field, MARGIN, Site, Strip};
 use super::{BARRIER, Laws};
 use crate::automata::Remedy;
 use crate::automata::rule::{Process, Scene};
@@ -14,9 +14,6 @@ use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, Generation, LARGEST_AREA, LONGEST_SIDE, Topology};
 use crate::bits::ones;
 use crate::text::{Fault, fault};
-
-/// How far a rule sees.
-pub const MARGIN: usize = 2;
 
 /// The width and height of a world in which the rule of this name can run.
 pub fn sides(world: Topology, name: &str) -> Result<(usize, usize), Fault> {

@@ -16,8 +16,8 @@ pub mod tests;
 use fearless_simd::{Level, Simd};
 
 pub use self::dice::{Chance, Purpose};
-pub use self::grid::MARGIN;
 use self::grid::{Grid, sides};
+pub use self::site::MARGIN;
 pub use self::site::{Site, Strip};
 use super::{Definition, Dynamics, Process, Role, Scene, Stochastic, Traffic};
 use crate::automata::world::{State, Topology};

@@ -4,8 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
 use super::dice::{Chance, Dice, Position, Purpose};
-use super::grid::MARGIN;
 use crate::automata::world::Topology;
+
+/// How far a rule sees.
+pub const MARGIN: usize = 2;
 
 /// The cells of a world, with a margin that shows what lies beyond each edge.
 pub struct Field<'a, L> {

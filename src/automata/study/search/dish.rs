@@ -10,7 +10,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use foldhash::HashMap;
 
-use crate::automata::engine::field::{CENTRE, Field, Outpost, ROOM, ROUND, Report, Side};
+use super::field::{CENTRE, Field, Outpost, ROOM, ROUND, Report, Side};
 use crate::automata::study::objects::{Isotropic, Orbit, Orbits, Thing};
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, Rect};

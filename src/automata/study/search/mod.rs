@@ -4,6 +4,7 @@
 //! as any other pattern is.
 
 mod dish;
+mod field;
 mod soup;
 #[cfg(test)]
 mod tests;

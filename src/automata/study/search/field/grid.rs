@@ -5,7 +5,7 @@ use fearless_simd::u32x8;
 
 use super::blocks::{Blocks, Outline, SECTIONS};
 use super::plane::{OWN_CELLS, Plane};
-use super::window::{Kernel, moved};
+use super::window::{WindowKernel, moved};
 use crate::bits::ones;
 
 /// In generations. No cell has an effect further away than this within a round.
@@ -40,7 +40,7 @@ pub struct Report {
 
 impl Grid {
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, kernel: &impl Kernel, rounds: i64) -> Report {
+    pub fn run<S: Simd>(&mut self, simd: S, kernel: &impl WindowKernel, rounds: i64) -> Report {
         let mut report = Report::default();
         while report.rounds < rounds && !report.is_at_fence && !report.is_asleep {
             for section in 0..SECTIONS {
@@ -60,7 +60,7 @@ impl Grid {
     fn step_strip<S: Simd>(
         &mut self,
         simd: S,
-        kernel: &impl Kernel,
+        kernel: &impl WindowKernel,
         section: usize,
         strip: usize,
         report: &mut Report,
@@ -91,7 +91,7 @@ impl Grid {
 
     /// First where there are cells, and then beside those that come to the edge of their strip.
     #[inline(always)]
-    pub fn trace<S: Simd>(&mut self, simd: S, kernel: &impl Kernel) {
+    pub fn trace<S: Simd>(&mut self, simd: S, kernel: &impl WindowKernel) {
         self.held.for_each_piece(|section, strip, bands| {
             self.woken.add_around(section, strip, [0, bands, 0])
         });
@@ -114,7 +114,7 @@ impl Grid {
     fn trace_strip<S: Simd>(
         &mut self,
         simd: S,
-        kernel: &impl Kernel,
+        kernel: &impl WindowKernel,
         section: usize,
         strip: usize,
         bands: u64,

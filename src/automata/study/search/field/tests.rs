@@ -4,8 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{CENTRE, Field, ROOM, ROUND};
-use crate::automata::engine::model::Model;
-use crate::automata::engine::stepper::{Order, Stepper};
+use crate::automata::engine::{Model, Order, Stepper};
 use crate::automata::frame::Frame;
 use crate::automata::rule::{Library, Rule};
 use crate::automata::world::{Cells, Rect, Topology};

@@ -17,7 +17,7 @@ use crate::automata::engine::lookup::{Lookup, halves};
 pub type Window<S> = [u32x8<S>; 4];
 
 /// A rule, as it is applied to a window.
-pub trait Kernel {
+pub trait WindowKernel {
     fn step<S: Simd>(&self, simd: S, window: Window<S>) -> Window<S>;
 }
 
@@ -51,7 +51,7 @@ fn next<S: Simd>(logic: impl Logic, alive: u64x4<S>, sums: [(u64x4<S>, u64x4<S>)
     logic.next(alive.simd, alive, Total::of([a.0, b.0, c.0], [a.1, b.1, c.1])).bitcast()
 }
 
-impl<L: Logic> Kernel for L {
+impl<L: Logic> WindowKernel for L {
     #[inline(always)]
     fn step<S: Simd>(&self, _: S, window: Window<S>) -> Window<S> {
         let rows = paired(window);
@@ -66,7 +66,7 @@ impl<L: Logic> Kernel for L {
     }
 }
 
-impl Kernel for Lookup {
+impl WindowKernel for Lookup {
     #[inline(always)]
     fn step<S: Simd>(&self, simd: S, window: Window<S>) -> Window<S> {
         let [a, b, c, d] = paired(window);
