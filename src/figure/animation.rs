@@ -40,10 +40,13 @@ impl Animation {
         10 * u64::from(self.delay)
     }
 
-    /// Adds a frame, of which only the part that has changed is stored. Returns the next bytes.
+    /// Adds a frame, and returns the next bytes of the file. Only the box around the cells that
+    /// have changed is stored.
     pub fn add(&mut self, mosaic: Mosaic) -> Result<Vec<u8>, Fault> {
         let (mut left, mut top, mut right, mut bottom) = (0, 0, mosaic.width, mosaic.height);
-        if let Some(previous) = self.previous.as_ref().filter(|it| it.palette == mosaic.palette) {
+        if let Some(previous) =
+            self.previous.as_ref().filter(|previous| previous.palette == mosaic.palette)
+        {
             (left, top, right, bottom) = (right - 1, bottom - 1, 0, 0);
             for (y, (old, new)) in previous.rows().zip(mosaic.rows()).enumerate() {
                 let differs = |&x: &usize| old[x] != new[x];
@@ -72,7 +75,7 @@ impl Animation {
         Ok(std::mem::take(self.encoder.get_mut()))
     }
 
-    /// The last bytes.
+    /// Returns the last bytes of the file.
     pub fn finish(self) -> Result<Vec<u8>, Fault> {
         Ok(self.encoder.into_inner()?)
     }
@@ -84,7 +87,8 @@ impl From<gif::EncodingError> for Fault {
     }
 }
 
-/// One palette for all frames, so that nothing flickers.
+/// Reduces full-colour pixels to the nearest of a fixed list of colours. With the same list for
+/// all frames, nothing flickers.
 pub struct Palette {
     colors: Vec<Color>,
     nearest: HashMap<[u8; 4], u8>,

@@ -1,114 +1,37 @@
-//! A picture as data. Lengths are in points, x grows to the right and y downward.
+//! A picture as plain data: filled paths, stroked paths and text. `pdf`, `svg` and `png` each write
+//! it in their own way. Lengths are in points, x grows to the right and y downward.
+
+use std::f64::consts::TAU;
+
+use kurbo::{Arc, BezPath, PathEl, Point, Rect, Shape};
 
 use super::Color;
 
-pub type Point = (f64, f64);
+/// How far a path may stray from the shape that it stands for, in points.
+const TOLERANCE: f64 = 0.1;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Area {
-    pub left: f64,
-    pub top: f64,
-    pub right: f64,
-    pub bottom: f64,
+/// An open line through `points`.
+pub fn polyline<P: Into<Point>>(
+    points: impl IntoIterator<Item = P>,
+) -> impl Iterator<Item = PathEl> {
+    let mut points = points.into_iter().map(P::into);
+    points.next().map(PathEl::MoveTo).into_iter().chain(points.map(PathEl::LineTo))
 }
 
-impl Area {
-    pub fn at((left, top): Point, width: f64, height: f64) -> Self {
-        Self { left, top, right: left + width, bottom: top + height }
-    }
-
-    pub fn width(self) -> f64 {
-        self.right - self.left
-    }
-
-    pub fn height(self) -> f64 {
-        self.bottom - self.top
-    }
-
-    pub fn middle(self) -> Point {
-        (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
-    }
-
-    pub fn grown(self, by: f64) -> Self {
-        Self {
-            left: self.left - by,
-            top: self.top - by,
-            right: self.right + by,
-            bottom: self.bottom + by,
-        }
-    }
-
-    pub fn contains(self, (x, y): Point) -> bool {
-        (self.left..=self.right).contains(&x) && (self.top..=self.bottom).contains(&y)
-    }
-
-    pub fn corners(self) -> [Point; 4] {
-        [
-            (self.left, self.top),
-            (self.right, self.top),
-            (self.right, self.bottom),
-            (self.left, self.bottom),
-        ]
-    }
+pub fn polygon(corners: impl IntoIterator<Item = Point>) -> impl Iterator<Item = PathEl> {
+    polyline(corners).chain([PathEl::ClosePath])
 }
 
-#[derive(Clone, Copy)]
-pub enum Step {
-    Move(Point),
-    Line(Point),
-    /// Two control points and the end.
-    Curve(Point, Point, Point),
-    Close,
+pub fn rectangle(Rect { x0, y0, x1, y1 }: Rect) -> impl Iterator<Item = PathEl> {
+    polygon([(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from))
 }
 
-#[derive(Clone, Default)]
-pub struct Path(pub Vec<Step>);
-
-impl Path {
-    pub fn line(points: &[Point]) -> Self {
-        let mut path = Self::default();
-        path.add_line(points);
-        path
-    }
-
-    pub fn polygon(corners: &[Point]) -> Self {
-        let mut path = Self::default();
-        path.add_polygon(corners);
-        path
-    }
-
-    pub fn add_line(&mut self, points: &[Point]) {
-        self.0.extend(points.first().copied().map(Step::Move));
-        self.0.extend(points.iter().skip(1).copied().map(Step::Line));
-    }
-
-    pub fn add_polygon(&mut self, corners: &[Point]) {
-        self.add_line(corners);
-        self.0.push(Step::Close);
-    }
-
-    /// From the first point to the last, drawn toward the other two.
-    pub fn add_curve(&mut self, [start, first, second, end]: [Point; 4]) {
-        self.0.extend([Step::Move(start), Step::Curve(first, second, end)]);
-    }
-
-    pub fn add_circle(&mut self, (x, y): Point, radius: f64) {
-        // With control points this far along the tangents, a curve is very nearly a quarter circle.
-        const HANDLE: f64 = 0.5523;
-        let at = |dx: f64, dy: f64| (x + radius * dx, y + radius * dy);
-        self.0.push(Step::Move(at(1.0, 0.0)));
-        for (cos, sin) in [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)] {
-            let (first, second) = (
-                at(cos - HANDLE * sin, sin + HANDLE * cos),
-                at(HANDLE * cos - sin, HANDLE * sin + cos),
-            );
-            self.0.push(Step::Curve(first, second, at(-sin, cos)));
-        }
-        self.0.push(Step::Close);
-    }
+pub fn circle(centre: Point, radius: f64) -> impl Iterator<Item = PathEl> {
+    let whole_turn = Arc::new(centre, (radius, radius), 0.0, TAU, 0.0);
+    whole_turn.path_elements(TOLERANCE).chain([PathEl::ClosePath])
 }
 
-/// Its ends and corners are round.
+/// How a path is stroked. The ends and corners of a stroke are always round.
 #[derive(Clone, Copy)]
 pub struct Pen {
     pub color: Color,
@@ -126,12 +49,12 @@ pub enum Align {
 
 pub struct Text {
     pub content: String,
-    /// A point on the baseline, and where in the text that lies.
+    /// A point on the baseline. `align` says whether the text starts, ends or is centred there.
     pub anchor: Point,
     pub align: Align,
     pub size: f64,
     pub color: Color,
-    /// Whether it reads from bottom to top.
+    /// Whether the text is turned to read from bottom to top.
     pub is_upright: bool,
 }
 
@@ -139,7 +62,7 @@ impl Text {
     /// The matrix that takes the origin to the anchor, and the x axis along the baseline.
     pub fn matrix(&self) -> [f32; 6] {
         let (cos, sin) = if self.is_upright { (0.0, -1.0) } else { (1.0, 0.0) };
-        [cos, sin, -sin, cos, self.anchor.0 as f32, self.anchor.1 as f32]
+        [cos, sin, -sin, cos, self.anchor.x as f32, self.anchor.y as f32]
     }
 
     /// How far the text starts before its anchor.
@@ -153,8 +76,8 @@ impl Text {
 }
 
 pub enum Item {
-    Fill(Path, Color),
-    Stroke(Path, Pen),
+    Fill(BezPath, Color),
+    Stroke(BezPath, Pen),
     Text(Text),
 }
 
@@ -179,18 +102,28 @@ impl Drawing {
     }
 }
 
-/// Gives the steps of a path to a builder with the usual four methods, and finishes that.
+/// Copies a path into the `PathBuilder` of `krilla` or of `tiny_skia`, and returns the built path.
+/// The two builders have the same methods but share no trait, so this is a macro.
 macro_rules! trace {
     ($path:expr, $builder:expr) => {{
+        use kurbo::PathEl::*;
         let mut builder = $builder;
-        for step in &$path.0 {
-            match *step {
-                Step::Move((x, y)) => builder.move_to(x as f32, y as f32),
-                Step::Line((x, y)) => builder.line_to(x as f32, y as f32),
-                Step::Curve(a, b, c) => builder.cubic_to(
-                    a.0 as f32, a.1 as f32, b.0 as f32, b.1 as f32, c.0 as f32, c.1 as f32,
+        for element in $path.elements() {
+            match *element {
+                MoveTo(end) => builder.move_to(end.x as f32, end.y as f32),
+                LineTo(end) => builder.line_to(end.x as f32, end.y as f32),
+                QuadTo(a, end) => {
+                    builder.quad_to(a.x as f32, a.y as f32, end.x as f32, end.y as f32)
+                }
+                CurveTo(a, b, end) => builder.cubic_to(
+                    a.x as f32,
+                    a.y as f32,
+                    b.x as f32,
+                    b.y as f32,
+                    end.x as f32,
+                    end.y as f32,
                 ),
-                Step::Close => builder.close(),
+                ClosePath => builder.close(),
             }
         }
         builder.finish()

@@ -34,7 +34,7 @@ pub fn width(text: &str, size: f64) -> f64 {
     text.chars().map(|character| glyph(character).1).sum::<f64>() * size
 }
 
-/// Breaks `text` into lines that `fit`, at spaces where it can.
+/// Breaks `text` into lines for which `fits` holds, at spaces where it can.
 pub fn wrap(mut text: &str, fits: impl Fn(&str) -> bool) -> Vec<&str> {
     let mut lines = Vec::new();
     while !fits(text) {
@@ -55,7 +55,7 @@ pub fn legible(name: &[u8]) -> String {
     printable(&as_text(name))
 }
 
-/// A note, if some of `texts` cannot be drawn as it should be.
+/// A note for the user, if `texts` hold letters that the font lacks or that run from right to left.
 pub fn note_on_letters<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Fault> {
     let characters: BTreeSet<char> = texts.flat_map(str::chars).collect();
     let all = |is_bad: fn(char) -> bool| {

@@ -1,14 +1,15 @@
 //! Mosaics side by side, with a grid, labels and a legend.
 
+use kurbo::{BezPath, Point, Rect, Vec2};
 use unicode_width::UnicodeWidthStr;
 
 use super::animation::Palette;
-use super::drawing::{Align, Area, Drawing, Item, Path, Point, Text};
+use super::drawing::{Align, Drawing, Item, Text, rectangle};
 use super::mosaic::Tiling;
 use super::{Color, Medium, Mosaic, Screen, blend, font, luma, pdf, png, svg};
 use crate::text::{Fault, Monitor, require};
 
-/// Of a picture that is more than a bare mosaic. It is painted in full colour.
+/// The limit for a picture with a grid, labels or a legend, which takes four bytes a pixel.
 const MOST_PIXELS: f64 = (1 << 25) as f64;
 
 /// Text has at least this size, and grows so that it can be read when the picture fills a page.
@@ -20,18 +21,19 @@ const WIDTH_IN_TEXT_SIZES: f64 = 52.0;
 pub struct Gallery {
     pub tiling: Tiling,
     pub has_grid: bool,
-    /// How many stand beside each other.
+    /// How many mosaics stand side by side.
     pub per_row: usize,
-    /// One for each mosaic, or none.
+    /// Empty, or the text to put under each mosaic.
     pub labels: Vec<String>,
     /// Stands before each label, if there is room.
     pub label_prefix: &'static str,
     pub legend: Vec<(Color, String)>,
 }
 
-/// A drawing without its square cells, which each medium has its own way to add.
+/// A gallery's drawing without its square cells. PNG adds them as pixels, PDF and SVG as shapes.
 struct Layout {
     drawing: Drawing,
+    /// The top left corner of each mosaic.
     corners: Vec<Point>,
 }
 
@@ -46,13 +48,14 @@ impl Gallery {
         }
     }
 
-    /// The pixels of one mosaic of a film, which has the label `number`.
+    /// One frame of a GIF: `mosaic` with the grid, the legend and `labels[number]`, as pixels.
     pub fn film_frame(&self, mosaic: Mosaic, number: usize) -> Result<Mosaic, Fault> {
         if self.is_bare() {
             return Ok(mosaic);
         }
         let (background, mut colors) = (mosaic.palette[0], mosaic.palette.clone());
-        // The edges of letters and hexagons need shades, for which there may be little room.
+        // The edges of letters and hexagons need shades. A GIF has only 256 colours, so the most
+        // useful ones come first.
         let ink = ink(background);
         colors.push(line_color(background));
         colors.extend((1..=16).rev().map(|step| blend(background, ink, f64::from(step) / 16.0)));
@@ -79,7 +82,8 @@ impl Gallery {
         let Layout { mut drawing, corners } = self.layout(mosaics, 0)?;
         if self.tiling == Tiling::Squares {
             Mosaic::check_run_count(mosaics)?;
-            let cells = mosaics.iter().zip(corners).flat_map(|(it, corner)| it.squares(corner));
+            let cells =
+                mosaics.iter().zip(corners).flat_map(|(mosaic, corner)| mosaic.squares(corner));
             drawing.items.splice(..0, cells);
         }
         Ok(drawing)
@@ -95,7 +99,10 @@ impl Gallery {
         );
         let mut canvas = png::blank(&drawing, 1.0)?;
         if self.tiling == Tiling::Squares {
-            mosaics.iter().zip(corners).for_each(|(it, corner)| it.paint(&mut canvas, corner));
+            mosaics
+                .iter()
+                .zip(corners)
+                .for_each(|(mosaic, corner)| mosaic.paint(&mut canvas, corner));
         }
         png::paint_items(&mut canvas, &drawing.items, 1.0);
         Ok(canvas)
@@ -111,15 +118,16 @@ impl Gallery {
         let size = (per_row as f64 * width / WIDTH_IN_TEXT_SIZES).max(SMALLEST_TEXT).round();
         let gap = if is_alone { 0.0 } else { (0.7 * size).round() };
         let labels = self.fitted_labels(mosaics.len(), |text| font::width(text, size) <= width);
-        let names = self.legend.iter().map(|it| font::width(&it.1, size) + 1.4 * size);
-        let slot = labels.iter().map(|it| font::width(it, size).ceil()).fold(width, f64::max);
-        let pitch =
-            (slot + gap, height + gap + if labels.is_empty() { 0.0 } else { (1.3 * size).round() });
-        let block = per_row as f64 * pitch.0 + gap;
+        let names = self.legend.iter().map(|(_, name)| font::width(name, size) + 1.4 * size);
+        let slot = labels.iter().map(|label| font::width(label, size).ceil()).fold(width, f64::max);
+        let label_height = if labels.is_empty() { 0.0 } else { (1.3 * size).round() };
+        let pitch = Vec2::new(slot + gap, height + gap + label_height);
+        let block = per_row as f64 * pitch.x + gap;
         let total_width = names.fold(block, |widest, name| widest.max(name.ceil() + 2.0 * gap));
         let indent = gap + ((total_width - block + slot - width) / 2.0).floor();
         let corner = |at: usize| {
-            (indent + (at % per_row) as f64 * pitch.0, gap + (at / per_row) as f64 * pitch.1)
+            let (column, row) = ((at % per_row) as f64, (at / per_row) as f64);
+            Point::new(indent + column * pitch.x, gap + row * pitch.y)
         };
         let corners = Vec::from_iter((0..mosaics.len()).map(corner));
 
@@ -130,28 +138,33 @@ impl Gallery {
                 items.extend(mosaic.hexagons(corner, span, self.has_grid.then_some(line)));
             }
         }
-        let text = |content: &str, anchor, align| {
-            let (content, color) = (content.to_owned(), ink(background));
+        let text = |content: &str, anchor: (f64, f64), align| {
+            let (content, anchor, color) = (content.to_owned(), anchor.into(), ink(background));
             Item::Text(Text { content, anchor, align, size, color, is_upright: false })
         };
-        for (at, &(left, top)) in corners.iter().enumerate() {
+        for (at, &Point { x: left, y: top }) in corners.iter().enumerate() {
             let step = if self.has_grid && has_lines { mosaics[0].scale } else { usize::MAX };
             if has_lines || !is_alone && !self.has_grid {
-                items.push(Item::Fill(lines(Area::at((left, top), width, height), step), line));
+                items.push(Item::Fill(
+                    lines(Rect::from_origin_size((left, top), (width, height)), step),
+                    line,
+                ));
             }
             let anchor = (left + width / 2.0, top + height + (1.15 * size).round());
-            items.extend(labels.get(first_label + at).map(|it| text(it, anchor, Align::Middle)));
+            items.extend(
+                labels.get(first_label + at).map(|label| text(label, anchor, Align::Middle)),
+            );
         }
 
-        let mut bottom = gap + mosaics.len().div_ceil(per_row) as f64 * pitch.1;
+        let mut bottom = gap + mosaics.len().div_ceil(per_row) as f64 * pitch.y;
         for row in self.legend_rows(size, total_width - 2.0 * gap) {
             for (left, (color, name)) in row {
-                let swatch = Area::at((gap + left, bottom), size, size);
-                items.push(Item::Fill(Path::polygon(&swatch.corners()), *color));
+                let swatch = Rect::from_origin_size((gap + left, bottom), (size, size));
+                items.push(Item::Fill(rectangle(swatch).collect(), *color));
                 items.push(Item::Fill(lines(swatch, usize::MAX), line));
                 items.push(text(
                     name,
-                    (swatch.left + 1.4 * size, bottom + 0.85 * size),
+                    (swatch.x0 + 1.4 * size, bottom + 0.85 * size),
                     Align::Start,
                 ));
             }
@@ -169,14 +182,14 @@ impl Gallery {
         Ok(Layout { drawing, corners })
     }
 
-    /// A single picture is widened to hold the prefix, but a row of them is not.
+    /// The labels, with their prefix if all then fit. A single picture is widened to hold the prefix.
     fn fitted_labels(&self, count: usize, fits: impl Fn(&str) -> bool) -> Vec<String> {
         let long =
-            Vec::from_iter(self.labels.iter().map(|it| format!("{}{it}", self.label_prefix)));
-        if count == 1 || long.iter().all(|it| fits(it)) { long } else { self.labels.clone() }
+            Vec::from_iter(self.labels.iter().map(|label| format!("{}{label}", self.label_prefix)));
+        if count == 1 || long.iter().all(|label| fits(label)) { long } else { self.labels.clone() }
     }
 
-    /// The entries that go in each row, and how far each is from its start.
+    /// Breaks the legend into rows. Each entry comes with its distance from the start of its row.
     fn legend_rows(&self, size: f64, room: f64) -> Vec<Vec<(f64, &(Color, String))>> {
         let (mut rows, mut left) = (Vec::<Vec<_>>::new(), f64::INFINITY);
         for entry in &self.legend {
@@ -196,12 +209,13 @@ impl Gallery {
     fn text(&self, mosaics: &[Mosaic], screen: Screen) -> Result<String, Fault> {
         let (mut text, width, per_row) = (String::new(), mosaics[0].width, self.per_row.max(1));
         let labels = self.fitted_labels(mosaics.len(), |text| text.width() <= width);
-        let slot = labels.iter().map(|it| it.width()).fold(width, usize::max);
+        let slot = labels.iter().map(|label| label.width()).fold(width, usize::max);
         let between = format!("{:1$}│", "", slot - width);
         for (number, row) in mosaics.chunks(per_row).enumerate() {
-            let pictures = row.iter().map(|it| it.lines(screen)).collect::<Result<Vec<_>, _>>()?;
+            let pictures =
+                row.iter().map(|mosaic| mosaic.lines(screen)).collect::<Result<Vec<_>, _>>()?;
             for line in 0..pictures[0].len() {
-                text += &Vec::from_iter(pictures.iter().map(|it| &*it[line])).join(&between);
+                text += &Vec::from_iter(pictures.iter().map(|lines| &*lines[line])).join(&between);
                 text += "\n";
             }
             let labels = labels.iter().skip(number * per_row).take(per_row);
@@ -218,17 +232,15 @@ impl Gallery {
 }
 
 /// Lines of one pixel just inside `area`: along its sides, and after every `step` pixels.
-fn lines(area: Area, step: usize) -> Path {
+fn lines(area: Rect, step: usize) -> BezPath {
     let offsets = |length: f64| {
-        (0..length as usize - 1).step_by(step).map(|it| it as f64).chain([length - 1.0])
+        (0..length as usize - 1).step_by(step).map(|offset| offset as f64).chain([length - 1.0])
     };
-    let columns =
-        offsets(area.width()).map(|x| Area::at((area.left + x, area.top), 1.0, area.height()));
-    let rows =
-        offsets(area.height()).map(|y| Area::at((area.left, area.top + y), area.width(), 1.0));
-    let mut path = Path::default();
-    columns.chain(rows).for_each(|line| path.add_polygon(&line.corners()));
-    path
+    let columns = offsets(area.width())
+        .map(|x| Rect::from_origin_size((area.x0 + x, area.y0), (1.0, area.height())));
+    let rows = offsets(area.height())
+        .map(|y| Rect::from_origin_size((area.x0, area.y0 + y), (area.width(), 1.0)));
+    columns.chain(rows).flat_map(rectangle).collect()
 }
 
 fn ink(background: Color) -> Color {

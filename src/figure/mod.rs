@@ -1,8 +1,13 @@
 //! Pictures, made without any system font or other program.
 //!
-//! A [`Chart`] is laid out as a [`Drawing`], which is plain data that `pdf`, `svg` and `png` each
-//! write in their own way. A terminal has too few cells for that layout, so it gets one of its own.
-//! A [`Mosaic`] is a picture of cells, and a [`Gallery`] lays out one or more of them.
+//! ```text
+//! Chart (curves) ------------------+
+//! Gallery (of Mosaics of cells) ---+--> Drawing --> pdf, svg, png
+//! a sudoku board or booklet -------+
+//! ```
+//!
+//! A terminal has too few characters to show a [`Drawing`], so a [`Chart`] and a [`Gallery`] also
+//! have a layout in text. An [`Animation`] is a GIF, made of one [`Mosaic`] for each frame.
 
 mod animation;
 pub mod chart;
@@ -27,12 +32,12 @@ use crate::text::{Fault, Monitor};
 /// Red, green and blue.
 pub type Color = [u8; 3];
 
-/// As in `#0072b2`.
+/// A colour as SVG writes it, such as `#0072b2`.
 pub fn hex([red, green, blue]: Color) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// How light it is when printed in grey, from 0 to 1.
+/// How light a colour is when printed in grey, from 0 to 1.
 pub fn luma([red, green, blue]: Color) -> f64 {
     (0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue)) / 255.0
 }
@@ -60,7 +65,7 @@ impl Chart {
     }
 }
 
-/// Only a PDF holds more than the first page.
+/// Writes `pages` as a file. A PDF holds them all, and the other formats only the first.
 pub fn render(
     pages: &mut dyn Iterator<Item = Drawing>,
     medium: Medium,
@@ -75,6 +80,6 @@ pub fn render(
         Medium::Png => png::write(&first()?),
         Medium::Svg | Medium::Text(_) => return svg::write(&first()?),
     };
-    note.into_iter().for_each(|it| monitor.note(it));
+    note.into_iter().for_each(|note| monitor.note(note));
     file
 }

@@ -1,13 +1,16 @@
-//! A picture of cells, as pixels, shapes or text.
+//! A picture of coloured cells, such as one generation of an automaton. It can be turned into
+//! pixels, into shapes for a drawing, or into lines of text.
 
 use std::fmt::Write;
 
-use super::drawing::{Area, Item, Path, Pen, Point};
+use kurbo::{BezPath, Point, Rect, Vec2};
+
+use super::drawing::{Item, Pen, polygon, rectangle};
 use super::terminal::{half_block, palette_index};
 use super::{Color, Screen, png};
 use crate::text::{Fault, require};
 
-/// Each is a shape of its own in a drawing.
+/// In a drawing, each run of equal cells and each hexagon is a shape, so their number is limited.
 const MOST_RUNS: usize = 1_000_000;
 const MOST_HEXAGONS: usize = 250_000;
 
@@ -18,8 +21,9 @@ const RADIUS: f64 = 0.577_350_269;
 pub enum Tiling {
     #[default]
     Squares,
-    /// Each row lies half a cell to the left of the one above it. Only the cells are shown whose
-    /// `2 * column - row` lies from the first of these to the second.
+    /// Each row lies half a cell to the left of the one above it, so a cell is `2 * column - row`
+    /// half cells from the left. The two numbers are the least and the greatest such distance
+    /// that is shown.
     Hexagons((i64, i64)),
 }
 
@@ -79,7 +83,7 @@ impl Mosaic {
         pixels
     }
 
-    pub(super) fn paint(&self, canvas: &mut tiny_skia::Pixmap, (left, top): Point) {
+    pub(super) fn paint(&self, canvas: &mut tiny_skia::Pixmap, Point { x: left, y: top }: Point) {
         let (stride, left) = (canvas.width() as usize, left as usize);
         let lines = canvas.data_mut().as_chunks_mut().0.chunks_mut(stride).skip(top as usize);
         for (line, row) in
@@ -101,16 +105,16 @@ impl Mosaic {
         Ok(())
     }
 
-    /// One path for each colour, so that neighbouring cells have no seam between them.
-    pub(super) fn squares(&self, (left, top): Point) -> impl Iterator<Item = Item> {
-        let (mut paths, side) = (vec![Path::default(); self.palette.len()], self.scale as f64);
+    /// The cells as squares. Each colour is one path, so that neighbours have no seam between them.
+    pub(super) fn squares(&self, Point { x: left, y: top }: Point) -> impl Iterator<Item = Item> {
+        let (mut paths, side) = (vec![BezPath::new(); self.palette.len()], self.scale as f64);
         for (y, row) in self.rows().enumerate() {
             let mut x = 0;
             for run in row.chunk_by(|a, b| a == b) {
                 if run[0] != 0 {
                     let corner = (left + x as f64 * side, top + y as f64 * side);
-                    let area = Area::at(corner, run.len() as f64 * side, side);
-                    paths[usize::from(run[0])].add_polygon(&area.corners());
+                    let area = Rect::from_origin_size(corner, (run.len() as f64 * side, side));
+                    paths[usize::from(run[0])].extend(rectangle(area));
                 }
                 x += run.len();
             }
@@ -118,9 +122,10 @@ impl Mosaic {
         self.filled(paths)
     }
 
-    /// A grid draws the dead cells too.
+    /// With a grid the dead cells count too, since their outlines are drawn.
     pub(super) fn check_hexagon_count(mosaics: &[Self], has_grid: bool) -> Result<(), Fault> {
-        let mut drawn = mosaics.iter().flat_map(|it| &it.cells).filter(|&&it| has_grid || it != 0);
+        let mut drawn =
+            mosaics.iter().flat_map(|mosaic| &mosaic.cells).filter(|&&cell| has_grid || cell != 0);
         require!(
             drawn.nth(MOST_HEXAGONS).is_none(),
             "a picture is limited to {MOST_HEXAGONS} hexagons"
@@ -128,30 +133,31 @@ impl Mosaic {
         Ok(())
     }
 
-    /// Without a grid, a small gap keeps neighbours apart.
+    /// The cells as hexagons, outlined in the colour `grid`. Without a grid, a small gap keeps
+    /// neighbours apart.
     pub(super) fn hexagons(
         &self,
-        (left, top): Point,
+        Point { x: left, y: top }: Point,
         (first, last): (i64, i64),
         grid: Option<Color>,
     ) -> impl Iterator<Item = Item> {
-        let (mut paths, mut lines) = (vec![Path::default(); self.palette.len()], Path::default());
+        let (mut paths, mut lines) = (vec![BezPath::new(); self.palette.len()], BezPath::new());
         let (side, size) =
             (self.scale as f64, self.scale as f64 * if grid.is_some() { 1.0 } else { 0.92 });
         let half = [(0.0, -RADIUS), (0.5, -RADIUS / 2.0), (0.5, RADIUS / 2.0)];
-        let corners = [half, half.map(|(x, y)| (-x, -y))].concat();
+        let half = half.map(|corner| size * Vec2::from(corner));
+        let corners = [half, half.map(|corner| -corner)].concat();
         for (row, cells) in (0..).zip(self.rows()) {
             let places = (0..).map(|column| 2 * column - row).zip(cells);
-            for (place, &cell) in places.filter(|it| (first..=last).contains(&it.0)) {
+            for (place, &cell) in places.filter(|(place, _)| (first..=last).contains(place)) {
                 let x = left + 1.0 + side * (place - first + 1) as f64 / 2.0;
                 let y = top + 1.0 + side * RADIUS * (1.0 + 1.5 * row as f64);
-                let hexagon =
-                    Vec::from_iter(corners.iter().map(|it| (x + size * it.0, y + size * it.1)));
+                let hexagon = || polygon(corners.iter().map(|&corner| Point::new(x, y) + corner));
                 if cell != 0 {
-                    paths[usize::from(cell)].add_polygon(&hexagon);
+                    paths[usize::from(cell)].extend(hexagon());
                 }
                 if grid.is_some() {
-                    lines.add_polygon(&hexagon);
+                    lines.extend(hexagon());
                 }
             }
         }
@@ -159,11 +165,11 @@ impl Mosaic {
         self.filled(paths).chain(pen.map(|pen| Item::Stroke(lines, pen)))
     }
 
-    fn filled(&self, paths: Vec<Path>) -> impl Iterator<Item = Item> {
+    fn filled(&self, paths: Vec<BezPath>) -> impl Iterator<Item = Item> {
         paths.into_iter().zip(&self.palette).map(|(path, &color)| Item::Fill(path, color))
     }
 
-    /// Two cells to a character, one above the other. Without colour, all live cells look alike.
+    /// The cells as text, two to a character. Without colour, all live cells look alike.
     pub(super) fn lines(&self, screen: Screen) -> Result<Vec<String>, std::fmt::Error> {
         let (mut lines, mut rows) = (Vec::new(), self.rows());
         while let Some(upper) = rows.next() {

@@ -9,7 +9,7 @@ use krilla::surface::Surface;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
 use krilla::{Document, SerializeSettings};
 
-use super::drawing::{Area, Drawing, Item, Path, Pen, Step, Text, trace};
+use super::drawing::{Drawing, Item, Pen, Text, rectangle, trace};
 use super::{Color, font};
 use crate::text::{Fault, fault};
 
@@ -29,7 +29,7 @@ fn add_page(document: &mut Document, drawing: &Drawing, font: &Font) -> Result<(
     let mut page = document.start_page_with(size.ok_or("the picture is empty")?);
     let mut surface = page.surface();
     surface.push_transform(&Transform::from_scale(zoom as f32, zoom as f32));
-    let sheet = Path::polygon(&Area::at((0.0, 0.0), drawing.width, drawing.height).corners());
+    let sheet = rectangle(kurbo::Rect::new(0.0, 0.0, drawing.width, drawing.height)).collect();
     for item in [&Item::Fill(sheet, drawing.background)].into_iter().chain(&drawing.items) {
         let (fill, stroke) = match item {
             Item::Fill(_, color) | Item::Text(Text { color, .. }) => (Some(fill(*color)), None),
@@ -50,7 +50,7 @@ fn add_page(document: &mut Document, drawing: &Drawing, font: &Font) -> Result<(
     Ok(())
 }
 
-/// pdflatex warns of a figure whose version is above its own, which is 1.5 or lower.
+/// Asks for PDF 1.4. pdflatex writes 1.5 or lower, and warns of a figure with a later version.
 fn settings() -> Result<SerializeSettings, Fault> {
     let configuration = ConfigurationBuilder::new().with_version(PdfVersion::Pdf14).finish();
     let configuration =

@@ -8,14 +8,14 @@ use tiny_skia::{
 };
 
 use super::Color;
-use super::drawing::{Drawing, Item, Step, Text, trace};
+use super::drawing::{Drawing, Item, Text, trace};
 use super::font::{self, FONT, UNITS_PER_EM};
 use crate::text::{Fault, fault};
 
-/// Each takes seven bytes on its way to the file.
+/// Bounds the memory: a pixel takes four bytes on the canvas, and three more while it is encoded.
 const MOST_PIXELS: u64 = 1 << 26;
 
-/// That is 216 to the inch.
+/// This gives 216 pixels to the inch.
 const PIXELS_PER_POINT: f32 = 3.0;
 const POINTS_PER_METRE: f32 = 72.0 / 0.0254;
 
@@ -25,7 +25,7 @@ pub fn canvas(drawing: &Drawing, pixels_per_point: f32) -> Result<Pixmap, Fault>
     Ok(canvas)
 }
 
-/// Only the background.
+/// A canvas of the size of `drawing` that holds only its background.
 pub fn blank(drawing: &Drawing, pixels_per_point: f32) -> Result<Pixmap, Fault> {
     let [width, height] =
         [drawing.width, drawing.height].map(|side| (side as f32 * pixels_per_point).ceil() as u32);
@@ -78,7 +78,11 @@ pub fn write_canvas(canvas: &Pixmap, density: Option<u32>) -> Result<Vec<u8>, Fa
     encode(canvas.width(), canvas.height(), &pixels, |encoder| {
         encoder.set_color(png::ColorType::Rgb);
         let unit = png::Unit::Meter;
-        encoder.set_pixel_dims(density.map(|it| png::PixelDimensions { xppu: it, yppu: it, unit }));
+        encoder.set_pixel_dims(density.map(|ppu| png::PixelDimensions {
+            xppu: ppu,
+            yppu: ppu,
+            unit,
+        }));
     })
 }
 
@@ -111,8 +115,8 @@ fn draw_text(canvas: &mut Pixmap, text: &Text, scale: Transform) {
         (-text.lead(), (text.size / UNITS_PER_EM) as f32, FONT.face.outline_glyphs());
     for (id, width) in text.content.chars().map(font::glyph) {
         let mut outline = Outline(PathBuilder::new());
-        if outlines.get(id).is_some_and(|it| {
-            it.draw((Size::unscaled(), LocationRef::default()), &mut outline).is_ok()
+        if outlines.get(id).is_some_and(|glyph| {
+            glyph.draw((Size::unscaled(), LocationRef::default()), &mut outline).is_ok()
         }) && let Some(path) = outline.0.finish()
         {
             let place = baseline.pre_translate(x as f32, 0.0).pre_scale(unit, -unit);
@@ -122,6 +126,7 @@ fn draw_text(canvas: &mut Pixmap, text: &Text, scale: Transform) {
     }
 }
 
+/// Collects the outline of a glyph from `skrifa` as a path for `tiny_skia`.
 struct Outline(PathBuilder);
 
 impl OutlinePen for Outline {

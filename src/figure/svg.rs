@@ -1,13 +1,17 @@
-//! Writes a drawing as SVG. Text stays text, in DejaVu Sans where the viewer has that.
+//! Writes a drawing as SVG. Text stays text, in DejaVu Sans if the viewer has the font.
 
 use std::fmt::{self, Write};
 
-use super::drawing::{Align, Drawing, Item, Path, Point, Step, Text};
+use kurbo::{BezPath, PathEl, Point};
+
+use super::drawing::{Align, Drawing, Item, Text};
 use super::hex;
 use crate::text::Fault;
 
-/// In bytes. Programs that use libxml2 refuse an attribute of 10 MB, and 10 MB of long ones in a row.
+/// A `<path>` of this many bytes is ended where the next shape starts. Programs that use libxml2
+/// refuse an attribute of 10 MB, and also 10 MB of long attributes in a row.
 const USUAL_PATH: usize = 1 << 14;
+/// A `<path>` of this many bytes is ended even in the middle of a line.
 const LONGEST_PATH: usize = 1 << 16;
 
 /// Viewers refuse more than 32,767 pixels, and a point is a third more than a pixel.
@@ -57,7 +61,7 @@ pub fn write(drawing: &Drawing) -> Result<Vec<u8>, Fault> {
 }
 
 fn write_text(svg: &mut String, text: &Text) -> fmt::Result {
-    let (x, y) = (number(text.anchor.0), number(text.anchor.1));
+    let (x, y) = (number(text.anchor.x), number(text.anchor.y));
     write!(svg, r#"<text x="{x}" y="{y}" font-size="{}" fill="{}""#, text.size, hex(text.color))?;
     *svg += match text.align {
         Align::Start => "",
@@ -74,25 +78,26 @@ fn write_text(svg: &mut String, text: &Text) -> fmt::Result {
     writeln!(svg, ">{content}</text>")
 }
 
-/// Writes as many elements as it takes to keep each short. A polygon is never divided.
-fn write_path(svg: &mut String, paint: &str, path: &Path) -> fmt::Result {
-    let pair = |(x, y): Point| fmt::from_fn(move |f| write!(f, "{} {}", number(x), number(y)));
-    let (mut steps, mut resumed) = (path.0.iter().peekable(), None);
+/// Writes a path as several `<path>` elements if one would be too long. A polygon is never divided.
+fn write_path(svg: &mut String, paint: &str, path: &BezPath) -> fmt::Result {
+    let pair = |Point { x, y }| fmt::from_fn(move |f| write!(f, "{} {}", number(x), number(y)));
+    let (mut steps, mut resumed) = (path.elements().iter().peekable(), None);
     while steps.peek().is_some() {
         let start = svg.len();
         write!(svg, r#"<path {paint} d=""#)?;
         resumed.take().map_or(Ok(()), |point| write!(svg, "M{}", pair(point)))?;
         while let Some(&step) = steps.next() {
             match step {
-                Step::Move(point) => write!(svg, "M{}", pair(point))?,
-                Step::Line(point) => write!(svg, "L{}", pair(point))?,
-                Step::Curve(a, b, c) => write!(svg, "C{} {} {}", pair(a), pair(b), pair(c))?,
-                Step::Close => svg.push('Z'),
+                PathEl::MoveTo(point) => write!(svg, "M{}", pair(point))?,
+                PathEl::LineTo(point) => write!(svg, "L{}", pair(point))?,
+                PathEl::QuadTo(a, b) => write!(svg, "Q{} {}", pair(a), pair(b))?,
+                PathEl::CurveTo(a, b, c) => write!(svg, "C{} {} {}", pair(a), pair(b), pair(c))?,
+                PathEl::ClosePath => svg.push('Z'),
             }
             match (svg.len() - start, step, steps.peek()) {
-                (USUAL_PATH.., _, Some(Step::Move(_))) => break,
+                (USUAL_PATH.., _, Some(PathEl::MoveTo(_))) => break,
                 // Only an open line goes on for so long.
-                (LONGEST_PATH.., Step::Line(point), Some(_)) => {
+                (LONGEST_PATH.., PathEl::LineTo(point), Some(_)) => {
                     resumed = Some(point);
                     break;
                 }
@@ -104,7 +109,8 @@ fn write_path(svg: &mut String, paint: &str, path: &Path) -> fmt::Result {
     Ok(())
 }
 
-/// A hundredth of a point is finer than any printer. Adding zero takes the sign off -0.
+/// Rounds to a hundredth of a point, which is finer than any printer. Adding zero turns -0
+/// into 0.
 fn number(value: f64) -> f64 {
     (value * 100.0).round() / 100.0 + 0.0
 }

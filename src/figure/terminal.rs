@@ -1,7 +1,8 @@
 //! Text as a surface to draw on: each braille character is two dots wide and four high.
 
+use kurbo::Point;
+
 use super::Color;
-use super::drawing::Point;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Screen {
@@ -11,7 +12,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// What a file or a pipe gets, so that it is the same everywhere.
+    /// The screen that is assumed for a file or a pipe, so that the output is the same everywhere.
     pub const PLAIN: Self = Self { columns: 80, rows: 24, has_color: false };
 
     pub fn tinted(self, text: impl std::fmt::Display, color: Option<Color>) -> String {
@@ -22,7 +23,7 @@ impl Screen {
     }
 }
 
-/// The nearest in the cube of 216 colours, which more terminals have than true colour.
+/// The number of the nearest colour in xterm's cube of 216, which more terminals support than RGB.
 pub fn palette_index(color: Color) -> u8 {
     let level = |channel: u8| if channel < 48 { 0 } else { (channel.max(75) - 35) / 40 };
     16 + color.into_iter().fold(0, |index, channel| 6 * index + level(channel))
@@ -36,7 +37,7 @@ pub fn half_block([upper, lower]: [u8; 2]) -> &'static str {
 #[derive(Clone, Copy, Default)]
 struct Cell {
     dots: u8,
-    /// Hides the dots.
+    /// If there is a symbol, it is shown in place of the dots.
     symbol: Option<char>,
     color: Option<Color>,
 }
@@ -52,7 +53,7 @@ impl Dots {
     }
 
     /// The cell that holds a dot, and the dot's bit.
-    fn locate(&mut self, (x, y): Point) -> Option<(&mut Cell, u8)> {
+    fn locate(&mut self, Point { x, y }: Point) -> Option<(&mut Cell, u8)> {
         const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
         let (x, y) = (x.round() as usize, y.round() as usize);
         let cell = self.cells.chunks_mut(self.columns).nth(y / 4)?.get_mut(x / 2)?;
@@ -61,17 +62,15 @@ impl Dots {
 
     /// Sets every `spacing`th dot of a line.
     pub fn line(&mut self, from: Point, to: Point, spacing: usize, color: Option<Color>) {
-        let steps = (to.0 - from.0).abs().max((to.1 - from.1).abs()).ceil().max(1.0);
+        let steps = (to.x - from.x).abs().max((to.y - from.y).abs()).ceil().max(1.0);
         for share in (0..=steps as usize).step_by(spacing).map(|step| step as f64 / steps) {
-            if let Some((cell, bit)) =
-                self.locate((from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1)))
-            {
+            if let Some((cell, bit)) = self.locate(from.lerp(to, share)) {
                 (cell.dots, cell.color) = (cell.dots | bit, color);
             }
         }
     }
 
-    /// False if another symbol is there.
+    /// Puts `symbol` in the character at `point`. Returns false if another symbol is there.
     pub fn mark(&mut self, point: Point, symbol: char, color: Option<Color>) -> bool {
         let Some((cell, _)) = self.locate(point).filter(|(cell, _)| cell.symbol.is_none()) else {
             return false;

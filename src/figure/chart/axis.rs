@@ -1,11 +1,15 @@
-//! Round ticks: multiples of 1, 2 or 5 times a power of ten, or such powers alone.
+//! Chooses the ends and ticks of an axis, and places values on the page.
+//!
+//! Ticks are a round step apart: 1, 2 or 5 times a power of ten. The steps are tried from short to
+//! long, until the caller has room for the labels. A logarithmic axis does the same with exponents.
 
-use super::{Guide, Span};
-use crate::figure::drawing::{Area, Point};
+use kurbo::{Point, Rect};
+
+use super::{Guide, Span, Values};
 
 #[derive(Clone)]
 pub struct Axis {
-    /// Its ends, which on a logarithmic axis are exponents.
+    /// The ends of the axis, which on a logarithmic axis are exponents.
     pub low: f64,
     pub high: f64,
     pub ticks: Vec<(f64, String)>,
@@ -20,7 +24,7 @@ fn steps(range: f64, is_whole: bool) -> impl Iterator<Item = (i64, i32)> {
 }
 
 impl Span {
-    /// Its ends, moved apart if they are as good as equal.
+    /// The ends of the span, moved apart if they are equal or nearly so.
     fn ends(&self) -> (f64, f64) {
         let Self { low, high, .. } = *self;
         let magnitude = low.abs().max(high.abs());
@@ -31,10 +35,10 @@ impl Span {
         (if low < 0.0 { low - margin } else { (low - margin).max(0.0) }, high + margin)
     }
 
-    /// The powers of ten between which it lies.
+    /// The powers of ten between which the span lies.
     fn exponents(&self) -> (f64, f64) {
         let [low, high] = [self.low, self.high]
-            .map(|it| if it > 0.0 { libm::log10(it).max(-200.0) } else { 0.0 });
+            .map(|end| if end > 0.0 { libm::log10(end).max(-200.0) } else { 0.0 });
         (low.floor(), high.ceil().max(low.floor() + 1.0))
     }
 }
@@ -67,7 +71,7 @@ impl Axis {
         pairs.find(is_good).expect("a long enough step leaves three ticks")
     }
 
-    /// Takes the ticks for exponents.
+    /// Turns an axis of exponents into a logarithmic one: the tick 3 becomes 1000.
     fn into_powers(self) -> Self {
         let is_plain = self.low >= -3.0 && self.high <= 5.0;
         let tick = |(exponent, _): &(f64, String)| {
@@ -82,7 +86,7 @@ impl Axis {
         self.ticks.len() - 1
     }
 
-    /// Where a logarithmic axis of few powers has 2 to 9 times each.
+    /// The unlabelled ticks at 2 to 9 times each power, if a logarithmic axis shows every power.
     pub fn small_ticks(&self) -> impl Iterator<Item = f64> {
         let has_some = self.is_log && self.high - self.low == self.steps() as f64;
         let powers = self.ticks[..self.steps()].iter().filter(move |_| has_some);
@@ -117,7 +121,7 @@ impl Axis {
     }
 }
 
-/// As in `1.5×10⁹`.
+/// Writes 1.5e9 as `1.5×10⁹`.
 fn scientific(value: f64) -> String {
     let text = format!("{value:e}");
     let Some((mantissa, exponent)) = text.split_once('e').filter(|_| value != 0.0) else {
@@ -126,7 +130,7 @@ fn scientific(value: f64) -> String {
     format!("{mantissa}×{}", power(exponent))
 }
 
-/// As in `10⁹`.
+/// Writes the exponent 9 as `10⁹`.
 fn power(exponent: &str) -> String {
     let raised = |c: char| {
         c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻')
@@ -138,25 +142,33 @@ fn power(exponent: &str) -> String {
 pub struct Plane {
     pub x: Axis,
     pub y: Axis,
-    pub area: Area,
+    pub area: Rect,
 }
 
 impl Plane {
-    pub fn place(&self, (x, y): Point) -> Point {
-        // Far beyond any page, but still safe to subtract.
+    pub fn place(&self, (x, y): Values) -> Point {
+        // The limit is far beyond any page, and keeps the difference of two points finite.
         let [across, up] =
             [self.x.share(x), self.y.share(y)].map(|share| share.clamp(-1e100, 1e100));
-        (self.area.left + across * self.area.width(), self.area.bottom - up * self.area.height())
+        Point::new(
+            self.area.x0 + across * self.area.width(),
+            self.area.y1 - up * self.area.height(),
+        )
+    }
+
+    /// The area with a little to spare, so that rounding hides no point on its edge.
+    pub fn view(&self) -> Rect {
+        self.area.inflate(0.01, 0.01)
     }
 
     /// The ends of a guide, if it is in view.
     pub fn ends(&self, guide: Guide) -> Option<[Point; 2]> {
-        let Area { left, top, right, bottom } = self.area;
+        let Rect { x0: left, y0: top, x1: right, y1: bottom } = self.area;
         let ends = match guide {
-            Guide::AtX(x) => [top, bottom].map(|end| (self.place((x, 1.0)).0, end)),
-            Guide::AtY(y) => [left, right].map(|end| (end, self.place((1.0, y)).1)),
+            Guide::AtX(x) => [top, bottom].map(|end| Point::new(self.place((x, 1.0)).x, end)),
+            Guide::AtY(y) => [left, right].map(|end| Point::new(end, self.place((1.0, y)).y)),
             Guide::Target(_) => return None,
         };
-        Some(ends).filter(|ends| self.area.grown(0.01).contains(ends[0]))
+        Some(ends).filter(|ends| self.view().contains(ends[0]))
     }
 }

@@ -1,4 +1,4 @@
-//! A chart as a GIF, in which all curves grow by one clock.
+//! A chart as a GIF, in which the curves grow as time passes, and a clock shows the time.
 
 use super::page::Page;
 use super::{Chart, style};
@@ -9,14 +9,15 @@ use crate::text::{Fault, Monitor, require};
 
 const PIXELS_PER_POINT: f32 = 2.0;
 
-/// The clock runs true, unless that would take fewer or more frames than these.
+/// The GIF plays in real time, unless that would take too few or too many frames.
 const FRAME_MILLISECONDS: u64 = 50;
-const FRAME_COUNTS: (f64, f64) = (30.0, 160.0);
+const FEWEST_FRAMES: f64 = 30.0;
+const MOST_FRAMES: f64 = 160.0;
 
 /// The finished chart stays this long before the loop starts again.
 const LAST_MILLISECONDS: u64 = 1500;
 
-/// Each frame draws them all again.
+/// Each frame draws every curve again, so these limits keep a GIF quick to make.
 const MOST_CURVES: usize = 500;
 const MOST_POINTS: usize = 1_000_000;
 
@@ -27,21 +28,21 @@ impl Chart {
         let curves = || self.panels.iter().flat_map(|panel| &panel.curves);
         require!(
             curves().count() <= MOST_CURVES
-                && curves().map(|it| it.points.len()).sum::<usize>() <= MOST_POINTS,
+                && curves().map(|curve| curve.points.len()).sum::<usize>() <= MOST_POINTS,
             "a GIF is limited to {MOST_CURVES} curves and {MOST_POINTS} points"
         );
         require!(
-            curves().all(|it| it.times.len() == it.points.len()),
+            curves().all(|curve| curve.times.len() == curve.points.len()),
             "this chart has no time, so it cannot be a GIF; use pdf, svg, png or text"
         );
         let times = || curves().flat_map(|curve| &curve.times).copied();
         let (start, end) = (times().fold(0.0, f64::min), times().fold(0.0, f64::max));
         let frames = (end - start) * 1000.0 / FRAME_MILLISECONDS as f64;
-        let frames = frames.round().clamp(FRAME_COUNTS.0, FRAME_COUNTS.1) as u32;
+        let frames = frames.round().clamp(FEWEST_FRAMES, MOST_FRAMES) as u32;
         let decimals = (2.0 - libm::log10((end - start).max(1e-9)).floor()).max(0.0) as usize;
 
         let Page { mut drawing, planes, curves } = self.page();
-        font::note_on_letters(drawing.texts()).into_iter().for_each(|it| monitor.note(it));
+        font::note_on_letters(drawing.texts()).into_iter().for_each(|note| monitor.note(note));
         drawing.items.drain(curves);
         let clock = (drawing.width / 2.0 - 2.0 * CLOCK_SIZE, drawing.height + 0.5 * CLOCK_SIZE);
         drawing.height += 1.5 * CLOCK_SIZE;

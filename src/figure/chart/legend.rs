@@ -1,16 +1,19 @@
 //! The legend of a drawn chart: in a free corner of its one panel, or else below it.
 
+use kurbo::{Point, Rect, Vec2};
+
 use super::lines::clip;
 use super::style::{self, FRAME, PAPER};
 use super::{Entry, Key};
-use crate::figure::drawing::{Align, Area, Item, Path, Pen, Point};
+use crate::figure::drawing::{Align, Item, Pen, polyline, rectangle};
 use crate::figure::font;
 
 const SIZE: f64 = 8.0;
 const LINE_HEIGHT: f64 = 11.5;
 const SAMPLE_LENGTH: f64 = 18.0;
-/// From the start of an entry to its name, and from there to the next column.
+/// From the start of an entry to its name.
 const INDENT: f64 = SAMPLE_LENGTH + 5.0;
+/// From the end of the longest name to the next column.
 const GAP: f64 = 14.0;
 const PADDING: f64 = 5.0;
 
@@ -18,8 +21,8 @@ const PADDING: f64 = 5.0;
 const WIDEST_COLUMN: f64 = 180.0;
 
 pub struct Legend<'a> {
-    /// Each line of text, where it goes, and its key if it is the first of its entry.
-    lines: Vec<(&'a str, Point, Key<'a>)>,
+    /// Each line of text, its offset in the legend, and its key if it is the first of its entry.
+    lines: Vec<(&'a str, Vec2, Key<'a>)>,
     pub width: f64,
     pub height: f64,
 }
@@ -35,7 +38,9 @@ impl<'a> Legend<'a> {
         // Rows of equal length look better than a full one and a straggler.
         let columns = entries.len().div_ceil(entries.len().div_ceil(columns).max(1)).max(1);
         // A twin stands beside its series.
-        let has_twins = entries.iter().any(|it| matches!(it.key, Key::Series(_, it) if it.is_twin));
+        let has_twins = entries
+            .iter()
+            .any(|entry| matches!(entry.key, Key::Series(_, series) if series.is_twin));
         let columns = if has_twins { (columns & !1).max(1) } else { columns };
         let (mut lines, mut height) = (Vec::new(), 0f64);
         for row in entries.chunks(columns) {
@@ -46,7 +51,7 @@ impl<'a> Legend<'a> {
                     let y = top + number as f64 * LINE_HEIGHT;
                     lines.push((
                         line,
-                        (column as f64 * pitch, y),
+                        Vec2::new(column as f64 * pitch, y),
                         if number == 0 { entry.key } else { Key::None },
                     ));
                     height = height.max(y + LINE_HEIGHT);
@@ -57,35 +62,38 @@ impl<'a> Legend<'a> {
     }
 
     /// A box for the legend in `area` that none of `curves` comes near.
-    pub fn free_corner(&self, area: Area, curves: &[Vec<Point>]) -> Option<Area> {
+    pub fn free_corner(&self, area: Rect, curves: &[Vec<Point>]) -> Option<Rect> {
         let (width, height, inner) =
-            (self.width + 2.0 * PADDING, self.height + 2.0 * PADDING, area.grown(-6.0));
+            (self.width + 2.0 * PADDING, self.height + 2.0 * PADDING, area.inflate(-6.0, -6.0));
         if width > inner.width() / 2.0 || height > inner.height() * 0.7 {
             return None;
         }
-        let (right, bottom) = (inner.right - width, inner.bottom - height);
+        let (right, bottom) = (inner.x1 - width, inner.y1 - height);
         let corners =
-            [(right, inner.top), (inner.left, inner.top), (right, bottom), (inner.left, bottom)];
-        let is_free = |spot: &Area| {
+            [(right, inner.y0), (inner.x0, inner.y0), (right, bottom), (inner.x0, bottom)];
+        let is_free = |spot: &Rect| {
             let mut segments = curves.iter().flat_map(|curve| curve.windows(2));
-            segments.all(|ends| clip(ends[0], ends[1], spot.grown(4.0)).is_none())
+            segments.all(|ends| clip(ends[0], ends[1], spot.inflate(4.0, 4.0)).is_none())
         };
-        corners.into_iter().map(|corner| Area::at(corner, width, height)).find(is_free)
+        corners
+            .into_iter()
+            .map(|corner| Rect::from_origin_size(corner, (width, height)))
+            .find(is_free)
     }
 
-    pub fn draw_boxed(&self, spot: Area, has_markers: bool, items: &mut Vec<Item>) {
-        items.push(Item::Fill(Path::polygon(&spot.corners()), PAPER));
-        items.push(Item::Stroke(Path::polygon(&spot.corners()), Pen { color: [0xbb; 3], ..FRAME }));
-        self.draw((spot.left + PADDING, spot.top + PADDING), has_markers, items);
+    pub fn draw_boxed(&self, spot: Rect, has_markers: bool, items: &mut Vec<Item>) {
+        items.push(Item::Fill(rectangle(spot).collect(), PAPER));
+        items.push(Item::Stroke(rectangle(spot).collect(), Pen { color: [0xbb; 3], ..FRAME }));
+        self.draw(spot.origin() + (PADDING, PADDING), has_markers, items);
     }
 
-    pub fn draw(&self, (left, top): Point, has_markers: bool, items: &mut Vec<Item>) {
-        for &(text, (x, y), key) in &self.lines {
-            let (x, middle) = (left + x, top + y + LINE_HEIGHT / 2.0);
-            let centre = (x + SAMPLE_LENGTH / 2.0, middle);
+    pub fn draw(&self, corner: Point, has_markers: bool, items: &mut Vec<Item>) {
+        for &(text, offset, key) in &self.lines {
+            let (x, middle) = (corner.x + offset.x, corner.y + offset.y + LINE_HEIGHT / 2.0);
+            let centre = Point::new(x + SAMPLE_LENGTH / 2.0, middle);
             match key {
                 Key::Series(_, series) => {
-                    let sample = Path::line(&[(x, middle), (x + SAMPLE_LENGTH, middle)]);
+                    let sample = polyline([(x, middle), (x + SAMPLE_LENGTH, middle)]).collect();
                     items.push(Item::Stroke(sample, style::pen(series)));
                     items.extend(style::markers(series, has_markers.then_some(centre), 2.2));
                 }

@@ -1,4 +1,8 @@
-//! Line charts.
+//! Line charts, as data: what to show, with no word of where.
+//!
+//! A [`Chart`] has panels, each with its own axes and [`Curve`]s. A curve belongs to a [`Series`],
+//! which gives it a name and a look. `page` lays a chart out as a drawing, `text` as characters, and
+//! `film` as a GIF.
 
 mod axis;
 mod curves;
@@ -12,7 +16,9 @@ mod tests;
 mod text;
 
 pub use self::axis::Axis;
-use super::drawing::Point;
+
+/// An x and a y in the units of the data. `Plane::place` turns them into a point on the page.
+pub type Values = (f64, f64);
 
 /// A legend names no more series than this.
 const MOST_NAMED: usize = 42;
@@ -30,13 +36,14 @@ pub struct Chart {
     pub has_one_scale: bool,
 }
 
-/// It looks the same in every panel.
+/// An entry of the legend. Its curves look the same in every panel.
 pub struct Series {
     name: String,
     /// The number of its colour and its marker.
     look: usize,
     dashes: &'static [f32],
-    /// Whether it is there to be compared with another, whose look it has.
+    /// A twin is there to be compared with the series before it, such as a flight without drag. It
+    /// has the same colour and marker, but is dashed.
     is_twin: bool,
 }
 
@@ -66,7 +73,7 @@ pub enum Arrangement {
 }
 
 pub struct Panel {
-    /// May be empty.
+    /// Empty if the panel has no title.
     pub title: String,
     pub x: Span,
     pub y: Span,
@@ -74,7 +81,7 @@ pub struct Panel {
     pub guides: Vec<Guide>,
 }
 
-/// What an axis must show. It is widened to round numbers, and curves are clipped to that.
+/// What an axis must show. The axis is widened to round numbers, and curves are clipped to it.
 #[derive(Clone)]
 pub struct Span {
     pub label: String,
@@ -82,7 +89,7 @@ pub struct Span {
     pub high: f64,
     /// Whether ticks between whole numbers would mean nothing.
     pub is_whole: bool,
-    /// If so, all values must be above 0.
+    /// Whether the axis is logarithmic. All values must then be above 0.
     pub is_log: bool,
 }
 
@@ -107,8 +114,8 @@ impl Span {
 pub struct Curve {
     pub series: usize,
     /// A NaN makes a gap.
-    pub points: Vec<Point>,
-    /// When it is at each point, in seconds. Empty if it has no time.
+    pub points: Vec<Values>,
+    /// The time of each point in seconds, for a GIF. Empty if the curve is not one of motion.
     pub times: Vec<f64>,
 }
 
@@ -117,7 +124,7 @@ pub struct Curve {
 pub enum Guide {
     AtX(f64),
     AtY(f64),
-    Target(Point),
+    Target(Values),
 }
 
 /// A line of a legend.
@@ -126,23 +133,25 @@ struct Entry<'a> {
     key: Key<'a>,
 }
 
+/// The sample that is drawn before the name of an entry.
 #[derive(Clone, Copy)]
 enum Key<'a> {
-    /// With its number.
+    /// A series and its position among all.
     Series(usize, &'a Series),
     Target,
     None,
 }
 
 impl Chart {
-    /// Empty if the title and the labels say it all.
+    /// The entries of the legend. Series get none if the panels' labels already name them all.
     fn legend(&self) -> Vec<Entry<'_>> {
         let is_labelled = |Series { name, .. }: &Series| {
             self.panels.iter().any(|panel| [&panel.y.label, &panel.title].contains(&name))
         };
         let series = if self.series.iter().all(is_labelled) { &[] } else { &self.series[..] };
         let named = series.iter().take(MOST_NAMED).enumerate();
-        let named = named.map(|(at, it)| Entry { name: it.name.clone(), key: Key::Series(at, it) });
+        let named = named
+            .map(|(at, series)| Entry { name: series.name.clone(), key: Key::Series(at, series) });
         let rest = series.len().saturating_sub(MOST_NAMED);
         let rest = (rest > 0).then(|| Entry { name: format!("and {rest} more"), key: Key::None });
         let target = self.panels.first().and_then(|panel| panel.targets().next());
@@ -154,9 +163,9 @@ impl Chart {
 }
 
 impl Panel {
-    fn targets(&self) -> impl Iterator<Item = Point> {
+    fn targets(&self) -> impl Iterator<Item = Values> {
         self.guides
             .iter()
-            .filter_map(|guide| if let Guide::Target(it) = guide { Some(*it) } else { None })
+            .filter_map(|guide| if let Guide::Target(at) = guide { Some(*at) } else { None })
     }
 }

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use kurbo::{BezPath, Point, Rect};
+
 use super::axis::{Axis, Plane};
 use super::curves::Curves;
 use super::legend::Legend;
 use super::style::{self, FRAME, GRID, GUIDE, PAPER};
-use super::{Arrangement, Chart, Guide, Panel};
-use crate::figure::drawing::{Align, Area, Drawing, Item, Path, Point, Text};
+use super::{Arrangement, Chart, Panel};
+use crate::figure::drawing::{Align, Drawing, Item, Text, polyline, rectangle};
 use crate::figure::font;
 
 const WIDTH: f64 = 450.0;
@@ -18,7 +20,7 @@ const TICK_SIZE: f64 = 8.0;
 const TICK_LENGTH: f64 = 3.0;
 const LEADING: f64 = 1.3;
 
-/// With one scale, a panel may be this many times as high as usual.
+/// If x and y have the same scale, a panel may be this many times as high as usual.
 const TALLEST: f64 = 1.5;
 
 pub struct Page {
@@ -31,7 +33,7 @@ pub struct Page {
 impl Chart {
     pub(in crate::figure) fn page(&self) -> Page {
         let mut items = Vec::new();
-        let sheet = Area::at((MARGIN, MARGIN), WIDTH - 2.0 * MARGIN, 0.0);
+        let sheet = Rect::from_origin_size((MARGIN, MARGIN), (WIDTH - 2.0 * MARGIN, 0.0));
         let mut top = heading(&self.title, sheet, TITLE_SIZE, &mut items) + 5.0;
 
         let planes = self.draw_panels(&mut top, &mut items);
@@ -53,7 +55,7 @@ impl Chart {
                 upright.draw_boxed(spot, has_markers, &mut items);
             } else {
                 let legend = Legend::new(&entries, sheet.width(), usize::MAX);
-                legend.draw(((WIDTH - legend.width) / 2.0, top), has_markers, &mut items);
+                legend.draw(Point::new((WIDTH - legend.width) / 2.0, top), has_markers, &mut items);
                 top += legend.height + MARGIN;
             }
         }
@@ -68,8 +70,8 @@ impl Chart {
         Page { drawing, planes, curves }
     }
 
-    /// Draws the axes of each panel from `top` down, and moves that below them. In a grid, only the
-    /// outer panels say what the axes are.
+    /// Draws the axes of each panel from `top` down, and leaves `top` below the last panel. Only
+    /// the panels at the left and at the bottom get labels for their axes.
     fn draw_panels(&self, top: &mut f64, items: &mut Vec<Item>) -> Vec<Plane> {
         let (columns, height) = match (self.arrangement, self.panels.len()) {
             (_, ..=1) => (1, 220.0),
@@ -86,18 +88,21 @@ impl Chart {
         let mut planes = Vec::new();
         for row in self.panels.chunks(columns) {
             let cell = |column: usize| {
-                Area::at((left + column as f64 * pitch + gutter, *top), pitch - gutter - 6.0, 0.0)
+                Rect::from_origin_size(
+                    (left + column as f64 * pitch + gutter, *top),
+                    (pitch - gutter - 6.0, 0.0),
+                )
             };
             let headings = (0..)
                 .zip(row)
                 .map(|(column, panel)| heading(&panel.title, cell(column), LABEL_SIZE, items));
             let frame_top = headings.fold(*top, f64::max) + 2.0;
-            let mut feet = Vec::new();
+            let mut bottoms = Vec::new();
             for (column, panel) in row.iter().enumerate() {
                 let cell = cell(column);
                 let ([x, y], width, height) = self.axes(panel, cell.width(), height);
                 let indent = if self.has_one_scale { (cell.width() - width) / 2.0 } else { 0.0 };
-                let area = Area::at((cell.left + indent, frame_top), width, height);
+                let area = Rect::from_origin_size((cell.x0 + indent, frame_top), (width, height));
                 planes.push(Plane { x, y, area });
                 draw_axes(panel, &planes[planes.len() - 1], items);
                 if column == 0 {
@@ -108,14 +113,14 @@ impl Chart {
                         items,
                     );
                 }
-                let mut bottom = area.bottom + 20.0;
+                let mut bottom = area.y1 + 20.0;
                 if planes.len() + columns > self.panels.len() {
-                    let below = Area { top: area.bottom + 17.0, ..cell };
+                    let below = Rect { y0: area.y1 + 17.0, ..cell };
                     bottom = heading(&panel.x.label, below, LABEL_SIZE, items) + 6.0;
                 }
-                feet.push(bottom);
+                bottoms.push(bottom);
             }
-            *top = feet.into_iter().fold(*top, f64::max);
+            *top = bottoms.into_iter().fold(*top, f64::max);
         }
         planes
     }
@@ -147,15 +152,15 @@ fn widest(ticks: &[(f64, String)]) -> f64 {
 }
 
 /// Sets centred lines from the top of `area` down, and returns where they end.
-fn heading(text: &str, area: Area, size: f64, items: &mut Vec<Item>) -> f64 {
-    let mut bottom = area.top;
+fn heading(text: &str, area: Rect, size: f64, items: &mut Vec<Item>) -> f64 {
+    let mut bottom = area.y0;
     for line in font::wrap(text, |line| font::width(line, size) <= area.width())
         .into_iter()
         .filter(|line| !line.is_empty())
     {
         items.push(Item::Text(style::label(
             line,
-            ((area.left + area.right) / 2.0, bottom + size * 0.9),
+            ((area.x0 + area.x1) / 2.0, bottom + size * 0.9),
             Align::Middle,
             size,
         )));
@@ -164,8 +169,8 @@ fn heading(text: &str, area: Area, size: f64, items: &mut Vec<Item>) -> f64 {
     bottom
 }
 
-/// A label that is too long for an axis of this `length` gets smaller, so as to stay on the page.
-fn draw_upright(text: &str, middle: Point, length: f64, items: &mut Vec<Item>) {
+/// Draws the label of a y axis. If it is too long for an axis of this `length`, it is set smaller.
+fn draw_upright(text: &str, middle: (f64, f64), length: f64, items: &mut Vec<Item>) {
     let size = LABEL_SIZE * ((length + 40.0) / font::width(text, LABEL_SIZE)).min(1.0);
     items.push(Item::Text(Text {
         is_upright: true,
@@ -174,13 +179,13 @@ fn draw_upright(text: &str, middle: Point, length: f64, items: &mut Vec<Item>) {
 }
 
 fn draw_axes(panel: &Panel, plane: &Plane, items: &mut Vec<Item>) {
-    let Area { left, top, right, bottom } = plane.area;
-    let (mut grid, mut frame) = (Path::default(), Path::polygon(&plane.area.corners()));
+    let Rect { x0: left, y0: top, x1: right, y1: bottom } = plane.area;
+    let (mut grid, mut frame) = (BezPath::new(), BezPath::from_iter(rectangle(plane.area)));
     let mut labels = Vec::new();
     for (value, label) in &plane.x.ticks {
-        let (x, _) = plane.place((*value, 1.0));
-        grid.add_line(&[(x, top), (x, bottom)]);
-        frame.add_line(&[(x, bottom), (x, bottom + TICK_LENGTH)]);
+        let x = plane.place((*value, 1.0)).x;
+        grid.extend(polyline([(x, top), (x, bottom)]));
+        frame.extend(polyline([(x, bottom), (x, bottom + TICK_LENGTH)]));
         labels.push(style::label(
             label,
             (x, bottom + TICK_LENGTH + TICK_SIZE + 1.0),
@@ -189,9 +194,9 @@ fn draw_axes(panel: &Panel, plane: &Plane, items: &mut Vec<Item>) {
         ));
     }
     for (value, label) in &plane.y.ticks {
-        let (_, y) = plane.place((1.0, *value));
-        grid.add_line(&[(left, y), (right, y)]);
-        frame.add_line(&[(left - TICK_LENGTH, y), (left, y)]);
+        let y = plane.place((1.0, *value)).y;
+        grid.extend(polyline([(left, y), (right, y)]));
+        frame.extend(polyline([(left - TICK_LENGTH, y), (left, y)]));
         labels.push(style::label(
             label,
             (left - TICK_LENGTH - 2.0, y + 0.36 * TICK_SIZE),
@@ -199,23 +204,18 @@ fn draw_axes(panel: &Panel, plane: &Plane, items: &mut Vec<Item>) {
             TICK_SIZE,
         ));
     }
-    for (x, _) in plane.x.small_ticks().map(|value| plane.place((value, 1.0))) {
-        frame.add_line(&[(x, bottom), (x, bottom + TICK_LENGTH / 2.0)]);
+    for Point { x, .. } in plane.x.small_ticks().map(|value| plane.place((value, 1.0))) {
+        frame.extend(polyline([(x, bottom), (x, bottom + TICK_LENGTH / 2.0)]));
     }
-    for (_, y) in plane.y.small_ticks().map(|value| plane.place((1.0, value))) {
-        frame.add_line(&[(left - TICK_LENGTH / 2.0, y), (left, y)]);
+    for Point { y, .. } in plane.y.small_ticks().map(|value| plane.place((1.0, value))) {
+        frame.extend(polyline([(left - TICK_LENGTH / 2.0, y), (left, y)]));
     }
 
-    let mut guides = Path::default();
-    panel
-        .guides
-        .iter()
-        .filter_map(|&guide: &Guide| plane.ends(guide))
-        .for_each(|ends| guides.add_line(&ends));
+    let guides = panel.guides.iter().filter_map(|&guide| plane.ends(guide)).flat_map(polyline);
     items.extend([
         Item::Stroke(grid, GRID),
         Item::Stroke(frame, FRAME),
-        Item::Stroke(guides, GUIDE),
+        Item::Stroke(guides.collect(), GUIDE),
     ]);
     items.extend(labels.into_iter().map(Item::Text));
 }

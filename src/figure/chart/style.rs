@@ -1,8 +1,10 @@
 //! How series look. Seven colours and six markers make 42 different pairs.
 
+use kurbo::{BezPath, Point, Vec2};
+
 use super::Series;
 use crate::figure::Color;
-use crate::figure::drawing::{Align, Item, Path, Pen, Point, Text};
+use crate::figure::drawing::{Align, Item, Pen, Text, circle, polygon, polyline};
 
 pub const INK: Color = [0x22; 3];
 pub const PAPER: Color = [0xff; 3];
@@ -24,8 +26,9 @@ const COLORS: [Color; 7] = [
 
 const DASHES: [&[f32]; 4] = [&[], &[4.0, 2.5], &[0.8, 2.2], &[5.0, 2.5, 0.5, 2.5]];
 
-/// Polygons around the origin that look about as large as the circle of radius 1, which is first.
-const MARKERS: [&[Point]; 6] = [
+/// The corners of each marker. The first has none, and stands for the circle of radius 1. The
+/// others are scaled to look about as large.
+const MARKERS: [&[(f64, f64)]; 6] = [
     &[],
     &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
     &[(0.0, -1.4), (1.25, 0.8), (-1.25, 0.8)],
@@ -49,11 +52,12 @@ pub fn color(series: &Series) -> Color {
     COLORS[series.look % COLORS.len()]
 }
 
-/// Each colour in steps from the paper's: what smooth edges need of a GIF's 256.
+/// The palette of a GIF: each colour, blended with the paper in steps for the sake of smooth edges.
 pub fn shades() -> Vec<Color> {
     const STEPS: u32 = 36;
-    let shade =
-        |color: Color, step| color.map(|it| (255 - (255 - u32::from(it)) * step / STEPS) as u8);
+    let shade = |color: Color, step| {
+        color.map(|channel| (255 - (255 - u32::from(channel)) * step / STEPS) as u8)
+    };
     let shades =
         COLORS.into_iter().flat_map(|color| (1..=STEPS).map(move |step| shade(color, step)));
     [PAPER].into_iter().chain(shades).collect()
@@ -67,15 +71,14 @@ pub fn pen(series: &Series) -> Pen {
     Pen { color: color(series), width: LINE_WIDTH, dashes: series.dashes }
 }
 
-/// Those of a twin are hollow.
+/// A marker of `series` at each of `points`. The markers of a twin are hollow.
 pub fn markers(series: &Series, points: impl IntoIterator<Item = Point>, radius: f64) -> Vec<Item> {
-    let mut path = Path::default();
-    for (x, y) in points {
+    let mut path = BezPath::new();
+    for point in points {
         match MARKERS[series.look % MARKERS.len()] {
-            [] => path.add_circle((x, y), radius),
-            corners => path.add_polygon(&Vec::from_iter(
-                corners.iter().map(|(dx, dy)| (x + radius * dx, y + radius * dy)),
-            )),
+            [] => path.extend(circle(point, radius)),
+            corners => path
+                .extend(polygon(corners.iter().map(|&corner| point + radius * Vec2::from(corner)))),
         }
     }
     match series.is_twin {
@@ -88,13 +91,14 @@ pub fn markers(series: &Series, points: impl IntoIterator<Item = Point>, radius:
 }
 
 /// A cross in a ring.
-pub fn target((x, y): Point) -> Item {
-    let mut path = Path::line(&[(x - 5.0, y), (x + 5.0, y)]);
-    path.add_line(&[(x, y - 5.0), (x, y + 5.0)]);
-    path.add_circle((x, y), 3.0);
+pub fn target(centre @ Point { x, y }: Point) -> Item {
+    let mut path = BezPath::from_iter(polyline([(x - 5.0, y), (x + 5.0, y)]));
+    path.extend(polyline([(x, y - 5.0), (x, y + 5.0)]));
+    path.extend(circle(centre, 3.0));
     Item::Stroke(path, Pen { color: INK, width: 0.9, dashes: &[] })
 }
 
-pub fn label(content: &str, anchor: Point, align: Align, size: f64) -> Text {
+pub fn label(content: &str, anchor: (f64, f64), align: Align, size: f64) -> Text {
+    let anchor = anchor.into();
     Text { content: content.to_owned(), anchor, align, size, color: INK, is_upright: false }
 }

@@ -1,3 +1,4 @@
+use kurbo::{BezPath, PathEl, Point, Rect};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -5,7 +6,7 @@ use super::axis::{Axis, Plane};
 use super::lines::{clip, squared_distance, visible};
 use super::style::{self, PAPER};
 use super::*;
-use crate::figure::drawing::{Area, Item, Step};
+use crate::figure::drawing::Item;
 use crate::figure::{Screen, font};
 use crate::testing::seeded;
 
@@ -38,8 +39,9 @@ fn a_logarithmic_axis_has_powers_of_ten() {
     assert_eq!(labels(&log(10.0, 10.0)), "10 100");
     assert_eq!(labels(&log(3e-3, 2e5)), "10⁻⁴ 10⁻² 10⁰ 10² 10⁴ 10⁶");
     let axis = Axis::new(&log(1.0, 1e4), |_| true);
-    let plane = Plane { x: axis.clone(), y: axis, area: Area::at((0.0, 0.0), 4.0, 4.0) };
-    assert_eq!(plane.place((10.0, 1000.0)), (1.0, 1.0));
+    let plane =
+        Plane { x: axis.clone(), y: axis, area: Rect::from_origin_size((0.0, 0.0), (4.0, 4.0)) };
+    assert_eq!(plane.place((10.0, 1000.0)), Point::new(1.0, 1.0));
 }
 
 #[test]
@@ -53,16 +55,21 @@ fn a_gap_splits_a_line_and_a_lone_point_stays() {
         (6.0, 1.0),
         (6.0, 19.0),
     ];
-    let lines = visible(points.into_iter(), Area::at((0.0, 0.0), 10.0, 10.0), 0.1);
+    let lines = visible(
+        points.into_iter().map(Point::from),
+        Rect::from_origin_size((0.0, 0.0), (10.0, 10.0)),
+        0.1,
+    );
     assert_eq!(
         lines,
         [[(1.0, 1.0), (2.0, 1.0)], [(4.0, 1.0), (4.0, 1.0)], [(6.0, 1.0), (6.0, 10.0)]]
+            .map(|ends| ends.map(Point::from))
     );
 }
 
-fn chart(curves: Vec<Vec<Point>>, name: &str) -> Chart {
+fn chart(curves: Vec<Vec<Values>>, name: &str) -> Chart {
     let all = || curves.iter().flatten();
-    let (x, y) = (Span::of("x", all().map(|it| it.0)), Span::of("y", all().map(|it| it.1)));
+    let (x, y) = (Span::of("x", all().map(|&(x, _)| x)), Span::of("y", all().map(|&(_, y)| y)));
     let series = Series::all(vec![name.to_owned(); curves.len()]);
     let curves = curves
         .into_iter()
@@ -97,16 +104,16 @@ proptest! {
         let chart = Chart { has_one_scale: true, ..chart(vec![vec![(left * x, 0.0), (x, y)]], "a") };
         let page = chart.page();
         let [origin, corner] = [0.0, x.max(y)].map(|side| page.planes[0].place((side, side)));
-        prop_assert!(((corner.0 - origin.0) / (origin.1 - corner.1) - 1.0).abs() < 1e-9);
-        let Area { left, right, bottom, .. } = page.planes[0].area;
+        prop_assert!(((corner.x - origin.x) / (origin.y - corner.y) - 1.0).abs() < 1e-9);
+        let Rect { x0: left, x1: right, y1: bottom, .. } = page.planes[0].area;
         prop_assert!(left > 0.0 && right < page.drawing.width && bottom < page.drawing.height);
         prop_assert!(chart.text(Screen::PLAIN).lines().all(|line| line.chars().count() < 80));
     }
 
     #[test]
     fn a_thinned_line_passes_every_point(heights in vec(0.0..100.0, 2..400), pitch in 0.001..0.3) {
-        let points: Vec<Point> = (0..).map(|at| f64::from(at) * pitch).zip(heights).collect();
-        let lines = visible(points.iter().copied(), Area::at((0.0, 0.0), 200.0, 100.0), 0.15);
+        let points: Vec<Point> = (0..).map(|at| f64::from(at) * pitch).zip(heights).map(Point::from).collect();
+        let lines = visible(points.iter().copied(), Rect::from_origin_size((0.0, 0.0), (200.0, 100.0)), 0.15);
         prop_assert!(lines.len() == 1 && lines[0].len() as f64 <= 4.0 * (points.len() as f64 * pitch / 0.15 + 2.0));
         for point in points {
             prop_assert!(lines[0].windows(2).any(|ends| squared_distance(point, ends[0], ends[1]) <= 0.3 * 0.3));
@@ -119,22 +126,20 @@ proptest! {
     ) {
         let chart = chart(curves, &name);
         let drawing = chart.page().drawing;
-        let corners = |steps: &[Step]| -> Vec<Point> {
-            steps.iter().filter_map(|step| if let Step::Move(it) | Step::Line(it) = *step { Some(it) } else { None }).collect()
-        };
+        let corners = |path: &BezPath| Vec::from_iter(path.elements().iter().filter_map(PathEl::end_point));
         let mut lines = Vec::new();
         for item in &drawing.items {
             match item {
-                Item::Stroke(path, pen) if pen.width == style::LINE_WIDTH => lines.push(corners(&path.0)),
+                Item::Stroke(path, pen) if pen.width == style::LINE_WIDTH => lines.push(corners(path)),
                 Item::Fill(path, PAPER) => {
-                    let [(left, top), _, (right, bottom), _] = corners(&path.0)[..] else { panic!() };
-                    let spot = Area { left, top, right, bottom };
-                    prop_assert!(lines.iter().flat_map(|line| line.windows(2)).all(|it| clip(it[0], it[1], spot).is_none()));
+                    let [first, _, opposite, _] = corners(path)[..] else { panic!() };
+                    let spot = Rect::from_points(first, opposite);
+                    prop_assert!(lines.iter().flat_map(|line| line.windows(2)).all(|ends| clip(ends[0], ends[1], spot).is_none()));
                 }
                 Item::Text(text) if !text.is_upright => {
-                    let left = text.anchor.0 - text.lead();
+                    let left = text.anchor.x - text.lead();
                     prop_assert!(left >= 0.0 && left + font::width(&text.content, text.size) <= drawing.width);
-                    prop_assert!(text.anchor.1 < drawing.height);
+                    prop_assert!(text.anchor.y < drawing.height);
                 }
                 _ => {}
             }

@@ -1,10 +1,10 @@
 //! Lays a chart out in characters. A letter on each curve tells it apart where there is no colour.
 
+use kurbo::Rect;
 use unicode_width::UnicodeWidthStr;
 
 use super::axis::{Axis, Plane};
 use super::{Chart, Key, Panel, Series, lines, style};
-use crate::figure::drawing::Area;
 use crate::figure::terminal::Dots;
 use crate::figure::{Color, Screen, font};
 
@@ -68,7 +68,8 @@ fn widest(ticks: &[(f64, String)]) -> usize {
     ticks.iter().map(|(_, label)| label.width()).max().unwrap_or(0)
 }
 
-/// The axes, and the columns and rows from one tick to the next: each gets one of its own.
+/// The axes, and the number of columns and of rows from one tick to the next. These are whole
+/// numbers, so that every tick falls on a character.
 fn axes(
     panel: &Panel,
     width: usize,
@@ -103,7 +104,11 @@ fn draw_panel(
     let ([x, y], column_pitch, row_pitch) = axes(panel, width, most_rows, chart.has_one_scale);
     let (gutter, columns, rows) =
         (widest(&y.ticks), column_pitch * x.steps(), row_pitch * y.steps());
-    let plane = Plane { x, y, area: Area::at((0.0, 2.0), 2.0 * columns as f64, 4.0 * rows as f64) };
+    let plane = Plane {
+        x,
+        y,
+        area: Rect::from_origin_size((0.0, 2.0), (2.0 * columns as f64, 4.0 * rows as f64)),
+    };
 
     let mut dots = Dots::new(columns + 1, rows + 1);
     for [from, to] in panel.guides.iter().filter_map(|&guide| plane.ends(guide)) {
@@ -113,11 +118,8 @@ fn draw_panel(
     let mut labels = Vec::new();
     for curve in &panel.curves {
         let series = &chart.series[curve.series];
-        let lines = lines::visible(
-            curve.points.iter().map(|&point| plane.place(point)),
-            plane.area.grown(0.01),
-            0.2,
-        );
+        let lines =
+            lines::visible(curve.points.iter().map(|&point| plane.place(point)), plane.view(), 0.2);
         for ends in lines.iter().flat_map(|line| line.windows(2)) {
             dots.line(ends[0], ends[1], if series.is_twin { 3 } else { 1 }, color(series));
         }
@@ -127,8 +129,9 @@ fn draw_panel(
                 .map(|letter| (letter, series, lines.concat())),
         );
     }
+    // A letter goes on the highest point of its curve that has no letter yet.
     for (letter, series, mut points) in labels {
-        points.sort_by(|a, b| a.1.total_cmp(&b.1));
+        points.sort_by(|a, b| a.y.total_cmp(&b.y));
         points.into_iter().find(|&point| dots.mark(point, letter, color(series)));
     }
 

@@ -1,11 +1,14 @@
-//! Lays boards out, with their captions: on pages, or one as a figure that is no larger than it needs.
+//! Lays boards out with their captions: several to a page for printing, or one as a figure that is
+//! just large enough to hold it.
+
+use kurbo::{Point, Rect};
 
 use super::board::{INK, Picture};
-use crate::figure::drawing::{Align, Area, Drawing, Item, Point, Text};
+use crate::figure::drawing::{Align, Drawing, Item, Text};
 use crate::figure::{text_width, wrap};
 use crate::sudoku::{Board, Symbols};
 
-/// In points. A printer leaves less than this blank.
+/// Lengths are in points. The margin is wider than the edge that a printer cannot reach.
 const MARGIN: f64 = 42.0;
 const GAP: f64 = 24.0;
 const TITLE_SIZE: f64 = 16.0;
@@ -15,8 +18,9 @@ const LINE_HEIGHT: f64 = 1.35;
 /// A cell is no larger than this, however small its board.
 const LARGEST_CELL: f64 = 56.0;
 
-/// In a figure, without and with pencil marks.
+/// The side of a cell in a figure without pencil marks.
 const CELL: f64 = 26.0;
+/// In a figure with pencil marks, a cell has a square of this side for each mark.
 const MARK: f64 = 13.0;
 
 const SOLUTIONS_PER_PAGE: usize = 6;
@@ -81,17 +85,18 @@ impl Booklet<'_> {
         is_solved: bool,
     ) -> Drawing {
         let ((width, height), mut items) = (self.paper.size(), Vec::new());
-        let mut room = Area::at((0.0, 0.0), width, height).grown(-MARGIN);
+        let mut room =
+            Rect::from_origin_size((0.0, 0.0), (width, height)).inflate(-MARGIN, -MARGIN);
         let heading = match (self.title, is_solved) {
             (Some(title), true) => Some(format!("{title}: solutions")),
             (None, true) => Some("Solutions".to_owned()),
             (title, false) => title.map(str::to_owned),
         };
         if let Some(heading) = heading {
-            // A long one gets smaller, so as to leave the boards their room.
+            // A long heading gets smaller, so as to leave the boards their room.
             let size =
                 TITLE_SIZE.min((2.0 * room.width() / text_width(&heading, 1.0)).floor()).max(4.0);
-            room.top += paragraph(&heading, size, room, &mut items) + GAP / 2.0;
+            room.y0 += paragraph(&heading, size, room, &mut items) + GAP / 2.0;
         }
         if self.page_count() > 1 {
             items.push(text(&number.to_string(), (width / 2.0, height - MARGIN + 14.0), 9.0));
@@ -104,15 +109,14 @@ impl Booklet<'_> {
             let Entry { board, givens, symbols, remark, solution } = &self.entries[at];
             let largest = (slot.0 - GAP).min(slot.1 - caption_room - GAP / 2.0);
             let length = largest.min(LARGEST_CELL * board.size().side() as f64);
-            let left =
-                room.left + (place % columns) as f64 * slot.0 + (slot.0 - GAP - length) / 2.0;
-            let top = room.top
+            let left = room.x0 + (place % columns) as f64 * slot.0 + (slot.0 - GAP - length) / 2.0;
+            let top = room.y0
                 + (place / columns) as f64 * slot.1
                 + (slot.1 - caption_room - length) / 2.0;
             let board = solution.as_ref().filter(|_| is_solved).unwrap_or(board);
             let has_marks = (self.has_marks || board.struck.is_some()) && !is_solved;
             Picture { board, givens, symbols, has_marks, step: None }.draw(
-                (left, top),
+                Point::new(left, top),
                 length,
                 &mut items,
             );
@@ -140,37 +144,37 @@ pub fn figure(picture: &Picture, title: Option<&str>, caption: Option<&str>) -> 
     // A step names rows and columns, so they get their numbers.
     let rim = if picture.step.is_some() { 14.0 } else { 0.0 };
     let width = (length + 2.0 * rim).max(if title.or(caption).is_some() { 200.0 } else { 0.0 });
-    let mut room = Area::at((BORDER, BORDER), width, 0.0);
-    room.top += title.map_or(0.0, |it| paragraph(it, 13.0, room, &mut items) + 6.0) + rim;
-    let left = room.left + (width - length) / 2.0;
+    let mut room = Rect::from_origin_size((BORDER, BORDER), (width, 0.0));
+    room.y0 += title.map_or(0.0, |title| paragraph(title, 13.0, room, &mut items) + 6.0) + rim;
+    let left = room.x0 + (width - length) / 2.0;
     for at in (0..side).filter(|_| picture.step.is_some()) {
         let (number, middle) = ((at + 1).to_string(), (at as f64 + 0.5) * cell);
-        items.push(text(&number, (left + middle, room.top - 5.0), 8.0));
-        items.push(text(&number, (left - 9.0, room.top + middle + 3.0), 8.0));
+        items.push(text(&number, (left + middle, room.y0 - 5.0), 8.0));
+        items.push(text(&number, (left - 9.0, room.y0 + middle + 3.0), 8.0));
     }
-    picture.draw((left, room.top), length, &mut items);
-    room.top += length;
+    picture.draw(Point::new(left, room.y0), length, &mut items);
+    room.y0 += length;
     if let Some(caption) = caption {
-        room.top += 6.0;
-        room.top += paragraph(caption, 9.0, room, &mut items);
+        room.y0 += 6.0;
+        room.y0 += paragraph(caption, 9.0, room, &mut items);
     }
-    drawing(width + 2.0 * BORDER, room.top + BORDER, items)
+    drawing(width + 2.0 * BORDER, room.y0 + BORDER, items)
 }
 
 /// Sets centred lines from the top of `room`, and returns their height.
-fn paragraph(words: &str, size: f64, room: Area, items: &mut Vec<Item>) -> f64 {
+fn paragraph(words: &str, size: f64, room: Rect, items: &mut Vec<Item>) -> f64 {
     let lines = wrap(words, |line| text_width(line, size) <= room.width());
     for (number, line) in lines.iter().enumerate() {
-        let baseline = room.top + size * (1.0 + LINE_HEIGHT * number as f64);
-        items.push(text(line, (room.middle().0, baseline), size));
+        let baseline = room.y0 + size * (1.0 + LINE_HEIGHT * number as f64);
+        items.push(text(line, (room.center().x, baseline), size));
     }
     size * LINE_HEIGHT * lines.len() as f64
 }
 
-fn text(content: &str, anchor: Point, size: f64) -> Item {
+fn text(content: &str, anchor: (f64, f64), size: f64) -> Item {
     Item::Text(Text {
         content: content.to_owned(),
-        anchor,
+        anchor: anchor.into(),
         align: Align::Middle,
         size,
         color: INK,

@@ -1,4 +1,4 @@
-//! What to point at on a board, so that a step can be seen.
+//! Turns the evidence of a step into what a picture highlights: houses, cells, marks and links.
 
 use std::collections::BTreeMap;
 
@@ -24,7 +24,7 @@ pub struct Highlights {
     pub houses: Vec<House>,
     pub cells: Vec<Cell>,
     pub marks: BTreeMap<Mark, Role>,
-    /// Each with whether it is strong.
+    /// The two ends of each link, and whether the link is strong.
     pub links: Vec<(Mark, Mark, bool)>,
 }
 
@@ -89,7 +89,7 @@ impl Highlights {
                 self.links.extend(links.iter().zip(next).map(|(a, b)| (a[1][0], b[0][0], false)));
             }
             Evidence::Forcing { ref branches, .. } => {
-                branches.iter().for_each(|it| self.add_branch(it, board))
+                branches.iter().for_each(|branch| self.add_branch(branch, board))
             }
             Evidence::Contradiction(ref branch) => self.add_branch(branch, board),
         }
@@ -119,7 +119,7 @@ impl Highlights {
         self.marks.insert(start.mark, if start.is_true { Role::True } else { Role::False });
         let mut truths = Vec::from_iter(start.is_true.then_some(start.mark));
         let cause = |truths: &[Mark], mark: Mark| {
-            Some((*truths.iter().rfind(|&&it| board.layout.sees(it, mark))?, mark, false))
+            Some((*truths.iter().rfind(|&&truth| board.layout.sees(truth, mark))?, mark, false))
         };
         for link in links {
             self.add_link(link);
