@@ -48,7 +48,7 @@ pub fn soups(bench: &Bench) -> Result<()> {
         let ours = format!("ca-run -j 1 -n {generations} --last -o ours.rle soup.rle");
         for golly in ["bgolly", "bgolly5"]
             .into_iter()
-            .filter(|it| bench.shell(&format!("type {it}")).is_ok())
+            .filter(|program| bench.shell(&format!("type {program}")).is_ok())
         {
             let peer =
                 format!("{golly} -q -q -a {algorithm} -m {generations} -o golly.rle soup.rle");

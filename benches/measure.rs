@@ -82,7 +82,8 @@ impl Bench {
     fn measure(&self, line: &str) -> Result<Cost> {
         let (words, input) = line.split_once(" <").map_or((line, None), |(a, b)| (a, Some(b)));
         let mut words = words.split(' ').peekable();
-        let setting = words.next_if(|word| word.contains('=')).and_then(|it| it.split_once('='));
+        let setting =
+            words.next_if(|word| word.contains('=')).and_then(|word| word.split_once('='));
         let mut command = self.command(words.next().unwrap_or_default());
         command
             .args(words.map(|word| word.replace('␣', " ")))

@@ -102,7 +102,7 @@ pub fn rate(bench: &Bench) -> Result<()> {
     ))?;
     let tenths = pairs.split_whitespace().map(str::parse).collect::<Result<Vec<u32>, _>>()?;
     let (low, high): (Vec<[u32; 2]>, Vec<_>) =
-        tenths.as_chunks().0.iter().partition(|it| it[0] < 65);
+        tenths.as_chunks().0.iter().partition(|pair| pair[0] < 65);
     for (what, pairs, slack) in [
         ("% equal below 6.5", &low, 0),
         ("% equal above", &high, 0),
@@ -132,7 +132,7 @@ pub fn generate(bench: &Bench) -> Result<()> {
 /// Generating other boards, and drawing a booklet. Nothing else does either, so there is no peer.
 pub fn variants(bench: &Bench) -> Result<()> {
     let kinds = ["--variant x", "--variant windoku", "--variant jigsaw", "--size 12"];
-    for (kind, count) in kinds.map(|it| (it, 100)).into_iter().chain([("--size 25", 3)]) {
+    for (kind, count) in kinds.map(|kind| (kind, 100)).into_iter().chain([("--size 25", 3)]) {
         let command = format!("sudoku generate -j 1 -n {count} {kind}");
         bench.shell(&format!("{command} | sudoku check"))?;
         let [ours] = bench.race(3, [&command])?;

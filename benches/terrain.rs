@@ -16,7 +16,7 @@ impl Terrain {
     /// Reads one RLE frame of a rule with up to 48 states, as `ca-run` writes it.
     pub fn read(frame: &str) -> Result<Self> {
         let position = frame.split([' ', '\n']).find_map(|word| word.strip_prefix("Pos="));
-        let (x, y) = position.and_then(|it| it.split_once(',')).context("no position")?;
+        let (x, y) = position.and_then(|pair| pair.split_once(',')).context("no position")?;
         let left = (WIDTH / 2).wrapping_add_signed(x.parse()?);
         let (mut x, mut y) = (left, (HEIGHT / 2).wrapping_add_signed(y.parse()?));
         let (mut states, mut count, mut base) = (vec![0; WIDTH * HEIGHT], 0, 0);

@@ -68,7 +68,8 @@ impl Disturbance {
     fn strike(self, bench: &Bench, world: &Terrain, seed: u64) -> Result<Terrain> {
         let mut random = Pcg64::seed_from_u64(seed);
         let painted = |kind: &str, shapes: &[&str]| {
-            let paints = shapes.iter().map(|it| format!("| ca-run paint barrier {kind} {it}"));
+            let paints =
+                shapes.iter().map(|shape| format!("| ca-run paint barrier {kind} {shape}"));
             format!("ca-run new --rule Slime {}", String::from_iter(paints))
         };
         let script = match self {

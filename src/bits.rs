@@ -10,7 +10,7 @@ pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Quicker than counting the ones, where the CPU is not known to do that.
+/// This is quicker than `count_ones` where the CPU is not known to have an instruction for it.
 #[inline(always)]
 pub fn has_at_most(bits: u64, count: usize) -> bool {
     (0..count).fold(bits, |left, _| left & left.wrapping_sub(1)) == 0
@@ -33,7 +33,7 @@ pub fn nonzero_cells(cells: &[u8; 64]) -> u64 {
     u64::from_le_bytes(std::array::from_fn(|at| nonzero(eights[at])))
 }
 
-/// Each bit of the index as a byte, 0 or 1.
+/// Entry n holds the eight bits of n, each as a byte that is 0 or 1.
 pub static SPREAD: [u64; 256] = {
     let (mut table, mut bits) = ([0; 256], 1);
     while bits < 256 {

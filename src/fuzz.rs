@@ -130,7 +130,7 @@ fn rule_file(bytes: &[u8]) -> Option<()> {
 }
 
 fn apgcode(bytes: &[u8]) -> Option<()> {
-    objects::decode(bytes.to_str().ok().filter(|it| objects::is_apgcode(it))?).ok().map(drop)
+    objects::decode(bytes.to_str().ok().filter(|code| objects::is_apgcode(code))?).ok().map(drop)
 }
 
 fn stats(bytes: &[u8]) -> Option<()> {
@@ -175,7 +175,9 @@ fn tables(bytes: &[u8]) -> Option<()> {
     let earth = &built_in_planets()[2];
     for bird in birds.iter().flatten() {
         let flight = Launch::new(bird, earth, Air::Ignored).summary();
-        assert!([flight.flight_time, flight.range, flight.apex].iter().all(|it| it.is_finite()));
+        assert!(
+            [flight.flight_time, flight.range, flight.apex].iter().all(|figure| figure.is_finite())
+        );
     }
     assert!(planets.iter().flatten().all(|planet| planet.gravity.is_normal()));
     (planets.is_ok() || birds.is_ok()).then_some(())

@@ -17,7 +17,8 @@ pub fn watch(signals: &[i32], handle: impl FnMut(i32) + Send + 'static) -> io::R
     thread.spawn(move || signals.forever().for_each(handle)).map(drop)
 }
 
-/// For work that looks now and then whether it should stop.
+/// Records a signal instead of ending the process, for work that checks now and then whether it
+/// should stop.
 pub struct Interruption(Arc<AtomicI32>);
 
 impl Interruption {

@@ -99,7 +99,7 @@ fn replay(document: &str, markup: &Markup, shell: &Shell) -> (String, Vec<String
 fn check(folder: &str, extensions: &[&str], markup: &Markup) {
     let paths = fs::read_dir(project().join(folder)).unwrap().map(|entry| entry.unwrap().path());
     let is_document = |path: &Path| {
-        extensions.iter().any(|wanted| path.extension().is_some_and(|it| it == *wanted))
+        extensions.iter().any(|wanted| path.extension().is_some_and(|ending| ending == *wanted))
     };
     let mut failures = Vec::new();
     let mut has_commands = false;

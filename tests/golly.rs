@@ -37,7 +37,7 @@ fn patterns(folder: &Path) -> Vec<PathBuf> {
             found.extend(patterns(&path));
         } else if ["rle", "mc", "mcl", "lif", "gz"]
             .iter()
-            .any(|it| path.extension().unwrap() == *it)
+            .any(|ending| path.extension().unwrap() == *ending)
         {
             found.push(path);
         }
@@ -49,8 +49,9 @@ fn patterns(folder: &Path) -> Vec<PathBuf> {
 /// Golly never chooses its algorithm itself.
 fn algorithm(rule: &str) -> &'static str {
     let name = rule.split(':').next().unwrap();
-    let has_suffix = ["History", "Super", "Investigator"].iter().any(|it| name.ends_with(it));
-    let is_wolfram = name.strip_prefix('W').is_some_and(|it| it.parse::<u8>().is_ok());
+    let has_suffix =
+        ["History", "Super", "Investigator"].iter().any(|suffix| name.ends_with(suffix));
+    let is_wolfram = name.strip_prefix('W').is_some_and(|number| number.parse::<u8>().is_ok());
     match name.matches('/').count() {
         _ if name.contains(',') => "Larger than Life",
         _ if ["JvN29", "Nobili32", "Hutton32"].contains(&name) => "JvN",

@@ -18,7 +18,7 @@ fn sources(folder: &str) -> Vec<(PathBuf, String)> {
     while let Some(path) = paths.pop() {
         if path.is_dir() {
             paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
-        } else if path.extension().is_some_and(|it| it == "rs")
+        } else if path.extension().is_some_and(|ending| ending == "rs")
             && !path.to_string_lossy().ends_with("tests.rs")
         {
             let text = fs::read_to_string(&path).unwrap();
@@ -91,7 +91,7 @@ fn imports_point_down() {
             for (path, code) in sources(&format!("{parent}{layer}")) {
                 let code = with_imports_spelled_out(&path, &code);
                 let is_rival = |other: &&&str| {
-                    *other != layer && [layer, other].iter().all(|it| DOMAINS[2..].contains(it))
+                    *other != layer && [layer, other].iter().all(|name| DOMAINS[2..].contains(name))
                 };
                 for above in layers[at + 1..].iter().chain(layers.iter().filter(is_rival)) {
                     let import = format!("crate::{parent}{above}").replace('/', "::");
@@ -110,7 +110,7 @@ fn domains_know_no_flags_and_have_one_error_type() {
             let is_pure = !line.split("--").skip(1).any(is_flag)
                 && ["anyhow", "clap::", "stderr", ", String> {"]
                     .iter()
-                    .all(|it| !line.contains(it));
+                    .all(|word| !line.contains(word));
             assert!(is_pure, "{}: {line}", path.display());
         }
     }

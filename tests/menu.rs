@@ -14,7 +14,9 @@ fn it_comes_back_from_each_game() {
     pty.expect("1\r", "generation 0");
     pty.expect("q", "Angry Birds");
     // The old menu is back on the screen before the game has let go of the keyboard.
-    pty.wait_until("the menu again", |it| it.contents().matches("Choose 1 to 3").count() == 2);
+    pty.wait_until("the menu again", |screen| {
+        screen.contents().matches("Choose 1 to 3").count() == 2
+    });
     pty.expect("seven\r", "'seven' is not 1, 2 or 3.");
     pty.expect("2\r1\r", "Which experiment?");
     pty.expect("3\r4\r", "'4' is not");

@@ -155,7 +155,8 @@ fn a_light_strip_has_its_cells_between_the_lines_of_a_grid() {
     }
     let (width, pixels) = read_png(&shell, "strip.png");
     let row = |y: usize| {
-        let runs = pixels[y * width..][..width].chunk_by(|a, b| a == b).filter(|it| it.len() == 9);
+        let runs =
+            pixels[y * width..][..width].chunk_by(|a, b| a == b).filter(|run| run.len() == 9);
         String::from_iter(runs.map(|run| if run[0] == [255; 3] { '.' } else { 'x' }))
     };
     assert_eq!([25, 35].map(row), [".......x..", ".xxx...x.."]);

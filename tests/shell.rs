@@ -39,7 +39,8 @@ pub fn can_run(what: &str, programs: &[&str]) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let is_installed =
         |program| std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
-    let missing: Vec<_> = programs.iter().copied().filter(|&it| !is_installed(it)).collect();
+    let missing: Vec<_> =
+        programs.iter().copied().filter(|&program| !is_installed(program)).collect();
     if !missing.is_empty() {
         tell(&format!("skipped {what}, which needs {}", missing.join(" and ")));
     }

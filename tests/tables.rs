@@ -22,11 +22,14 @@ const SUMMARY: &str = "birds summary --planet Earth birds --to";
 #[test]
 fn names_survive_csv_and_json() {
     let shell = birds();
-    let [csv, json] = ["csv", "json"].map(|it| shell.output(&format!("{SUMMARY} {it}")));
+    let [csv, json] = ["csv", "json"].map(|format| shell.output(&format!("{SUMMARY} {format}")));
     let records = csv::Reader::from_reader(csv.as_bytes()).into_records();
-    assert_eq!(Vec::from_iter(records.map(|it| it.unwrap()[1].to_owned())), NAMES);
+    assert_eq!(Vec::from_iter(records.map(|record| record.unwrap()[1].to_owned())), NAMES);
     let objects: Vec<Value> = serde_json::from_str(&json).unwrap();
-    assert_eq!(Vec::from_iter(objects.iter().map(|it| it["bird"].as_str().unwrap())), NAMES);
+    assert_eq!(
+        Vec::from_iter(objects.iter().map(|object| object["bird"].as_str().unwrap())),
+        NAMES
+    );
     assert_eq!(objects[0]["range"], 49.041);
 }
 
@@ -84,7 +87,8 @@ fn every_table_has_the_same_fields_in_csv_and_in_json() {
         "sudoku info 1 1 fixtures/sudoku/known.msk",
         "strategy --why fixtures/strategy/six.csv",
     ] {
-        let [csv, json] = ["csv", "json"].map(|it| shell.output(&format!("{command} --to {it}")));
+        let [csv, json] =
+            ["csv", "json"].map(|format| shell.output(&format!("{command} --to {format}")));
         let objects: Vec<Value> = serde_json::from_str(&json).unwrap();
         let mut reader = csv::Reader::from_reader(csv.as_bytes());
         let titles = reader.headers().unwrap().clone();

@@ -40,9 +40,9 @@ impl Names {
 struct Track {
     planet: usize,
     bird: usize,
-    /// Whether it is only there to show what the air does to another.
+    /// Whether this flight is without air, and drawn only to be compared with one in air.
     is_in_vacuum: bool,
-    /// Up to the first that is below the ground.
+    /// The samples, up to and including the first that is below the ground.
     points: Vec<(f64, f64)>,
     times: Vec<f64>,
 }
@@ -105,7 +105,8 @@ impl Flights {
         Ok(())
     }
 
-    /// Adds a sample to the flight that was begun last. False if that has landed, and needs no more.
+    /// Adds a sample to the flight that was begun last. Returns false if that flight has landed,
+    /// and needs no more samples.
     pub fn add(&mut self, [time, x, y]: [f64; 3]) -> Result<bool, Fault> {
         let Some(track) = self.tracks.last_mut() else { return Ok(false) };
         if track.points.last().is_some_and(|last| last.1 < 0.0) && y < 0.0 {
@@ -178,7 +179,7 @@ impl Flights {
             let Panel { guides, curves, .. } =
                 &mut panels[if has_panels { track.planet } else { 0 }];
             guides.extend(
-                track.launch_height().map(Guide::AtY).filter(|it| guides.last() != Some(it)),
+                track.launch_height().map(Guide::AtY).filter(|guide| guides.last() != Some(guide)),
             );
             let name = if is_by_planet { track.planet } else { track.bird };
             let series = if has_vacuum { 2 * name + usize::from(track.is_in_vacuum) } else { name };

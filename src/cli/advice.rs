@@ -9,7 +9,7 @@ pub fn explain(fault: &Fault) -> String {
     format!("{fault}{}", suffix(fault))
 }
 
-/// Empty if there is no advice.
+/// The advice to append to the message of a fault. It is empty if there is none.
 pub fn suffix(fault: &Fault) -> String {
     let advice = (fault.remedy().map(for_automata))
         .or_else(|| fault.remedy().map(for_sudoku))
@@ -53,7 +53,8 @@ fn for_sudoku(remedy: &sudoku::Remedy) -> String {
     use sudoku::Remedy::*;
     let advice = match *remedy {
         NameSymbols(size) => {
-            let [zero, one] = [Symbols::from_zero, Symbols::usual].map(|it| it(size).summary(size));
+            let [zero, one] =
+                [Symbols::from_zero, Symbols::usual].map(|alphabet| alphabet(size).summary(size));
             return format!("give --symbols {zero} or --symbols {one}");
         }
         NameSmallSize(size) => {

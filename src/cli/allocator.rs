@@ -60,14 +60,14 @@ unsafe impl GlobalAlloc for Allocator {
 mod padded {
     use super::{GlobalAlloc, Layout, System};
 
-    /// The ordinary block that holds one of `layout`, if that needs one.
+    /// The layout of the ordinary block to ask for, if `layout` is aligned too strictly.
     #[inline]
     pub fn outer(layout: Layout) -> Option<Layout> {
         (32..=128).contains(&layout.align()).then_some(())?;
         Layout::from_size_align(layout.size() + layout.align(), 1).ok()
     }
 
-    /// From 1 to the alignment.
+    /// How far into its ordinary block the aligned block starts: from 1 to the alignment.
     fn offset_in(outer: *mut u8, layout: Layout) -> usize {
         layout.align() - outer.addr() % layout.align()
     }
@@ -92,7 +92,8 @@ mod padded {
     }
 
     /// # Safety
-    /// As for `realloc`, of a block from [`place`] in one of layout `outer`.
+    /// The contract of `realloc` holds. The block came from [`place`], and lies in an ordinary
+    /// block whose layout is `outer`.
     pub unsafe fn resize(memory: *mut u8, layout: Layout, outer: Layout, size: usize) -> *mut u8 {
         if size > isize::MAX as usize - 2 * layout.align() {
             return std::ptr::null_mut();

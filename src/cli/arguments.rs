@@ -1,15 +1,14 @@
 //! Turns the command line into a request, the same way for every tool.
 
 use std::ffi::OsString;
-use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, ensure};
 use clap::error::{ContextKind, ContextValue};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use clap_complete::Shell;
 
-use super::{Tool, completions};
+use super::{Tool, completions, help};
 use crate::text::excerpt;
 
 pub enum Request<T> {
@@ -19,8 +18,6 @@ pub enum Request<T> {
     Print(Vec<u8>),
 }
 
-const HELP_TEMPLATE: &str = "{about}\n\n{usage-heading} {usage}\n\n{all-args}{after-help}";
-
 /// The tool's own flags, with the settings and flags that all tools have.
 pub fn command<T: Tool>() -> Command {
     let help = Arg::new("help").short('h').long("help").action(ArgAction::Help).global(true);
@@ -29,7 +26,7 @@ pub fn command<T: Tool>() -> Command {
         .long("completions")
         .value_name("SHELL")
         .value_parser(["bash", "zsh", "fish"]);
-    T::command()
+    help::lay_out::<T>(T::command())
         .version(env!("CARGO_PKG_VERSION"))
         .max_term_width(100)
         .args_conflicts_with_subcommands(true)
@@ -40,9 +37,8 @@ pub fn command<T: Tool>() -> Command {
         .arg(help.help("Print help: -h the main options, --help all").display_order(200))
         .arg(version.help("Print the version").hide_short_help(true).display_order(200))
         .arg(completions.help("Print a completion script").hide_short_help(true).display_order(200))
-        .help_template(HELP_TEMPLATE)
         .mut_args(take_negative_numbers)
-        .mut_subcommands(|sub| sub.help_template(HELP_TEMPLATE).mut_args(take_negative_numbers))
+        .mut_subcommands(|sub| sub.mut_args(take_negative_numbers))
 }
 
 /// Keeps the arguments with these ids out of `-h`, which has only one screen.
@@ -71,8 +67,10 @@ pub fn parse<T: Tool>(mut words: Vec<OsString>) -> Result<Request<T>> {
             {
                 words.splice(at..=at, operands.into_iter().map(OsString::from));
             }
-        } else if let Some(meant) = similar_subcommand(&command, &name) {
-            bail!("{} is not a command or a file; did you mean '{meant}'?", excerpt(name));
+        } else {
+            let meant = help::meant_by(&name, &command).join("' or '");
+            let name = excerpt(name);
+            ensure!(meant.is_empty(), "{name} is not a command or a file; did you mean '{meant}'?");
         }
     }
     let matches = match command.try_get_matches_from_mut(words) {
@@ -95,7 +93,8 @@ fn given_flags(command: &Command, matches: &ArgMatches) -> Vec<String> {
     let given = matches
         .ids()
         .filter(|id| matches.value_source(id.as_str()) == Some(ValueSource::CommandLine));
-    let long_name = |id| command.get_arguments().find(|it| it.get_id() == id)?.get_long();
+    let long_name =
+        |id| command.get_arguments().find(|argument| argument.get_id() == id)?.get_long();
     given.filter_map(long_name).map(str::to_owned).collect()
 }
 
@@ -114,20 +113,6 @@ fn find_operand(command: &Command, words: &[OsString], start: usize) -> Option<(
     None
 }
 
-/// What `word` may be a slip for, unless it is a file.
-fn similar_subcommand<'a>(command: &'a Command, word: &str) -> Option<&'a str> {
-    if !word.bytes().all(|byte| byte.is_ascii_alphabetic()) || Path::new(word).exists() {
-        return None;
-    }
-    let word = word.to_ascii_lowercase();
-    let names = command.get_subcommands().map(Command::get_name).chain(["--help", "--version"]);
-    let distances = names.map(|name| (strsim::osa_distance(&word, name.trim_matches('-')), name));
-    let is_near = |&(distance, name): &(usize, &str)| {
-        distance <= word.len().max(3) / 3 || word.len() >= 3 && name.starts_with(&word)
-    };
-    distances.filter(is_near).min().map(|(_, name)| name)
-}
-
 fn is_followed_by_value(command: &Command, flag: &str) -> bool {
     let valued: Vec<&Arg> = (command.get_subcommands().flat_map(Command::get_arguments))
         .chain(command.get_arguments())
@@ -141,9 +126,9 @@ fn is_followed_by_value(command: &Command, flag: &str) -> bool {
     flag.find(takes_value) == Some(flag.len() - 1)
 }
 
-/// Folds clap's paragraphs into one line.
+/// Turns clap's error, which has several paragraphs, into one line.
 fn usage_error(error: &clap::Error, command: &Command, invocation: &str) -> anyhow::Error {
-    // clap takes any operand too many for a subcommand.
+    // clap reports a surplus operand as an unknown subcommand, which would mislead.
     if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
         && command.find_subcommand(word).is_none()
     {

@@ -12,7 +12,7 @@ use super::advice;
 use crate::text::{Fault, Monitor, printable};
 use crate::tui::abilities::can_animate;
 
-/// The console, as a domain is handed it.
+/// The `Monitor` through which a domain sends notes and progress to standard error.
 pub struct Console;
 
 impl Monitor for Console {
@@ -70,14 +70,14 @@ pub fn report_at_once(message: &str) {
     let _ = writeln!(io::stderr(), "{}: {message}", tool());
 }
 
-/// Like [`report`], for what the user may choose not to hear.
+/// Like [`report`], for a message that `-q` silences.
 pub fn note(message: impl Display) {
     if !console().quiet {
         report(message);
     }
 }
 
-/// A note that scripts read, and that therefore stands bare on its line.
+/// A note without the name of the tool in front, since scripts read it.
 pub fn answer(line: String) {
     if !console().quiet {
         write_line(printable(&line));
@@ -100,7 +100,7 @@ pub fn begin_task(unit: &'static str, total: Option<u64>) {
     DONE.store(0, Relaxed);
 }
 
-/// The same, and shows how many are done in a second.
+/// Starts counting `unit`s of work, and also shows how many are done in a second.
 pub fn begin_timed_task(unit: &'static str, total: u64) {
     begin_task(unit, Some(total));
     console().started = Some(Instant::now());
@@ -120,7 +120,7 @@ pub fn note_waiting() {
     WAITED.store(true, Relaxed);
 }
 
-/// Whether a pipe has kept us idle since the last time of asking.
+/// Whether the process has waited for a pipe since this function was last called.
 pub fn take_waiting() -> bool {
     WAITED.swap(false, Relaxed)
 }
@@ -141,7 +141,7 @@ pub fn show_progress() {
         let style = ProgressStyle::with_template(&template).expect("the template is fixed");
         ProgressBar::new(total.unwrap_or(u64::MAX)).with_style(style.progress_chars("=> "))
     });
-    if let Some(seconds) = started.map(|it| it.elapsed().as_secs_f64()) {
+    if let Some(seconds) = started.map(|start| start.elapsed().as_secs_f64()) {
         bar.set_message(format!(", {} a second", HumanCount((done as f64 / seconds) as u64)));
     }
     bar.set_position(done);

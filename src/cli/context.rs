@@ -1,4 +1,5 @@
-//! What a command is given to work with.
+//! What every command gets besides its flags: the output, the threads, and a safe way to open its
+//! inputs.
 
 use std::fmt::Display;
 use std::fs::Metadata;
@@ -65,7 +66,7 @@ impl Context {
         self.output.is_terminal() && abilities::may_use_color()
     }
 
-    /// Starts a dialogue, in which waiting is no work to show progress of.
+    /// Starts an interactive session. No progress is shown while it waits for the user.
     pub fn prompt(&self) -> Prompt<'_> {
         watcher::stop();
         Prompt::new(&self.output, self.has_color())

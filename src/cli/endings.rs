@@ -23,7 +23,7 @@ pub fn promise_of(path: &Path) -> Option<String> {
 pub fn check<T: Tool>(tool: &T, context: &Context) {
     let Some(path) = &context.output_path else { return };
     let writes =
-        |ending: &str| tool.table().map_or(tool.writes(ending), |it| it.ending() == ending);
+        |ending: &str| tool.table().map_or(tool.writes(ending), |format| format.ending() == ending);
     let Some(ending) = promise_of(path).filter(|ending| !writes(ending)) else { return };
     let table = Format::ALL.into_iter().find(|format| format.ending() == ending);
     let advice = match T::command_for(&ending) {

@@ -125,8 +125,9 @@ fn options_section(tool: &Command) -> String {
             .unwrap();
         }
         let mut repeated = Vec::new();
-        for argument in
-            command.get_arguments().filter(|it| is_shared(it) == is_tool || !tool.has_subcommands())
+        for argument in command
+            .get_arguments()
+            .filter(|argument| is_shared(argument) == is_tool || !tool.has_subcommands())
         {
             let description = format!("{}{}", argument.get_help().unwrap(), details(argument));
             if described.insert((spelling(argument), description.clone())) {
@@ -180,6 +181,13 @@ fn short_help_fits_one_screen() {
         for (name, command) in commands(&tool) {
             let help = command.clone().term_width(80).render_help().to_string();
             assert!(help.lines().count() <= 34, "{name}:\n{help}");
+            assert!(help.lines().all(|line| line.chars().count() <= 80), "{name}:\n{help}");
+            for listed in command.get_subcommands().map(Command::get_name) {
+                let about = command.find_subcommand(listed).unwrap().get_about().unwrap();
+                let start = String::from_iter(about.to_string().chars().take(50));
+                let lists = |line: &&str| line.contains(listed) && line.contains(&start);
+                assert_eq!(help.lines().filter(lists).count(), 1, "{name} {listed}");
+            }
         }
     }
 }

@@ -11,6 +11,7 @@ mod console;
 mod context;
 mod crash;
 mod endings;
+mod help;
 #[cfg(test)]
 mod interface;
 pub mod life;
@@ -42,13 +43,19 @@ pub trait Tool: Parser {
     /// A command that works anywhere, for someone who started the tool without input.
     const EXAMPLE: &'static str;
 
+    /// The commands as the help groups them, each group under the name of a task. A tool with few
+    /// commands has no groups.
+    const TASKS: &[(&str, &[&str])] = &[];
+
+    fn has_command(name: &str) -> bool;
     fn common(&self) -> &Common;
     fn run(self, context: &Context) -> Result<Answer>;
 
     /// The format of the table that this run prints, if it prints one.
     fn table(&self) -> Option<Format>;
 
-    /// Whether any other run writes what a file name with `ending` promises.
+    /// For a run that prints no table: whether it writes the format that a file name with `ending`
+    /// suggests.
     fn writes(&self, ending: &str) -> bool;
 
     /// The command that makes a file with `ending`, if there is one.
@@ -60,7 +67,7 @@ pub trait Tool: Parser {
     }
 }
 
-/// How a run ended that met no trouble.
+/// How a run ended, if it had no error.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
     Yes,

@@ -31,7 +31,8 @@ impl Format {
         Self::from_str(if ending.eq_ignore_ascii_case("txt") { "text" } else { ending }, true).ok()
     }
 
-    /// Whether a picture is what a name with `ending` promises, if `--to` has `named` its format.
+    /// Whether the picture will have the format that a file name with `ending` suggests. `named` is
+    /// the format from `--to`, if any.
     pub fn suits(named: Option<Self>, ending: &str) -> bool {
         named.is_none() || named == Self::of_ending(ending)
     }
@@ -52,7 +53,7 @@ impl Format {
         Ok(format)
     }
 
-    /// None for a moving picture.
+    /// The medium of a still picture, or None for a GIF.
     pub fn medium(self, context: &Context) -> Option<Medium> {
         Some(match self {
             Self::Pdf => Medium::Pdf,
@@ -92,7 +93,7 @@ pub fn label(text: &Option<OsString>) -> Result<Option<String>> {
     const LONGEST: usize = 1000;
     let text = text.as_ref().map(|text| legible(text.as_encoded_bytes()));
     ensure!(
-        text.as_ref().is_none_or(|it| it.len() <= LONGEST),
+        text.as_ref().is_none_or(|text| text.len() <= LONGEST),
         "a title or a label is limited to {LONGEST} bytes"
     );
     Ok(text)
@@ -107,7 +108,8 @@ impl ChartArgs {
     ) -> Result<()> {
         let medium = Format::resolve(self.to, context, &STILL_FORMATS.join("|"))?.medium(context);
         let chart = chart(label(&self.title)?)?;
-        let picture = medium.map_or_else(|| chart.film(&Console), |it| chart.render(it, &Console));
+        let picture =
+            medium.map_or_else(|| chart.film(&Console), |medium| chart.render(medium, &Console));
         Ok(context.output.write_with_controls(picture?)?)
     }
 }

@@ -1,4 +1,5 @@
-//! Opens a file or standard input, so that the output neither destroys it nor waits for it.
+//! Opens every input. It makes sure that no output overwrites the input by accident, and that
+//! pending output is flushed before a read may block.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,8 +12,8 @@ use super::Context;
 use super::console::{self, Console};
 use crate::text::{Fault, Input, Monitor, Output, describe};
 
-/// Opens `path`, where `-` is standard input. No output may replace the file but `rewrite`, which
-/// gets the same kind of data.
+/// Opens `path`, where `-` is standard input. The only output that may replace the file is
+/// `rewrite`, to which the command writes a new version of the same data.
 pub fn open(path: &Path, context: &Context, rewrite: Option<&Output>) -> Result<Input, Fault> {
     let (name, file) = if path == Path::new("-") {
         ("stdin".to_owned(), io::stdin().as_fd().try_clone_to_owned().map(File::from))
@@ -43,7 +44,7 @@ pub fn open(path: &Path, context: &Context, rewrite: Option<&Output>) -> Result<
     }
 }
 
-/// Hears the reader of a file that `output` replaces. If the reader skips or has to assume
+/// The monitor for reading a file that `output` will replace. If the reader skips or has to assume
 /// anything, the output fails, and the file stays.
 struct LossGuard {
     name: String,
@@ -63,7 +64,7 @@ impl Monitor for LossGuard {
     }
 }
 
-/// A source that may keep us waiting.
+/// A source whose reads may block, such as a pipe or a terminal.
 struct Pipe {
     file: File,
     output: Output,

@@ -97,6 +97,10 @@ impl Tool for Strategy {
     const NAME: &str = "strategy";
     const EXAMPLE: &str = "printf 'Name,Price\\nGo,0\\nChess,1.99\\n' | strategy --steps 1-2";
 
+    fn has_command(_name: &str) -> bool {
+        false
+    }
+
     fn common(&self) -> &Common {
         &self.common
     }
@@ -219,7 +223,7 @@ impl Strategy {
                 Step::Free => format!(" unpriced={}", tally.unpriced),
                 Step::Rate => {
                     let [unrated, negative, neutral, positive] =
-                        Grade::ALL.map(|it| tally.grades[it as usize]);
+                        Grade::ALL.map(|grade| tally.grades[grade as usize]);
                     format!(
                         " positive={positive} neutral={neutral} negative={negative} unrated={unrated}"
                     )

@@ -13,7 +13,7 @@ pub fn formats() -> impl TypedValueParser<Value = Format> {
     values::named(Format::ALL.map(|format| (format.name(), format)))
 }
 
-/// For a table that has no header in TSV.
+/// The table flags of a command whose TSV has no header, and so needs no `--no-header`.
 #[derive(Args)]
 pub struct FormatArgs {
     /// Print tsv, csv, markdown, latex or json

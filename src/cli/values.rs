@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console;
 
-/// One of a few values, by its name. This spares the domains from knowing clap.
+/// Parses one of a few named values, so that the domains need not derive anything from clap.
 pub fn named<T: Copy + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {

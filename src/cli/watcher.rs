@@ -1,4 +1,5 @@
-//! The thread that looks after a long run, so that no computation has to watch the clock.
+//! A thread that wakes up at short intervals during a run, so that no computation has to check the
+//! clock itself.
 //!
 //! It flushes pending output, ends the process when the reader has left, and draws progress.
 

@@ -41,8 +41,9 @@ impl<'a> Loader<'a> {
         let listed = std::env::var_os("PIPELAB_RULES").unwrap_or_default();
         folders.extend(std::env::split_paths(&listed).filter(|folder| folder != Path::new("")));
         let library = Library::with_files(move |name| {
-            let in_folder =
-                |folder: &PathBuf| EXTENSIONS.map(|it| folder.join(format!("{name}.{it}")));
+            let in_folder = |folder: &PathBuf| {
+                EXTENSIONS.map(|extension| folder.join(format!("{name}.{extension}")))
+            };
             let paths = folders.iter().flat_map(in_folder).filter(|path| path.is_file());
             paths.map(|path| source::open(&path, context, None)).collect()
         });
@@ -54,8 +55,9 @@ impl<'a> Loader<'a> {
         let (name, topology) =
             if Path::new(text).is_file() { (text, None) } else { Library::split(text) };
         let path = Path::new(name);
-        let has_extension =
-            path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it == *known));
+        let has_extension = path
+            .extension()
+            .is_some_and(|extension| EXTENSIONS.iter().any(|known| extension == *known));
         let is_path = path.is_file() || name.contains('/') && path.exists();
         let rule = match self.library.rule(name) {
             Ok(rule) if !has_extension => rule,
@@ -74,7 +76,8 @@ impl<'a> Loader<'a> {
         })
     }
 
-    /// Lets `job` read the frames of `input`. `chosen` is the rule that the last is going to get.
+    /// Lets `job` read the frames of `input`. `chosen` is the rule from `--rule`, which the last
+    /// frame will get.
     pub fn read<T>(
         &self,
         input: Input,

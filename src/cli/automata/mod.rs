@@ -175,7 +175,7 @@ pub fn coordinate(text: &str) -> Result<i64, String> {
     format::coordinate(text.trim()).ok_or_else(|| "expected a whole number within 2^60".to_owned())
 }
 
-/// Only RLE takes a rule's text along.
+/// Of the formats, only RLE can hold the definition of a rule.
 pub fn note_lost_rule(frame: &Frame) {
     if frame.rule.source.is_some() {
         let note = Fault::new(format!("these frames hold only the name {}", frame.rule));

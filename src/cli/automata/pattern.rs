@@ -16,7 +16,8 @@ use crate::automata::{
 use crate::cli::{console, values};
 use crate::text::{Fault, InFile, Input, excerpt};
 
-/// A file is opened at once, and read when the rule of its world is known.
+/// A pattern that an operand names. If it is a file, it is opened at once, but read only when the
+/// rule of the world that it goes into is known.
 pub enum Source {
     Named(Cells),
     File(Input),
@@ -73,7 +74,7 @@ impl Source {
         }
         let frame = reader.last().in_file(&name)?;
         rule.check_state(frame.cells.highest_state())
-            .map_err(|it| reader.locate(it))
+            .map_err(|fault| reader.locate(fault))
             .in_file(&name)?;
         if frame.rule != *rule {
             console::note(format_args!(
@@ -139,7 +140,7 @@ impl PoseArgs {
         let caution = frame.place(&cells.oriented(orientation)?, position)?;
         frame.rule.caution_against(orientation).or(caution).into_iter().for_each(console::note);
         let (own, added) = (&mut frame.comments, pattern.comments);
-        if !added.is_empty() && !own.windows(added.len()).any(|it| it == added) {
+        if !added.is_empty() && !own.windows(added.len()).any(|lines| lines == added) {
             own.extend(added);
         }
         Ok(())

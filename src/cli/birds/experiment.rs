@@ -75,7 +75,7 @@ pub struct ExperimentArgs {
 pub struct PlatformArgs {
     /// The height of the platform, in metres
     #[arg(long, value_name = "M", default_value_t = Bird::USUAL.height)]
-    #[arg(value_parser = |text: &str| sweep::value(text, &quantity::HEIGHT).map_err(|it| it.to_string()))]
+    #[arg(value_parser = |text: &str| sweep::value(text, &quantity::HEIGHT).map_err(|fault| fault.to_string()))]
     height: f64,
 
     /// Add the resistance of the air
@@ -94,13 +94,13 @@ impl PlatformArgs {
     }
 }
 
-/// What a command makes of a bird, besides its speed.
+/// Which properties of a bird a command needs, besides its speed.
 #[derive(Clone, Copy)]
 pub struct Needs {
     pub angle: bool,
-    /// Even without drag.
+    /// The mass is needed even without drag.
     pub mass: bool,
-    /// Also the diameter and the air, even without drag.
+    /// The diameter and the air are needed too, even without drag.
     pub body: bool,
 }
 
@@ -140,7 +140,7 @@ impl ExperimentArgs {
             "the planets are limited to {MOST_RECORDS}"
         );
         let varied = |planet: Planet| {
-            (0..combinations.count()).map(move |it| combinations.apply(it, planet.clone()))
+            (0..combinations.count()).map(move |number| combinations.apply(number, planet.clone()))
         };
         let planets: Vec<_> = chosen.into_iter().flat_map(varied).collect();
         if planets.iter().all(|planet| planet.air_density == 0.0) {
@@ -235,7 +235,7 @@ impl ExperimentArgs {
         uses.into_iter().filter(|(_, is_used)| !is_used).map(|(quantity, _)| quantity).collect()
     }
 
-    /// Those that a flag gives a list for.
+    /// The settings for which a flag gives a list of values.
     pub fn settings(&self, needs: Needs) -> impl Iterator<Item = Setting> {
         let lists = [
             (Setting::Speed, &self.speed[..]),
@@ -247,7 +247,7 @@ impl ExperimentArgs {
         lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(setting, _)| setting)
     }
 
-    /// Of planets, and of birds.
+    /// What `--planet` selects, and what `--bird` selects.
     pub fn choices(&self) -> [Choice; 2] {
         [choice("planet", &self.planet), choice("bird", &self.bird)]
     }

@@ -55,6 +55,10 @@ impl Tool for Birds {
     const NAME: &str = "birds";
     const EXAMPLE: &str = "birds example birds | birds --planet Mars";
 
+    fn has_command(name: &str) -> bool {
+        Command::has_subcommand(name)
+    }
+
     fn common(&self) -> &Common {
         &self.common
     }

@@ -31,7 +31,7 @@ impl PlayArgs {
         let draw = |chart: &Chart, path: Option<&Path>| {
             let format = path.map_or(Some(Format::Text), Format::of_file);
             let medium = format
-                .and_then(|it| it.medium(context))
+                .and_then(|format| format.medium(context))
                 .context("the name must end in .pdf, .svg or .png")?;
             let picture = chart.render(
                 match medium {

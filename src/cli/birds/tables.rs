@@ -46,7 +46,7 @@ pub struct FlyArgs {
         ignore_case = true,
         hide_possible_values = true
     )]
-    #[arg(value_parser = values::named(Extra::ALL.map(|it| (it.title(), it))))]
+    #[arg(value_parser = values::named(Extra::ALL.map(|extra| (extra.title(), extra))))]
     columns: Vec<Extra>,
 
     #[command(flatten)]
@@ -66,7 +66,7 @@ pub struct SummaryArgs {
         ignore_case = true,
         hide_possible_values = true
     )]
-    #[arg(value_parser = values::named(Setting::ALL.map(|it| (it.title(), it))))]
+    #[arg(value_parser = values::named(Setting::ALL.map(|setting| (setting.title(), setting))))]
     columns: Vec<Setting>,
 
     #[command(flatten)]
@@ -91,7 +91,7 @@ pub fn metres(text: &str) -> Result<f64, String> {
     value.ok_or_else(|| "expected a number from -1e12 to 1e12".to_owned())
 }
 
-/// In the order in which they first come.
+/// Drops repeated items, and keeps the order in which they first come.
 fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
     items.fold(Vec::new(), |mut distinct, item| {
         distinct.extend(Some(item).filter(|item| !distinct.contains(item)));
@@ -108,7 +108,7 @@ impl FlyArgs {
             figures: COLUMNS[NAMES..]
                 .iter()
                 .copied()
-                .chain(extras.iter().map(|it| it.title()))
+                .chain(extras.iter().map(|extra| extra.title()))
                 .collect(),
             needs: Needs { mass: extras.contains(&Extra::Energy), ..Needs::FLIGHT },
             rows_per_flight: sampling.samples,
@@ -151,7 +151,10 @@ impl SummaryArgs {
             matches!(setting, Setting::Mass | Setting::Diameter | Setting::AirDensity)
         };
         let shape = Shape {
-            figures: titles.into_iter().chain(settings.iter().map(|it| it.title())).collect(),
+            figures: titles
+                .into_iter()
+                .chain(settings.iter().map(|setting| setting.title()))
+                .collect(),
             needs: Needs { body: self.columns.iter().any(is_of_body), ..needs },
             rows_per_flight: 1,
             rows_per_batch: FLIGHTS_PER_BATCH,

@@ -16,7 +16,7 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Refuses to take the place of one that another search has left.
+    /// Fails if another search has left a checkpoint under this name.
     pub fn beside(output: &Path, interval: Duration) -> Result<Self> {
         let path = output.with_added_extension("part");
         ensure!(
@@ -44,7 +44,7 @@ impl Checkpoint {
         file.finish()
     }
 
-    /// For when the whole table is in place.
+    /// Removes the checkpoint, once the whole table is in place.
     pub fn remove(self) {
         // A short search has saved nothing.
         let _ = std::fs::remove_file(self.path);

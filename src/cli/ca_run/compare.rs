@@ -17,7 +17,7 @@ use crate::cli::{Answer, values};
 use crate::text::table::{Kind, columns};
 use crate::text::{Fault, Monitor};
 
-/// Two giants may differ in more cells than any disk could list.
+/// Two huge patterns may differ in more cells than any disk could list.
 const MOST_DIFFERENCES: usize = 1_000_000;
 
 #[derive(Args)]

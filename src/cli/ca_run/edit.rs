@@ -105,7 +105,7 @@ fn offset(text: &str) -> Result<(i64, i64), String> {
 
 impl TransformArgs {
     pub fn run(&self, loader: &mut Loader) -> Result<()> {
-        let has_job = ["rotate", "flip", "move"].iter().any(|it| loader.context.has_flag(it));
+        let has_job = ["rotate", "flip", "move"].iter().any(|flag| loader.context.has_flag(flag));
         ensure!(has_job, "give --rotate, --flip or --move");
         self.filter.run(loader, self.file.as_deref(), |frame, _| {
             frame.orient(self.turn.orientation())?.into_iter().for_each(console::note);

@@ -60,11 +60,11 @@ pub struct CaRun {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print the input, then N more generations (the default; N is 1)
+    /// Print the input and 1 or N more generations (the default)
     Run(Targeted<SeededRun>),
     /// Print an empty world, by default a torus of 201x121
     New(NewArgs),
-    /// Print such a world filled at random
+    /// Print a random world, by default a torus of 201x121
     Random(RandomArgs),
     /// Set a cell, rect, line or disc in the last frame
     #[command(override_usage = "ca-run paint [OPTIONS] STATE SHAPE NUMBER... [FILE]")]
@@ -77,23 +77,23 @@ enum Command {
     Crop(CropArgs),
     /// Print the frames in another format
     Convert(ConvertArgs),
-    /// List the cells in which two last frames differ
+    /// List the cells that differ between two patterns
     Diff(DiffArgs),
     /// List where a pattern stands by itself in the last frame
     Find(FindArgs),
-    /// Print each frame's population and size as a table (N is 0)
+    /// Print each frame's population and size as a table
     Stats(StatsArgs),
     /// Say what the last frame of each file is, or becomes
     Identify(ObjectArgs),
-    /// Count the objects that patterns leave, or add up such tables
+    /// Count the objects that patterns leave, or add up counts
     Census(ObjectArgs),
-    /// Take the census of many of Catagolue's soups
+    /// Run many random soups, and count the objects they leave
     Search(SearchArgs),
-    /// Draw the last frame, or keep them all for a GIF (N is 0)
+    /// Draw the last frame, or hold all in memory for a GIF
     Render(RenderArgs),
     /// Chart frames or any table; keeps the figures in memory
     Plot(PlotArgs),
-    /// Measure how traffic recovers from each change to its barriers
+    /// Measure how traffic recovers when its barriers change
     Adaptivity(AdaptivityArgs),
     /// List the built-in rules, or the states of one rule
     Rules(RulesArgs),
@@ -115,7 +115,7 @@ struct NewArgs {
     #[command(flatten)]
     world: WorldArgs,
 
-    /// The seed of a maze, and of a rule that draws lots: a number, or 'random'
+    /// The seed of a maze, and of a stochastic rule: a number, or 'random'
     #[arg(long, value_name = "N", default_value = "0")]
     seed: Seed,
 
@@ -140,7 +140,8 @@ impl NewArgs {
         let Some(name) = self.start else { return Ok(frame) };
         let start_of = |rule: &Rule| rule.starts.iter().find(|start| start.name == name);
         let Some(start) = start_of(&frame.rule) else {
-            let rules = Rule::built_in().filter(|it| start_of(&it.1).is_some()).map(|it| it.0);
+            let rules =
+                Rule::built_in().filter(|entry| start_of(&entry.1).is_some()).map(|entry| entry.0);
             bail!("--start needs --rule {}", rules.collect::<Vec<_>>().join(" or "));
         };
         frame.cells = (start.draw)(frame.world, frame.seed)?.into();
@@ -153,7 +154,7 @@ struct SeededRun {
     #[command(flatten)]
     args: RunArgs,
 
-    /// Give a rule that draws lots a new seed: a number, or 'random'
+    /// Give a stochastic rule a new seed: a number, or 'random'
     #[arg(long, value_name = "N", hide_short_help = true)]
     seed: Option<Seed>,
 }
@@ -182,7 +183,8 @@ struct RecordedPlay {
 impl RecordedPlay {
     fn run(&self, loader: &mut Loader) -> Result<Answer> {
         let record = self.record.as_deref();
-        if let Some(ending) = record.and_then(endings::promise_of).filter(|it| it != "rle") {
+        if let Some(ending) = record.and_then(endings::promise_of).filter(|ending| ending != "rle")
+        {
             bail!("--record writes RLE, not .{ending}; 'ca-run render' and 'convert' read that");
         }
         self.args.run(loader, Flavor::CaRun, &PLAYGROUND, Glyphs::default(), record)
@@ -201,6 +203,18 @@ struct ConvertArgs {
 impl Tool for CaRun {
     const NAME: &str = "ca-run";
     const EXAMPLE: &str = "ca-run random | ca-run -n 100 --last";
+    const TASKS: &[(&str, &[&str])] = &[
+        ("Run", &["run", "play", "rules"]),
+        ("Make", &["new", "random"]),
+        ("Edit", &["paint", "place", "transform", "crop", "convert"]),
+        ("Compare", &["diff", "find"]),
+        ("Measure", &["stats", "adaptivity", "identify", "census", "search"]),
+        ("Draw", &["render", "plot"]),
+    ];
+
+    fn has_command(name: &str) -> bool {
+        Command::has_subcommand(name)
+    }
 
     fn common(&self) -> &Common {
         &self.common

@@ -75,7 +75,8 @@ impl PlotArgs {
         })
     }
 
-    /// Without their folders and endings, unless those are what tells the files apart.
+    /// The names of the series: the file names without folders and endings, unless two files would
+    /// then have the same name.
     fn names(&self) -> Vec<String> {
         let name = |path: &PathBuf, is_short: bool| match path.file_stem().filter(|_| is_short) {
             _ if path.as_os_str() == "-" => "stdin".to_owned(),

@@ -102,7 +102,7 @@ fn view(text: &str) -> Result<Rect, String> {
 
 struct Film {
     frames: Vec<Frame>,
-    /// 1 for the last frame alone.
+    /// The most frames to keep, which is 1 if only the last is drawn.
     most_frames: usize,
     size: usize,
 }
@@ -240,7 +240,7 @@ impl RenderArgs {
         let count = if self.strip { frame_count } else { 1 };
         // Rows of equal length look better than a full one and a straggler.
         let even = count.div_ceil(count.div_ceil(USUAL_ROW));
-        let per_row = self.per_row.map_or(even, |it| count.min(it as usize));
+        let per_row = self.per_row.map_or(even, |asked| count.min(asked as usize));
         Style {
             fit,
             theme: self.theme,
@@ -249,7 +249,7 @@ impl RenderArgs {
             has_grid: self.grid && screen.is_none(),
             has_hexagons: self.hex && screen.is_none(),
             has_labels: self.label,
-            has_legend: self.legend && screen.is_none_or(|it| it.has_color),
+            has_legend: self.legend && screen.is_none_or(|screen| screen.has_color),
         }
     }
 }

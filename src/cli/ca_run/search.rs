@@ -81,7 +81,7 @@ impl SearchArgs {
         console::begin_timed_task("soups", self.soups);
         let save = |census: &Census, done| {
             let remark = || self.how_to_go_on(done);
-            // A search is not given up for want of a checkpoint.
+            // The search goes on even if its checkpoint cannot be written.
             if let Some(Err(fault)) =
                 checkpoint.as_mut().map(|part| part.save_if_due(census, remark))
             {

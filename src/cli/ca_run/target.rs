@@ -49,7 +49,7 @@ pub struct Target<'a> {
 impl<'a> Target<'a> {
     pub fn new(args: &TargetArgs, context: &'a Context) -> Self {
         let by_extension =
-            context.output_path.as_ref().and_then(|it| Format::of_extension(it.extension()?));
+            context.output_path.as_ref().and_then(|path| Format::of_extension(path.extension()?));
         let format = args.to.or(by_extension).unwrap_or(Format::Rle);
         Self {
             writer: FrameWriter::new(format).on(context.threads),

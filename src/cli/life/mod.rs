@@ -43,11 +43,11 @@ pub struct Life {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print the input, then N more generations (the default; N is 1)
+    /// Print the input and 1 or N more generations (the default)
     Run(LifeRunArgs),
     /// Print an empty world, by default 80x20 with a dead border
     New(Displayed<WorldArgs>),
-    /// Print such a world filled at random
+    /// Print a random world, by default 80x20 with a dead border
     Random(Displayed<SoupArgs>),
     /// Kill every cell of the last frame
     Clear(Displayed<ClearArgs>),
@@ -96,6 +96,10 @@ struct ClearArgs {
 impl Tool for Life {
     const NAME: &str = "life";
     const EXAMPLE: &str = "life random | life -n 100 --delay 50";
+
+    fn has_command(name: &str) -> bool {
+        Command::has_subcommand(name)
+    }
 
     fn common(&self) -> &Common {
         &self.common

@@ -20,8 +20,8 @@ use crate::sudoku::{Symbols, format};
 use crate::text::{Fault, Monitor, Silent, batches};
 
 #[derive(Args)]
-#[command(mut_arg("size", |it| it.help("The side of the boards, from 4 to 25 [default: 9]").hide_short_help(false)))]
-#[command(mut_arg("variant", |it| it.hide_short_help(false)))]
+#[command(mut_arg("size", |flag| flag.help("The side of the boards, from 4 to 25 [default: 9]").hide_short_help(false)))]
+#[command(mut_arg("variant", |flag| flag.hide_short_help(false)))]
 pub struct GenerateArgs {
     /// The number of puzzles
     #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = count)]
@@ -105,7 +105,8 @@ struct Batch {
 impl GenerateArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
         let (rating, clues) = (self.rating.clone(), self.clues.clone());
-        // Such a wish may take thousands of drafts for a puzzle, so those are the better measure.
+        // With a rating or a number of clues, one puzzle may take thousands of drafts. Progress is
+        // then counted in drafts.
         let counts_drafts = rating.is_some() || clues.is_some();
         let wish =
             Wish { difficulty: self.difficulty, rating, clues, symmetry: self.symmetry.symmetry };

@@ -54,23 +54,23 @@ pub struct Sudoku {
 enum Command {
     /// Solve each puzzle (the default)
     Solve(SolveArgs),
-    /// Say of each: solved, unique, multiple, unsolvable or invalid
+    /// Print solved, unique, multiple, unsolvable or invalid
     Check(CheckArgs),
-    /// Count the solutions of each
+    /// Count the solutions of each puzzle
     Count(CountArgs),
     /// Print the steps that a person would take, as a table
     Explain(ExplainArgs),
-    /// Rate each on the scale of Sukaku Explainer
+    /// Rate each puzzle on the scale of Sukaku Explainer
     Rate(RateArgs),
-    /// Print each with its pencil marks
+    /// Print each board with its pencil marks
     Show(ShowArgs),
     /// Draw boards, or a booklet, as PDF, SVG or PNG
     Render(RenderArgs),
     /// Make puzzles that have exactly one solution
     Generate(GenerateArgs),
-    /// Take away the givens that each does not need
+    /// Take away the givens that a puzzle does not need
     Minimize(MinimizeArgs),
-    /// Disguise each as an equivalent puzzle
+    /// Disguise each puzzle as an equivalent one
     Shuffle(ShuffleArgs),
     /// Print the form that a 9x9 shares with all its shuffles
     Canonical(CanonicalArgs),
@@ -85,7 +85,7 @@ enum Command {
     },
     /// Empty every cell but the givens
     Reset(MoveArgs),
-    /// Fill the first cell that allows one value, or the next by --logic
+    /// Fill a cell that allows one value, or any with --logic
     Hint(HintArgs),
     /// Print the values that a cell allows and excludes
     Info(InfoArgs),
@@ -161,6 +161,16 @@ impl TimeArgs {
 impl Tool for Sudoku {
     const NAME: &str = "sudoku";
     const EXAMPLE: &str = "sudoku generate | sudoku --to boxed";
+    const TASKS: &[(&str, &[&str])] = &[
+        ("Solve", &["solve", "check", "count", "explain", "rate"]),
+        ("Play", &["play", "set", "clear", "reset", "hint", "info", "edit"]),
+        ("Make", &["generate", "minimize", "shuffle", "canonical"]),
+        ("Print", &["show", "render"]),
+    ];
+
+    fn has_command(name: &str) -> bool {
+        Command::has_subcommand(name)
+    }
 
     fn common(&self) -> &Common {
         &self.common

@@ -1,4 +1,5 @@
-//! The commands that play on a board. Each is a script for the one interpreter.
+//! The commands that play on a board. Each is turned into a script of moves, which `sudoku::game`
+//! then applies.
 
 use std::path::PathBuf;
 
@@ -98,14 +99,14 @@ pub struct EditArgs {
     rules: RuleArgs,
 }
 
-/// A command, and where a script has it.
+/// A move, and the file and line of the script that it came from.
 struct Instruction {
     command: Command,
     origin: Option<String>,
 }
 
 impl RuleArgs {
-    /// Their time runs from now.
+    /// The time for `--timeout` starts with this call.
     pub fn rules(&self, context: &Context) -> Rules {
         Rules { is_strict: self.strict, solver: self.time.solver(context).started() }
     }
@@ -237,7 +238,7 @@ impl MoveArgs {
                     warning.into_iter().for_each(|warning| Console.note(warning));
                 }
                 // Where no cell has two marks, the last marks could not be told from entries.
-                let has_lists = || puzzle.board.candidates().iter().any(|it| it.len() > 1);
+                let has_lists = || puzzle.board.candidates().iter().any(|digits| digits.len() > 1);
                 if puzzle.shape == Shape::Marks && !has_lists() {
                     puzzle.shape = Shape::Boxed;
                 }

@@ -47,7 +47,7 @@ impl Files for Folder<'_> {
             path != Path::new("-"),
             "the commands come from standard input, so the puzzle needs a file"
         );
-        // The flags speak of the file on the command line, and of no other.
+        // The flags describe only the file on the command line, not one that is loaded later.
         let plain = InputArgs::default();
         let input = if self.input.files[0] == path { self.input } else { &plain };
         // A game that cannot be saved at all can still be played.

@@ -90,7 +90,9 @@ impl Question for Solve {
 
     fn examine(&self, puzzles: &[&Board]) -> Vec<Solution> {
         match (self.method, self.want) {
-            (Method::Singles, Want::Any) => puzzles.iter().map(|&it| Ok(it.clone())).collect(),
+            (Method::Singles, Want::Any) => {
+                puzzles.iter().map(|&board| Ok(board.clone())).collect()
+            }
             (Method::Brute, Want::Any) => {
                 puzzles.iter().map(|puzzle| self.solver.solve_by_brute_force(puzzle)).collect()
             }

@@ -45,7 +45,7 @@ struct Explain {
 }
 
 impl Question for Explain {
-    /// With the solver, whose time runs on.
+    /// The solver is passed on, since `--timeout` covers all work on a puzzle.
     type Finding = (Result<Solved, Failure>, Solver);
 
     fn batch_size(&self) -> usize {
@@ -64,7 +64,7 @@ impl Question for Explain {
         reply: &mut Reply,
     ) -> Verdict {
         let (board, mut verdict) = (&puzzle.board, Verdict::Yes);
-        if finding.as_ref().is_ok_and(|it| it.has_others) {
+        if finding.as_ref().is_ok_and(|finding| finding.has_others) {
             verdict =
                 Verdict::Noted("the puzzle has several solutions, so no reasoning can finish it");
         }
@@ -121,7 +121,7 @@ impl RateArgs {
 struct Rate(Solver);
 
 impl Question for Rate {
-    /// With the solver, whose time runs on.
+    /// The solver is passed on, since `--timeout` covers all work on a puzzle.
     type Finding = (Result<Board, Failure>, Solver);
 
     fn batch_size(&self) -> usize {

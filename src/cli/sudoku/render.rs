@@ -19,7 +19,8 @@ use crate::sudoku::logic::{self, Wording};
 use crate::sudoku::solve::{Failure, Solver, Want};
 use crate::text::{Fault, Wait};
 
-/// Of all the boards together, which are kept until their solutions are drawn.
+/// The limit on the cells of all boards together. Boards stay in memory until their solutions are
+/// drawn.
 const MOST_CELLS: usize = 1_000_000;
 
 const PAGE_FLAGS: [&str; 3] = ["per-page", "paper", "solutions"];
@@ -149,7 +150,7 @@ impl RenderArgs {
         Ok(Answer::Yes)
     }
 
-    /// Marks that a person has struck from are part of the puzzle.
+    /// If the input has ruled out some pencil marks, the marks are drawn even without `--marks`.
     fn shows_marks(&self, board: &Board) -> bool {
         self.marks || board.struck.is_some()
     }
@@ -160,7 +161,7 @@ impl RenderArgs {
             Picture { board, givens, symbols, has_marks: self.shows_marks(board), step: None };
         let Some(number) = self.step else { return Ok(draw::figure(&picture, title, None)) };
         let solved = solver.started().solve_for_reasoning(&[board]).swap_remove(0);
-        let solved = solved.map_err(|it| Fault::refusal(it.describe(givens, symbols)))?;
+        let solved = solved.map_err(|failure| Fault::refusal(failure.describe(givens, symbols)))?;
         let mut steps = Vec::from_iter(logic::steps(board, &solved).take(number as usize));
         let count = steps.len();
         let Some(step) = steps.pop().filter(|_| count as u64 == number) else {
@@ -183,7 +184,7 @@ impl RenderArgs {
 /// Gives each entry its solution and its grade, or else says what is wrong with it.
 fn judge(entries: &mut [Entry], origins: &[Origin], solver: Solver) -> Answer {
     let solutions =
-        solver.solve_all(&Vec::from_iter(entries.iter().map(|it| &it.givens)), Want::Unique);
+        solver.solve_all(&Vec::from_iter(entries.iter().map(|entry| &entry.givens)), Want::Unique);
     let mut answer = Answer::Yes;
     for ((entry, (file, line)), solution) in entries.iter_mut().zip(origins).zip(solutions) {
         entry.remark = match solution {

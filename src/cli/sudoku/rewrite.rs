@@ -105,7 +105,7 @@ fn rewrite_each(
     Rewrite { all: &all, batch_size: USUAL_BATCH }.run(input, context, to)
 }
 
-/// A puzzle for which it fails is printed as it was.
+/// A puzzle that cannot be rewritten is printed unchanged.
 struct Rewrite<'a> {
     all: &'a (dyn Fn(&[&Board]) -> Vec<Rewritten> + Sync),
     batch_size: usize,

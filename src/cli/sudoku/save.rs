@@ -37,7 +37,7 @@ pub struct Saved {
 impl Saved {
     pub fn create(context: &Context, input: &Path) -> Result<Self> {
         ensure!(
-            input != Path::new("-") && !input.metadata().is_ok_and(|it| !it.is_file()),
+            input != Path::new("-") && !input.metadata().is_ok_and(|file| !file.is_file()),
             "--save needs a file name, such as game.msk"
         );
         ensure!(
@@ -68,10 +68,10 @@ impl Saved {
 
     /// Whether saving would replace something other than the input.
     pub fn would_replace(&self, input: &Path) -> bool {
-        self.path != input && self.path.metadata().is_ok_and(|it| it.len() > 0)
+        self.path != input && self.path.metadata().is_ok_and(|file| file.len() > 0)
     }
 
-    /// What it would replace.
+    /// The boards that saving would replace.
     pub fn earlier(
         &self,
         context: &Context,
@@ -98,8 +98,8 @@ fn solution_file(input: &Path) -> PathBuf {
 pub struct Earlier(Reader);
 
 impl Earlier {
-    /// Refuses unless `next` keeps every move of the board that it replaces, and that has no
-    /// comment. At the end of the input, `next` is None.
+    /// Refuses unless `next` keeps every move of the board that it replaces, and the old board has
+    /// no comment. At the end of the input, `next` is None.
     pub fn check(&mut self, next: Option<&Puzzle>) -> Result<()> {
         let name = self.0.input().name().to_owned();
         let earlier = self.0.next_puzzle(Wait::Yes).in_file(&name)?;
@@ -111,11 +111,12 @@ impl Earlier {
         self.refuse_comments(earlier.as_ref())
     }
 
-    /// For solutions, which may replace any moves.
+    /// The check before solutions are saved. They may replace moves, but not comments.
     pub fn check_comments(mut self) -> Result<()> {
         loop {
             let Ok(earlier) = self.0.next_puzzle(Wait::Yes) else {
-                // What cannot be read is no game, and only its marked lines are comments.
+                // A file that cannot be read holds no game. Only its lines with a comment sign
+                // count as comments.
                 let has_comments = self.0.comments.lines().any(is_comment);
                 return if has_comments { Err(self.refusal("comments")) } else { Ok(()) };
             };

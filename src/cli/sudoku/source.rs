@@ -63,7 +63,7 @@ fn mask_beside(path: &Path) -> Option<PathBuf> {
 }
 
 impl Source {
-    /// The next board, with its givens if something tells them.
+    /// The next board, with its givens if a flag, a file or an export says what they are.
     pub fn next(&mut self, wait: Wait) -> Result<Option<Puzzle>, Fault> {
         let Some(mut puzzle) = self.reader.next_puzzle(wait).in_file(&self.name)? else {
             return Ok(None);

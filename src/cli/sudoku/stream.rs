@@ -14,13 +14,13 @@ use crate::text::{Buffer, Fault, Output, Wait, batches};
 
 pub const USUAL_BATCH: usize = 256;
 
-/// The other threads start after the first batch, so that one is short.
+/// The other threads start only after the first batch, so the first batch is kept small.
 const PUZZLES_IN_FIRST_BATCH: usize = 32;
 
 /// How one puzzle was answered.
 pub enum Verdict {
     Yes,
-    /// The same, with something to bear in mind.
+    /// The puzzle is answered, with a note for the user.
     Noted(&'static str),
     /// The answer is no, and the output says why.
     No,
@@ -83,7 +83,7 @@ impl Reply<'_> {
         self.encoder.expect("only a table has rows").row(self.text, fields);
     }
 
-    /// A row of one word, which comes to `verdict`.
+    /// Writes an answer of one word, such as `unique`, and returns `verdict`.
     pub fn say(&mut self, word: &str, verdict: Verdict) -> Verdict {
         self.row([word]);
         verdict
@@ -100,10 +100,10 @@ pub enum Form<'a> {
 struct Batch {
     /// Each puzzle, and what goes before its answer.
     puzzles: Vec<(Puzzle, &'static [u8])>,
-    /// How many have come before them.
+    /// The number of puzzles before this batch.
     earlier: u64,
     text: Buffer,
-    /// Each with whether it is only a note.
+    /// The messages for standard error, each with whether it is only a note.
     complaints: Vec<(Fault, bool)>,
     has_no: bool,
 }

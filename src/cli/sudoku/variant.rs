@@ -45,8 +45,9 @@ impl VariantArgs {
             let mut input = context.open(Some(path))?;
             variant.regions = Some(format::read_regions(&mut input).in_file(input.name())?);
         }
-        let variant =
-            variant.and(&Variant::default()).map_err(|it| it.within("the flags disagree: "))?;
+        let variant = variant
+            .and(&Variant::default())
+            .map_err(|fault| fault.within("the flags disagree: "))?;
         Ok(self.known.get_or_init(|| variant).clone())
     }
 }
