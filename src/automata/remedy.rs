@@ -1,5 +1,6 @@
 //! What a user could do about a fault. The command line knows which flag does it.
 
+/// Something that the user could change. `cli/advice.rs` puts each remedy into words.
 pub enum Remedy {
     ChooseRule,
     /// The file at hand defines the rule.
@@ -27,7 +28,7 @@ pub enum Remedy {
     NameLiveGlyph,
     NameBothGlyphs,
     ShowLess,
-    /// A window on a world cannot be read back, so take it at the end.
+    /// A view of part of a world cannot be read back, so crop in the last command of a pipeline.
     ViewLast,
 
     /// Choose frames that have the same rule.

@@ -1,23 +1,26 @@
-//! Frames as a gallery: which part of the world it shows, in what colours, and with which words.
+//! Lays frames out as a gallery of pictures, for `render`: which part of the world is shown, in
+//! what colours, and with which labels and legend.
 
-use super::picture::{Cover, Fit, Viewport};
+use super::picture::{Coverage, Fit, Viewport};
 use super::theme::Theme;
 use crate::automata::frame::Frame;
 use crate::automata::world::Rect;
 use crate::figure::{Color, Gallery, Mosaic, Tiling, legible};
 use crate::text::{Fault, Monitor, fault};
 
-/// In pixels. Smaller cells would be all lines, and their hexagons mere dots.
+/// The smallest cell, in pixels, that gets an outline. Smaller cells would be all lines, and their
+/// hexagons mere dots.
 const SMALLEST_OUTLINED: usize = 3;
 
 /// An entry of a legend is cut off after so many characters.
 const LONGEST_ENTRY: usize = 60;
 
+/// What the user has asked for.
 #[derive(Clone, Copy)]
 pub struct Style {
     pub fit: Fit,
     pub theme: Theme,
-    /// In the coordinates of RLE.
+    /// The part of the world to show, in the coordinates of RLE. None shows all frames whole.
     pub view: Option<Rect>,
     /// How many frames are shown at once, across and down.
     pub panels: (usize, usize),
@@ -27,6 +30,7 @@ pub struct Style {
     pub has_legend: bool,
 }
 
+/// The layout that all frames of one picture or animation share.
 pub struct Album {
     pub gallery: Gallery,
     viewport: Viewport,
@@ -34,20 +38,20 @@ pub struct Album {
 }
 
 impl Album {
-    /// There must be a frame.
+    /// `frames` must not be empty.
     pub fn new(frames: &[Frame], style: Style, monitor: &dyn Monitor) -> Result<Self, Fault> {
-        let mut cover = Cover::default();
+        let mut coverage = Coverage::default();
         match style.view {
             Some(view) => {
-                frames.iter().try_for_each(|frame| cover.include_view(frame, view))?;
-                if !cover.is(view) {
+                frames.iter().try_for_each(|frame| coverage.include_view(frame, view))?;
+                if !coverage.is(view) {
                     monitor.note(fault!("the view is cut at the edge of the world"));
                 }
             }
-            None => frames.iter().try_for_each(|frame| cover.include(frame))?,
+            None => frames.iter().try_for_each(|frame| coverage.include(frame))?,
         }
         let wants_outlines = style.has_grid || style.has_hexagons;
-        let mut viewport = cover.viewport(style.fit, style.panels, wants_outlines)?;
+        let mut viewport = coverage.viewport(style.fit, style.panels, wants_outlines)?;
         if viewport.cells_per_dot() > 1 {
             monitor.note(fault!("each dot stands for {0}x{0} cells", viewport.cells_per_dot()));
         }
@@ -65,8 +69,8 @@ impl Album {
                     "{rule} is not hexagonal, so the hexagons do not show its neighbours"
                 ));
             }
-            let is_free = |it: &Frame| {
-                style.view.is_none() && it.world.width.is_none() && it.world.height.is_none()
+            let is_free = |frame: &Frame| {
+                style.view.is_none() && frame.world.width.is_none() && frame.world.height.is_none()
             };
             tiling = viewport.hexagons(if frames.iter().all(is_free) { frames } else { &[] })?;
         }
@@ -88,7 +92,7 @@ impl Album {
         Mosaic { palette: self.theme.apply(&mosaic.palette), ..mosaic }
     }
 
-    /// The states that can be seen. Those of one colour share an entry.
+    /// An entry for each colour that can be seen, with the names of the states that have it.
     fn legend(&self, frames: &[Frame]) -> Vec<(Color, String)> {
         let mut legend = Vec::<(Color, Vec<String>)>::new();
         for frames in frames.chunk_by(|a, b| a.rule == b.rule) {
@@ -96,7 +100,7 @@ impl Album {
             let cells = frames.iter().flat_map(|frame| self.viewport.mosaic(frame).cells);
             cells.for_each(|state| is_seen[usize::from(state)] = true);
             let states = rule.states().zip(self.theme.apply(&rule.colors));
-            for (state, color) in states.filter(|it| is_seen[usize::from(it.0)]) {
+            for (state, color) in states.filter(|&(state, _)| is_seen[usize::from(state)]) {
                 let name = legible(rule.state_label(state).as_bytes());
                 match legend.iter_mut().find(|entry| entry.0 == color) {
                     Some((_, names)) if names.contains(&name) => {}

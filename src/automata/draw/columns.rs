@@ -1,4 +1,5 @@
-//! Gathers the columns of a table that are to be drawn. Those of `stats` get special care.
+//! Gathers the columns of a table that `plot` is to draw. Any table will do, but in one from
+//! `stats` the generations must rise, and changes in the number of barriers are marked.
 
 use std::collections::HashMap;
 
@@ -12,37 +13,41 @@ use crate::text::table::Rows;
 use crate::text::table::header::Names;
 use crate::text::{Fault, Input, Wait, excerpt, fault, require};
 
+/// The title of the column that is usually the x axis.
 pub const CLOCK: &str = "generation";
 
 const MOST_POINTS: usize = 20_000_000;
 const MOST_GROUPS: usize = 10_000;
 
-/// In these columns of `stats`, a mark in a number stands between thousands, unless the column has
-/// fractions.
+/// The columns of `stats` that hold whole numbers. A point or comma in one of them separates
+/// thousands, unless the column has fractions.
 const COUNTS: [&str; 7] = [CLOCK, "population", "width", "height", "channels", "items", "barriers"];
 
 /// The titles of the columns to draw.
 pub struct Choice {
     pub x: String,
     pub y: Vec<String>,
-    /// Each of its values gets its own curves.
+    /// A column that splits the rows into groups, each of which gets its own curves.
     pub by: Option<String>,
 }
 
 /// The rows that share a value of [`Choice::by`], or else all rows.
 pub struct Group {
     pub name: String,
-    /// For each y. A missing value is NaN.
+    /// The points (x, y) for each y column. A missing value is NaN.
     pub curves: Vec<Vec<(f64, f64)>>,
 }
 
+/// The chosen columns of one table.
 pub struct Columns {
     x: Column,
     y: Vec<Column>,
+    /// The position of the column that groups the rows, and the index of the group for each of its
+    /// values.
     by: Option<(usize, HashMap<Vec<u8>, usize>)>,
-    /// The number of barriers, and what that was in the row before.
+    /// The column with the number of barriers, and its value in the previous row.
     barriers: Option<(Column, Option<f64>)>,
-    /// The generations at which that number changes.
+    /// The generations at which the number of barriers changes.
     pub disturbances: Vec<f64>,
     pub groups: Vec<Group>,
     /// How many more points a chart may have.
@@ -76,20 +81,23 @@ impl Column {
 }
 
 impl Columns {
-    /// They share the limit on points with those that came `before`.
+    /// Finds the chosen columns among `titles`. The limit on points is shared with the tables
+    /// `before` this one.
     pub fn new(titles: &Names, choice: &Choice, before: Option<&Self>) -> Result<Self, Fault> {
         require!(choice.y.len() <= MOST_PANELS, "a chart is limited to {MOST_PANELS} columns");
         let column = |name: &str| Column::new(titles, name);
         let x = column(&choice.x).map_err(|fault| fault.with(Remedy::ChooseColumns))?;
-        let y =
-            choice.y.iter().map(|name| column(name).map_err(|it| it.with(Remedy::ChooseColumns)));
+        let y = choice
+            .y
+            .iter()
+            .map(|name| column(name).map_err(|fault| fault.with(Remedy::ChooseColumns)));
         let by = choice.by.as_deref().map(|name| titles.find(name)).transpose()?;
         let all = Group { name: String::new(), curves: vec![Vec::new(); choice.y.len()] };
         Ok(Self {
             barriers: column("barriers")
                 .ok()
                 .filter(|_| x.is_clock() && by.is_none())
-                .map(|it| (it, None)),
+                .map(|barriers| (barriers, None)),
             x,
             y: y.collect::<Result<_, _>>()?,
             by: by.map(|position| (position, HashMap::new())),
@@ -127,7 +135,7 @@ impl Columns {
                 input.monitor().advance(1);
             }
         }
-        // A table that starts with a generation such as `1.250` may as well be one of fractions.
+        // If the first generation is written like `1.250`, the column could as well hold fractions.
         if let Some((line, field)) = columns.x.numbers.guess('.').filter(|_| columns.x.is_clock())
             && Some(*line) == first_line
         {
@@ -182,7 +190,7 @@ impl Columns {
         Ok(numbers[name])
     }
 
-    /// As the table has them: that of x, and those of y.
+    /// The title of the x column and the titles of the y columns, as the table spells them.
     pub fn titles(&self) -> (String, Vec<String>) {
         (self.x.title.clone(), self.y.iter().map(|column| column.title.clone()).collect())
     }

@@ -1,4 +1,8 @@
-//! Frames as mosaics, all through one viewport.
+//! Maps the cells of frames to the dots of a picture.
+//!
+//! A [`Coverage`] collects the area that all frames need, and gives a [`Viewport`] that they share,
+//! so that an animation does not jump. A small pattern is enlarged, to several pixels for each dot.
+//! A large one is reduced, to several cells for each dot.
 
 use crate::automata::Remedy;
 use crate::automata::frame::Frame;
@@ -6,12 +10,15 @@ use crate::automata::world::{Contents, Rect};
 use crate::figure::{Mosaic, Tiling};
 use crate::text::{Fault, fault};
 
+/// The least pixels for each cell that are chosen automatically, without outlines and with them.
 const USUAL_SCALE: i64 = 3;
 const OUTLINED_SCALE: i64 = 8;
 
-/// A small world is enlarged towards this many pixels, but its cells to no more than `LARGEST_SCALE`.
+/// A small world is enlarged towards this many pixels, but its cells to no more than
+/// `LARGEST_SCALE`.
 const COMFORTABLE_SIDE: i64 = 480;
-const COMFORTABLE_STRIP: i64 = 1200;
+/// The pixels to aim for if the picture has several panels.
+const COMFORTABLE_PANELS_SIDE: i64 = 1200;
 const LARGEST_SCALE: i64 = 24;
 
 /// Unless a scale is asked for, a picture gets no larger than this.
@@ -23,17 +30,17 @@ const MOST_PIXELS: i64 = 1 << 27;
 /// How large the picture may be.
 #[derive(Clone, Copy)]
 pub enum Fit {
-    /// Pixels a cell, or None for what looks best.
+    /// The pixels for each cell, or None for what looks best.
     Scale(Option<i64>),
-    /// In so many cells across and down.
+    /// At most this many dots across and down.
     Within(i64, i64),
 }
 
 /// What all the frames so far cover, in the coordinates of RLE.
 #[derive(Default)]
-pub struct Cover(Option<Rect>);
+pub struct Coverage(Option<Rect>);
 
-impl Cover {
+impl Coverage {
     pub fn include(&mut self, frame: &Frame) -> Result<(), Fault> {
         let bounds = frame.cells.bounds()?;
         let is_bounded = frame.world.width.and(frame.world.height).is_some();
@@ -59,7 +66,8 @@ impl Cover {
         self.0 = Some(self.0.map_or(area, |earlier| earlier.union(area)));
     }
 
-    /// For a picture of so many `panels` across and down. Cells with outlines need more room.
+    /// The viewport for a picture with this many `panels` across and down. Cells with outlines are
+    /// drawn larger.
     pub fn viewport(
         &self,
         fit: Fit,
@@ -80,7 +88,7 @@ impl Cover {
                 (scale, (area.width, area.height))
             }
             Fit::Scale(None) => {
-                let aim = if panels == (1, 1) { COMFORTABLE_SIDE } else { COMFORTABLE_STRIP };
+                let aim = if panels == (1, 1) { COMFORTABLE_SIDE } else { COMFORTABLE_PANELS_SIDE };
                 let least = if has_outlines { OUTLINED_SCALE } else { USUAL_SCALE };
                 let scale = (aim / longest).clamp(least, LARGEST_SCALE);
                 (
@@ -100,11 +108,13 @@ impl Cover {
     }
 }
 
+/// The part of a world that a picture shows, and its scale.
 #[derive(Clone, Copy)]
 pub struct Viewport {
-    /// In dots, each of which stands for a square of cells with the side 2^`shift`.
+    /// The area in dots, each of which stands for a square of cells with the side `2^shift`.
     area: Rect,
     shift: u32,
+    /// The pixels along the side of a dot.
     pub scale: usize,
 }
 
@@ -118,8 +128,9 @@ impl Viewport {
         Self { area, shift, scale: 1 }
     }
 
-    /// The cells as hexagons, among which a rectangle leans. So if `frames` have live cells, the
-    /// viewport is changed to hold an upright box round those.
+    /// The tiling that draws the cells as hexagons. Each row is then half a cell further left than
+    /// the row above, so a rectangle of cells leans. If `frames` have live cells, the viewport is
+    /// changed to hold an upright box round them.
     pub fn hexagons(&mut self, frames: &[Frame]) -> Result<Tiling, Fault> {
         let Rect { top, width, height, .. } = self.area;
         let (mut first, mut last) = (i64::MAX, i64::MIN);
@@ -138,7 +149,7 @@ impl Viewport {
         Ok(Tiling::Hexagons((first - 2 * left, last - 2 * left)))
     }
 
-    /// A dot shows the highest state among its cells.
+    /// Draws a frame. A dot shows the highest state among its cells.
     pub fn mosaic(&self, frame: &Frame) -> Mosaic {
         let (Self { area, shift, scale }, (dx, dy)) = (*self, frame.world.corner());
         let (width, height) = (area.width as usize, area.height as usize);

@@ -12,9 +12,11 @@ const WIDEST_RATIO: f64 = 25.0;
 /// With more rows than this, the points of a line are not marked.
 const MOST_MARKED: usize = 60;
 
-/// Points that are not joined cannot be thinned out.
-const MOST_LOOSE: usize = 100_000;
+/// The most points that are drawn without a line. They cannot be thinned out as the points of a
+/// line can.
+const MOST_UNJOINED: usize = 100_000;
 
+/// What the user has said about a chart's title and axes.
 #[derive(Default)]
 pub struct Design {
     pub title: Option<String>,
@@ -30,7 +32,7 @@ pub struct Scale {
 
 type Points = Vec<(f64, f64)>;
 
-/// Each table comes with its name. There is at least one.
+/// A chart of one or more tables, each of which comes with its name.
 pub fn chart(
     tables: Vec<(String, Columns)>,
     design: Design,
@@ -44,10 +46,11 @@ pub fn chart(
         note_gaps(title, curves, &design, monitor);
     }
     let is_short = columns.iter().flatten().all(|curve| curve.points.len() <= MOST_MARKED);
-    let has_markers = loosen(&x_title, &mut columns, monitor)? || is_short;
+    let has_markers = disconnect_unordered(&x_title, &mut columns, monitor)? || is_short;
 
-    let x =
-        design.x.span(&x_title, columns.iter().flatten().flat_map(|it| &it.points).map(|it| it.0));
+    let x = design
+        .x
+        .span(&x_title, columns.iter().flatten().flat_map(|curve| &curve.points).map(|&(x, _)| x));
     let y = |title: &str, curves: &[Curve]| {
         let values = curves.iter().flat_map(|curve| &curve.points).map(|point| point.1);
         design.y.span(title, values.chain((!design.y.is_log).then_some(0.0)))
@@ -63,12 +66,13 @@ pub fn chart(
         guides: guides.clone(),
         curves,
     };
-    // One run has a series for each column. Several runs have one each, and a panel for each column.
+    // With one run, each column is a series. With several, each run is a series and each column is
+    // a panel.
     let is_one_run = matches!(&names[..], [name] if name.is_empty());
     if is_one_run {
         (0..).zip(&mut columns).for_each(|(series, curves)| curves[0].series = series);
     }
-    let sizes = columns.iter().map(|curves| y("", curves)).map(|it| it.high.max(-it.low));
+    let sizes = columns.iter().map(|curves| y("", curves)).map(|span| span.high.max(-span.low));
     let sizes: Vec<f64> = sizes.filter(|&size| size > 0.0).collect();
     let are_alike =
         design.y.is_log || sizes.iter().all(|a| sizes.iter().all(|b| a / b <= WIDEST_RATIO));
@@ -89,7 +93,7 @@ pub fn chart(
             .for_each(str::make_ascii_uppercase);
         title
     });
-    // A lone series that is called as its axis needs no legend.
+    // A single series is named like its axis, and then needs no legend.
     let series = Series::all(match (is_one_run, &y_titles[..]) {
         (true, [title]) => vec![design.y.label.as_ref().unwrap_or(title).clone()],
         (true, _) => y_titles.clone(),
@@ -111,7 +115,8 @@ impl Scale {
     }
 }
 
-/// The name of each group of each table, and for each column their curves.
+/// The name of each group of each table, and for each of the `count` columns a curve for each
+/// group.
 fn by_column(tables: Vec<(String, Columns)>, count: usize) -> (Vec<String>, Vec<Vec<Curve>>) {
     let (mut names, mut columns) = (Vec::new(), Vec::from_iter((0..count).map(|_| Vec::new())));
     let is_alone = tables.len() == 1;
@@ -130,7 +135,8 @@ fn by_column(tables: Vec<(String, Columns)>, count: usize) -> (Vec<String>, Vec<
     (names, columns)
 }
 
-/// Leaves out what a logarithmic axis has no place for, and says what cannot be drawn.
+/// Removes the points that a logarithmic axis has no place for, and gives a note on all that cannot
+/// be drawn.
 fn note_gaps(title: &str, curves: &mut [Curve], design: &Design, monitor: &dyn Monitor) {
     let (title, mut count) = (excerpt(title), 0usize);
     let points = || curves.iter().flat_map(|curve| &curve.points);
@@ -150,19 +156,25 @@ fn note_gaps(title: &str, curves: &mut [Curve], design: &Design, monitor: &dyn M
 }
 
 /// Where x goes back and forth, a line through the rows would mean nothing, so a gap is put after
-/// each point. True if that happened.
-fn loosen(x_title: &str, columns: &mut [Vec<Curve>], monitor: &dyn Monitor) -> Result<bool, Fault> {
+/// each point. Returns whether any curve needed that.
+fn disconnect_unordered(
+    x_title: &str,
+    columns: &mut [Vec<Curve>],
+    monitor: &dyn Monitor,
+) -> Result<bool, Fault> {
     let is_in_order = |points: &Points| {
         let x = || points.iter().map(|point| point.0).filter(|x| !x.is_nan());
         let is_clock = x_title.eq_ignore_ascii_case(super::columns::CLOCK);
         is_clock || x().is_sorted_by(|a, b| a < b) || x().is_sorted_by(|a, b| a > b)
     };
     let (title, mut count) = (excerpt(x_title), 0);
-    for Curve { points, .. } in columns.iter_mut().flatten().filter(|it| !is_in_order(&it.points)) {
+    for Curve { points, .. } in
+        columns.iter_mut().flatten().filter(|curve| !is_in_order(&curve.points))
+    {
         count += points.len();
-        if count > MOST_LOOSE {
+        if count > MOST_UNJOINED {
             let limit = fault!(
-                "the values of {title} repeat or turn back, and such a chart is limited to {MOST_LOOSE} points"
+                "the values of {title} repeat or turn back, and such a chart is limited to {MOST_UNJOINED} points"
             );
             return Err(limit.with(Remedy::GroupRows));
         }

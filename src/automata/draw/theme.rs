@@ -13,7 +13,8 @@ const LONGEST_STEP: f64 = 0.5;
 pub enum Theme {
     /// The rule's own colours.
     Dark,
-    /// Each state keeps its hue, and gets a shade of its own. What stood out most is darkest.
+    /// For white paper. Each state keeps its hue and gets a shade of its own. The state that stood
+    /// out most from the background is darkest.
     Light,
 }
 
@@ -23,11 +24,11 @@ impl Theme {
             return colors.to_vec();
         }
         let contrast = |color: Color| (luma(color) - luma(colors[0])).abs();
-        let mut ranked = Vec::from_iter(colors.iter().copied().filter(|&it| it != colors[0]));
+        let mut ranked = Vec::from_iter(colors.iter().copied().filter(|&color| color != colors[0]));
         ranked.sort_by(|&a, &b| contrast(b).total_cmp(&contrast(a)).then(a.cmp(&b)));
         ranked.dedup();
         let step = ((LIGHTEST - DARKEST) / (ranked.len() as f64 - 1.0).max(1.0)).min(LONGEST_STEP);
-        let restyle = |&color: &Color| match ranked.iter().position(|&it| it == color) {
+        let restyle = |&color: &Color| match ranked.iter().position(|&other| other == color) {
             Some(rank) => with_luma(color, DARKEST + rank as f64 * step),
             None => PAPER,
         };

@@ -12,26 +12,33 @@ use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, Contents, Generation, Topology};
 use crate::text::{Fault, fault};
 
-/// HashLife and the whole-world engine gain nothing on stretches shorter than this.
+/// A *stretch* is the generations between two that the caller looks at. HashLife and the
+/// whole-world engine gain nothing on stretches shorter than this.
 pub const SHORTEST_LEAP: Generation = 16;
 
-/// A tree with more words than this is left to HashLife even for short stretches.
+/// A quadtree that would list to more words than this is left to HashLife, even for short
+/// stretches.
 const LARGEST_TO_UNFOLD: u64 = 1 << 18;
 
+/// A way to compute generations. Each has its own [`Stepper`](super::Stepper).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
+    /// The `dense` engine.
     Tiles,
     WholeWorld,
     HashLife,
     Flat,
-    /// The rule is asked about one cell at a time, by the model or in its own grid.
+    /// The rule is asked about one cell at a time: by the slow model, or by the grid of a
+    /// stochastic rule.
     CellByCell,
 }
 
+/// The methods that a run may use.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Candidates {
-    /// The method to start with, and the one to take if there is no memory for that.
+    /// The method to start with.
     pub first: Method,
+    /// The method to start with if there is no memory for `first`.
     pub second: Option<Method>,
     /// Whether tiles and HashLife may take turns.
     pub may_try_hashlife: bool,
@@ -72,7 +79,7 @@ impl Candidates {
             Contents::Listed(cells) if may_try_hashlife => would_waste_tiles(cells),
             _ => wants_hashlife,
         };
-        // A quarter of the world's words hold life.
+        // At least a quarter of the world's words hold a live cell.
         let is_crowded = |(width, height): (usize, usize)| {
             cells.listed().is_ok_and(|cells| 4 * cells.words().len() >= width.div_ceil(64) * height)
         };

@@ -21,11 +21,13 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use fearless_simd::prelude::*;
 
-/// A vector of words.
+/// A SIMD vector of 64-bit words, each of which holds 64 cells.
 pub trait Lanes<S: Simd>: SimdBase<S, Element = u64> + Bits + Not<Output = Self> {}
 impl<S: Simd, V: SimdBase<S, Element = u64> + Bits + Not<Output = V>> Lanes<S> for V {}
 
-/// A total of 0 to 9 for each cell: `ones + 2 * (carry + twos) + 4 * fours`.
+/// The number of live cells in a 3x3 square, from 0 to 9, for many cells at once. It is left partly
+/// added, as `ones + 2 * (carry + twos) + 4 * fours`, because finishing the sum would take more
+/// gates.
 pub struct Total<V> {
     ones: V,
     carry: V,
@@ -48,9 +50,11 @@ impl<V> Total<V> {
 
 /// A rule as logic gates.
 pub trait Logic: Copy + Send + Sync + 'static {
+    /// The next generation of the cells in `alive`, given the total of each one's 3x3 square.
     fn next<S: Simd, V: Lanes<S>>(self, simd: S, alive: V, total: Total<V>) -> V;
 }
 
+/// The rule B3/S23, which takes far fewer gates than a general [`Table`].
 #[derive(Clone, Copy)]
 pub struct Conway;
 
@@ -65,7 +69,8 @@ impl Logic for Conway {
     }
 }
 
-/// Any Life-like rule: all ones or all zeros for each total, for a dead and for a live cell.
+/// Any Life-like rule, indexed by the total and then by the cell's state. An entry is all ones if
+/// the cell lives next and all zeros if not, so that it can serve as a mask.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Table([[u64; 2]; 10]);
 
@@ -106,12 +111,15 @@ impl Logic for Table {
     }
 }
 
+/// Anything with bitwise operators: a word, or a vector of words.
 pub trait Bits:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
 }
 impl<V: Copy + BitAnd<Output = V> + BitOr<Output = V> + BitXor<Output = V>> Bits for V {}
 
+/// A multiplexer: takes each bit from `if_set` where `condition` has a one, and else from
+/// `if_clear`.
 #[inline(always)]
 pub fn choose<V: Bits>(condition: V, if_clear: V, if_set: V) -> V {
     if_clear ^ (condition & (if_clear ^ if_set))
@@ -124,7 +132,7 @@ pub fn add_bits<V: Bits>(a: V, b: V, c: V) -> (V, V) {
     (a ^ b ^ c, (a & b) | (c & (a ^ b)))
 }
 
-/// The same for vectors.
+/// [`add_bits`] for vectors, which takes only two instructions under AVX-512.
 #[inline(always)]
 pub fn add<S: Simd, V: Lanes<S>>(a: V, b: V, c: V) -> (V, V) {
     #[cfg(target_arch = "x86_64")]

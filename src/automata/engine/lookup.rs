@@ -1,16 +1,21 @@
 //! Any two-state rule, as a table that byte shuffles look up for many cells at once.
 //!
-//! A cell and its neighbours are three *triples*, one in each row, so a rule is 512 bits. A shuffle
-//! looks up a vector of indices in a table of 16 bytes, and four such tables hold the rule:
+//! A cell and its neighbours are nine bits, so a rule is a table of 512 bits. A SIMD byte shuffle
+//! looks up a whole vector of indices at once, but only in a table of 16 bytes, which is 128 bits.
+//! So the rule is split into four such tables, and the nine cells find their bit like this:
 //!
 //! ```text
-//! above    a b c     chooses the bit
+//! above    a b c     a, b and c choose the bit in the byte
 //! middle   d e f     e and f choose the table
-//! below    g h i     with d, chooses the byte
+//! below    g h i     d, g, h and i choose the byte in the table
 //! ```
 //!
-//! That takes twenty operations for one cell of every byte, whatever the rule. A circuit of gates would
-//! be quicker only for the simplest rules, or on a processor that has no byte shuffle.
+//! Rows are packed with eight cells to a byte, and a shuffle has one index for each byte. One pass
+//! therefore computes one *column*: the cell at one bit position of every byte. Eight passes
+//! compute all cells.
+//!
+//! A pass takes twenty operations, whatever the rule. A circuit of gates would be quicker only for
+//! the simplest rules, or on a processor that has no byte shuffle.
 
 use std::ops::{BitAnd, BitOr, Shl, Shr};
 
@@ -22,22 +27,28 @@ use crate::automata::rule::{Local, RING_OFFSETS};
 /// The lowest bit of each byte.
 pub const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 
+/// A shuffle table that turns `n` into `1 << n`.
 const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
+/// The four tables of a rule, indexed by `e + 2 * f` in the module's diagram.
 #[derive(Clone, Copy)]
 pub struct Lookup([[u8; 16]; 4]);
 
-/// For the first four cells of each byte, and for the last four: a byte whose low six bits are those
-/// cells and the one on either side.
+/// Rows, rearranged so that each cell has its west and east neighbours in its own byte.
+///
+/// Eight cells and their two outer neighbours do not fit in a byte, so there are two copies. The
+/// first serves cells 0 to 3 of each byte, and the second cells 4 to 7. In both, the low six bits
+/// of a byte are the four cells and one neighbour on either side.
 pub type Halves<V> = [V; 2];
 
-/// For rows whose first and last cells do not matter.
+/// The [`Halves`] of rows whose first and last cells need not come out right.
 #[inline(always)]
 pub fn halves<S: Simd>(rows: u64x8<S>) -> Halves<u64x8<S>> {
     [rows << 1, rows >> 3]
 }
 
-/// For rows that are given as the west and the east neighbours of their cells, however few those are.
+/// The [`Halves`] of rows that are given as the west neighbour and the east neighbour of each cell.
+/// This works for rows of any width, even a single cell.
 #[inline(always)]
 pub fn halves_between<V>(west: V, east: V) -> Halves<V>
 where
@@ -55,7 +66,7 @@ impl Lookup {
         let mut tables = [[0; 16]; 4];
         for nine in 0..512 {
             let at = |(dx, dy): (i64, i64)| nine >> (4 + 3 * dy + dx) & 1;
-            let ring = RING_OFFSETS.iter().rev().fold(0, |ring, &it| ring << 1 | at(it));
+            let ring = RING_OFFSETS.iter().rev().fold(0, |ring, &offset| ring << 1 | at(offset));
             let lives = u8::from(rule.outcomes()[at((0, 0))][ring]);
             tables[nine >> 4 & 3][nine & 8 | nine >> 6] |= lives << (nine & 7);
         }
@@ -77,8 +88,8 @@ impl Lookup {
         next
     }
 
-    /// The same for just one column of each byte, which may differ from lane to lane. The rows are
-    /// the halves that have those columns.
+    /// Like [`next`](Self::next), but computes just one column of each byte. `columns` says which
+    /// one for each lane. The rows are given as the half that serves the lane's column.
     #[inline(always)]
     pub fn next_in<S: Simd>(
         &self,
@@ -90,7 +101,7 @@ impl Lookup {
         let (above, below) = (above >> first, below >> first);
         let middle = middle << (u64x8::splat(simd, 5) - first);
         let index = (below.bitcast::<u8x64<S>>() & 7) | ((middle >> 2).bitcast::<u8x64<S>>() & 8);
-        // In lanes of another width this stays an addition, and leaves the shifters free.
+        // Shifted as 32-bit lanes, this compiles to an addition and leaves the shift units free.
         let has_centre = (middle.bitcast::<u32x16<S>>() << 1).bitcast::<i8x64<S>>().simd_lt(0);
         let has_east = middle.bitcast::<i8x64<S>>().simd_lt(0);
         let [neither, centre, east, both] = &self.0;

@@ -1,5 +1,8 @@
-//! Any rule, as a cache of its transition. A pattern has few kinds of neighbourhood, however many
-//! its rule allows, so the transition itself may be slow.
+//! A cache of a rule's transition function, for the engines that keep a byte per cell.
+//!
+//! A table of all neighbourhoods would have up to 256^9 entries, but a pattern uses very few of
+//! them. So each neighbourhood is hashed to one slot, and on a miss the rule is asked and the slot
+//! is overwritten. The rule itself may therefore be slow.
 
 use crate::automata::rule::{Local, RING_OFFSETS};
 use crate::automata::world::State;
@@ -27,7 +30,8 @@ impl Memo {
         Self { rule: rule.clone(), masks, slots }
     }
 
-    /// The three lowest bytes of each row are its cells, from the west.
+    /// The next state of a cell. The three lowest bytes of each argument are the states of three
+    /// cells in a row, from west to east, and the highest byte is ignored.
     #[inline(always)]
     pub fn next(&mut self, north: u32, middle: u32, south: u32) -> State {
         let rows = [north & self.masks[0], middle & self.masks[1], south & self.masks[2]];

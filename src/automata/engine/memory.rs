@@ -17,8 +17,9 @@ impl From<OutOfMemory> for Fault {
 
 /// Makes room for `needed` items in all, in a list that will never have more than `most`.
 ///
-/// Its room goes through the halves of `most`. So if the system has to copy it when it doubles,
-/// the two copies together take no more than the new room will.
+/// The capacity grows through `most / 8`, `most / 4`, `most / 2` and so on. So even if the
+/// allocator has to copy the list when it doubles, the old items and their copies together touch no
+/// more memory than the new capacity.
 pub fn reserve<T>(list: &mut Vec<T>, needed: usize, most: usize) -> Result<(), OutOfMemory> {
     if needed <= list.capacity() {
         return Ok(());

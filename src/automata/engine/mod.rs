@@ -1,13 +1,21 @@
 //! Computes generations.
 //!
-//! There is a [`Stepper`] for each [`Method`] of stepping, and all give the same cells. `candidates`
-//! says which methods suit a rule, a world and its cells. The [`Engine`] starts the first of them
-//! that has room, and the `policy` may change to another in the middle of the run.
+//! There is a [`Stepper`] for each [`Method`] of stepping, and all give the same cells.
+//! `candidates` says which methods suit a rule, a world and its cells. The [`Engine`] starts the
+//! first candidate that fits in memory, and then repeats:
+//!
+//! ```text
+//! request  = policy.request(..)         how many generations, and in how much time
+//! progress = stepper.run(request)
+//! if policy.review(progress, time taken) names another method:
+//!     hand the cells over to a new stepper
+//! ```
 //!
 //! The steppers work from one of three forms of a rule: `gates` if it only counts its neighbours, a
 //! `lookup` if it has two states, and else a `memo`.
 
 mod candidates;
+pub(super) mod compiled;
 mod dense;
 mod flat;
 pub(super) mod gates;
@@ -23,7 +31,6 @@ mod stepper;
 pub mod tests;
 mod trials;
 mod whole_world;
-pub(super) mod wiring;
 
 use std::time::{Duration, Instant};
 
@@ -34,7 +41,7 @@ pub(super) use self::model::Model;
 use self::policy::Policy;
 pub use self::settings::{Choice, Settings};
 #[cfg(test)]
-pub(super) use self::stepper::Order;
+pub(super) use self::stepper::Request;
 pub(super) use self::stepper::Stepper;
 use self::stepper::{Activity, Progress};
 use crate::automata::frame::Frame;
@@ -50,6 +57,7 @@ pub struct Engine {
     settings: Settings,
     stepper: Box<dyn Stepper>,
     policy: Policy,
+    /// See [`Candidates::has_room_for_tiles`].
     has_room_for_tiles: bool,
     /// The sum of [`Stepper::effort`] over the generations so far.
     pub effort: u64,
@@ -84,11 +92,12 @@ impl Engine {
         })
     }
 
+    /// Runs `stretch` generations. It fails only if the pattern outgrows the memory.
     pub fn advance(&mut self, stretch: Generation) -> Result<(), Fault> {
         let mut left = stretch;
         while left > 0 {
             let started = Instant::now();
-            let progress = self.stepper.run(self.policy.order(left, stretch));
+            let progress = self.stepper.run(self.policy.request(left, stretch));
             left -= progress.done;
             if progress.activity != Activity::Settled {
                 let effort = self.stepper.effort().saturating_mul(progress.done as u64);
@@ -126,10 +135,12 @@ impl Engine {
         Ok(before.listed()?.difference_count(&*self.contents().listed()?))
     }
 
-    /// If there is no room for the new stepper, the old one goes on.
+    /// Hands the cells over to a stepper for `method`. If there is no memory for the new stepper,
+    /// the old one goes on.
     fn change_to(&mut self, method: Method) {
         let started = Instant::now();
-        // Tiles take more memory than the whole world, and there would be no way back if it ran out.
+        // Tiles take more memory than the whole-world engine, and could not hand the cells back if
+        // they ran out of it.
         let is_safe = self.policy.method != Method::WholeWorld || self.has_room_for_tiles;
         let frame = || {
             let (generation, cells) = (self.generation, self.contents());
@@ -146,7 +157,7 @@ impl Engine {
     }
 }
 
-/// `method` is one of the [`Candidates`] for this frame.
+/// Makes the stepper for `method`, which must be one of the [`Candidates`] for this frame.
 fn start(method: Method, frame: &Frame, settings: Settings) -> Result<Box<dyn Stepper>, Fault> {
     let (world, cells, generation) = (frame.world, &frame.cells, frame.generation);
     let rule = &match &frame.rule.dynamics {

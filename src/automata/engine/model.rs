@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::stepper::{Order, Progress, Stepper};
+use super::stepper::{Progress, Request, Stepper};
 use crate::automata::rule::{Local, RING_OFFSETS};
 use crate::automata::world::{Cells, Contents, Topology};
 
@@ -18,7 +18,7 @@ pub struct Model {
 }
 
 impl Stepper for Model {
-    fn run(&mut self, _: Order) -> Progress {
+    fn run(&mut self, _: Request) -> Progress {
         self.cells = step(&self.cells, &self.rule, self.world);
         self.rule = self.rule.starting_at(1);
         Progress::of(1)
@@ -33,6 +33,7 @@ impl Stepper for Model {
     }
 }
 
+/// One generation. Only live cells and their neighbours can live next, so only they are computed.
 pub fn step(cells: &Cells, rule: &Local, world: Topology) -> Cells {
     let ring = |(x, y): (i64, i64)| RING_OFFSETS.map(|(dx, dy)| world.resolve(x + dx, y + dy));
     let states: foldhash::HashMap<_, _> = cells.points().zip(cells.states()).collect();

@@ -1,25 +1,34 @@
-//! Decides when a run changes its method. It sees only figures: no cells, and no clock.
+//! Decides when a run changes its method. It sees only figures, never cells or a clock.
+//!
+//! ```text
+//! whole world  <-- half of a bounded world is busy --  tiles  -- a trial is due -->  HashLife
+//!              --- most of the world is calm ------->         <- the trial failed --
+//! ```
+//!
+//! `trials` decides when HashLife gets a trial. HashLife also takes over, for good, when the tiles
+//! of an infinite world run out of memory.
 
 use std::time::Duration;
 
 use super::candidates::{Method, SHORTEST_LEAP};
-use super::stepper::{Activity, Halt, Order, Progress};
+use super::stepper::{Activity, Halt, Progress, Request};
 use super::trials::Trials;
 use crate::automata::world::Generation;
 
-/// A stretch is cut into at least 2^this leaps, between which there is progress to show.
+/// HashLife covers a run in at least `2^LEAP_BITS` leaps, so that there is progress to show.
 const LEAP_BITS: u32 = 3;
 
-/// Tiles run so many generations before the whole world is stepped, which pays for the change.
+/// Tiles run at least this many generations before they hand over to the whole-world engine, and
+/// neither hands over with fewer left to run. Otherwise the change would not pay for itself.
 const SHORTEST_STAY: Generation = 256;
 
 pub struct Policy {
     pub method: Method,
     /// None if HashLife and tiles cannot take turns.
     trials: Option<Trials>,
-    /// The cells of the world, if it can be stepped whole.
+    /// The number of cells in the world. None if the whole-world engine cannot run it.
     area: Option<usize>,
-    /// The generations that tiles must still run before it may be.
+    /// The generations that tiles must still run before the whole-world engine may take over.
     stay: Generation,
     /// The generations up to the end of the whole run.
     remaining: Generation,
@@ -37,13 +46,13 @@ impl Policy {
     }
 
     /// What to ask of the stepper, with `left` generations of a `stretch` to go.
-    pub fn order(&self, left: Generation, stretch: Generation) -> Order {
+    pub fn request(&self, left: Generation, stretch: Generation) -> Request {
         let longest = match self.method {
             Method::HashLife => stretch.min(self.remaining.max(stretch) >> LEAP_BITS),
             _ => 0,
         };
         let time_limit = self.trials.as_ref().and_then(Trials::time_limit);
-        Order { left, longest: longest.max(SHORTEST_LEAP), time_limit }
+        Request { left, longest: longest.max(SHORTEST_LEAP), time_limit }
     }
 
     /// Takes note of what the stepper has done, and returns the method to change to, if any.
@@ -91,7 +100,7 @@ impl Policy {
         (self.method, self.stay) = (method, SHORTEST_STAY);
     }
 
-    /// After a change for which there was no room, none is tried again.
+    /// Called when there was no memory for a change of method. No other change is tried afterwards.
     pub fn give_up_changing(&mut self) {
         (self.trials, self.area) = (None, None);
     }
@@ -147,12 +156,13 @@ mod tests {
     #[test]
     fn hashlife_stays_for_as_long_as_it_is_ahead() {
         let mut policy = Policy::new(Method::Tiles, true, None, LONG + 16);
-        let limit = |policy: &Policy| policy.order(LONG, LONG).time_limit.map(|it| it.as_millis());
-        assert_eq!((limit(&policy), policy.order(LONG, LONG).longest), (None, 16));
+        let limit =
+            |policy: &Policy| policy.request(LONG, LONG).time_limit.map(|limit| limit.as_millis());
+        assert_eq!((limit(&policy), policy.request(LONG, LONG).longest), (None, 16));
         assert_eq!(first_change(&mut policy, busy(1), LONG), Some((1, Method::HashLife)));
         // Tiles would take 65,536 ms. A sixteenth of that may be lost, and the change costs 96.
         policy.changed(Method::HashLife, 96 * MILLISECOND);
-        assert_eq!((limit(&policy), policy.order(LONG, LONG).longest), (Some(4000), LONG / 8));
+        assert_eq!((limit(&policy), policy.request(LONG, LONG).longest), (Some(4000), LONG / 8));
         // 16,000 generations have saved 1,000 ms.
         assert_eq!(policy.review(Progress::of(16_000), 300 * MILLISECOND, LONG), None);
         assert_eq!(limit(&policy), Some(4700));

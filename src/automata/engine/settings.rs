@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use crate::text::batches::Threads;
 use crate::text::{Monitor, Silent};
 
+/// The engine that the user has asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Choice {
     #[default]
@@ -16,8 +17,9 @@ pub enum Choice {
 #[derive(Clone, Copy)]
 pub struct Settings {
     pub choice: Choice,
-    /// In bytes.
+    /// The most memory that an engine may take, in bytes.
     pub max_memory: usize,
+    /// The SIMD instruction set to use.
     pub level: Level,
     pub threads: Threads,
     pub monitor: &'static dyn Monitor,

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::hashlife::HashLife;
-use super::stepper::{Activity, Halt, Order, Stepper};
+use super::stepper::{Activity, Halt, Request, Stepper};
 use super::{Choice, Engine, Method, Settings, dense, model, whole_world};
 use crate::automata::frame::Frame;
 use crate::automata::rule::tests::rules;
@@ -36,13 +36,13 @@ pub fn cells(engine: &Engine) -> Cells {
     engine.contents().listed().unwrap().into_owned()
 }
 
-fn order(left: Generation) -> Order {
-    Order { left, longest: left, time_limit: None }
+fn request(left: Generation) -> Request {
+    Request { left, longest: left, time_limit: None }
 }
 
 fn run(stepper: &mut dyn Stepper, mut left: Generation) -> Cells {
     while left > 0 {
-        let progress = stepper.run(order(left));
+        let progress = stepper.run(request(left));
         assert_eq!(progress.halt, None);
         left -= progress.done;
     }
@@ -181,7 +181,7 @@ fn only_periods_one_and_two_settle() {
             dense::start(Rule::life().as_local(), Topology::INFINITE, &pattern(name), settings)
                 .unwrap();
         run(&mut *dense, 4);
-        assert_eq!(dense.run(order(9)).activity == Activity::Settled, settles, "{name}");
+        assert_eq!(dense.run(request(9)).activity == Activity::Settled, settles, "{name}");
     }
 }
 

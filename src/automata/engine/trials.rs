@@ -1,10 +1,15 @@
 //! Decides from measured times when a run is better off with HashLife.
 //!
 //! What the dense engine will cost is known from its last steps. What HashLife will cost is not: it
-//! may be a million times less, or a hundred times more. So it gets trials, with a small share of
-//! what the dense engine would take. Each generation that it completes earns it the time that this
-//! has saved, so it stays for as long as it is ahead. After a failed trial the next must be able to
-//! last twice as long, which keeps the time lost on all of them within that share.
+//! may be a million times less, or a hundred times more. So HashLife gets *trials*.
+//!
+//! A trial starts with a credit of time, which is a small share of what the dense engine would
+//! take. Running uses the credit up, and each completed generation adds the time that the dense
+//! engine would have needed for it. So HashLife stays for as long as it is ahead, and the trial
+//! fails when the credit is gone.
+//!
+//! After a failed trial, the next one waits until it can be given twice the credit. The time lost
+//! on all trials together stays within the share.
 
 use std::time::Duration;
 
@@ -16,24 +21,29 @@ const SHARE_OF_PAST: f64 = 1.0 / 4.0;
 
 /// A trial must outlast the change of engine, which costs about this many generations.
 const CHANGE_COST: f64 = 200.0;
-/// What is left to gain must be so many times what a trial may lose.
+/// The expected time of the rest of the run must be this many times what a trial may lose.
 const LEAST_RETURN: f64 = 4.0;
+/// In seconds.
 const SHORTEST_TRIAL: f64 = 0.002;
 
 /// All times are in seconds.
 #[derive(Default)]
 pub struct Trials {
-    /// What a generation takes on the dense engine, and what all have taken.
+    /// The time that one generation takes on the dense engine.
     pace: f64,
+    /// The time spent on the dense engine so far.
     dense_time: f64,
+    /// The sum of the allowances of all failed trials.
     lost_time: f64,
+    /// The credit with which the latest trial started.
     last_allowance: f64,
     /// The time that the running trial has left.
     credit: Option<f64>,
 }
 
 impl Trials {
-    /// Takes note of some dense steps. If the answer is yes, a trial has begun.
+    /// Records that the dense engine has run `steps` generations. If a trial is due, this starts it
+    /// and returns true.
     pub fn calls_for_trial(
         &mut self,
         steps: Generation,

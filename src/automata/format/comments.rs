@@ -7,7 +7,7 @@ use crate::automata::frame::{Comment, Topic};
 use crate::text::fields::is_fence;
 use crate::text::{Fault, Line, Monitor};
 
-/// Of one frame, in bytes.
+/// The most bytes of comments that are kept for one frame.
 const MOST_TEXT: usize = 16 << 20;
 
 /// Stands before a comment that would otherwise be read as part of the frame.
@@ -15,6 +15,7 @@ pub const QUOTE: &str = "> ";
 
 /// Gathers the comments of a frame, if they are wanted.
 pub struct Collector {
+    /// Whether comments are kept. If not, the monitor is told of each one that is dropped.
     pub is_on: bool,
     pub monitor: &'static dyn Monitor,
     comments: Vec<Comment>,
@@ -26,11 +27,11 @@ impl Collector {
         Self { is_on: false, monitor, comments: Vec::new(), size: 0 }
     }
 
-    /// Takes a line that says nothing of the cells, with whichever mark it has.
+    /// Adds a line of prose, with whichever mark of a comment it has.
     pub fn add(&mut self, line: Line) -> Result<(), Fault> {
         let text = without_nul(line.text);
         // DOS ends a file with a Ctrl-Z.
-        let text = text.trim_ascii_end().trim_end_with(|it| it == '\x1a');
+        let text = text.trim_ascii_end().trim_end_with(|character| character == '\x1a');
         if text.is_empty() || is_fence(text) {
             return Ok(());
         }
@@ -45,7 +46,7 @@ impl Collector {
         let (topic, text) = unmarked(text);
         let titled = |(topic, title)| Some((topic, after(text, title)?.trim_ascii_start()));
         let titled = TITLES.into_iter().find_map(titled).filter(|_| topic == Topic::Other);
-        let (topic, text) = titled.filter(|it| !it.1.is_empty()).unwrap_or((topic, text));
+        let (topic, text) = titled.filter(|(_, text)| !text.is_empty()).unwrap_or((topic, text));
         if topic == Topic::Other || !text.is_empty() {
             self.comments.push(Comment { topic, text: text.to_vec() });
         }
@@ -58,12 +59,14 @@ impl Collector {
     }
 }
 
-/// With a zero byte near its start, what we write would not be taken for text.
+/// Replaces zero bytes by spaces. Output with a zero byte near its start would be refused as binary
+/// when it is read back.
 pub fn without_nul(text: &[u8]) -> Vec<u8> {
     text.replace("\0", " ")
 }
 
-/// The text of a line after its mark and one space. Further spaces may be part of a drawing.
+/// A comment's topic, and its text after its mark and one space. Further spaces are kept, since
+/// they may be part of a drawing.
 fn unmarked(line: &[u8]) -> (Topic, &[u8]) {
     let start = line.trim_ascii_start();
     let (word, rest) = start.split_at(start.find_byteset(b" \t").unwrap_or(start.len()));
@@ -77,5 +80,6 @@ fn unmarked(line: &[u8]) -> (Topic, &[u8]) {
     (topic, rest.strip_prefix(b" ").unwrap_or(rest))
 }
 
-/// Where a format has only one mark, these tell a name and an author.
+/// The titles that tell a name and an author from other comments, in a format that has only one
+/// mark.
 pub const TITLES: [(Topic, &str); 2] = [(Topic::Name, "Name:"), (Topic::Author, "Author:")];

@@ -1,4 +1,8 @@
-//! Recognises a format. Text that is wholly a valid grid is a grid.
+//! Recognises the format of an input from its first lines. File names play no part.
+//!
+//! Most formats have a mark, such as `#Life 1.06` or `x = 3, y = 3`, and the first mark decides.
+//! Lines that could be rows of a grid, comments or titles decide nothing, and are skipped. If
+//! nothing else is found, the input is a grid.
 
 use bstr::ByteSlice;
 
@@ -20,10 +24,11 @@ pub enum Format {
     Macrocell,
 }
 
-/// This much text that could be a grid is one.
+/// After this many bytes that could be a grid, the input is taken for one.
 const ENOUGH: usize = 1 << 20;
 
-/// Reads up to the first line that settles the matter.
+/// Reads up to the first line that decides the format. `named` are the characters that the user has
+/// named as cells.
 pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
     let alphabet = Alphabet::new(Glyphs::default(), named);
     let (mut length, mut titles, mut has_comment, mut has_block) = (0, 0, false, false);
@@ -69,32 +74,33 @@ pub fn format(input: &mut Input, named: Glyphs) -> Result<Format, Fault> {
         }
         if text.starts_with(b"#") {
             has_comment = true;
-            has_block |=
-                starts_with(text, "#P") && directive::position(line).is_ok_and(|it| it.is_some());
+            has_block |= starts_with(text, "#P")
+                && directive::position(line).is_ok_and(|place| place.is_some());
             continue;
         }
         if is_rle_body(text, has_comment) {
             return Ok(Format::Rle);
         }
-        // It may be a title, and then what follows it tells.
+        // The line may be a title, in which case a later line decides.
         titles += 1;
         if titles > MOST_TITLE_LINES {
             break;
         }
     }
-    // The grid reader names the first character that is no cell, also that of a comment.
+    // If it is no valid grid either, the grid reader reports the first character that is no cell.
     Ok(Format::Grid)
 }
 
-/// The header of a table, where patterns are expected too. It has the title `wanted`, or else stands
-/// above a number that no grid has. None, with nothing read, if the input is no table.
+/// Finds the header of a table, in an input that may also be a pattern. A header either has the
+/// title `wanted`, or stands above a number that no grid could have. If the input is no table, this
+/// returns None and consumes nothing.
 pub fn table(input: &mut Input, wanted: &str) -> Result<Option<Header>, Fault> {
     Header::find(input, Vec::new(), |header, below| {
         let has_title = header.names().position(wanted).is_some();
         let is_figure = |field: &Field| {
             number(field).is_some_and(|value| has_title || value != 0.0 && value != 1.0)
         };
-        // Below a row of cells, a look at one more is enough.
+        // A line with numbers may be a row of cells, and then one row below it is enough to tell.
         let count = if has_number(header) { 1 } else { MOST_TITLE_LINES as usize };
         let has_figure = |below: &mut Input| {
             let rows = Rows::below(header.clone(), below);
@@ -120,7 +126,8 @@ fn has_number(line: &Header) -> bool {
     line.titles.iter().any(|title| number(title).is_some())
 }
 
-/// Whether a later line above the rows has the title too, so that an earlier one is only a sentence.
+/// Whether a later line above the rows also has the title `wanted`. Then the earlier line is only a
+/// sentence that happens to have the word.
 fn is_named_again(below: &mut Input, wanted: &str) -> bool {
     while let Ok(Some(line)) = below.next_line() {
         let readings = Vec::from_iter(Header::readings(line, &[]));
@@ -133,7 +140,7 @@ fn is_named_again(below: &mut Input, wanted: &str) -> bool {
     false
 }
 
-/// Whether a line that is no row of a grid is nearer to RLE than to one.
+/// Whether a line that cannot be a row of a grid looks more like RLE than like a broken row.
 fn is_rle_body(text: &[u8], has_comment: bool) -> bool {
     let has_only = |allowed: &[u8]| text.iter().all(|byte| allowed.contains(byte));
     let has_letter = text.find_byteset(b"bo").is_some();

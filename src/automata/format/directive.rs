@@ -28,7 +28,7 @@ pub fn position(line: Line) -> Result<Option<(i64, i64)>, Fault> {
     }
 }
 
-/// What follows `#` and `keyword`, with or without a space between those two.
+/// What follows `#` and `keyword`. There may be a space between the `#` and the keyword.
 pub fn after_keyword<'a>(text: &'a [u8], keyword: &str) -> Option<&'a [u8]> {
     after(text.trim_ascii().strip_prefix(b"#")?.trim_ascii_start(), keyword)
 }
@@ -47,19 +47,21 @@ pub fn pair(text: &str) -> Option<(i64, i64)> {
     numbers.next()?.zip(numbers.next()?).filter(|_| numbers.next().is_none())
 }
 
-/// What the lines of one frame have said of its rule.
+/// What the lines of one frame have said about its rule, from the most to the least explicit.
 #[derive(Default)]
 pub struct RuleLines {
-    /// By a line that is there for the purpose.
+    /// A rule that a header or a line such as `#R` names.
     named: Option<RuleSpec>,
-    /// By a comment that says nothing else, which counts if no such line follows.
+    /// The line and text of a rule that a comment such as `Rule: HighLife` states. It counts unless
+    /// a rule is `named`.
     remarked: Option<(u64, String)>,
-    /// By a word in the middle of a comment, or in words that spell no rule.
+    /// The line and text of a rule that a comment only mentions, or of a stated rule that we cannot
+    /// read. It is never run, but the user gets a note.
     mentioned: Option<(u64, String)>,
 }
 
-/// The text of the rule, if this line is there to name one. `#Random` could be a comment, so a
-/// name that is joined to its `#R` must look like a rule.
+/// The text of the rule, if this line is a directive that names one. `#Random` could be a comment,
+/// so a name that is joined to its `#R` must look like a rule.
 pub fn rule_text(text: &[u8], rules: &Rules) -> Option<String> {
     let text = text.trim_ascii();
     let rest = after_keyword(text, "RULE").or_else(|| after_keyword(text, "R"))?.to_str_lossy();
@@ -74,7 +76,7 @@ pub fn rule_text(text: &[u8], rules: &Rules) -> Option<String> {
 }
 
 impl RuleLines {
-    /// Takes a comment or a title, and returns whether it is there to name the rule.
+    /// Looks at a comment or a title, and returns whether it is a directive that names the rule.
     pub fn read(&mut self, line: Line, rules: &Rules) -> Result<bool, Fault> {
         if let Some(text) = rule_text(line.text, rules) {
             return self.name(&text, rules).map(|()| true).map_err(|cause| line.fault(cause));
@@ -84,13 +86,15 @@ impl RuleLines {
         // `#C` and `#D` are the marks of a comment too.
         let comment = comment
             .split_at_checked(2)
-            .filter(|it| it.0.ends_with([' ', '\t']))
-            .map_or(comment, |it| it.1.trim_start());
+            .filter(|(mark, _)| mark.ends_with([' ', '\t']))
+            .map_or(comment, |(_, rest)| rest.trim_start());
         let (word, rest) =
             comment.split_at(comment.find(|c: char| !c.is_alphabetic()).unwrap_or(comment.len()));
         let name =
             rest.trim_start_matches([' ', '\t', ':', '=']).trim_end_matches([' ', '\t', '.']);
-        if ["rule", "rules"].iter().any(|it| word.eq_ignore_ascii_case(it)) && !name.is_empty() {
+        if ["rule", "rules"].iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
+            && !name.is_empty()
+        {
             let is_stated = word.len() == 4 && rest.trim_start().starts_with([':', '=']);
             match rules.spelling(name) {
                 Some(name) => self.remark(line.number, &name),
@@ -108,11 +112,13 @@ impl RuleLines {
         Ok(false)
     }
 
-    /// Names a rule that counts unless a line of its own names another.
+    /// Records a rule that counts unless a directive names another.
     pub fn remark(&mut self, line: u64, text: &str) {
         self.remarked = Some((line, text.to_owned()));
     }
 
+    /// Records the rule that a header or a directive names. It is an error to name two different
+    /// ones.
     pub fn name(&mut self, text: &str, rules: &Rules) -> Result<(), Fault> {
         let spec = rules.spec(text)?;
         let world = spec.world.or(self.named.as_ref().and_then(|earlier| earlier.world));

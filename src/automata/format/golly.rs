@@ -1,4 +1,5 @@
-//! What Golly 5.1 cannot open, although we write it and read it back.
+//! Finds the frames that we can write and read back, but that Golly 5.1 cannot open, so that the
+//! user can be warned.
 
 use super::writer::Format;
 use crate::automata::frame::Frame;
@@ -12,7 +13,7 @@ pub fn objection(frame: &Frame, format: Format) -> Option<&'static str> {
     // No other family has a comma in its names.
     let is_larger_than_life = rule.name.contains(',');
     let is_tube = world.width.is_some() != world.height.is_some();
-    let alternates = rule.dynamics.phase(1, (0, 0)).0;
+    let alternates = rule.dynamics.parity(1, (0, 0)).is_odd_generation;
     Some(match format {
         Format::Grid | Format::Cells => return None,
         _ if rule.name.len() > LONGEST_RULE => "the name of the rule is too long for it",
@@ -31,7 +32,8 @@ pub fn objection(frame: &Frame, format: Format) -> Option<&'static str> {
     })
 }
 
-/// The same for what is usual in a pipeline, and worth a word only when it is kept as a file.
+/// Further objections, to things that are usual in a pipeline. They are worth a warning only when
+/// the output is kept as a file.
 pub fn objection_to_file(frame: &Frame, format: Format, is_first: bool) -> Option<&'static str> {
     Some(match format {
         Format::Grid | Format::Cells => return None,

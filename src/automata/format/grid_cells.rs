@@ -1,4 +1,5 @@
-//! Turns rows of characters into the cells of a frame.
+//! The last stage of reading any grid: [`Alphabet`] says which characters are cells, and [`Grid`]
+//! turns rows of them into a frame.
 
 use bstr::ByteSlice;
 
@@ -12,8 +13,10 @@ use crate::text::{Fault, Line, excerpt, fault};
 
 /// Which characters are cells.
 pub struct Alphabet {
-    /// By a user or a header. Later entries overrule earlier ones.
+    /// The characters that the user or a header has named, and whether each is alive. Later entries
+    /// overrule earlier ones.
     named: Vec<(char, bool)>,
+    /// A cache of [`reads`](Self::reads) for ASCII.
     ascii: [Option<bool>; 128],
 }
 
@@ -21,7 +24,7 @@ impl Alphabet {
     const DEAD: &str = ". 0-_·□░";
     const ALIVE: &str = "xXOo*#1█■";
 
-    /// The usual characters, overruled by those of the user, overruled by those of a header.
+    /// The usual characters are overruled by the user's, and the user's by a header's.
     pub fn new(header: Glyphs, user: Glyphs) -> Self {
         let pair = |glyphs: Glyphs| [glyphs.dead.zip(Some(false)), glyphs.alive.zip(Some(true))];
         let named = Vec::from_iter([user, header].into_iter().flat_map(pair).flatten());
@@ -54,13 +57,14 @@ impl Alphabet {
         self.named.iter().any(|(named, _)| *named == glyph)
     }
 
-    /// Whether it is part of a word, and no cell.
+    /// Whether `glyph` is a letter or a digit that is no cell, and so probably part of a word.
     pub fn is_foreign(&self, glyph: char) -> bool {
         glyph.is_alphanumeric() && self.reads(glyph).is_none()
     }
 }
 
-/// The one character of a cell of a matrix. A blank is a space.
+/// The character in one field of a table or list. An empty field is a space, and a longer one is
+/// None.
 pub fn glyph(cell: &[u8]) -> Option<char> {
     let mut glyphs = cell.chars();
     Some(glyphs.next().unwrap_or(' ')).filter(|_| glyphs.next().is_none())
@@ -77,9 +81,9 @@ pub struct Grid {
     cells: Cells,
     pub width: i64,
     pub height: i64,
-    /// The first characters met, where a space yields to any other.
+    /// The first live and the first dead character that were met. A space gives way to any other.
     pub seen: Glyphs,
-    /// On what may not be meant as it was read.
+    /// A warning about something that may not have been meant as it was read.
     pub note: Option<Fault>,
     /// Whether its cells were given by their coordinates. It then has no rows and no edge.
     pub is_listed: bool,
@@ -96,7 +100,7 @@ impl Grid {
         Self { cells: Cells::from_points(points), is_listed: true, ..empty }
     }
 
-    /// Returns the number of cells in the row.
+    /// Adds a row, and returns its number of cells.
     pub fn push_row(&mut self, line: Line) -> Result<i64, Fault> {
         let (text, y) = (line.text.to_str_lossy(), self.height);
         let (mut bits, mut length) = (0, 0);
@@ -113,7 +117,8 @@ impl Grid {
         self.cells.push(Word { y, x: length & !63, bits });
         for (seen, state) in [(&mut self.seen.dead, false), (&mut self.seen.alive, true)] {
             if seen.is_none_or(|seen| seen == ' ') {
-                let glyphs = text.chars().filter(|&it| self.alphabet.reads(it) == Some(state));
+                let glyphs =
+                    text.chars().filter(|&glyph| self.alphabet.reads(glyph) == Some(state));
                 *seen = glyphs.min_by_key(|&glyph| glyph == ' ').or(*seen);
             }
         }

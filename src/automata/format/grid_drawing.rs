@@ -13,12 +13,12 @@ const ENOUGH_GLYPHS: usize = 16;
 
 /// The characters that have been named as cells.
 #[derive(Clone, Copy)]
-pub struct Named {
+pub struct NamedGlyphs {
     pub by_header: Glyphs,
     pub by_user: Glyphs,
 }
 
-/// What the characters of a grid mean.
+/// A grid that is being read, once it is decided what its characters mean.
 struct Reading {
     grid: Grid,
     /// Whether some character other than a space is a dead cell.
@@ -26,7 +26,7 @@ struct Reading {
 }
 
 impl Reading {
-    fn of(rows: &[Line], Named { by_header, by_user }: Named) -> Result<Self, Fault> {
+    fn of(rows: &[Line], NamedGlyphs { by_header, by_user }: NamedGlyphs) -> Result<Self, Fault> {
         let known = by_header.or(by_user);
         let (mut used, alphabet) = (glyphs_in(rows), Alphabet::new(known, by_user));
         let has_blanks = used.contains(&' ');
@@ -71,7 +71,8 @@ impl Reading {
     }
 }
 
-/// Of two characters, one that is named or usually dead tells what the other is.
+/// In a grid of just two characters, one that is named, or that is usually dead, tells what the
+/// other one is.
 fn implied(used: &[char], known: Glyphs, alphabet: &Alphabet) -> Glyphs {
     let &[a, b] = used else { return Glyphs::default() };
     let is_cell =
@@ -89,10 +90,12 @@ fn implied(used: &[char], known: Glyphs, alphabet: &Alphabet) -> Glyphs {
     [(a, b), (b, a)].into_iter().find_map(meaning).unwrap_or_default()
 }
 
+/// The distinct characters in `rows`, up to [`ENOUGH_GLYPHS`].
 fn glyphs_in(rows: &[Line]) -> Vec<char> {
     let mut used: Vec<char> = Vec::new();
     for row in rows {
-        // Nearly every row has only the first two, and this way to see that takes whole vectors.
+        // Nearly every row has only the first two characters, and the compiler vectorises this
+        // test.
         if let [a, b, ..] = used[..]
             && a.is_ascii() & b.is_ascii()
             && row
@@ -109,7 +112,8 @@ fn glyphs_in(rows: &[Line]) -> Vec<char> {
     used
 }
 
-pub fn read_cells(matrix: &Matrix, named: Named) -> Result<Grid, Fault> {
+/// Reads a table or a list of lists, which has one cell in each field.
+pub fn read_cells(matrix: &Matrix, named: NamedGlyphs) -> Result<Grid, Fault> {
     let draw = |row: &Row| -> Result<String, Fault> {
         let draw = |(cell, column)| glyph(cell).ok_or_else(|| no_cell(row.line, column, cell));
         let is_empty_line = row.width() == 1 && row.is_blank();
@@ -131,8 +135,9 @@ pub fn read_cells(matrix: &Matrix, named: Named) -> Result<Grid, Fault> {
     Ok(reading.grid)
 }
 
-/// Reads a drawing. A blank that may not be meant as dead cells gets a note.
-pub fn read(lines: &[Line], named: Named) -> Result<Grid, Fault> {
+/// Reads a drawing, which has a character for each cell. A space or an empty line that may not be
+/// meant as dead cells gets a note.
+pub fn read(lines: &[Line], named: NamedGlyphs) -> Result<Grid, Fault> {
     let mut rows =
         Vec::from_iter(lines.iter().map(|&line| Line { text: line.text.trim_ascii_end(), ..line }));
     let mut reading = Reading::of(&rows, named)?;
@@ -147,7 +152,7 @@ pub fn read(lines: &[Line], named: Named) -> Result<Grid, Fault> {
     } else if (has_spaces || named.by_header.or(named.by_user).dead == Some(' '))
         && is_rectangle(lines)
     {
-        // Only here are spaces at the end of a row cells.
+        // Only in this case do spaces at the end of a row count as cells.
         rows = lines.to_vec();
     }
     while rows.pop_if(|row| row.text.is_empty()).is_some() {}

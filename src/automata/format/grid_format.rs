@@ -1,4 +1,13 @@
-//! The ways in which a grid without a header is written. One is picked for all of its rows.
+//! Picks the format of a bare grid's rows, and reads them by it. One format holds for all rows:
+//!
+//! ```text
+//! Drawing    Table    Lists           Points
+//! .x.        0,1,0    [[0, 1, 0],     1 0
+//! ..x        0,0,1     [0, 0, 1],     2 1
+//! xxx        1,1,1     [1, 1, 1]]     0 2 ...
+//! ```
+//!
+//! Rows that could be either coordinates or cells are refused, and not guessed at.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +15,7 @@ use bstr::ByteSlice;
 
 use super::coordinate;
 use super::grid_cells::{Alphabet, Grid, glyph};
-use super::grid_drawing::{self, Named};
+use super::grid_drawing::{self, NamedGlyphs};
 use crate::text::fields::is_among;
 use crate::text::matrix::{Lists, Matrix, Row};
 use crate::text::table::Dialect;
@@ -24,7 +33,8 @@ pub enum Format {
 }
 
 impl Format {
-    /// A table is told by its rows: at least half of them fall into single cells.
+    /// Picks the format. The lines are a table if some separator splits at least half of them into
+    /// single characters.
     pub fn of(lines: &[Line], alphabet: &Alphabet) -> Result<Self, Fault> {
         let filled = || lines.iter().filter(|line| !line.is_blank());
         let opening = filled().next().and_then(|line| Lists::opening(line.text));
@@ -48,8 +58,14 @@ impl Format {
         Ok(Self::Drawing)
     }
 
-    /// `remark` is given what stands beside a matrix in JSON, as lines `key: value`.
-    pub fn read(self, lines: &[Line], named: Named, remark: Remark) -> Result<Grid, Fault> {
+    /// Reads the rows. Any values that stand beside the matrix in JSON are passed to `on_comment`,
+    /// as lines `key: value`.
+    pub fn read(
+        self,
+        lines: &[Line],
+        named: NamedGlyphs,
+        on_comment: OnComment,
+    ) -> Result<Grid, Fault> {
         match self {
             Self::Drawing => grid_drawing::read(lines, named),
             Self::Table(dialect) => {
@@ -59,19 +75,20 @@ impl Format {
                 matrix.drop_labels()?;
                 grid_drawing::read_cells(&matrix, named)
             }
-            Self::Lists => read_lists(lines, named, remark),
+            Self::Lists => read_lists(lines, named, on_comment),
             Self::Points(points) => Ok(Grid::of_points(points)),
         }
     }
 }
 
-pub type Remark<'a> = &'a mut dyn FnMut(Line) -> Result<(), Fault>;
+/// Receives each line of prose round a grid.
+pub type OnComment<'a> = &'a mut dyn FnMut(Line) -> Result<(), Fault>;
 
 fn are_single<'a>(mut cells: impl Iterator<Item = &'a [u8]>) -> bool {
     cells.all(|cell| glyph(cell).is_some())
 }
 
-/// Whether spaces or tabs only stand between the cells, and are not the dead ones themselves.
+/// Whether spaces or tabs separate the cells, as opposed to being the dead cells.
 fn are_spaced(rows: &[Row], has_tabs: bool, alphabet: &Alphabet) -> bool {
     let cells = || rows.iter().flat_map(Row::cells);
     let glyphs = BTreeSet::from_iter(cells().filter_map(glyph));
@@ -85,6 +102,7 @@ fn are_spaced(rows: &[Row], has_tabs: bool, alphabet: &Alphabet) -> bool {
     }
 }
 
+/// The order of a pair of coordinates.
 #[derive(PartialEq, Eq)]
 pub enum Axes {
     ColumnFirst,
@@ -106,12 +124,13 @@ pub fn axes(titles: &[u8]) -> Option<Axes> {
     }
 }
 
-/// The rows as pairs of whole numbers. None if they are not, or are plainly cells, two in a row.
+/// The rows as coordinates. None if they are not pairs of whole numbers, or are plainly a grid that
+/// is two cells wide. It is an error if they could be either.
 fn points(rows: &[Row]) -> Result<Option<Vec<(i64, i64)>>, Fault> {
     let axes = axes(&bstr::join(" ", rows.iter().take(1).flat_map(Row::cells).take(4)));
     let (has_titles, is_turned) = (axes.is_some(), axes == Some(Axes::RowFirst));
     let pair = |row: &Row| {
-        // With a zero in front, digits are a group of cells.
+        // Digits with a zero in front are a group of cells, and not a number.
         let mut cells = row.cells().filter(|cell| !matches!(cell, [b'0', _, ..]));
         let (a, b) = (coordinate(&as_text(cells.next()?))?, coordinate(&as_text(cells.next()?))?);
         (row.width() == 2).then_some(if is_turned { (b, a) } else { (a, b) })
@@ -137,14 +156,17 @@ fn points(rows: &[Row]) -> Result<Option<Vec<(i64, i64)>>, Fault> {
     Err(Fault::at(rows[0].line, fault!("{doubt}; {advice}")))
 }
 
-/// Lists hold one matrix: of cells, of coordinates, or of strings that each draw a row.
-fn read_lists(lines: &[Line], named: Named, remark: Remark) -> Result<Grid, Fault> {
+/// Reads nested lists. They must hold one matrix: of cells, of coordinates, or of strings that each
+/// draw a row.
+fn read_lists(lines: &[Line], named: NamedGlyphs, on_comment: OnComment) -> Result<Grid, Fault> {
     let mut lists = Lists::default();
     lines.iter().try_for_each(|&line| lists.read(line))?;
     let last_line = lines.iter().rfind(|line| !line.is_blank()).map_or(1, |line| line.number);
     let (values, mut matrices): (Vec<_>, Vec<_>) =
         lists.finish(last_line)?.into_iter().partition(Matrix::is_value);
-    values.iter().try_for_each(|value| remark(Line::new(value.rows[0].line, &value.summary())))?;
+    values
+        .iter()
+        .try_for_each(|value| on_comment(Line::new(value.rows[0].line, &value.summary())))?;
     let matrix = matrices.pop().ok_or("these lists hold no grid")?;
     let first = &matrix.rows[0];
     let second_list =

@@ -1,9 +1,9 @@
-//! The `! generation=...` line above a grid.
+//! Reads the header line above a grid, such as `! generation=4 size=80x20 rule=B3/S23 edge=torus`.
 
 use bstr::ByteSlice;
 
 use super::comments::QUOTE;
-use super::{Rules, pairs, point, starts_with, tight_words};
+use super::{Rules, header_words, pairs, point, starts_with};
 use crate::automata::Remedy;
 use crate::automata::frame::Glyphs;
 use crate::automata::rule::RuleSpec;
@@ -16,7 +16,7 @@ pub struct Header {
     pub size: Option<(i64, i64)>,
     pub rule: Option<RuleSpec>,
     pub edge: Edge,
-    /// Of a world that `edge` and the size do not tell in full.
+    /// The whole topology, if it has a shift or a twist that `edge` and the size cannot express.
     topology: Option<Topology>,
     /// The coordinates of the top left cell, on the axes that have no end.
     pub origin: (i64, i64),
@@ -54,7 +54,7 @@ impl Header {
         }
         let is_world = |(key, _): (String, _)| ["generation", "edge", "origin"].contains(&&*key);
         text.split_ascii_whitespace().any(|word| starts_with(word.as_bytes(), "generation="))
-            || tight_words(&text).all(|word| word.contains('=')) && pairs(&text).any(is_world)
+            || header_words(&text).all(|word| word.contains('=')) && pairs(&text).any(is_world)
     }
 
     pub fn parse(line: Line, rules: &Rules) -> Result<Self, Fault> {

@@ -1,9 +1,13 @@
-//! Reads `life` frames, bare grids and plaintext `.cells` files.
+//! Reads the frames that `life` writes, bare grids, and plaintext `.cells` files.
+//!
+//! All three may start with `!` lines. If one of them is a header with a size, exactly that many
+//! rows follow, and they are read as they come. Otherwise the lines up to the next `!` are
+//! collected, and `bare_grid` works out what they are.
 
 use super::comments::Collector;
 use super::directive::RuleLines;
 use super::grid_cells::{Alphabet, Grid};
-use super::grid_drawing::Named;
+use super::grid_drawing::NamedGlyphs;
 use super::grid_header::Header;
 use super::{CUT, Rules, bare_grid, is_cut_mark, rle_header};
 use crate::automata::frame::{Frame, Glyphs};
@@ -78,11 +82,13 @@ pub fn read(
             (first_row, Header::implied(generation, Edge::Plane))
         }
     };
-    // What one grid of a history has shown of its characters holds for the next.
-    let earlier =
-        previous.filter(|_| is_edge_assumed).map_or(Glyphs::default(), |it| unusual(it.glyphs));
+    // In a history of bare grids, the characters that one grid has used keep their meaning in the
+    // next.
+    let earlier = previous
+        .filter(|_| is_edge_assumed)
+        .map_or(Glyphs::default(), |frame| unusual(frame.glyphs));
     let lines: Vec<_> = lines.iter().map(|(number, text)| Line::new(*number, text)).collect();
-    let named = Named { by_header: header.glyphs, by_user: named.or(earlier) };
+    let named = NamedGlyphs { by_header: header.glyphs, by_user: named.or(earlier) };
     let mut grid = bare_grid::parse(&lines, named, &mut |line| {
         if rule_lines.read(line, rules)? { Ok(()) } else { comments.add(line) }
     })?;
@@ -101,7 +107,7 @@ pub fn read(
     Ok(Some((start, Frame { drawn, is_edge_assumed, ..grid.into_frame(start, &header)? })))
 }
 
-/// Those of `glyphs` that mean something else by default.
+/// Keeps only the characters that do not have this meaning by default.
 fn unusual(Glyphs { alive, dead }: Glyphs) -> Glyphs {
     let usual = Alphabet::new(Glyphs::default(), Glyphs::default());
     Glyphs {
@@ -110,6 +116,7 @@ fn unusual(Glyphs { alive, dead }: Glyphs) -> Glyphs {
     }
 }
 
+/// Reads the rows below a header that states their size.
 fn read_sized(
     input: &mut Input,
     start: u64,
@@ -166,7 +173,7 @@ impl BareLines {
         Ok(())
     }
 
-    /// These lines, and those up to the next frame.
+    /// Reads on up to the next frame, and returns all lines.
     fn read_on(mut self, input: &mut Input) -> Result<Vec<(u64, Vec<u8>)>, Fault> {
         while let Some(line) =
             input.peek_line()?.filter(|line| !line.text.trim_ascii().starts_with(b"!"))

@@ -1,4 +1,8 @@
-//! Life 1.05, which draws blocks of cells, and Life 1.06, which lists their coordinates.
+//! Reads Life 1.05, which draws blocks of cells, and reads and writes Life 1.06, which lists their
+//! coordinates.
+//!
+//! Neither format marks its end. So our frames after generation 0 state their number of lines, and
+//! a stream that is cut short can be noticed.
 
 use std::io::Write;
 
@@ -7,7 +11,7 @@ use bstr::ByteSlice;
 use super::comment_writer::{self, Marks};
 use super::comments::Collector;
 use super::directive::{self, RuleLines};
-use super::notes::{self, Notes};
+use super::metadata::{self, Metadata};
 use super::{CUT, PIECE, Rules, after, is_cut_mark};
 use crate::automata::frame::Frame;
 use crate::automata::rule::Rule;
@@ -18,8 +22,8 @@ use crate::text::{Fault, Input, Line, excerpt, require};
 
 pub const MARK: &str = "#Life 1.06";
 
-/// A last line without its line end may have lost digits. It is trusted if it goes on from the cell
-/// before it, in the order in which we write them, by no more than this many rows.
+/// A last line without its line end may have lost digits. It is trusted if its cell follows the
+/// previous one in reading order, by no more than this many rows.
 const LONGEST_LAST_STEP: i64 = 8;
 
 pub fn is_mark(text: &[u8]) -> bool {
@@ -29,14 +33,15 @@ pub fn is_mark(text: &[u8]) -> bool {
     })
 }
 
+/// The frame that is being read.
 #[derive(Default)]
 struct Pattern {
     rule_lines: RuleLines,
-    notes: Notes,
+    metadata: Metadata,
     words: Vec<Word>,
     /// Where the next row of a block starts.
     cursor: (i64, i64),
-    /// The `#P` line that has put the cursor elsewhere than at the origin.
+    /// The number of the `#P` line that has moved the cursor away from the origin.
     moving_line: Option<u64>,
     line_count: usize,
 }
@@ -51,7 +56,7 @@ pub fn read(
     input.skip_blank_lines()?;
     let start = input.lines_read() + 1;
     let (mut pattern, mut ends_in_comment) = (Pattern::default(), false);
-    while !pattern.notes.is_complete_at(pattern.line_count)
+    while !pattern.metadata.is_complete_at(pattern.line_count)
         && let Some(line) =
             input.peek_line()?.filter(|line| line.number == start || !is_mark(line.text))
     {
@@ -62,20 +67,24 @@ pub fn read(
         pattern.read_line(line, rules, comments)?;
         input.next_line()?;
     }
-    let Pattern { rule_lines, notes, words, line_count, .. } = pattern;
-    notes.check_line_count(line_count).map_err(|cause| Fault::at(input.lines_read(), cause))?;
-    // Every frame after generation 0 counts its lines, so these have lost the end of their header.
-    let owes_count = is_later || notes.generation > 0 || ends_in_comment;
-    if owes_count && notes.line_count.is_none() && words.is_empty() && input.peek_line()?.is_none()
+    let Pattern { rule_lines, metadata, words, line_count, .. } = pattern;
+    metadata.check_line_count(line_count).map_err(|cause| Fault::at(input.lines_read(), cause))?;
+    // Every frame after generation 0 states its number of lines. One that ends without either that
+    // or cells was cut in its header.
+    let owes_count = is_later || metadata.generation > 0 || ends_in_comment;
+    if owes_count
+        && metadata.line_count.is_none()
+        && words.is_empty()
+        && input.peek_line()?.is_none()
     {
         return Err(Fault::at(input.lines_read(), CUT));
     }
     let (rule, world) = rules.or_default(rule_lines.finish(rules, input)?);
-    let world = notes.world(world).map_err(|cause| Fault::at(start, cause))?;
+    let world = metadata.world(world).map_err(|cause| Fault::at(start, cause))?;
     let cells = world.adopt(&Cells::from_words(words)).map_err(|cause| Fault::at(start, cause))?;
     Ok((
         start,
-        Frame { generation: notes.generation, cells: cells.into(), ..Frame::empty(rule, world) },
+        Frame { generation: metadata.generation, cells: cells.into(), ..Frame::empty(rule, world) },
     ))
 }
 
@@ -96,7 +105,11 @@ impl Pattern {
                     self.moving_line = Some(line.number).filter(|_| position != (0, 0));
                 } else if !self.rule_lines.read(line, rules)? && !is_mark(text) {
                     let comment = after(text, "#D").or(after(text, "#C")).unwrap_or_default();
-                    if !self.notes.read(&comment.to_str_lossy()).map_err(|it| line.fault(it))? {
+                    if !self
+                        .metadata
+                        .read(&comment.to_str_lossy())
+                        .map_err(|cause| line.fault(cause))?
+                    {
                         comments.add(line)?;
                     }
                 }
@@ -106,9 +119,9 @@ impl Pattern {
                     return Err(Fault::at(line, "a list of coordinates cannot have a position"));
                 }
                 let point = directive::pair(&text.to_str_lossy());
-                if self.notes.line_count.is_some()
+                if self.metadata.line_count.is_some()
                     && !line.terminated
-                    && !point.is_some_and(|it| self.goes_on_to(it))
+                    && !point.is_some_and(|point| self.plausibly_continues(point))
                 {
                     return Err(line.fault(CUT));
                 }
@@ -121,7 +134,8 @@ impl Pattern {
         Ok(())
     }
 
-    fn goes_on_to(&self, (x, y): (i64, i64)) -> bool {
+    /// Whether a cell plausibly follows the previous one. See [`LONGEST_LAST_STEP`].
+    fn plausibly_continues(&self, (x, y): (i64, i64)) -> bool {
         self.words.last().is_none_or(|last| {
             let last_x = last.x + i64::from(last.bits.ilog2());
             (y, x) > (last.y, last_x) && y - last.y <= LONGEST_LAST_STEP
@@ -170,11 +184,11 @@ pub fn write(frame: &Frame, mut sink: impl FnMut(&[u8]) -> Result<(), Fault>) ->
     let cells = frame.cells.listed()?;
     writeln!(text, "{MARK}")?;
     comment_writer::write(frame, Marks::One("#D "), text);
-    // A comment might name another rule.
+    // With comments the rule is always named, since a comment might be read as naming another.
     if (rule, world) != (&Rule::life(), &Topology::INFINITE) || !frame.comments.is_empty() {
         writeln!(text, "#R {rule}{}", world.suffix())?;
     }
-    notes::write(frame, "#D", text)?;
+    metadata::write(frame, "#D", text)?;
     if *generation > 0 {
         writeln!(text, "#D generation={generation}\n#D lines={}", cells.population())?;
     }

@@ -1,10 +1,21 @@
-//! Reads Golly's macrocell files: a quadtree with a line for each node, after its quarters.
+//! Reads Golly's macrocell files, which hold a quadtree with a line for each node. Nodes are
+//! numbered from 1 in the order of their lines, 0 is the empty node, and the last node is the root:
+//!
+//! ```text
+//! [M2]
+//! #R B3/S23
+//! .*$..*$***$      node 1: a leaf of 8x8 cells, drawn row by row
+//! 4 0 0 0 1        node 2: a square of side 2^4, whose quarters are nw, ne, sw and se
+//! ```
+//!
+//! A file with more than two states has no drawn leaves. Its nodes go down to level 1, whose
+//! quarters are states.
 
 use bstr::ByteSlice;
 
 use super::comments::Collector;
 use super::directive::{self, RuleLines};
-use super::notes::{self, Notes};
+use super::metadata::{self, Metadata};
 use super::{CUT, Rules, after, is_cut_mark, starts_with};
 use crate::automata::frame::Frame;
 use crate::automata::rule::Rule;
@@ -17,13 +28,13 @@ use crate::text::{Fault, Input, Line, excerpt, fault};
 
 pub const MARK: &str = "[M2]";
 
-/// A frame that starts with this counts its lines.
+/// The first line of the frames that we write. Such a frame states its number of lines.
 pub const OWN_MARK: &str = "[M2] (pipelab)";
 
 /// A node of the file.
 #[derive(Clone, Copy)]
 enum Square {
-    /// Smaller than a leaf. It is the top left of these rows.
+    /// A node that is smaller than a leaf. Its cells are the top left part of these rows.
     Small([[u8; 4]; 4]),
     Large(Id),
 }
@@ -31,7 +42,7 @@ enum Square {
 struct Nodes<'a> {
     rule: &'a Rule,
     builder: Builder,
-    /// With their levels. The file numbers them from 1.
+    /// Each node so far, with its level. The file numbers them from 1.
     squares: Vec<(u32, Square)>,
 }
 
@@ -46,8 +57,8 @@ pub fn read(
     let is_ours = input.next_line()?.is_some_and(|line| {
         line.text.starts_with(OWN_MARK.as_bytes()) || is_cut_mark(line, OWN_MARK)
     });
-    let (mut rule_lines, mut notes) = (RuleLines::default(), Notes::default());
-    while !notes.is_complete_at(0)
+    let (mut rule_lines, mut metadata) = (RuleLines::default(), Metadata::default());
+    while !metadata.is_complete_at(0)
         && let Some(line) = input.peek_line()?.filter(|line| is_remark(line.text))
     {
         let (text, wrong) = (line.text.trim_ascii(), |cause| line.fault(cause));
@@ -58,24 +69,26 @@ pub fn read(
         } else if directive::position(line)?.is_some() {
             return Err(line.fault("a macrocell file cannot have a position; its root is centred"));
         } else if let Some(number) =
-            after(text, "#G").filter(|it| !it.first().is_some_and(u8::is_ascii_alphabetic))
+            after(text, "#G").filter(|rest| !rest.first().is_some_and(u8::is_ascii_alphabetic))
         {
-            notes.generation = notes::generation(&number.to_str_lossy()).map_err(wrong)?;
+            metadata.generation = metadata::generation(&number.to_str_lossy()).map_err(wrong)?;
         } else if !rule_lines.read(line, rules)?
-            && !notes.read(&after(text, "#C").unwrap_or_default().to_str_lossy()).map_err(wrong)?
+            && !metadata
+                .read(&after(text, "#C").unwrap_or_default().to_str_lossy())
+                .map_err(wrong)?
         {
             comments.add(line)?;
         }
         input.next_line()?;
     }
-    if is_ours && notes.line_count.is_none() && input.peek_line()?.is_none() {
+    if is_ours && metadata.line_count.is_none() && input.peek_line()?.is_none() {
         return Err(Fault::at(input.lines_read(), CUT));
     }
     let (rule, world) = rules.or_default(rule_lines.finish(rules, input)?);
-    let world = notes.world(world).map_err(|cause| Fault::at(start, cause))?;
+    let world = metadata.world(world).map_err(|cause| Fault::at(start, cause))?;
 
     let mut nodes = Nodes { rule: &rule, builder: Builder::new(), squares: Vec::new() };
-    while !notes.is_complete_at(nodes.squares.len())
+    while !metadata.is_complete_at(nodes.squares.len())
         && let Some(line) = input.peek_line()?.filter(|line| !is_mark(line.text))
     {
         if is_remark(line.text) {
@@ -89,7 +102,7 @@ pub fn read(
         input.next_line()?;
     }
     let at_end = |cause| Fault::at(input.lines_read(), cause);
-    notes.check_line_count(nodes.squares.len()).map_err(at_end)?;
+    metadata.check_line_count(nodes.squares.len()).map_err(at_end)?;
     let mut cells = Contents::Folded(nodes.finish().map_err(at_end)?);
     if world != Topology::INFINITE {
         cells = world.adopt(&*cells.listed()?).map_err(|cause| Fault::at(start, cause))?.into();
@@ -97,8 +110,8 @@ pub fn read(
     Ok((
         start,
         Frame {
-            generation: notes.generation,
-            seed: notes.seed,
+            generation: metadata.generation,
+            seed: metadata.seed,
             cells,
             ..Frame::empty(rule.clone(), world)
         },
@@ -155,7 +168,7 @@ impl Nodes<'_> {
         let (mut leaf, mut quarters, half) =
             (Leaf::default(), [EMPTY; 4], 1 << (level.min(LEAF_LEVEL) - 1));
         for (at, number) in
-            [nw, ne, sw, se].into_iter().enumerate().filter(|quarter| quarter.1 != 0)
+            [nw, ne, sw, se].into_iter().enumerate().filter(|&(_, number)| number != 0)
         {
             match self.quarter(number, level)? {
                 Square::Large(id) => quarters[at] = id,
@@ -191,7 +204,7 @@ impl Nodes<'_> {
         let Some((&(level, root), others)) = self.squares.split_last() else {
             return Ok(self.builder.finish(EMPTY, LEAF_LEVEL + 1));
         };
-        if others.iter().any(|other| other.0 >= level) {
+        if others.iter().any(|&(other_level, _)| other_level >= level) {
             return Err("the last node is not the one largest; is the file cut short?".into());
         }
         let side = 1 << level.min(LEAF_LEVEL);
@@ -202,7 +215,8 @@ impl Nodes<'_> {
         let root = match root {
             Square::Large(id) if level > LEAF_LEVEL => return Ok(self.builder.finish(id, level)),
             _ => {
-                // So small a root lies across the middle of four leaves.
+                // The root is centred, so one that is no larger than a leaf lies across four
+                // leaves.
                 let mut leaves = [Leaf::default(); 4];
                 for (row, column) in
                     (0..side).flat_map(|row| (0..side).map(move |column| (row, column)))

@@ -1,4 +1,4 @@
-//! Writes Golly's macrocell files.
+//! Writes Golly's macrocell files, whose format `macrocell_reader` describes.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::comment_writer::{self, Marks};
 use super::macrocell_reader::OWN_MARK;
-use super::notes;
+use super::metadata;
 use crate::automata::frame::Frame;
 use crate::automata::world::Topology;
 use crate::automata::world::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Quadtree};
@@ -38,18 +38,20 @@ pub fn write(frame: &Frame, text: &mut Vec<u8>) -> Result<(), Fault> {
         writeln!(text, "#G {generation}")?;
     }
     comment_writer::write(frame, Marks::Rle, text);
-    notes::write(frame, "#C", text)?;
+    metadata::write(frame, "#C", text)?;
     writeln!(text, "#C lines={}", lines.count)?;
     text.extend_from_slice(&lines.text);
     Ok(())
 }
 
-/// Each method writes what has not been written yet, and returns its number in the file.
+/// The lines of the nodes. Each method writes a node unless it has been written already, and
+/// returns the node's number in the file.
 struct Lines<'a> {
     tree: &'a Quadtree,
     draws_leaves: bool,
-    /// By id, and for the parts of leaves by level and quarters.
+    /// The number in the file of each node of the tree, or 0 if it has not been written.
     numbers: Vec<u32>,
+    /// The number in the file of each square within a leaf, by its level and its quarters.
     small_numbers: HashMap<(u32, [u32; 4]), u32>,
     count: u32,
     text: Vec<u8>,
@@ -86,7 +88,7 @@ impl Lines<'_> {
         self.count
     }
 
-    /// A square within a leaf. One of level 0 is a cell, whose number is its state.
+    /// Writes a square within a leaf. A square of level 0 is a cell, whose number is its state.
     fn part(&mut self, leaf: &Leaf, (row, column): (usize, usize), level: u32) -> io::Result<u32> {
         if level == 0 {
             return Ok(leaf[row][column].into());

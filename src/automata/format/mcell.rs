@@ -1,4 +1,6 @@
-//! Reads the files of Mirek's Cellebration, in which every line starts with a keyword.
+//! Reads the files of Mirek's Cellebration (MCell), in which every line starts with a keyword.
+//! `#GAME`, `#RULE`, `#BOARD` and `#WRAP` give the rule and the world, and `#L` lines hold the
+//! cells as runs.
 
 use bstr::ByteSlice;
 
@@ -16,7 +18,8 @@ pub const MARK: &str = "#MCell";
 /// The families whose rules are written as Golly writes them.
 const KNOWN_GAMES: [&str; 3] = ["life", "generations", "larger than life"];
 
-/// The tables by which MCell's own collection defines rules that we have.
+/// The rule tables by which MCell's own collection defines rules that we know, each with our name
+/// for the rule.
 const TABLES: [(&str, &str); 2] = [
     (
         "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3",
@@ -27,7 +30,7 @@ const TABLES: [(&str, &str); 2] = [
 
 #[derive(Default)]
 struct Header {
-    /// Each with its line.
+    /// Each of these values comes with the number of its line.
     game: Option<(u64, String)>,
     rule: Option<(u64, String)>,
     golly_rule: Option<(u64, String)>,
@@ -81,8 +84,8 @@ fn read_remark(line: Line, comments: &mut Collector) -> Result<(), Fault> {
     }
 }
 
-/// The keyword that a line starts with, and its value, with or without a space between. Any other
-/// comment, and a blank line, is `#`.
+/// The keyword that a line starts with, and its value, with or without a space between. The keyword
+/// is `#` for any other comment or a blank line, and empty for a line without a `#`.
 fn keyword(text: &[u8]) -> (&'static str, &[u8]) {
     const KEYWORDS: [&str; 7] = ["#MCELL", "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP", "#L"];
     let text = text.trim_ascii();
@@ -104,9 +107,9 @@ fn translate(game: &str, rule: &str, rules: &Rules) -> Option<String> {
         }
         _ if KNOWN_GAMES.contains(&game) => Some(rule.to_owned()),
         "rules table" => {
-            TABLES.iter().find(|table| table.0 == rule).map(|table| table.1.to_owned())
+            TABLES.iter().find(|&&(table, _)| table == rule).map(|&(_, name)| name.to_owned())
         }
-        // These count the cell itself among its neighbours.
+        // A vote counts the cell itself among its neighbours.
         "vote for life" if rule.bytes().all(|byte| byte.is_ascii_digit()) => {
             Some(format!("B{}/S{}", digits(0), digits(1)))
         }
@@ -114,8 +117,8 @@ fn translate(game: &str, rule: &str, rules: &Rules) -> Option<String> {
     }
 }
 
-/// Blank rows and columns in front of the pattern push it off centre, as they do in Golly, unless
-/// that would push it out of the world.
+/// Centres a pattern in a bounded world. Blank rows and columns in front of it push it off centre,
+/// as they do in Golly, unless that would push it out of the world.
 fn centred(cells: Cells, world: Topology) -> Option<Cells> {
     let bounds = cells.bounds();
     let offset = |side: Option<i64>, length: i64| side.map_or(0, |side| (side + 1 - length) / 2);
@@ -154,7 +157,8 @@ impl Header {
     }
 
     fn spec(&self, rules: &Rules) -> Result<Option<RuleSpec>, Fault> {
-        let (game_line, game) = self.game.as_ref().map_or((0, "Life"), |(line, it)| (*line, it));
+        let (game_line, game) =
+            self.game.as_ref().map_or((0, "Life"), |(line, game)| (*line, game));
         let translated = |(line, rule): &(u64, String)| {
             Some((*line, translate(&game.to_lowercase(), rule, rules)?))
         };

@@ -1,4 +1,18 @@
-//! Frames as text: recognised by content, read one at a time, and written.
+//! Frames as text. A [`FrameReader`] recognises the format of its input and reads one frame at a
+//! time, and a [`FrameWriter`](writer::FrameWriter) writes them.
+//!
+//! ```text
+//! format       is read by                                         is written by
+//! RLE          rle_reader: rle_header, runs, row, parallel_runs   rle_writer: run_writer
+//! grids        grid_reader: grid_header, bare_grid, grid_format,  grid_writer
+//!              grid_drawing, grid_cells
+//! macrocell    macrocell_reader                                   macrocell_writer
+//! Life 1.0x    lif                                                lif
+//! MCell        mcell
+//! ```
+//!
+//! The formats share `comments` and `comment_writer` for prose, `directive` and `rules` for the
+//! lines that name a rule, and `metadata` for what they have no field for.
 
 mod bare_grid;
 mod comment_writer;
@@ -17,7 +31,8 @@ mod lif;
 mod macrocell_reader;
 pub mod macrocell_writer;
 mod mcell;
-mod notes;
+mod metadata;
+mod parallel_runs;
 mod rle_header;
 mod rle_reader;
 pub mod rle_writer;
@@ -27,7 +42,6 @@ mod run_writer;
 mod runs;
 #[cfg(test)]
 mod saved_tests;
-mod shared_runs;
 #[cfg(test)]
 mod tests;
 pub mod writer;
@@ -61,8 +75,9 @@ pub struct FrameReader<'a> {
     /// Characters that the user has named as cells.
     named: Glyphs,
     rules: Rules<'a>,
-    /// Whether the rule is defined at the end of the file.
+    /// Whether the input embeds the definition of its rule.
     has_own_rule: bool,
+    /// Whether the output will have that definition too.
     keeps_rule: bool,
     frame_line: u64,
     comments: Collector,
@@ -86,19 +101,20 @@ impl<'a> FrameReader<'a> {
         })
     }
 
-    /// From now on frames have their comments. Those of RLE may follow its cells, so a frame is
-    /// then complete only when the next one begins.
+    /// Makes the frames that are read from now on keep their comments. In RLE, comments may follow
+    /// the cells, so a frame is then complete only when the next one begins.
     pub fn keep_comments(&mut self) {
         self.comments.is_on = true;
     }
 
-    /// If the output replaces the input, keeps all that there is `room` for.
+    /// Tells the reader what the output can hold. If the output replaces the input, all of that is
+    /// kept.
     pub fn keep_if_replaced(&mut self, room: Room) {
         self.comments.is_on |= room.comments && self.input.is_replaced;
         self.keeps_rule = room.rule && !self.rules.is_chosen();
     }
 
-    /// Says that the output will not have this part of the frame that was read last.
+    /// Reports that the output will lack `what`, which is part of the frame that was read last.
     pub fn pass_over(&self, what: &str) {
         self.input.monitor().pass_over(self.frame_line, what);
     }
@@ -140,7 +156,7 @@ impl<'a> FrameReader<'a> {
         self.frame_line
     }
 
-    /// Blames the frame that was read last.
+    /// Gives `fault` the line of the frame that was read last.
     pub fn locate(&self, fault: Fault) -> Fault {
         Fault::at(self.frame_line, fault)
     }
@@ -195,7 +211,7 @@ fn starts_with(text: &[u8], keyword: &str) -> bool {
     text.get(..keyword.len()).is_some_and(|start| start.eq_ignore_ascii_case(keyword.as_bytes()))
 }
 
-/// What follows `keyword`, if `text` starts with that.
+/// What follows `keyword`, if `text` starts with it in any letter case.
 fn after<'a>(text: &'a [u8], keyword: &str) -> Option<&'a [u8]> {
     starts_with(text, keyword).then(|| &text[keyword.len()..])
 }
@@ -205,7 +221,8 @@ fn is_cut_mark(line: Line, mark: &str) -> bool {
     !line.terminated && line.text.len() < mark.len() && mark.as_bytes().starts_with(line.text)
 }
 
-/// Goes on to the next frame, after one that has had all the lines that it counts. False at the end.
+/// Skips to the mark of the next frame, after a frame that has had all the lines that it states.
+/// Returns false at the end of the input.
 fn find_mark(input: &mut Input, mark: &str, is_mark: fn(&[u8]) -> bool) -> Result<bool, Fault> {
     let monitor = input.monitor();
     while let Some(line) = input.peek_line()? {
@@ -224,21 +241,23 @@ fn find_mark(input: &mut Input, mark: &str, is_mark: fn(&[u8]) -> bool) -> Resul
 /// The `key=value` words of a header line, with the keys in lower case. Spaces round an `=` and
 /// after a comma do not count.
 fn pairs(text: &str) -> impl Iterator<Item = (String, &str)> {
-    let pairs = tight_words(text).filter_map(|word| word.split_once('='));
+    let pairs = header_words(text).filter_map(|word| word.split_once('='));
     pairs.map(|(key, value)| (key.trim_ascii().to_ascii_lowercase(), value.trim_ascii()))
 }
 
-/// The words of a line, of which `Pos = 3, 4` is one.
-fn tight_words(mut text: &str) -> impl Iterator<Item = &str> {
+/// Splits a line into words, but not at spaces round an `=` or after a comma. So `Pos = 3, 4` is
+/// one word.
+fn header_words(mut text: &str) -> impl Iterator<Item = &str> {
     let length_of =
-        |text: &str| text.bytes().position(|it| it.is_ascii_whitespace()).unwrap_or(text.len());
+        |text: &str| text.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(text.len());
     std::iter::from_fn(move || {
         text = text.trim_ascii_start();
         let mut end = length_of(text);
         loop {
             let (word, rest) = (&text[..end], text[end..].trim_ascii_start());
             let next = &rest[..length_of(rest)];
-            // `alive==` and `dead=,` are whole.
+            // A word goes on if it ends in its first `=`, or in a comma within its value. `alive==`
+            // and `dead=,` are complete.
             let is_open = match word.as_bytes() {
                 [before @ .., b'='] => !before.contains(&b'='),
                 [before @ .., b','] => before.contains(&b'=') && !next.contains('='),
@@ -253,6 +272,7 @@ fn tight_words(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Reads a whole number that is within 2^60 of zero.
 pub fn coordinate(text: &str) -> Option<i64> {
     text.parse().ok().filter(|at: &i64| at.unsigned_abs() <= FARTHEST as u64)
 }

@@ -21,7 +21,8 @@ pub fn rule_text(text: &str) -> Option<String> {
     Some(parse(text).ok()?.rule?.to_owned())
 }
 
-/// A rule may hold commas, so the fields are told by their `=`: a name is the word before one.
+/// Parses a header line. A rule may contain commas, so the line is split at each `=`, and the word
+/// before one is the name of a field.
 pub fn parse(text: &str) -> Result<Header<'_>, Fault> {
     let malformed =
         || fault!("{} is not a header such as 'x = 3, y = 3, rule = B3/S23'", excerpt(text));
@@ -43,7 +44,8 @@ pub fn parse(text: &str) -> Result<Header<'_>, Fault> {
             "y" if sides[1].is_none() => sides[1] = side(),
             "rule" | "rules" | "r" if rule.is_none() => rule = Some(value),
             "" | "x" | "y" | "rule" => return Err(malformed()),
-            // Under a name that is mistyped, a rule must not be lost.
+            // A value with a slash is probably a rule whose field is mistyped, and must not be
+            // ignored.
             _ if value.contains('/') => return Err(malformed()),
             _ => others.push(name),
         }
@@ -52,7 +54,7 @@ pub fn parse(text: &str) -> Result<Header<'_>, Fault> {
     Ok(Header { size: sides[0].zip(sides[1]).ok_or_else(malformed)?, rule, others })
 }
 
-/// The first line of a frame that says its position or generation.
+/// Starts a frame of Golly's extended RLE, on the line that gives its position and generation.
 pub const MARK: &str = "#CXRLE";
 
 pub fn starts_frame(text: &[u8]) -> bool {

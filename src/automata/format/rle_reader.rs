@@ -1,15 +1,25 @@
 //! Reads run-length encoded patterns, and streams of extended RLE frames.
+//!
+//! ```text
+//! #CXRLE Pos=-1,-1 Gen=4           \
+//! #N Glider                         |  the preamble
+//! x = 3, y = 3, rule = B3/S23      /
+//! bo$2bo$3o!                       the body, which `runs` reads
+//! Any text here is a comment.
+//! ```
+//!
+//! A stream is several of these, each of which starts with its `#CXRLE` line.
 
 use bstr::ByteSlice;
 
 use super::comments::Collector;
 use super::directive::{self, RuleLines};
-use super::notes::{self, Notes};
+use super::metadata::{self, Metadata};
 use super::rle_header::{MARK, starts_frame};
 use super::runs::{Dialect, Runs};
 use super::{
     CUT, Rules, after, embedded, grid_header, is_cut_mark, lif, macrocell_reader, mcell, pairs,
-    point, rle_header, shared_runs, starts_with,
+    parallel_runs, point, rle_header, starts_with,
 };
 use crate::automata::Remedy;
 use crate::automata::frame::Frame;
@@ -19,8 +29,8 @@ use crate::text::batches::Threads;
 use crate::text::fields::{MOST_TITLE_LINES, is_fence};
 use crate::text::{Fault, Input, Line, excerpt, fault, plural};
 
-/// Skips the comment that follows a pattern under `rule`. False if no frame comes after it.
-/// `has_own_rule` says that the `@RULE` in that comment has been obeyed.
+/// Reads the comments that follow a pattern under `rule`, and returns whether another frame comes
+/// after them. `has_own_rule` says that an `@RULE` section there has already been read.
 pub fn find_next(
     input: &mut Input,
     rules: &Rules,
@@ -37,7 +47,7 @@ pub fn find_next(
             return Err(line.fault("a grid follows RLE; a stream must keep to one format"));
         }
         if lif::is_mark(line.text)
-            || [macrocell_reader::MARK, mcell::MARK].iter().any(|it| starts_with(line.text, it))
+            || [macrocell_reader::MARK, mcell::MARK].iter().any(|mark| starts_with(line.text, mark))
         {
             return Err(line.fault("another format follows RLE; a stream must keep to one"));
         }
@@ -57,19 +67,22 @@ pub fn find_next(
             None if rle_header::is_in(line.text) => {
                 Some("this pattern is ignored: only a #CXRLE line starts another frame")
             }
-            None if directive::rule_text(line.text, rules).is_some_and(|it| rules.knows(&it)) => {
+            None if directive::rule_text(line.text, rules)
+                .is_some_and(|text| rules.knows(&text)) =>
+            {
                 Some(directive::LATE_RULE)
             }
             None => None,
         };
         is_in_rule |= embedded::rule_name(line.text).is_some();
         if is_in_rule {
-            // We write a rule as comments, which Golly does not obey.
+            // We would write the rule as comments, which Golly does not obey, so the section counts
+            // as lost.
             comments.monitor.pass_over(line.number, "this @RULE section");
         } else {
             comments.add(line)?;
         }
-        if let Some(note) = ignored.map(|it| line.fault(it)) {
+        if let Some(note) = ignored.map(|cause| line.fault(cause)) {
             input.note(note);
         }
         input.next_line()?;
@@ -89,7 +102,7 @@ pub fn read(
     let start = input.lines_read() + 1;
     let (preamble, rule_lines) = Preamble::read(input, rules, has_own_rule, comments)?;
     let (rule, world) = rules.or_default(rule_lines.finish(rules, input)?);
-    let world = preamble.notes.world(world).map_err(|cause| Fault::at(start, cause))?;
+    let world = preamble.metadata.world(world).map_err(|cause| Fault::at(start, cause))?;
     let world = rules.world_for(world, preamble.size.filter(|_| !preamble.is_extended));
     let mut body = Runs::new(Dialect::Rle, &rule, world, preamble.top_left(world));
     let (mut is_closed, mut is_blank, mut read_alone) = (false, true, 0);
@@ -106,9 +119,9 @@ pub fn read(
             is_closed = body.read(line, 0)?;
             if is_closed && let Some((_, remark)) = line.text.split_once_str("!") {
                 comments.add(Line { text: remark.trim_ascii(), ..line })?;
-            } else if !is_closed && read_alone >= shared_runs::LONG {
+            } else if !is_closed && read_alone >= parallel_runs::LONG {
                 read_alone = 0;
-                shared_runs::read(
+                parallel_runs::read(
                     &mut body,
                     input,
                     *thread_count.get_or_insert_with(|| threads.count()),
@@ -121,8 +134,10 @@ pub fn read(
         return Err(Fault::at(input.lines_read(), CUT));
     }
     // Without the `!`, words below the pattern could pass for cells.
-    body.first_odd_letter().filter(|_| !is_closed).map_or(Ok(()), Err)?;
-    if let Some((_, height)) = preamble.size.filter(|it| !is_closed && body.height() < it.1) {
+    body.first_other_letter().filter(|_| !is_closed).map_or(Ok(()), Err)?;
+    if let Some((_, height)) =
+        preamble.size.filter(|&(_, height)| !is_closed && body.height() < height)
+    {
         let rows = plural(body.height(), "row");
         let note =
             fault!("the pattern ends without '!' after {rows} of {height}; is it cut short?");
@@ -136,7 +151,13 @@ pub fn read(
     let (generation, cells) = (preamble.generation, cells.into());
     Ok((
         start,
-        Frame { generation, seed: preamble.notes.seed, cells, drawn, ..Frame::empty(rule, world) },
+        Frame {
+            generation,
+            seed: preamble.metadata.seed,
+            cells,
+            drawn,
+            ..Frame::empty(rule, world)
+        },
     ))
 }
 
@@ -157,10 +178,11 @@ fn reaches_header(input: &mut Input) -> Result<bool, Fault> {
 /// The comments and the header line.
 #[derive(Default)]
 struct Preamble {
+    /// Whether there is a `#CXRLE` line.
     is_extended: bool,
     position: Option<(i64, i64)>,
     generation: Generation,
-    notes: Notes,
+    metadata: Metadata,
     size: Option<(i64, i64)>,
 }
 
@@ -178,7 +200,7 @@ impl Preamble {
                 let text = text.to_str_lossy();
                 let header = rle_header::parse(&text).map_err(wrong)?;
                 preamble.size = Some(header.size);
-                header.rule.map_or(Ok(()), |it| rule_lines.name(it, rules)).map_err(wrong)?;
+                header.rule.map_or(Ok(()), |text| rule_lines.name(text, rules)).map_err(wrong)?;
                 if !header.others.is_empty() {
                     let note = line.fault(format!(
                         "of the header, {} is ignored",
@@ -210,6 +232,7 @@ impl Preamble {
         Ok((preamble, rule_lines))
     }
 
+    /// Reads the rest of a `#CXRLE` line.
     fn read_extension(&mut self, text: &str) -> Result<(), Fault> {
         self.is_extended = true;
         for (key, value) in pairs(text) {
@@ -218,14 +241,14 @@ impl Preamble {
                     let wrong = || format!("{} is not a position X,Y within 2^60", excerpt(value));
                     self.position = Some(point(value).ok_or_else(wrong)?);
                 }
-                "gen" => self.generation = notes::generation(value)?,
+                "gen" => self.generation = metadata::generation(value)?,
                 _ => {}
             }
         }
         Ok(())
     }
 
-    /// Returns whether the line is more than prose.
+    /// Reads a `#` line. Returns true if it is a directive or metadata, and false if it is prose.
     fn read_comment(
         &mut self,
         line: Line,
@@ -238,7 +261,9 @@ impl Preamble {
         }
         let names_rule = rule_lines.read(line, rules)?;
         match after(line.text.trim_ascii(), "#C").filter(|_| self.is_extended) {
-            Some(comment) => self.notes.read(&comment.to_str_lossy()).map_err(|it| line.fault(it)),
+            Some(comment) => {
+                self.metadata.read(&comment.to_str_lossy()).map_err(|cause| line.fault(cause))
+            }
             None => Ok(names_rule),
         }
     }

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::comment_writer::{self, Marks};
 use super::comments;
 use super::run_writer::RunWriter;
-use super::{embedded, notes};
+use super::{embedded, metadata};
 use crate::automata::frame::Frame;
 use crate::automata::world::Rect;
 use crate::text::Fault;
@@ -14,6 +14,7 @@ use crate::text::Fault;
 pub struct RleWriter {
     header: Vec<u8>,
     pub runs: RunWriter,
+    /// Whether a frame has been written. Only the first carries an embedded rule.
     has_begun: bool,
 }
 
@@ -45,7 +46,7 @@ fn push_header(
     let Rect { left, top, width, height } = bounds.translated(dx, dy);
     writeln!(text, "#CXRLE Pos={left},{top} Gen={}", frame.generation)?;
     comment_writer::write(frame, Marks::Rle, text);
-    notes::write(frame, "#C", text)?;
+    metadata::write(frame, "#C", text)?;
     for line in rule_file.lines() {
         text.extend(
             [embedded::MARK.as_bytes(), &comments::without_nul(line.as_bytes()), b"\n"].concat(),

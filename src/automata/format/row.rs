@@ -1,54 +1,62 @@
-//! The fast way to read ordinary runs: into a row of one byte a cell, without a branch to guess.
+//! The fast path of `runs`: decodes ordinary runs into a row of one byte per cell, without a branch
+//! that the processor could mispredict.
 //!
-//! In a soup nothing tells whether a count or a letter comes next, so every byte of text gets the
-//! same treatment. It smears its state over the next 16 cells, and moves on by the length of its
-//! run, which for a digit is none. The next run overwrites the excess. With `|` for the position:
+//! In a soup nothing tells whether a count or a letter comes next, so every byte of text gets one
+//! treatment, which a table describes. The byte fills the next 16 cells with its state, and then
+//! the position moves on by the length of its run. A digit only adds to the count, and does not
+//! move. The next run overwrites what was filled in excess. For `3ob`, with `|` as the position:
 //!
 //! ```text
 //! 3    | . . . . . .
 //! o    o o o | o o o
 //! b    o o o . | . .
 //! ```
+//!
+//! The loop stops at anything else, such as a `$` or a live run of over 16 cells, and `runs`
+//! handles that byte.
 
 use crate::automata::world::cells::{TooManyCells, WordStates};
 use crate::automata::world::{Cells, State};
 
-/// A longer row is handled in parts.
+/// The cells in the buffer. A longer row is handled in parts.
 const LENGTH: usize = 4096;
-const SMEAR: usize = 16;
+/// The cells that each byte of text fills.
+const FILL: usize = 16;
 
 /// What a byte of text does.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 struct Effect {
-    smear: [State; SMEAR],
+    fill: [State; FILL],
     digit: u32,
     /// All ones for a digit, and else zero.
     is_digit: u32,
-    /// A run must be shorter than this, which is 0 for a byte that is left to `Runs`.
+    /// The fast path takes only runs that are shorter than this. It is 0 for a byte that it never
+    /// takes.
     length_limit: u32,
 }
 
 impl Effect {
-    const NONE: Self = Self { smear: [0; SMEAR], digit: 0, is_digit: 0, length_limit: 0 };
+    const NONE: Self = Self { fill: [0; FILL], digit: 0, is_digit: 0, length_limit: 0 };
 
     fn of_digit(digit: u32) -> Self {
         Self { digit, is_digit: u32::MAX, length_limit: LENGTH as u32, ..Self::NONE }
     }
 
     fn of_state(state: State) -> Self {
-        let longest = if state == 0 { LENGTH } else { SMEAR };
-        Self { smear: [state; SMEAR], length_limit: longest as u32 + 1, ..Self::NONE }
+        let longest = if state == 0 { LENGTH } else { FILL };
+        Self { fill: [state; FILL], length_limit: longest as u32 + 1, ..Self::NONE }
     }
 }
 
+/// A buffer for the row that is being decoded.
 pub struct Row {
     effects: Box<[Effect; 256]>,
-    /// From `end` on they are dead, except for the last smear.
+    /// The states from `end` on are 0, except for the excess of the last fill.
     states: Box<[State; LENGTH + 64]>,
-    /// The place of the first state. Its x is a multiple of 64.
+    /// The coordinates of the first state. Its x is a multiple of 64.
     origin: (i64, i64),
-    /// Zero if the row is empty.
+    /// The index after the last decoded cell, or 0 if the buffer is empty.
     end: usize,
 }
 
@@ -65,11 +73,11 @@ impl Row {
         Self { effects, states: Box::new([0; LENGTH + 64]), origin: (0, 0), end: 0 }
     }
 
-    /// Takes the whole runs at the start of `text` that it can, from (x, y) on and ending by
-    /// `right`. Returns the bytes that were used, and the new x. Unless the row is empty, it must
-    /// go on from where it stopped.
+    /// Decodes as many whole runs from the start of `text` as it can. They start at (x, y), and may
+    /// not pass the column `right`. Returns the number of bytes used, and the new x. Unless the
+    /// buffer is empty, (x, y) must be where the last call stopped.
     #[inline]
-    pub fn skim(&mut self, text: &[u8], (x, y): (i64, i64), right: i64) -> (usize, i64) {
+    pub fn decode(&mut self, text: &[u8], (x, y): (i64, i64), right: i64) -> (usize, i64) {
         if self.end == 0 {
             self.origin = (x & !63, y);
         }
@@ -84,24 +92,25 @@ impl Row {
                 used = offset;
                 break;
             }
-            self.states[at % LENGTH..][..SMEAR].copy_from_slice(&effect.smear);
+            self.states[at % LENGTH..][..FILL].copy_from_slice(&effect.fill);
             (at, count) = (next, (count * 10 + effect.digit) & effect.is_digit);
         }
         if at > start {
             self.end = at;
         }
-        let open_digits = text[..used].iter().rev().take_while(|it| it.is_ascii_digit()).count();
+        let open_digits =
+            text[..used].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
         (used - open_digits, self.origin.0 + at as i64)
     }
 
     /// Moves the cells to the end of `cells`, and leaves the row empty.
     pub fn empty_into(&mut self, cells: &mut Cells) -> Result<(), TooManyCells> {
         let end = std::mem::take(&mut self.end);
-        self.states[end..][..SMEAR].fill(0);
-        let strips: &mut [WordStates] = &mut self.states.as_chunks_mut().0[..end.div_ceil(64)];
-        for (x, strip) in (self.origin.0..).step_by(64).zip(strips) {
-            cells.push_strip(x, self.origin.1, strip)?;
-            strip.fill(0);
+        self.states[end..][..FILL].fill(0);
+        let words: &mut [WordStates] = &mut self.states.as_chunks_mut().0[..end.div_ceil(64)];
+        for (x, word_states) in (self.origin.0..).step_by(64).zip(words) {
+            cells.push_word_states(x, self.origin.1, word_states)?;
+            word_states.fill(0);
         }
         Ok(())
     }

@@ -1,8 +1,18 @@
 //! Writes cells as the runs of RLE, in the lines that Golly would make of them.
 //!
-//! In a soup the next run cannot be guessed, so there are three passes with hardly a branch: one
-//! lists the *edges* where live runs start and end, one copies the text of each run from a table,
-//! and one breaks that text into lines.
+//! In a soup the length of the next run cannot be predicted, so a loop over runs would mispredict
+//! most of its branches. A two-state row therefore goes through three passes with hardly a branch:
+//!
+//! ```text
+//! cells         o o . . . o . o o o
+//! boundaries    0   2     5 6 7     10      1. the set bits of `row ^ (row << 1)`
+//! lengths       (0, 2)  (3, 1)  (1, 3)         as pairs of a dead and a live run
+//! text          2o      3bo     b3o         2. each pair is copied from a table
+//! lines                                     3. the text is cut at 70 columns
+//! ```
+//!
+//! Rows with more states, or with very long runs, take a plainer path. A large frame is cut into
+//! parts that are encoded on several threads, and only the last pass is sequential.
 
 use super::PIECE;
 use super::runs::LETTER_COUNT;
@@ -14,17 +24,18 @@ use crate::text::{Buffer, Fault};
 
 const LINE_LENGTH: usize = 70;
 
-/// Edges are turned into text once there are this many.
-const MOST_EDGES: usize = 1024;
+/// Boundaries are turned into text once there are this many.
+const MOST_BOUNDARIES: usize = 1024;
 
-/// An edge is only the low byte of its x, which is enough to measure a run of up to 255 cells. No
-/// run is longer while no word is full, and no word is further than this from the one before.
+/// A boundary is stored as the low byte of its x, which is enough to measure a run of up to 255
+/// cells. No run is longer as long as no word is full, and no word is further than this from the
+/// one before.
 const LONGEST_STRIDE: i64 = 192;
 
-/// Up to seven characters, and in the last byte their number.
+/// A piece of text of up to seven characters. The last byte is its length.
 type Token = [u8; 8];
 
-/// `token` with a run of fewer than 1,000 cells after it.
+/// Appends a run of fewer than 1,000 cells to `token`.
 const fn extended(mut token: Token, length: usize, symbol: u8) -> Token {
     let (mut width, mut unit) = (token[7] as usize, 100);
     while unit > 0 {
@@ -39,7 +50,7 @@ const fn extended(mut token: Token, length: usize, symbol: u8) -> Token {
     token
 }
 
-/// The text of a dead run and then a short live one, at `dead + 256 * alive`.
+/// The text of a dead run and then a live run of up to 15 cells, at the index `dead + 256 * alive`.
 static PAIRS: [Token; 256 * 16] = {
     let (mut pairs, mut at) = ([[0; 8]; _], 0);
     while at < pairs.len() {
@@ -49,25 +60,28 @@ static PAIRS: [Token; 256 * 16] = {
     pairs
 };
 
-/// The words that are turned into runs at a time: by one thread, and by each of several.
+/// The words in a part, if there is only one thread.
 const PART: usize = 512;
-const SHARED_PART: usize = if cfg!(test) { 8 } else { 16 << 10 };
+/// The words in a part, if there are several threads.
+const PARALLEL_PART: usize = if cfg!(test) { 8 } else { 16 << 10 };
 
 #[derive(Default)]
 pub struct RunWriter {
     pub threads: Threads,
     /// One for each thread.
-    spellers: Vec<Speller>,
-    /// Runs that are not yet in a line.
+    encoders: Vec<RunEncoder>,
+    /// The text of runs that have not been cut into lines yet.
     runs: Buffer,
     lines: Buffer,
 }
 
+/// Turns one part of a frame into the text of its runs.
 #[derive(Default)]
-struct Speller {
-    /// The end of the last run that was written, and then the edges that are not.
-    edges: Buffer,
-    /// The distances between them.
+struct RunEncoder {
+    /// The end of the last run that was written, and then the boundaries that are still to be
+    /// written.
+    boundaries: Buffer,
+    /// The distances between consecutive boundaries.
     lengths: Vec<u8>,
     runs: Buffer,
 }
@@ -81,21 +95,21 @@ impl RunWriter {
         state_count: usize,
         mut sink: impl FnMut(&[u8]) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let wanted = cells.words().len() / SHARED_PART;
+        let wanted = cells.words().len() / PARALLEL_PART;
         let threads = self.threads.up_to(wanted);
-        self.spellers.resize_with(threads, Speller::default);
+        self.encoders.resize_with(threads, RunEncoder::default);
         self.runs.length = 0;
         let (mut parts, mut y) =
-            (cells.parts(if threads > 1 { SHARED_PART } else { PART }).peekable(), bounds.top);
+            (cells.parts(if threads > 1 { PARALLEL_PART } else { PART }).peekable(), bounds.top);
         while parts.peek().is_some() {
             let parts = Vec::from_iter(parts.by_ref().take(threads));
-            share_out(threads, self.spellers.iter_mut().zip(&parts), |(speller, &part)| {
-                speller.spell(part, bounds.left, state_count)
+            share_out(threads, self.encoders.iter_mut().zip(&parts), |(encoder, &part)| {
+                encoder.encode(part, bounds.left, state_count)
             });
             for (at, part) in parts.iter().enumerate() {
                 push(&mut self.runs, part.words[0].y - y, b'$');
                 y = part.words[part.words.len() - 1].y;
-                self.runs.push(self.spellers[at].runs.text());
+                self.runs.push(self.encoders[at].runs.text());
                 if self.runs.length > PIECE {
                     self.break_lines(state_count);
                     sink(self.lines.text())?;
@@ -112,14 +126,16 @@ impl RunWriter {
     /// Moves all runs but those of the last line into `lines`.
     fn break_lines(&mut self, state_count: usize) {
         let has_many_states = state_count > 2;
-        // Among more than two states, a run fits only if it would with a symbol of two columns.
+        // With more than two states, Golly lets a run fit only if it would with a symbol of two
+        // columns.
         let width = LINE_LENGTH - usize::from(has_many_states);
         let is_prefix = |byte: u8| byte > b'o';
         self.lines.length = 0;
         let mut rest = self.runs.text();
         while rest.len() > width {
             let line = &rest[..LINE_LENGTH];
-            // The last step back is mostly the only one, and cannot be guessed.
+            // A line must not end inside a count. One step back is usually enough, and whether it
+            // is needed is unpredictable, so the first step has no branch.
             let mut length = width + usize::from(has_many_states && is_prefix(line[width - 1]));
             length -= usize::from(line[length - 1].is_ascii_digit());
             while line[length - 1].is_ascii_digit() {
@@ -137,59 +153,63 @@ impl RunWriter {
     }
 }
 
-impl Speller {
-    /// From the start of the first row to the last live cell.
-    fn spell(&mut self, part: Part, left: i64, state_count: usize) {
+impl RunEncoder {
+    /// Encodes a part, from the start of its first row to its last live cell. Rows start at x =
+    /// `left`.
+    fn encode(&mut self, part: Part, left: i64, state_count: usize) {
         self.runs.length = 0;
-        let (mut y, mut strips) = (part.words[0].y, part.strips());
+        let (mut y, mut words) = (part.words[0].y, part.words_with_states());
         for row in part.words.chunk_by(|a, b| a.y == b.y) {
             push(&mut self.runs, row[0].y - y, b'$');
             y = row[0].y;
             if state_count > 2 {
-                self.push_strips(strips.by_ref().take(row.len()), left, push_state);
+                self.push_any_row(words.by_ref().take(row.len()), left, push_state);
             } else if row.iter().any(|word| word.bits == u64::MAX) {
                 let push_bit = |runs: &mut _, length, bit| push(runs, length, b"bo"[bit as usize]);
-                self.push_strips(row.iter().map(|&it| (it, it.strip())), left, push_bit);
+                self.push_any_row(row.iter().map(|&word| (word, word.states())), left, push_bit);
             } else {
-                self.push_words(row, left);
+                self.push_two_state_row(row, left);
             }
         }
     }
 
     /// Writes a row of two states in which no word is full.
-    fn push_words(&mut self, mut row: &[Word], mut x: i64) {
+    fn push_two_state_row(&mut self, mut row: &[Word], mut x: i64) {
         while let Some(first) = row.first() {
             push(&mut self.runs, first.left() - x, b'b');
-            self.edges.length = 0;
-            self.edges.push(&[first.left() as u8]);
+            self.boundaries.length = 0;
+            self.boundaries.push(&[first.left() as u8]);
             let mut carry = 0;
             while let [word, rest @ ..] = row {
                 let next = rest.first().unwrap_or(word);
-                let room = self.edges.room();
+                let room = self.boundaries.room();
                 let count = list_ones(word.bits ^ (word.bits << 1 | carry), word.x as u8, room);
-                // A run that reaches the end of the word ends there, unless the next goes on with it.
+                // A run that reaches the end of the word ends there, unless it continues in the
+                // next word.
                 carry = word.bits >> 63 & next.bits & u64::from(next.x == word.x + 64);
                 room[count] = (word.x + 64) as u8;
-                self.edges.length += count + (word.bits >> 63 ^ carry) as usize;
+                self.boundaries.length += count + (word.bits >> 63 ^ carry) as usize;
                 row = rest;
                 if next.x == word.x
                     || next.x - word.x > LONGEST_STRIDE
-                    || self.edges.length > MOST_EDGES && carry == 0
+                    || self.boundaries.length > MOST_BOUNDARIES && carry == 0
                 {
                     x = word.right();
                     break;
                 }
             }
-            self.push_edges();
+            self.push_boundaries();
         }
     }
 
-    /// Writes a dead and a live run for each two edges.
-    fn push_edges(&mut self) {
-        let Self { edges, lengths, runs, .. } = self;
-        let edges = edges.text();
+    /// Writes a dead and a live run for each two boundaries.
+    fn push_boundaries(&mut self) {
+        let Self { boundaries, lengths, runs, .. } = self;
+        let boundaries = boundaries.text();
         lengths.clear();
-        lengths.extend(edges[1..].iter().zip(edges).map(|(end, start)| end.wrapping_sub(*start)));
+        lengths.extend(
+            boundaries[1..].iter().zip(boundaries).map(|(end, start)| end.wrapping_sub(*start)),
+        );
         let mut pairs = lengths.as_chunks().0.iter();
         loop {
             runs.make_room(size_of::<Token>() * pairs.len());
@@ -209,8 +229,8 @@ impl Speller {
         }
     }
 
-    /// Writes any row.
-    fn push_strips(
+    /// Writes any row, run by run.
+    fn push_any_row(
         &mut self,
         row: impl Iterator<Item = (Word, WordStates)>,
         left: i64,
@@ -218,23 +238,23 @@ impl Speller {
     ) {
         // The run that is not written yet, and the end of the last word.
         let (mut start, mut state, mut end) = (left, 0, left);
-        for (word, strip) in row {
+        for (word, states) in row {
             if word.x != end && state != 0 {
                 push_run(&mut self.runs, end - start, state);
                 (start, state) = (end, 0);
             }
             end = word.x + 64;
-            if strip == [state; 64] {
+            if states == [state; 64] {
                 continue;
             }
-            let mut changes = [state ^ strip[0]; 64];
+            let mut changes = [state ^ states[0]; 64];
             for at in 1..64 {
-                changes[at] = strip[at] ^ strip[at - 1];
+                changes[at] = states[at] ^ states[at - 1];
             }
             for bit in ones(nonzero_cells(&changes)) {
                 let x = word.x + bit as i64;
                 push_run(&mut self.runs, x - start, state);
-                (start, state) = (x, strip[bit]);
+                (start, state) = (x, states[bit]);
             }
         }
         if state != 0 {

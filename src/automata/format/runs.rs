@@ -1,4 +1,10 @@
 //! Reads runs of cells, as RLE and MCell write them.
+//!
+//! A run is an optional count and a symbol: `b` or `.` for dead cells, `o` or a capital for live
+//! ones, and `$` for the end of a row. `!` ends the pattern. So `bo$2bo$3o!` is a glider.
+//!
+//! `row` decodes the ordinary runs quickly. This file handles, byte by byte, all that it stops at,
+//! and reports the errors.
 
 use bstr::ByteSlice;
 
@@ -19,13 +25,16 @@ pub enum Dialect {
     MCell,
 }
 
+/// The state of reading the runs of one pattern.
 pub struct Runs<'a> {
     dialect: Dialect,
     rule: &'a Rule,
     world: Topology,
     habitat: Rect,
+    /// Where each row starts, and where the first row is.
     left: i64,
     top: i64,
+    /// Where the next run starts.
     x: i64,
     y: i64,
     /// A count and a prefix that have yet to meet their letter, perhaps on the next line.
@@ -34,8 +43,9 @@ pub struct Runs<'a> {
     /// The cells so far, of which the last may still be in `row`.
     cells: Cells,
     row: Row,
-    /// The first letter that stands for `o`, as a fault.
-    odd_letter: Option<Fault>,
+    /// The first letter other than `o` that was taken for a live cell, as the fault that it would
+    /// otherwise be.
+    other_letter: Option<Fault>,
 }
 
 impl<'a> Runs<'a> {
@@ -46,7 +56,7 @@ impl<'a> Runs<'a> {
             (_, b'b' | b'.') => Some(0),
             (_, b'o') => Some(1),
             (_, b'A'..=b'X') => {
-                Some(letter - b'A' + 1).filter(|&it| usize::from(it) < rule.state_count)
+                Some(letter - b'A' + 1).filter(|&state| usize::from(state) < rule.state_count)
             }
             _ => None,
         });
@@ -63,20 +73,21 @@ impl<'a> Runs<'a> {
             prefix: 0,
             cells,
             row,
-            odd_letter: None,
+            other_letter: None,
         }
     }
 
-    /// Another reader for the same pattern, at its first cell.
-    pub fn afresh(&self) -> Self {
+    /// A new reader for this pattern, which starts at its first cell.
+    pub fn new_reader(&self) -> Self {
         Self::new(self.dialect, self.rule, self.world, (self.left, self.top))
     }
 
-    /// At the start of a row, goes on with what `later` has read. False, with nothing changed, if that
-    /// might have gone otherwise here.
+    /// Appends what `later` has read, moved down to this reader's row. This reader must be at the
+    /// start of a row. Returns false, and changes nothing, if reading that text here might have
+    /// given another result.
     pub fn append(&mut self, mut later: Self) -> bool {
         let down = self.y - self.top;
-        let fits = later.odd_letter.is_none()
+        let fits = later.other_letter.is_none()
             && later.y.saturating_add(down) < self.habitat.bottom().min(FARTHEST)
             && later.row.empty_into(&mut later.cells).is_ok()
             && self.cells.append(&later.cells, down).is_ok();
@@ -87,15 +98,15 @@ impl<'a> Runs<'a> {
         fits
     }
 
-    /// `line` is the last that was read.
+    /// The cells that were read. `line` is the number of the last line, for a fault.
     pub fn into_cells(mut self, line: u64) -> Result<Cells, Fault> {
         self.row.empty_into(&mut self.cells).map_err(|error| error.at(line))?;
         Ok(self.cells)
     }
 
-    /// The fault that there is if no letter but `o` may be a live cell.
-    pub fn first_odd_letter(&self) -> Option<Fault> {
-        self.odd_letter.clone()
+    /// The fault to report if no letter but `o` is to be accepted as a live cell.
+    pub fn first_other_letter(&self) -> Option<Fault> {
+        self.other_letter.clone()
     }
 
     /// How many rows have been begun.
@@ -113,7 +124,7 @@ impl<'a> Runs<'a> {
         loop {
             let Self { x, y, habitat, .. } = *self;
             if !self.is_cut() && habitat.contains(Rect { left: x, top: y, width: 1, height: 1 }) {
-                let (used, x) = self.row.skim(&line.text[offset..], (x, y), habitat.right());
+                let (used, x) = self.row.decode(&line.text[offset..], (x, y), habitat.right());
                 (offset, self.x) = (offset + used, x);
             }
             match line.text.get(offset) {
@@ -133,9 +144,10 @@ impl<'a> Runs<'a> {
         let first_prefix = if is_rle { b'p' } else { b'a' };
         let length = self.count.unwrap_or(1).max(1);
         self.row.empty_into(&mut self.cells).map_err(|error| error.at(line.number))?;
-        // Collections mark some live cells with other letters. Capitals could be higher states,
-        // and a line without the end of a row could be a word.
-        let is_odd_letter = is_rle
+        // Some collections mark live cells with other letters than `o`. Most capitals are not
+        // accepted, since they could be higher states. Most small letters are accepted only in a
+        // line with a `$` or `!`, since any other line could be a word.
+        let is_other_letter = is_rle
             && self.rule.state_count == 2
             && (matches!(byte, b'x'..=b'z' | b'O' | b'X')
                 || matches!(byte, b'a' | b'c'..=b'n' | b'p'..=b'w')
@@ -143,9 +155,9 @@ impl<'a> Runs<'a> {
             && !(byte.is_ascii_lowercase()
                 && line.text.get(offset + 1).is_some_and(u8::is_ascii_uppercase));
         match byte {
-            _ if is_odd_letter && !follows_space(line, offset) => {
-                if self.odd_letter.is_none() {
-                    self.odd_letter = Some(self.stranger(line, offset));
+            _ if is_other_letter && !follows_space(line, offset) => {
+                if self.other_letter.is_none() {
+                    self.other_letter = Some(self.unexpected_character(line, offset));
                 }
                 self.push(length, 1, line, offset)?;
             }
@@ -177,7 +189,7 @@ impl<'a> Runs<'a> {
                 self.prefix = byte - first_prefix + 1;
                 return Ok(());
             }
-            _ => return Err(self.stranger(line, offset)),
+            _ => return Err(self.unexpected_character(line, offset)),
         }
         (self.count, self.prefix) = (None, 0);
         if self.x.max(self.y) > 2 * FARTHEST { Err(too_far()) } else { Ok(()) }
@@ -196,7 +208,7 @@ impl<'a> Runs<'a> {
         self.cells.push_run(x, y, length, state).map_err(|error| error.at(line.number))
     }
 
-    fn stranger(&self, line: Line, offset: usize) -> Fault {
+    fn unexpected_character(&self, line: Line, offset: usize) -> Fault {
         let found = excerpt(String::from_iter(line.text[offset..].chars().take(1)));
         let expected = match (self.dialect, self.rule.state_count) {
             (Dialect::Rle, 2) => "the RLE of a two-state rule, which has b, o, $ and !",

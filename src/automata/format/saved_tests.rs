@@ -207,8 +207,10 @@ fn a_doubtful_grid_is_refused() {
 
 #[test]
 fn naming_one_of_two_characters_names_the_other() {
-    let (alive, dead) =
-        (|it| Glyphs { alive: Some(it), dead: None }, |it| Glyphs { alive: None, dead: Some(it) });
+    let (alive, dead) = (
+        |glyph| Glyphs { alive: Some(glyph), dead: None },
+        |glyph| Glyphs { alive: None, dead: Some(glyph) },
+    );
     let cells = |frame: Frame| frame.cells;
     for (text, named) in [
         ("OOO\nOXX", alive('X')),

@@ -158,18 +158,18 @@ proptest! {
     fn a_stream_is_an_error_wherever_its_last_frame_is_cut(frame in frames(TWO_STATES), shares in vec(0.0..1.0, 8)) {
         let next = Frame { generation: frame.generation + 1, ..frame.clone() };
         let writers: [fn(&Frame) -> Vec<u8>; 4] = [
-            rle, |it| grid(it, Glyphs::default()), |it| written(it, life106), |it| written(it, macrocell_writer::write),
+            rle, |frame| grid(frame, Glyphs::default()), |frame| written(frame, life106), |frame| written(frame, macrocell_writer::write),
         ];
         for write in writers {
             let (first, second) = (write(&frame), write(&next));
             // Without its last line end, a frame is still whole.
             let whole = second.len() - 1;
             let anywhere = shares.iter().map(|share| 1 + (share * whole as f64) as usize);
-            for length in (1..70).chain(whole.saturating_sub(6)..whole).chain(anywhere).filter(|&it| 0 < it && it < whole) {
+            for length in (1..70).chain(whole.saturating_sub(6)..whole).chain(anywhere).filter(|&length| 0 < length && length < whole) {
                 let text = [&first, &second[..length]].concat();
                 // A header that has lost only what it need not have, of a frame without rows.
-                let is_harmless = |it: &Frame| it.cells == next.cells && it.generation == next.generation;
-                prop_assert!(!read(&text).is_ok_and(|it| !is_harmless(&it)), "{}", String::from_utf8_lossy(&second[..length]));
+                let is_harmless = |frame: &Frame| frame.cells == next.cells && frame.generation == next.generation;
+                prop_assert!(!read(&text).is_ok_and(|frame| !is_harmless(&frame)), "{}", String::from_utf8_lossy(&second[..length]));
             }
         }
     }
@@ -318,13 +318,13 @@ fn threads_read_and_write_what_one_does_and_meet_the_same_fault() {
         });
         assert_eq!(text, shared);
         for slip in *b"b$9z\n#p!" {
-            let [alone, shared] =
-                [one, three].map(|it| read_on(it, &text).map_err(|it| it.to_string()));
+            let [alone, shared] = [one, three]
+                .map(|threads| read_on(threads, &text).map_err(|fault| fault.to_string()));
             assert_eq!(alone, shared);
             faults += u32::from(alone.is_err());
             let at = text.len() - 1 - random.below(text.len() as u64 / 2) as usize;
             text.insert(at, slip);
         }
     }
-    assert!(faults > 50 && super::shared_runs::PARTS_MOVED.get() > 100);
+    assert!(faults > 50 && super::parallel_runs::PARTS_MOVED.get() > 100);
 }

@@ -14,8 +14,8 @@ pub enum Position {
 }
 
 impl Frame {
-    /// Adds the live cells of `pattern`. Where edges are joined, it goes on across them.
-    /// Returns a note if the rule will not run them as before.
+    /// Adds the live cells of `pattern`, which continues across joined edges. Returns a warning if
+    /// the rule treats the pattern differently in its new place.
     pub fn place(
         &mut self,
         pattern: &Contents,
@@ -78,8 +78,9 @@ impl Frame {
         Ok(world.habitat().contains(moved.bounds()).then(|| moved.into()))
     }
 
-    /// Turns the world with its cells: a bounded axis about its middle, and another about 0.
-    /// Returns a note if the rule will not run them as before.
+    /// Turns the world with its cells: a bounded axis about its middle, and an unbounded one about
+    /// 0. Returns a warning if the rule lacks this symmetry, so that the pattern will evolve
+    /// differently.
     pub fn orient(&mut self, orientation: Orientation) -> Result<Option<Fault>, Fault> {
         let world = self.world.oriented(orientation).ok_or_else(|| {
             fault!("turned or flipped like this, {} is none that a rule can name", self.world)
@@ -101,7 +102,8 @@ impl Frame {
         Ok(caution)
     }
 
-    /// Kills all outside `area`, which is in the coordinates of RLE and goes on across joined edges.
+    /// Kills all cells outside `area`, which is in RLE coordinates and continues across joined
+    /// edges.
     pub fn crop(&mut self, area: Rect) -> Result<(), Fault> {
         let (world, (dx, dy)) = (self.world, self.world.corner());
         let (own, habitat) = (area.translated(-dx, -dy), world.habitat());
@@ -123,7 +125,8 @@ impl Frame {
             let (dx, dy) = world.corner();
             let used = world.extent(self.cells.bounds()?).translated(dx, dy);
             let within = area.intersection(used);
-            // Once round is enough, and so is what has cells of an axis without end.
+            // Keep the stencil small. On a bounded axis, once round the world is enough. On an
+            // unbounded axis, only the part with live cells matters.
             (area.left, area.width) = match world.width {
                 Some(_) => (area.left, area.width.min(habitat.width)),
                 None => (within.left, within.width),

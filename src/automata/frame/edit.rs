@@ -63,6 +63,7 @@ impl Frame {
                 |side: i64, start: i64, length: i64| side / 2 - length / 2 - start - edge.rim();
             let (dx, dy) =
                 (offset(width, rect.left, rect.width), offset(height, rect.top, rect.height));
+            // On a triangular grid, a move by an odd distance would turn each triangle over.
             if self.rule.is_turned_over_by((dx, dy)) {
                 return self
                     .move_to(world, dx + 1, dy)
@@ -71,12 +72,13 @@ impl Frame {
             self.move_to(world, dx, dy)
         };
         match centre(outline) {
-            // A smaller world may still hold the live cells, if not all that was around them.
+            // A smaller world may still hold the live cells, though not the space round them.
             Err(_) if size.is_some() => centre(bounds),
             result => result,
         }
     }
 
+    /// Moves the cells by (dx, dy) into another world. It fails if one would lie outside.
     fn move_to(&mut self, world: Topology, dx: i64, dy: i64) -> Result<(), Fault> {
         let cells = self.cells.listed()?;
         let (bounds, habitat) = (cells.bounds().translated(dx, dy), world.habitat());
@@ -96,6 +98,7 @@ impl Frame {
         Ok(())
     }
 
+    /// Replaces the cells, and forgets what was known about the old ones.
     pub(super) fn set_cells(&mut self, cells: impl Into<Contents>) {
         (self.cells, self.flipped, self.drawn) = (cells.into(), None, None);
     }

@@ -2,7 +2,7 @@
 
 use crate::text::{Fault, fault};
 
-/// The two characters of a grid, as far as they are known.
+/// The characters of a live and a dead cell in a grid. None where a character is not known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Glyphs {
     pub alive: Option<char>,

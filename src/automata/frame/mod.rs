@@ -1,4 +1,7 @@
-//! One generation of a world.
+//! [`Frame`], one generation of a world with all that is needed to go on from it.
+//!
+//! Readers produce frames, writers consume them, and an engine starts from one. The submodules hold
+//! the edits that commands make to a frame.
 
 mod arrange;
 mod edit;
@@ -44,18 +47,18 @@ pub struct Frame {
     pub generation: Generation,
     pub rule: Rule,
     pub world: Topology,
-    /// For a rule that draws lots.
+    /// The seed of the random numbers of a stochastic rule.
     pub seed: u64,
     pub cells: Contents,
     /// How many cells differ from the generation before, if that is known.
     pub flipped: Option<u64>,
     pub glyphs: Glyphs,
-    /// The box in which a file drew a pattern that has neither a position nor an edge. It is what
-    /// gets centred when the pattern is given a bounded world.
+    /// The box in which a file drew a pattern that has neither a position nor an edge. This box is
+    /// centred when the pattern is given a bounded world.
     pub drawn: Option<Rect>,
     /// Whether the world has an edge only because a bare grid ends there.
     pub is_edge_assumed: bool,
-    /// Empty unless the reader was asked to keep them.
+    /// The file's comments. It is empty unless the reader was asked to keep them.
     pub comments: Vec<Comment>,
 }
 
@@ -76,8 +79,8 @@ impl Frame {
         }
     }
 
-    /// A world in which `percent` of the cells in `area` live, to the nearest cell. Unless the
-    /// rule has noise of its own, each live state is as likely as any other.
+    /// A random world in which `percent` of the cells in `area` live, to the nearest cell. All live
+    /// states are equally likely, unless the rule has its own distribution.
     pub fn soup(
         rule: Rule,
         world: Topology,

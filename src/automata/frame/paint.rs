@@ -6,8 +6,8 @@ use crate::automata::world::{Cells, Edge, Shape, Span, State, Topology};
 use crate::text::{Fault, fault, require};
 
 impl Frame {
-    /// Where edges are joined the shape goes on across them. Elsewhere, what lies beyond an edge is left out.
-    /// Returns a note if the shape is cut off.
+    /// Sets the cells of `shape` to `state`. The shape continues across joined edges, and is cut
+    /// off at other edges. Returns a note if it is cut off.
     pub fn paint(&mut self, shape: Shape, state: State) -> Result<Option<Fault>, Fault> {
         if !self.world.is_straight() {
             return self.paint_across_seams(shape, state);
@@ -66,7 +66,7 @@ impl Frame {
             self.cells.listed()?.painted(&Cells::from_points(places().flatten()), state),
         );
         Ok(places()
-            .any(|it| it.is_none())
+            .any(|place| place.is_none())
             .then(|| fault!("the shape is cut off where it would go round {world} again")))
     }
 }

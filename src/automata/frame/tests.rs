@@ -89,13 +89,13 @@ proptest! {
         (left, top, width, height) in (-80..9i64, -25..9i64, 1..150i64, select(vec![1, 9, 1 << 59])),
     ) {
         let cells = || map.clone().into_iter();
-        check(&map, |it| drop(it.orient(way)), cells().map(|(at, state)| (way.apply(at), state)));
-        check(&map, |it| it.translate(dx, dy).unwrap(), cells().map(|((x, y), state)| ((x + dx, y + dy), state)));
+        check(&map, |frame| drop(frame.orient(way)), cells().map(|(at, state)| (way.apply(at), state)));
+        check(&map, |frame| frame.translate(dx, dy).unwrap(), cells().map(|((x, y), state)| ((x + dx, y + dy), state)));
         let area = Rect { left, top, width, height };
-        check(&map, |it| it.crop(area).unwrap(), cells().filter(|it| area.holds(it.0)));
+        check(&map, |frame| frame.crop(area).unwrap(), cells().filter(|&(point, _)| area.holds(point)));
         let pattern = Cells::from_map(&other);
         let position = Position::Point { x: pattern.bounds().left, y: pattern.bounds().top };
-        check(&map, |it| _ = it.place(&pattern.clone().into(), position).unwrap(), cells().chain(other));
+        check(&map, |frame| _ = frame.place(&pattern.clone().into(), position).unwrap(), cells().chain(other));
 
         let tree = Quadtree::of(&Cells::from_map(&map).translated(dx, dy));
         let listed = Vec::from_iter(tree.points().unwrap().map(|at| (at, tree.state_at(at))));

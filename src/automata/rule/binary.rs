@@ -1,19 +1,23 @@
-//! What rules of two states have in common, however they are written: which arrangements of live
-//! neighbours give a birth, and which a survival. Other families are built on such a rule.
+//! [`Binary`], a two-state rule as a table: which arrangements of live neighbours give a birth, and
+//! which a survival. Every notation for such a rule ends up here, and the Generations, History and
+//! Investigator families are built on it.
 
 use super::notation::Notation;
-use super::{HEXAGONAL, Local, MOORE, Neighbours, State, VON_NEUMANN, those};
+use super::{HEXAGONAL, Local, MOORE, Neighbours, State, VON_NEUMANN, neighbours_where};
 use crate::text::{Fault, excerpt, fault};
 
 const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-/// The positions in the ring of the cells of a MAP rule, from its highest bit. None is the centre.
+/// For each bit of a MAP rule's index, from the highest: the position in the ring that it stands
+/// for, or None for the centre.
 pub type MapOrder = [Option<u8>; 9];
 
+/// Reading order, from the north-west to the south-east.
 pub const TOP_DOWN: MapOrder =
     [Some(7), Some(0), Some(1), Some(6), None, Some(2), Some(5), Some(4), Some(3)];
 
-/// Golly reads a hexagon so, but only in a rule of two states.
+/// The rows from south to north. Golly reads a hexagonal MAP this way, but only in a rule of two
+/// states.
 pub const BOTTOM_UP: MapOrder =
     [Some(5), Some(4), Some(3), Some(6), None, Some(2), Some(7), Some(0), Some(1)];
 
@@ -21,7 +25,7 @@ pub const BOTTOM_UP: MapOrder =
 pub struct Binary {
     pub name: String,
     pub neighbourhood: Neighbours,
-    /// For a dead cell and for a live one, by its live neighbours.
+    /// Whether a cell lives next, indexed by its state and then by its set of live neighbours.
     lives: [[bool; 256]; 2],
 }
 
@@ -36,17 +40,18 @@ impl Binary {
         Self { name, neighbourhood, lives: [false, true].map(table) }
     }
 
-    /// Reads births and survivals, or a MAP. None if `text` is neither.
+    /// Reads a rule in B/S notation, or a MAP. None if `text` is neither. `hexagon` is the order in
+    /// which a hexagonal MAP is read.
     pub fn parse(text: &str, hexagon: MapOrder) -> Result<Option<Self>, Fault> {
         match Self::of_map(text, hexagon) {
-            None => {
-                Ok(Notation::parse(text)?.filter(|it| it.state_count.is_none()).map(Self::from))
-            }
+            None => Ok(Notation::parse(text)?
+                .filter(|notation| notation.state_count.is_none())
+                .map(Self::from)),
             map => Ok(map),
         }
     }
 
-    /// `MAP` and a bit for each arrangement of the cell and its neighbours, in base 64.
+    /// Reads `MAP` and, in base 64, a bit for each arrangement of the cell and its neighbours.
     pub fn of_map(text: &str, hexagon: MapOrder) -> Option<Self> {
         let (keyword, digits) = text.split_at_checked(3)?;
         let digits = digits.strip_suffix("==").unwrap_or(digits);
@@ -58,13 +63,13 @@ impl Binary {
             _ => return None,
         };
         let mut sixes: Vec<usize> =
-            digits.chars().map(|it| BASE64.find(it)).collect::<Option<_>>()?;
+            digits.chars().map(|digit| BASE64.find(digit)).collect::<Option<_>>()?;
         // Of the last digit, only two bits are used.
         *sixes.last_mut()? &= 0b11_0000;
         let name = sixes.iter().fold("MAP".to_owned(), |name, &six| name + &BASE64[six..=six]);
         Some(Self::new(name, neighbourhood, |is_alive, live| {
             let cells =
-                order.into_iter().filter(|it| it.is_none_or(|at| neighbourhood >> at & 1 == 1));
+                order.into_iter().filter(|cell| cell.is_none_or(|at| neighbourhood >> at & 1 == 1));
             let bit = cells.fold(0, |bit, at| {
                 2 * bit + usize::from(at.map_or(is_alive, |at| live >> at & 1 == 1))
             });
@@ -80,7 +85,7 @@ impl Binary {
         self.lives[usize::from(is_alive)][usize::from(live)]
     }
 
-    /// The rules for even and for odd generations, or just one for both.
+    /// The rules to run in even and in odd generations, or just one for both. See [`Phase`].
     pub fn phases(&self) -> Vec<Self> {
         let phase = |Phase { inverts_input, inverts_output }| {
             let flip = if inverts_input { u8::MAX } else { 0 };
@@ -95,8 +100,8 @@ impl Binary {
             .collect()
     }
 
-    /// The one phase, for a `family` that cannot have two.
-    pub fn steady(&self, family: &str) -> Result<Self, Fault> {
+    /// The rule's only phase. It is an error if there are two, which `family` cannot run.
+    pub fn single_phase(&self, family: &str) -> Result<Self, Fault> {
         let [phase] = self.phases().try_into().map_err(|_| {
             fault!("{family} rules cannot have B0 unless a cell among live ones survives, as it does not in {}", excerpt(&self.name))
         })?;
@@ -106,7 +111,7 @@ impl Binary {
     pub fn local(&self) -> Local {
         let local = |phase: Self| {
             let next = move |centre, ring| {
-                State::from(phase.lives(centre == 1, those(ring, |it| it == 1)))
+                State::from(phase.lives(centre == 1, neighbours_where(ring, |state| state == 1)))
             };
             Local::new(2, self.neighbourhood, next)
         };
@@ -124,8 +129,11 @@ impl From<Notation> for Binary {
     }
 }
 
-/// Under a B0 rule empty space comes alive. As in Golly, a cell is then stored as live if it differs
-/// from that background, so the rule is run on inverted cells whenever the background lives.
+/// How a rule is changed in one phase, so that empty space stays empty.
+///
+/// Under a B0 rule, empty space comes alive. As in Golly, a cell is then stored as live if it
+/// differs from that background. So the rule's input is inverted when the background is alive now,
+/// and its output when the background is alive next.
 #[derive(Clone, Copy)]
 pub struct Phase {
     pub inverts_input: bool,
@@ -133,8 +141,9 @@ pub struct Phase {
 }
 
 impl Phase {
-    /// `stays_full` is whether a cell among live ones survives. Then the background lives for ever,
-    /// from generation 0. Otherwise it lives in the odd generations.
+    /// The phases of a rule. `stays_full` says whether a cell with only live neighbours survives.
+    /// If so, the background of a B0 rule lives for ever, from generation 0. Otherwise it lives in
+    /// the odd generations.
     pub fn all(has_b0: bool, stays_full: bool) -> &'static [Self] {
         match (has_b0, stays_full) {
             (false, _) => &[Self { inverts_input: false, inverts_output: false }],

@@ -7,8 +7,8 @@
 use super::{MOORE, Neighbours};
 use crate::text::{Fault, excerpt, fault};
 
-/// For 1 to 4 neighbours, each letter and one arrangement of its shape. With 5 to 7 neighbours, a
-/// letter gives the shape of the dead ones.
+/// For 1 to 4 neighbours: each letter, and one arrangement of its shape. With 5 to 7 neighbours, a
+/// letter gives the shape of the dead neighbours.
 #[rustfmt::skip]
 const SHAPES: [&[(u8, Neighbours)]; 5] = [
     &[],
@@ -37,9 +37,17 @@ fn shapes(count: u32) -> impl Iterator<Item = (u8, Neighbours)> {
 
 fn turns_and_reflections(shape: Neighbours) -> impl Iterator<Item = Neighbours> {
     let mirrored = shape.reverse_bits().rotate_left(1);
-    (0..4).flat_map(move |turns| [shape, mirrored].map(|it| it.rotate_left(2 * turns)))
+    (0..4).flat_map(move |turns| [shape, mirrored].map(|image| image.rotate_left(2 * turns)))
 }
 
+/// How one term of a list is written, such as `2`, `2a` or `2-a`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct TermForm {
+    has_letters: bool,
+    is_negated: bool,
+}
+
+/// A set of arrangements of live neighbours.
 #[derive(Clone, Copy)]
 pub struct Conditions {
     neighbourhood: Neighbours,
@@ -52,15 +60,15 @@ impl Conditions {
         let mut conditions = Self { neighbourhood, is_met: [false; 256] };
         let text = text.to_ascii_lowercase();
         let terms = text.as_bytes().chunk_by(|_, next| !next.is_ascii_digit());
-        // For each digit, whether it has had letters, and whether a minus sign.
+        // For each digit, the form of its last term.
         let mut forms = [None; 10];
         for term in terms {
             // Programs differ on what `22a` or `2-a2-c` means, and agree on `22`, `2a2c` and `22-a`.
-            let form = (term.len() > 1, term.contains(&b'-'));
-            if forms[usize::from(term[0] - b'0')]
-                .replace(form)
-                .is_some_and(|it| if form.1 { it.0 } else { it != form })
-            {
+            let form = TermForm { has_letters: term.len() > 1, is_negated: term.contains(&b'-') };
+            let conflicts = |earlier: TermForm| {
+                if form.is_negated { earlier.has_letters } else { earlier != form }
+            };
+            if forms[usize::from(term[0] - b'0')].replace(form).is_some_and(conflicts) {
                 return Err(fault!(
                     "the digit {} comes twice; give it once, with all its letters",
                     char::from(term[0])
@@ -71,6 +79,7 @@ impl Conditions {
         Ok(conditions)
     }
 
+    /// Adds one term: a count of neighbours, and the minus sign and letters that follow it.
     fn add(&mut self, count: u32, qualifier: &[u8]) -> Result<(), Fault> {
         let most = self.neighbourhood.count_ones();
         if count > most {
@@ -90,7 +99,8 @@ impl Conditions {
             let (_, shape) = shapes(count).find(|shape| shape.0 == letter).ok_or_else(|| {
                 fault!("{} is not a shape of {count} neighbours", excerpt([letter]))
             })?;
-            turns_and_reflections(shape).for_each(|it| self.is_met[usize::from(it)] = !is_negated);
+            turns_and_reflections(shape)
+                .for_each(|image| self.is_met[usize::from(image)] = !is_negated);
         }
         Ok(())
     }
@@ -99,7 +109,8 @@ impl Conditions {
         self.is_met[usize::from(live)]
     }
 
-    /// The shortest spelling, without a minus sign if that is as short.
+    /// The canonical spelling: for each digit, the shorter of its letters and its missing letters
+    /// after a minus sign. In a tie there is no minus sign.
     pub fn spelling(&self) -> String {
         let mut text = String::new();
         for count in 0..=self.neighbourhood.count_ones() {
@@ -128,8 +139,9 @@ mod tests {
     #[test]
     fn every_arrangement_has_one_letter() {
         for live in 1..u8::MAX {
-            let is_it = |&(_, shape): &(u8, u8)| turns_and_reflections(shape).any(|it| it == live);
-            assert_eq!(shapes(live.count_ones()).filter(is_it).count(), 1, "{live:08b}");
+            let has_name =
+                |&(_, shape): &(u8, u8)| turns_and_reflections(shape).any(|image| image == live);
+            assert_eq!(shapes(live.count_ones()).filter(has_name).count(), 1, "{live:08b}");
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The kinds of rule that there are, and what each must tell the rest of the program.
+//! The three kinds of rule, and the traits through which the rest of the program runs and measures
+//! a stochastic one.
 
 use fearless_simd::Level;
 
@@ -9,9 +10,21 @@ use crate::text::Fault;
 
 /// How one generation leads to the next.
 pub enum Dynamics {
+    /// A function of a cell and its eight neighbours.
     Local(Local),
+    /// A weighted count over a larger neighbourhood.
     Ranged(Ranged),
+    /// A rule that uses random numbers.
     Stochastic(Box<dyn Stochastic>),
+}
+
+/// All that a rule can tell about when and where a pattern is.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Parity {
+    /// False unless the rule differs between even and odd generations.
+    pub is_odd_generation: bool,
+    /// Whether x + y is odd. False unless the grid is triangular.
+    pub is_odd_place: bool,
 }
 
 impl Dynamics {
@@ -23,7 +36,7 @@ impl Dynamics {
         }
     }
 
-    /// How far a cell sees, at most.
+    /// The range: how far a cell's neighbourhood extends.
     pub fn reach(&self) -> i64 {
         match self {
             Self::Local(_) => 1,
@@ -32,19 +45,22 @@ impl Dynamics {
         }
     }
 
-    /// Whether a frame needs a seed.
+    /// Whether the rule uses random numbers, so that a frame needs a seed.
     pub fn draws_lots(&self) -> bool {
         matches!(self, Self::Stochastic(_))
     }
 
-    /// Equal cells have equal futures if this is the same for their generations and their places.
-    pub fn phase(&self, generation: Generation, (x, y): (i64, i64)) -> (bool, bool) {
+    /// Equal patterns evolve alike if their generations and places have an equal parity.
+    pub fn parity(&self, generation: Generation, (x, y): (i64, i64)) -> Parity {
         let (alternates, is_triangular) = match self {
             Self::Local(rule) => (rule.alternates(), false),
             Self::Ranged(rule) => (rule.phases.len() > 1, rule.is_triangular),
             Self::Stochastic(_) => (false, false),
         };
-        (alternates && generation % 2 == 1, is_triangular && (x + y) % 2 != 0)
+        Parity {
+            is_odd_generation: alternates && generation % 2 == 1,
+            is_odd_place: is_triangular && (x + y) % 2 != 0,
+        }
     }
 
     /// Why the rule cannot run in `world`, if it cannot.
@@ -57,7 +73,7 @@ impl Dynamics {
     }
 }
 
-/// What a rule sees of a frame.
+/// The parts of a frame that a rule needs. Rules cannot name `Frame`, which is in a higher layer.
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub world: Topology,
@@ -66,12 +82,12 @@ pub struct Scene<'a> {
     pub generation: Generation,
 }
 
-/// A rule that draws lots by seed, generation and position. No square has one future under it, so
-/// it steps its own cells.
+/// A rule whose random numbers depend on the seed, the generation and the position. Equal squares
+/// do not have equal futures under it, so the usual engines cannot run it, and it brings its own.
 pub trait Stochastic: Send + Sync {
     fn state_count(&self) -> usize;
 
-    /// The most bytes that a run in `world` takes, or why there can be none.
+    /// The most bytes that a run in `world` takes. It is an error if the rule cannot run there.
     fn memory(&self, world: Topology) -> Result<usize, Fault>;
 
     fn start(&self, scene: Scene, level: Level) -> Result<Box<dyn Process>, Fault>;
@@ -85,14 +101,16 @@ pub trait Process {
     fn cells(&self) -> Cells;
 }
 
-/// What is measured of a rule in which items travel east along channels.
+/// The measurements of a rule in which items travel east along channels.
 pub trait Traffic: Send + Sync {
     fn role(&self, state: State) -> Role;
 
-    /// For the cut east of each column, the net number of items that the next step takes across.
+    /// For each column, the net number of items that the next step takes from it to the column east
+    /// of it.
     fn crossings(&self, scene: Scene) -> Result<Vec<i32>, Fault>;
 }
 
+/// What a state counts as in the figures of a traffic rule.
 #[derive(Clone, Copy)]
 pub struct Role {
     pub is_channel: bool,

@@ -6,9 +6,10 @@ use super::{
 };
 use crate::text::Fault;
 
-/// Returns None for a name that is not of its family.
+/// Parses the name of a rule. It returns None for a name that is not in its family's notation.
 type Family = fn(&str) -> Result<Option<Definition>, Fault>;
 
+/// The families, in the order in which they are asked.
 pub const FAMILIES: [Family; 6] = [
     transport::parse,
     wolfram::parse,
@@ -39,6 +40,6 @@ pub const NAMED: [(&str, Constructor); 15] = [
     ("Hutton32", von_neumann::hutton),
 ];
 
-/// Names that older files have.
+/// Names that older files use, each with the rule's present name.
 pub const FORMER_NAMES: [(&str, &str); 3] =
     [("JvN-29", "JvN29"), ("JvN-32", "Nobili32"), ("modJvN-32", "Hutton32")];

@@ -5,7 +5,7 @@
 
 use super::binary::{Binary, TOP_DOWN};
 use super::notation::Notation;
-use super::{Definition, Local, State, names, those};
+use super::{Definition, Local, State, names, neighbours_where};
 use crate::text::{Fault, excerpt, require};
 
 pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
@@ -47,18 +47,21 @@ fn of_notation(state_count: usize, notation: Notation) -> Definition {
 }
 
 fn binary(state_count: usize, notation: Notation) -> Binary {
-    let [survival, birth] = [notation.survival, notation.birth].map(|it| it.spelling());
+    let [survival, birth] =
+        [notation.survival, notation.birth].map(|conditions| conditions.spelling());
     let name = format!("{survival}/{birth}/{state_count}{}", notation.suffix());
     Binary::from(notation).named(|_| name)
 }
 
 fn define(state_count: usize, rule: Binary) -> Definition {
     let (name, neighbourhood) = (rule.name.clone(), rule.neighbourhood);
-    let transition =
-        move |centre, ring| match (centre, rule.lives(centre == 1, those(ring, |it| it == 1))) {
-            (0 | 1, true) => 1,
-            (0, false) => 0,
-            _ => ((usize::from(centre) + 1) % state_count) as State,
-        };
+    let transition = move |centre, ring| match (
+        centre,
+        rule.lives(centre == 1, neighbours_where(ring, |state| state == 1)),
+    ) {
+        (0 | 1, true) => 1,
+        (0, false) => 0,
+        _ => ((usize::from(centre) + 1) % state_count) as State,
+    };
     Definition::local(name, Local::new(state_count, neighbourhood, transition).aging())
 }

@@ -1,26 +1,28 @@
-//! History and Super: any rule of two states, with traces of where cells have lived, and labels.
+//! The History and Super families: any two-state rule, with further states that show where cells
+//! have lived, and that serve as labels. LifeHistory is the best known.
 //!
-//! The odd states are the live ones. History has the first seven, and Super all 26.
+//! The odd states are the live ones, and evolve by the two-state rule. History has the first seven
+//! states, and Super all 26. The states and their transitions are Golly's.
 
 use super::binary::Binary;
-use super::{Color, Definition, Local, Ring, State, Traced, those};
+use super::{Color, Definition, Local, Ring, State, Traced, neighbours_where};
 use crate::automata::world::Cells;
 
 const ALIVE: State = 1;
 const MARKED_ALIVE: State = 3;
 const MARKED_DEAD: State = 4;
-/// Marked, and alive without a break since the start.
+/// A marked cell that has been alive without a break since the start.
 const START: State = 5;
 /// Never changes, and kills what lives beside it.
 const BOUNDARY: State = 6;
-/// What is born beyond a line of these leaves no trail.
+/// A *gate* is a line of these cells. What is born beyond it leaves no trail.
 const GATE_ALIVE: State = 7;
 const GATE_DEAD: State = 8;
 /// The first of the live states that leave no trail.
 const UNTRACED: State = 13;
 const VANISHING: State = 14;
 const REMOVABLE: State = 16;
-/// Three labels, each of which takes over from the one after it.
+/// Three labels, each of which turns into the one before it when the two touch.
 const CYCLE: [State; 3] = [18, 20, 22];
 const HIDDEN: State = 24;
 
@@ -53,11 +55,12 @@ const STATES: [(&str, Color); 26] = [
     ("untraced_7", [245, 20, 130]),
 ];
 
-/// `rule` must leave empty space empty, as in all that follow.
+/// The History form of `rule`, which must leave empty space empty.
 pub fn history(name: String, rule: Binary) -> Definition {
     define(name, rule, &STATES[..7])
 }
 
+/// The Super form of `rule`, which must leave empty space empty.
 pub fn labelled(name: String, rule: Binary) -> Definition {
     define(name, rule, &STATES)
 }
@@ -65,7 +68,7 @@ pub fn labelled(name: String, rule: Binary) -> Definition {
 fn define(name: String, rule: Binary, states: &[(&'static str, Color)]) -> Definition {
     let (neighbourhood, plain) = (rule.neighbourhood, Definition::local(&rule.name, rule.local()));
     let transition = move |centre, ring: Ring| {
-        let lives = rule.lives(centre % 2 == 1, those(ring, |state| state % 2 == 1));
+        let lives = rule.lives(centre % 2 == 1, neighbours_where(ring, |state| state % 2 == 1));
         next(centre, lives, StateSet::among(ring, neighbourhood))
     };
     let local = Local::new(states.len(), neighbourhood, transition);
@@ -73,16 +76,19 @@ fn define(name: String, rule: Binary, states: &[(&'static str, Color)]) -> Defin
     Definition { traced, ..Definition::local(name, local).with_states(states) }
 }
 
+/// The live cells alone. None if there is a boundary cell, since that changes how they evolve.
 fn live_cells(cells: &Cells) -> Option<Cells> {
     let live = cells.points().zip(cells.states()).filter(|(_, state)| state % 2 == 1);
-    cells.states().all(|it| it != BOUNDARY).then(|| Cells::from_points(live.map(|it| it.0)))
+    let has_no_boundary = cells.states().all(|state| state != BOUNDARY);
+    has_no_boundary.then(|| Cells::from_points(live.map(|(point, _)| point)))
 }
 
-/// A bit for each state.
+/// A set of states, with a bit for each.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct StateSet(u32);
 
 impl StateSet {
+    /// The states that occur among a cell's neighbours.
     pub fn among(ring: Ring, neighbourhood: super::Neighbours) -> Self {
         Self(crate::bits::ones(neighbourhood.into()).fold(0, |set, at| set | 1 << ring[at]))
     }
@@ -96,7 +102,7 @@ impl StateSet {
     }
 }
 
-/// `lives` is what the rule of two states says.
+/// The next state of a cell. `lives` says whether the two-state rule makes it live.
 fn next(centre: State, lives: bool, around: StateSet) -> State {
     let is_alive = centre % 2 == 1;
     match centre {
@@ -107,14 +113,15 @@ fn next(centre: State, lives: bool, around: StateSet) -> State {
         _ if is_alive => centre + 1,
         BOUNDARY => centre,
         MARKED_DEAD | GATE_DEAD if lives => centre - 1,
-        _ if lives => heir(around),
+        _ if lives => newborn_state(around),
         _ => next_label(centre, around),
     }
 }
 
-/// A newborn cell has the state of its parents if they agree. A marked one need not agree with
-/// those that leave no trail, nor one in a gate with those that do.
-fn heir(around: StateSet) -> State {
+/// The state of a newborn cell. It inherits a state from 9 up if all its live neighbours share it.
+/// Marked neighbours do not break an agreement on a state that leaves no trail, and neighbours in a
+/// gate do not break an agreement on state 9 or 11.
+fn newborn_state(around: StateSet) -> State {
     let parents: Vec<State> = around.states().filter(|state| state % 2 == 1).collect();
     match parents[..] {
         [parent @ (9..)]
@@ -127,9 +134,10 @@ fn heir(around: StateSet) -> State {
     }
 }
 
+/// The next state of a dead cell that stays dead.
 fn next_label(label: State, around: StateSet) -> State {
     let is_touched = around.states().any(|state| state % 2 == 1 || state == VANISHING);
-    let rival = CYCLE.iter().position(|&it| it == label).map(|at| CYCLE[(at + 2) % 3]);
+    let rival = CYCLE.iter().position(|&known| known == label).map(|at| CYCLE[(at + 2) % 3]);
     match label {
         VANISHING => 0,
         REMOVABLE if is_touched => VANISHING,

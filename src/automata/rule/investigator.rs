@@ -1,19 +1,22 @@
-//! Investigator: any rule of two states, among fixed cells that kill, give birth or count as alive.
+//! The Investigator family: any two-state rule, among fixed or blinking cells that kill their
+//! neighbours, give birth to them, or count as alive. The states are Golly's.
 
 use super::binary::Binary;
 use super::history::StateSet;
-use super::{Color, Definition, Local, Ring, State, those};
+use super::{Color, Definition, Local, Ring, State, neighbours_where};
 
-/// A neighbour counts as alive for a dead cell, and for a live one.
+/// The effects that a state has on its neighbours, as bits. The first two say whether it counts as
+/// alive for a dead neighbour, and for a live one.
 const FOR_BIRTH: u8 = 1;
 const FOR_SURVIVAL: u8 = 2;
 const ON: u8 = FOR_BIRTH | FOR_SURVIVAL;
 const KILLS: u8 = 4;
 const GIVES_BIRTH: u8 = 8;
-/// Beside it, a birth takes a neighbour in state 1.
+/// A cell beside a catalyst is born by the rule only if it also has a neighbour in state 1.
 const CATALYSES: u8 = 16;
 
-/// The name, colour and effects of each state, and from state 2 up what it becomes.
+/// For each state: its name, its colour, its effects, and its next state. The last is used only
+/// from state 2 up.
 const STATES: [(&str, Color, u8, State); 21] = [
     ("empty", [0, 0, 0], 0, 0),
     ("alive", [60, 230, 90], ON, 1),
@@ -40,17 +43,24 @@ const STATES: [(&str, Color, u8, State); 21] = [
 
 pub fn define(name: String, rule: Binary) -> Definition {
     let neighbourhood = rule.neighbourhood;
-    let has = |state: State, effect: u8| STATES[usize::from(state)].2 & effect != 0;
+    let has = |state: State, effect: u8| {
+        let (_, _, effects, _) = STATES[usize::from(state)];
+        effects & effect != 0
+    };
     let transition = move |centre: State, ring: Ring| {
         let around = StateSet::among(ring, neighbourhood);
         let is_near = |effect| around.states().any(|state| has(state, effect));
-        let lives = |effect| rule.lives(centre == 1, those(ring, |state| has(state, effect)));
+        let lives =
+            |effect| rule.lives(centre == 1, neighbours_where(ring, |state| has(state, effect)));
         match centre {
             0 => (is_near(GIVES_BIRTH)
                 || lives(FOR_BIRTH) && (around.has(1) || !is_near(CATALYSES)))
             .into(),
             1 => (lives(FOR_SURVIVAL) && !is_near(KILLS)).into(),
-            _ => STATES[usize::from(centre)].3,
+            _ => {
+                let (.., next) = STATES[usize::from(centre)];
+                next
+            }
         }
     };
     let local = Local::new(STATES.len(), neighbourhood, transition);

@@ -1,4 +1,11 @@
-//! Finds the rule that a name stands for.
+//! Finds the rule that a name stands for. The first of these that knows the name wins:
+//!
+//! 1. The rule file that the user has given, and rules that came embedded in a pattern.
+//! 2. The notation of a family, such as `B36/S23`.
+//! 3. A rule file of that name, which the caller's finder looks for.
+//! 4. The built-in rules, such as `WireWorld`.
+//!
+//! A rule file that has only colours and names of states adds them to the rule that comes next.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -15,16 +22,18 @@ pub struct RuleSpec {
     pub world: Option<Topology>,
 }
 
-/// A stream that changes its rule in every frame must not fill the memory.
+/// The size of the cache of rules, so that a stream that changes its rule in every frame cannot
+/// fill the memory.
 const MOST_REMEMBERED: usize = 16;
 
-/// Opens the files of the rule with this name, in the order in which they count.
+/// Opens the files of the rule with this name, with the one of highest priority first.
 type Finder<'a> = Box<dyn Fn(&str) -> Result<Vec<Input>, Fault> + 'a>;
 
+/// Resolves the names of rules, and caches the results. It opens no file itself.
 #[derive(Default)]
 pub struct Library<'a> {
     finder: Option<Finder<'a>>,
-    /// A rule that its name always means, wherever else that name is known.
+    /// The rule of the file that the user has given. It takes priority over any other of its name.
     adopted: Option<Rule>,
     remembered: RefCell<HashMap<String, Rule>>,
 }
@@ -35,7 +44,8 @@ impl<'a> Library<'a> {
         Self { finder: Some(Box::new(finder)), ..Self::default() }
     }
 
-    /// Reads a rule file. The rule is called `name` unless the file says otherwise.
+    /// Reads a rule file, whose rule then takes priority over any other of its name. The rule is
+    /// called `name` unless the file says otherwise.
     pub fn adopt(&mut self, mut input: Input, name: &str) -> Result<Rule, Fault> {
         let file = file::read(&mut input).map_err(|fault| fault.of_file(input.name()))?;
         let wrong = |cause: &str| Fault::at(1, cause).of_file(input.name());
@@ -46,7 +56,7 @@ impl<'a> Library<'a> {
         let rule =
             file.define(&name, None).ok_or_else(|| wrong("there is no @TABLE and no @TREE"))?;
         if FAMILIES.iter().any(|parse| matches!(parse(&name), Ok(Some(_))))
-            || built_in(&name).is_some_and(|it| it.name != name)
+            || built_in(&name).is_some_and(|rule| rule.name != name)
         {
             let note = wrong(
                 "this name also spells a built-in rule, which any command without this file will run",
@@ -59,7 +69,8 @@ impl<'a> Library<'a> {
     /// Reads the rule file that follows a pattern, so that `name` means what it defines.
     pub fn embed(&self, input: &mut Input, name: &str) -> Result<(), Fault> {
         let (line, file) = (input.lines_read() + 1, file::read(input)?);
-        // Colours alone need not travel, since the next command can run the pattern without them.
+        // A file with only colours is not passed on with the pattern, since the next command can
+        // run the pattern without it.
         let source = file.has_transition().then(|| file.text(name));
         let otherwise = if file.has_transition() { None } else { self.define(name).ok() };
         let definition = file.define(name, otherwise).map(with_known_names);
@@ -71,7 +82,7 @@ impl<'a> Library<'a> {
         Ok(())
     }
 
-    /// The name of a rule, and the topology after it.
+    /// Splits text such as `B3/S23:T80,20` into the name of a rule and its topology.
     pub fn split(text: &str) -> (&str, Option<&str>) {
         match text.rsplit_once(':') {
             Some((name, topology)) => (name.trim(), Some(topology.trim())),
@@ -82,7 +93,7 @@ impl<'a> Library<'a> {
     pub fn rule(&self, name: &str) -> Result<Rule, Fault> {
         let mut remembered = self.remembered.borrow_mut();
         if let Some(rule) =
-            self.adopted.as_ref().filter(|it| it.name == name).or(remembered.get(name))
+            self.adopted.as_ref().filter(|rule| rule.name == name).or(remembered.get(name))
         {
             return Ok(rule.clone());
         }
@@ -97,37 +108,38 @@ impl<'a> Library<'a> {
     fn define(&self, name: &str) -> Result<Definition, Fault> {
         for parse in FAMILIES {
             if let Some(definition) = parse(name)? {
-                return self.with_own_looks(definition);
+                return self.with_own_appearance(definition);
             }
         }
-        // A name such as HighLife is only another spelling, which no file can change.
+        // A name such as HighLife is only an alias for a notation, and no file can redefine it.
         let mut definition = built_in(name);
         if definition.as_ref().is_none_or(|rule| rule.name.eq_ignore_ascii_case(name)) {
             let mut files = self.files(name).map_err(|fault| fault.within(""))?;
-            if let Some(file) = files.last_mut().filter(|it| it.has_transition())
+            if let Some(file) = files.last_mut().filter(|file| file.has_transition())
                 && let Some((family, _)) = name.rsplit_once('-')
-                && let Some(shared) = self.looks(&format!("{family}-shared"))?
+                && let Some(shared) = self.appearance(&format!("{family}-shared"))?
             {
-                file.looks.fill_from(shared);
+                file.appearance.fill_from(shared);
             }
             for file in files.into_iter().rev() {
                 definition = file.define(name, definition).map(with_known_names);
             }
             return definition.ok_or_else(|| unknown(name));
         }
-        self.with_own_looks(definition.ok_or_else(|| unknown(name))?)
+        self.with_own_appearance(definition.ok_or_else(|| unknown(name))?)
     }
 
     /// A rule in a notation takes its colours and names from a file such as `B3_S23.rule`.
-    fn with_own_looks(&self, mut definition: Definition) -> Result<Definition, Fault> {
-        let looks = self.looks(&definition.name.replace('/', "_"))?;
-        looks.into_iter().for_each(|looks| looks.apply(&mut definition));
+    fn with_own_appearance(&self, mut definition: Definition) -> Result<Definition, Fault> {
+        let appearance = self.appearance(&definition.name.replace('/', "_"))?;
+        appearance.into_iter().for_each(|appearance| appearance.apply(&mut definition));
         Ok(definition)
     }
 
-    fn looks(&self, name: &str) -> Result<Option<file::Looks>, Fault> {
+    fn appearance(&self, name: &str) -> Result<Option<file::Appearance>, Fault> {
         let read = |mut input: Input| {
-            file::read_looks(&mut input).map_err(|it| it.of_file(input.name()).within(""))
+            file::read_appearance(&mut input)
+                .map_err(|fault| fault.of_file(input.name()).within(""))
         };
         self.open(name)?.into_iter().next().map(read).transpose()
     }
@@ -139,7 +151,7 @@ impl<'a> Library<'a> {
             .map_or(Ok(Vec::new()), |find| find(name))
     }
 
-    /// Those up to the first that has more than colours.
+    /// Reads the files of a rule in order of priority, up to the first that has a transition.
     fn files(&self, name: &str) -> Result<Vec<file::RuleFile>, Fault> {
         let mut files: Vec<file::RuleFile> = Vec::new();
         for mut input in self.open(name)? {
@@ -152,12 +164,13 @@ impl<'a> Library<'a> {
 }
 
 fn built_in(name: &str) -> Option<Definition> {
-    let name =
-        FORMER_NAMES.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map_or(name, |it| it.1);
+    let former = FORMER_NAMES.iter().find(|(former, _)| former.eq_ignore_ascii_case(name));
+    let name = former.map_or(name, |&(_, present)| present);
     NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, define)| define())
 }
 
-/// Keeps the columns of `stats` the same whether a built-in rule comes from a file or not.
+/// Gives a file's rule the state names of the built-in rule that it replaces, so that the columns
+/// of `stats` do not depend on where the rule came from.
 fn with_known_names(definition: Definition) -> Definition {
     match built_in(&definition.name).filter(|rule| rule.state_count == definition.state_count) {
         Some(rule) => Definition { state_names: rule.state_names, ..definition },

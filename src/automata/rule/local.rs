@@ -19,18 +19,20 @@ pub const VON_NEUMANN: Neighbours = 0b0101_0101;
 pub const RING_OFFSETS: [(i64, i64); 8] =
     [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
-/// The engines need nothing but this, from which they derive their tables and gates.
+/// A rule of range 1, as a function. The engines derive their tables and gates from it, and need
+/// nothing else.
 #[derive(Clone)]
 pub struct Local {
     pub state_count: usize,
     transition: Arc<dyn Fn(State, Ring) -> State + Send + Sync>,
     /// The neighbours that the transition may depend on.
     pub neighbourhood: Neighbours,
-    /// Whether only neighbours in state 1 matter, and every higher state just counts up to 0.
+    /// Whether this is a Generations rule: only neighbours in state 1 matter, and a cell in a
+    /// higher state moves on to the next state, and from the last to 0.
     pub ages: bool,
-    /// If the rule differs in the odd generations, what it is then. It has two states.
+    /// The rule for the odd generations, if it differs. Only two-state rules have one.
     odd: Option<Arc<Self>>,
-    /// A search starts thousands of engines, and each asks for all of these.
+    /// A cache for [`outcomes`](Self::outcomes), because a search starts thousands of engines.
     outcomes: Arc<OnceLock<[[bool; 256]; 2]>>,
 }
 
@@ -51,12 +53,14 @@ impl Local {
         }
     }
 
-    /// Of the rules for the even and the odd generations, or of one for both.
+    /// Joins the rule for the even generations and the rule for the odd ones. If `phases` yields
+    /// only one rule, it serves both.
     pub fn alternating(mut phases: impl Iterator<Item = Self>) -> Self {
         let even = phases.next().expect("a rule has a phase");
         Self { odd: phases.next().map(Arc::new), ..even }
     }
 
+    /// The rule for the even generations, and then the one for the odd generations if it differs.
     pub fn phases(&self) -> impl Iterator<Item = &Self> {
         [self].into_iter().chain(self.odd.as_deref())
     }
@@ -65,7 +69,7 @@ impl Local {
         self.odd.is_some()
     }
 
-    /// The same rule, for an engine that takes `generation` for 0.
+    /// This rule for an engine that starts at `generation`: the phases are swapped if it is odd.
     pub fn starting_at(&self, generation: Generation) -> Self {
         match self.odd.as_deref().filter(|_| generation % 2 == 1) {
             Some(odd) => {
@@ -75,12 +79,13 @@ impl Local {
         }
     }
 
+    /// Marks this as a Generations rule. See [`ages`](Self::ages).
     pub fn aging(self) -> Self {
         Self { ages: true, ..self }
     }
 
-    /// For a cell in state 0 and one in state 1, and each set of neighbours in state 1: whether it is
-    /// in state 1 next.
+    /// Whether a cell is in state 1 next. It is indexed by the cell's state, 0 or 1, and then by
+    /// its set of neighbours in state 1.
     pub fn outcomes(&self) -> &[[bool; 256]; 2] {
         let lives = |centre, live: usize| {
             self.next(centre, std::array::from_fn(|at| (live >> at & 1) as State)) == 1
@@ -89,23 +94,26 @@ impl Local {
             .get_or_init(|| [0, 1].map(|centre| std::array::from_fn(|live| lives(centre, live))))
     }
 
-    /// The same by the number of those neighbours, if nothing else about them matters.
+    /// The [`outcomes`](Self::outcomes) as a function of the cell's state and its number of live
+    /// neighbours. None if it also matters where the neighbours are.
     pub fn by_count(&self) -> Option<impl Fn(u8, u32) -> bool + Copy> {
         let outcomes = self.outcomes();
         let by_count = |centre: u8, count: u32| outcomes[usize::from(centre)][(1 << count) - 1];
         let is_counted = |live: usize| {
-            (0..2).all(|it| outcomes[usize::from(it)][live] == by_count(it, live.count_ones()))
+            (0..2).all(|centre| {
+                outcomes[usize::from(centre)][live] == by_count(centre, live.count_ones())
+            })
         };
         (0..256).all(is_counted).then_some(by_count)
     }
 
-    /// In an even generation.
+    /// The next state of a cell, in an even generation.
     pub fn next(&self, centre: State, ring: Ring) -> State {
         (self.transition)(centre, ring)
     }
 }
 
 /// The neighbours whose state passes `test`.
-pub fn those(ring: Ring, test: impl Fn(State) -> bool) -> Neighbours {
+pub fn neighbours_where(ring: Ring, test: impl Fn(State) -> bool) -> Neighbours {
     ring.iter().rev().fold(0, |found, &state| found << 1 | u8::from(test(state)))
 }

@@ -31,10 +31,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-pub use self::dynamics::{Dynamics, Process, Role, Scene, Stochastic, Traffic};
+pub use self::dynamics::{Dynamics, Parity, Process, Role, Scene, Stochastic, Traffic};
 use self::families::{FAMILIES, FORMER_NAMES, NAMED};
 pub use self::library::{Library, RuleSpec};
-use self::local::{HEXAGONAL, MOORE, Neighbours, Ring, VON_NEUMANN, those};
+use self::local::{HEXAGONAL, MOORE, Neighbours, Ring, VON_NEUMANN, neighbours_where};
 pub use self::local::{Local, RING_OFFSETS};
 pub use self::ranged::{Counts, Ranged};
 use crate::automata::world::{Cells, State, Topology};
@@ -44,44 +44,49 @@ use crate::text::{Fault, fault};
 
 const MOST_NAMES_SHOWN: usize = 10;
 
-/// For a density in percent: the percentage of live cells, and how to draw the state of one.
+/// Describes a rule's random worlds. Given the density that the user asks for, it returns the
+/// percentage of live cells, and a function that draws the state of a live cell.
 pub type Noise = fn(f64) -> (f64, fn(&mut Random) -> State);
 
-/// A world to start from, drawn from a topology and a seed.
+/// A named starting world of a rule, which `draw` makes from a topology and a seed.
 #[derive(Clone, Copy)]
 pub struct Start {
     pub name: &'static str,
     pub draw: fn(Topology, u64) -> Result<Cells, Fault>,
 }
 
+/// All that is known about a rule.
 pub struct Definition {
     /// The canonical spelling, which is Golly's.
     pub name: String,
     pub state_count: usize,
     pub dynamics: Dynamics,
-    /// For as many states as have a name.
+    /// The names of the states from 0 up. There may be fewer names than states.
     state_names: Vec<String>,
-    /// What a rule file calls the states. These are no titles of columns, which must not change.
+    /// What a rule file calls the states. These names are never titles of columns, because the
+    /// titles must not depend on which files are found.
     labels: BTreeMap<State, String>,
-    /// The text of a rule that came with its pattern, and so has to go on with it.
+    /// The text of a rule that came embedded in its pattern, and so must be written with it.
     pub source: Option<String>,
     pub colors: Vec<Color>,
-    /// None if a random world has each live state alike.
+    /// None if all live states are equally likely in a random world.
     pub noise: Option<Noise>,
     pub starts: &'static [Start],
-    /// The generations a second at which it is good to watch.
+    /// A good speed for watching the rule, in generations a second.
     pub pace: u32,
-    /// None if its statistics are the count of each state.
+    /// None unless it is a traffic rule, whose statistics are not just the count of each state.
     pub traffic: Option<Box<dyn Traffic>>,
+    /// None unless the rule only adds traces and labels to another, as LifeHistory does to Life.
     pub traced: Option<Traced>,
-    /// Whether each generation is a row below the one before.
+    /// Whether each generation is drawn as a row below the one before, as in Wolfram's rules.
     grows_down: bool,
 }
 
-/// The rule of two states to which another only adds traces and labels.
+/// The two-state rule to which another rule only adds traces and labels.
 pub struct Traced {
     pub rule: Rule,
-    /// None if some cell does more than that.
+    /// Converts cells to the two-state rule. It returns None if some cell would change how they
+    /// evolve.
     pub live_cells: fn(&Cells) -> Option<Cells>,
 }
 
@@ -132,14 +137,14 @@ impl Definition {
         name.map_or_else(|| format!("state_{state}"), String::clone)
     }
 
-    /// The name to show, which may be that of a rule file.
+    /// The name to show for a state, which may come from a rule file.
     pub fn state_label(&self, state: State) -> String {
         let has_own_names = self.state_count > 2 && !self.state_names.is_empty();
         let label = self.labels.get(&state).filter(|_| !has_own_names);
         label.map_or_else(|| self.state_name(state), String::clone)
     }
 
-    /// Of a rule with traffic, whose states fall into four categories.
+    /// Which of four categories a state of a traffic rule is in. None for other rules.
     pub fn category(&self, state: State) -> Option<&'static str> {
         Some(match self.traffic.as_ref()?.role(state) {
             _ if state == 0 => "background",
@@ -151,12 +156,12 @@ impl Definition {
 
     /// Reads a state's number or name.
     pub fn state_called(&self, text: &str) -> Result<State, Fault> {
-        let is_it = |&state: &State| {
+        let has_name = |&state: &State| {
             let names = [Some(self.state_name(state)), self.labels.get(&state).cloned()];
             names.iter().flatten().any(|name| name.eq_ignore_ascii_case(text))
         };
         let by_number = self.states().find(|&state| text.parse() == Ok(state));
-        by_number.or_else(|| self.states().find(is_it)).ok_or_else(|| {
+        by_number.or_else(|| self.states().find(has_name)).ok_or_else(|| {
             let (name, last, text) = (&self.name, self.state_count - 1, crate::text::excerpt(text));
             let labels = Vec::from_iter(self.labels.values().cloned());
             match &(if self.state_names.is_empty() { &labels } else { &self.state_names })[..] {
@@ -203,7 +208,7 @@ fn gradient(first: Color, last: Color, count: usize) -> impl Iterator<Item = Col
     (0..count).map(move |step| [0, 1, 2].map(|channel| mix(step, channel)))
 }
 
-/// A shared [`Definition`]. Rules with the same name are the same.
+/// A shared [`Definition`]. Two rules are equal if their names are.
 #[derive(Clone)]
 pub struct Rule(Arc<Definition>);
 

@@ -8,17 +8,19 @@ use super::conditions::Conditions;
 use super::{HEXAGONAL, MOORE, Neighbours, VON_NEUMANN};
 use crate::text::{Fault, excerpt, fault};
 
-/// Two lists of conditions, each perhaps after a B or an S; a number of states; a neighbourhood.
+/// Matches two lists of conditions, each perhaps after a B or an S, then perhaps a number of
+/// states, and then perhaps the letter of a neighbourhood.
 static NOTATION: LazyLock<Regex> = LazyLock::new(|| {
     let list = r"([bs]?)((?:\d-?[aceijknqrtwyz]*)*)";
     pattern(&format!(r"^{list}([/_]?){list}(?:[/_][cg]?(\d+))?([hv]?)$"))
 });
 
-/// Rule strings are ASCII, in any letter case.
+/// Compiles a regular expression for rule strings, which are ASCII in any letter case.
 pub fn pattern(shape: &str) -> Regex {
     Regex::new(&format!("(?i-u){shape}")).expect("the pattern is fixed")
 }
 
+/// The parts of a rule such as `B3/S23`, `23/3`, `B2/S34H` or `345/2/4`.
 pub struct Notation {
     pub birth: Conditions,
     pub survival: Conditions,
@@ -37,7 +39,7 @@ impl Notation {
 
     /// None if `text` is not in this notation.
     pub fn parse(text: &str) -> Result<Option<Self>, Fault> {
-        // Most runs need no more than this, and so never compile a pattern.
+        // Most runs are of Life, and this spares them the time to compile the regular expression.
         if text == "B3/S23" {
             return Ok(Some(Self::of("3", "23")));
         }

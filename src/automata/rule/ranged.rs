@@ -8,37 +8,39 @@ use crate::automata::Remedy;
 use crate::automata::world::Topology;
 use crate::text::{Fault, fault};
 
-/// Stretches of whole numbers, which rise and do not touch.
+/// A set of counts, as intervals that ascend and do not touch.
 #[derive(Clone, Debug, Default)]
 pub struct Counts(Vec<RangeInclusive<i64>>);
 
 impl Counts {
-    pub fn new(stretches: impl IntoIterator<Item = RangeInclusive<i64>>) -> Self {
-        let mut stretches = Vec::from_iter(stretches.into_iter().filter(|it| !it.is_empty()));
-        stretches.sort_by_key(|stretch| *stretch.start());
-        stretches.dedup_by(|later, earlier| {
+    pub fn new(intervals: impl IntoIterator<Item = RangeInclusive<i64>>) -> Self {
+        let mut intervals =
+            Vec::from_iter(intervals.into_iter().filter(|interval| !interval.is_empty()));
+        intervals.sort_by_key(|interval| *interval.start());
+        intervals.dedup_by(|later, earlier| {
             let touches = *later.start() <= earlier.end() + 1;
             if touches {
                 *earlier = *earlier.start()..=*later.end().max(earlier.end());
             }
             touches
         });
-        Self(stretches)
+        Self(intervals)
     }
 
-    /// Those of `0..=most` that pass a test.
-    pub fn those(most: i64, test: impl Fn(i64) -> bool) -> Self {
+    /// The counts in `0..=most` that pass a test.
+    pub fn matching(most: i64, test: impl Fn(i64) -> bool) -> Self {
         Self::new((0..=most).filter(|&count| test(count)).map(|count| count..=count))
     }
 
     pub fn contains(&self, count: i64) -> bool {
         self.0
-            .get(self.0.partition_point(|it| *it.end() < count))
-            .is_some_and(|it| it.contains(&count))
+            .get(self.0.partition_point(|interval| *interval.end() < count))
+            .is_some_and(|interval| interval.contains(&count))
     }
 
-    pub fn stretches(&self) -> impl Iterator<Item = (i64, i64)> {
-        self.0.iter().map(|stretch| (*stretch.start(), *stretch.end()))
+    /// The first and the last count of each interval.
+    pub fn intervals(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.0.iter().map(|interval| (*interval.start(), *interval.end()))
     }
 }
 
@@ -49,16 +51,17 @@ pub struct Thresholds {
     pub survival: Counts,
 }
 
-/// A cell that does not survive fades through the higher states, as under a Generations rule.
+/// A rule that counts. A cell that does not survive fades through the higher states, as under a
+/// Generations rule.
 #[derive(Clone)]
 pub struct Ranged {
-    /// How far a cell sees, across and down.
+    /// How far the neighbourhood extends from its cell, across and down.
     pub reach: (i64, i64),
-    /// Of the cell at an offset within reach. The cell itself may have one too.
+    /// The weight of the cell at an offset (dx, dy) within `reach`. The centre may have one too.
     pub weight: Arc<dyn Fn(i64, i64) -> i32 + Send + Sync>,
     /// Whether the weights are upside down where x + y is odd, as on a grid of triangles.
     pub is_triangular: bool,
-    /// What a cell in each state adds to a count, times its weight.
+    /// What a cell in each state adds to a count, before it is multiplied by its weight.
     pub state_weights: Vec<u8>,
     /// For the even and the odd generations, or just one for both.
     pub phases: Vec<Thresholds>,
@@ -78,14 +81,14 @@ impl Ranged {
     pub fn weights(&self) -> impl Iterator<Item = (i64, i64, i32)> {
         let (across, down) = self.reach;
         let offsets = (-down..=down).flat_map(move |dy| (-across..=across).map(move |dx| (dx, dy)));
-        offsets.map(|(dx, dy)| (dx, dy, (self.weight)(dx, dy))).filter(|it| it.2 != 0)
+        offsets.map(|(dx, dy)| (dx, dy, (self.weight)(dx, dy))).filter(|&(.., weight)| weight != 0)
     }
 
     /// The least and the greatest count there can be.
     pub fn extremes(&self) -> (i64, i64) {
         let heaviest = i64::from(self.state_weights.iter().copied().max().unwrap_or(0));
         let weights = self.weights().map(|(.., weight)| heaviest * i64::from(weight));
-        weights.fold((0, 0), |(least, most), it| (least + it.min(0), most + it.max(0)))
+        weights.fold((0, 0), |(least, most), weight| (least + weight.min(0), most + weight.max(0)))
     }
 
     pub fn next(&self, phase: usize, centre: State, count: i64) -> State {
@@ -97,7 +100,7 @@ impl Ranged {
         }
     }
 
-    /// In a narrower world a cell would count some others more than twice.
+    /// Refuses a world so narrow that a cell would count some others more than twice.
     pub fn check(&self, world: Topology) -> Result<(), Fault> {
         let least = 2 * self.reach.0.max(self.reach.1);
         match (world.width, world.height) {
@@ -110,7 +113,7 @@ impl Ranged {
         }
     }
 
-    /// The same rule for the engines of range 1, if it has that range.
+    /// This rule as a [`Local`], if its range is 1, so that the faster engines can run it.
     pub fn local(&self) -> Option<Local> {
         let phase = |phase: usize| {
             let rule = self.clone();
@@ -132,12 +135,13 @@ impl Ranged {
             .then(|| Local::alternating((0..self.phases.len()).map(phase)))
     }
 
-    /// The same as `local`, if that only counts its eight neighbours in state 1.
+    /// The reverse of [`local`](Self::local). None unless the rule only counts its eight neighbours
+    /// in state 1.
     pub fn of_local(local: &Local) -> Option<Self> {
         let thresholds = |phase: &Local| {
             phase.by_count().map(|by_count| Thresholds {
-                birth: Counts::those(8, |count| by_count(0, count as u32)),
-                survival: Counts::those(9, |count| count > 0 && by_count(1, count as u32 - 1)),
+                birth: Counts::matching(8, |count| by_count(0, count as u32)),
+                survival: Counts::matching(9, |count| count > 0 && by_count(1, count as u32 - 1)),
             })
         };
         Some(Self {

@@ -5,6 +5,7 @@ use super::notation::Notation;
 use super::{Definition, history, investigator};
 use crate::text::Fault;
 
+/// A suffix, and the function that defines a rule from its name and its two-state rule.
 type Family = (&'static str, fn(String, Binary) -> Definition);
 
 const HISTORY: Family = ("History", history::history);
@@ -17,7 +18,7 @@ pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
             && end.eq_ignore_ascii_case(suffix)
             && let Some(base) = Binary::parse(base, TOP_DOWN)?
         {
-            return Ok(Some(define(family, base.steady(suffix)?)));
+            return Ok(Some(define(family, base.single_phase(suffix)?)));
         }
     }
     Ok(None)

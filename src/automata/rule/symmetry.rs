@@ -1,23 +1,29 @@
-//! Which turns and flips a rule is blind to, and whether its cells are hexagons.
+//! Finds out which turns and flips leave a rule unchanged, and whether its cells may be hexagons.
+//! Edits use this to warn that a turned pattern will evolve differently.
+//!
+//! A rule is only a function, so it is tested on neighbourhoods: on all of them if it has two
+//! states, and on a random sample if it has more. An asymmetry can therefore be missed, but is
+//! never reported falsely.
 
 use super::{Definition, Dynamics, HEXAGONAL, Local, RING_OFFSETS, Ring};
 use crate::automata::world::{Orientation, State};
 use crate::random::Random;
 use crate::text::{Fault, fault};
 
-/// So many neighbourhoods are tried, of a rule with more than two states.
+/// How many random neighbourhoods are tried, for a rule with more than two states.
 const SAMPLES: usize = 20_000;
 
 impl Definition {
-    /// A note, if a pattern that is put in this orientation is seen to run differently.
+    /// A warning, if a pattern in this orientation is found to evolve differently.
     pub fn caution_against(&self, orientation: Orientation) -> Option<Fault> {
         let turn = |offset| orientation.apply(offset);
         let differs = match &self.dynamics {
             _ if orientation == Orientation::default() => false,
             Dynamics::Local(rule) => {
-                let position = |offset| RING_OFFSETS.iter().position(|&it| turn(it) == offset);
+                let position =
+                    |offset| RING_OFFSETS.iter().position(|&source| turn(source) == offset);
                 let sources = RING_OFFSETS.map(|offset| position(offset).unwrap_or(0));
-                rule.notices(|ring| sources.map(|at| ring[at]))
+                rule.is_sensitive_to(|ring| sources.map(|at| ring[at]))
             }
             Dynamics::Ranged(rule) => rule.weights().any(|(dx, dy, weight)| {
                 let (dx, dy) = turn((dx, dy));
@@ -33,12 +39,12 @@ impl Definition {
         })
     }
 
-    /// Whether a move takes cells from triangles that point up to those that point down.
+    /// Whether a move takes cells from triangles that point up to triangles that point down.
     pub fn is_turned_over_by(&self, shift: (i64, i64)) -> bool {
-        self.dynamics.phase(0, shift) != self.dynamics.phase(0, (0, 0))
+        self.dynamics.parity(0, shift) != self.dynamics.parity(0, (0, 0))
     }
 
-    /// A note, if a pattern that is moved like this runs differently.
+    /// A warning, if a pattern that is moved by `shift` evolves differently.
     pub fn caution_against_move(&self, shift: (i64, i64)) -> Option<Fault> {
         self.is_turned_over_by(shift).then(|| {
             let name = &self.name;
@@ -46,10 +52,11 @@ impl Definition {
         })
     }
 
-    /// False if a cell is seen to look further to the north-east or south-west than a hexagon can.
+    /// False if the rule is found to depend on a cell further to the north-east or south-west than
+    /// a hexagonal neighbourhood reaches.
     pub fn may_be_hexagonal(&self) -> bool {
         match &self.dynamics {
-            Dynamics::Local(rule) => !rule.notices(|ring| {
+            Dynamics::Local(rule) => !rule.is_sensitive_to(|ring| {
                 std::array::from_fn(|at| if HEXAGONAL >> at & 1 == 1 { ring[at] } else { 0 })
             }),
             Dynamics::Ranged(rule) => {
@@ -63,10 +70,10 @@ impl Definition {
 impl Local {
     /// Whether a neighbourhood is found in which `change` alters the outcome. With two states, all
     /// are tried.
-    fn notices(&self, change: impl Fn(Ring) -> Ring) -> bool {
+    fn is_sensitive_to(&self, change: impl Fn(Ring) -> Ring) -> bool {
         let mut random = Random::new(0);
         let two_states = (0..512).map(|bits| std::array::from_fn(|at| (bits >> at & 1) as State));
-        // Most tables do nothing among many live cells, so half of these are dead.
+        // Most tables do nothing among many live cells, so over half of the sampled cells are dead.
         let mut state = || (random.below(2) * random.below(self.state_count as u64)) as State;
         let samples = std::iter::repeat_with(|| std::array::from_fn(|_| state()));
         let mut all =
@@ -94,8 +101,8 @@ mod tests {
             ("Transport", "0 180+flip", false),
         ] {
             let rule = Library::default().rule(name).unwrap();
-            let blind = Orientation::all().filter(|&it| rule.caution_against(it).is_none());
-            assert_eq!(Vec::from_iter(blind.map(|it| it.to_string())).join(" "), kept, "{name}");
+            let blind = Orientation::all().filter(|&way| rule.caution_against(way).is_none());
+            assert_eq!(Vec::from_iter(blind.map(|way| way.to_string())).join(" "), kept, "{name}");
             assert_eq!(rule.may_be_hexagonal(), is_hexagonal, "{name}");
         }
     }

@@ -65,17 +65,17 @@ fn tables() -> impl Strategy<Value = String> {
 /// Two nodes at each depth, of which the first leads to state 0 if all cells are dead.
 fn trees() -> impl Strategy<Value = String> {
     (select(vec![4, 8]), 2..5usize, vec(0..60usize, 72)).prop_map(
-        |(neighbours, states, mut lots)| {
+        |(neighbours, states, mut choices)| {
             let nodes = 2 * neighbours + 1;
             let mut text =
                 format!("num_states={states}\nnum_neighbors={neighbours}\nnum_nodes={nodes}\n");
             for node in 0..nodes {
                 text += &(node / 2 + 1).to_string();
                 for state in 0..states {
-                    let lot = lots.pop().filter(|_| node % 2 + state > 0).unwrap_or(0);
+                    let choice = choices.pop().filter(|_| node % 2 + state > 0).unwrap_or(0);
                     text += &format!(
                         " {}",
-                        if node < 2 { lot % states } else { node / 2 * 2 - 2 + lot % 2 }
+                        if node < 2 { choice % states } else { node / 2 * 2 - 2 + choice % 2 }
                     );
                 }
                 text += "\n";
@@ -206,12 +206,12 @@ fn a_b0_rule_is_the_rule_seen_against_its_background() {
     {
         let rule = named(name);
         for (generation, centre, live) in
-            (0..2).flat_map(|at| (0..512u32).map(move |it| (at, (it >> 8) as u8, it as u8)))
+            (0..2).flat_map(|at| (0..512u32).map(move |bits| (at, (bits >> 8) as u8, bits as u8)))
         {
             let background =
                 |generation: u128| u8::from(survivals.contains(&8) || generation % 2 == 1);
             let ring = std::array::from_fn(|at| live >> at & 1);
-            let count: u8 = ring.map(|it: u8| it ^ background(generation)).iter().sum();
+            let count: u8 = ring.map(|state: u8| state ^ background(generation)).iter().sum();
             let lives = if centre == background(generation) {
                 births.contains(&count)
             } else {
@@ -275,7 +275,7 @@ proptest! {
         let (rule, again) = (named(&name), named(&named(&name).name));
         prop_assert_eq!(&rule, &again);
         for ring in rings {
-            prop_assert_eq!([0, 1].map(|it| rule.as_local().next(it, ring)), [0, 1].map(|it| again.as_local().next(it, ring)));
+            prop_assert_eq!([0, 1].map(|centre| rule.as_local().next(centre, ring)), [0, 1].map(|centre| again.as_local().next(centre, ring)));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Brian Silverman's WireWorld, in which electrons run along wires.
 
-use super::{Definition, Local, MOORE, Ring, State, those};
+use super::{Definition, Local, MOORE, Ring, State, neighbours_where};
 
 const HEAD: State = 1;
 const TAIL: State = 2;
@@ -15,7 +15,7 @@ pub fn define() -> Definition {
 }
 
 fn next(centre: State, ring: Ring) -> State {
-    match (centre, those(ring, |state| state == HEAD).count_ones()) {
+    match (centre, neighbours_where(ring, |state| state == HEAD).count_ones()) {
         (HEAD, _) => TAIL,
         (TAIL, _) => WIRE,
         (WIRE, 1 | 2) => HEAD,

@@ -1,4 +1,6 @@
-//! How the throughput falls and recovers after each change to the barriers.
+//! Measures how the throughput of a traffic rule falls and recovers after each *disturbance*, which
+//! is a change to the barriers. It serves `ca-run adaptivity` and the viewer, and
+//! pipelab-transport(7) defines the columns.
 
 use std::collections::VecDeque;
 
@@ -10,28 +12,36 @@ use crate::text::{Fault, fault};
 
 pub const COLUMNS: [&str; 5] = ["generation", "before", "lowest", "regained", "recovery"];
 
-/// The generations after a disturbance in which it is watched, and from which it counts as settled.
+/// The lowest throughput is taken over this many generations after a disturbance.
 const WATCHED: Generation = 3000;
+/// The regained throughput is the mean from this age up to `WATCHED`.
 const SETTLED: Generation = 2000;
 
-/// The share of the earlier throughput below which it has fallen.
+/// The throughput has fallen while it is below this share of what it was before.
 const RECOVERED: f64 = 0.9;
 
+/// One disturbance, and what has been seen of the throughput since.
 #[derive(Default)]
 pub struct Disturbance {
     generation: Generation,
     /// The generation of the last change that belongs to it.
     end: Generation,
+    /// The throughput just before it.
     before: Option<f64>,
-    /// The width of the world: only after so many generations is the window wholly disturbed.
+    /// The width of the world. Throughput is a mean over this many generations, so only after them
+    /// does it show the disturbance in full.
     window: Generation,
-    /// The number of generations since, that have been seen without a gap.
+    /// The generations that have been seen since, without a gap.
     age: Generation,
+    /// Whether a throughput was missing, as after a frame that was left out. Later frames are then
+    /// ignored.
     has_gap: bool,
     lowest: Option<f64>,
     latest: Option<f64>,
+    /// The sum of the throughputs from age `SETTLED` to `WATCHED`.
     settled_sum: f64,
     has_fallen: bool,
+    /// The age at which the throughput was first back, after it had fallen.
     recovery: Option<Generation>,
 }
 
@@ -53,6 +63,7 @@ impl Disturbance {
         }
     }
 
+    /// Whether no later frame can change its row.
     fn is_concluded(&self) -> bool {
         let is_waiting = self.age < WATCHED || self.has_fallen && self.recovery.is_none();
         self.before.is_none() || self.has_gap || !is_waiting
@@ -78,6 +89,7 @@ impl Disturbance {
         format!("{start} {story}.")
     }
 
+    /// Its values for the [`COLUMNS`].
     pub fn row(&self) -> [String; 5] {
         let has_begun = self.age >= self.window.min(WATCHED);
         let share = |throughput: Option<f64>| {
@@ -88,7 +100,7 @@ impl Disturbance {
             share((self.age >= WATCHED).then(|| self.settled_sum / (WATCHED - SETTLED + 1) as f64));
         let recovery = self.recovery.or(lowest.filter(|_| !self.has_fallen).map(|_| 0));
         let [before, lowest, regained] = [self.before, lowest, regained]
-            .map(|it| it.map_or("NA".to_owned(), |it| Fixed::new(3).text(it)));
+            .map(|value| value.map_or("NA".to_owned(), |value| Fixed::new(3).text(value)));
         let recovery = recovery.map_or("NA".to_owned(), |age| age.to_string());
         [self.generation.to_string(), before, lowest, regained, recovery]
     }
@@ -97,17 +109,18 @@ impl Disturbance {
 /// The rows come in order, so one disturbance without a recovery holds back all later ones.
 const MOST_OPEN: usize = 20_000;
 
+/// Notices the disturbances in a stream of frames, and follows each until its row is known.
 #[derive(Default)]
 pub struct Watch {
     meter: Meter,
     /// A change that comes within so many generations of the one before is part of the same
     /// disturbance, unless the throughput has fallen and recovered in between.
     join: Generation,
-    /// Of the frame before, if there is one.
+    /// The barriers of the frame before, if there is one.
     barriers: Option<Vec<(i64, i64)>>,
     throughput: Option<f64>,
     now: Generation,
-    /// The oldest first.
+    /// The disturbances that are still being followed, the oldest first.
     pub open: VecDeque<Disturbance>,
 }
 
@@ -123,7 +136,7 @@ impl Watch {
         let reading @ Reading { throughput, .. } = self.meter.read(frame, traffic)?;
         let cells = frame.cells.listed()?;
         let is_barrier: Vec<_> =
-            frame.rule.states().map(|it| traffic.role(it).is_barrier).collect();
+            frame.rule.states().map(|state| traffic.role(state).is_barrier).collect();
         let barriers =
             cells.points().zip(cells.states()).filter(|&(_, state)| is_barrier[usize::from(state)]);
         let barriers: Vec<_> = barriers.map(|(point, _)| point).collect();
@@ -132,7 +145,7 @@ impl Watch {
             self.note_change(frame, before)?;
         }
         (self.barriers, self.now) = (Some(barriers), frame.generation);
-        self.open.iter_mut().for_each(|it| it.follow(frame.generation, throughput));
+        self.open.iter_mut().for_each(|open| open.follow(frame.generation, throughput));
         Ok(reading)
     }
 
@@ -141,7 +154,7 @@ impl Watch {
         let is_recent =
             |end| generation.checked_sub(end).is_some_and(|age| (1..=self.join).contains(&age));
         if let Some(last) =
-            self.open.back_mut().filter(|it| is_recent(it.end) && it.recovery.is_none())
+            self.open.back_mut().filter(|last| is_recent(last.end) && last.recovery.is_none())
         {
             last.end = generation;
             return Ok(());
@@ -164,6 +177,7 @@ impl Watch {
         Ok(())
     }
 
+    /// Forgets all disturbances but the latest.
     pub fn keep_latest(&mut self) {
         self.open.drain(..self.open.len().saturating_sub(1));
     }
@@ -171,7 +185,7 @@ impl Watch {
     /// The oldest disturbance, if no later frame can change its row or join it.
     pub fn take_concluded(&mut self) -> Option<Disturbance> {
         let may_grow =
-            |it: &Disturbance| self.now.checked_sub(it.end).is_some_and(|age| age < self.join);
+            |open: &Disturbance| self.now.checked_sub(open.end).is_some_and(|age| age < self.join);
         self.open.pop_front_if(|oldest| oldest.is_concluded() && !may_grow(oldest))
     }
 }

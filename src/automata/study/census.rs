@@ -1,4 +1,5 @@
-//! How often each object was found, and where first.
+//! A census: how often each object was found, and in which soup first. It can be filled from
+//! patterns, from a search, or from the table of an earlier census.
 
 use std::cmp::Reverse;
 
@@ -26,14 +27,21 @@ pub fn columns() -> Vec<Column> {
     kinds.flat_map(|(kind, title)| table::columns(kind, [title])).collect()
 }
 
-/// The codes of what is no object, with their names. The first three are Catagolue's.
-const LINEAR: (&str, &str) = ("zz_LINEAR", "linear growth");
-const QUADRATIC: (&str, &str) = ("zz_QUADRATIC", "quadratic growth");
-const EXPLOSIVE: (&str, &str) = ("zz_EXPLOSIVE", "explosion");
-const UNSETTLED: (&str, &str) = ("PATHOLOGICAL", "unsettled");
-const BOUND: (&str, &str) = ("zz_EDGE", "bound to the world's edge");
+/// A row of a census that stands for something other than an object.
+struct Special {
+    code: &'static str,
+    name: &'static str,
+}
 
-/// Gives `count` each object of an outcome, or else one code for the whole.
+// All codes but the last are Catagolue's.
+const LINEAR: Special = Special { code: "zz_LINEAR", name: "linear growth" };
+const QUADRATIC: Special = Special { code: "zz_QUADRATIC", name: "quadratic growth" };
+const EXPLOSIVE: Special = Special { code: "zz_EXPLOSIVE", name: "explosion" };
+const UNSETTLED: Special = Special { code: "PATHOLOGICAL", name: "unsettled" };
+const BOUND: Special = Special { code: "zz_EDGE", name: "bound to the world's edge" };
+
+/// Calls `count` for each object of an outcome. A pattern that has not settled gets one special
+/// code.
 pub fn count_objects(
     outcome: &Outcome,
     rule: &Isotropic,
@@ -42,8 +50,8 @@ pub fn count_objects(
 ) -> Result<(), Fault> {
     let (kind, times) = match outcome {
         Outcome::Settled(ash) => {
-            for thing in &ash.things {
-                orbits.objects(&thing.orbit, rule)?.iter().for_each(&mut count);
+            for cluster in &ash.clusters {
+                orbits.objects(&cluster.orbit, rule)?.iter().for_each(&mut count);
             }
             (BOUND, ash.bound_to_world)
         }
@@ -52,10 +60,11 @@ pub fn count_objects(
         Outcome::Exploded => (EXPLOSIVE, 1),
         Outcome::Unsettled(_) => (UNSETTLED, 1),
     };
-    (0..times).for_each(|_| count(&kind.0.into()));
+    (0..times).for_each(|_| count(&kind.code.into()));
     Ok(())
 }
 
+/// How often one kind of object was found, and the first soup that left it.
 struct Find {
     count: u128,
     soup: String,
@@ -64,12 +73,12 @@ struct Find {
 #[derive(Default)]
 pub struct Census {
     finds: HashMap<Code, Find>,
-    /// Of the patterns that were added.
+    /// The rule of the patterns that have been added.
     rule: Option<Rule>,
 }
 
 impl Census {
-    /// The sum is the same in whatever order its parts are added.
+    /// Adds `count` objects that were found in `soup`. The order of the calls does not matter.
     pub fn add(&mut self, code: &Code, count: u64, soup: &str) {
         let new = || Find { count: 0, soup: soup.to_owned() };
         let find = self.finds.entry(code.clone()).or_insert_with(new);
@@ -79,7 +88,7 @@ impl Census {
         }
     }
 
-    /// Returns a note if the pattern was given up.
+    /// Runs a pattern, and adds its objects. Returns a note if it did not settle within `limits`.
     pub fn add_pattern(
         &mut self,
         frame: Frame,
@@ -107,9 +116,10 @@ impl Census {
         Ok(if let Outcome::Unsettled(age) = outcome { Some(gave_up(age)) } else { None })
     }
 
-    /// Adds `input` if it is a table. If it is none, returns false with nothing read.
+    /// Adds `input` if it is the table of a census. Otherwise it returns false, and consumes
+    /// nothing.
     pub fn add_table(&mut self, input: &mut Input) -> Result<bool, Fault> {
-        let is_row = |text: &[u8]| text.split(|&it| it == b'\t').next().is_some_and(is_code);
+        let is_row = |text: &[u8]| text.split(|&byte| byte == b'\t').next().is_some_and(is_code);
         let first = input.peek_line()?.map_or(&b""[..], |line| line.text);
         let is_for_documents =
             matches!(first, b"[" | b"[]") || first.starts_with(b"\\begin{tabular}");
@@ -121,7 +131,7 @@ impl Census {
             true => Some(Header::assumed(&TITLES)),
             false => detect::table(input, TITLES[0])?,
         };
-        // Two columns are a list of coordinates.
+        // Two columns without our titles are a pattern's coordinates, and no census.
         let is_table = |header: &Header| {
             header.titles.len() > 2 || header.names().position(TITLES[0]).is_some()
         };
@@ -148,49 +158,52 @@ impl Census {
         Ok(())
     }
 
-    /// `table` has our [`columns`].
+    /// Writes the census to `table`, which must have been made with [`columns`].
     pub fn write(&self, mut table: Writer) -> Result<(), Fault> {
         self.rows().try_for_each(|row| table.row(row))?;
         table.finish()
     }
 
-    /// The most frequent first, and then by code.
+    /// The rows, with the most frequent object first. Ties are in order of their codes.
     pub fn rows(&self) -> impl Iterator<Item = [String; 4]> {
         let mut finds = Vec::from_iter(&self.finds);
         finds.sort_by_key(|&(code, find)| (Reverse(find.count), code));
         finds.into_iter().map(|(code, Find { count, soup })| {
             let others = [LINEAR, QUADRATIC, EXPLOSIVE, UNSETTLED, BOUND];
-            let name = name_of(code).or(others.iter().find(|it| it.0 == &**code).map(|it| it.1));
+            let special = others.iter().find(|special| special.code == &**code);
+            let name = name_of(code).or(special.map(|special| special.name));
             [code.to_string(), count.to_string(), soup.clone(), name.unwrap_or("NA").to_owned()]
         })
     }
 }
 
-/// Puts `bar_9` before `bar_10`.
+/// The key by which soups are ordered. It puts `bar_9` before `bar_10`.
 fn rank(soup: &str) -> (&str, usize, &str) {
     (soup.trim_end_matches(|c: char| c.is_ascii_digit()), soup.len(), soup)
 }
 
-/// Also those that only apgsearch gives, such as `yl144_1_16_afb5` or `methuselah_25k`.
+/// Whether `text` has the form of a code in a census. That includes codes that only apgsearch
+/// gives, such as `yl144_1_16_afb5` or `methuselah_25k`.
 fn is_code(text: &[u8]) -> bool {
     let has_form = matches!(text, [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..] | [b'y', b'l', ..])
         || ["ov_", "zz_", "methuselah_", "messless_", "megasized_"]
             .iter()
-            .any(|it| text.starts_with(it.as_bytes()));
+            .any(|prefix| text.starts_with(prefix.as_bytes()));
     has_form
         && text.contains(&b'_')
-        && text.iter().all(|&it| it == b'_' || it.is_ascii_alphanumeric())
-        || text == UNSETTLED.0.as_bytes()
+        && text.iter().all(|&byte| byte == b'_' || byte.is_ascii_alphanumeric())
+        || text == UNSETTLED.code.as_bytes()
 }
 
-/// A spreadsheet may have marked the thousands. With an exponent, it may have lost digits.
+/// Reads a count that may have been through a spreadsheet. Marks between the thousands are
+/// accepted, but not an exponent that has cost digits.
 fn read_count(field: &[u8]) -> Result<u64, Fault> {
-    let mantissa = field.iter().take_while(|it| !it.is_ascii_alphabetic());
-    let limit = 10f64.powi(mantissa.filter(|it| it.is_ascii_digit()).count().min(15) as i32);
-    let is_exact = |it: &f64| it.fract() == 0.0 && (0.0..limit).contains(it);
+    let mantissa = field.iter().take_while(|byte| !byte.is_ascii_alphabetic());
+    let limit = 10f64.powi(mantissa.filter(|byte| byte.is_ascii_digit()).count().min(15) as i32);
+    let is_exact = |value: &f64| value.fract() == 0.0 && (0.0..limit).contains(value);
     let mut numbers = Numbers::default();
     numbers.expect_whole();
     let marked = numbers.read(field, 0)?.filter(is_exact);
-    let count = as_text(field).parse().ok().or(marked.map(|it| it as u64));
+    let count = as_text(field).parse().ok().or(marked.map(|value| value as u64));
     count.ok_or_else(|| fault!("the count {} is not a whole number in full", excerpt(field)))
 }

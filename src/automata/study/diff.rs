@@ -1,4 +1,5 @@
-//! The cells in which two frames differ. They are compared as quadtrees, so size is no obstacle.
+//! The cells in which two frames differ, for `ca-run diff`. The frames are compared as quadtrees,
+//! so even patterns that are too large to list can be compared.
 
 use std::collections::BTreeMap;
 
@@ -10,16 +11,18 @@ use crate::automata::world::quadtree::Quadtree;
 use crate::automata::world::{Contents, Seam, State};
 use crate::text::{Fault, fault};
 
+/// How two frames are laid over each other.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Alignment {
     /// By the coordinates of RLE.
     InPlace,
-    /// The second is moved, so that its bounding box starts where that of the first does.
+    /// The second is moved, so that the top left corners of the two bounding boxes coincide.
     ByCorner,
 }
 
 pub struct Diff {
     sides: [Quadtree; 2],
+    /// Has a live cell wherever the sides differ.
     changed: Quadtree,
     /// If the second is the first in another place, a note that says so.
     pub note: Option<Fault>,
@@ -36,7 +39,7 @@ impl Diff {
             return Ok(None);
         }
         let (dx, dy) = offset(&a, &b);
-        // Moving a large tree takes time, which a look at the figures often saves.
+        // Moving a large tree is slow, so its counts and size are compared first.
         let figures = |tree: &Quadtree| (tree.counts(256), tree.extent()[2..].to_vec());
         let is_moved = figures(&a) == figures(&b) && a == b.translated(-&dx, -&dy)?;
         let b = match alignment {
@@ -55,13 +58,15 @@ impl Diff {
         self.changed.counts(2).swap_remove(0)
     }
 
-    /// Each cell with its two states, in reading order. There are none if some have no coordinates.
+    /// Each differing cell with its two states, in reading order. It yields nothing if some of them
+    /// are too far away to have coordinates.
     pub fn cells(&self) -> impl Iterator<Item = ((i64, i64), [State; 2])> {
         let points = self.changed.points().into_iter().flatten();
         points.map(|point| (point, self.sides.each_ref().map(|tree| tree.state_at(point))))
     }
 }
 
+/// A frame's cells in the coordinates of RLE.
 fn in_place(frame: &Frame) -> Result<Quadtree, Fault> {
     Ok(match frame.world.corner() {
         (0, 0) => frame.cells.folded().into_owned(),
@@ -69,13 +74,13 @@ fn in_place(frame: &Frame) -> Result<Quadtree, Fault> {
     })
 }
 
-/// From the corner of one bounding box to that of the other.
+/// The move from the corner of the bounding box of `from` to the corner of that of `to`.
 fn offset(from: &Quadtree, to: &Quadtree) -> (BigInt, BigInt) {
     let ([from_x, from_y, ..], [to_x, to_y, ..]) = (from.extent(), to.extent());
     (to_x - from_x, to_y - from_y)
 }
 
-/// Whether they are the same but for where the edges of a torus cut them.
+/// Whether the frames hold one pattern, which the edges of a torus cut in different places.
 fn have_one_pattern(first: &Frame, second: &Frame) -> Result<bool, Fault> {
     if !first.world.has_joined_edges() && !second.world.has_joined_edges() {
         return Ok(false);
@@ -89,10 +94,12 @@ fn have_one_pattern(first: &Frame, second: &Frame) -> Result<bool, Fault> {
     Ok(a == b.translated(dx, dy)?)
 }
 
-/// Tries each move round their torus that keeps the number of cells in every row and column.
+/// Whether some move round their torus takes the first frame to the second. Only moves that keep
+/// the number of cells in every row and column are tried in full.
 fn is_moved_round(first: &Frame, second: &Frame) -> Result<bool, Fault> {
     let ([from, to], world) = ([first.cells.listed()?, second.cells.listed()?], first.world);
-    // The moves are those of one cell, which stays inside the world.
+    // Any such move takes this one cell to a live cell of the second frame, which limits the moves
+    // to try.
     let Some(anchor) = from.points().next().filter(|_| from.population() == to.population()) else {
         return Ok(false);
     };

@@ -16,39 +16,41 @@ use crate::text::{Fault, fault};
 
 const MOST_GENERATIONS: usize = 10_000_000;
 
-/// Whether a pattern that has moved along an axis without end counts as the same.
+/// Whether a pattern that has moved along an unbounded axis counts as a repeat.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Travel {
     Repeats,
     Differs,
 }
 
-/// A generation that is the same as an earlier one.
+/// Says which earlier generation the current one repeats, and how far it has moved since.
 pub struct Repeat {
     pub earlier: Generation,
     pub shift: (i64, i64),
 }
 
-pub struct Chronicle {
+/// Is shown consecutive generations, and notices the first that repeats an earlier one.
+pub struct RepeatFinder {
     start: Frame,
     settings: Settings,
     travel: Travel,
-    /// Each generation by its hash. One whose hash is taken has the next free number.
+    /// Each generation under its hash. After a collision, the next free key is used.
     generations: HashMap<u64, Generation>,
 }
 
-impl Chronicle {
+impl RepeatFinder {
     /// `start` must be the first frame that is recorded.
     pub fn new(start: &Frame, settings: Settings, travel: Travel) -> Self {
         Self { start: start.clone(), settings, travel, generations: HashMap::default() }
     }
 
+    /// Adds the next generation, and says if it repeats an earlier one.
     pub fn record(&mut self, frame: &Frame) -> Result<Option<Repeat>, Fault> {
         if frame.rule.dynamics.draws_lots() {
             return Err(fault!("{} draws lots, so no state of it is stable", frame.rule));
         }
         let (shape, (x, y)) = self.anchored(&*frame.cells.listed()?);
-        let phase = |generation, corner| frame.rule.dynamics.phase(generation, corner);
+        let phase = |generation, corner| frame.rule.dynamics.parity(generation, corner);
         let mut key = FixedState::default().hash_one((&shape, phase(frame.generation, (x, y))));
         while let Some(&earlier) = self.generations.get(&key) {
             let steps = earlier - self.start.generation;
@@ -69,7 +71,8 @@ impl Chronicle {
         Ok(None)
     }
 
-    /// The cells moved to the origin as far as they may be, and where they were.
+    /// Moves the cells to the origin along each axis where their place does not matter, and also
+    /// returns where they were.
     fn anchored(&self, cells: &Cells) -> (Cells, (i64, i64)) {
         let (bounds, Topology { width, height, .. }) = (cells.bounds(), self.start.world);
         let free = |side: Option<i64>, at| {
@@ -80,9 +83,11 @@ impl Chronicle {
     }
 }
 
-/// Says so if `end` would be different, had the bare grid `start` had room round it.
+/// A bare grid is assumed to end at its edge. This runs `start` again with room round it, and gives
+/// the user a note if the result differs from `end`.
 pub fn note_edge(start: &Frame, end: &Frame, settings: Settings) -> Result<(), Fault> {
-    /// What gets this far from the grid has changed the outcome, whatever happens to it there.
+    /// A cell that gets this far from the grid has changed the outcome, whatever happens to it
+    /// there.
     const ROOM: i64 = 16;
     if !start.is_edge_assumed {
         return Ok(());
@@ -105,11 +110,12 @@ pub fn note_edge(start: &Frame, end: &Frame, settings: Settings) -> Result<(), F
     Ok(())
 }
 
+/// How a pattern ends, for a whole world and without splitting it into objects.
 pub struct Fate {
-    /// The first generation that comes again, and after how many. None if none has.
+    /// The first generation that comes again, and its period. None if nothing has repeated.
     pub cycle: Option<(Generation, Generation)>,
     pub shift: (i64, i64),
-    /// At the start of the cycle, or else at the last generation.
+    /// The population at the start of the cycle, or else in the last generation.
     pub population: u64,
 }
 
@@ -117,16 +123,21 @@ impl Fate {
     /// Runs `frame` until it repeats, but not beyond generation `end`.
     pub fn of(mut frame: Frame, end: Generation, settings: Settings) -> Result<Self, Fault> {
         settings.monitor.begin("generations", (end - frame.generation).try_into().ok());
-        let mut chronicle = Chronicle::new(&frame, settings, Travel::Repeats);
+        let mut repeat_finder = RepeatFinder::new(&frame, settings, Travel::Repeats);
         let mut engine = Engine::new(&frame, settings, end - frame.generation, 1)?;
         loop {
-            let repeat = chronicle.record(&frame)?;
+            let repeat = repeat_finder.record(&frame)?;
             let population = frame.cells.listed()?.population();
-            let cycle = repeat.as_ref().map(|it| (it.earlier, frame.generation - it.earlier));
+            let cycle =
+                repeat.as_ref().map(|repeat| (repeat.earlier, frame.generation - repeat.earlier));
             let cycle = cycle.or((population == 0).then_some((frame.generation, 1)));
             if cycle.is_some() || frame.generation == end {
-                note_edge(&chronicle.start, &frame, settings)?;
-                return Ok(Self { cycle, shift: repeat.map_or((0, 0), |it| it.shift), population });
+                note_edge(&repeat_finder.start, &frame, settings)?;
+                return Ok(Self {
+                    cycle,
+                    shift: repeat.map_or((0, 0), |repeat| repeat.shift),
+                    population,
+                });
             }
             engine.advance(1)?;
             (frame.generation, frame.cells) = (frame.generation + 1, engine.contents());

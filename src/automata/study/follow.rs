@@ -1,4 +1,5 @@
-//! Keeps a spaceship in one place in a film, and makes a film of what repeats end where it began.
+//! Two aids for animations: keeps a spaceship in one place, and trims the frames of a repeating
+//! pattern so that they loop without a jump.
 
 use super::phases::{Cycle, Specimen};
 use crate::automata::engine::Settings;
@@ -6,11 +7,12 @@ use crate::automata::frame::Frame;
 use crate::automata::world::{Contents, Edge, Generation, Rect, Topology};
 use crate::text::{Fault, fault, plural};
 
-/// Travels evenly with a pattern that repeats.
+/// Moves at a constant speed along with a pattern that repeats.
 pub struct Camera {
     pub cycle: Cycle,
-    /// The generation in which it has not moved, and the middle of the pattern then.
+    /// The generation in which the camera has not moved yet.
     start: Generation,
+    /// The middle of the pattern in that generation.
     middle: (i64, i64),
 }
 
@@ -25,7 +27,8 @@ impl Camera {
         Ok(cycle.map(|cycle| Self { cycle, start: frame.generation, middle }))
     }
 
-    /// Takes back the way that the pattern has gone. The world goes too, since it would drift by.
+    /// Moves the cells of `frame` back by the distance that the pattern has travelled. The world
+    /// becomes infinite, since its edges would otherwise drift by.
     pub fn steady(&self, frame: &mut Frame) -> Result<(), Fault> {
         let (Cycle { period, shift }, world) = (self.cycle, frame.world);
         if shift == (0, 0) {
@@ -34,7 +37,9 @@ impl Camera {
         let age = frame.generation.wrapping_sub(self.start) as i128;
         let travel = |shift: i64| {
             let distance = age.checked_mul(shift.into())?.checked_add((period / 2).into())?;
-            i64::try_from(distance.div_euclid(period.into())).ok().filter(|it| it.abs() < 1 << 60)
+            i64::try_from(distance.div_euclid(period.into()))
+                .ok()
+                .filter(|cells| cells.abs() < 1 << 60)
         };
         let (dx, dy) = travel(shift.0)
             .zip(travel(shift.1))
@@ -51,7 +56,8 @@ impl Camera {
         frame.translate(world.corner().0 - dx, world.corner().1 - dy)
     }
 
-    /// Drops the frames after the last whole period. Returns a note unless that is at most one.
+    /// Drops the frames after the last whole period, so that the animation loops. Returns a note if
+    /// that drops more than one frame, or if no loop is found.
     pub fn close_loop(
         &self,
         frames: &mut Vec<Frame>,
@@ -68,12 +74,12 @@ impl Camera {
         }
         let seen = |frame: &Frame| {
             let ((dx, dy), all) = (frame.world.corner(), frame.world.habitat());
-            frame.cells.cropped(view.map_or(all, |it| it.translated(-dx, -dy)))?.into_listed()
+            frame.cells.cropped(view.map_or(all, |view| view.translated(-dx, -dy)))?.into_listed()
         };
         let (opening, count) = (seen(first)?, frames.len());
         let ends = (1..count).rev().filter(|&at| is_whole(frames[at].generation));
         let Some(end) =
-            ends.into_iter().find(|&at| seen(&frames[at]).is_ok_and(|it| it == opening))
+            ends.into_iter().find(|&at| seen(&frames[at]).is_ok_and(|cells| cells == opening))
         else {
             return Ok(Some(fault!(
                 "the period is {period}, but no frame is like the first, so the film jumps"

@@ -1,8 +1,20 @@
-//! A stream is a history: frames on the input pass through, and work goes on from the last.
+//! The main loop of every command that runs a pattern.
+//!
+//! A stream of frames is a history. [`extend`] passes the frames of the input through, edits the
+//! last one if that was asked for, and computes further generations from it. A [`Selection`] says
+//! which frames are shown, and a [`FrameSink`] shows them:
+//!
+//! ```text
+//! input frames --> last frame --> edit --> computed frames
+//!      |                                        |
+//!      +-------------> selection <--------------+
+//!                          |
+//!                         sink
+//! ```
 
 use std::collections::BTreeSet;
 
-use super::fate::{Chronicle, Travel, note_edge};
+use super::fate::{RepeatFinder, Travel, note_edge};
 use super::stats;
 use crate::automata::engine::{Engine, Settings};
 use crate::automata::format::{FrameReader, Room};
@@ -10,16 +22,16 @@ use crate::automata::frame::{Frame, Glyphs};
 use crate::automata::world::Generation;
 use crate::text::Fault;
 
-/// Where frames go.
+/// What a command does with frames: writes them, draws them, measures them.
 pub trait FrameSink {
     fn show(&mut self, frame: &Frame) -> Result<(), Fault>;
 
-    /// How many generations before one that is shown it wants a [`glimpse`](Self::glimpse) of.
+    /// How many generations before each shown frame the sink needs to [`glimpse`](Self::glimpse).
     fn lead_in(&self, _: &Frame) -> Generation {
         0
     }
 
-    /// Sees a frame that is not to be shown.
+    /// Receives a frame that is not to be shown, but may matter to later ones.
     fn glimpse(&mut self, _: &Frame) -> Result<(), Fault> {
         Ok(())
     }
@@ -42,7 +54,8 @@ pub trait FrameSink {
         false
     }
 
-    /// None unless it writes frames, which could then replace those of the input.
+    /// What the sink's output can hold of a frame. None unless it writes frames, which could then
+    /// replace the input.
     fn room(&self) -> Option<Room> {
         None
     }
@@ -53,13 +66,13 @@ pub trait FrameSink {
     }
 }
 
-/// Which frames to show, of those passed through and those computed.
+/// Which frames to show, among the frames of the input and the computed ones.
 pub enum Selection {
     All,
     Last,
-    /// The multiples of this, and the last.
+    /// The generations that are multiples of this number, and the last one.
     Every(Generation),
-    /// Just these, running as far as they need.
+    /// Exactly these generations. The run goes on as far as the last of them.
     At(BTreeSet<Generation>),
 }
 
@@ -96,6 +109,7 @@ impl Selection {
     }
 }
 
+/// How far to run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Length {
     Generations(Generation),
@@ -118,6 +132,7 @@ impl Length {
 /// A change to the last frame of the input.
 pub type Edit<'a> = Box<dyn FnOnce(&mut Frame) -> Result<(), Fault> + 'a>;
 
+/// What a command wants done with a stream.
 pub struct Plan<'a> {
     pub edit: Option<Edit<'a>>,
     pub length: Length,
@@ -215,9 +230,10 @@ pub fn evolve(
     let stretch =
         if plan.until_stable { 1 } else { plan.selection.stretch(end - frame.generation) };
     let mut engine = Engine::new(&frame, plan.engine, end - frame.generation, stretch)?;
-    let mut chronicle =
-        plan.until_stable.then(|| Chronicle::new(&frame, plan.engine, Travel::Differs));
-    let mut repeats = |frame: &Frame| chronicle.as_mut().map_or(Ok(None), |it| it.record(frame));
+    let mut repeat_finder =
+        plan.until_stable.then(|| RepeatFinder::new(&frame, plan.engine, Travel::Differs));
+    let mut repeats =
+        |frame: &Frame| repeat_finder.as_mut().map_or(Ok(None), |finder| finder.record(frame));
     repeats(&frame)?;
     let minds_edge = frame.is_edge_assumed && (plan.until_stable || !sink.shows_edge());
     let start = minds_edge.then(|| frame.clone());

@@ -1,4 +1,4 @@
-//! What a pattern is, as a row of a table.
+//! Says what a pattern is, for `ca-run identify`: its kind, period, speed, apgcode and name.
 
 use super::fate::kind_of;
 use super::objects::{Isotropic, Orbit, name_of};
@@ -11,7 +11,7 @@ use crate::text::{Fault, fault, plural};
 
 pub const LIMITS: Limits = Limits { generations: 200_000, work: 100_000_000, population: u64::MAX };
 
-/// What does not apply is None.
+/// A row of the result. A field that does not apply is None.
 #[derive(Default)]
 pub struct Identity {
     pub kind: &'static str,
@@ -25,7 +25,7 @@ pub struct Identity {
     pub heat: Option<f64>,
     /// Of the cells that ever live, the share that also die.
     pub volatility: Option<f64>,
-    /// Why it is unsettled.
+    /// A note that says why the pattern counts as unsettled.
     pub note: Option<Fault>,
 }
 
@@ -43,18 +43,18 @@ impl Identity {
                 return Ok(Self { note: Some(gave_up(age)), ..plain("unsettled") });
             }
         };
-        let mut identity = match (&ash.things[..], ash.bound_to_world, ash.cycle) {
+        let mut identity = match (&ash.clusters[..], ash.bound_to_world, ash.cycle) {
             ([], 0, _) => plain("extinct"),
-            ([thing], 0, _) => Self::of_orbit(&thing.orbit, orbits.rule.state_count),
+            ([cluster], 0, _) => Self::of_orbit(&cluster.orbit, orbits.rule.state_count),
             ([], 1, Some(cycle)) => {
                 Self::of_several(&ash, kind_of(cycle.period as Generation, cycle.shift))
             }
             _ => Self::of_several(&ash, "ash"),
         };
-        if let ([thing], 0, Ok(_)) =
-            (&ash.things[..], ash.bound_to_world, Isotropic::of(&orbits.rule))
+        if let ([cluster], 0, Ok(_)) =
+            (&ash.clusters[..], ash.bound_to_world, Isotropic::of(&orbits.rule))
         {
-            identity.apgcode = Some(thing.orbit.apgcode());
+            identity.apgcode = Some(cluster.orbit.apgcode());
             identity.name = identity.apgcode.as_deref().and_then(name_of);
         }
         let (age, population) = subject.settling(&ash)?;
@@ -68,9 +68,11 @@ impl Identity {
         let steps = phases.iter().zip(phases[1..].iter().chain([&again]));
         let changes: u64 = steps.map(|(now, next)| now.difference_count(next)).sum();
         let volatility = || {
-            let ever =
-                phases.iter().fold(Cells::default(), |ever, it| Cells::union([ever, it.clone()]));
-            let always = phases.iter().fold(ever.clone(), |always, it| always.intersection(it));
+            let ever = phases
+                .iter()
+                .fold(Cells::default(), |ever, phase| Cells::union([ever, phase.clone()]));
+            let always =
+                phases.iter().fold(ever.clone(), |always, phase| always.intersection(phase));
             1.0 - always.population() as f64 / ever.population() as f64
         };
         Self {
@@ -83,12 +85,15 @@ impl Identity {
         }
     }
 
-    /// It has a period only if all of it moves alike.
+    /// The identity of ash that is not a single cluster. In an infinite world it has a period only
+    /// if all clusters have one velocity.
     fn of_several(ash: &Ash, kind: &'static str) -> Self {
-        let (period, shift) = match (&ash.things[..], ash.cycle) {
+        let (period, shift) = match (&ash.clusters[..], ash.cycle) {
             (_, Some(cycle)) => (Some(cycle.period), Some(cycle.shift)),
-            ([first, others @ ..], _) if others.iter().all(|it| it.keeps_pace_with(first)) => {
-                let (period, (dx, dy)) = (common_period(&ash.things), first.orbit.shift);
+            ([first, others @ ..], _)
+                if others.iter().all(|other| other.has_velocity_of(first)) =>
+            {
+                let (period, (dx, dy)) = (common_period(&ash.clusters), first.orbit.shift);
                 let laps = period.map(|period| period / first.orbit.period());
                 (period, laps.map(|laps| (laps * dx, laps * dy)))
             }
@@ -98,6 +103,7 @@ impl Identity {
     }
 }
 
+/// The note for a pattern that has not settled after `age` generations.
 pub fn gave_up(age: i64) -> Fault {
     fault!("it has not settled after {}", plural(age, "generation")).with(Remedy::RunLonger)
 }

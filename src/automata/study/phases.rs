@@ -1,4 +1,5 @@
-//! The phases of a pattern that is run by itself.
+//! Runs a pattern by itself in an infinite world, to get a later phase or to find its period.
+//! Placing, finding and following a pattern all need that.
 
 use super::objects::Run;
 use crate::automata::engine::{Engine, Settings};
@@ -7,16 +8,18 @@ use crate::automata::rule::Rule;
 use crate::automata::world::{Cells, Contents, Generation, Topology};
 use crate::text::Fault;
 
-/// The search for a period ends after so many generations, or so much [`Run::work`].
+/// The search for a period ends after twice this many generations, or after `MOST_WORK` in the
+/// units of [`Run::work`].
 pub const LONGEST_PERIOD: i64 = 4096;
 const MOST_WORK: u64 = 4_000_000;
-/// It is not begun for a larger pattern.
+/// No period is searched for in a pattern with more cells than this.
 const MOST_CELLS: u64 = 1 << 21;
 
-/// One phase of an oscillator may be part of the next few, so a gun is watched at least this long.
+/// One phase of an oscillator may be contained in the next few phases, which looks like a gun. So a
+/// gun must keep its period for at least this many generations.
 const SHORTEST_WATCH: i64 = 256;
 
-/// A pattern on a plane without end.
+/// A pattern alone in an infinite world.
 pub struct Specimen(Frame);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +45,7 @@ impl Specimen {
         Ok(engine.contents())
     }
 
-    /// Its generations from the first on.
+    /// Its generations without end, starting with the pattern itself.
     pub fn phases(
         &self,
         settings: Settings,
@@ -58,8 +61,8 @@ impl Specimen {
         Ok([Ok(first)].into_iter().chain(later))
     }
 
-    /// When it comes back: as a whole and anywhere, or again and again in its own place beside what it has
-    /// sent out, as a gun does.
+    /// The period after which it comes back. That is either the whole pattern, in any place, or the
+    /// pattern in its own place again and again among further cells, as a gun is.
     pub fn cycle(&self, settings: Settings) -> Result<Option<Cycle>, Fault> {
         if self.check().is_err() || self.0.population() > MOST_CELLS.into() {
             return Ok(None);
@@ -67,8 +70,9 @@ impl Specimen {
         let mut run = self.start(settings)?;
         let (first, start) = (run.cells.clone(), run.generation);
         let corner = |cells: &Cells| (cells.bounds().left, cells.bounds().top);
-        let phase = |age: i64, shift| self.0.rule.dynamics.phase(age as Generation, shift);
-        // Those at each multiple of which it has been in its place.
+        let phase = |age: i64, shift| self.0.rule.dynamics.parity(age as Generation, shift);
+        // The candidates for a gun's period: at every multiple so far, all of the first
+        // generation's cells have been in place.
         let mut periods = Vec::new();
         while run.generation - start < 2 * LONGEST_PERIOD && run.work < MOST_WORK {
             let (now, age) = (run.advance(1)?.clone(), run.generation - start);
@@ -88,7 +92,9 @@ impl Specimen {
             } else {
                 periods.retain(|period| age % period != 0);
             }
-            if let Some(&period) = periods.first().filter(|&it| age >= SHORTEST_WATCH.max(2 * it)) {
+            if let Some(&period) =
+                periods.first().filter(|&period| age >= SHORTEST_WATCH.max(2 * period))
+            {
                 return Ok(Some(Cycle { period, shift: (0, 0) }));
             }
         }

@@ -1,4 +1,7 @@
-//! Writes a row of figures for each frame.
+//! The table of `stats`: a row of figures for each frame.
+//!
+//! Every rule has the generation, population, width and height. A rule with more than two states
+//! adds a count of each, and a traffic rule adds the columns of `traffic`.
 
 use num_bigint::BigUint;
 
@@ -11,10 +14,10 @@ use crate::automata::world::contents::Figures;
 use crate::text::number::Fixed;
 use crate::text::{Fault, fault};
 
-/// The rows of one table.
+/// Makes the rows of one table, and remembers what a row needs of earlier frames.
 #[derive(Default)]
 pub struct Table {
-    /// That of the row before.
+    /// The rule of the previous row.
     rule: Option<Rule>,
     meter: Meter,
 }
@@ -31,7 +34,7 @@ pub fn titles(rule: &Rule) -> Vec<String> {
             .states()
             .skip(1)
             .filter(|_| has_counts(rule))
-            .map(|it| rule.state_name(it))
+            .map(|state| rule.state_name(state))
             .collect(),
     };
     ["generation", "population", "width", "height"]
@@ -41,13 +44,13 @@ pub fn titles(rule: &Rule) -> Vec<String> {
         .collect()
 }
 
-/// The column that says most of a rule, and over how many generations its mean is worth showing.
-/// Flow is noisy, and its changes are slow.
+/// The most telling column for a rule, and over how many generations a chart should average it.
+/// Flow is noisy, and its real changes are slow.
 pub fn headline(rule: &Rule) -> (&'static str, u32) {
     if rule.traffic.is_some() { ("flow", 20) } else { ("population", 1) }
 }
 
-/// A note on a world in which a rule's figures mean little.
+/// A note if the frame's world makes its rule's figures meaningless.
 pub fn caution(frame: &Frame) -> Option<Fault> {
     (frame.rule.traffic.is_some() && !frame.world.wraps_east())
         .then(|| Fault::new("items cannot come round again in this world").with(Remedy::UseTorus))
@@ -61,13 +64,19 @@ pub fn lead_in(frame: &Frame) -> Generation {
 impl Table {
     /// Takes note of a frame that gets no row.
     pub fn skip(&mut self, frame: &Frame) -> Result<(), Fault> {
-        frame.rule.traffic.as_deref().map_or(Ok(()), |it| self.meter.read(frame, it).map(drop))
+        frame
+            .rule
+            .traffic
+            .as_deref()
+            .map_or(Ok(()), |traffic| self.meter.read(frame, traffic).map(drop))
     }
 
     pub fn row(&mut self, frame: &Frame) -> Result<Vec<String>, Fault> {
         let Frame { rule, generation, .. } = frame;
-        if let Some(before) =
-            self.rule.replace(rule.clone()).filter(|it| it != rule && titles(it) != titles(rule))
+        if let Some(before) = self
+            .rule
+            .replace(rule.clone())
+            .filter(|before| before != rule && titles(before) != titles(rule))
         {
             return Err(fault!(
                 "at generation {generation}, {rule} has other columns than {before}"
@@ -79,8 +88,9 @@ impl Table {
         let own: Vec<String> = match rule.traffic.as_deref() {
             Some(traffic) => {
                 let reading = self.meter.read(frame, traffic)?;
-                let rate =
-                    |rate: Option<f64>| rate.map_or("NA".to_owned(), |it| Fixed::new(3).text(it));
+                let rate = |rate: Option<f64>| {
+                    rate.map_or("NA".to_owned(), |rate| Fixed::new(3).text(rate))
+                };
                 let counts = [reading.channels, reading.items, reading.barriers]
                     .map(|count| count.to_string());
                 let rates = [Some(reading.flow), reading.throughput, reading.items_per_channel()];
@@ -88,8 +98,8 @@ impl Table {
             }
             None => counts.iter().filter(|_| has_counts(rule)).map(BigUint::to_string).collect(),
         };
-        let figures =
-            [(*generation).into(), population, width, height].map(|it: BigUint| it.to_string());
+        let figures = [(*generation).into(), population, width, height]
+            .map(|figure: BigUint| figure.to_string());
         Ok(figures.into_iter().chain(own).collect())
     }
 }

@@ -1,4 +1,9 @@
-//! Measures the traffic in a run of frames.
+//! Measures the traffic in consecutive frames of Transport or Slime. pipelab-transport(7) defines
+//! the figures.
+//!
+//! A *cut* is the line between two neighbouring columns. The meter keeps the net crossings of every
+//! cut over a sliding window of as many generations as the world is wide. The throughput is the
+//! mean at the cut with the fewest.
 
 use std::collections::VecDeque;
 
@@ -10,14 +15,15 @@ use crate::text::{Fault, fault};
 pub const COLUMNS: [&str; 6] =
     ["channels", "items", "barriers", "flow", "throughput", "items_per_channel"];
 
-/// The window takes memory as the square of the width.
+/// The widest world that is measured. The window's memory grows with the square of the width.
 const WIDEST: usize = 10_000;
 
+/// The figures of one frame.
 pub struct Reading {
     pub channels: usize,
     pub items: usize,
     pub barriers: usize,
-    /// The net moves to the east in the step from this frame, for each column.
+    /// The net moves to the east in the step from this frame, divided by the width.
     pub flow: f64,
     /// The net crossings a generation at the weakest cut. None until the window is full.
     pub throughput: Option<f64>,
@@ -31,14 +37,16 @@ impl Reading {
 
 #[derive(Default)]
 pub struct Meter {
-    /// Of the frame that was read last.
+    /// The generation and the world of the frame that was read last.
     latest: Option<(Generation, Topology)>,
-    /// The crossings of each cut in the last generations, as many as the world is wide; their sums.
+    /// For each generation in the window, the crossings of each cut.
     window: VecDeque<Vec<i32>>,
+    /// For each cut, the sum over the window.
     sums: Vec<i64>,
 }
 
 impl Meter {
+    /// Measures a frame. The window starts afresh unless the frame directly follows the last one.
     pub fn read(&mut self, frame: &Frame, traffic: &dyn Traffic) -> Result<Reading, Fault> {
         let crossings = traffic.crossings(frame.scene())?;
         let width = crossings.len();

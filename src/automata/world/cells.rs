@@ -1,4 +1,15 @@
-//! A set of live cells that is compact for a soup and for two cells far apart.
+//! [`Cells`], a set of live cells that is compact both for a soup and for two cells far apart.
+//!
+//! Each row is cut into *words* of 64 cells, and only the words with a live cell are stored, sorted
+//! in reading order. States other than 1 are kept in a separate list:
+//!
+//! ```text
+//! row 5, from x = 0    . A A . B . A ...
+//! words                { y: 5, x: 0, bits: 0b1010110 }
+//! states               1 1 2                one for each live cell, without the trailing 1s
+//! ```
+//!
+//! Readers and engines build a set by pushing words in reading order, which needs no sorting.
 
 use std::cmp::Reverse;
 
@@ -28,14 +39,14 @@ impl Word {
         ones(self.bits).map(move |bit| self.x + bit as i64)
     }
 
-    /// Its cells in states 0 and 1.
+    /// The word's cells as states 0 and 1.
     #[inline(always)]
-    pub fn strip(self) -> WordStates {
-        let mut strip = [0; 64];
-        for (eight, bits) in strip.as_chunks_mut().0.iter_mut().zip(self.bits.to_le_bytes()) {
+    pub fn states(self) -> WordStates {
+        let mut word_states = [0; 64];
+        for (eight, bits) in word_states.as_chunks_mut().0.iter_mut().zip(self.bits.to_le_bytes()) {
             *eight = SPREAD[usize::from(bits)].to_le_bytes();
         }
-        strip
+        word_states
     }
 
     /// The x of the first live cell.
@@ -52,9 +63,10 @@ impl Word {
 /// The states of the 64 cells of a word.
 pub type WordStates = [State; 64];
 
+/// The live cells of one generation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cells {
-    /// Those that hold a live cell, in reading order.
+    /// The words that hold a live cell, in reading order.
     words: Vec<Word>,
     /// The state of each live cell in reading order, as far as the last that is not 1. So a
     /// two-state pattern has none.
@@ -62,7 +74,7 @@ pub struct Cells {
     population: usize,
 }
 
-/// Some whole rows of a set of cells.
+/// Some whole rows of a [`Cells`], which one thread can work on.
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
     pub words: &'a [Word],
@@ -70,12 +82,13 @@ pub struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    pub fn strips(self) -> impl Iterator<Item = (Word, WordStates)> + 'a {
+    /// Each word, with the states of its 64 cells.
+    pub fn words_with_states(self) -> impl Iterator<Item = (Word, WordStates)> + 'a {
         let mut states = self.states.iter();
         self.words.iter().map(move |&word| {
-            let mut strip = [0; 64];
-            ones(word.bits).for_each(|bit| strip[bit] = states.next().copied().unwrap_or(1));
-            (word, strip)
+            let mut word_states = [0; 64];
+            ones(word.bits).for_each(|bit| word_states[bit] = states.next().copied().unwrap_or(1));
+            (word, word_states)
         })
     }
 }
@@ -99,7 +112,7 @@ impl Cells {
         Self::from_words(points.into_iter().map(word).collect())
     }
 
-    /// Takes cells in any order. Of two at one point, the higher state counts.
+    /// Takes cells in any order. If a point is given twice, the higher state counts.
     pub fn from_states(cells: impl IntoIterator<Item = ((i64, i64), State)>) -> Self {
         let live = cells.into_iter().filter(|cell| cell.1 != 0);
         let mut live = Vec::from_iter(live.map(|((x, y), state)| (y, x, Reverse(state))));
@@ -112,7 +125,7 @@ impl Cells {
         cells
     }
 
-    /// The same cells in other states, which `state` gives in reading order.
+    /// Gives the live cells new states, which `state` returns one by one in reading order.
     pub fn with_states(mut self, state: impl FnMut() -> State) -> Self {
         self.states = std::iter::repeat_with(state).take(self.population).collect();
         while self.states.pop_if(|state| *state == 1).is_some() {}
@@ -137,11 +150,13 @@ impl Cells {
         self.states.iter().copied().chain(std::iter::repeat(1)).take(self.population)
     }
 
-    pub fn strips(&self) -> impl Iterator<Item = (Word, WordStates)> {
-        Part { words: &self.words, states: &self.states }.strips()
+    /// Each word, with the states of its 64 cells.
+    pub fn words_with_states(&self) -> impl Iterator<Item = (Word, WordStates)> {
+        Part { words: &self.words, states: &self.states }.words_with_states()
     }
 
-    /// Each has at least so many words, except the last.
+    /// Splits the set between rows, into parts of at least `length` words. The last part may be
+    /// shorter.
     pub fn parts(&self, length: usize) -> impl Iterator<Item = Part<'_>> {
         let mut rest = Part { words: &self.words, states: &self.states };
         std::iter::from_fn(move || {
@@ -160,7 +175,7 @@ impl Cells {
         self.population as u64
     }
 
-    /// In bytes.
+    /// The bytes that the set takes.
     pub fn memory(&self) -> usize {
         size_of_val(&self.words[..]) + self.states.len()
     }
@@ -196,7 +211,7 @@ impl Cells {
         self.population += word.bits.count_ones() as usize;
     }
 
-    /// Adds a word after all that is there, with the state that `state` gives for each of its bits.
+    /// Adds a word that comes after all cells so far. `state` gives the state for each of its bits.
     #[inline]
     pub fn push_with_states(&mut self, word: Word, state: impl Fn(usize) -> State) {
         if ones(word.bits).any(|bit| state(bit) != 1) {
@@ -207,21 +222,26 @@ impl Cells {
         self.push(word);
     }
 
-    /// Adds the cells of a word at (x, y), whose live ones come after all that is there.
+    /// Adds the 64 cells from (x, y) rightward. The live ones must come after all cells so far.
     #[inline]
-    pub fn push_strip(&mut self, x: i64, y: i64, strip: &WordStates) -> Result<(), TooManyCells> {
-        let word = Word { y, x, bits: nonzero_cells(strip) };
+    pub fn push_word_states(
+        &mut self,
+        x: i64,
+        y: i64,
+        word_states: &WordStates,
+    ) -> Result<(), TooManyCells> {
+        let word = Word { y, x, bits: nonzero_cells(word_states) };
         self.make_room(1)?;
-        if strip.iter().fold(0, |any, state| any | state) > 1 {
+        if word_states.iter().fold(0, |any, state| any | state) > 1 {
             reserve(&mut self.states, self.population + 64)?;
-            self.push_with_states(word, |bit| strip[bit]);
+            self.push_with_states(word, |bit| word_states[bit]);
         } else {
             self.push(word);
         }
         Ok(())
     }
 
-    /// Adds cells that, moved `down`, are below all that is there.
+    /// Adds the cells of `later`, moved `down` rows. They must then lie below all cells so far.
     pub fn append(&mut self, later: &Self, down: i64) -> Result<(), TooManyCells> {
         self.make_room(later.words.len())?;
         if !later.states.is_empty() {
@@ -243,7 +263,7 @@ impl Cells {
         reserve(&mut self.words, length)
     }
 
-    /// Adds `length` live cells from (x, y) rightward, after all that is there.
+    /// Adds `length` live cells from (x, y) rightward. They must come after all cells so far.
     #[inline]
     pub fn push_run(
         &mut self,
@@ -278,7 +298,7 @@ impl Cells {
         moved
     }
 
-    /// As [`translated`](Self::translated), without a second copy of what can stay where it is.
+    /// Like [`translated`](Self::translated), but reuses this set's memory where it can.
     pub fn into_translated(mut self, dx: i64, dy: i64) -> Self {
         if dx & 63 != 0 {
             let states = std::mem::take(&mut self.states);
@@ -290,7 +310,8 @@ impl Cells {
         self
     }
 
-    /// Takes the cells one by one to other places, which takes a word for each.
+    /// Moves each cell to its `destination`. While they are sorted, each cell takes as much memory
+    /// as a word, hence the limit.
     pub fn mapped(&self, destination: impl Fn((i64, i64)) -> (i64, i64)) -> Result<Self, Fault> {
         require!(
             self.population <= MOST_WORDS,
@@ -301,11 +322,12 @@ impl Cells {
 
     pub fn cropped(&self, area: Rect) -> Self {
         let mut cropped = Self::default();
-        for (word, strip) in self.strips().filter(|it| (area.top..area.bottom()).contains(&it.0.y))
+        for (word, word_states) in
+            self.words_with_states().filter(|(word, _)| (area.top..area.bottom()).contains(&word.y))
         {
             let from = |x: i64| u64::MAX.unbounded_shl((x - word.x).clamp(0, 64) as u32);
             let bits = word.bits & from(area.left) & !from(area.right());
-            cropped.push_with_states(Word { bits, ..word }, |bit| strip[bit]);
+            cropped.push_with_states(Word { bits, ..word }, |bit| word_states[bit]);
         }
         cropped
     }
@@ -315,23 +337,24 @@ impl Cells {
         let (mut combined, mut states) = (Self::default(), [self.states(), other.states()]);
         for (word, other_bits) in self.beside(other) {
             let [own, others] = [(word.bits, 0), (other_bits, 1)].map(|(bits, side)| {
-                let mut strip = [0; 64];
-                ones(bits).zip(&mut states[side]).for_each(|(bit, state)| strip[bit] = state);
-                strip
+                let mut word_states = [0; 64];
+                ones(bits).zip(&mut states[side]).for_each(|(bit, state)| word_states[bit] = state);
+                word_states
             });
-            let strip: WordStates = std::array::from_fn(|bit| mix(own[bit], others[bit]));
-            combined
-                .push_with_states(Word { bits: nonzero_cells(&strip), ..word }, |bit| strip[bit]);
+            let word_states: WordStates = std::array::from_fn(|bit| mix(own[bit], others[bit]));
+            combined.push_with_states(Word { bits: nonzero_cells(&word_states), ..word }, |bit| {
+                word_states[bit]
+            });
         }
         combined
     }
 
-    /// These cells, with those of `stencil` set to `state`.
+    /// A copy in which every cell that lives in `stencil` is set to `state`.
     pub fn painted(&self, stencil: &Self, state: State) -> Self {
         self.combined(stencil, |old, covered| if covered == 0 { old } else { state })
     }
 
-    /// The cells of all parts. Those that overlap must have only state 1.
+    /// The cells of all parts. Parts that overlap must have only state 1.
     pub fn union(parts: impl IntoIterator<Item = Self>) -> Self {
         let parts = Vec::from_iter(parts);
         if parts.iter().all(|part| part.states.is_empty()) {
@@ -351,12 +374,15 @@ impl Cells {
         self.beside(other).map(|(word, bits)| u64::from((word.bits ^ bits).count_ones())).sum()
     }
 
-    /// For each place where either set has a word: that of this set, and the bits of the other.
+    /// Merges two sets. For each place where either has a word, it yields this set's word, which
+    /// may be empty, and the other set's bits.
     fn beside<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (Word, u64)> {
         let mut sides = [self, other].map(|cells| cells.words.iter().peekable());
         std::iter::from_fn(move || {
-            let (y, x) =
-                sides.iter_mut().filter_map(|side| side.peek().map(|it| (it.y, it.x))).min()?;
+            let (y, x) = sides
+                .iter_mut()
+                .filter_map(|side| side.peek().map(|word| (word.y, word.x)))
+                .min()?;
             let [bits, other_bits] = sides.each_mut().map(|side| {
                 side.next_if(|word| (word.y, word.x) == (y, x)).map_or(0, |word| word.bits)
             });
@@ -384,6 +410,7 @@ impl Cells {
     }
 }
 
+/// Why a set of cells could not grow.
 #[derive(Debug)]
 pub enum TooManyCells {
     ForTheLimit,

@@ -1,4 +1,5 @@
-//! The live cells of a frame, in whichever form they came.
+//! The live cells of a frame, either as a list or as a quadtree. [`Contents`] lets callers measure
+//! and edit them without knowing which, so that a huge quadtree is listed only when it must be.
 
 use std::borrow::Cow;
 
@@ -13,7 +14,7 @@ use crate::text::Fault;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Contents {
     Listed(Cells),
-    /// Only in an infinite world. It may be far too large to list.
+    /// A quadtree, which occurs only in an infinite world. It may be far too large to list.
     Folded(Quadtree),
 }
 
@@ -26,6 +27,7 @@ pub struct Figures {
 }
 
 impl Contents {
+    /// The cells as a list. It fails if a quadtree is too large to list.
     pub fn listed(&self) -> Result<Cow<'_, Cells>, Fault> {
         match self {
             Self::Listed(cells) => Ok(Cow::Borrowed(cells)),
@@ -55,6 +57,7 @@ impl Contents {
         }
     }
 
+    /// The cells as a quadtree.
     pub fn folded(&self) -> Cow<'_, Quadtree> {
         match self {
             Self::Listed(cells) => Cow::Owned(Quadtree::of(cells)),
@@ -62,7 +65,7 @@ impl Contents {
         }
     }
 
-    /// Turned about the cell (0, 0).
+    /// The cells, turned and flipped about the cell (0, 0).
     pub fn oriented(&self, orientation: Orientation) -> Result<Self, Fault> {
         Ok(match self {
             _ if orientation == Orientation::default() => self.clone(),

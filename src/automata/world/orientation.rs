@@ -1,4 +1,4 @@
-//! The eight ways in which a pattern can lie.
+//! The eight ways to turn and flip a pattern: the symmetries of a square.
 
 use std::fmt;
 
@@ -23,7 +23,7 @@ impl Orientation {
         Self { quarter_turns: (quarter_turns + half_turn) % 4, is_flipped: flip.is_some() }
     }
 
-    /// Those without a flip come first.
+    /// All eight orientations. The four without a flip come first.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(|at| Self { quarter_turns: at % 4, is_flipped: at >= 4 })
     }
@@ -34,7 +34,8 @@ impl Orientation {
         (if self.is_flipped { -x } else { x }, y)
     }
 
-    /// Where a point goes within a square from (0, 0), of this side.
+    /// Where a point goes when a square of this side, with its corner at (0, 0), is turned in
+    /// place.
     pub fn within(self, side: usize, (x, y): (usize, usize)) -> (usize, usize) {
         let (x, y) = self.apply((x as i64 + 1, y as i64 + 1));
         let back = |at: i64| (if at < 0 { at + side as i64 } else { at - 1 }) as usize;
@@ -45,7 +46,7 @@ impl Orientation {
         self.quarter_turns % 2 == 1
     }
 
-    /// Whether x and y run backward afterwards.
+    /// Whether the x axis and the y axis of the result run backward.
     pub fn reverses(self) -> (bool, bool) {
         let (x, y) = self.apply((1, 1));
         (x < 0, y < 0)

@@ -1,6 +1,6 @@
 //! Rectangles of cells.
 
-/// x grows to the right and y downward.
+/// A rectangle of cells. x grows to the right, and y downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect {
     pub left: i64,
@@ -50,7 +50,7 @@ impl Rect {
         Self { left, top, width: right - left, height: bottom - top }
     }
 
-    /// With a margin on every side.
+    /// The rectangle with a margin added on every side.
     pub fn grown(self, margin: i64) -> Self {
         Self {
             width: self.width + 2 * margin,
@@ -59,7 +59,7 @@ impl Rect {
         }
     }
 
-    /// The squares of side 2^`shift` that it touches.
+    /// The rectangle at a smaller scale: the squares of side `2^shift` that it touches.
     pub fn shrunk(self, shift: u32) -> Self {
         let (left, top) = (self.left >> shift, self.top >> shift);
         Self {

@@ -1,11 +1,12 @@
-//! Rectangles, lines and discs, row by row.
+//! The shapes that can be painted on a frame: rectangles, lines and discs. Each covers one unbroken
+//! [`Span`] in each of its rows.
 
 use super::Rect;
 use super::cells::Word;
 
 type Point = (i64, i64);
 
-/// In the coordinates of RLE frames. Corners and ends belong to the shape.
+/// A shape in the coordinates of RLE frames. Its corners and ends belong to it.
 #[derive(Clone, Copy)]
 pub enum Shape {
     Rect(Point, Point),
@@ -43,7 +44,7 @@ impl Shape {
         spans.map(|Span { y, left, right }| Rect { left, top: y, width: right - left, height: 1 })
     }
 
-    /// `y` is within the bounds.
+    /// The cells of the shape in row `y`, which must be within its bounds.
     pub fn span(self, y: i64) -> Span {
         let bounds = self.bounds();
         let (first, last) = match self {
@@ -84,7 +85,7 @@ impl Span {
         ]
     }
 
-    /// Which words, counted from the one that holds `left`.
+    /// The indices of the words that the span touches, counted from the word that holds `left`.
     pub fn columns(self) -> std::ops::Range<usize> {
         0..if self.left < self.right {
             (((self.right - 1) >> 6) - (self.left >> 6) + 1) as usize

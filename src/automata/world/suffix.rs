@@ -12,7 +12,7 @@ const LETTERS: [(char, Edge); 5] = [
     ('S', Edge::Sphere),
 ];
 
-/// A length, and what is done to the two edges that have it.
+/// The width or the height in a suffix, with the twist or shift of the two edges of that length.
 #[derive(Clone, Copy)]
 struct Side {
     length: i64,
@@ -34,10 +34,11 @@ impl Side {
 }
 
 impl Topology {
+    /// Reads a suffix without its colon.
     pub fn parse(text: &str) -> Result<Self, Fault> {
         let (mut letters, shown) = (text.chars(), excerpt(text));
-        let letter = letters.next().map(|it| it.to_ascii_uppercase());
-        let edge = LETTERS.iter().find(|it| Some(it.0) == letter).map(|it| it.1);
+        let letter = letters.next().map(|letter| letter.to_ascii_uppercase());
+        let edge = LETTERS.iter().find(|&&(known, _)| Some(known) == letter).map(|&(_, edge)| edge);
         let edge = edge.ok_or_else(|| fault!("{shown} is not a topology such as T80,20"))?;
         let side = |text| {
             Side::parse(text)
@@ -71,7 +72,7 @@ impl Topology {
                 "in {shown}, no side can be 0, which is without end"
             );
             let [width, height] =
-                [width, height].map(|side| Some(side.length).filter(|&it| it > 0));
+                [width, height].map(|side| Some(side.length).filter(|&length| length > 0));
             return Ok(if width == height {
                 Self::INFINITE
             } else {
@@ -90,10 +91,10 @@ impl Topology {
         Ok(Self { seam, ..Self::of_grid(edge, width.length, height.length)? })
     }
 
-    /// With its colon.
+    /// The suffix that names this world, with its colon. It is empty for the infinite world.
     pub fn suffix(self) -> String {
         let edge = if self.edge == Edge::Border { Edge::Plane } else { self.edge };
-        let Some((letter, _)) = LETTERS.into_iter().find(|it| it.1 == edge) else {
+        let Some((letter, _)) = LETTERS.into_iter().find(|&(_, known)| known == edge) else {
             return String::new();
         };
         let (width, height) = (self.width.unwrap_or(0), self.height.unwrap_or(0));
@@ -110,7 +111,7 @@ impl Topology {
         }
     }
 
-    /// The same kind of world in another size.
+    /// A world with this one's edges and seam, in another size.
     pub fn resized(self, width: i64, height: i64) -> Result<Self, Fault> {
         let plain = Self::of_grid(self.edge, width, height)?;
         if self.seam == Seam::default() {

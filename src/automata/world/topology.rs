@@ -1,4 +1,18 @@
-//! The shape of the space that cells live in.
+//! The shape of the space that cells live in: its size, and how its edges are joined.
+//!
+//! [`Topology::resolve`] defines the joins, by saying which cell stands at a point beyond an edge.
+//! Here are three worlds of 4x3 cells, with the cells that stand round them:
+//!
+//! ```text
+//!    torus T4,3         shifted torus T4+1,3     Klein bottle K4*,3
+//!   L  I J K L  I          K  L I J K  L            I  L K J I  L
+//!
+//!   D  A B C D  A          D  A B C D  A            D  A B C D  A
+//!   H  E F G H  E          H  E F G H  E            H  E F G H  E
+//!   L  I J K L  I          L  I J K L  I            L  I J K L  I
+//!
+//!   D  A B C D  A          A  B C D A  B            A  D C B A  D
+//! ```
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -17,6 +31,7 @@ pub const LARGEST_AREA: i64 = 1 << 30;
 /// The longest side in a rule's topology, as in Golly.
 pub(super) const LONGEST_TOPOLOGY: i64 = 2_000_000_000;
 
+/// What happens at the edges of a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edge {
     /// A plane inside a ring of cells that are shown and always dead.
@@ -77,7 +92,7 @@ impl FromStr for Edge {
 /// The pair of edges that is shifted on a torus, or twisted on a Klein bottle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Seam {
-    /// The top and the bottom, and not the two sides.
+    /// True for the top and bottom edges, and false for the left and right ones.
     pub is_horizontal: bool,
     pub shift: i32,
 }
@@ -135,7 +150,8 @@ impl Topology {
         on_axis(x, self.width).zip(on_axis(y, self.height))
     }
 
-    /// In a world that is not straight, and so is bounded both ways.
+    /// [`resolve`](Self::resolve) for a world with a shift or a twist, which is always bounded both
+    /// ways.
     #[inline(never)]
     fn resolve_through_seam(self, x: i64, y: i64) -> Option<(i64, i64)> {
         let (width, height) = self.width.zip(self.height)?;
@@ -145,7 +161,7 @@ impl Topology {
         if self.edge == Edge::Sphere {
             let folded = |at: i64| {
                 Some(if at < 0 { -1 - at } else { at.min(2 * width - 1 - at) })
-                    .filter(|it| (0..width).contains(it))
+                    .filter(|inside| (0..width).contains(inside))
             };
             let (across, down) = folded(x).zip(folded(y))?;
             return Some(if (across == x) == (down == y) {
@@ -172,8 +188,8 @@ impl Topology {
         ))
     }
 
-    /// Whether each edge is joined to the opposite one without a shift or a twist, or to none.
-    /// Tiles need that.
+    /// Whether each edge is either joined to the opposite one without a shift or a twist, or not
+    /// joined at all. The dense engine can only run such worlds.
     #[inline]
     pub fn is_straight(self) -> bool {
         !self.is_twisted() && self.seam.shift == 0
@@ -198,19 +214,20 @@ impl Topology {
         self.width.is_some_and(|width| self.resolve(width, 0).is_some())
     }
 
-    /// What RLE files, which count from the centre of a bounded world, call our (0, 0).
+    /// The RLE coordinates of our (0, 0). RLE counts from the centre of a bounded world, and we
+    /// count from its top left corner.
     pub fn corner(self) -> (i64, i64) {
         (-(self.width.unwrap_or(0) / 2), -(self.height.unwrap_or(0) / 2))
     }
 
-    /// Cells that are in the coordinates of a file, in ours.
+    /// Converts cells from RLE coordinates to ours. It fails if one lies outside the world.
     pub fn adopt(self, cells: &Cells) -> Result<Cells, Fault> {
         let (dx, dy) = self.corner();
         let fits = self.habitat().contains(cells.bounds().translated(-dx, -dy));
         fits.then(|| cells.translated(-dx, -dy)).ok_or_else(|| self.escape())
     }
 
-    /// What is wrong with a pattern that this world cannot hold.
+    /// The fault for a pattern that has a live cell outside this world.
     pub fn escape(self) -> Fault {
         fault!("a live cell lies outside {self}")
     }
@@ -225,7 +242,7 @@ impl Topology {
         ))
     }
 
-    /// The world as it is when it has been turned. None if Golly has no name for that.
+    /// The world after it has been turned or flipped. None if Golly's notation cannot express it.
     pub fn oriented(mut self, orientation: Orientation) -> Option<Self> {
         let (across, down) = orientation.reverses();
         if orientation.swaps_axes() {
@@ -242,8 +259,8 @@ impl Topology {
         Some(self)
     }
 
-    /// How far to move `cells` so that they do not lie across an edge of a torus: the widest gap
-    /// between them then does.
+    /// How far to move `cells` round a torus so that they are in one piece. After the move, the
+    /// widest gap between them lies across the edge.
     pub fn unwrapping(self, cells: &Cells) -> (i64, i64) {
         let along = |side: Option<i64>, axis: fn((i64, i64)) -> i64| {
             let side = side.filter(|_| self.edge == Edge::Torus)?;
@@ -252,10 +269,11 @@ impl Topology {
             let gaps = used.iter().zip(before).map(|(&at, before)| (at - before, -at));
             gaps.max().map(|(_, shift)| shift)
         };
-        (along(self.width, |it| it.0).unwrap_or(0), along(self.height, |it| it.1).unwrap_or(0))
+        (along(self.width, |(x, _)| x).unwrap_or(0), along(self.height, |(_, y)| y).unwrap_or(0))
     }
 
-    /// What a random fill covers: all of a bounded axis, and of another as much as `size` says.
+    /// What a random fill covers: all of a bounded axis, and the given width or height of an
+    /// unbounded one.
     pub fn soup_area(self, (width, height): (i64, i64)) -> Rect {
         self.spread(Rect::at_origin(width, height), 0)
     }
@@ -267,11 +285,12 @@ impl Topology {
         self.spread(everywhere, 0)
     }
 
-    /// What a grid shows: all of a bounded axis, and of another the part that `bounds` covers.
+    /// What a grid shows: all of a bounded axis, and what `bounds` covers of an unbounded one.
     pub fn extent(self, bounds: Rect) -> Rect {
         self.spread(bounds, self.edge.rim())
     }
 
+    /// Stretches `rect` over the whole of each bounded axis, and `rim` cells beyond both its ends.
     fn spread(self, mut rect: Rect, rim: i64) -> Rect {
         if let Some(width) = self.width {
             (rect.left, rect.width) = (-rim, width + 2 * rim);
@@ -283,7 +302,7 @@ impl Topology {
     }
 }
 
-/// Spares the division for what is less than a side beyond the edge.
+/// `at` modulo `side`, without the division in the usual case that it is already in range.
 fn wrapped(at: i64, side: i64) -> i64 {
     if (0..side).contains(&at) { at } else { at.rem_euclid(side) }
 }

@@ -1,14 +1,15 @@
-//! The kernel for a rule that differs between even and odd generations.
+//! The tile kernel for a rule that differs between even and odd generations, as B0 rules do.
 //!
-//! Tiles sleep as under any rule, since that only compares generations which are two apart.
+//! Tiles can sleep as under any other rule, because the engine only compares generations that are
+//! two apart, and so in the same phase.
 
 use fearless_simd::Simd;
 
 use super::counting::Counting;
-use super::kernel::{Block, Reach, Rows, Shape, TileKernel};
+use super::kernel::{Block, Rows, Shape, TileKernel, WakeSet};
 use super::rowwise::Rowwise;
+use crate::automata::engine::compiled::{self, CompiledRule};
 use crate::automata::engine::gates::Table;
-use crate::automata::engine::wiring::{self, Wiring};
 use crate::automata::rule::Local;
 
 #[derive(Clone)]
@@ -17,22 +18,22 @@ enum Phase {
     Rowwise(Box<Rowwise>),
 }
 
-/// The phase for the next generation comes first.
+/// A kernel for each phase of the rule. The one for the next generation comes first.
 #[derive(Clone)]
 pub struct Alternating([Phase; 2]);
 
 impl Alternating {
     pub fn new(phases: [&Local; 2]) -> Self {
-        Self(phases.map(|phase| match Wiring::of(phase) {
-            Wiring::Conway => Phase::Counting(Counting::new(wiring::life()).into()),
-            Wiring::Table(table) => Phase::Counting(Counting::new(table).into()),
-            Wiring::Lookup(lookup) => Phase::Rowwise(Rowwise::new(lookup).into()),
+        Self(phases.map(|phase| match CompiledRule::of(phase) {
+            CompiledRule::Conway => Phase::Counting(Counting::new(compiled::life()).into()),
+            CompiledRule::Table(table) => Phase::Counting(Counting::new(table).into()),
+            CompiledRule::Lookup(lookup) => Phase::Rowwise(Rowwise::new(lookup).into()),
         }))
     }
 }
 
 impl TileKernel for Alternating {
-    type Square = Rows;
+    type TileCells = Rows;
 
     #[inline(always)]
     fn step<S: Simd>(
@@ -41,7 +42,7 @@ impl TileKernel for Alternating {
         block: Block<Rows>,
         shape: Shape,
         target: &mut Rows,
-    ) -> Reach {
+    ) -> WakeSet {
         match &mut self.0[0] {
             Phase::Counting(kernel) => kernel.step(simd, block, shape, target),
             Phase::Rowwise(kernel) => kernel.step(simd, block, shape, target),

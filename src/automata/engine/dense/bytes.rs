@@ -1,12 +1,14 @@
-//! The kernel for any rule: a byte per cell, looked up one cell at a time.
+//! The tile kernel for rules with any number of states: a byte per cell, looked up one cell at a
+//! time in a [`Memo`].
 //!
-//! What the engine does for tiles, this does for cells: one is looked up only if it or a neighbour
-//! differs from two generations ago. In a circuit of wires, that is just those near a signal.
+//! Cells sleep here as tiles do in the engine: a cell is looked up only if it or a neighbour
+//! differs from two generations ago. In a circuit of wires, only the cells near a signal do.
 
 use fearless_simd::prelude::*;
 
 use super::kernel::{
-    Block, Changes, FIRST, Padded, Reach, Rows, SIDE, Shape, Square, TileKernel, last,
+    Block, BlockRow, Changes, FIRST, Padded, Rows, SIDE, Shape, TileCells, TileKernel, WakeSet,
+    last,
 };
 use crate::automata::engine::memo::Memo;
 use crate::automata::rule::Local;
@@ -14,14 +16,15 @@ use crate::automata::world::cells::{Word, WordStates};
 use crate::automata::world::{Cells, State};
 use crate::bits::{nonzero_cells, ones};
 
+/// The cells of a tile, a byte each.
 #[derive(Clone, Copy)]
 pub struct States {
-    /// At least the cells that differ from two generations before.
+    /// The cells that differ from two generations before. It may include others.
     changed: Rows,
     rows: [WordStates; SIDE],
 }
 
-impl Square for States {
+impl TileCells for States {
     const EMPTY: Self = Self { changed: Rows::EMPTY, rows: [[0; SIDE]; SIDE] };
 
     fn live(&self, row: usize) -> u64 {
@@ -37,7 +40,7 @@ impl Square for States {
         cells.push_with_states(word, |column| self.rows[row][column]);
     }
 
-    fn follow(&mut self, start: &Self) {
+    fn after_first_step(&mut self, start: &Self) {
         self.changed.0.iter_mut().zip(start.changed.0).for_each(|(changed, live)| *changed |= live);
     }
 }
@@ -48,27 +51,24 @@ type Line = [State; SIDE + 4];
 #[derive(Clone)]
 pub struct Bytes {
     memo: Memo,
-    /// The cells that have changed, or are beside one that has.
-    stirred: Padded,
+    /// The changed cells, and their west and east neighbours.
+    near_change: Padded,
+    /// The rows of the tile, with the row above and the row below.
     lines: [Line; SIDE + 2],
 }
 
 impl Bytes {
     pub fn new(rule: &Local) -> Self {
-        Self { memo: Memo::new(rule), stirred: Padded::EMPTY, lines: [[0; SIDE + 4]; SIDE + 2] }
+        Self { memo: Memo::new(rule), near_change: Padded::EMPTY, lines: [[0; SIDE + 4]; SIDE + 2] }
     }
 
-    /// Fills `stirred` and `lines` for one row of three tiles from `first` on.
+    /// Copies one row of the block into `near_change` and `lines`.
     #[inline(always)]
-    fn gather(
-        &mut self,
-        block: Block<States>,
-        shape: Shape,
-        (first, row, place): (usize, usize, usize),
-    ) {
+    fn gather(&mut self, block: Block<States>, shape: Shape, source: BlockRow) {
+        let BlockRow { first, row, place } = source;
         let changed = std::array::from_fn(|at| &block[at].changed);
         let [west, cells, east] = shape.row_and_sides(changed, first, |tile| tile.0[row]);
-        self.stirred.0[place] = west | cells | east;
+        self.near_change.0[place] = west | cells | east;
         let line = &mut self.lines[place + 1 - FIRST];
         line[0] = block[first].rows[row][last(shape.west_width)];
         line[1..=SIDE].copy_from_slice(&block[first + 1].rows[row]);
@@ -77,7 +77,7 @@ impl Bytes {
 }
 
 impl TileKernel for Bytes {
-    type Square = States;
+    type TileCells = States;
 
     #[inline(always)]
     fn step<S: Simd>(
@@ -86,14 +86,15 @@ impl TileKernel for Bytes {
         block: Block<States>,
         shape: Shape,
         target: &mut States,
-    ) -> Reach {
+    ) -> WakeSet {
         let last_row = last(shape.height);
-        (0..=last_row).for_each(|row| self.gather(block, shape, (3, row, FIRST + row)));
+        (0..=last_row).for_each(|row| self.gather(block, shape, BlockRow::of_centre(row)));
         shape.outer_rows().into_iter().for_each(|outer| self.gather(block, shape, outer));
 
         let (columns, mut any_row) = (u64::MAX >> (SIDE - 1 - last(shape.width)), 0);
         for row in 0..=last_row {
-            let due = self.stirred.0[FIRST + row - 1..][..3].iter().fold(0, |due, row| due | row);
+            let due =
+                self.near_change.0[FIRST + row - 1..][..3].iter().fold(0, |due, row| due | row);
             let mut changed = 0;
             for column in ones(due & columns).map(|column| column % SIDE) {
                 let three = |line: &Line| {
@@ -109,6 +110,6 @@ impl TileKernel for Bytes {
             any_row |= changed;
         }
         Changes { top_row: target.changed.0[0], bottom_row: target.changed.0[last_row], any_row }
-            .reach(shape)
+            .wake_set(shape)
     }
 }

@@ -1,9 +1,13 @@
-//! The kernel for two-state rules that only count their neighbours. `gates` explains the sums.
+//! The tile kernel for two-state rules that only count their neighbours, such as Life.
+//!
+//! A first pass adds each cell to its west and east neighbours. A second pass adds the sums of
+//! three rows, and applies the rule. `gates` explains the arithmetic.
 
 use fearless_simd::prelude::*;
 
 use super::kernel::{
-    Block, FIRST, Padded, Reach, Rows, SIDE, Shape, TileKernel, load, overwrite, store,
+    Block, BlockRow, CENTRE, FIRST, Padded, Rows, SIDE, Shape, TileKernel, WakeSet, load,
+    overwrite, store,
 };
 use crate::automata::engine::gates::{Logic, Total, add, add_bits};
 
@@ -22,7 +26,7 @@ impl<L> Counting<L> {
 }
 
 impl<L: Logic> TileKernel for Counting<L> {
-    type Square = Rows;
+    type TileCells = Rows;
 
     #[inline(always)]
     fn step<S: Simd>(
@@ -31,8 +35,8 @@ impl<L: Logic> TileKernel for Counting<L> {
         block: Block<Rows>,
         shape: Shape,
         target: &mut Rows,
-    ) -> Reach {
-        // The same call, but with constants it takes fewer instructions.
+    ) -> WakeSet {
+        // Nearly all tiles are full, and with a constant shape the compiler emits less code.
         if shape == Shape::FULL {
             self.step_shaped(simd, block, Shape::FULL, target)
         } else {
@@ -49,14 +53,15 @@ impl<L: Logic> Counting<L> {
         block: Block<Rows>,
         shape: Shape,
         target: &mut Rows,
-    ) -> Reach {
+    ) -> WakeSet {
         let Self { logic, ones: Padded(ones), twos: Padded(twos) } = self;
-        // A load has to wait for stores that it straddles, so the outer rows go first.
-        for (first, row, place) in shape.outer_rows() {
+        // A vector load stalls on recent narrow stores that it overlaps, so the two outer rows are
+        // stored first.
+        for BlockRow { first, row, place } in shape.outer_rows() {
             let [west, cells, east] = shape.row_and_sides(block, first, |tile| tile.0[row]);
             (ones[place], twos[place]) = add_bits(west, cells, east);
         }
-        let (_, _, below) = shape.outer_rows()[1];
+        let [_, BlockRow { place: below, .. }] = shape.outer_rows();
         let sum_below = (ones[below], twos[below]);
         for row in (0..SIDE).step_by(S::u64s::LEN) {
             let [west, cells, east] = shape.rows_and_sides(simd, block, row);
@@ -64,6 +69,7 @@ impl<L: Logic> Counting<L> {
             store::<S>(sum.0, ones, FIRST + row);
             store::<S>(sum.1, twos, FIRST + row);
         }
+        // In a short tile, the loop has just overwritten the sum of the row below.
         (ones[below], twos[below]) = sum_below;
         overwrite(
             simd,
@@ -73,13 +79,14 @@ impl<L: Logic> Counting<L> {
             |row| {
                 let total =
                     Total::of(around(simd, ones, FIRST + row), around(simd, twos, FIRST + row));
-                logic.next(simd, load(simd, &block[4].0, row), total)
+                logic.next(simd, load(simd, &block[CENTRE].0, row), total)
             },
         )
-        .reach(shape)
+        .wake_set(shape)
     }
 }
 
+/// The vector of rows from `row` on, between the vectors one row up and one row down.
 #[inline(always)]
 fn around<S: Simd>(simd: S, rows: &[u64], row: usize) -> [S::u64s; 3] {
     [load(simd, rows, row - 1), load(simd, rows, row), load(simd, rows, row + 1)]

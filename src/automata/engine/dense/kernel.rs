@@ -1,14 +1,24 @@
-//! What the dense engine asks of a kernel, which computes one generation of one tile.
+//! The interface between the dense engine and its kernels, and the helpers that the kernels share.
+//!
+//! A [`TileKernel`] computes one generation of one tile. It is given a [`Block`], which is the tile
+//! and its eight neighbours, and it returns which of the nine must be stepped next time.
+//!
+//! ```text
+//! 0 1 2
+//! 3 4 5      The positions in a block. 4 is the tile that is being stepped.
+//! 6 7 8
+//! ```
 
 use fearless_simd::prelude::*;
 
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
 
+/// The width and the height of a full tile, in cells.
 pub const SIDE: usize = 64;
 
 /// The cells of a tile in one generation.
-pub trait Square: Copy + Send + Sync + 'static {
+pub trait TileCells: Copy + Send + Sync + 'static {
     const EMPTY: Self;
 
     /// A bit for each cell of a row that is not dead.
@@ -20,13 +30,14 @@ pub trait Square: Copy + Send + Sync + 'static {
     /// Adds a row to `cells` as `word`.
     fn list_row(&self, row: usize, word: Word, cells: &mut Cells);
 
-    /// All rows have been filled. There is no generation before these cells to compare with, so they
-    /// all count as changed.
+    /// Called when all rows of the starting pattern have been filled. There is no earlier
+    /// generation to compare with, so a type that tracks changes must count every cell as changed.
     fn start(&mut self, _shape: Shape) {}
 
-    /// This is the outcome of the first step, which was compared with a generation that is made up. So
-    /// what counted as changed in `start` must do so once more.
-    fn follow(&mut self, _start: &Self) {}
+    /// Called on the result of the first step. That step compared its result with an empty
+    /// generation that never existed, so whatever counted as changed in `start` must count as
+    /// changed once more.
+    fn after_first_step(&mut self, _start: &Self) {}
 
     #[inline(always)]
     fn is_empty(&self) -> bool {
@@ -34,37 +45,73 @@ pub trait Square: Copy + Send + Sync + 'static {
     }
 }
 
+/// Computes generations of single tiles. Each thread has its own clone, as scratch space.
 pub trait TileKernel: Clone + Send + 'static {
-    type Square: Square;
+    type TileCells: TileCells;
 
     /// Writes the next generation of the middle tile of `block` over `target`, which holds the
     /// generation before that of `block`.
     fn step<S: Simd>(
         &mut self,
         simd: S,
-        block: Block<Self::Square>,
+        block: Block<Self::TileCells>,
         shape: Shape,
-        target: &mut Self::Square,
-    ) -> Reach;
+        target: &mut Self::TileCells,
+    ) -> WakeSet;
 
-    /// All tiles of a generation have been stepped.
+    /// Called when all tiles of a generation have been stepped.
     fn end_generation(&mut self) {}
 }
 
 /// A tile and its eight neighbours, in reading order.
 pub type Block<'a, Q> = [&'a Q; 9];
 
-/// A bit for each tile in a block that may have a changed cell of the middle one in view.
-pub struct Reach(pub u16);
+// Positions in a block.
+pub const NORTH_WEST: usize = 0;
+pub const NORTH: usize = 1;
+pub const WEST: usize = 3;
+pub const CENTRE: usize = 4;
+pub const EAST: usize = 5;
+pub const SOUTH_WEST: usize = 6;
 
-impl Reach {
+/// One row of cells that runs through three tiles of a block, and where a kernel keeps it.
+#[derive(Clone, Copy)]
+pub struct BlockRow {
+    /// The position in the block of the westmost of the three tiles.
+    pub first: usize,
+    /// The row within each of the three tiles.
+    pub row: usize,
+    /// The index of the row in a [`Padded`].
+    pub place: usize,
+}
+
+impl BlockRow {
+    /// A row of the tile that is being stepped.
     #[inline(always)]
-    pub fn of(tiles: [[bool; 3]; 3]) -> Self {
-        Self(tiles.as_flattened().iter().rev().fold(0, |bits, &it| bits << 1 | u16::from(it)))
+    pub fn of_centre(row: usize) -> Self {
+        Self { first: WEST, row, place: FIRST + row }
     }
 }
 
-/// The cells that a step changed in the rows that it overwrote.
+/// The tiles to wake after a step: a bit for each position in the block whose tile contains or
+/// touches a changed cell.
+pub struct WakeSet(pub u16);
+
+impl WakeSet {
+    #[inline(always)]
+    pub fn of(tiles: [[bool; 3]; 3]) -> Self {
+        Self(
+            tiles
+                .as_flattened()
+                .iter()
+                .rev()
+                .fold(0, |bits, &is_woken| bits << 1 | u16::from(is_woken)),
+        )
+    }
+}
+
+/// Where a step's result differs from the generation that it overwrote. Each field has a bit for
+/// each column.
 pub struct Changes {
     pub top_row: u64,
     pub bottom_row: u64,
@@ -73,13 +120,14 @@ pub struct Changes {
 
 impl Changes {
     #[inline(always)]
-    pub fn reach(self, shape: Shape) -> Reach {
+    pub fn wake_set(self, shape: Shape) -> WakeSet {
         let sides = |row: u64| [row & 1 != 0, row != 0, row >> last(shape.width) != 0];
-        Reach::of([self.top_row, self.any_row, self.bottom_row].map(sides))
+        WakeSet::of([self.top_row, self.any_row, self.bottom_row].map(sides))
     }
 }
 
-/// Tiles are 64x64, except along the right and bottom of a bounded world.
+/// The size of a tile, and of the neighbours whose last column or row it reads. Tiles are 64x64,
+/// except along the right and the bottom of a bounded world.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Shape {
     pub width: u8,
@@ -98,14 +146,17 @@ pub fn last(length: u8) -> usize {
 impl Shape {
     pub const FULL: Self = Self { width: 64, height: 64, west_width: 64, north_height: 64 };
 
-    /// The row above the tile and the row below, each as the first of three tiles in a block, the
-    /// row in those, and its place in [`Padded`].
+    /// The row just above the centre tile, and the row just below it.
     #[inline(always)]
-    pub fn outer_rows(self) -> [(usize, usize, usize); 2] {
-        [(0, last(self.north_height), FIRST - 1), (6, 0, FIRST + last(self.height) + 1)]
+    pub fn outer_rows(self) -> [BlockRow; 2] {
+        [
+            BlockRow { first: NORTH_WEST, row: last(self.north_height), place: FIRST - 1 },
+            BlockRow { first: SOUTH_WEST, row: 0, place: FIRST + last(self.height) + 1 },
+        ]
     }
 
-    /// For one row of three tiles from `first` on: the west neighbours, the cells, and the east ones.
+    /// Reads one row from each of the three tiles from position `first` on. Returns three words for
+    /// the middle tile: each cell's west neighbour, the cells, and each cell's east neighbour.
     #[inline(always)]
     pub fn row_and_sides<Q>(
         self,
@@ -118,29 +169,33 @@ impl Shape {
         [from_west, cells, (cells >> 1) | (east << last(self.width))]
     }
 
-    /// A vector of rows from `row` on, without what lies outside the tile.
+    /// Clears the bits that lie outside the tile, in a vector of rows from `row` on.
     #[inline(always)]
     pub fn cut<S: Simd>(self, simd: S, rows: S::u64s, row: usize) -> S::u64s {
         let columns = S::u64s::splat(simd, u64::MAX >> (SIDE - 1 - last(self.width)));
         rows & columns & load(simd, &ROW_MASKS, SIDE - 1 - last(self.height) + row)
     }
 
-    /// What `row_and_sides` gives, for a vector of rows of the middle tile.
+    /// Like [`row_and_sides`](Self::row_and_sides), for a vector of rows of the centre tile.
     #[inline(always)]
     pub fn rows_and_sides<S: Simd>(self, simd: S, block: Block<Rows>, row: usize) -> [S::u64s; 3] {
-        let cells = load(simd, &block[4].0, row);
+        let cells = load(simd, &block[CENTRE].0, row);
         let from_west =
-            (cells << 1) | (load(simd, &block[3].0, row) >> last(self.west_width) as u32);
-        [from_west, cells, (cells >> 1) | (load(simd, &block[5].0, row) << last(self.width) as u32)]
+            (cells << 1) | (load(simd, &block[WEST].0, row) >> last(self.west_width) as u32);
+        [
+            from_west,
+            cells,
+            (cells >> 1) | (load(simd, &block[EAST].0, row) << last(self.width) as u32),
+        ]
     }
 }
 
-/// A bit per cell.
+/// The cells of a tile, a bit each. Bit 0 of a row is its westmost cell.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Rows(pub [u64; SIDE]);
 
-impl Square for Rows {
+impl TileCells for Rows {
     const EMPTY: Self = Self([0; SIDE]);
 
     #[inline(always)]
@@ -158,7 +213,7 @@ impl Square for Rows {
     }
 }
 
-/// The place of row 0 in [`Padded`], which keeps it aligned.
+/// The index of row 0 in a [`Padded`]. It is a whole vector from the start, for alignment.
 pub const FIRST: usize = 8;
 
 /// Rows with room for the one above a tile and the one below.
@@ -191,7 +246,8 @@ static ROW_MASKS: [u64; 2 * SIDE] = {
     masks
 };
 
-/// Overwrites `target` with the vectors that `next` gives for each first row, cut to `shape`.
+/// Overwrites `target`, a vector of rows at a time, and returns what has changed. `next` is given
+/// the first row of each vector, and its result is cut to `shape`.
 #[inline(always)]
 pub fn overwrite<S: Simd>(
     simd: S,

@@ -1,21 +1,40 @@
 //! The dense engine: tiles of 64x64 cells, which exist only near life and sleep while it repeats.
 //!
-//! A tile keeps two generations, and a step writes the next one over the older. If that changes
-//! nothing, the tile is as it was two generations ago. When the same holds for the cells around it,
-//! its next generation is the one it already has, so it need not be stepped: still lifes and
-//! blinkers, the bulk of what a soup leaves behind, cost nothing. A change wakes the tile, and
-//! those neighbours whose side it touches; a neighbour that does not exist is made then.
+//! A tile keeps two generations, and a step writes the next generation over the older one. If that
+//! changes nothing, the tile is as it was two generations ago. If the cells around it are too, then
+//! its next generation is the older one that it already holds. Such a tile *sleeps*: it is not
+//! stepped. So still lifes and blinkers, the bulk of what a soup leaves behind, cost nothing.
+//!
+//! ```text
+//! create the missing tiles that a change has reached
+//! for each awake tile:
+//!     write its next generation over its previous one
+//!     if any cell differs from what was overwritten:
+//!         wake the tile, and each neighbour that a changed cell touches
+//! swap the two generations of all tiles
+//! ```
+//!
+//! `tiles` stores and links the tiles, and `workers` shares the loop among threads. A
+//! [`TileKernel`] steps one tile, and [`start`] picks the kernel for a rule:
+//!
+//! ```text
+//!                   only counts neighbours      depends on where they are
+//! two states        counting                    patchwise
+//! two, with B0      alternating, on counting    alternating, on rowwise
+//! Generations       aging, on counting          aging, on rowwise
+//! other states      bytes                       bytes
+//! ```
 
 mod aging;
 mod alternating;
 mod bytes;
 mod counting;
-mod crew;
 mod kernel;
 mod patches;
 pub mod patchwise;
 mod rowwise;
 mod tiles;
+mod workers;
 
 use fearless_simd::{Level, dispatch};
 
@@ -23,16 +42,16 @@ use self::aging::Aging;
 use self::alternating::Alternating;
 use self::bytes::Bytes;
 use self::counting::Counting;
-use self::crew::Crew;
-use self::kernel::{Changes, Rows, SIDE, Square, TileKernel};
+use self::kernel::{Changes, Rows, SIDE, TileCells, TileKernel, WakeSet};
 use self::patchwise::Patchwise;
 use self::rowwise::Rowwise;
 use self::tiles::{Tiles, VOID};
+use self::workers::Workers;
 use super::Settings;
+use super::compiled::CompiledRule;
 use super::gates::Conway;
 use super::memory::OutOfMemory;
-use super::stepper::{Activity, Halt, Order, Progress, Stepper};
-use super::wiring::Wiring;
+use super::stepper::{Activity, Halt, Progress, Request, Stepper};
 use crate::automata::rule::Local;
 use crate::automata::world::{Cells, Contents, Generation, Topology};
 use crate::bits::ones;
@@ -56,13 +75,13 @@ pub fn start(
     if let [even, odd] = rule.phases().collect::<Vec<_>>()[..] {
         return start.with(Alternating::new([even, odd]));
     }
-    match (Wiring::of(rule), states) {
-        (Wiring::Conway, 2) => start.with(Counting::new(Conway)),
-        (Wiring::Table(table), 2) => start.with(Counting::new(table)),
-        (Wiring::Lookup(lookup), 2) => start.with(Patchwise::new(lookup)),
-        (Wiring::Conway, _) => start.with(Aging::new(Counting::new(Conway), states)),
-        (Wiring::Table(table), _) => start.with(Aging::new(Counting::new(table), states)),
-        (Wiring::Lookup(lookup), _) => start.with(Aging::new(Rowwise::new(lookup), states)),
+    match (CompiledRule::of(rule), states) {
+        (CompiledRule::Conway, 2) => start.with(Counting::new(Conway)),
+        (CompiledRule::Table(table), 2) => start.with(Counting::new(table)),
+        (CompiledRule::Lookup(lookup), 2) => start.with(Patchwise::new(lookup)),
+        (CompiledRule::Conway, _) => start.with(Aging::new(Counting::new(Conway), states)),
+        (CompiledRule::Table(table), _) => start.with(Aging::new(Counting::new(table), states)),
+        (CompiledRule::Lookup(lookup), _) => start.with(Aging::new(Rowwise::new(lookup), states)),
     }
 }
 
@@ -73,6 +92,7 @@ pub fn can_fill(world: Topology, settings: Settings) -> bool {
     count.is_some_and(|count| count < Tiles::<Rows>::most(settings.max_memory))
 }
 
+/// All that is needed to start the engine, except for the kernel.
 struct Start<'a> {
     world: Topology,
     cells: &'a Cells,
@@ -81,27 +101,29 @@ struct Start<'a> {
 
 impl Start<'_> {
     fn with<K: TileKernel>(self, kernel: K) -> Result<Box<dyn Stepper>, OutOfMemory> {
-        let mut tiles = Tiles::<K::Square>::new(self.world, self.settings.max_memory);
+        let mut tiles = Tiles::<K::TileCells>::new(self.world, self.settings.max_memory);
         let mut states = self.cells.states();
         for word in self.cells.words() {
             let number = tiles.ensure((word.y >> 6, word.x >> 6))?;
             tiles.current[number].set_row((word.y & 63) as usize, word.bits, &mut states);
         }
-        for (square, tile) in tiles.current.iter_mut().zip(&tiles.tiles).skip(VOID + 1) {
-            square.start(tile.shape);
+        for (tile_cells, tile) in tiles.current.iter_mut().zip(&tiles.tiles).skip(VOID + 1) {
+            tile_cells.start(tile.shape);
         }
+        // At the start every live cell counts as a change, which wakes all tiles that it touches.
         let births = |number: usize| {
-            let (square, shape) = (&tiles.current[number], tiles.tiles[number].shape);
+            let (tile_cells, shape) = (&tiles.current[number], tiles.tiles[number].shape);
             let (top_row, bottom_row) =
-                (square.live(0), square.live(usize::from(shape.height) - 1));
-            let any_row = (0..SIDE).fold(0, |any, row| any | square.live(row));
-            (number, Changes { top_row, bottom_row, any_row }.reach(shape).0)
+                (tile_cells.live(0), tile_cells.live(usize::from(shape.height) - 1));
+            let any_row = (0..SIDE).fold(0, |any, row| any | tile_cells.live(row));
+            let WakeSet(positions) = Changes { top_row, bottom_row, any_row }.wake_set(shape);
+            MissingNeighbours { tile: number, positions }
         };
-        Ok(Box::new(Tiled {
+        Ok(Box::new(Dense {
             level: self.settings.level,
             threads: self.settings.threads,
-            crew: Crew::new(kernel),
-            wanted: (1..tiles.len()).map(births).collect(),
+            workers: Workers::new(kernel),
+            to_create: (1..tiles.len()).map(births).collect(),
             awake: TileSet::default(),
             is_first_step: true,
             sweep_at: FIRST_SWEEP + 3 * tiles.len(),
@@ -110,22 +132,34 @@ impl Start<'_> {
     }
 }
 
-struct Tiled<K: TileKernel> {
+/// Neighbours of a tile that must be created, unless they exist by now, and woken.
+#[derive(Clone, Copy)]
+pub struct MissingNeighbours {
+    tile: usize,
+    /// A bit for each position in the tile's block.
+    positions: u16,
+}
+
+/// The stepper of the dense engine.
+struct Dense<K: TileKernel> {
     level: Level,
     threads: Threads,
-    crew: Crew<K>,
-    tiles: Tiles<K::Square>,
+    workers: Workers<K>,
+    tiles: Tiles<K::TileCells>,
     /// The tiles to step next.
     awake: TileSet,
-    /// Missing tiles that a change has reached, as a tile and positions in its block.
-    wanted: Vec<(usize, u16)>,
-    /// Before the first step the older generation is made up, so no tile may fall asleep on it.
+    /// The tiles to create and wake before the next step.
+    to_create: Vec<MissingNeighbours>,
+    /// Before the first step there is no real previous generation, so no tile may fall asleep by
+    /// being equal to it.
     is_first_step: bool,
+    /// The number of tiles at which the empty ones are next removed.
     sweep_at: usize,
 }
 
-impl<K: TileKernel> Stepper for Tiled<K> {
-    fn run(&mut self, Order { left, longest, .. }: Order) -> Progress {
+impl<K: TileKernel> Stepper for Dense<K> {
+    fn run(&mut self, Request { left, longest, .. }: Request) -> Progress {
+        // When all tiles sleep, any even number of generations changes nothing.
         if left > 2 && self.workload() == 0 {
             return Progress { activity: Activity::Settled, ..Progress::of((left - 1) & !1) };
         }
@@ -152,26 +186,26 @@ impl<K: TileKernel> Stepper for Tiled<K> {
     }
 }
 
-impl<K: TileKernel> Tiled<K> {
+impl<K: TileKernel> Dense<K> {
     /// Runs one generation. After an error the cells are as they were.
     fn step(&mut self) -> Result<(), OutOfMemory> {
-        self.wake_wanted()?;
+        self.create_missing()?;
         if self.tiles.len() >= self.sweep_at {
             self.sweep();
         }
-        self.crew.step(self.level, self.threads, &mut self.tiles, &self.awake);
-        let found = &mut self.crew.0[0];
+        self.workers.step(self.level, self.threads, &mut self.tiles, &self.awake);
+        let found = &mut self.workers.0[0];
         if std::mem::take(&mut self.is_first_step) {
             found.woken.add_all(&self.awake);
             self.tiles
                 .previous
                 .iter_mut()
                 .zip(&self.tiles.current)
-                .for_each(|(new, old)| new.follow(old));
+                .for_each(|(new, old)| new.after_first_step(old));
         }
         std::mem::swap(&mut self.tiles.current, &mut self.tiles.previous);
         std::mem::swap(&mut self.awake, &mut found.woken);
-        std::mem::swap(&mut self.wanted, &mut found.wanted);
+        std::mem::swap(&mut self.to_create, &mut found.to_create);
         self.awake.0[VOID / 64] &= !(1 << VOID);
         Ok(())
     }
@@ -179,11 +213,11 @@ impl<K: TileKernel> Tiled<K> {
     /// About how many cells the next step will look at. If none, the world only repeats its last
     /// two generations from here on.
     fn workload(&self) -> usize {
-        (self.awake.len() + self.wanted.len()) * SIDE * SIDE
+        (self.awake.len() + self.to_create.len()) * SIDE * SIDE
     }
 
-    fn wake_wanted(&mut self) -> Result<(), OutOfMemory> {
-        for &(number, positions) in &self.wanted {
+    fn create_missing(&mut self) -> Result<(), OutOfMemory> {
+        for &MissingNeighbours { tile: number, positions } in &self.to_create {
             for position in ones(positions.into()) {
                 if let Some(place) = self.tiles.neighbour(self.tiles.tiles[number].place, position)
                 {
@@ -191,7 +225,7 @@ impl<K: TileKernel> Tiled<K> {
                 }
             }
         }
-        self.wanted.clear();
+        self.to_create.clear();
         self.awake.make_room(self.tiles.len());
         Ok(())
     }

@@ -1,12 +1,23 @@
-//! The kernel for two-state rules that depend on where their neighbours are.
+//! The tile kernel for two-state rules that depend on where their neighbours are.
 //!
-//! Looking cells up takes several times as long as counting, so this kernel steps only the `patches`
-//! of a tile that are near a change. The columns of a patch are looked up side by side, in lanes.
+//! Looking cells up takes several times as long as counting, so this kernel computes only the
+//! patches of 8x8 cells that are near a change. `patches` describes their layout.
+//!
+//! ```text
+//! due = the patches that have changed, or touch a change
+//! copy the tile and the ring of cells round it into the form that `lookup` needs
+//! for each patch in due:
+//!     load its 8 rows into all 8 lanes of a vector; likewise one row up and one row down
+//!     look up column 0 in lane 0, column 1 in lane 1, and so on
+//!     OR the lanes together, which gives the new patch
+//! ```
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, u8x64, u64x4, u64x8};
 
-use super::kernel::{Block, Reach, SIDE, Shape, TileKernel, last};
+use super::kernel::{
+    Block, CENTRE, EAST, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileKernel, WEST, WakeSet, last,
+};
 use super::patches::{Changed, Patches, due};
 use crate::automata::engine::gates::choose;
 use crate::automata::engine::lookup::{FIRST_COLUMN, Halves, Lookup, halves_between};
@@ -21,11 +32,11 @@ thread_local! {
 #[derive(Clone)]
 pub struct Patchwise {
     lookup: Lookup,
-    halves: Halves<PaddedStrips>,
+    halves: Halves<PaddedStacks>,
 }
 
 impl TileKernel for Patchwise {
-    type Square = Patches;
+    type TileCells = Patches;
 
     #[inline(always)]
     fn step<S: Simd>(
@@ -34,8 +45,8 @@ impl TileKernel for Patchwise {
         block: Block<Patches>,
         shape: Shape,
         target: &mut Patches,
-    ) -> Reach {
-        // The same call, but with constants it takes fewer instructions.
+    ) -> WakeSet {
+        // Nearly all tiles are full, and with a constant shape the compiler emits less code.
         if shape == Shape::FULL {
             self.step_shaped(simd, block, Shape::FULL, target)
         } else {
@@ -46,7 +57,7 @@ impl TileKernel for Patchwise {
 
 impl Patchwise {
     pub fn new(lookup: Lookup) -> Self {
-        Self { lookup, halves: [PaddedStrips([0; _]); 2] }
+        Self { lookup, halves: [PaddedStacks([0; _]); 2] }
     }
 
     #[inline(always)]
@@ -56,14 +67,15 @@ impl Patchwise {
         block: Block<Patches>,
         shape: Shape,
         target: &mut Patches,
-    ) -> Reach {
+    ) -> WakeSet {
         let due = due(block, shape);
         #[cfg(test)]
         PATCHES_SKIPPED.set(PATCHES_SKIPPED.get() + u64::from(due.count_zeros()));
         self.gather(simd, block, shape);
-        // A patch is put away while the next is looked up, so that neither has to wait.
+        // Each patch is stored one iteration late, so that the processor can overlap storing it
+        // with looking up the next one.
         let (lookup, mut changed, mut waiting) = (self.lookup, Changed::NONE, None);
-        // The remainders change nothing, but spare the checks of the indices.
+        // `% 64` changes no value, but lets the compiler drop the bounds checks.
         for patch in ones(due).map(|patch| patch % 64) {
             let columns = self.columns(simd, &lookup, patch);
             if let Some((patch, columns)) = waiting.replace((patch, columns)) {
@@ -74,7 +86,7 @@ impl Patchwise {
             changed.add(patch, target.replace(patch % 64, union(columns), shape), shape);
         }
         target.finish(changed, shape);
-        changed.reach(shape)
+        changed.wake_set(shape)
     }
 
     /// The next generation of a patch, with two of its columns in each lane.
@@ -82,7 +94,7 @@ impl Patchwise {
     fn columns<S: Simd>(&self, simd: S, lookup: &Lookup, patch: usize) -> u64x4<S> {
         let [first, last] = &self.halves;
         let rows = |place| first.rows(simd, place).combine(last.rows(simd, place));
-        let top = PaddedStrips::top_of(patch);
+        let top = PaddedStacks::top_of(patch);
         let rows = [rows(top - 1), rows(top), rows(top + 1)];
         let (low, high) = lookup.next_in(rows, u64x8::from_fn(simd, |lane| lane as u64)).split();
         low | high
@@ -91,15 +103,16 @@ impl Patchwise {
     /// Fills `halves` from the middle tile of `block`, and the cells around it.
     #[inline(always)]
     fn gather<S: Simd>(&mut self, simd: S, block: Block<Patches>, shape: Shape) {
-        let strip = |tile: usize, at: usize| -> u64x8<S> {
-            u8x64::from_slice(simd, block[tile].strips.get(at).unwrap_or(&[0; SIDE])).bitcast()
+        let stack = |tile: usize, at: usize| -> u64x8<S> {
+            u8x64::from_slice(simd, block[tile].stacks.get(at).unwrap_or(&[0; SIDE])).bitcast()
         };
         let (width, last_west) = (last(shape.width) + 1, last(shape.west_width));
-        // The east tile's first column goes just after the last of this one, which may be inside a strip.
-        let beyond = (strip(5, 0) & FIRST_COLUMN) << (width % 8) as u32;
-        let own = |at| if at == width / 8 { strip(4, at) | beyond } else { strip(4, at) };
+        // The east tile's first column goes just after this tile's last column. In a narrow tile,
+        // that place may be in the middle of a stack.
+        let beyond = (stack(EAST, 0) & FIRST_COLUMN) << (width % 8) as u32;
+        let own = |at| if at == width / 8 { stack(CENTRE, at) | beyond } else { stack(CENTRE, at) };
         let (mut before, mut cells) =
-            (strip(3, last_west / 8) << (7 - last_west % 8) as u32, own(0));
+            (stack(WEST, last_west / 8) << (7 - last_west % 8) as u32, own(0));
         for at in 0..8 {
             let (after, doubled) = (own(at + 1), cells.bitcast::<u8x64<S>>() << 1);
             let has_west = before.bitcast::<i8x64<S>>().simd_lt(0);
@@ -109,16 +122,21 @@ impl Patchwise {
                 .fill(at, choose(five_bits, after << 5, cells >> 3).bitcast::<u8x64<S>>());
             (before, cells) = (cells, after);
         }
-        let top = PaddedStrips::top_of(0);
-        for (first, outer, place) in [(0, 1, top - 1), (6, 0, top + last(shape.height) + 1)] {
+        let top = PaddedStacks::top_of(0);
+        // The row above is the last outer row of the north tiles, and the row below is the first
+        // outer row of the south tiles.
+        for (first, outer, place) in
+            [(NORTH_WEST, 1, top - 1), (SOUTH_WEST, 0, top + last(shape.height) + 1)]
+        {
             let [west, _, east] = shape.row_and_sides(block, first, |tile| tile.outer_rows[outer]);
-            for (strips, row) in self.halves.iter_mut().zip(halves_between(west, east)) {
-                strips.set_row(place, row);
+            for (stacks, row) in self.halves.iter_mut().zip(halves_between(west, east)) {
+                stacks.set_row(place, row);
             }
         }
     }
 }
 
+/// The OR of all lanes.
 #[inline(always)]
 fn union<S: Simd>(lanes: u64x4<S>) -> u64 {
     let (low, high) = lanes.split();
@@ -126,27 +144,29 @@ fn union<S: Simd>(lanes: u64x4<S>) -> u64 {
     halves[0] | halves[1]
 }
 
-/// Strips with as many bytes before and after each, for the row above and the row below.
+/// The eight stacks of a tile, with 64 spare bytes before and after each. The spare bytes hold the
+/// row above and the row below, and keep the stacks aligned.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct PaddedStrips([u8; 17 * SIDE]);
+struct PaddedStacks([u8; 17 * SIDE]);
 
-impl PaddedStrips {
+impl PaddedStacks {
+    /// The index of the first row of a patch.
     #[inline(always)]
     fn top_of(patch: usize) -> usize {
         SIDE + 8 * (patch + (patch & !7))
     }
 
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, strip: usize, rows: u8x64<S>) {
-        rows.store_slice(&mut self.0[Self::top_of(8 * strip)..][..SIDE]);
+    fn fill<S: Simd>(&mut self, stack: usize, rows: u8x64<S>) {
+        rows.store_slice(&mut self.0[Self::top_of(8 * stack)..][..SIDE]);
     }
 
-    /// `place` is that of the row in the first strip.
+    /// Spreads a row of the tile over the stacks. `place` is the row's index in the first stack.
     #[inline(always)]
     fn set_row(&mut self, place: usize, row: u64) {
-        for (strip, byte) in row.to_le_bytes().into_iter().enumerate() {
-            self.0[place + 2 * SIDE * strip] = byte;
+        for (stack, byte) in row.to_le_bytes().into_iter().enumerate() {
+            self.0[place + 2 * SIDE * stack] = byte;
         }
     }
 

@@ -1,12 +1,15 @@
-//! The kernel that looks up every row of a tile, for rules that depend on where their neighbours are.
+//! The tile kernel that looks up every row of a tile, for rules that depend on where their
+//! neighbours are.
 //!
-//! It serves those that age or alternate, which need their cells as rows. `patchwise` has the others.
+//! `aging` and `alternating` use it, because they keep their cells as [`Rows`]. Plain two-state
+//! rules use `patchwise`, which can skip parts of a tile.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::kernel::{
-    Block, FIRST, Padded, Reach, Rows, SIDE, Shape, Square, TileKernel, load, overwrite, store,
+    Block, BlockRow, FIRST, Padded, Rows, SIDE, Shape, TileCells, TileKernel, WakeSet, load,
+    overwrite, store,
 };
 use crate::automata::engine::lookup::{Halves, Lookup, halves_between};
 
@@ -24,7 +27,7 @@ impl Rowwise {
 }
 
 impl TileKernel for Rowwise {
-    type Square = Rows;
+    type TileCells = Rows;
 
     #[inline(always)]
     fn step<S: Simd>(
@@ -33,7 +36,7 @@ impl TileKernel for Rowwise {
         block: Block<Rows>,
         shape: Shape,
         target: &mut Rows,
-    ) -> Reach {
+    ) -> WakeSet {
         let Self { lookup, halves: [Padded(firsts), Padded(lasts)], next } = self;
         for row in (0..SIDE).step_by(S::u64s::LEN) {
             let [west, _, east] = shape.rows_and_sides(simd, block, row);
@@ -41,7 +44,7 @@ impl TileKernel for Rowwise {
             store::<S>(first, firsts, FIRST + row);
             store::<S>(last, lasts, FIRST + row);
         }
-        for (first, row, place) in shape.outer_rows() {
+        for BlockRow { first, row, place } in shape.outer_rows() {
             let [west, _, east] = shape.row_and_sides(block, first, |tile| tile.0[row]);
             [firsts[place], lasts[place]] = halves_between(west, east);
         }
@@ -61,6 +64,6 @@ impl TileKernel for Rowwise {
             #[inline(always)]
             |row| load(simd, &next.0, row),
         )
-        .reach(shape)
+        .wake_set(shape)
     }
 }

@@ -1,11 +1,11 @@
-//! The tiles of a world, and who neighbours whom.
+//! Stores the tiles of the dense engine, and links each tile to its eight neighbours.
 //!
-//! All that the engine knows of edges is in these links: on a torus they go round, and at the end
-//! of a plane they lead to [`VOID`].
+//! The links are all that the engine knows of edges: on a torus they go round, and at the edge of a
+//! plane they lead to [`VOID`].
 
 use foldhash::HashMap;
 
-use super::kernel::{SIDE, Shape, Square};
+use super::kernel::{NORTH, SIDE, Shape, TileCells, WEST};
 use crate::automata::engine::memory::{OutOfMemory, reserve};
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, Topology};
@@ -17,27 +17,29 @@ pub const VOID: usize = 0;
 /// A tile's row and column among the tiles.
 pub type Place = (i64, i64);
 
+/// Where a tile is, and which tiles are around it. Its cells are kept apart, in [`Tiles`].
 #[derive(Clone, Copy)]
 pub struct Tile {
     pub place: Place,
     pub shape: Shape,
-    /// The 3x3 block around this tile, in reading order.
+    /// The numbers of the 3x3 tiles around this one, in reading order.
     pub block: [u32; 9],
     /// A bit for each tile of the block that could exist and does not yet.
     pub missing: u16,
 }
 
-/// Three parallel lists, by tile number.
+/// All tiles of a world. `tiles`, `current` and `previous` are indexed by tile number.
 pub struct Tiles<Q> {
     pub tiles: Vec<Tile>,
     pub current: Vec<Q>,
     pub previous: Vec<Q>,
     numbers: HashMap<Place, usize>,
     world: Topology,
+    /// The number of tiles that the memory limit allows.
     most: usize,
 }
 
-impl<Q: Square> Tiles<Q> {
+impl<Q: TileCells> Tiles<Q> {
     pub fn new(world: Topology, max_memory: usize) -> Self {
         let shape = Shape { width: 1, height: 1, west_width: 1, north_height: 1 };
         Self {
@@ -68,8 +70,9 @@ impl<Q: Square> Tiles<Q> {
 
     /// The width and the height of a tile, which are less than 64 at the far edges of a world.
     fn sides(&self, (row, column): Place) -> (u8, u8) {
-        let side =
-            |length: Option<i64>, index: i64| length.map_or(64, |it| (it - 64 * index).min(64));
+        let side = |length: Option<i64>, index: i64| {
+            length.map_or(64, |length| (length - 64 * index).min(64))
+        };
         (side(self.world.width, column) as u8, side(self.world.height, row) as u8)
     }
 
@@ -92,12 +95,12 @@ impl<Q: Square> Tiles<Q> {
         Ok(number)
     }
 
-    /// Keeps the tiles with these numbers, which rise, and numbers them again from 1.
+    /// Keeps only the tiles in `numbers`, which must be ascending, and renumbers them from 1.
     pub fn keep(&mut self, numbers: &[usize]) {
         let places: Vec<Place> = numbers.iter().map(|&number| self.tiles[number].place).collect();
-        for squares in [&mut self.current, &mut self.previous] {
-            (1..).zip(numbers).for_each(|(new, &old)| squares[new] = squares[old]);
-            squares.truncate(1 + numbers.len());
+        for generation in [&mut self.current, &mut self.previous] {
+            (1..).zip(numbers).for_each(|(new, &old)| generation[new] = generation[old]);
+            generation.truncate(1 + numbers.len());
         }
         self.tiles.truncate(1);
         self.numbers.clear();
@@ -106,15 +109,19 @@ impl<Q: Square> Tiles<Q> {
 
     #[inline(always)]
     pub fn cells(&self) -> Cells {
-        let mut living: Vec<_> =
-            self.tiles.iter().zip(&self.current).filter(|(_, square)| !square.is_empty()).collect();
+        let mut living: Vec<_> = self
+            .tiles
+            .iter()
+            .zip(&self.current)
+            .filter(|(_, tile_cells)| !tile_cells.is_empty())
+            .collect();
         living.sort_unstable_by_key(|(tile, _)| tile.place);
         let mut cells = Cells::expecting(living.len() * SIDE);
         for band in living.chunk_by(|(a, _), (b, _)| a.place.0 == b.place.0) {
             for row in 0..usize::from(band[0].0.shape.height).min(SIDE) {
-                for (tile, square) in band {
+                for (tile, tile_cells) in band {
                     let (y, x) = (tile.place.0 * 64 + row as i64, tile.place.1 * 64);
-                    square.list_row(row, Word { y, x, bits: square.live(row) }, &mut cells);
+                    tile_cells.list_row(row, Word { y, x, bits: tile_cells.live(row) }, &mut cells);
                 }
             }
         }
@@ -136,8 +143,8 @@ impl<Q: Square> Tiles<Q> {
     #[inline(always)]
     pub fn population(&self) -> u64 {
         let mut population = 0;
-        for square in &self.current[VOID + 1..] {
-            (0..SIDE).for_each(|row| population += u64::from(square.live(row).count_ones()));
+        for tile_cells in &self.current[VOID + 1..] {
+            (0..SIDE).for_each(|row| population += u64::from(tile_cells.live(row).count_ones()));
         }
         population
     }
@@ -146,8 +153,9 @@ impl<Q: Square> Tiles<Q> {
     fn link(&mut self, place: Place) {
         let (number, (width, height)) = (self.len(), self.sides(place));
         let sides_at =
-            |position| self.neighbour(place, position).map_or((64, 64), |it| self.sides(it));
-        let shape = Shape { width, height, west_width: sides_at(3).0, north_height: sides_at(1).1 };
+            |position| self.neighbour(place, position).map_or((64, 64), |other| self.sides(other));
+        let shape =
+            Shape { width, height, west_width: sides_at(WEST).0, north_height: sides_at(NORTH).1 };
         self.tiles.push(Tile { place, shape, block: [VOID as u32; 9], missing: 0 });
         self.numbers.insert(place, number);
         for position in 0..9 {

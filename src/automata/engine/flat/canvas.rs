@@ -1,4 +1,5 @@
-//! A rectangle of cells, a byte each.
+//! The flat engine's storage: a rectangle of cells, a byte each, and a view that reads its rows
+//! across the edges of the world.
 
 use crate::automata::engine::memory::OutOfMemory;
 use crate::automata::world::cells::Word;
@@ -6,19 +7,20 @@ use crate::automata::world::{Cells, Rect, State, Topology};
 use crate::bits::nonzero_cells;
 use crate::memory;
 
-/// Rows are worked on in blocks of this many cells, so each has room for a whole number of them.
-pub const BLOCK: usize = 128;
+/// Rows are processed in chunks of this many cells, and are padded to a whole number of chunks.
+pub const CHUNK: usize = 128;
 
 #[derive(Default)]
 pub struct Canvas {
     pub area: Rect,
-    /// All that lives is within this.
+    /// A rectangle within `area` that contains all live cells.
     pub bounds: Rect,
     states: Vec<State>,
 }
 
+/// The length of a row of `width` cells with its padding.
 pub fn padded(width: i64) -> usize {
-    (width as usize).next_multiple_of(BLOCK)
+    (width as usize).next_multiple_of(CHUNK)
 }
 
 impl Canvas {
@@ -32,12 +34,12 @@ impl Canvas {
         Ok(canvas)
     }
 
-    /// In bytes.
+    /// The bytes that a canvas for `area` takes.
     pub fn memory(area: Rect) -> usize {
         padded(area.width).saturating_mul(area.height as usize)
     }
 
-    /// What it held before is left there, to be written over.
+    /// Makes the canvas cover `area`. It is not cleared, so the caller must write every row.
     pub fn reshape(&mut self, area: Rect) -> Result<(), OutOfMemory> {
         let more = Self::memory(area).saturating_sub(self.states.len());
         memory::attempt(|| self.states.try_reserve_exact(more)).then_some(()).ok_or(OutOfMemory)?;
@@ -46,14 +48,14 @@ impl Canvas {
         Ok(())
     }
 
-    /// With its padding.
+    /// Row `y`, with its padding.
     #[inline(always)]
     pub fn row_mut(&mut self, y: i64) -> &mut [State] {
         let stride = padded(self.area.width);
         &mut self.states[(y - self.area.top) as usize * stride..][..stride]
     }
 
-    /// The cells from a point rightward. Those that are not on the canvas are dead.
+    /// Copies the cells from (x, y) rightward into `into`. Cells that are off the canvas are dead.
     #[inline(always)]
     pub fn copy(&self, (x, y): (i64, i64), into: &mut [State]) {
         let Rect { left, width, height, .. } =
@@ -66,10 +68,13 @@ impl Canvas {
         let start = (y - self.area.top) as usize * padded(self.area.width)
             + (left - self.area.left) as usize;
         middle.copy_from_slice(&self.states[start..][..middle.len()]);
-        [before, after].into_iter().filter(|it| !it.is_empty()).for_each(|it| it.fill(0));
+        [before, after]
+            .into_iter()
+            .filter(|outside| !outside.is_empty())
+            .for_each(|outside| outside.fill(0));
     }
 
-    /// With its padding, which holds anything. None if the canvas has no such row.
+    /// Row `y` with its padding, which may hold any values. None if the canvas has no such row.
     #[inline(always)]
     pub fn row(&self, y: i64) -> Option<&[State]> {
         let (stride, has_it) =
@@ -78,11 +83,11 @@ impl Canvas {
     }
 
     pub fn cells(&self) -> Cells {
-        let (mut cells, mut strip) = (Cells::default(), [0; 64]);
+        let (mut cells, mut states) = (Cells::default(), [0; 64]);
         for y in self.bounds.top..self.bounds.bottom() {
             for x in (self.bounds.left & !63..self.bounds.right()).step_by(64) {
-                self.copy((x, y), &mut strip);
-                list(&mut cells, (x, y), &strip);
+                self.copy((x, y), &mut states);
+                list(&mut cells, (x, y), &states);
             }
         }
         cells
@@ -99,7 +104,7 @@ pub fn list(cells: &mut Cells, (x, y): (i64, i64), states: &[State; 64]) {
     }
 }
 
-/// The old generation, as it is seen from the area of the new one.
+/// Reads the old generation in rows that line up with `area`, which the new generation covers.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub canvas: &'a Canvas,
@@ -108,7 +113,7 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// The cells of a row of the area, with its padding.
+    /// Row `y` of the area, with padding. It is copied to `spare` if the canvas does not line up.
     #[inline(always)]
     pub fn cells(self, y: i64, spare: &'a mut [State]) -> &'a [State] {
         let (old, new) = (self.canvas.area, self.area);
@@ -121,7 +126,8 @@ impl<'a> View<'a> {
         }
     }
 
-    /// A row with margins on both sides, where points beyond an edge show the cells that they stand for.
+    /// Row `y` of the area with `margin` more cells on both sides, built in the buffer `line`. A
+    /// point beyond an edge shows the cell that the topology puts there.
     #[inline(always)]
     pub fn line(self, y: i64, margin: i64, line: &mut Vec<State>) -> &[State] {
         let Self { canvas, world, area } = self;

@@ -1,8 +1,9 @@
-//! Turns a neighbourhood of many cells into a few *taps* on running sums.
+//! Turns a neighbourhood of many cells into a few *taps* on running sums. A tap reads the sum at a
+//! fixed offset from a cell, and multiplies it by a weight.
 //!
-//! Let each cell hold the sum of itself and all cells to its west. A row of any length is then the
-//! sum at its east end, less that just beyond its west end. Running sums to the north do the same
-//! for the rows of a square, which leaves its four corners:
+//! Let each cell hold the sum of itself and all cells to its west. The count of a row of any length
+//! is then the sum at its east end, minus the sum just beyond its west end. Running sums to the
+//! north do likewise for the rows of a square, which leaves a tap at each of its four corners:
 //!
 //! ```text
 //!   weights      after sums to the west      and to the north
@@ -14,9 +15,11 @@
 //! ```
 //!
 //! Sums along the diagonals serve a diamond, and three directions a hexagon. A circle keeps a tap
-//! for each corner of its outline. The sums may overflow, since the taps take that out again.
+//! for each corner of its outline. The sums may wrap around, since the differences between them
+//! still come out right.
 
-/// From a cell to the one whose sum it adds to its own, which is read before it.
+/// The direction of a running sum, as the offset (dx, dy) from a cell to the cell whose sum it adds
+/// to its own. That cell comes earlier in reading order.
 pub type Direction = (i64, i64);
 
 const WEST: Direction = (-1, 0);
@@ -24,7 +27,7 @@ const NORTH: Direction = (0, -1);
 const NORTH_WEST: Direction = (-1, -1);
 const NORTH_EAST: Direction = (1, -1);
 
-/// Each shape is tried with all of these.
+/// The sets of directions that are tried for each neighbourhood.
 const CANDIDATES: [&[Direction]; 12] = [
     &[],
     &[NORTH],
@@ -44,6 +47,7 @@ const CANDIDATES: [&[Direction]; 12] = [
 /// at the ends of a row.
 pub const SLACK: usize = 8;
 
+/// An offset from a cell, and the weight of the value there. Taps sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Tap {
     pub dy: i32,
@@ -51,24 +55,26 @@ pub struct Tap {
     pub weight: i32,
 }
 
-/// The directions with which these weights cost least. They must be in reading order.
+/// The directions that make the neighbourhood `weights` cheapest to count. The weights must be in
+/// reading order.
 pub fn best_directions(weights: &[Tap]) -> &'static [Direction] {
-    // In taps. A sum along a row takes longer.
+    // The cost of the running sums, in taps. A sum along a row is slower than one across rows.
     let passes = |directions: &[Direction]| {
-        directions.iter().map(|it| if it.1 == 0 { 5 } else { 3 }).sum::<usize>()
+        directions.iter().map(|&(_, dy)| if dy == 0 { 5 } else { 3 }).sum::<usize>()
     };
     let cost = |directions: &&[Direction]| passes(directions) + taps(weights, directions).len();
     CANDIDATES.into_iter().min_by_key(cost).unwrap_or_default()
 }
 
-/// What gives the same count on sums in these directions as `weights` does on the cells.
+/// The taps that give the neighbourhood's count when they read running sums in `directions`. Each
+/// direction subtracts from the taps a copy of themselves, moved one step that way.
 pub fn taps(weights: &[Tap], directions: &[Direction]) -> Vec<Tap> {
     let mut taps = weights.to_vec();
     for &(dx, dy) in directions {
         let moved =
             |tap: &Tap| Tap { dy: tap.dy + dy as i32, dx: tap.dx + dx as i32, weight: -tap.weight };
         taps.extend(Vec::from_iter(taps.iter().map(moved)));
-        // Two runs that are sorted, which this merges.
+        // The list is now two sorted runs, which a stable sort merges in linear time.
         taps.sort();
         taps.dedup_by(|later, earlier| {
             let is_same = (later.dy, later.dx) == (earlier.dy, earlier.dx);

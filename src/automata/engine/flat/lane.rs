@@ -3,12 +3,13 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, u8x32, u16x16, u32x8};
 
-use super::canvas::BLOCK;
+use super::canvas::CHUNK;
 
-/// A number for each cell of a block. Narrow numbers leave the later vectors unused.
-pub type Block<T, S> = [<T as Lane>::Vector<S>; BLOCK / 8];
+/// A count for each cell of a chunk. There are enough vectors for `u32`, and narrower types leave
+/// the later vectors unused.
+pub type ChunkCounts<T, S> = [<T as Lane>::Vector<S>; CHUNK / 8];
 
-/// A number that holds a count, and is allowed to overflow.
+/// An integer type that holds a count in one lane of a vector. Its arithmetic wraps around.
 pub trait Lane: SimdIntElement + Default + From<u8> + Into<i64> + 'static {
     type Vector<S: Simd>: SimdInt<S, Element = Self, ByteVector = u8x32<S>>;
 
@@ -19,6 +20,7 @@ pub trait Lane: SimdIntElement + Default + From<u8> + Into<i64> + 'static {
         Self::Vector::from_slice(simd, &row[..Self::LANES])
     }
 
+    /// The low bits of `value`.
     fn wrapped(value: i64) -> Self;
 
     /// The low bytes of 32 numbers, from as many vectors as those fill.
@@ -64,10 +66,11 @@ impl Lane for u32 {
     }
 }
 
-/// Gives each place the sum of every `STEP`th number up to it. `STEP` is 1 or 2.
+/// A prefix sum: `into[n] = from[n] + from[n - STEP] + from[n - 2 * STEP] + ...`. `STEP` is 1 or 2.
 ///
-/// Within each half of a vector, the numbers are added to themselves moved by 1, 2, 4 and 8 places.
-/// That leaves the total of a half at its end, from where it is carried to all later halves.
+/// Each 16-byte half of a vector is added to itself shifted by 1, 2, 4 and 8 bytes, leaving out
+/// shifts that are shorter than a step. The total of the half is then at its end, from where it is
+/// carried to all later halves.
 #[inline(always)]
 pub fn sum_along<S: Simd, T: Lane, const STEP: usize>(simd: S, from: &[T], into: &mut [T]) {
     let (none, unit) = (u8x32::splat(simd, 0), STEP * size_of::<T>());

@@ -1,4 +1,5 @@
-//! The kernel for any rule of range 1: each cell is looked up by itself.
+//! The flat engine's kernel for any rule of range 1: each cell is looked up by itself in a
+//! [`Memo`].
 
 use fearless_simd::Simd;
 
@@ -12,7 +13,7 @@ pub struct Lookup {
     /// One for each phase of the rule.
     memos: Vec<Memo>,
     phase: usize,
-    /// The last three, each with room to read four bytes at its end.
+    /// The last three rows taken, each with room to read four bytes at its end.
     rows: [Vec<State>; 3],
 }
 
@@ -49,8 +50,10 @@ impl RowKernel for Lookup {
     #[inline(always)]
     fn step<S: Simd>(&mut self, _: S, _: &[State], row: &mut [State], _: bool) {
         let memo = &mut self.memos[self.phase];
-        let [north, middle, south] =
-            self.rows.each_ref().map(|row| row.array_windows().map(|&it| u32::from_le_bytes(it)));
+        let [north, middle, south] = self
+            .rows
+            .each_ref()
+            .map(|row| row.array_windows().map(|&bytes| u32::from_le_bytes(bytes)));
         for (((cell, north), middle), south) in row.iter_mut().zip(north).zip(middle).zip(south) {
             *cell = memo.next(north, middle, south);
         }

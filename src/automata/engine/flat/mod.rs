@@ -1,8 +1,18 @@
 //! The flat engine: a byte per cell, in one rectangle round all that lives.
 //!
-//! Each generation is written onto a second canvas, row by row. A [`RowKernel`] is handed the old rows
-//! with margins that `Topology::resolve` fills, so it knows nothing of edges. This engine runs what
-//! tiles cannot: rules of a larger range, and worlds whose edges are shifted or twisted.
+//! It runs what tiles cannot: rules of a larger range, and worlds whose edges are shifted or
+//! twisted. Each generation is written onto a second canvas:
+//!
+//! ```text
+//! area = the bounding box of the live cells, grown by the rule's range
+//! for each row y of the area:
+//!     kernel.take(old row y + range)      with margins from `Topology::resolve`
+//!     kernel.step(..) writes new row y    from the last 2 * range + 1 rows taken
+//! ```
+//!
+//! So a [`RowKernel`] knows nothing of edges. `sums` is the kernel for rules that count their
+//! neighbours, and `lookup` for all others. `squares` is a separate, faster stepper for the
+//! commonest large neighbourhood.
 
 mod canvas;
 mod differences;
@@ -12,7 +22,7 @@ mod squares;
 mod sums;
 #[cfg(test)]
 mod tests;
-mod verdict;
+mod transition;
 
 use fearless_simd::{Simd, dispatch};
 
@@ -23,15 +33,16 @@ use self::squares::Squares;
 use self::sums::Sums;
 use super::Settings;
 use super::memory::OutOfMemory;
-use super::stepper::{Activity, Halt, Order, Progress, Stepper};
+use super::stepper::{Activity, Halt, Progress, Request, Stepper};
 use crate::automata::rule::{Local, Ranged};
 use crate::automata::world::{Cells, Contents, Generation, LARGEST_AREA, Rect, State, Topology};
 
+/// Computes a generation row by row, from a sliding window of old rows.
 trait RowKernel: 'static {
-    /// How far it looks, across and down.
+    /// How far the neighbourhood extends from its cell, across and down.
     fn reach(&self) -> (i64, i64);
 
-    /// The bytes that it takes for rows of this width.
+    /// The bytes that the kernel needs for rows of this width.
     fn memory(&self, width: i64) -> usize;
 
     /// In the units of [`Stepper::effort`].
@@ -43,10 +54,12 @@ trait RowKernel: 'static {
     /// Takes the next row of the old generation.
     fn take<S: Simd>(&mut self, simd: S, view: View, y: i64);
 
-    /// Steps the middle one of the rows that are in reach. `is_odd` is about x + y of its first cell.
+    /// Computes `new` from `old`, which is the middle row of the window. `is_odd` says whether x +
+    /// y is odd for the row's first cell, which matters on a triangular grid.
     fn step<S: Simd>(&mut self, simd: S, old: &[State], new: &mut [State], is_odd: bool);
 }
 
+/// All that is needed to start the engine, except for the rule.
 #[derive(Clone, Copy)]
 pub struct Start<'a> {
     pub world: Topology,
@@ -56,7 +69,7 @@ pub struct Start<'a> {
 }
 
 impl Start<'_> {
-    /// Counts are kept in the narrowest numbers that hold them.
+    /// Starts a rule that counts, with the narrowest integer type that holds its counts.
     pub fn ranged(self, rule: &Ranged) -> Result<Box<dyn Stepper>, OutOfMemory> {
         let (least, most) = rule.extremes();
         match most - least {
@@ -74,6 +87,7 @@ impl Start<'_> {
         }
     }
 
+    /// Starts a rule of range 1, by counting if the rule allows that.
     pub fn local(self, rule: &Local) -> Result<Box<dyn Stepper>, OutOfMemory> {
         Ranged::of_local(rule)
             .map_or_else(|| self.with(Lookup::new(rule)), |rule| self.ranged(&rule))
@@ -110,7 +124,7 @@ struct Flat<K> {
 }
 
 impl<K: RowKernel> Stepper for Flat<K> {
-    fn run(&mut self, Order { left, longest, .. }: Order) -> Progress {
+    fn run(&mut self, Request { left, longest, .. }: Request) -> Progress {
         if self.now.bounds.is_empty() {
             return Progress { activity: Activity::Settled, ..Progress::of(left) };
         }
@@ -129,7 +143,7 @@ impl<K: RowKernel> Stepper for Flat<K> {
 }
 
 impl<K: RowKernel> Flat<K> {
-    /// Where cells may live next, if they are within `bounds` now.
+    /// Where cells may live in the next generation, if they are within `bounds` now.
     fn next_area(&self, bounds: Rect) -> Result<Rect, OutOfMemory> {
         let ((across, down), habitat) = (self.kernel.reach(), self.world.habitat());
         let grown = Rect {
@@ -148,7 +162,7 @@ impl<K: RowKernel> Flat<K> {
         fits.then_some(area).ok_or(OutOfMemory)
     }
 
-    /// After an error the cells are as they were.
+    /// Runs one generation. After an error the cells are as they were.
     fn step(&mut self) -> Result<(), OutOfMemory> {
         if !self.now.bounds.is_empty() {
             self.next.reshape(self.next_area(self.now.bounds)?)?;
@@ -164,7 +178,7 @@ impl<K: RowKernel> Flat<K> {
         let (area, (_, down)) = (self.next.area, self.kernel.reach());
         let (view, mut spare) =
             (View { canvas: &self.now, world: self.world, area }, vec![0; padded(area.width)]);
-        // The states in each column, joined by OR, and the first and the last row with life.
+        // For the new bounds: the OR of each column, and the first and the last row with life.
         let (mut columns, mut rows) = (vec![0; area.width as usize], None);
         self.kernel.begin(area.width, self.generation);
         for y in area.top - 2 * down..area.bottom() {
@@ -179,8 +193,10 @@ impl<K: RowKernel> Flat<K> {
                 rows = if any == 0 { rows } else { Some((rows.map_or(y, |(first, _)| first), y)) };
             }
         }
-        let ends =
-            columns.iter().position(|&it| it != 0).zip(columns.iter().rposition(|&it| it != 0));
+        let ends = columns
+            .iter()
+            .position(|&states| states != 0)
+            .zip(columns.iter().rposition(|&states| states != 0));
         self.next.bounds =
             ends.zip(rows).map_or(Rect::default(), |((first, last), (top, bottom))| Rect {
                 left: area.left + first as i64,

@@ -1,34 +1,49 @@
-//! The kernel for rules that count: running sums, and the taps of `differences` on those.
+//! The flat engine's kernel for rules that count the cells of any neighbourhood, with any weights.
+//!
+//! `differences` explains how a few taps on running sums give a whole neighbourhood's count. Here
+//! each old row passes through a pipeline of *stages*. For a square they are:
+//!
+//! ```text
+//! states -> stage 0      -> stage 1        -> stage 2         -> taps -> counts -> transition
+//!           weight of       running sum       running sum
+//!           each state      to the west       to the north
+//! ```
+//!
+//! A stage keeps only its latest rows, so the kernel's memory does not grow with the height of the
+//! world.
 
 use std::collections::VecDeque;
 
 use fearless_simd::prelude::*;
 
 use super::RowKernel;
-use super::canvas::{BLOCK, View, padded};
+use super::canvas::{CHUNK, View, padded};
 use super::differences::{self, Direction, SLACK, Tap};
-use super::lane::{Block, Lane, sum_along};
-use super::verdict::Verdict;
+use super::lane::{ChunkCounts, Lane, sum_along};
+use super::transition::Transition;
 use crate::automata::rule::Ranged;
 use crate::automata::world::{Generation, State};
 
-/// A row from where a tap reads it, and the tap's weight.
+/// For each tap: the row of sums, starting where the tap reads it for the first cell, and the tap's
+/// weight.
 type Tapped<'a, T> = smallvec::SmallVec<[(&'a [T], i32); 32]>;
 
 /// Zeros before each row, for a running sum to start from.
 const LEAD: usize = 64;
 
-/// All that is done for a cell besides its taps takes as long as about so many of those.
+/// The work for a cell apart from its taps costs about as much as this many taps.
 const OTHER_EFFORT: usize = 8;
 
 pub struct Sums<T> {
     reach: (i64, i64),
+    /// What each state adds to a count. None if state 1 adds 1, and all others nothing.
     state_weights: Option<Box<[u8; 256]>>,
-    verdict: Verdict<T>,
+    transition: Transition<T>,
     directions: &'static [Direction],
-    /// For cells where x + y is even, and for the others if theirs differ.
+    /// The taps for cells where x + y is even. A triangular grid has a second list, for the odd
+    /// cells, whose neighbourhood is upside down.
     taps: Vec<Vec<Tap>>,
-    /// The latest rows of the weights, and then of each running sum. The newest is in front.
+    /// The latest rows of each stage, with the newest in front.
     stages: Vec<VecDeque<Vec<T>>>,
     line: Vec<State>,
 }
@@ -58,7 +73,7 @@ impl<T: Lane> Sums<T> {
         Self {
             reach: rule.reach,
             state_weights: has_weights.then(table),
-            verdict: Verdict::new(rule, 0),
+            transition: Transition::new(rule, 0),
             directions,
             taps: weights.iter().map(|weights| differences::taps(weights, directions)).collect(),
             stages: vec![VecDeque::new(); 1 + directions.len()],
@@ -66,12 +81,13 @@ impl<T: Lane> Sums<T> {
         }
     }
 
-    /// How many rows a stage keeps: those that its own sum needs, and in the last all that are tapped.
+    /// How many rows a stage keeps. The last stage keeps every row that a tap reads, and the others
+    /// only the rows that their own running sum needs.
     fn height(&self, stage: usize) -> usize {
         if stage == self.directions.len() { 2 * self.reach.1 as usize + 1 + SLACK } else { 3 }
     }
 
-    /// The cells of a row from [`LEAD`] on: its margins, and slack on both sides.
+    /// The length of a row from [`LEAD`] on, including its margins and the slack on both sides.
     fn length(&self, width: i64) -> usize {
         (padded(width) + 2 * (self.reach.0 as usize + SLACK)).next_multiple_of(LEAD)
     }
@@ -86,12 +102,12 @@ impl<T: Lane> Sums<T> {
         tapped
     }
 
-    /// The counts of the block of cells at `left`.
+    /// The counts of the chunk of cells that starts at `left`.
     #[inline(always)]
-    fn count<S: Simd>(simd: S, taps: &[(&[T], i32)], left: usize) -> Block<T, S> {
+    fn count<S: Simd>(simd: S, taps: &[(&[T], i32)], left: usize) -> ChunkCounts<T, S> {
         let mut counts = [T::Vector::splat(simd, T::default()); _];
         for &(row, weight) in taps {
-            let (sums, factor) = (&row[left..left + BLOCK], T::wrapped(weight.into()));
+            let (sums, factor) = (&row[left..left + CHUNK], T::wrapped(weight.into()));
             let counts = counts.iter_mut().zip(sums.chunks_exact(T::LANES));
             match weight {
                 1 => {
@@ -130,7 +146,7 @@ impl<T: Lane> RowKernel for Sums<T> {
     }
 
     fn begin(&mut self, width: i64, generation: Generation) {
-        self.verdict.begin(generation);
+        self.transition.begin(generation);
         let zeros = vec![T::default(); self.length(width) + 2 * LEAD];
         for stage in 0..self.stages.len() {
             let height = self.height(stage);
@@ -146,18 +162,19 @@ impl<T: Lane> RowKernel for Sums<T> {
             // The oldest row is written over, and becomes the newest.
             let mut row = self.stages[stage].pop_back().unwrap_or_default();
             let end = row.len() - LEAD;
-            match stage.checked_sub(1).map(|it| (&self.stages[it][0], self.directions[it])) {
+            match stage.checked_sub(1).map(|below| (&self.stages[below][0], self.directions[below]))
+            {
                 None => {
                     let cells = row[LEAD + SLACK..].iter_mut().zip(states);
                     match &self.state_weights {
                         None => {
-                            for (it, &state) in cells {
-                                *it = u8::from(state == 1).into()
+                            for (weight, &state) in cells {
+                                *weight = u8::from(state == 1).into()
                             }
                         }
-                        Some(weights) => {
-                            cells.for_each(|(it, &state)| *it = weights[usize::from(state)].into())
-                        }
+                        Some(weights) => cells.for_each(|(weight, &state)| {
+                            *weight = weights[usize::from(state)].into()
+                        }),
                     }
                 }
                 Some((from, (-1, 0))) => {
@@ -183,19 +200,20 @@ impl<T: Lane> RowKernel for Sums<T> {
 
     #[inline(always)]
     fn step<S: Simd>(&mut self, simd: S, old: &[State], new: &mut [State], is_odd: bool) {
-        let (even, odd) = (self.tapped(&self.taps[0]), self.taps.get(1).map(|it| self.tapped(it)));
+        let (even, odd) =
+            (self.tapped(&self.taps[0]), self.taps.get(1).map(|taps| self.tapped(taps)));
         let parity = T::Vector::<S>::from_fn(simd, |at| T::from(u8::from((at % 2 == 1) == is_odd)));
         let is_even = parity.simd_eq(T::from(1));
         for (number, (old, new)) in old.as_chunks().0.iter().zip(new.as_chunks_mut().0).enumerate()
         {
-            let mut counts = Self::count(simd, &even, number * BLOCK);
+            let mut counts = Self::count(simd, &even, number * CHUNK);
             if let Some(odd) = &odd {
-                let others = Self::count(simd, odd, number * BLOCK);
-                for at in 0..BLOCK / T::LANES {
+                let others = Self::count(simd, odd, number * CHUNK);
+                for at in 0..CHUNK / T::LANES {
                     counts[at] = is_even.select(counts[at], others[at]);
                 }
             }
-            self.verdict.apply(simd, &counts, old, new);
+            self.transition.apply(simd, &counts, old, new);
         }
     }
 }

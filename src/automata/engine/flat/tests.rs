@@ -27,7 +27,7 @@ fn model(cells: &Cells, rule: &Ranged, world: Topology, generation: u128) -> Cel
     } else {
         world.habitat()
     };
-    let state = |point: Option<_>| point.and_then(|it| states.get(&it)).copied().unwrap_or(0);
+    let state = |point: Option<_>| point.and_then(|point| states.get(&point)).copied().unwrap_or(0);
     let next = |(x, y): (i64, i64)| {
         let sign = if rule.is_triangular && (x + y) % 2 != 0 { -1 } else { 1 };
         let share = |&(dx, dy, weight): &(i64, i64, i32)| {
@@ -57,9 +57,11 @@ fn rules() -> impl Strategy<Value = Rule> {
         vec(0..16u32, 800),
         vec(any::<bool>(), 61),
     )
-        .prop_map(|(shape, range, states, digits, lots)| {
+        .prop_map(|(shape, range, states, digits, is_chosen)| {
             let hex = |count: usize| {
-                String::from_iter(digits[..count].iter().filter_map(|&it| char::from_digit(it, 16)))
+                String::from_iter(
+                    digits[..count].iter().filter_map(|&digit| char::from_digit(digit, 16)),
+                )
             };
             let area = (2 * range + 1).pow(2);
             let shape = match shape {
@@ -76,12 +78,12 @@ fn rules() -> impl Strategy<Value = Rule> {
             let most = ranged(&rule("", "").unwrap()).extremes().1 - 1;
             let [survival, birth] = [0, 30].map(|offset| {
                 let step = (most / 30).max(1);
-                let chosen =
-                    (0..30).filter(|at| lots[offset + *at as usize] && (at + 1) * step <= most);
+                let chosen = (0..30)
+                    .filter(|at| is_chosen[offset + *at as usize] && (at + 1) * step <= most);
                 Vec::from_iter(chosen.map(|at| format!("{}-{}", at * step + 1, (at + 1) * step)))
                     .join(",")
             });
-            rule(&survival, &format!("{}{birth}", if lots[60] { "0," } else { "" }))
+            rule(&survival, &format!("{}{birth}", if is_chosen[60] { "0," } else { "" }))
                 .or_else(|_| rule(&survival, &birth))
                 .unwrap()
         })

@@ -1,32 +1,35 @@
-//! Leaves of 16x16 cells in two states: a word holds an even row, and the odd one in its high half.
+//! HashLife's leaves for two-state rules: 16x16 cells, a bit each. Each of a leaf's eight words
+//! holds an even row in its low half, and the next odd row in its high half.
 //!
-//! Four leaves are 32 rows of 32 bits, which fit in two vectors: the even rows and the odd rows. The
-//! neighbours of a row are then in the other vector, in the same lane and in the next one. Each
-//! generation spoils one more cell along the sides, and after eight the middle is still right.
+//! Four leaves are 32 rows of 32 bits, which fit in two vectors: the even rows and the odd rows.
+//! The rows above and below a row are then in the other vector, in the same lane and in an adjacent
+//! one. The cells beyond the square are unknown, so each generation leaves one more cell wrong
+//! along each side. After eight generations the middle 16x16 cells are still right.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8, u32x16, u64x8};
 
-use super::leaves::{Leaves, Patch};
+use super::leaves::{Leaves, Unpacked};
 use super::store::Words;
+use crate::automata::engine::compiled::CompiledRule;
 use crate::automata::engine::gates::{Conway, Logic, Total, add};
 use crate::automata::engine::lookup::{Lookup, halves};
-use crate::automata::engine::wiring::Wiring;
 use crate::automata::rule::Local;
 use crate::bits::nonzero;
 
 pub struct BitLeaves {
     simd: Level,
     /// For each phase of the rule, with that of the next generation first.
-    wirings: Vec<Wiring>,
+    phases: Vec<CompiledRule>,
 }
 
-/// The even and the odd rows. They are two to a lane, since only spoiled cells cross over.
+/// The even and the odd rows, two to a 64-bit lane. A shift lets bits cross from one row to the
+/// other, but only at the sides, where the cells are wrong anyway.
 type Rows<S> = [u64x8<S>; 2];
 
 impl BitLeaves {
     pub fn new(rule: &Local, simd: Level) -> Self {
-        Self { simd, wirings: rule.phases().map(Wiring::of).collect() }
+        Self { simd, phases: rule.phases().map(CompiledRule::of).collect() }
     }
 
     #[inline(always)]
@@ -38,10 +41,10 @@ impl BitLeaves {
         let (even, odd) = ((west & 0xffff) | (east << 16), (west >> 16) | (east & 0xffff_0000));
         let mut rows: Rows<S> = [even.bitcast(), odd.bitcast()];
         for generation in 0..generations as usize {
-            rows = match &self.wirings[generation & (self.wirings.len() - 1)] {
-                Wiring::Conway => count(simd, Conway, rows),
-                Wiring::Table(table) => count(simd, *table, rows),
-                Wiring::Lookup(lookup) => look_up(simd, lookup, rows),
+            rows = match &self.phases[generation & (self.phases.len() - 1)] {
+                CompiledRule::Conway => count(simd, Conway, rows),
+                CompiledRule::Table(table) => count(simd, *table, rows),
+                CompiledRule::Lookup(lookup) => look_up(simd, lookup, rows),
             };
         }
         let (even, odd): (u32x16<S>, u32x16<S>) = (rows[0].bitcast(), rows[1].bitcast());
@@ -50,7 +53,7 @@ impl BitLeaves {
     }
 }
 
-/// For the even rows and then for the odd rows: those above, themselves, and those below.
+/// For the even rows and then for the odd rows: the rows above, the rows, and the rows below.
 #[inline(always)]
 fn stacked<S: Simd>(even: u64x8<S>, odd: u64x8<S>) -> [[u64x8<S>; 3]; 2] {
     let (even_rows, odd_rows): (u32x16<S>, u32x16<S>) = (even.bitcast(), odd.bitcast());
@@ -85,18 +88,18 @@ impl Leaves for BitLeaves {
     }
 
     fn change_phase(&mut self) {
-        self.wirings.reverse();
+        self.phases.reverse();
     }
 
-    fn cut(&self, patch: &Patch, _: usize, _: usize) -> Words {
-        let eights = patch.as_flattened().as_chunks().0;
+    fn pack(&self, unpacked: &Unpacked, _: usize, _: usize) -> Words {
+        let eights = unpacked.as_flattened().as_chunks().0;
         std::array::from_fn(|word| {
             u32::from_le_bytes(std::array::from_fn(|byte| nonzero(eights[4 * word + byte])))
         })
     }
 
-    fn draw(&self, leaf: &Words, patch: &mut Patch, _: usize, _: usize) {
-        for (cells, word) in patch.as_flattened_mut().chunks_mut(32).zip(leaf) {
+    fn unpack(&self, leaf: &Words, unpacked: &mut Unpacked, _: usize, _: usize) {
+        for (cells, word) in unpacked.as_flattened_mut().chunks_mut(32).zip(leaf) {
             cells.iter_mut().enumerate().for_each(|(bit, cell)| *cell = (word >> bit & 1) as u8);
         }
     }

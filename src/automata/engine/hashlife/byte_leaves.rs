@@ -1,6 +1,7 @@
-//! Leaves of 4x4 cells in any state: a word for each row, and a byte for each cell.
+//! HashLife's leaves for rules with more than two states: 4x4 cells, with a word for each row and a
+//! byte for each cell.
 
-use super::leaves::{Leaves, Patch};
+use super::leaves::{Leaves, Unpacked};
 use super::store::Words;
 use crate::automata::engine::memo::Memo;
 use crate::automata::rule::Local;
@@ -12,7 +13,7 @@ impl ByteLeaves {
         Self(Memo::new(rule))
     }
 
-    /// The next generation of 8x8 cells, of which only those `MARGIN` from the sides are wanted.
+    /// The next generation of 8x8 cells, leaving out a border that is `MARGIN` cells wide.
     #[inline(always)]
     fn step<const MARGIN: usize>(&mut self, rows: [u64; 8]) -> [u64; 8] {
         let mut next = [0; 8];
@@ -46,13 +47,13 @@ impl Leaves for ByteLeaves {
         std::array::from_fn(|row| if row < 4 { (rows[row + 2] >> 16) as u32 } else { 0 })
     }
 
-    fn cut(&self, patch: &Patch, top: usize, left: usize) -> Words {
-        let word = |row: usize| u32::from_le_bytes(patch[top + row].as_chunks().0[left / 4]);
+    fn pack(&self, unpacked: &Unpacked, top: usize, left: usize) -> Words {
+        let word = |row: usize| u32::from_le_bytes(unpacked[top + row].as_chunks().0[left / 4]);
         std::array::from_fn(|row| if row < 4 { word(row) } else { 0 })
     }
 
-    fn draw(&self, leaf: &Words, patch: &mut Patch, top: usize, left: usize) {
-        for (row, word) in patch[top..top + 4].iter_mut().zip(leaf) {
+    fn unpack(&self, leaf: &Words, unpacked: &mut Unpacked, top: usize, left: usize) {
+        for (row, word) in unpacked[top..top + 4].iter_mut().zip(leaf) {
             row[left..left + 4].copy_from_slice(&word.to_le_bytes());
         }
     }

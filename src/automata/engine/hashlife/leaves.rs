@@ -1,24 +1,28 @@
-//! The bottom of HashLife's tree, where it meets the rule.
+//! The bottom of HashLife's tree, where it meets the rule. The rest of HashLife treats a leaf as
+//! eight opaque words; `bit_leaves` and `byte_leaves` say what they mean.
 
 use super::store::Words;
 use crate::automata::world::State;
 
-/// Rows of cells, enough for any leaf.
-pub type Patch = [[State; 16]; 16];
-pub const PATCH_LEVEL: u32 = 4;
+/// A square of unpacked cells, as large as the largest leaf.
+pub type Unpacked = [[State; 16]; 16];
+pub const UNPACKED_LEVEL: u32 = 4;
 
+/// A way to pack cells into leaves, and to step them.
 pub trait Leaves {
-    /// A leaf has the side 2^this.
+    /// A leaf's side is `2^level` cells.
     fn level(&self) -> u32;
 
-    /// The middle of four leaves after some generations: at most half the side of one.
+    /// The middle of a square of four leaves after `generations`, which is at most half the side of
+    /// a leaf.
     fn advance(&mut self, quarters: [&Words; 4], generations: u32) -> Words;
 
     /// Says that an odd number of generations has passed, for a rule that alternates.
     fn change_phase(&mut self) {}
 
-    /// The leaf whose top left cell is at this row and column.
-    fn cut(&self, patch: &Patch, row: usize, column: usize) -> Words;
+    /// Packs the leaf whose top left cell is at this row and column of `unpacked`.
+    fn pack(&self, unpacked: &Unpacked, row: usize, column: usize) -> Words;
 
-    fn draw(&self, leaf: &Words, patch: &mut Patch, row: usize, column: usize);
+    /// Unpacks `leaf` into `unpacked`, with its top left cell at this row and column.
+    fn unpack(&self, leaf: &Words, unpacked: &mut Unpacked, row: usize, column: usize);
 }

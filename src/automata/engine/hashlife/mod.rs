@@ -3,23 +3,29 @@
 //! The world is a quadtree in which equal squares are one node. Nothing travels faster than a cell
 //! a generation, so a square of side 4n decides its own middle, of side 2n, for n generations. That
 //! middle is the node's *future*, and it is computed once, wherever and whenever the square occurs.
+//! The future of the root advances the whole world by a power of two, which is a *leap*.
+//!
+//! A future is put together from the futures of smaller squares. Take the node as 4x4 squares of
+//! side n:
 //!
 //! ```text
-//!   the node          nine squares         their futures,       the futures of those:
-//!                     that overlap         joined in fours      the node's own
-//!   +-------+         0 1 2                  +-----+
-//!   |       |         3 4 5       ->         | a b |      ->        +---+
-//!   |       |         6 7 8                  | c d |                +---+
-//!   +-------+                                +-----+
-//!                                n/2 generations          n/2 generations
+//! +--+--+--+--+
+//! |  |  |  |  |    Nine overlapping       +--+--+--+    Four overlapping       +--+--+
+//! +--+--+--+--+    squares of 2x2 each    |  |  |  |    squares of 2x2 each    |  |  |
+//! |  |  |  |  |    give their future.     +--+--+--+    give their future.     +--+--+
+//! +--+--+--+--+    ------------------>    |  |  |  |    ------------------>    |  |  |
+//! |  |  |  |  |    n/2 generations        +--+--+--+    n/2 generations        +--+--+
+//! +--+--+--+--+                           |  |  |  |
+//! |  |  |  |  |                           +--+--+--+
+//! +--+--+--+--+
 //! ```
 //!
-//! So a future takes thirteen futures of the level below, most of which are known. For a shorter
-//! leap, the second half takes the middles of a, b, c and d as they are. At the bottom, a node of
-//! four leaves is stepped cell by cell, or all cells at once, by `leaves`.
+//! So a future takes thirteen futures of the level below, most of which are already known. For a
+//! leap of fewer than n generations, the second half takes the middles of the four squares without
+//! advancing them. The recursion ends at a node of four leaves, which `leaves` steps directly.
 //!
-//! When the memory is full, every node is freed that neither the world nor a computation under way
-//! refers to. For this, each computation keeps its nodes in `held`.
+//! `store` holds the nodes. When the memory is full, it frees every node that neither the world nor
+//! a computation under way refers to. So each computation lists the nodes that it needs in `held`.
 
 mod bit_leaves;
 mod byte_leaves;
@@ -35,17 +41,18 @@ use self::leaves::Leaves;
 use self::store::Store;
 use super::Settings;
 use super::memory::OutOfMemory;
-use super::stepper::{Halt, Order, Progress, Stepper};
+use super::stepper::{Halt, Progress, Request, Stepper};
 use crate::automata::rule::Local;
 use crate::automata::world::Contents;
 use crate::automata::world::quadtree::{EMPTY, Id, Quadtree, Quarters, lone_middle, surrounded};
 
-/// The clock is read once in so many new futures.
+/// The deadline is checked once in this many new futures.
 const CLOCK_INTERVAL: u32 = 256;
 
 const EFFORT_PER_FUTURE: u64 = 8192;
 
-/// The key of one generation from the second phase of a rule. No leap has this exponent.
+/// The key for a single generation that starts in the odd phase of an alternating rule. It must
+/// differ from every exponent, because the even phase gives other futures.
 const ODD_STEP: u32 = 1 << 16;
 
 pub struct HashLife {
@@ -54,25 +61,29 @@ pub struct HashLife {
     /// The level of a node of four leaves.
     lowest: u32,
     root: Id,
+    /// The level of the root, whose side is `2^level` cells.
     level: u32,
-    /// The leap under way is of 2^this generations.
+    /// The leap under way is `2^exponent` generations long.
     exponent: u32,
-    /// What the futures of that leap are kept under, where it is shorter than a node allows.
+    /// The key under which a node caches its future if the leap is shorter than the node allows. It
+    /// is `exponent`, or [`ODD_STEP`].
     short_key: u32,
     /// Under a rule that alternates: whether an odd number of generations has passed.
     is_odd: Option<bool>,
+    /// The roots for garbage collection: a stack of the nodes that are in use.
     held: Vec<Id>,
     deadline: Option<Instant>,
-    /// How many futures the last leap has taken.
+    /// How many new futures the last leap has computed.
     computed: u32,
 }
 
 impl Stepper for HashLife {
-    fn run(&mut self, order: Order) -> Progress {
-        // All longer leaps start in the same phase, so that their futures hold.
+    fn run(&mut self, request: Request) -> Progress {
+        // Under an alternating rule, every leap of more than one generation starts in the even
+        // phase, so that the cached futures stay valid.
         let exponent =
-            if self.is_odd == Some(true) { 0 } else { order.left.min(order.longest).ilog2() };
-        let deadline = order.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+            if self.is_odd == Some(true) { 0 } else { request.left.min(request.longest).ilog2() };
+        let deadline = request.time_limit.and_then(|limit| Instant::now().checked_add(limit));
         self.computed = 0;
         match self.leap(exponent, deadline) {
             Ok(()) => Progress::of(1 << exponent),
@@ -125,12 +136,14 @@ impl HashLife {
         self.held.push(self.root);
         self.store.make_room(&self.held)?;
         let (mut quarters, mut level) = (self.store.quarters(self.root), self.level);
+        // Trim empty space, so that the root does not grow with every leap.
         while level > self.lowest + 3
             && let Some(middle) = lone_middle(quarters.map(|quarter| self.store.quarters(quarter)))
         {
             (quarters, level) = (middle, level - 1);
         }
-        // All that lives must stay within the middle, which is what the future holds.
+        // A future holds only the middle of its node, so add enough empty space that no live cell
+        // can leave the middle during the leap.
         let wanted = (level + 2).max(exponent + 3);
         for _ in level..wanted {
             quarters = surrounded(quarters).map(|quarter| self.store.branch(quarter));
@@ -145,7 +158,8 @@ impl HashLife {
         Ok(())
     }
 
-    /// The middle of a held node after the leap, or after as much of it as the node can tell.
+    /// The middle of a node after the leap, or after as many generations as the node can decide if
+    /// the leap is longer. The node must be in `held`.
     #[inline(always)]
     fn future(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
         let shorter = (self.exponent < level - 2).then_some(self.short_key);
@@ -155,11 +169,12 @@ impl HashLife {
         }
     }
 
+    /// Computes a future that is not in the cache, and caches it.
     fn compute(&mut self, id: Id, level: u32, shorter: Option<u32>) -> Result<Id, Halt> {
         self.store.make_room(&self.held)?;
         self.computed = self.computed.wrapping_add(1);
         if self.computed.is_multiple_of(CLOCK_INTERVAL)
-            && self.deadline.is_some_and(|it| Instant::now() > it)
+            && self.deadline.is_some_and(|deadline| Instant::now() > deadline)
         {
             return Err(Halt::Deadline);
         }
@@ -202,7 +217,7 @@ impl HashLife {
         Ok(self.store.branch(quarters))
     }
 
-    /// Holds the nodes, and their futures too.
+    /// The futures of `ids`. The nodes and their futures are added to `held`.
     #[inline(always)]
     fn futures<const N: usize>(&mut self, mut ids: [Id; N], level: u32) -> Result<[Id; N], Halt> {
         self.held.extend_from_slice(&ids);
@@ -232,7 +247,7 @@ impl HashLife {
     }
 }
 
-/// Like `map`, which the compiler does not always inline.
+/// Like `array::map`, which the compiler does not always inline.
 #[inline(always)]
 fn map_four<T, U>([a, b, c, d]: [T; 4], mut each: impl FnMut(T) -> U) -> [U; 4] {
     [each(a), each(b), each(c), each(d)]

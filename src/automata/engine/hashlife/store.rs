@@ -1,21 +1,38 @@
-//! The nodes of HashLife, the table that finds a node by its content, and the garbage collector.
+//! The nodes of HashLife, the hash table that finds a node by its content, and the mark-and-sweep
+//! garbage collector.
 //!
-//! Nearly all the time goes to cache misses here. So a node is half a cache line, whether leaf or
-//! branch, and a slot of the table holds beside the node's id as many bits of its hash as fit: a
-//! slot that is not the one is nearly always passed over without a look at its node.
+//! Nearly all of HashLife's time goes to cache misses here. So a node is eight words, half a cache
+//! line. A leaf fills them with cells, and a branch uses them like this:
+//!
+//! ```text
+//!  nw | ne | sw | se | full future | short future | key of the short future | unused |
+//! ```
+//!
+//! The table is probed linearly, and a slot is one word. The bits that a node's id does not need
+//! hold a *tag*:
+//!
+//! ```text
+//!  is a leaf | bits of the node's hash | id |
+//!  \---------------- tag -------------/
+//! ```
+//!
+//! A slot with the wrong tag is passed over without reading its node, which would be another cache
+//! miss.
 
 use crate::automata::engine::memory::{OutOfMemory, reserve};
 use crate::automata::world::quadtree::{EMPTY, Id, Quarters};
 use crate::memory;
 
-/// The cells of a leaf. In a branch: four quarters, and then the fields below.
+/// The content of a node. The module comment shows the layout.
 pub type Words = [u32; 8];
 
-/// The future after a full leap, that after a shorter one, and the exponent of the latter.
+/// The indices in a branch of its future after a full leap, its future after a shorter leap, and
+/// the exponent of the shorter leap.
 const FULL: usize = 4;
 const SHORT: usize = 5;
 const SHORT_EXPONENT: usize = 6;
 
+/// Stands for a future that has not been computed.
 const UNKNOWN: Id = Id::MAX;
 
 /// No more nodes than this are made between two calls of [`Store::make_room`].
@@ -38,6 +55,14 @@ enum Kind {
     Branch,
 }
 
+/// A place in the table for a node, and the tag that goes into the slot with the node's id.
+#[derive(Clone, Copy)]
+struct Probe {
+    at: usize,
+    tag: u32,
+}
+
+/// Whether the collector keeps the nodes that are reachable only as cached futures.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Futures {
     Keep,
@@ -50,8 +75,9 @@ pub struct Store {
     kinds: Vec<Kind>,
     /// The first free node, whose first word is the next. The list ends with `EMPTY`.
     free: Id,
-    /// The nodes that are not free, and how many there may be before room must be made.
+    /// The number of nodes in use.
     count: usize,
+    /// How many nodes may be in use before the store must grow or collect garbage.
     capacity: usize,
     /// Open addressing. Its length is a power of two and above every id; zero is a vacant slot.
     table: Vec<u32>,
@@ -75,7 +101,8 @@ impl Store {
         [nw, ne, sw, se]
     }
 
-    /// `shorter` is the exponent of a leap that is not the node's full one.
+    /// A node's cached future. `shorter` is None for the node's full leap, and else the exponent of
+    /// the leap.
     #[inline(always)]
     pub fn future(&self, id: Id, shorter: Option<u32>) -> Option<Id> {
         let words = self.words(id);
@@ -96,6 +123,7 @@ impl Store {
         }
     }
 
+    /// The id of the leaf with these cells, which is created if it is new.
     pub fn leaf(&mut self, words: Words) -> Id {
         if words == [0; 8] {
             return EMPTY;
@@ -106,19 +134,21 @@ impl Store {
         }
     }
 
+    /// The id of the branch with these quarters, which is created if it is new.
     #[inline(always)]
     pub fn branch(&mut self, quarters: Quarters) -> Id {
         self.branches([quarters])[0]
     }
 
-    /// Several at once, so that their cache misses overlap.
+    /// Like [`branch`](Self::branch) for several nodes. It touches all their slots first, so that
+    /// the cache misses overlap.
     #[inline(always)]
     pub fn branches<const N: usize>(&mut self, all: [Quarters; N]) -> [Id; N] {
-        let mut homes = [(0, 0); N];
+        let mut homes = [Probe { at: 0, tag: 0 }; N];
         let mut first_slots = 0;
         for (home, quarters) in homes.iter_mut().zip(&all) {
             *home = self.home(Kind::Branch, quarters);
-            first_slots |= self.table[home.0];
+            first_slots |= self.table[home.at];
         }
         std::hint::black_box(first_slots);
         let mut ids = [EMPTY; N];
@@ -135,9 +165,9 @@ impl Store {
         ids
     }
 
-    /// The slot where the search for a node begins, and the bits that go with its id.
+    /// Hashes a node, to get its tag and the slot where the search for it begins.
     #[inline(always)]
-    fn home(&self, kind: Kind, words: &[u32]) -> (usize, u32) {
+    fn home(&self, kind: Kind, words: &[u32]) -> Probe {
         let hash = |words: &[u32], seed: u64| {
             let pair = |at: usize| u64::from(words[at]) | u64::from(words[at + 1]) << 32;
             let product = u128::from(pair(0) ^ seed) * u128::from(pair(2) ^ 0xc2b2_ae3d_27d4_eb4f);
@@ -149,24 +179,28 @@ impl Store {
             _ => (first, 0),
         };
         let mask = self.table.len() - 1;
-        ((hash >> 32) as usize & mask, hash as u32 & !(mask as u32 | LEAF_BIT) | mark)
+        Probe {
+            at: (hash >> 32) as usize & mask,
+            tag: hash as u32 & !(mask as u32 | LEAF_BIT) | mark,
+        }
     }
 
-    /// The id of a node, or else the vacant slot for it with its bits.
+    /// The id of the node that `is_match` accepts, or else the vacant slot where it belongs.
     #[inline(always)]
     fn find(
         &self,
-        (mut at, tag): (usize, u32),
-        is_it: impl Fn(&Words) -> bool,
-    ) -> Result<Id, (usize, u32)> {
+        Probe { mut at, tag }: Probe,
+        is_match: impl Fn(&Words) -> bool,
+    ) -> Result<Id, Probe> {
         let mask = self.table.len() - 1;
         loop {
             let slot = self.table[at];
             if slot == 0 {
-                return Err((at, tag));
+                return Err(Probe { at, tag });
             }
+            // If the tags are equal they cancel, and only the bits of the id are left.
             let id = slot ^ tag;
-            if id as usize <= mask && is_it(self.words(id)) {
+            if id as usize <= mask && is_match(self.words(id)) {
                 return Ok(id);
             }
             at = (at + 1) & mask;
@@ -174,7 +208,7 @@ impl Store {
     }
 
     #[inline(always)]
-    fn insert(&mut self, (at, tag): (usize, u32), kind: Kind, words: Words) -> Id {
+    fn insert(&mut self, Probe { at, tag }: Probe, kind: Kind, words: Words) -> Id {
         let mut id = self.free;
         if id == EMPTY {
             id = self.nodes.len() as Id;
@@ -189,13 +223,14 @@ impl Store {
         id
     }
 
-    /// Makes sure that some more nodes fit, if need be by freeing those that `held` does not lead to.
+    /// Makes sure that [`HEADROOM`] more nodes fit. If the store cannot grow, this frees the nodes
+    /// that are not reachable from `held`.
     #[inline(always)]
     pub fn make_room(&mut self, held: &[Id]) -> Result<(), OutOfMemory> {
         if self.has_room() || self.grow() { Ok(()) } else { self.collect(held) }
     }
 
-    /// The same, without freeing anything.
+    /// Like [`make_room`](Self::make_room), but never frees a node.
     pub fn reserve(&mut self) -> Result<(), OutOfMemory> {
         if self.has_room() || self.grow() { Ok(()) } else { Err(OutOfMemory) }
     }
@@ -205,7 +240,8 @@ impl Store {
         self.count + HEADROOM <= self.capacity
     }
 
-    /// Doubles the table, if the memory allows that and more nodes.
+    /// Doubles the table and makes room for more nodes. Returns false if the memory does not allow
+    /// it.
     #[cold]
     fn grow(&mut self) -> bool {
         let length = (2 * self.table.len()).clamp(FIRST_TABLE, LARGEST_TABLE);
@@ -231,14 +267,15 @@ impl Store {
         self.table.resize(length, 0);
         for (id, (node, &kind)) in self.nodes.iter().zip(&self.kinds).enumerate() {
             if kind != Kind::Free
-                && let Err((at, tag)) = self.find(self.home(kind, &node.0), |_| false)
+                && let Err(Probe { at, tag }) = self.find(self.home(kind, &node.0), |_| false)
             {
                 self.table[at] = id as Id | tag;
             }
         }
     }
 
-    /// The futures of what is held are worth keeping, unless they would take most of the memory.
+    /// Frees the nodes that are not reachable from `held`. Cached futures are kept too, unless they
+    /// would leave too little room.
     #[cold]
     fn collect(&mut self, held: &[Id]) -> Result<(), OutOfMemory> {
         let count = |marks: &[bool]| marks.iter().filter(|&&is_marked| is_marked).count();

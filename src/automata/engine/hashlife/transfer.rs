@@ -1,9 +1,9 @@
-//! Moves a world between a [`Quadtree`] and the store. Their leaves differ in size, so both pass
-//! through a [`Patch`].
+//! Copies a world between a [`Quadtree`] and HashLife's store. The two have leaves of different
+//! sizes, so each square of 16x16 cells is unpacked into a [`Unpacked`] and packed again.
 
 use foldhash::HashMap;
 
-use super::leaves::{Leaves, PATCH_LEVEL, Patch};
+use super::leaves::{Leaves, UNPACKED_LEVEL, Unpacked};
 use super::store::Store;
 use crate::automata::engine::memory::OutOfMemory;
 use crate::automata::world::quadtree::{Builder, EMPTY, Id, Quadtree};
@@ -14,6 +14,7 @@ fn corners((row, column): (usize, usize), level: u32) -> [(usize, usize); 4] {
     [(row, column), (row, column + half), (row + half, column), (row + half, column + half)]
 }
 
+/// Copies `tree` into the store, and returns the id of its root there.
 pub fn import(tree: &Quadtree, leaves: &dyn Leaves, store: &mut Store) -> Result<Id, OutOfMemory> {
     let (root, level) = tree.root();
     store.reserve()?;
@@ -24,6 +25,7 @@ struct Import<'a> {
     tree: &'a Quadtree,
     leaves: &'a dyn Leaves,
     store: &'a mut Store,
+    /// For each node of the tree, its id in the store, or `EMPTY` if it has not been copied yet.
     copies: Vec<Id>,
 }
 
@@ -33,14 +35,14 @@ impl Import<'_> {
             return Ok(self.copies[id as usize]);
         }
         let mut quarters = self.tree.quarters(id);
-        self.copies[id as usize] = if level == PATCH_LEVEL {
-            let mut patch = Patch::default();
+        self.copies[id as usize] = if level == UNPACKED_LEVEL {
+            let mut unpacked = Unpacked::default();
             for (quarter, (top, left)) in quarters.into_iter().zip(corners((0, 0), level)) {
-                for (row, cells) in patch[top..].iter_mut().zip(self.tree.leaf(quarter)) {
+                for (row, cells) in unpacked[top..].iter_mut().zip(self.tree.leaf(quarter)) {
                     row[left..left + 8].copy_from_slice(cells);
                 }
             }
-            self.cut(&patch, (0, 0), level)
+            self.pack(&unpacked, (0, 0), level)
         } else {
             for quarter in &mut quarters {
                 *quarter = self.node(*quarter, level - 1)?;
@@ -51,15 +53,16 @@ impl Import<'_> {
         Ok(self.copies[id as usize])
     }
 
-    fn cut(&mut self, patch: &Patch, corner: (usize, usize), level: u32) -> Id {
+    fn pack(&mut self, unpacked: &Unpacked, corner: (usize, usize), level: u32) -> Id {
         if level == self.leaves.level() {
-            return self.store.leaf(self.leaves.cut(patch, corner.0, corner.1));
+            return self.store.leaf(self.leaves.pack(unpacked, corner.0, corner.1));
         }
-        let quarters = corners(corner, level).map(|corner| self.cut(patch, corner, level - 1));
+        let quarters = corners(corner, level).map(|corner| self.pack(unpacked, corner, level - 1));
         self.store.branch(quarters)
     }
 }
 
+/// Copies the node `root` of the store into a new tree.
 pub fn export(store: &Store, leaves: &dyn Leaves, root: Id, level: u32) -> Quadtree {
     let mut export = Export { store, leaves, builder: Builder::new(), copies: HashMap::default() };
     let root = export.node(root, level);
@@ -81,12 +84,12 @@ impl Export<'_> {
         if let Some(&copy) = self.copies.get(&id) {
             return copy;
         }
-        let quarters = if level == PATCH_LEVEL {
-            let mut patch = Patch::default();
-            self.draw(id, &mut patch, (0, 0), level);
+        let quarters = if level == UNPACKED_LEVEL {
+            let mut unpacked = Unpacked::default();
+            self.unpack(id, &mut unpacked, (0, 0), level);
             corners((0, 0), level).map(|(top, left)| {
                 self.builder
-                    .leaf(std::array::from_fn(|row| patch[top + row].as_chunks().0[left / 8]))
+                    .leaf(std::array::from_fn(|row| unpacked[top + row].as_chunks().0[left / 8]))
             })
         } else {
             self.store.quarters(id).map(|quarter| self.node(quarter, level - 1))
@@ -96,12 +99,12 @@ impl Export<'_> {
         copy
     }
 
-    fn draw(&self, id: Id, patch: &mut Patch, corner: (usize, usize), level: u32) {
+    fn unpack(&self, id: Id, unpacked: &mut Unpacked, corner: (usize, usize), level: u32) {
         if level == self.leaves.level() {
-            return self.leaves.draw(self.store.words(id), patch, corner.0, corner.1);
+            return self.leaves.unpack(self.store.words(id), unpacked, corner.0, corner.1);
         }
         for (quarter, corner) in self.store.quarters(id).into_iter().zip(corners(corner, level)) {
-            self.draw(quarter, patch, corner, level - 1);
+            self.unpack(quarter, unpacked, corner, level - 1);
         }
     }
 }

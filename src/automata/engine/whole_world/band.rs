@@ -1,4 +1,8 @@
-//! As many strips as a vector has lanes, and the kernel that steps them.
+//! A *band* of the whole-world engine, which is as many strips as a vector has lanes, and the
+//! kernel that steps it.
+//!
+//! A band is stored as columns that are 64 cells wide. The kernel goes down one column at a time,
+//! and keeps the sums of the last rows in registers. `gates` explains the sums.
 
 use std::mem::swap;
 use std::sync::mpsc::{Receiver, Sender};
@@ -9,12 +13,12 @@ use super::strips::Slot;
 use crate::automata::engine::gates::{Logic, Total, add};
 use crate::automata::engine::memory::{OutOfMemory, reserve};
 
-/// A step goes through the columns in place, with this many more to write into.
+/// A step replaces the columns one by one, and needs this many more as scratch space.
 pub const SPARE_COLUMNS: usize = 3;
 
 /// Up to 64 cells of every row of every strip.
 pub struct Column<S: Simd> {
-    /// In cells. A column without any is a wall, which nothing crosses.
+    /// In cells. A column of width 0 is a wall: it separates the east and west edges of a plane.
     width: u32,
     /// The first row of each strip, then the second, and so on.
     pub vectors: Vec<S::u64s>,
@@ -22,19 +26,21 @@ pub struct Column<S: Simd> {
 
 pub struct Band<S: Simd> {
     simd: S,
-    /// They form a ring: the first is east of the last.
+    /// The columns form a ring: the first is east of the last.
     pub columns: Vec<Column<S>>,
     spares: [Column<S>; SPARE_COLUMNS],
     /// The rows just beyond the edges of a plane, where nothing may be born.
     pub outside: Vec<Slot>,
-    /// For each band that has some of these rows as ghosts, which may be this band itself.
+    /// For each band whose halo copies rows of this band: the slots to copy, and where to send
+    /// them. The other band may be this band itself.
     pub readers: Vec<(Vec<Slot>, Sender<CopiedRows>)>,
-    /// For each band that has the rows of some of these ghosts.
-    pub ghosts: Vec<(Vec<Slot>, Receiver<CopiedRows>)>,
+    /// For each band that this band's halo copies rows from: the slots to fill, and where the rows
+    /// arrive.
+    pub halo: Vec<(Vec<Slot>, Receiver<CopiedRows>)>,
 }
 
-/// Rows as they were at the end of a round: those of the first column, then those of the second,
-/// and so on.
+/// Rows as they were at the end of a round: all their words in the first column, then in the second
+/// column, and so on.
 pub type CopiedRows = Vec<u64>;
 
 impl<S: Simd> Band<S> {
@@ -52,11 +58,12 @@ impl<S: Simd> Band<S> {
             columns,
             spares,
             outside: Vec::new(),
-            ghosts: Vec::new(),
+            halo: Vec::new(),
             readers: Vec::new(),
         })
     }
 
+    /// Sends copies of rows to the bands that need them as their halo.
     pub fn send_rows(&self) {
         for (slots, sender) in &self.readers {
             let mut copied = CopiedRows::with_capacity(self.columns.len() * slots.len());
@@ -67,9 +74,9 @@ impl<S: Simd> Band<S> {
         }
     }
 
-    /// Renews the ghosts, as soon as the bands that own them have got as far as this one.
-    pub fn receive_ghosts(&mut self) {
-        for (slots, receiver) in &self.ghosts {
+    /// Renews the halo. It waits until the bands that own its rows have caught up with this band.
+    pub fn receive_halo(&mut self) {
+        for (slots, receiver) in &self.halo {
             let copied = receiver.recv().expect("all bands are dropped together");
             for (column, rows) in self.columns.iter_mut().zip(copied.chunks(slots.len())) {
                 for (slot, &row) in slots.iter().zip(rows) {
@@ -79,8 +86,8 @@ impl<S: Simd> Band<S> {
         }
     }
 
-    /// Runs some generations, each of which spoils one more row at either end of the strips. It
-    /// starts with all but `spoiled` of them right.
+    /// Runs some generations. At the start, `spoiled` rows at either end of each strip are invalid,
+    /// and each generation invalidates one more.
     pub fn run(&mut self, logic: impl Logic, spoiled: usize, generations: usize) {
         self.simd.vectorize(
             #[inline(always)]
@@ -107,7 +114,8 @@ impl<S: Simd> Band<S> {
             for slot in &*outside {
                 new.vectors[slot.vector][slot.lane] = 0;
             }
-            // The old first column stays where it is until the last has seen it.
+            // The last column needs the old first column as its east neighbour, so the new first
+            // column is put in place only at the end.
             if at == 0 {
                 swap(new, new_first);
             } else {
@@ -130,24 +138,33 @@ impl<S: Simd> Column<S> {
         let old = [&west.vectors[valid.clone()], &own.vectors[valid.clone()], &east.vectors[valid]];
         match (west.width, own.width) {
             (_, 0) => new.fill(S::u64s::splat(simd, 0)),
-            // The same call, but with constants it takes fewer instructions.
-            (0 | 64, 64) => sweep(simd, logic, old, (63, 63), new),
-            (west, own) => sweep(simd, logic, old, (west.max(1) - 1, own - 1), new),
+            // Nearly all columns are full, and with constants the compiler emits less code.
+            (0 | 64, 64) => sweep(simd, logic, old, LastBits { west: 63, own: 63 }, new),
+            (west, own) => {
+                sweep(simd, logic, old, LastBits { west: west.max(1) - 1, own: own - 1 }, new)
+            }
         }
     }
 }
 
-/// Fills `new`, whose length is even, but for its two ends. `last_bits` are those of the west
-/// column and the middle one.
+/// The bit of the eastmost cell in a column, and in the column west of it.
+#[derive(Clone, Copy)]
+struct LastBits {
+    west: u32,
+    own: u32,
+}
+
+/// Writes the next generation of the column `own` into `new`, except for the first and the last
+/// vector. The length of `new` must be even.
 #[inline(always)]
 fn sweep<S: Simd>(
     simd: S,
     logic: impl Logic,
     [west, own, east]: [&[S::u64s]; 3],
-    last_bits: (u32, u32),
+    last_bits: LastBits,
     new: &mut [S::u64s],
 ) {
-    let cells_only = u64::MAX >> (63 - last_bits.1);
+    let cells_only = u64::MAX >> (63 - last_bits.own);
     let mut above = Sum::<S>::of([west[0], own[0], east[0]], last_bits);
     let mut upper = Sum::<S>::of([west[1], own[1], east[1]], last_bits);
     let pairs = |rows| <[S::u64s]>::as_chunks::<2>(rows).0.iter();
@@ -173,9 +190,9 @@ struct Sum<S: Simd> {
 
 impl<S: Simd> Sum<S> {
     #[inline(always)]
-    fn of([west, cells, east]: [S::u64s; 3], last_bits: (u32, u32)) -> Self {
-        let from_west = (cells << 1) | (west >> last_bits.0);
-        let (ones, twos) = add(from_west, cells, (cells >> 1) | (east << last_bits.1));
+    fn of([west, cells, east]: [S::u64s; 3], last_bits: LastBits) -> Self {
+        let from_west = (cells << 1) | (west >> last_bits.west);
+        let (ones, twos) = add(from_west, cells, (cells >> 1) | (east << last_bits.own));
         Self { cells, ones, twos }
     }
 

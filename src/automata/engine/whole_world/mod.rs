@@ -4,25 +4,25 @@
 //! horizontal *strips*, one to a lane of a vector. So the rows above and below a vector of rows are
 //! simply the vectors before and after it, and the kernel keeps their sums in registers.
 //!
-//! Each strip also has *ghosts*: copies of the nearest rows of its neighbours. For a torus of 16
-//! rows, with four lanes and two ghosts at either end:
+//! Each strip also has a *halo*: copies of the nearest rows of its neighbours. For a torus of 16
+//! rows, with four lanes and two halo rows at either end:
 //!
 //! ```text
-//! ghosts   14  2  6 10
+//! halo     14  2  6 10
 //!          15  3  7 11
 //! own       0  4  8 12      Each line is one vector.
 //!           1  5  9 13
 //!           2  6 10 14
 //!           3  7 11 15
-//! ghosts    4  8 12  0
+//! halo      4  8 12  0
 //!           5  9 13  1
 //! ```
 //!
 //! A generation spoils the outermost vector at either end, so a *round* of as many generations as
-//! there are ghosts leaves the strips' own rows right. Then the ghosts are copied afresh. A tall
+//! there are halo rows leaves the strips' own rows right. Then the halo is copied afresh. A tall
 //! world has several *bands* of strips. During a round a band needs nothing from the others, so it
-//! stays in one core's cache, and the bands can go to different threads. A band waits only for its
-//! neighbours' ghosts, so no thread stands idle at the end of a round.
+//! stays in one core's cache, and the bands can go to different threads. A band waits only for the
+//! rows of its halo, so no thread stands idle at the end of a round.
 
 mod band;
 mod strips;
@@ -36,9 +36,9 @@ use fearless_simd::prelude::*;
 use self::band::{Band, SPARE_COLUMNS};
 use self::strips::{Slot, Strips};
 use super::Settings;
+use super::compiled::CompiledRule;
 use super::gates::{Conway, Logic};
-use super::stepper::{Activity, Order, Progress, Stepper};
-use super::wiring::Wiring;
+use super::stepper::{Activity, Progress, Request, Stepper};
 use crate::automata::rule::Local;
 use crate::automata::world::cells::{MOST_WORDS, Word};
 use crate::automata::world::{Cells, Contents, Topology};
@@ -48,13 +48,14 @@ use crate::text::batches::on_threads;
 const CELLS_PER_THREAD: usize = 1 << 22;
 const ROWS_PER_THREAD: usize = 1024;
 
-/// Once in so many generations, the engine looks at how much of it still changes.
+/// Once in this many generations, the engine measures how much of the world still changes.
 const SURVEY_INTERVAL: usize = 256;
 
-/// Tiles are faster than one thread of this engine if at most one block of cells in so many changes.
+/// Tiles are faster than one thread of this engine if at most one in this many squares of 64x64
+/// cells changes.
 const CALM_RATIO: usize = 6;
 
-/// So many rows are fetched from the bands a column at a time, which is how they lie in memory.
+/// Listing the cells fetches this many rows at once, column by column, as they lie in memory.
 const ROWS_PER_FETCH: usize = 32;
 
 /// The width and height of a world, if its size and its number of states suit this engine.
@@ -76,10 +77,10 @@ pub fn start(
     let wanted = (width * height / CELLS_PER_THREAD).min(height / ROWS_PER_THREAD);
     let threads = settings.threads.up_to(wanted);
     let start = Start { width, height, world, cells, threads, settings };
-    match Wiring::of(rule) {
-        Wiring::Conway => dispatch!(settings.level, simd => start.with(simd, Conway)),
-        Wiring::Table(table) => dispatch!(settings.level, simd => start.with(simd, table)),
-        Wiring::Lookup(_) => None,
+    match CompiledRule::of(rule) {
+        CompiledRule::Conway => dispatch!(settings.level, simd => start.with(simd, Conway)),
+        CompiledRule::Table(table) => dispatch!(settings.level, simd => start.with(simd, table)),
+        CompiledRule::Lookup(_) => None,
     }
 }
 
@@ -111,6 +112,7 @@ impl Start<'_> {
                 bands[band].columns[word.x as usize / 64].vectors[vector][lane] = word.bits;
             }
         }
+        // Link each slot that is a copy of a row to the slot that owns the row, by pairs of bands.
         let mut links = BTreeMap::<_, Vec<_>>::new();
         for (slot, y) in strips.slots() {
             if let Some((_, y)) = world.resolve(0, y) {
@@ -123,17 +125,24 @@ impl Start<'_> {
             }
         }
         for ((source, target), slots) in links {
-            let ((homes, ghosts), (sender, receiver)) =
-                (slots.into_iter().unzip(), mpsc::channel());
+            let ((homes, halo), (sender, receiver)) = (slots.into_iter().unzip(), mpsc::channel());
             bands[source].readers.push((homes, sender));
-            bands[target].ghosts.push((ghosts, receiver));
+            bands[target].halo.push((halo, receiver));
         }
         bands.iter().for_each(Band::send_rows);
-        Some(Box::new(Banded { logic, height, strips, bands, threads, survey: Survey::default() }))
+        Some(Box::new(WholeWorld {
+            logic,
+            height,
+            strips,
+            bands,
+            threads,
+            survey: Survey::default(),
+        }))
     }
 }
 
-struct Banded<S: Simd, L> {
+/// The stepper of the whole-world engine.
+struct WholeWorld<S: Simd, L> {
     logic: L,
     height: usize,
     strips: Strips,
@@ -142,26 +151,28 @@ struct Banded<S: Simd, L> {
     survey: Survey,
 }
 
-/// Compares two generations that are two apart. It only chooses the engine, so a hash will do.
+/// Finds out whether the world has calmed down, by comparing two generations that are two apart.
+/// The answer only chooses the engine, so it is enough to compare hashes.
 #[derive(Default)]
 struct Survey {
-    /// The generations since the last one.
+    /// The generations since the last survey ended.
     age: usize,
+    /// The hashes of the first of the two generations.
     earlier: Vec<u64>,
     is_calm: bool,
 }
 
-impl<S: Simd, L: Logic> Stepper for Banded<S, L> {
-    fn run(&mut self, Order { left, .. }: Order) -> Progress {
+impl<S: Simd, L: Logic> Stepper for WholeWorld<S, L> {
+    fn run(&mut self, Request { left, .. }: Request) -> Progress {
         const FIRST_LOOK: usize = SURVEY_INTERVAL - 2;
         let next_look = if self.survey.age < FIRST_LOOK { FIRST_LOOK } else { SURVEY_INTERVAL };
         let generations = left.min((next_look - self.survey.age) as _);
         self.run_rounds(generations as usize);
         self.survey.age += generations as usize;
         if self.survey.age == FIRST_LOOK {
-            self.survey.earlier = self.block_hashes();
+            self.survey.earlier = self.square_hashes();
         } else if self.survey.age == SURVEY_INTERVAL {
-            let now = self.block_hashes();
+            let now = self.square_hashes();
             let changed = now.iter().zip(&self.survey.earlier).filter(|(a, b)| a != b).count();
             self.survey = Survey {
                 is_calm: changed * CALM_RATIO * self.threads <= now.len(),
@@ -198,12 +209,13 @@ impl<S: Simd, L: Logic> Stepper for Banded<S, L> {
     }
 }
 
-impl<S: Simd, L: Logic> Banded<S, L> {
+impl<S: Simd, L: Logic> WholeWorld<S, L> {
     fn run_rounds(&mut self, generations: usize) {
-        let (logic, ghosts, count) = (self.logic, self.strips.ghosts, self.bands.len());
-        // The band that is furthest behind goes first, so it never waits for one in the queue. Among
-        // equals the order is from both ends inwards, so that a round does not start beside the band
-        // that is ending the last one.
+        let (logic, halo, count) = (self.logic, self.strips.halo, self.bands.len());
+        // The queue is ordered by the generations done, so the band that is furthest behind goes
+        // first and never waits for a band that is still in the queue. Ties go from both ends of
+        // the world inwards, so that a new round does not start beside the band that is finishing
+        // the last round.
         let queued = |(at, band): (usize, _)| ((0, at.min(count - 1 - at), at), band);
         let queue: BTreeMap<_, &mut Band<S>> =
             self.bands.iter_mut().enumerate().map(queued).collect();
@@ -216,10 +228,10 @@ impl<S: Simd, L: Logic> Banded<S, L> {
         on_threads(0..self.threads, |_| {
             let mut unfinished = None;
             while let Some(((done, depth, at), band)) = exchange(unfinished) {
-                let length = ghosts.min(generations - done);
-                band.receive_ghosts();
-                // A short round does without the outer ghosts.
-                band.run(logic, ghosts - length, length);
+                let length = halo.min(generations - done);
+                band.receive_halo();
+                // A short round needs only the inner rows of the halo.
+                band.run(logic, halo - length, length);
                 band.send_rows();
                 unfinished =
                     (done + length < generations).then_some(((done + length, depth, at), band));
@@ -227,13 +239,13 @@ impl<S: Simd, L: Logic> Banded<S, L> {
         });
     }
 
-    /// One for each block of up to 64x64 cells.
-    fn block_hashes(&self) -> Vec<u64> {
+    /// A hash for each square of up to 64x64 cells.
+    fn square_hashes(&self) -> Vec<u64> {
         let mut hashes = Vec::new();
         for column in self.bands.iter().flat_map(|band| &band.columns) {
-            for block in column.vectors[self.strips.ghosts..][..self.strips.height].chunks(64) {
+            for square in column.vectors[self.strips.halo..][..self.strips.height].chunks(64) {
                 let mut lanes = [0u64; 8];
-                for vector in block {
+                for vector in square {
                     for (hash, row) in lanes.iter_mut().zip(vector.as_slice()) {
                         *hash = hash.rotate_left(1).wrapping_add(*row);
                     }

@@ -1,14 +1,21 @@
-//! Finds the first row of a table that a cell and its neighbours match, 64 rows at a time.
+//! Finds the first row of a rule table that a cell and its neighbours match, 64 rows at a time.
 //!
 //! For each column and state there is a bit per row, which says whether the row allows that state
-//! there. The AND over the columns leaves the rows that match.
+//! there. The AND over the columns leaves the rows that match:
+//!
+//! ```text
+//! row    centre  north            centre is 1:   1 1 0
+//!  a     {0,1}   {2}              north is 0:    0 1 1
+//!  b     {1}     {0,1}            AND:           0 1 0     row b decides
+//!  c     {2}     {0}                             a b c
+//! ```
 
 use crate::automata::rule::State;
 
 pub struct Matcher {
     column_count: usize,
     state_count: usize,
-    /// By group of 64 rows, then by column, then by state.
+    /// The bits of the rows, indexed by group of 64 rows, then by column, then by state.
     allowed: Vec<u64>,
     outcomes: Vec<State>,
 }
@@ -29,6 +36,7 @@ impl Matcher {
         self.outcomes.push(outcome);
     }
 
+    /// The outcome of the first row that `cells` match, if any does.
     pub fn outcome(&self, cells: impl Iterator<Item = State> + Clone) -> Option<State> {
         let groups = self.allowed.chunks(self.column_count * self.state_count);
         groups.enumerate().find_map(|(number, group)| {

@@ -1,6 +1,7 @@
-//! Golly's `.rule` files: a name, a transition as a table or as a tree, colours and names.
+//! Reads Golly's `.rule` files. A file has a name, a transition that is given as a `table` or as a
+//! `tree`, and perhaps the colours and names of its states.
 
-mod looks;
+mod appearance;
 mod matcher;
 mod symmetry;
 mod table;
@@ -8,11 +9,11 @@ mod tree;
 
 use bstr::ByteSlice;
 
-pub use self::looks::Looks;
+pub use self::appearance::Appearance;
 use super::{Definition, Local};
 use crate::text::{Fault, Input, excerpt, fault};
 
-/// The sections that matter are held in memory.
+/// A file's sections are held in memory, so their size needs a limit.
 const LARGEST_FILE: usize = 64 << 20;
 
 /// The lines of a section that hold more than a comment, with their numbers.
@@ -22,16 +23,16 @@ pub struct RuleFile {
     /// What follows `@RULE`.
     pub name: Option<String>,
     definition: Option<Local>,
-    pub looks: Looks,
+    pub appearance: Appearance,
     sections: Vec<Section>,
 }
 
 impl RuleFile {
-    /// A file that holds only colours and names gives them to `otherwise`.
+    /// The file's rule. A file without a transition gives its colours and names to `otherwise`.
     pub fn define(self, name: &str, otherwise: Option<Definition>) -> Option<Definition> {
         let own = self.definition.map(|local| Definition::local(name, local));
         let mut definition = own.or(otherwise)?;
-        self.looks.apply(&mut definition);
+        self.appearance.apply(&mut definition);
         Some(definition)
     }
 
@@ -39,10 +40,11 @@ impl RuleFile {
         self.definition.is_some()
     }
 
-    /// The sections that matter, without their comments.
+    /// The file as it is embedded in a pattern: the sections that we use, without their comments.
     pub fn text(&self, name: &str) -> String {
-        let matters =
-            |it: &&Section| ["@TABLE", "@TREE", "@COLORS", "@NAMES"].contains(&&*it.title);
+        let matters = |section: &&Section| {
+            ["@TABLE", "@TREE", "@COLORS", "@NAMES"].contains(&&*section.title)
+        };
         let lines = self.sections.iter().filter(matters).flat_map(|section| {
             [&section.title].into_iter().chain(section.lines.iter().map(|(_, text)| text))
         });
@@ -74,13 +76,14 @@ pub fn read(input: &mut Input) -> Result<RuleFile, Fault> {
         }
     };
     let definition = sections.iter().find(is_transition).map(transition).transpose()?;
-    Ok(RuleFile { name, definition, looks: Looks::of(&sections), sections })
+    Ok(RuleFile { name, definition, appearance: Appearance::of(&sections), sections })
 }
 
-pub fn read_looks(input: &mut Input) -> Result<Looks, Fault> {
-    Ok(Looks::of(&sections(input)?.1))
+pub fn read_appearance(input: &mut Input) -> Result<Appearance, Fault> {
+    Ok(Appearance::of(&sections(input)?.1))
 }
 
+/// Splits a file into its sections, and also returns the name after `@RULE`.
 fn sections(input: &mut Input) -> Result<(Option<String>, Vec<Section>), Fault> {
     let (mut name, mut sections, mut size) = (None, Vec::<Section>::new(), 0);
     while let Some(line) = input.next_line()? {

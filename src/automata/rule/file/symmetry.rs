@@ -1,19 +1,18 @@
-//! The arrangements of its neighbours for which one line of a table stands.
+//! The `symmetries:` of a rule table, by which one line also stands for its neighbours turned,
+//! mirrored or permuted.
 
 use crate::text::{Fault, excerpt, fault};
 
 #[derive(Clone, Copy)]
 pub enum Symmetry {
-    /// This many evenly spaced turns, each perhaps also in a mirror.
-    Turns {
-        count: usize,
-        is_mirrored: bool,
-    },
+    /// This many evenly spaced turns, and perhaps the mirror image of each.
+    Turns { count: usize, is_mirrored: bool },
+    /// Every order of the neighbours.
     Permute,
 }
 
 impl Symmetry {
-    /// `neighbours` is how many a cell has.
+    /// Reads a symmetry's name, for cells that have this many `neighbours`.
     pub fn parse(name: &str, neighbours: usize) -> Result<Self, Fault> {
         let lower = name.to_ascii_lowercase();
         let (turns, is_mirrored) = match lower.trim_end_matches("_horizontal") {

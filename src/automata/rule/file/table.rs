@@ -31,6 +31,7 @@ const MOST_ROWS: usize = 1 << 20;
 /// The most rows times states, which is what a table takes in memory and in time to load.
 const MOST_ENTRIES: usize = 1 << 26;
 
+/// One entry of a line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Term {
     /// Any state of the list with this number.
@@ -39,10 +40,12 @@ enum Term {
     Bound(usize),
 }
 
+/// One line of a table.
 struct Transition {
-    /// The number of the list of each bound variable.
+    /// For each bound variable, the number of its list of states.
     bound: Vec<usize>,
     centre: Term,
+    /// The neighbours, in each of their images under the symmetry.
     rings: Vec<Vec<Term>>,
     outcome: Term,
 }
@@ -50,12 +53,14 @@ struct Transition {
 #[derive(Default)]
 struct Table {
     state_count: usize,
+    /// The positions in the ring that a line lists, in order.
     positions: &'static [usize],
-    /// The last that is named holds for the whole table.
+    /// The last symmetry that is named, which holds for the whole table.
     symmetry: Option<String>,
-    /// Lists of states, each once, and their numbers.
+    /// Each distinct list of states. A list's index is its number.
     lists: Vec<Vec<State>>,
     list_numbers: HashMap<Vec<State>, usize>,
+    /// The number of each variable's list.
     variables: HashMap<String, usize>,
     transitions: Vec<Transition>,
     row_count: usize,
@@ -67,7 +72,9 @@ pub fn read(start: u64, lines: &Lines, input: &mut Input) -> Result<Local, Fault
         key.trim().eq_ignore_ascii_case("symmetries").then(|| (*number, value.trim()))
     });
     let last = symmetries.clone().next_back();
-    if let Some((line, last)) = last.filter(|last| symmetries.clone().any(|it| it.1 != last.1)) {
+    if let Some((line, last)) =
+        last.filter(|&(_, last)| symmetries.clone().any(|(_, name)| name != last))
+    {
         input.note(Fault::at(
             line,
             format!("as in Golly, {} holds for the rows above it too", excerpt(last)),
@@ -119,8 +126,9 @@ impl Table {
             "neighborhood" | "neighbourhood" => {
                 let known =
                     NEIGHBOURHOODS.iter().find(|(name, _)| name.eq_ignore_ascii_case(value));
-                self.positions = known.map(|known| known.1).ok_or_else(|| {
-                    let (value, names) = (excerpt(value), NEIGHBOURHOODS.map(|it| it.0).join(", "));
+                self.positions = known.map(|&(_, positions)| positions).ok_or_else(|| {
+                    let (value, names) =
+                        (excerpt(value), NEIGHBOURHOODS.map(|(name, _)| name).join(", "));
                     format!("the neighborhood {value} is not supported; use {names}")
                 })?;
             }
@@ -171,7 +179,7 @@ impl Table {
 
     fn add_transition(&mut self, text: &str, symmetry: Symmetry) -> Result<(), Fault> {
         let mut words = split(text, self.state_count);
-        // Between commas, what follows the outcome and a space is a remark.
+        // If the terms are separated by commas, any words after the outcome are a remark.
         if text.matches(',').count() == self.positions.len() + 1 && !text.contains('{') {
             words.truncate(self.positions.len() + 2);
         }
@@ -180,7 +188,8 @@ impl Table {
             return Err(fault!("a transition has {wanted} states here, and this one has {found}"));
         }
         let is_bound = |word: &&str| {
-            self.variables.contains_key(*word) && words.iter().filter(|it| *it == word).count() > 1
+            self.variables.contains_key(*word)
+                && words.iter().filter(|other| *other == word).count() > 1
         };
         // Where two choices match the same cells, this order picks the one that Golly picks.
         let mut names: Vec<&str> = words.iter().copied().filter(is_bound).collect();
@@ -211,6 +220,7 @@ impl Table {
         Ok(())
     }
 
+    /// Makes a row for each transition, choice of its bound variables, and image of its neighbours.
     fn expand(&self) -> Matcher {
         let mut matcher = Matcher::new(1 + self.positions.len(), self.state_count);
         for Transition { bound, centre, rings, outcome } in &self.transitions {

@@ -1,4 +1,8 @@
 //! `@TREE`: a decision tree that asks for the state of one cell at each depth.
+//!
+//! Each line is a node: its depth, and then an answer for each state. At depth 1 an answer is the
+//! cell's next state. At any other depth it is the number of the node to ask next, counted from 0.
+//! The last node is the root.
 
 use super::{Lines, state_count};
 use crate::automata::rule::{Local, MOORE, Ring, State, VON_NEUMANN};
@@ -13,6 +17,7 @@ struct Tree {
     state_count: usize,
     neighbour_count: usize,
     node_count: usize,
+    /// The depth of each node so far.
     depths: Vec<usize>,
     /// For each node and state, another node or, at depth 1, the outcome.
     answers: Vec<u32>,

@@ -1,12 +1,15 @@
 //! Larger than Life: births and survivals by the count of live cells within a range.
 //!
-//! One rule in the three notations, of which the first two can count the cell itself:
+//! Here is one rule in the three notations that are read. The first two can count the cell itself:
 //!
 //! ```text
 //! R5,C0,M1,S34..58,B34..45,NM     LtL
 //! 5,34,45,34,58                   Kellie Evans's
 //! R5,C0,S33-57,B34-45             HROT, which takes lists
 //! ```
+//!
+//! R is the range, C the number of states, M whether the middle cell counts, S and B the counts for
+//! survival and birth, and N the neighbourhood.
 
 mod neighbourhood;
 
@@ -31,7 +34,7 @@ static HROT: LazyLock<Regex> =
 struct Parts<'a> {
     range: &'a str,
     states: &'a str,
-    /// None in HROT.
+    /// The digit after `M`. None in HROT, which has no such part.
     middle: Option<&'a str>,
     survival: &'a str,
     birth: &'a str,
@@ -72,7 +75,7 @@ fn define(parts: Parts) -> Result<Definition, Fault> {
         .states
         .parse()
         .ok()
-        .filter(|&it| it <= 256)
+        .filter(|&count| count <= 256)
         .ok_or("it can have at most 256 states")?;
     let state_count = states.max(2);
     let Neighbourhood { reach, weight, is_triangular, state_weights, centre } =
@@ -87,7 +90,8 @@ fn define(parts: Parts) -> Result<Definition, Fault> {
 
     let (own_weight, middle) =
         (i64::from((rule.weight)(0, 0)), i64::from(parts.middle == Some("1")));
-    // What a live cell adds to its count here, less what it adds as the rule is written.
+    // `Ranged` counts the centre by its weight, which may differ from how the rule is written. The
+    // counts for survival are moved by the difference.
     let surplus = match centre {
         Centre::Flag => own_weight - middle,
         Centre::Weight => 0,
@@ -99,7 +103,7 @@ fn define(parts: Parts) -> Result<Definition, Fault> {
         (counts(parts.birth, written_most)?, counts(parts.survival, written_most)?);
     let name = parts.spelling(range, states, [&survival, &birth]);
     let survival =
-        Counts::new(survival.stretches().map(|(least, most)| least + surplus..=most + surplus));
+        Counts::new(survival.intervals().map(|(least, most)| least + surplus..=most + surplus));
 
     if birth.contains(0) {
         require!(state_count == 2, "B0 needs a rule of two states");
@@ -108,10 +112,12 @@ fn define(parts: Parts) -> Result<Definition, Fault> {
             "B0 is not supported with M1 or with weights"
         );
     }
-    let of_nothing: i64 =
-        rule.weights().map(|it| i64::from(it.2) * i64::from(rule.state_weights[0])).sum();
+    let empty_count: i64 = rule
+        .weights()
+        .map(|(.., weight)| i64::from(weight) * i64::from(rule.state_weights[0]))
+        .sum();
     require!(
-        of_nothing == 0 || !birth.contains(of_nothing),
+        empty_count == 0 || !birth.contains(empty_count),
         "the weight of state 0 would make empty space come alive"
     );
     rule.phases = phases(Thresholds { birth, survival }, most);
@@ -121,14 +127,20 @@ fn define(parts: Parts) -> Result<Definition, Fault> {
     ))
 }
 
-/// `most` is the count where all cells live.
+/// The thresholds for each [`Phase`] of a rule that may have B0. `most` is the count when all cells
+/// live.
 fn phases(plain: Thresholds, most: i64) -> Vec<Thresholds> {
     if !plain.birth.contains(0) {
         return vec![plain];
     }
     let phase = |&Phase { inverts_input, inverts_output }| {
+        // Inverting the cells swaps birth with survival, and counts from the other end.
         let counts = |own: &Counts, other: &Counts| {
-            Counts::those(most, |count| if inverts_input { other.contains(most - count) } else { own.contains(count) } != inverts_output)
+            Counts::matching(most, |count| {
+                let lives =
+                    if inverts_input { other.contains(most - count) } else { own.contains(count) };
+                lives != inverts_output
+            })
         };
         Thresholds {
             birth: counts(&plain.birth, &plain.survival),
@@ -140,7 +152,7 @@ fn phases(plain: Thresholds, most: i64) -> Vec<Thresholds> {
 
 /// Reads `3,5-7` or `5..7`.
 fn counts(text: &str, most: i64) -> Result<Counts, Fault> {
-    let stretch = |item: &str| {
+    let interval = |item: &str| {
         let (first, last) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
         match first.parse().ok().zip(last.parse().ok()) {
             Some((_, last)) if last > most => {
@@ -153,21 +165,21 @@ fn counts(text: &str, most: i64) -> Result<Counts, Fault> {
     Ok(Counts::new(
         text.split(',')
             .filter(|item| !item.is_empty())
-            .map(stretch)
+            .map(interval)
             .collect::<Result<Vec<_>, _>>()?,
     ))
 }
 
 impl Parts<'_> {
-    /// As Golly spells it.
+    /// The rule's name as Golly spells it. `lists` are the counts for survival and for birth.
     fn spelling(&self, range: i64, states: usize, lists: [&Counts; 2]) -> String {
-        let stretch = |(first, last)| match self.middle {
+        let interval = |(first, last)| match self.middle {
             Some(_) => format!("{first}..{last}"),
             None if first == last => format!("{first}"),
             None => format!("{first}-{last}"),
         };
         let [survival, birth] =
-            lists.map(|it| Vec::from_iter(it.stretches().map(stretch)).join(","));
+            lists.map(|counts| Vec::from_iter(counts.intervals().map(interval)).join(","));
         let (states, neighbourhood) = (if states > 2 { states } else { 0 }, self.neighbourhood);
         match self.middle {
             Some(middle) => {

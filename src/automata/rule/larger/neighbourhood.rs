@@ -1,4 +1,5 @@
-//! What follows the `N` of a Larger than Life rule.
+//! Reads the neighbourhood of a Larger than Life rule, which follows its `N`: a letter for a shape,
+//! `@` and a bitmap, or `W` and a weight for each cell.
 
 use std::sync::Arc;
 
@@ -15,13 +16,15 @@ pub struct Neighbourhood {
 /// How a live cell counts in its own survival.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Centre {
-    /// Once if the rule has `M1`, whatever its weight.
+    /// It counts 1 if the rule has `M1`, and else 0, whatever its weight.
     Flag,
+    /// It counts by its weight.
     Weight,
+    /// It counts by its weight, and 1 more if the rule has `M1`.
     Both,
 }
 
-/// Whether the offset (x, y) belongs to a shape of some range.
+/// Given x, y and a range, says whether that offset belongs to the shape.
 type Shape = fn(i64, i64, i64) -> bool;
 
 const SHAPES: [(&str, Shape); 13] = [
@@ -46,7 +49,7 @@ impl Neighbourhood {
         Self { reach, weight, is_triangular: false, state_weights: None, centre: Centre::Flag }
     }
 
-    /// `text` is in upper case.
+    /// Reads the text after the `N`, which must be in upper case.
     pub fn parse(text: &str, range: i64) -> Result<Self, Fault> {
         let longest = match text {
             "G" => 50,
@@ -83,7 +86,7 @@ impl Neighbourhood {
         }
     }
 
-    /// A bit for each cell but the centre.
+    /// Reads hexadecimal digits that hold a bit for each cell but the centre, in reading order.
     fn custom(digits: &str, range: i64) -> Result<Self, Fault> {
         let (digits, count) = (hexadecimal(digits)?, (range * (range + 1)) as usize);
         require!(
@@ -98,8 +101,8 @@ impl Neighbourhood {
         Ok(Self::listed(bits, range))
     }
 
-    /// One or two digits for each cell, of which the highest bit is the sign. Then, after a comma,
-    /// perhaps a digit for each state.
+    /// Reads one or two hexadecimal digits for each cell, whose highest bit is the sign. A comma
+    /// and a digit for each state may follow.
     fn weighted(text: &str, range: i64) -> Result<Self, Fault> {
         let (digits, states) = text.split_once(',').map_or((text, None), |(a, b)| (a, Some(b)));
         let (digits, count) = (hexadecimal(digits)?, (2 * range + 1).pow(2) as usize);
@@ -112,7 +115,7 @@ impl Neighbourhood {
         let weight = |digits: &[u8]| {
             let size = digits[1..]
                 .iter()
-                .fold(i32::from(digits[0] & 7), |size, &it| 16 * size + i32::from(it));
+                .fold(i32::from(digits[0] & 7), |size, &digit| 16 * size + i32::from(digit));
             if digits[0] < 8 { size } else { -size }
         };
         let weights = digits.chunks(digits.len() / count).map(weight).collect();
@@ -131,10 +134,11 @@ impl Neighbourhood {
 }
 
 fn hexadecimal(text: &str) -> Result<Vec<u8>, Fault> {
-    let digit = |it: char| {
-        it.to_digit(16)
-            .map(|it| it as u8)
-            .ok_or_else(|| fault!("{} is no hexadecimal digit", excerpt(it.to_string())))
+    let digit = |character: char| {
+        character
+            .to_digit(16)
+            .map(|value| value as u8)
+            .ok_or_else(|| fault!("{} is no hexadecimal digit", excerpt(value.to_string())))
     };
     text.chars().map(digit).collect()
 }

@@ -1,11 +1,16 @@
-//! The forty states, as bits that can be tested one by one.
+//! Slime's forty states, recoded as bytes whose bits can be tested one by one:
+//!
+//! ```text
+//! bit    7         6       5      4     3..0
+//!        barrier   spore   item   tip   angle + 5, or 0 without a channel
+//! ```
 
 use crate::automata::world::State;
 
 /// Quarter turns to the left from east.
 pub type Angle = i8;
 
-/// In the order of the states.
+/// The angles in the order in which the states list them.
 const ANGLES: [Angle; 9] = [1, 0, -1, 2, -2, 3, -3, 4, -4];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +50,7 @@ impl Cell {
     pub const SPORE: Self = Self(64);
     pub const STRAY: Self = Self(ITEM);
 
-    /// By state.
+    /// The cell for each state.
     pub const ALL: [Self; 40] = {
         let mut all = [Self::BACKGROUND; 40];
         (all[1], all[2], all[3]) = (Self::BARRIER, Self::SPORE, Self::STRAY);
@@ -59,7 +64,7 @@ impl Cell {
         all
     };
 
-    /// By byte.
+    /// The state for each byte.
     const STATES: [State; 256] = {
         let (mut states, mut state) = ([0; 256], 0);
         while state < Self::ALL.len() {
@@ -81,12 +86,12 @@ impl Cell {
         Self(Self::channel(angle).0 | TIP)
     }
 
-    /// The same ground, with an item or without.
+    /// This cell's ground, with an item or without.
     pub const fn loaded(self, has_item: bool) -> Self {
         Self(self.0 & !ITEM | if has_item { ITEM } else { 0 })
     }
 
-    /// Of a channel or a tip.
+    /// The angle of a channel or a tip. None for any other cell.
     #[inline(always)]
     pub fn angle(self) -> Option<Angle> {
         (self.0 & ANGLE != 0).then(|| (self.0 & ANGLE) as Angle - STRAIGHT)
@@ -102,7 +107,7 @@ impl Cell {
         self.0 & TIP != 0
     }
 
-    /// No longer a tip.
+    /// Whether this is a channel that is no longer a tip.
     pub fn is_grown(self) -> bool {
         self.0 & ANGLE != 0 && !self.is_tip()
     }

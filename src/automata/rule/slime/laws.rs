@@ -1,11 +1,16 @@
-//! What one cell becomes. Everything that is asked of a cell is about the old generation.
+//! Slime's transition: what one cell becomes. Every question here is about the old generation. The
+//! terms, such as *linked*, *feeder* and *shore*, are defined in pipelab-slime(7).
+//!
+//! An item moves only if both cells agree: the item *wishes* for a direction, and the cell there
+//! *admits* a move in that direction. Both cells can work this out from what they see, so a move
+//! never loses or doubles an item.
 
 use fearless_simd::Simd;
 
+use super::active::active_cells;
 use super::cell::{Angle, Cell, Direction, ITEM};
-use super::restless::restless;
 use crate::automata::rule::Role;
-use crate::automata::rule::traffic::{Chance, Laws, Purpose, Site, Strip};
+use crate::automata::rule::traffic::{Chance, Chunk, Laws, Purpose, Site};
 use crate::automata::world::State;
 
 const DRIFT: Purpose = 2;
@@ -15,10 +20,12 @@ const WITHER: Chance = Chance::new(3, 0.35);
 /// A new tip takes the first of these that it can.
 const STRAIGHTEST_FIRST: [Angle; 9] = [0, 1, -1, 2, -2, 3, -3, 4, -4];
 
-/// The rare events, which tests make common.
+/// The chances of the rare events. Tests raise them, to make the events common.
 #[derive(Clone, Copy, Debug)]
 pub struct Slime {
+    /// A cell is picked, which makes a spore on background and lets a channel decay.
     pub spore: Chance,
+    /// An item dies.
     pub death: Chance,
     /// A spore drops an item. Spores last only where there is little traffic, so an empty world
     /// fills quickly and a busy one does not overflow.
@@ -60,13 +67,13 @@ impl Laws for Slime {
         }
     }
 
-    fn anywhere(self) -> Chance {
+    fn spontaneous_event(self) -> Chance {
         self.spore
     }
 
     #[inline(always)]
-    fn restless<S: Simd>(strip: Strip<S>) -> u64 {
-        restless(strip)
+    fn active_cells<S: Simd>(chunk: Chunk<S>) -> u64 {
+        active_cells(chunk)
     }
 
     #[inline(always)]
@@ -87,7 +94,7 @@ impl Site<'_, Slime> {
             return cell;
         }
         let has_item = if cell.has_item() { !self.sends_item() } else { self.gains_item() };
-        match self.ground().loaded(has_item && !self.gets(self.laws().death)) {
+        match self.ground().loaded(has_item && !self.happens(self.laws().death)) {
             Cell::BACKGROUND if self.gains_spore() => Cell::SPORE,
             next => next,
         }
@@ -96,23 +103,25 @@ impl Site<'_, Slime> {
     #[inline(always)]
     fn sends_item(self) -> bool {
         let wish = self.wish();
-        self.ahead(wish).offer() == Some(wish)
+        self.ahead(wish).admitted() == Some(wish)
     }
 
     #[inline(always)]
     fn gains_item(self) -> bool {
-        self.offer().is_some_and(|way| self.behind(way).wish() == way)
-            || self.cell() == Cell::SPORE && self.gets(self.laws().birth)
+        self.admitted().is_some_and(|way| self.behind(way).wish() == way)
+            || self.cell() == Cell::SPORE && self.happens(self.laws().birth)
     }
 
-    /// Where the item here wants to go: along its channel if it can.
+    /// Where the item here wants to go: along its link if the cell there is free, and else its
+    /// drift.
     #[inline(always)]
     fn wish(self) -> Direction {
         let onward = self.link().filter(|&way| !self.ahead(way).cell().has_item());
         onward.unwrap_or_else(|| self.drift())
     }
 
-    /// Strays rise, so that they soon cross a route. They get nowhere east or west by themselves.
+    /// The random direction of an item that cannot follow a channel. It is mostly north, so that a
+    /// stray soon crosses a route. East and west are equally likely, so drifting adds no flow.
     #[inline(always)]
     fn drift(self) -> Direction {
         match self.draw(DRIFT) % 5 {
@@ -122,10 +131,10 @@ impl Site<'_, Slime> {
         }
     }
 
-    /// The way in which an item may come in. It does not ask whether a drifting item will rather
-    /// follow its channel, since that could not be seen from the other side.
+    /// The direction of the one move that this cell admits. It does not ask whether a drifting item
+    /// would rather follow its channel, because the other candidates could not see that far.
     #[inline(always)]
-    fn offer(self) -> Option<Direction> {
+    fn admitted(self) -> Option<Direction> {
         if self.cell().has_item() || self.cell() == Cell::BARRIER {
             return None;
         }
@@ -134,7 +143,7 @@ impl Site<'_, Slime> {
         fed.or_else(|| loaded.clone().find(|&way| self.behind(way).drift() == way))
     }
 
-    /// What lies under the item, or in its absence.
+    /// What the cell becomes, apart from its item and a spore.
     #[inline(always)]
     fn ground(self) -> Cell {
         match self.cell().angle() {
@@ -149,16 +158,20 @@ impl Site<'_, Slime> {
         let Slime { spore, decay, .. } = self.laws();
         !Direction::ALL.into_iter().any(|way| self.is_fed(way))
             || angle != 0 && !self.is_shore()
-            // If a turned tail were slow too, worms would close into loops round the world's height.
-            || self.link().is_none() && (angle != 0 || self.gets(WITHER))
-            || self.is_picked(spore) && self.gets(decay) && self.bits_in_sight() & ITEM == 0
+            // A turned channel withers at once. If it withered slowly too, worms would close into
+            // loops round the world's height.
+            || self.link().is_none() && (angle != 0 || self.happens(WITHER))
+            || self.is_picked(spore) && self.happens(decay) && self.bits_in_sight() & ITEM == 0
     }
 
+    /// The angle of the tip that grows in this cell, if one does.
     #[inline(always)]
     fn new_tip(self) -> Option<Angle> {
         let [east, north, _, south] = Direction::ALL.map(|way| self.ahead(way).cell());
-        // Strays that pile up under a roof would start so many worms that none got through.
-        let takes_root = self.cell().has_item() && !north.has_item() && self.gets(self.laws().root);
+        // Strays pile up under barriers. If all of them could take root, they would start so many
+        // worms that none got through.
+        let takes_root =
+            self.cell().has_item() && !north.has_item() && self.happens(self.laws().root);
         if !takes_root && !Direction::ALL.into_iter().any(|way| self.ahead(way).cell().is_tip()) {
             return None;
         }
@@ -181,7 +194,7 @@ impl Site<'_, Slime> {
             && (first == Cell::SPORE || hops || self.is_picked(self.laws().spore))
     }
 
-    /// The way to the channel that this one is linked to.
+    /// The direction of this channel, if it is linked to the cell that it points at.
     #[inline(always)]
     fn link(self) -> Option<Direction> {
         let angle = self.cell().angle()?;

@@ -1,21 +1,34 @@
-//! Traffic that finds its way through mazes. pipelab-slime(7) defines it, and `laws` is that
-//! definition as code.
+//! Slime: traffic that finds its way through mazes. pipelab-slime(7) defines the rule, `laws` is
+//! that definition as code, and `traffic` runs it.
 //!
-//! A route is found by *worms*. The tip of one creeps upstream, straight in the open and on all
-//! sides along a barrier, and leaves channel that points back the way it came. A branch that gets
-//! nowhere withers from its end, and the tail withers more slowly than the tip grows. So a worm
-//! gets longer until it meets its own tail, or another route, and then it stays.
+//! Items travel from west to east round a torus, along channels. A route is found by *worms*. The
+//! tip of a worm creeps upstream, straight in the open and both ways along a barrier, and leaves
+//! channel that points back the way it came:
+//!
+//! ```text
+//!  tip          tail
+//!   * > > > > > > >           The tip grows west by a cell in each generation.
+//! * > > > > > > > >           The tail withers, but more slowly.
+//! ```
+//!
+//! A branch that gets nowhere withers from its end. So a worm gets longer until it meets its own
+//! tail, or another route, and then it stays for as long as items use it.
 //!
 //! A channel knows its *angle*: the quarter turns that lead from east to its direction, so that a
-//! full turn is not the same as none. Neighbours are linked only if their angles differ by at most
-//! one. A loop that stays in one place has to make a full turn, and so cannot be linked all the way
-//! round. The only loops that last are those that circle the world from west to east.
+//! full turn differs from none. Neighbours are linked only if their angles differ by at most one:
+//!
+//! ```text
+//! v <      3 2      A loop that stays in one place has to make a full turn,
+//! > ^      0 1      so it has a broken link: here, from 3 to 0.
+//! ```
+//!
+//! So the only loops that last are the ones that circle the world from west to east.
 
+mod active;
 mod cell;
 mod laws;
 #[cfg(test)]
 mod model;
-mod restless;
 #[cfg(test)]
 mod tests;
 

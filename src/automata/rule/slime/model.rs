@@ -1,5 +1,5 @@
-//! The rule once more, as a direct reading of pipelab-slime(7). It shares no code with the rest of
-//! this folder.
+//! The slow model of Slime for tests, written as a direct reading of pipelab-slime(7). It shares no
+//! code with the rest of this folder.
 
 use crate::automata::rule::Scene;
 use crate::automata::rule::traffic::model::{Old, Point};
@@ -36,14 +36,14 @@ fn towards((x, y): Point, angle: i64) -> Point {
 }
 
 fn channel(angle: i64) -> State {
-    4 + 2 * ANGLES.iter().position(|&it| it == angle).unwrap() as State
+    4 + 2 * ANGLES.iter().position(|&known| known == angle).unwrap() as State
 }
 
 struct Slime<'a>(&'a Old<'a>, Odds);
 
 impl Slime<'_> {
     fn angle(&self, at: Point) -> Option<i64> {
-        self.0.state(at).checked_sub(4).map(|it| ANGLES[usize::from(it % 18 / 2)])
+        self.0.state(at).checked_sub(4).map(|index| ANGLES[usize::from(index % 18 / 2)])
     }
 
     fn is_tip(&self, at: Point) -> bool {
@@ -55,12 +55,12 @@ impl Slime<'_> {
     }
 
     fn would_link(&self, at: Point, angle: i64) -> bool {
-        self.angle(towards(at, angle)).is_some_and(|it| (it - angle).abs() <= 1)
+        self.angle(towards(at, angle)).is_some_and(|other| (other - angle).abs() <= 1)
     }
 
     /// The direction of the cell's link.
     fn link(&self, at: Point) -> Option<i64> {
-        self.angle(at).filter(|&it| self.would_link(at, it)).map(|it| it.rem_euclid(4))
+        self.angle(at).filter(|&angle| self.would_link(at, angle)).map(|angle| angle.rem_euclid(4))
     }
 
     fn sees(&self, (x, y): Point, test: impl Fn(Point) -> bool) -> bool {
@@ -73,7 +73,7 @@ impl Slime<'_> {
 
     /// The direction in which the item in a cell moves, if it does.
     fn movement(&self, at: Point) -> Option<i64> {
-        let onward = self.link(at).filter(|&it| !self.has_item(towards(at, it)));
+        let onward = self.link(at).filter(|&way| !self.has_item(towards(at, way)));
         let wish = onward.unwrap_or_else(|| self.drift(at));
         let to = towards(at, wish);
         let claims = |is_fed| {
@@ -100,7 +100,7 @@ impl Slime<'_> {
             || state == SPORE && old.happens(at, 4, odds.birth))
             && !old.happens(at, 1, odds.death);
 
-        let is_shore = self.sees(at, |it| old.state(it) == BARRIER);
+        let is_shore = self.sees(at, |near| old.state(near) == BARRIER);
         let is_fed = (0..4).any(|way| self.link(towards(at, way + 2)) == Some(way));
         let is_picked = old.is_picked(at, odds.spore);
         let withers = |angle| {
@@ -109,15 +109,15 @@ impl Slime<'_> {
                 || self.link(at).is_none() && old.happens(at, 3, 0.35)
                 || is_picked
                     && old.happens(at, 6, odds.decay)
-                    && !self.sees(at, |it| self.has_item(it))
+                    && !self.sees(at, |near| self.has_item(near))
         };
         let [east, north, south] = [EAST, NORTH, SOUTH].map(|way| towards(at, way));
-        let is_old_channel = |it| self.angle(it).is_some() && !self.is_tip(it);
+        let is_old_channel = |near| self.angle(near).is_some() && !self.is_tip(near);
         let ground = match self.angle(at) {
             Some(angle) => (self.is_tip(at) || !withers(angle)).then(|| channel(angle)),
             None if is_shore => (-4..=4i64)
-                .filter(|&it| self.is_tip(towards(at, it)) && self.would_link(at, it))
-                .min_by_key(|it| (it.abs(), -it))
+                .filter(|&angle| self.is_tip(towards(at, angle)) && self.would_link(at, angle))
+                .min_by_key(|angle| (angle.abs(), -angle))
                 .map(|angle| channel(angle) + 18),
             None => ([24, 25].contains(&old.state(east))
                 && ![north, south].into_iter().any(is_old_channel)

@@ -1,12 +1,21 @@
-//! The engine: a byte per cell, and the rule asked only about the cells that may change.
+//! The engine of the traffic rules: a byte per cell, and the rule is asked only about the cells
+//! that may change.
 //!
-//! Most of a world is bare background, or empty channel that is fed and leads on. One SIMD pass
-//! leaves those out, which leaves a few cells in a hundred.
+//! Most of a world is bare background, or empty channel that is fed and leads on. A SIMD filter
+//! leaves such cells out, and only a few in a hundred remain.
+//!
+//! ```text
+//! for each chunk of 64 cells in a row:
+//!     active = the rule's filter, plus the cell that its rare event picks
+//!     for each active cell: note what the rule makes of it
+//! write all that was noted
+//! copy the cells along the edges into the margins
+//! ```
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::dice::{Dice, Position};
-use super::site::{Field, MARGIN, Site, Strip};
+use super::draws::{Draws, Position};
+use super::site::{Chunk, MARGIN, Site, Snapshot};
 use super::{BARRIER, Laws};
 use crate::automata::Remedy;
 use crate::automata::rule::{Process, Scene};
@@ -15,7 +24,7 @@ use crate::automata::world::{Cells, Generation, LARGEST_AREA, LONGEST_SIDE, Topo
 use crate::bits::ones;
 use crate::text::{Fault, fault};
 
-/// The width and height of a world in which the rule of this name can run.
+/// The width and height of `world`. It is an error if the traffic rule `name` cannot run there.
 pub fn sides(world: Topology, name: &str) -> Result<(usize, usize), Fault> {
     match world.width.zip(world.height) {
         _ if world.is_twisted() => {
@@ -38,13 +47,15 @@ pub struct Grid<L> {
     stride: usize,
     size: (usize, usize),
     world: Topology,
-    /// For each cell of the margins that stands for another: its index, and that of the other.
+    /// For each cell of the margins that shows a cell of the world: its own index, and the index of
+    /// the cell that it shows.
     margins: Vec<(u32, u32)>,
     seed: u64,
     generation: Generation,
     laws: L,
     level: Level,
-    /// What the step under way makes of each cell that it has asked about.
+    /// The index and the new byte of each cell that a step has computed. It is kept between steps
+    /// only to reuse its memory.
     outcomes: Vec<(usize, u8)>,
 }
 
@@ -92,7 +103,7 @@ impl<L: Laws> Grid<L> {
         margins
     }
 
-    /// In bytes, when every cell is busy.
+    /// The bytes that a grid of this size takes when every cell is active.
     pub fn memory((width, height): (usize, usize)) -> usize {
         width * height * (1 + size_of::<(usize, u8)>())
     }
@@ -103,26 +114,26 @@ impl<L: Laws> Grid<L> {
     }
 
     #[inline(always)]
-    fn field(&self) -> Field<'_, L> {
+    fn snapshot(&self) -> Snapshot<'_, L> {
         let Self { stride, size, laws, .. } = *self;
-        Field {
+        Snapshot {
             cells: &self.cells,
             stride,
             size,
             world: &self.world,
             laws,
-            dice: Dice::new(self.seed, self.generation),
+            draws: Draws::new(self.seed, self.generation),
         }
     }
 
     /// The slow model of a step, which asks about every cell.
     #[cfg(test)]
     pub fn step_slowly(&mut self) {
-        let (field, (width, height)) = (self.field(), self.size);
+        let (snapshot, (width, height)) = (self.snapshot(), self.size);
         let positions = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         self.commit(
             positions
-                .map(|at| (self.index(at), L::next(Site::new(&field, self.index(at), at))))
+                .map(|at| (self.index(at), L::next(Site::new(&snapshot, self.index(at), at))))
                 .collect(),
         );
     }
@@ -131,10 +142,11 @@ impl<L: Laws> Grid<L> {
     #[cfg(test)]
     pub fn workload(&self) -> usize {
         let mut outcomes = Vec::new();
-        dispatch!(self.level, simd => self.consult_rule(simd, &mut outcomes));
+        dispatch!(self.level, simd => self.compute_active(simd, &mut outcomes));
         outcomes.len()
     }
 
+    /// Ends a step by writing its outcomes, and returns how many cells were born or died.
     fn commit(&mut self, mut outcomes: Vec<(usize, u8)>) -> u64 {
         let apply = |(index, new): (usize, u8)| {
             (std::mem::replace(&mut self.cells[index], new) == 0) != (new == 0)
@@ -145,18 +157,20 @@ impl<L: Laws> Grid<L> {
         flipped
     }
 
+    /// Computes the next byte of each active cell, without changing any.
     #[inline(always)]
-    fn consult_rule<S: Simd>(&self, simd: S, outcomes: &mut Vec<(usize, u8)>) {
-        let (field, (width, height)) = (self.field(), self.size);
+    fn compute_active<S: Simd>(&self, simd: S, outcomes: &mut Vec<(usize, u8)>) {
+        let (snapshot, (width, height)) = (self.snapshot(), self.size);
         for y in 0..height {
             for left in (0..width).step_by(64) {
                 let start = self.index((left, y));
-                let picked = field.dice.pick((left, y), self.laws.anywhere());
-                let restless = L::restless(Strip::new(simd, &self.cells, self.stride, start))
-                    | picked.map_or(0, |x| 1 << (x - left));
+                let picked = snapshot.draws.pick((left, y), self.laws.spontaneous_event());
+                let active_cells =
+                    L::active_cells(Chunk::new(simd, &self.cells, self.stride, start))
+                        | picked.map_or(0, |x| 1 << (x - left));
                 let within = u64::MAX >> 64usize.saturating_sub(width - left);
-                for offset in ones(restless & within) {
-                    let site = Site::new(&field, start + offset, (left + offset, y));
+                for offset in ones(active_cells & within) {
+                    let site = Site::new(&snapshot, start + offset, (left + offset, y));
                     outcomes.push((start + offset, L::next(site)));
                 }
             }
@@ -170,13 +184,13 @@ impl<L: Laws> Grid<L> {
         }
     }
 
-    /// For the cut east of each column, the items that the next step takes across it. `items` are
-    /// where the items are.
+    /// For each column, the net number of items that the next step takes from it to the column east
+    /// of it. `items` are the positions of all items.
     pub fn crossings(&self, items: impl Iterator<Item = Position>) -> Vec<i32> {
-        let (field, width) = (self.field(), self.size.0);
+        let (snapshot, width) = (self.snapshot(), self.size.0);
         let mut cuts = vec![0; width];
         for position @ (x, _) in items {
-            match L::eastward(Site::new(&field, self.index(position), position)) {
+            match L::eastward(Site::new(&snapshot, self.index(position), position)) {
                 0 => {}
                 1 => cuts[x] += 1,
                 _ => cuts[(x + width - 1) % width] -= 1,
@@ -189,20 +203,20 @@ impl<L: Laws> Grid<L> {
 impl<L: Laws> Process for Grid<L> {
     fn step(&mut self) -> u64 {
         let mut outcomes = std::mem::take(&mut self.outcomes);
-        dispatch!(self.level, simd => self.consult_rule(simd, &mut outcomes));
+        dispatch!(self.level, simd => self.compute_active(simd, &mut outcomes));
         self.commit(outcomes)
     }
 
     fn cells(&self) -> Cells {
         let (mut cells, (width, height)) = (Cells::default(), self.size);
         for y in 0..height {
-            for (left, strip) in
+            for (left, chunk) in
                 (0..).step_by(64).zip(self.cells[self.index((0, y))..][..width].chunks(64))
             {
                 let bits =
-                    strip.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell != 0));
+                    chunk.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell != 0));
                 cells.push_with_states(Word { y: y as i64, x: left, bits }, |bit| {
-                    L::state(strip[bit])
+                    L::state(chunk[bit])
                 });
             }
         }

@@ -1,18 +1,19 @@
-//! A perfect maze: between any two of its rooms there is exactly one way.
+//! Draws the `maze` starting world. It is a perfect maze: between any two of its rooms there is
+//! exactly one way.
 
 use crate::automata::world::Shape;
 use crate::random::Random;
 
-/// A room of six cells, and its wall.
+/// The distance between two walls: a room is six cells wide, and a wall one.
 const PITCH: i64 = 7;
 const MOST_COLUMNS: i64 = 8;
 
 /// The walls of a maze from the top of a world to its bottom, with a door in the west and one in
-/// the east. The world has room for one room at least.
+/// the east. The world must be large enough for at least one room.
 pub fn walls(width: i64, height: i64, seed: u64) -> Vec<Shape> {
     let (columns, rows) = ((width / 2 / PITCH).min(MOST_COLUMNS), (height - 1) / PITCH);
     let (west, mut random) = ((width - columns * PITCH) / 2, Random::new(seed));
-    let mut rooms = dig(columns as usize, rows as usize, &mut random);
+    let mut rooms = carve_rooms(columns as usize, rows as usize, &mut random);
     let [entrance, exit] = [(); 2].map(|()| random.below(rows as u64) as usize);
     rooms[entrance * columns as usize].opens_west = true;
 
@@ -37,9 +38,9 @@ struct Room {
     opens_north: bool,
 }
 
-/// The rooms, row by row. A walk breaks into a random new room while it can, and then backs up.
-/// That makes long, winding corridors.
-fn dig(columns: usize, rows: usize, random: &mut Random) -> Vec<Room> {
+/// The rooms, row by row, opened by a random depth-first search. The walk breaks into a new room
+/// while it can, and then backs up, which makes long, winding corridors.
+fn carve_rooms(columns: usize, rows: usize, random: &mut Random) -> Vec<Room> {
     let mut rooms = vec![Room::default(); columns * rows];
     let mut walk = vec![random.below(rooms.len() as u64) as usize];
     while let Some(&at) = walk.last() {
@@ -51,8 +52,9 @@ fn dig(columns: usize, rows: usize, random: &mut Random) -> Vec<Room> {
             (row > 0).then(|| at - columns),
             (row + 1 < rows).then(|| at + columns),
         ];
-        let fresh =
-            Vec::from_iter(neighbours.into_iter().flatten().filter(|&it| !rooms[it].is_reached));
+        let fresh = Vec::from_iter(
+            neighbours.into_iter().flatten().filter(|&room| !rooms[room].is_reached),
+        );
         if fresh.is_empty() {
             walk.pop();
             continue;

@@ -1,9 +1,14 @@
-//! What the rules share in which items travel east along channels.
+//! What Transport and Slime share. In both, *items* travel east along *channels*, round *barriers*.
 //!
-//! Such a rule sees two cells far and draws lots, so it steps its own cells, in `grid`. It gives
-//! its [`Laws`], and gets the engine, the measures and the starting worlds from here.
+//! Such a rule has a range of 2 and is stochastic, so the usual engines cannot run it. A rule
+//! implements [`Laws`], and gets all else from here:
+//!
+//! - `grid` is the engine, and `site` is what the rule sees of it.
+//! - `draws` makes the random numbers.
+//! - `start` and `maze` draw the starting worlds.
+//! - [`Traffic`] lets `study` measure the flow.
 
-mod dice;
+mod draws;
 mod grid;
 mod maze;
 #[cfg(test)]
@@ -15,35 +20,40 @@ pub mod tests;
 
 use fearless_simd::{Level, Simd};
 
-pub use self::dice::{Chance, Purpose};
+pub use self::draws::{Chance, Purpose};
 use self::grid::{Grid, sides};
 pub use self::site::MARGIN;
-pub use self::site::{Site, Strip};
+pub use self::site::{Chunk, Site};
 use super::{Definition, Dynamics, Process, Role, Scene, Stochastic, Traffic};
 use crate::automata::world::{State, Topology};
 use crate::text::Fault;
 
-// These states mean the same in each rule, so that one start serves all.
+// These states have one meaning in both rules, so that a starting world serves both.
 const BARRIER: State = 1;
-/// The empty channels that bear left, run east and bear right. One more is the same with an item.
+/// The empty channels that bear left, run east and bear right. The state after each is that channel
+/// with an item.
 const CHANNELS: [State; 3] = [4, 6, 8];
 
-/// A rule, over cells of one byte whose bits it chooses. The background is 0.
+/// A traffic rule. The engine keeps each cell as a byte, whose bits the rule lays out as suits its
+/// tests. Background must be the byte 0.
 pub trait Laws: Copy + Send + Sync + 'static {
     const NAME: &str;
     const STATE_COUNT: usize;
 
+    /// The byte for a state.
     fn byte(state: State) -> u8;
 
+    /// The state for a byte.
     fn state(byte: u8) -> State;
 
     fn role(byte: u8) -> Role;
 
     /// The rare event that can change a cell although nothing is near it.
-    fn anywhere(self) -> Chance;
+    fn spontaneous_event(self) -> Chance;
 
-    /// A bit for each cell that might change other than by that event.
-    fn restless<S: Simd>(strip: Strip<S>) -> u64;
+    /// A bit for each of 64 cells that may change other than by the
+    /// [`spontaneous_event`](Self::spontaneous_event). Extra bits only cost time.
+    fn active_cells<S: Simd>(chunk: Chunk<S>) -> u64;
 
     /// What a cell becomes.
     fn next(site: Site<Self>) -> u8;
@@ -52,7 +62,7 @@ pub trait Laws: Copy + Send + Sync + 'static {
     fn eastward(site: Site<Self>) -> isize;
 }
 
-/// All of a definition but the names and colours of the states.
+/// A traffic rule's definition, without the names and colours of its states.
 pub fn define(name: &str, laws: impl Laws) -> Definition {
     Definition {
         noise: Some(start::noise),
@@ -84,7 +94,8 @@ impl<L: Laws> Traffic for L {
 
     fn crossings(&self, scene: Scene) -> Result<Vec<i32>, Fault> {
         let (grid, cells) = (Grid::new(scene, *self, Level::baseline())?, scene.cells.listed()?);
-        let items = cells.points().zip(cells.states()).filter(|it| self.role(it.1).has_item);
+        let items =
+            cells.points().zip(cells.states()).filter(|&(_, state)| self.role(state).has_item);
         Ok(grid.crossings(items.map(|((x, y), _)| (x as usize, y as usize))))
     }
 }

@@ -1,4 +1,5 @@
-//! The old generation and its draws, as the man pages define them, for the models of the rules.
+//! What the slow models of Transport and Slime share: the old generation and its draws, written as
+//! the manual defines them. It is used only in tests.
 
 use std::collections::BTreeMap;
 
@@ -49,7 +50,7 @@ impl Old<'_> {
         self.draw(at, purpose) < threshold(p)
     }
 
-    /// By the draw that 64 cells share.
+    /// Whether the draw that 64 cells share picks this one.
     pub fn is_picked(&self, (x, y): Point, p: f64) -> bool {
         self.draw((x - x % 64, y), 0) / threshold(p) == (x % 64) as u64
     }

@@ -1,4 +1,5 @@
-//! Worlds to start from.
+//! The starting worlds of the traffic rules: random noise, and straight lanes with a choice of
+//! obstacles. pipelab-transport(7) describes them.
 
 use super::{BARRIER, CHANNELS, maze, sides};
 use crate::automata::rule::Start;
@@ -9,7 +10,9 @@ use crate::text::{Fault, require};
 /// Noise has this many loaded channels for every 30 empty ones.
 const LOADED_PER_30: f64 = 1.45;
 
+/// The rows from one lane to the next, roughly.
 const LANE_PITCH: i64 = 20;
+/// The columns from one item on a lane to the next.
 const ITEM_PITCH: i64 = 3;
 
 /// The shortest side of a world with room for a maze or a serpentine.

@@ -175,6 +175,6 @@ proptest! {
         let (columns, rows) = ((east - west) / 7, (height - 1) / 7);
         let corners = (0..=columns).flat_map(|column| (0..rows).map(move |row| (west + 7 * column, 7 * row)));
         let sides = corners.flat_map(|(x, y)| [(x, y + 3), ((x + 3).min(east), y)]);
-        prop_assert_eq!(sides.filter(|it| !walls.contains(it)).count() as i64, columns * rows - 1 + 2);
+        prop_assert_eq!(sides.filter(|side| !walls.contains(side)).count() as i64, columns * rows - 1 + 2);
     }
 }

@@ -1,4 +1,11 @@
-//! The ten states, as bits that can be tested one by one.
+//! Transport's ten states, recoded as bytes whose bits can be tested one by one:
+//!
+//! ```text
+//! bit    5       4        3      2            1      0
+//!        fixed   closed   item   south-east   east   north-east
+//! ```
+//!
+//! A channel has one of the three arrow bits. Only a barrier is fixed.
 
 use crate::automata::world::State;
 
@@ -34,7 +41,7 @@ impl Cell {
     pub const LEE: Self = Self(CLOSED);
     pub const RETURNING: Self = Self(CLOSED | ITEM);
 
-    /// By state.
+    /// The cell for each state.
     const ALL: [Self; 10] = [
         Self::BACKGROUND,
         Self::BARRIER,
@@ -65,7 +72,7 @@ impl Cell {
         Self(arrow as u8)
     }
 
-    /// The same ground, with an item or without.
+    /// This cell's ground, with an item or without.
     pub const fn loaded(self, has_item: bool) -> Self {
         Self(self.0 & !ITEM | if has_item { ITEM } else { 0 })
     }
@@ -80,7 +87,7 @@ impl Cell {
         }
     }
 
-    /// States 4 to 9.
+    /// Whether this is a channel, with an item or without.
     pub fn is_channel(self) -> bool {
         self.0 & ARROWS != 0
     }
@@ -93,7 +100,7 @@ impl Cell {
         self.0 & ITEM != 0
     }
 
-    /// Barrier, lee or returning.
+    /// Whether this is barrier, lee, or an item that is returning through the lee.
     pub fn is_closed(self) -> bool {
         self.0 & CLOSED != 0
     }

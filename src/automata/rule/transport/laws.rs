@@ -1,14 +1,20 @@
-//! What one cell becomes. Everything that is asked of a cell is about the old generation.
+//! Transport's transition: what one cell becomes. Every question here is about the old generation.
+//! The terms, such as *feeder*, *vacant* and *aim*, are defined in pipelab-transport(7).
+//!
+//! A cell is its *ground* and perhaps an item. First it is decided whether the cell will have an
+//! item, and then what its ground becomes. When an item moves, the cell that it leaves and the cell
+//! that it enters evaluate one condition, so a move never loses or doubles an item.
 
 use fearless_simd::Simd;
 
+use super::active::active_cells;
 use super::cell::{Arrow, Cell};
-use super::restless::restless;
 use crate::automata::rule::Role;
-use crate::automata::rule::traffic::{Chance, Laws, Purpose, Site, Strip};
+use crate::automata::rule::traffic::{Chance, Chunk, Laws, Purpose, Site};
 use crate::automata::world::State;
 
-const LOT: Purpose = 2;
+/// The draw that decides between feeders.
+const FEEDER_PRIORITY: Purpose = 2;
 /// An open cell with nothing but closed ones ahead closes too.
 const DEAD_END: Chance = Chance::new(3, 0.5);
 /// A channel that nothing leads to disappears.
@@ -18,6 +24,7 @@ const TURN_NEAR_CLOSED: Chance = Chance::new(5, 0.25);
 const TURN_IN_THE_OPEN: Chance = Chance::new(5, 0.002);
 /// A direction that is as good as any is kept.
 const KEEP: Chance = Chance::new(6, 0.9);
+/// The draw that chooses among equally good directions.
 const DIRECTION: Purpose = 7;
 
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +39,7 @@ impl Transport {
     pub const USUAL: Self =
         Self { birth: Chance::new(0, 3e-6), death: Chance::new(1, 2e-4), is_frozen: false };
 
-    /// Without death, only a disturbance can stop its flow.
+    /// FrozenTransport. Items neither die nor are born, so only a disturbance can stop its flow.
     pub const FROZEN: Self = Self { birth: Chance::NEVER, death: Chance::NEVER, is_frozen: true };
 }
 
@@ -57,13 +64,13 @@ impl Laws for Transport {
         }
     }
 
-    fn anywhere(self) -> Chance {
+    fn spontaneous_event(self) -> Chance {
         self.birth
     }
 
     #[inline(always)]
-    fn restless<S: Simd>(strip: Strip<S>) -> u64 {
-        restless(strip)
+    fn active_cells<S: Simd>(chunk: Chunk<S>) -> u64 {
+        active_cells(chunk)
     }
 
     #[inline(always)]
@@ -94,7 +101,7 @@ impl Site<'_, Transport> {
             _ => {
                 let keeps_item = cell.has_item() && !self.sends_item();
                 let gains_item = !cell.has_item() && self.gains_item();
-                let has_item = (keeps_item || gains_item) && !self.gets(self.laws().death);
+                let has_item = (keeps_item || gains_item) && !self.happens(self.laws().death);
                 self.ground(keeps_item, has_item).loaded(has_item)
             }
         }
@@ -124,18 +131,18 @@ impl Site<'_, Transport> {
         let cell = self.cell();
         let closed_ahead =
             Arrow::ALL.into_iter().filter(|&arrow| self.ahead(arrow).cell().is_closed()).count();
-        if closed_ahead == 3 && (cell.is_closed() || self.gets(DEAD_END)) {
+        if closed_ahead == 3 && (cell.is_closed() || self.happens(DEAD_END)) {
             return Cell::LEE;
         }
         if let Some(arrow) = cell.arrow() {
             let is_idle = !self.has_feeder(|_| true) && !cell.has_item() && !has_item;
-            if is_idle && self.gets(WITHER) {
+            if is_idle && self.happens(WITHER) {
                 return Cell::BACKGROUND;
             }
             let target = self.ahead(arrow).cell();
             let is_held_up = keeps_item && target.is_channel();
-            let impatience = if closed_ahead > 0 { TURN_NEAR_CLOSED } else { TURN_IN_THE_OPEN };
-            let turns = target.is_closed() || is_held_up && self.gets(impatience);
+            let turn_chance = if closed_ahead > 0 { TURN_NEAR_CLOSED } else { TURN_IN_THE_OPEN };
+            let turns = target.is_closed() || is_held_up && self.happens(turn_chance);
             return Cell::channel(if turns { self.aim(arrow) } else { arrow });
         }
         match self.winner(|_| true) {
@@ -145,7 +152,7 @@ impl Site<'_, Transport> {
         }
     }
 
-    /// The best way ahead, with a leaning towards `old`.
+    /// Chooses the best of the three ways ahead. If `old` is among the best, it is usually kept.
     fn aim(self, old: Arrow) -> Arrow {
         let rank = |arrow: Arrow| match self.ahead(arrow) {
             site if site.cell().is_closed() => 0,
@@ -155,14 +162,14 @@ impl Site<'_, Transport> {
         };
         let top = Arrow::ALL.into_iter().map(rank).max();
         let mut best = Arrow::ALL.into_iter().filter(|&arrow| Some(rank(arrow)) == top);
-        if Some(rank(old)) == top && self.gets(KEEP) {
+        if Some(rank(old)) == top && self.happens(KEEP) {
             return old;
         }
-        let lot = self.draw(DIRECTION);
-        best.nth((lot % best.clone().count() as u64) as usize).unwrap_or(old)
+        let draw = self.draw(DIRECTION);
+        best.nth((draw % best.clone().count() as u64) as usize).unwrap_or(old)
     }
 
-    /// No barrier, no item, and none about to come in from the west.
+    /// Whether the cell is no barrier, has no item, and has no loaded feeder.
     #[inline(always)]
     fn is_vacant(self) -> bool {
         self.cell() != Cell::BARRIER && !self.cell().has_item() && !self.has_loaded_feeder()
@@ -173,29 +180,34 @@ impl Site<'_, Transport> {
         self.has_feeder(Cell::has_item)
     }
 
+    /// Whether a channel that passes the test `counts` points here.
     #[inline(always)]
     fn has_feeder(self, counts: impl Fn(Cell) -> bool) -> bool {
         Arrow::ALL.into_iter().fold(false, |found, arrow| found | self.is_fed(arrow, &counts))
     }
 
-    /// Whether a channel that `counts` points here with this arrow.
+    /// Whether a channel that passes the test `counts` points here with this arrow.
     #[inline(always)]
     fn is_fed(self, arrow: Arrow, counts: impl Fn(Cell) -> bool) -> bool {
         let feeder = self.behind(arrow).cell();
         feeder.points(arrow) & counts(feeder)
     }
 
-    /// The arrow of the feeder that draws the highest lot, among those that count.
+    /// The arrow of the feeder with the highest draw, among the feeders that pass the test
+    /// `counts`.
     #[inline(always)]
     fn winner(self, counts: impl Fn(Cell) -> bool) -> Option<Arrow> {
         let feeders = Cell(
-            Arrow::ALL.into_iter().map(|it| it as u8 * u8::from(self.is_fed(it, &counts))).sum(),
+            Arrow::ALL
+                .into_iter()
+                .map(|arrow| arrow as u8 * u8::from(self.is_fed(arrow, &counts)))
+                .sum(),
         );
         if feeders.0.count_ones() <= 1 {
             return feeders.arrow();
         }
-        let lot = |&arrow: &Arrow| self.behind(arrow).draw(LOT);
-        Arrow::ALL.into_iter().filter(|&arrow| feeders.points(arrow)).max_by_key(lot)
+        let draw = |&arrow: &Arrow| self.behind(arrow).draw(FEEDER_PRIORITY);
+        Arrow::ALL.into_iter().filter(|&arrow| feeders.points(arrow)).max_by_key(draw)
     }
 
     #[inline(always)]

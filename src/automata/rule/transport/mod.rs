@@ -1,11 +1,27 @@
-//! Adaptive transport: items travel east along channels, and the channels find a way round
-//! barriers. pipelab-transport(7) defines it, and `laws` is that definition as code.
+//! Transport: items travel east along channels, and the channels find a way round barriers.
+//! pipelab-transport(7) defines the rule, `laws` is that definition as code, and `traffic` runs it.
+//!
+//! There is no path search. A channel points north-east, east or south-east. It grows at its front,
+//! and withers when nothing feeds it. A cell with only closed cells ahead becomes *lee*, which is
+//! closed too. So a barrier casts a wedge upstream, and the wedge steers the channels aside:
+//!
+//! ```text
+//! . . . . . > > > > >
+//! . . . . / . # . . .
+//! . . . / . : # . . .       # barrier
+//! > > / . : : # . . .       : lee
+//! . . . . . : # . . .       > / channel
+//! . . . . . . # . . .
+//! ```
+//!
+//! An item that is caught in the lee backs out to the west. A channel whose item is held up
+//! sometimes turns, so a jam splits off a parallel lane.
 
+mod active;
 mod cell;
 mod laws;
 #[cfg(test)]
 mod model;
-mod restless;
 #[cfg(test)]
 mod tests;
 
@@ -50,7 +66,7 @@ fn with_laws(name: &str, laws: Transport) -> Definition {
     }
 }
 
-/// The frozen rule is known by name, but is not listed among the rules.
+/// Recognises FrozenTransport, which is not in the list of named rules that users are shown.
 pub fn parse(name: &str) -> Result<Option<Definition>, Fault> {
     Ok(name.eq_ignore_ascii_case(FROZEN).then(|| with_laws(FROZEN, Transport::FROZEN)))
 }

@@ -1,5 +1,5 @@
-//! The rule once more, as a direct reading of pipelab-transport(7). It shares no code with
-//! the rest of this folder.
+//! The slow model of Transport for tests, written as a direct reading of pipelab-transport(7). It
+//! shares no code with the rest of this folder.
 
 use crate::automata::rule::Scene;
 use crate::automata::rule::traffic::model::{Old, Point};
@@ -50,13 +50,13 @@ impl Transport<'_> {
 
     fn aim(&self, at: Point, old: i64) -> i64 {
         let rank = |arrow| match ahead(at, arrow) {
-            it if self.is_vacant(it) && self.arrow(it).is_some() => 0,
-            it if self.is_vacant(it) && self.0.state(it) == BACKGROUND => 1,
-            it if !self.is_closed(it) => 2,
+            target if self.is_vacant(target) && self.arrow(target).is_some() => 0,
+            target if self.is_vacant(target) && self.0.state(target) == BACKGROUND => 1,
+            target if !self.is_closed(target) => 2,
             _ => 3,
         };
         let best: Vec<_> =
-            (0..3).filter(|&it| (0..3).all(|other| rank(it) <= rank(other))).collect();
+            (0..3).filter(|&arrow| (0..3).all(|other| rank(arrow) <= rank(other))).collect();
         let is_kept = best.contains(&old) && self.0.happens(at, 6, 0.9);
         if is_kept { old } else { best[(self.0.draw(at, 7) % best.len() as u64) as usize] }
     }
@@ -67,10 +67,12 @@ impl Transport<'_> {
             return BARRIER;
         }
         let target = arrow.map(|arrow| ahead(at, arrow));
-        let leads_to_channel = target.is_some_and(|it| self.arrow(it).is_some());
+        let leads_to_channel = target.is_some_and(|target| self.arrow(target).is_some());
         let leaves = match target {
             None => self.is_vacant((x - 1, y)),
-            Some(it) => leads_to_channel && !self.has_item(it) && self.winner(it, true) == arrow,
+            Some(target) => {
+                leads_to_channel && !self.has_item(target) && self.winner(target, true) == arrow
+            }
         };
         let is_born = self.0.is_picked(at, 3e-6);
         let gains = arrow.is_some() && self.winner(at, true).is_some()
@@ -81,7 +83,7 @@ impl Transport<'_> {
 
         let closed = (0..3).filter(|&arrow| self.is_closed(ahead(at, arrow))).count();
         let is_held_up = self.has_item(at) && leads_to_channel && !leaves;
-        let turns = target.is_some_and(|it| self.is_closed(it))
+        let turns = target.is_some_and(|target| self.is_closed(target))
             || is_held_up && self.0.happens(at, 5, if closed > 0 { 0.25 } else { 0.002 });
         let channel = |arrow: i64| 4 + 2 * arrow as State;
         let ground = match (arrow, self.winner(at, false)) {

@@ -14,7 +14,8 @@ pub enum Kind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cell {
     Ground,
-    /// Under construction. The binary digits are the pulses that it has had so far, the first a 1.
+    /// A cell under construction. The binary digits are the pulses that it has had so far, of which
+    /// the first is a 1.
     Sensitised(u8),
     Arrow(Arrow),
     /// Passes a pulse on two generations after all its inputs had one.
@@ -41,7 +42,7 @@ impl Arrow {
         Cell::Arrow(Self { kind, direction: direction % 4, is_excited: false })
     }
 
-    /// In the same direction.
+    /// An arrow in this one's direction.
     pub fn becomes(self, kind: Kind, is_excited: bool) -> Cell {
         Cell::Arrow(Self { kind, is_excited, ..self })
     }
@@ -139,7 +140,8 @@ impl Around {
         self.0[usize::from(direction % 4)]
     }
 
-    /// Each neighbour that is an arrow, with the direction in which it lies: west, south, east, north.
+    /// Each neighbour that is an arrow, with the side on which it lies. The order is west, south,
+    /// east, north.
     fn arrows(self) -> impl Iterator<Item = (Direction, Arrow)> {
         [2, 3, 0, 1].into_iter().filter_map(move |side| match self.toward(side) {
             Cell::Arrow(arrow) => Some((side, arrow)),
@@ -159,7 +161,9 @@ impl Around {
 
     /// The directions of the excited arrows of one kind that point here.
     pub fn pulses(self, kind: Kind) -> impl Iterator<Item = Direction> {
-        self.inputs().filter(move |it| it.kind == kind && it.is_excited).map(|it| it.direction)
+        self.inputs()
+            .filter(move |input| input.kind == kind && input.is_excited)
+            .map(|input| input.direction)
     }
 
     pub fn has_pulse(self, kind: Kind) -> bool {
@@ -171,7 +175,7 @@ impl Around {
         self.pulses(arrow.kind).any(|direction| direction != arrow.direction ^ 2)
     }
 
-    /// The same, or from a confluent cell.
+    /// Whether an arrow here gets a pulse from an arrow of its own kind, or from a confluent cell.
     pub fn excites(self, arrow: Arrow) -> bool {
         let fires = |side: Direction| match self.toward(side) {
             Cell::Confluent { fires, .. } => fires,
@@ -186,7 +190,7 @@ impl Around {
     /// Whether there are ordinary inputs, and all are excited.
     pub fn primes(self) -> bool {
         self.has_pulse(Kind::Ordinary)
-            && self.inputs().all(|it| it.is_excited || it.kind == Kind::Special)
+            && self.inputs().all(|input| input.is_excited || input.kind == Kind::Special)
     }
 
     /// A crossing with the ordinary pulses that arrive now.

@@ -1,8 +1,9 @@
-//! Tim Hutton's rule, in which one line of ordinary arrows can build, and then draw back.
+//! Tim Hutton's rule, in which one line of ordinary arrows can build a cell, and then retract.
 //!
 //! The arrow at the end of the line is the *writer*. While it builds it is always excited, so that
-//! the new cell can tell its direction: it is ordinary for a 1, and special for a 0. What is built
-//! is turned from that direction. The pulse after the train says whether the writer goes.
+//! the new cell can tell its direction. It sends a 1 by being ordinary, and a 0 by being special.
+//! The direction of the new cell is relative to the writer's. The pulse after the train says
+//! whether the writer disappears.
 
 use super::cell::Kind::{Ordinary, Special};
 use super::cell::{Around, Arrow, Cell};
@@ -28,6 +29,7 @@ pub fn next(cell: Cell, around: Around) -> Cell {
     }
 }
 
+/// What a sensitised cell becomes after the pulses `train`.
 fn build(train: u8, writer: Option<Arrow>) -> Cell {
     let (kind, left_turns) = match train {
         0b10000 => (Ordinary, 0),

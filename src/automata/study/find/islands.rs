@@ -1,4 +1,7 @@
-//! Splits the cells of a world into islands: groups of cells that are near each other.
+//! Splits the cells of a world into *islands*, groups of cells that are near each other, by flood
+//! fill.
+//!
+//! Live cells are numbered in reading order, and the lists here are indexed by that number.
 
 use foldhash::HashMap;
 
@@ -9,28 +12,31 @@ const MOST_CELLS: u64 = 1 << 27;
 
 pub type Point = (i64, i64);
 
-/// Cells in reading order, as their offset (y, x) from the first, and their state.
+/// Cells in reading order, each as its offset (y, x) from the first cell, and its state.
 pub type Shape = Vec<(Point, State)>;
 
-/// The number of an island, which is that of its first cell.
+/// An island is known by the number of its first cell.
 pub type Island = u32;
 
 const UNSEEN: Island = Island::MAX;
 
 pub struct Islands {
     world: Topology,
-    /// By the place of each word: its bits, and the number of its first cell.
+    /// For the (x, y) of each word: its bits, and the number of its first live cell.
     words: HashMap<Point, (u64, u32)>,
-    /// By the number of each cell.
+    /// The state of each cell.
     states: Vec<State>,
+    /// The island of each cell.
     islands: Vec<Island>,
+    /// The number of cells in each island that is small enough to matter.
     sizes: HashMap<Island, usize>,
 }
 
 impl Islands {
-    /// Cells belong together if they are at most `margin` apart, across and down. `visit` is told
-    /// of each island of up to `largest` cells: its shape, and where the first cell of that is.
-    /// Across a joined edge a shape goes on unbroken, so that may be outside the world.
+    /// Two cells are in one island if they are at most `margin` apart in both x and y. `visit` is
+    /// called for each island of up to `largest` cells, with its shape and the position of the
+    /// shape's first cell. A shape continues unbroken across a joined edge, so the position may be
+    /// outside the world.
     pub fn of(
         cells: &Cells,
         world: Topology,
@@ -86,24 +92,24 @@ impl Islands {
         (bits & bit != 0).then(|| (first + (bits & (bit - 1)).count_ones()) as usize)
     }
 
-    /// The islands that are just these cells, in rising order. None if some cell is not there, or
-    /// is near one that is not among them.
+    /// The islands that consist of exactly these cells, in ascending order. None if one of the
+    /// cells is missing or in another state, or if their islands have further cells.
     pub fn made_of(&self, cells: impl Iterator<Item = (Point, State)>) -> Option<Vec<Island>> {
-        let number = |(point, state)| self.number(point).filter(|&it| self.states[it] == state);
+        let number = |(point, state)| self.number(point).filter(|&cell| self.states[cell] == state);
         let mut numbers = cells.map(number).collect::<Option<Vec<_>>>()?;
         let wanted = numbers.len();
         // In a small world, two points may be one cell.
         numbers.sort_unstable();
         numbers.dedup();
-        let mut islands = Vec::from_iter(numbers.iter().map(|&it| self.islands[it]));
+        let mut islands = Vec::from_iter(numbers.iter().map(|&cell| self.islands[cell]));
         islands.sort_unstable();
         islands.dedup();
-        let size: usize = islands.iter().map(|it| self.sizes.get(it)).sum::<Option<_>>()?;
+        let size: usize = islands.iter().map(|island| self.sizes.get(island)).sum::<Option<_>>()?;
         (size == wanted && numbers.len() == wanted).then_some(islands)
     }
 }
 
-/// Makes a shape of cells that are given as (y, x), and returns where its first cell was.
+/// Turns cells that are given as (y, x) into a shape, and returns the (x, y) of its first cell.
 pub fn normalise(shape: &mut Shape) -> Point {
     shape.sort_unstable();
     let (top, left) = shape[0].0;

@@ -1,7 +1,15 @@
-//! Finds where a pattern stands by itself, in any orientation and phase.
+//! Finds where a pattern stands by itself in a frame, in any orientation and phase.
 //!
-//! Such a copy is made of whole islands of the frame. So each way in which the pattern can look is
-//! filed under the shape of its largest island, and each island of the frame is looked up once.
+//! A copy that stands by itself consists of whole `islands` of the frame. So there is no need to
+//! try every position:
+//!
+//! ```text
+//! for each orientation and phase of the pattern:
+//!     index this variant by the shape of its largest island
+//! for each island of the frame:
+//!     look its shape up, which gives variants and where each would have to lie
+//!     report a variant if its cells there are exactly some whole islands
+//! ```
 
 mod islands;
 #[cfg(test)]
@@ -14,21 +22,21 @@ use crate::automata::frame::Frame;
 use crate::automata::world::{Cells, Orientation, Rect, Topology};
 use crate::text::{Fault, require};
 
-/// In all phases together.
+/// The most cells in all phases of the pattern together.
 const MOST_CELLS: u64 = 1 << 21;
 
-/// Placing the pattern with these would give the same cells.
+/// A copy of the pattern. Placing the pattern with these values would give the copy's cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sighting {
-    /// Of the bounding box, in the coordinates of RLE.
+    /// The top left corner of the bounding box, in the coordinates of RLE.
     pub corner: Point,
     pub orientation: Orientation,
     pub phase: usize,
 }
 
-/// One way in which the pattern can look.
-struct Look {
-    /// With the corner of their bounding box at (0, 0).
+/// The pattern in one orientation and phase.
+struct Variant {
+    /// The corner of their bounding box is at (0, 0).
     cells: Cells,
     orientation: Orientation,
     phase: usize,
@@ -36,9 +44,10 @@ struct Look {
 
 pub struct Finder {
     margin: i64,
-    /// Of two that are the same, the earlier is reported.
-    looks: Vec<Look>,
-    /// By the shape of an island: the number of a look, and where that island starts in it.
+    /// If several variants match one copy, the earliest is reported.
+    variants: Vec<Variant>,
+    /// For the shape of an island: the index of each variant whose largest island it is, and the
+    /// position of the island's first cell in that variant.
     index: HashMap<Shape, Vec<(usize, Point)>>,
 }
 
@@ -59,8 +68,8 @@ impl Finder {
             }
         }
         require!(!keyed.is_empty(), "the pattern is empty");
-        let mut finder = Self { margin, looks: Vec::new(), index: HashMap::default() };
-        let mut filed = HashSet::default();
+        let mut finder = Self { margin, variants: Vec::new(), index: HashMap::default() };
+        let mut indexed = HashSet::default();
         for orientation in Orientation::all() {
             for (phase, cells, key) in &keyed {
                 let cells = cells.mapped(|point| orientation.apply(point))?;
@@ -72,49 +81,52 @@ impl Finder {
                 };
                 let mut key = Shape::from_iter(key.iter().map(turn));
                 let start = normalise(&mut key);
-                if filed.insert((cells.clone(), start)) {
-                    finder.index.entry(key).or_default().push((finder.looks.len(), start));
-                    finder.looks.push(Look { cells, orientation, phase: *phase });
+                if indexed.insert((cells.clone(), start)) {
+                    finder.index.entry(key).or_default().push((finder.variants.len(), start));
+                    finder.variants.push(Variant { cells, orientation, phase: *phase });
                 }
             }
         }
         Ok(finder)
     }
 
-    /// In reading order.
+    /// All copies in `frame`, in reading order of their corners.
     pub fn search(&self, frame: &Frame) -> Result<Vec<Sighting>, Fault> {
         let (cells, world) = (frame.cells.listed()?, frame.world);
-        let largest = self.looks.iter().map(|look| look.cells.population()).max().unwrap_or(0);
-        let mut leads = Vec::new();
+        let largest =
+            self.variants.iter().map(|variant| variant.cells.population()).max().unwrap_or(0);
+        let mut candidates = Vec::new();
         let islands = Islands::of(&cells, world, self.margin, largest as usize, |shape, first| {
-            leads.extend(self.index.get(shape).map(|looks| (looks, first)));
+            candidates.extend(self.index.get(shape).map(|variants| (variants, first)));
         })?;
         // A symmetric pattern is met more than once.
         let mut found = HashMap::<Vec<Island>, (usize, Point)>::default();
-        for (looks, (x, y)) in leads {
-            for &(number, start) in looks {
-                let (look, (left, top)) = (&self.looks[number].cells, (x - start.0, y - start.1));
-                let points = look.points().map(|(x, y)| (left + x, top + y));
-                if let Some(islands) = islands.made_of(points.zip(look.states())) {
+        for (variants, (x, y)) in candidates {
+            for &(number, start) in variants {
+                let (variant, (left, top)) =
+                    (&self.variants[number].cells, (x - start.0, y - start.1));
+                let points = variant.points().map(|(x, y)| (left + x, top + y));
+                if let Some(islands) = islands.made_of(points.zip(variant.states())) {
                     let known = found.entry(islands).or_insert((number, (left, top)));
                     *known = (number, (left, top)).min(*known);
                 }
             }
         }
         let sighting = |(number, (x, y)): (usize, Point)| {
-            let Look { orientation, phase, .. } = self.looks[number];
+            let Variant { orientation, phase, .. } = self.variants[number];
             // Beyond a twisted edge the same corner would stand for a mirror image.
             let (x, y) = world.resolve(x, y).filter(|_| !world.is_twisted()).unwrap_or((x, y));
             let (dx, dy) = world.corner();
             ((y, x, number), Sighting { corner: (x + dx, y + dy), orientation, phase })
         };
         let mut sightings = Vec::from_iter(found.into_values().map(sighting));
-        sightings.sort_unstable_by_key(|it| it.0);
-        Ok(sightings.into_iter().map(|it| it.1).collect())
+        sightings.sort_unstable_by_key(|&(order, _)| order);
+        Ok(sightings.into_iter().map(|(_, sighting)| sighting).collect())
     }
 }
 
-/// Its cells as (y, x), where they are. None if there are no cells.
+/// The cells of the largest island, as (y, x) in the coordinates of `cells`. None if there are no
+/// cells.
 fn largest_island(cells: &Cells, margin: i64) -> Result<Option<Shape>, Fault> {
     let mut largest = Shape::new();
     Islands::of(cells, Topology::INFINITE, margin, usize::MAX, |shape, (left, top)| {
@@ -122,5 +134,5 @@ fn largest_island(cells: &Cells, margin: i64) -> Result<Option<Shape>, Fault> {
             largest = shape.iter().map(|&((y, x), state)| ((y + top, x + left), state)).collect();
         }
     })?;
-    Ok(Some(largest).filter(|it| !it.is_empty()))
+    Ok(Some(largest).filter(|shape| !shape.is_empty()))
 }

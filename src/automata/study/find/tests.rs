@@ -60,8 +60,8 @@ proptest! {
         let at = |phase| phases().nth(phase).unwrap().unwrap().into();
         let frame = placed(world, at(phase), way, corner);
         let found = Finder::new(phases(), 1).unwrap().search(&frame).unwrap();
-        let is_it = |it: &Sighting| placed(world, at(it.phase), it.orientation, it.corner) == frame;
-        prop_assert_eq!(found.iter().filter(|it| is_it(it)).count(), 1);
+        let is_it = |sighting: &Sighting| placed(world, at(sighting.phase), sighting.orientation, sighting.corner) == frame;
+        prop_assert_eq!(found.iter().filter(|sighting| is_it(sighting)).count(), 1);
     }
 }
 
@@ -78,8 +78,8 @@ fn a_search_agrees_with_trying_every_place() {
         let (world, pattern) = (Topology::parse(world).unwrap(), Cells::from_map(&pattern));
         let frame = Frame { cells: Cells::from_map(&cells).into(), ..Frame::empty(rule("StarWars"), world) };
         let found = Finder::new([Ok(pattern.clone())].into_iter(), margin).unwrap().search(&frame).unwrap();
-        let copy = |it: &Sighting| placed(world, pattern.clone().into(), it.orientation, it.corner);
-        let mut copies = Vec::from_iter(found.iter().map(|it| Vec::from_iter(copy(it).cells.listed().unwrap().to_map())));
+        let copy = |sighting: &Sighting| placed(world, pattern.clone().into(), sighting.orientation, sighting.corner);
+        let mut copies = Vec::from_iter(found.iter().map(|sighting| Vec::from_iter(copy(sighting).cells.listed().unwrap().to_map())));
         copies.sort();
         total.set(total.get() + copies.len());
         prop_assert_eq!(copies, Vec::from_iter(model(&frame, &pattern, margin)));

@@ -1,8 +1,8 @@
 //! The apgcode, by which Catagolue knows an object.
 //!
-//! It is `xs` and the population of a still life, `xp` and the period of an oscillator, or `xq`
-//! and that of a spaceship. Then come the cells, in strips of five rows with a `z` between them. A
-//! column of a strip is one digit in base 32, whose lowest bit is the top cell:
+//! It is `xs` and the population of a still life, `xp` and the period of an oscillator, or `xq` and
+//! the period of a spaceship. Then come the cells, in bands of five rows with a `z` between bands.
+//! A column of a band is one digit in base 32, whose lowest bit is the top cell:
 //!
 //! ```text
 //! x x x      1 1 1
@@ -10,14 +10,15 @@
 //! . x .        4        xq4_153
 //! ```
 //!
-//! Of all phases and all eight ways round, the shortest spelling is taken, and then the lowest.
+//! Of all phases and all eight orientations, the shortest spelling is taken. Ties go to the one
+//! that sorts first.
 
 use crate::automata::world::Cells;
 use crate::text::{Fault, excerpt, fault};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
-/// Beyond either, Catagolue gives a code without the cells.
+/// If the bounding box or the spelling exceeds these limits, Catagolue gives a code without cells.
 const LARGEST_AREA: i64 = 40_000;
 const LONGEST: usize = 1280;
 
@@ -27,7 +28,7 @@ pub fn apgcode(phases: &[Cells], moves: bool) -> String {
         [still] => ('s', still.population()),
         _ => ('p', phases.len() as u64),
     };
-    let spellings = phases.iter().flat_map(spellings).filter(|it| it.len() <= LONGEST);
+    let spellings = phases.iter().flat_map(spellings).filter(|spelling| spelling.len() <= LONGEST);
     match spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))) {
         Some(cells) => format!("x{kind}{number}_{cells}"),
         None => format!("ov_{kind}{number}"),
@@ -36,7 +37,7 @@ pub fn apgcode(phases: &[Cells], moves: bool) -> String {
 
 /// Whether `text` begins as an apgcode does.
 pub fn is_apgcode(text: &str) -> bool {
-    let prefix = text.split_once('_').map_or("", |it| it.0).as_bytes();
+    let prefix = text.split_once('_').map_or("", |(prefix, _)| prefix).as_bytes();
     match prefix {
         [b'x', b's' | b'p' | b'q', number @ ..] | [b'y', b'l', number @ ..] => {
             !number.is_empty() && number.iter().all(u8::is_ascii_digit)
@@ -45,15 +46,17 @@ pub fn is_apgcode(text: &str) -> bool {
     }
 }
 
+/// The cells that an apgcode spells.
 pub fn decode(code: &str) -> Result<Cells, Fault> {
     let refusal = |why: &str| fault!("the apgcode {} {why}", excerpt(code));
-    let Some((prefix, strips)) = code.split_once('_').filter(|it| it.0.starts_with('x')) else {
+    let Some((prefix, bands)) = code.split_once('_').filter(|(prefix, _)| prefix.starts_with('x'))
+    else {
         return Err(refusal("does not hold the cells"));
     };
-    if strips.contains('_') {
+    if bands.contains('_') {
         return Err(refusal("has more than two states"));
     }
-    let mut digits = strips.bytes().map(|byte| DIGITS.iter().position(|&it| it == byte));
+    let mut digits = bands.bytes().map(|byte| DIGITS.iter().position(|&digit| digit == byte));
     let (mut points, mut x, mut y) = (Vec::new(), 0, 0);
     while let Some(digit) = digits.next() {
         match digit.ok_or_else(|| refusal("may have only digits and small letters"))? as i64 {
@@ -66,13 +69,14 @@ pub fn decode(code: &str) -> Result<Cells, Fault> {
             _ => (x, y) = (0, y + 5),
         }
     }
-    match prefix.strip_prefix("xs").filter(|it| it.parse() != Ok(points.len())) {
+    match prefix.strip_prefix("xs").filter(|stated| stated.parse() != Ok(points.len())) {
         Some(stated) => Err(refusal(&format!("spells {} cells, not {stated}", points.len()))),
         None if points.is_empty() && prefix != "xs0" => Err(refusal("spells no cells")),
         None => Ok(Cells::from_points(points)),
     }
 }
 
+/// The spelling of `cells` in each of the eight orientations, or none if they are too large.
 fn spellings(cells: &Cells) -> impl Iterator<Item = String> {
     let bounds = cells.bounds();
     let ways = if bounds.width.saturating_mul(bounds.height) <= LARGEST_AREA { 8 } else { 0 };
@@ -86,12 +90,13 @@ fn spellings(cells: &Cells) -> impl Iterator<Item = String> {
             let y = if way & 2 == 0 { y } else { height - 1 - y };
             columns[(y / 5 * width + x) as usize] |= 1 << (y % 5);
         }
-        Vec::from_iter(columns.chunks(width as usize).map(spell_strip)).join("z")
+        Vec::from_iter(columns.chunks(width as usize).map(spell_band)).join("z")
     })
 }
 
-/// Empty columns are left out at the end. Elsewhere two are `w`, three `x`, and 4 to 39 `y0` to `yz`.
-fn spell_strip(columns: &[u8]) -> String {
+/// Spells one band. Empty columns at its end are left out. Elsewhere, a run of two is `w`, a run of
+/// three is `x`, and runs of 4 to 39 are `y0` to `yz`.
+fn spell_band(columns: &[u8]) -> String {
     let (mut text, mut empty) = (String::new(), 0);
     for &column in columns {
         if column == 0 {

@@ -1,9 +1,9 @@
-//! The rules whose objects have apgcodes.
+//! Checks that a rule is one whose objects have apgcodes, which a census needs.
 
 use crate::automata::rule::{Dynamics, Local, Rule};
 use crate::text::{Fault, fault};
 
-/// A rule of two states, under which a pattern may be turned and mirrored.
+/// A two-state rule of range 1, under which a turned or mirrored pattern evolves like the original.
 #[derive(Clone)]
 pub struct Isotropic {
     pub local: Local,
@@ -24,7 +24,9 @@ impl Isotropic {
         let next = |centre: usize, ring: u8| local.outcomes()[centre][usize::from(ring)];
         let is_symmetric = |ring: u8| {
             let (turned, mirrored) = (ring.rotate_left(2), ring.reverse_bits().rotate_left(1));
-            (0..2).all(|it| [turned, mirrored].map(|other| next(it, other)) == [next(it, ring); 2])
+            (0..2).all(|centre| {
+                [turned, mirrored].map(|other| next(centre, other)) == [next(centre, ring); 2]
+            })
         };
         if !(0..=u8::MAX).all(is_symmetric) {
             return Err(refusal("changes when it is turned or mirrored"));
@@ -32,7 +34,7 @@ impl Isotropic {
         Ok(Self { local: local.clone() })
     }
 
-    /// `neighbours` has a bit for each position of the ring.
+    /// Whether a dead cell is born. `neighbours` has a bit for each position of the ring round it.
     pub fn gives_birth(&self, neighbours: u8) -> bool {
         self.local.outcomes()[0][usize::from(neighbours)]
     }

@@ -1,7 +1,13 @@
-//! What a pattern leaves behind: things that repeat themselves when they are left alone.
+//! What a pattern leaves behind: cells that repeat themselves when they are left alone.
 //!
-//! A *thing* is a group of cells that are within reach of each other, such as a bi-block. It is made
-//! of *objects*, which is what a census counts: the bi-block of two blocks.
+//! ```text
+//! cells --groups--> groups --orbit--> clusters --separate--> objects --apgcode--> codes
+//! ```
+//!
+//! A *group* is cells that are within reach of each other. If it repeats, it is a *cluster*, and
+//! its phases are its *orbit*. A cluster is made of one or more *objects*, each of which could
+//! repeat alone, and a census counts objects. For example, a bi-block is one cluster and two
+//! objects.
 
 mod apgcode;
 mod groups;
@@ -19,6 +25,6 @@ pub use self::apgcode::{decode, is_apgcode};
 pub use self::groups::groups;
 pub use self::isotropic::Isotropic;
 pub use self::names::{apgcode_of, name_of};
-pub use self::orbit::{Code, Orbit, Orbits, Thing};
+pub use self::orbit::{Cluster, Code, Orbit, Orbits};
 pub use self::path::Path;
 pub use self::run::Run;

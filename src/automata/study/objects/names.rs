@@ -1,5 +1,6 @@
 //! The usual names of Life's common objects.
 
+/// Each object's apgcode, and its name.
 pub const NAMES: [(&str, &str); 108] = [
     ("xs4_33", "block"),
     ("xs6_696", "beehive"),
@@ -112,11 +113,11 @@ pub const NAMES: [(&str, &str); 108] = [
 ];
 
 pub fn name_of(apgcode: &str) -> Option<&'static str> {
-    NAMES.iter().find(|it| it.0 == apgcode).map(|it| it.1)
+    NAMES.iter().find(|&&(code, _)| code == apgcode).map(|&(_, name)| name)
 }
 
 /// The apgcode of an object. Letter case, spaces and punctuation do not count.
 pub fn apgcode_of(name: &str) -> Option<&'static str> {
     let letters = |text: &str| text.replace([' ', '-', '\''], "").to_ascii_lowercase();
-    NAMES.iter().find(|it| letters(it.1) == letters(name)).map(|it| it.0)
+    NAMES.iter().find(|(_, known)| letters(known) == letters(name)).map(|&(code, _)| code)
 }

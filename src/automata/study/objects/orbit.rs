@@ -1,4 +1,15 @@
-//! Finds whether cells that are left alone come back, and remembers that.
+//! Finds out whether a group of cells repeats when it is left alone, and caches the answer.
+//!
+//! ```text
+//! move the cells to the origin, and look that shape up in the cache
+//! if it is new:
+//!     run it alone until it has its first shape again, anywhere, or until the limit
+//!     if it came back, run it once more to collect its phases
+//! ```
+//!
+//! The phases and the distance moved are an [`Orbit`], which all copies of the shape share. A
+//! [`Cluster`] is one copy: an orbit at a place and a time. So a cluster's cells are known for
+//! every generation without running it, and one can ask whether two clusters will ever meet.
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,18 +20,20 @@ use super::separate::separate;
 use super::{Isotropic, Path, Run, groups};
 use crate::automata::engine::Settings;
 use crate::automata::frame::Frame;
-use crate::automata::rule::Rule;
+use crate::automata::rule::{Parity, Rule};
 use crate::automata::world::{Cells, Generation, Rect, Topology};
 use crate::text::Fault;
 
 /// The most words in all phases of an orbit together.
 const LARGEST_ORBIT: usize = 1 << 23;
-/// The cache begins anew when it holds so many words.
+/// The cache is emptied when it holds this many words.
 const MOST_REMEMBERED: usize = 1 << 19;
 
-/// The most pairs of cells that are compared to tell whether two things touch.
+/// The most pairs of cells that are compared to tell whether two clusters touch. Larger clusters
+/// are assumed to.
 const MOST_PAIRS: u64 = 1 << 20;
 
+/// An apgcode.
 pub type Code = Arc<str>;
 
 /// The phases of a shape that repeats. The first is at the origin.
@@ -30,6 +43,7 @@ pub struct Orbit {
     pub shift: (i64, i64),
     /// The box round all phases.
     area: Rect,
+    /// The apgcodes of its objects, once they have been asked for.
     objects: OnceLock<Vec<Code>>,
 }
 
@@ -42,7 +56,7 @@ impl Orbit {
         self.shift != (0, 0)
     }
 
-    /// Of the whole, whether or not it is one object.
+    /// The apgcode of the whole orbit, whether or not it is a single object.
     pub fn apgcode(&self) -> String {
         apgcode(&self.phases, self.moves())
     }
@@ -50,14 +64,15 @@ impl Orbit {
 
 /// An orbit at a place and time.
 #[derive(Clone)]
-pub struct Thing {
+pub struct Cluster {
     pub orbit: Arc<Orbit>,
+    /// Where the orbit's origin is in `generation`, in which the cluster is in its first phase.
     origin: (i64, i64),
     generation: i64,
 }
 
-impl Thing {
-    /// Where its orbit is in a generation, and its phase then.
+impl Cluster {
+    /// Where the orbit's origin is in `generation`, and the index of the phase then.
     fn place(&self, generation: i64) -> ((i64, i64), usize) {
         let (age, period, (dx, dy)) =
             (generation - self.generation, self.orbit.period(), self.orbit.shift);
@@ -65,23 +80,25 @@ impl Thing {
         ((self.origin.0 + laps * dx, self.origin.1 + laps * dy), age.rem_euclid(period) as usize)
     }
 
-    /// The generation may also be an earlier one.
+    /// Its cells in any generation, even one before it was found.
     pub fn cells_at(&self, generation: i64) -> Cells {
         let ((x, y), phase) = self.place(generation);
         self.orbit.phases[phase].translated(x, y)
     }
 
+    /// The area that it sweeps from `generation` on.
     pub fn path_from(&self, generation: i64) -> Path {
         let (x, y) = self.place(generation).0;
         Path { start: self.orbit.area.translated(x, y), direction: self.orbit.shift }
     }
 
-    pub fn keeps_pace_with(&self, other: &Self) -> bool {
-        self.velocity_beside(other) == (0, 0)
+    /// Whether the two have one velocity, which may be zero.
+    pub fn has_velocity_of(&self, other: &Self) -> bool {
+        self.velocity_relative_to(other) == (0, 0)
     }
 
-    /// In cells for both periods multiplied.
-    fn velocity_beside(&self, other: &Self) -> (i64, i64) {
+    /// Its velocity relative to `other`, in cells per product of the two periods.
+    fn velocity_relative_to(&self, other: &Self) -> (i64, i64) {
         let (a, b) = (&self.orbit, &other.orbit);
         (
             a.shift.0 * b.period() - b.shift.0 * a.period(),
@@ -89,45 +106,59 @@ impl Thing {
         )
     }
 
-    /// False if it is certain that from `generation` on they never come within `distance`.
+    /// False only if it is certain that, from `generation` on, the two never come within
+    /// `distance`.
     pub fn may_meet(&self, other: &Self, generation: i64, distance: i64) -> bool {
-        // A box that glides evenly, and always holds the one that jumps.
-        let gliding = |thing: &Self| {
-            let Path { start, direction: (dx, dy) } = thing.path_from(generation);
-            let lead = i64::from(thing.place(generation).1 != 0);
+        // A cluster's box jumps once in each period. This larger box can move at a constant speed
+        // and always contain it.
+        let gliding = |cluster: &Self| {
+            let Path { start, direction: (dx, dy) } = cluster.path_from(generation);
+            let lead = i64::from(cluster.place(generation).1 != 0);
             start.translated(-dx, -dy).union(start.translated(lead * dx, lead * dy))
         };
-        let path = Path { start: gliding(self), direction: self.velocity_beside(other) };
+        let path = Path { start: gliding(self), direction: self.velocity_relative_to(other) };
         path.crosses(Path { start: gliding(other), direction: (0, 0) }, distance)
-            && (!self.keeps_pace_with(other) || self.may_touch(other, generation, distance))
+            && (!self.has_velocity_of(other) || self.may_touch(other, generation, distance))
     }
 
-    /// For things at one speed, whose boxes are near each other: looks at each pair of phases.
+    /// For two clusters of one velocity: compares their cells in every combination of phases.
     fn may_touch(&self, other: &Self, generation: i64, distance: i64) -> bool {
         let touch = |generation| {
             let (cells, others) = (self.cells_at(generation), other.cells_at(generation));
             let is_near = |(x, y): (i64, i64)| {
-                others.points().any(|it| (it.0 - x).abs().max((it.1 - y).abs()) <= distance)
+                others.points().any(|(other_x, other_y)| {
+                    (other_x - x).abs().max((other_y - y).abs()) <= distance
+                })
             };
             cells.points().any(is_near)
         };
-        let size = |thing: &Self| thing.orbit.phases.iter().map(Cells::population).sum::<u64>();
+        let size = |cluster: &Self| cluster.orbit.phases.iter().map(Cells::population).sum::<u64>();
         size(self).saturating_mul(size(other)) > MOST_PAIRS
             || (generation..generation + self.orbit.period() * other.orbit.period()).any(touch)
     }
 }
 
+/// The key of the cache: cells that have been moved to the origin.
+#[derive(PartialEq, Eq, Hash)]
+struct Anchored {
+    cells: Cells,
+    /// Whether they are in the odd phase of a rule that alternates.
+    is_odd: bool,
+}
+
+/// What the cache knows about a shape.
 enum Known {
     Repeats(Arc<Orbit>),
+    /// It does not come back within this many generations.
     NotWithin(i64),
 }
 
-/// What shapes do under one rule, in an infinite world.
+/// A cache of what shapes do under one rule, in an infinite world.
 pub struct Orbits {
     pub rule: Rule,
     settings: Settings,
-    /// By a shape at the origin, and whether its generation counts as odd.
-    known: HashMap<(Cells, bool), Known>,
+    known: HashMap<Anchored, Known>,
+    /// About how many words the cache holds.
     remembered: usize,
 }
 
@@ -137,7 +168,7 @@ impl Orbits {
         Self { rule: rule.clone(), settings, known: HashMap::default(), remembered: 0 }
     }
 
-    /// How far a cell sees.
+    /// The range of the rule.
     pub fn reach(&self) -> i64 {
         self.rule.dynamics.reach()
     }
@@ -149,29 +180,31 @@ impl Orbits {
         Run::new(&frame, self.settings, 1)
     }
 
-    /// What each group of `cells` is, if all of them come back within `longest` generations.
-    /// `envelope` must cover at least that time.
-    pub fn things(
+    /// The cluster that each group of `cells` is. None unless all of them come back within
+    /// `longest` generations. `envelope` must cover at least that many generations.
+    pub fn clusters(
         &mut self,
         cells: &Cells,
         envelope: &Cells,
         generation: i64,
         longest: i64,
-    ) -> Result<Option<Vec<Thing>>, Fault> {
+    ) -> Result<Option<Vec<Cluster>>, Fault> {
         let groups = groups(cells, envelope, self.reach());
         groups
             .iter()
-            .map(|group| self.thing(group, generation, longest).transpose())
+            .map(|group| self.cluster(group, generation, longest).transpose())
             .collect::<Option<_>>()
             .transpose()
     }
 
-    pub fn thing(
+    /// The cluster that `cells` are in `generation`, if they come back within `longest`
+    /// generations.
+    pub fn cluster(
         &mut self,
         cells: &Cells,
         generation: i64,
         longest: i64,
-    ) -> Result<Option<Thing>, Fault> {
+    ) -> Result<Option<Cluster>, Fault> {
         let (key, origin) = self.anchored(cells, generation);
         let orbit = match self.known.get(&key) {
             Some(Known::Repeats(orbit)) => Some(orbit.clone()),
@@ -179,7 +212,7 @@ impl Orbits {
             _ => self.learn(key, longest)?,
         };
         let orbit = orbit.filter(|orbit| orbit.period() <= longest);
-        Ok(orbit.map(|orbit| Thing { orbit, origin, generation }))
+        Ok(orbit.map(|orbit| Cluster { orbit, origin, generation }))
     }
 
     /// The apgcode of each object in an orbit.
@@ -191,8 +224,8 @@ impl Orbits {
             [_] => vec![orbit.apgcode().into()],
             parts => {
                 let code = |part| {
-                    let thing = self.thing(part, 0, orbit.period())?;
-                    Ok(thing.expect("a part repeats as the whole does").orbit.apgcode().into())
+                    let cluster = self.cluster(part, 0, orbit.period())?;
+                    Ok(cluster.expect("a part repeats as the whole does").orbit.apgcode().into())
                 };
                 parts.iter().map(code).collect::<Result<_, Fault>>()?
             }
@@ -200,19 +233,21 @@ impl Orbits {
         Ok(orbit.objects.get_or_init(|| codes))
     }
 
-    /// The cells moved to the origin as far as the rule allows, and where they were.
-    fn anchored(&self, cells: &Cells, generation: i64) -> ((Cells, bool), (i64, i64)) {
+    /// Moves cells to the origin, and also returns where they were. On a triangular grid they may
+    /// stay one cell off, so that no triangle is turned over.
+    fn anchored(&self, cells: &Cells, generation: i64) -> (Anchored, (i64, i64)) {
         let Rect { left, top, .. } = cells.bounds();
-        let (is_odd, is_odd_place) =
-            self.rule.dynamics.phase(generation as Generation, (left, top));
+        let Parity { is_odd_generation: is_odd, is_odd_place } =
+            self.rule.dynamics.parity(generation as Generation, (left, top));
         let left = left - i64::from(is_odd_place);
-        ((cells.translated(-left, -top), is_odd), (left, top))
+        (Anchored { cells: cells.translated(-left, -top), is_odd }, (left, top))
     }
 
-    fn learn(&mut self, key: (Cells, bool), longest: i64) -> Result<Option<Arc<Orbit>>, Fault> {
+    /// Runs a shape, and caches the result.
+    fn learn(&mut self, key: Anchored, longest: i64) -> Result<Option<Arc<Orbit>>, Fault> {
         let orbit = self.orbit_of(&key, longest)?.map(Arc::new);
         let phases = orbit.iter().flat_map(|orbit| &orbit.phases);
-        let size: usize = phases.chain([&key.0]).map(|cells| cells.words().len() + 4).sum();
+        let size: usize = phases.chain([&key.cells]).map(|cells| cells.words().len() + 4).sum();
         self.remembered += size;
         if self.remembered > MOST_REMEMBERED {
             (self.known, self.remembered) = (HashMap::default(), size);
@@ -222,8 +257,8 @@ impl Orbits {
     }
 
     /// Most shapes that are tried do not repeat, so the phases are kept only in a second run.
-    fn orbit_of(&self, key: &(Cells, bool), longest: i64) -> Result<Option<Orbit>, Fault> {
-        let (first, generation) = (&key.0, i64::from(key.1));
+    fn orbit_of(&self, key: &Anchored, longest: i64) -> Result<Option<Orbit>, Fault> {
+        let (first, generation) = (&key.cells, i64::from(key.is_odd));
         let mut run = self.run_alone(first.clone(), generation)?;
         let mut size = 0;
         let shift = loop {

@@ -1,22 +1,24 @@
-//! A pattern that is looked at as it runs.
+//! An engine whose cells are listed after each advance, and which counts the work that this takes.
+//! Studies limit their work by that count and not by a clock, so they give up at one point on every
+//! machine.
 
 use crate::automata::engine::{Engine, Settings};
 use crate::automata::frame::Frame;
 use crate::automata::world::{Cells, Generation};
 use crate::text::Fault;
 
-/// About how many generations can be stepped, or stepped and counted, in the time that it takes to
-/// look at one.
+/// Stepping this many generations takes about as long as listing the cells of one.
 const STEPS_PER_LOOK: u64 = 16;
+/// Stepping this many generations and counting their cells takes about as long as listing one.
 const COUNTS_PER_LOOK: u64 = 4;
-/// The same for the cells of tiles, and one word that is looked at.
+/// Stepping this many cells of tiles takes about as long as listing one word.
 const STEPPED_CELLS_PER_WORD: u64 = 512;
 
 pub struct Run {
     engine: Engine,
     pub generation: i64,
     pub cells: Cells,
-    /// The words of cells that were looked at, and a share of those that were only stepped.
+    /// The work so far. The unit is listing one word of cells.
     pub work: u64,
 }
 
@@ -36,7 +38,7 @@ impl Run {
         self.arrive(generations, STEPS_PER_LOOK)
     }
 
-    /// Adds the population of each of so many generations to a list.
+    /// Runs `generations`, and appends the population of each to `populations`.
     pub fn count(&mut self, generations: i64, populations: &mut Vec<u64>) -> Result<(), Fault> {
         for _ in 0..generations {
             self.engine.advance(1)?;
@@ -45,6 +47,7 @@ impl Run {
         self.arrive(generations, COUNTS_PER_LOOK).map(drop)
     }
 
+    /// Lists the cells after the engine has run `generations`, and adds up the work.
     fn arrive(&mut self, generations: i64, per_look: u64) -> Result<&Cells, Fault> {
         self.generation += generations;
         self.cells = self.engine.contents().into_listed()?;

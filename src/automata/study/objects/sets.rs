@@ -1,16 +1,17 @@
-//! Disjoint sets of numbers, each known by its lowest member.
+//! A union-find: disjoint sets of numbers, each known by its lowest member.
 
 #[derive(Default)]
-pub struct Sets {
+pub struct DisjointSets {
     parents: Vec<u32>,
 }
 
-impl Sets {
+impl DisjointSets {
     /// Each number below `count` is a set of its own.
     pub fn new(count: usize) -> Self {
         Self { parents: (0..count as u32).collect() }
     }
 
+    /// The lowest member of the set that `member` is in.
     pub fn find(&mut self, member: usize) -> usize {
         let mut at = member;
         while self.parents[at] as usize != at {

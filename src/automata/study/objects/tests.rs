@@ -12,8 +12,8 @@ use crate::testing::seeded;
 fn objects(code: &str) -> Vec<String> {
     let life = rule("Life");
     let mut orbits = Orbits::new(&life, settings());
-    let thing = orbits.thing(&decode(code), 0, 50).unwrap().unwrap();
-    let codes = orbits.objects(&thing.orbit, &Isotropic::of(&life).unwrap()).unwrap();
+    let cluster = orbits.cluster(&decode(code), 0, 50).unwrap().unwrap();
+    let codes = orbits.objects(&cluster.orbit, &Isotropic::of(&life).unwrap()).unwrap();
     Vec::from_iter(codes.iter().map(ToString::to_string))
 }
 
@@ -24,10 +24,10 @@ fn each_named_object_has_its_code_in_any_phase_and_way_round() {
         let mut run = orbits.run_alone(decode(code), 0).unwrap();
         let later = run.advance(turns as i64 % 7).unwrap().points();
         let turn = |point| (0..turns % 4).fold(point, |(x, y): (i64, i64), _| (-y, x));
-        let thing = orbits.thing(&Cells::from_points(later.map(turn)), 0, 50).unwrap();
-        assert_eq!(thing.map(|it| it.orbit.apgcode()).as_deref(), Some(code), "{name}");
+        let cluster = orbits.cluster(&Cells::from_points(later.map(turn)), 0, 50).unwrap();
+        assert_eq!(cluster.map(|cluster| cluster.orbit.apgcode()).as_deref(), Some(code), "{name}");
     }
-    assert_eq!(BTreeSet::from(NAMES.map(|it| it.0)).len(), NAMES.len());
+    assert_eq!(BTreeSet::from(NAMES.map(|(code, _)| code)).len(), NAMES.len());
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn long_gaps_and_large_objects_are_spelt_as_catagolue_does() {
         ((300, 300), "ov_s8"),
     ] {
         let pair = Cells::union([block.clone(), block.translated(dx, dy)]);
-        let found = orbits.thing(&pair, 0, 1).unwrap().unwrap().orbit.apgcode();
+        let found = orbits.cluster(&pair, 0, 1).unwrap().unwrap().orbit.apgcode();
         assert_eq!(found, code);
     }
 }
@@ -72,14 +72,14 @@ proptest! {
         let (cells, mut left, mut expected) = (Cells::from_points(points.clone()), points, BTreeSet::new());
         while let Some(first) = left.pop_first() {
             let mut group = vec![first];
-            let is_near = |group: &[(i64, i64)], (x, y)| group.iter().any(|it| it.0.abs_diff(x).max(it.1.abs_diff(y)) as i64 <= 2 * reach);
-            while let Some(&next) = left.iter().find(|&&it| is_near(&group, it)) {
+            let is_near = |group: &[(i64, i64)], (x, y)| group.iter().any(|(own_x, own_y)| own_x.abs_diff(x).max(own_y.abs_diff(y)) as i64 <= 2 * reach);
+            while let Some(&next) = left.iter().find(|&&point| is_near(&group, point)) {
                 group.extend(left.take(&next));
             }
             expected.insert(BTreeSet::from_iter(group));
         }
         let found = groups(&cells, &cells, reach);
-        prop_assert_eq!(BTreeSet::from_iter(found.iter().map(|it| BTreeSet::from_iter(it.points()))), expected);
+        prop_assert_eq!(BTreeSet::from_iter(found.iter().map(|group| BTreeSet::from_iter(group.points()))), expected);
     }
 
     #[test]

@@ -1,23 +1,28 @@
-//! In a bounded world, a pattern has settled when the whole of it repeats.
+//! Finds the outcome of a pattern in a bounded world, where it has settled once the whole world
+//! repeats.
+//!
+//! The repeating world is then split into clusters. A group that would not repeat in an infinite
+//! world, because it leans on an edge or goes right round a torus, is only counted.
 
-use super::watch::Watch;
+use super::observation::Observation;
 use super::{Ash, Cycle, Limits, Outcome, Subject};
-use crate::automata::study::fate::{Chronicle, Repeat, Travel};
+use crate::automata::study::fate::{Repeat, RepeatFinder, Travel};
 use crate::automata::study::objects::{Orbits, Run, groups};
 use crate::automata::world::{Cells, Edge, Topology};
 use crate::text::Fault;
 
-const LONGEST_WATCH: i64 = 4096;
-/// A hash of each is kept.
+/// The most generations whose envelope is used to split the world into groups.
+const LONGEST_OBSERVATION: i64 = 4096;
+/// A hash of each generation is kept, so their number needs a limit.
 const MOST_GENERATIONS: i64 = 10_000_000;
 
 pub fn outcome(subject: &Subject, limits: Limits, orbits: &mut Orbits) -> Result<Outcome, Fault> {
     let (start, settings) = (&subject.frame, subject.settings);
     let (first, length) = (start.generation as i64, limits.generations.min(MOST_GENERATIONS));
     let (mut run, mut now) = (Run::new(start, settings, length)?, start.clone());
-    let mut chronicle = Chronicle::new(start, settings, Travel::Repeats);
+    let mut repeat_finder = RepeatFinder::new(start, settings, Travel::Repeats);
     let Repeat { earlier, shift } = loop {
-        match chronicle.record(&now)? {
+        match repeat_finder.record(&now)? {
             Some(repeat) => break repeat,
             None if run.generation - first == length || run.work > limits.work => {
                 return Ok(Outcome::Unsettled(run.generation - first));
@@ -30,7 +35,7 @@ pub fn outcome(subject: &Subject, limits: Limits, orbits: &mut Orbits) -> Result
     let (age, period, population) =
         (earlier as i64 - first, (now.generation - earlier) as i64, run.cells.population());
     let whole = || Ash {
-        things: Vec::new(),
+        clusters: Vec::new(),
         bound_to_world: 0,
         age,
         cycle: Some(Cycle { period, shift, population }),
@@ -38,14 +43,15 @@ pub fn outcome(subject: &Subject, limits: Limits, orbits: &mut Orbits) -> Result
     if !start.world.is_straight() {
         return Ok(Outcome::Settled(Ash { bound_to_world: population.min(1), ..whole() }));
     }
-    // A whole period shows what belongs together. But a ship on a torus then leaves a trail right
-    // round the world, and shows only in a short watch.
-    let (mut watch, mut best) = (Watch::new(&run), None::<Ash>);
-    let longest = period.min(LONGEST_WATCH);
-    for length in [4, 16, 64, 256].into_iter().filter(|&it| it < longest).chain([longest]) {
-        watch.extend_to(length, &mut run)?;
+    // Observing a whole period shows best what belongs together. But in that time a ship on a torus
+    // leaves a trail right round the world, so shorter observations are tried too. The longest one
+    // that explains every cell wins, or else the longest of all.
+    let (mut observation, mut best) = (Observation::new(&run), None::<Ash>);
+    let longest = period.min(LONGEST_OBSERVATION);
+    for length in [4, 16, 64, 256].into_iter().filter(|&short| short < longest).chain([longest]) {
+        observation.extend_to(length, &mut run)?;
         let mut ash = whole();
-        sort_out(&watch, start.world, orbits, &mut ash)?;
+        classify_groups(&observation, start.world, orbits, &mut ash)?;
         if best.as_ref().is_none_or(|best| best.bound_to_world > 0 || ash.bound_to_world == 0) {
             best = Some(ash);
         }
@@ -53,36 +59,41 @@ pub fn outcome(subject: &Subject, limits: Limits, orbits: &mut Orbits) -> Result
     Ok(Outcome::Settled(best.expect("there was a watch")))
 }
 
-fn sort_out(
-    watch: &Watch,
+/// Adds each observed group to `ash`: as a cluster if it repeats alone, and else as one that is
+/// bound to the world.
+fn classify_groups(
+    observation: &Observation,
     world: Topology,
     orbits: &mut Orbits,
     ash: &mut Ash,
 ) -> Result<(), Fault> {
-    let (cells, envelope) = (tiled(&watch.start, world), tiled(&watch.envelope(), world));
+    let (cells, envelope) =
+        (tiled(&observation.start, world), tiled(&observation.envelope(), world));
     let is_home = |(x, y)| world.resolve(x, y) == Some((x, y));
     let mut counted = 0;
     for group in groups(&cells, &envelope, orbits.reach()) {
         if !group.points().next().is_some_and(is_home) {
             continue;
         }
-        // A plane's edge cuts off what would reach beyond it.
-        let thing = orbits.thing(&group, watch.generation, watch.length)?.filter(|thing| {
-            let path = thing.path_from(watch.generation);
-            let (dx, dy) = path.direction;
-            let is_lost = dx != 0 && world.width.is_some() || dy != 0 && world.height.is_some();
-            world.edge == Edge::Torus || world.habitat().contains(path.start) && !is_lost
-        });
+        // On a plane, a cluster that would reach beyond an edge does not evolve as it does alone.
+        let cluster =
+            orbits.cluster(&group, observation.generation, observation.length)?.filter(|cluster| {
+                let path = cluster.path_from(observation.generation);
+                let (dx, dy) = path.direction;
+                let is_lost = dx != 0 && world.width.is_some() || dy != 0 && world.height.is_some();
+                world.edge == Edge::Torus || world.habitat().contains(path.start) && !is_lost
+            });
         counted += group.population();
-        ash.bound_to_world += u64::from(thing.is_none());
-        ash.things.extend(thing);
+        ash.bound_to_world += u64::from(cluster.is_none());
+        ash.clusters.extend(cluster);
     }
-    // What goes right round the world begins in a copy.
-    ash.bound_to_world += u64::from(counted < watch.start.population());
+    // A group that goes right round the world starts in one of the copies, and so was skipped.
+    ash.bound_to_world += u64::from(counted < observation.start.population());
     Ok(())
 }
 
-/// The cells of a torus with copies on all sides, so that what lies across an edge is whole somewhere.
+/// The cells of a torus with copies on all sides, so that a group that lies across an edge is whole
+/// somewhere.
 fn tiled(cells: &Cells, world: Topology) -> Cells {
     let offsets = |side: Option<i64>| match side {
         Some(side) if world.edge == Edge::Torus => vec![-side, 0, side],

@@ -1,12 +1,16 @@
-//! Runs a pattern until it is known what becomes of it.
+//! Runs a pattern until it is known what becomes of it: it settles, it is a gun, it grows, or a
+//! limit is reached. `identify`, `census` and `search` are built on this.
+//!
+//! `unbounded` handles an infinite world, with `growth` for patterns that never settle. `bounded`
+//! handles all other worlds. Both use an `observation` to split the pattern into clusters.
 
 mod bounded;
 mod growth;
-mod pursuit;
-mod watch;
+mod observation;
+mod unbounded;
 
-use self::pursuit::{LAST_WATCH, Pursuit};
-use super::objects::{Orbits, Run, Thing};
+use self::unbounded::{LAST_OBSERVATION, UnboundedRun};
+use super::objects::{Cluster, Orbits, Run};
 use crate::automata::engine::{Choice, Settings};
 use crate::automata::frame::Frame;
 use crate::automata::world::{Cells, Contents, Generation, Topology};
@@ -16,19 +20,19 @@ use crate::text::{Fault, fault};
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub generations: i64,
-    /// As [`Run::work`] counts it.
+    /// In the units of [`Run::work`].
     pub work: u64,
     pub population: u64,
 }
 
 pub enum Outcome {
     Settled(Ash),
-    /// With the period of its mechanism.
+    /// A gun, with the period of its mechanism.
     Gun(i64),
     Growing(Growth),
-    /// It has passed the limit of the population.
+    /// The population has passed its limit.
     Exploded,
-    /// Nothing was found in so many generations.
+    /// Nothing was found in this many generations.
     Unsettled(i64),
 }
 
@@ -38,14 +42,16 @@ pub enum Growth {
     Quadratic,
 }
 
-/// All that a pattern is, from some generation on.
+/// What a settled pattern consists of.
 pub struct Ash {
-    pub things: Vec<Thing>,
-    /// How many more there are, which need the edge of their world or go right round it.
+    pub clusters: Vec<Cluster>,
+    /// The number of other groups, which repeat only because they lean on the edge of their world
+    /// or go right round it.
     pub bound_to_world: u64,
-    /// Counted from the start. In an infinite world it may have settled earlier.
+    /// The generations from the start until it was seen to have settled. In an infinite world it
+    /// may have settled earlier.
     age: i64,
-    /// Only in a bounded world.
+    /// None in an infinite world.
     pub cycle: Option<Cycle>,
 }
 
@@ -53,23 +59,24 @@ pub struct Ash {
 #[derive(Clone, Copy)]
 pub struct Cycle {
     pub period: i64,
-    /// Along a tube.
+    /// How far it moves in a period, in a world that has one unbounded axis.
     pub shift: (i64, i64),
-    /// When it begins.
+    /// The population in the first generation of the cycle.
     population: u64,
 }
 
-/// A pattern, as it is studied.
+/// A pattern that has been prepared for study.
 pub struct Subject {
-    /// Its generation is 0 or 1, which is all that a rule can tell of it.
+    /// Its generation is reduced to 0 or 1, since a rule only tells even from odd.
     frame: Frame,
     settings: Settings,
-    /// Whether its cells leave traces, which makes any ship seem to grow.
+    /// Whether the rule marks where cells have lived, which makes any ship seem to grow.
     leaves_traces: bool,
 }
 
 impl Subject {
-    /// A bare grid is given room, and a rule that only adds traces to another is replaced by that.
+    /// A bare grid is moved to an infinite world. A rule that only adds such marks to another rule,
+    /// as LifeHistory does, is replaced by the other rule if the cells allow it.
     pub fn new(mut frame: Frame, mut settings: Settings) -> Result<Self, Fault> {
         if frame.rule.dynamics.draws_lots() {
             return Err(fault!("{} draws lots, so nothing repeats under it", frame.rule));
@@ -106,20 +113,21 @@ impl Subject {
             return bounded::outcome(self, limits, orbits);
         }
         if let Contents::Folded(tree) = &self.frame.cells
-            && tree.word_count() > limits.work / LAST_WATCH as u64
+            && tree.word_count() > limits.work / LAST_OBSERVATION as u64
         {
             return Ok(Outcome::Unsettled(0));
         }
-        Pursuit::new(self, limits, orbits)?.outcome()
+        UnboundedRun::new(self, limits, orbits)?.outcome()
     }
 
-    /// After how many generations it first is nothing but `ash`, and its population then.
+    /// The number of generations after which the pattern first consists of just `ash`, and its
+    /// population then. In an infinite world, a binary search finds it.
     pub fn settling(&self, ash: &Ash) -> Result<(i64, u64), Fault> {
         if let Some(Cycle { population, .. }) = ash.cycle {
             return Ok((ash.age, population));
         }
         let first = self.frame.generation as i64;
-        let foreseen = |age| ash.things.iter().map(move |thing| thing.cells_at(first + age));
+        let foreseen = |age| ash.clusters.iter().map(move |cluster| cluster.cells_at(first + age));
         let is_ash = |cells: &Cells, age| *cells == Cells::union(foreseen(age));
         let (mut early, mut late) = (self.frame.clone(), ash.age);
         if is_ash(&*early.cells.listed()?, 0) {
@@ -140,13 +148,13 @@ impl Subject {
     }
 }
 
-/// The least common multiple of their periods, unless it is too large.
-pub fn common_period<'a>(things: impl IntoIterator<Item = &'a Thing>) -> Option<i64> {
-    things.into_iter().try_fold(1, |common: i64, thing| {
-        let (mut divisor, mut rest) = (common, thing.orbit.period());
+/// The least common multiple of the clusters' periods. None if it overflows.
+pub fn common_period<'a>(clusters: impl IntoIterator<Item = &'a Cluster>) -> Option<i64> {
+    clusters.into_iter().try_fold(1, |common: i64, cluster| {
+        let (mut divisor, mut rest) = (common, cluster.orbit.period());
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
         }
-        (common / divisor).checked_mul(thing.orbit.period())
+        (common / divisor).checked_mul(cluster.orbit.period())
     })
 }

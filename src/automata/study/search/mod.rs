@@ -1,11 +1,12 @@
 //! Takes the census of many soups, on all cores.
 //!
-//! Nearly every soup settles in the `dish`. The few that outgrow it are run again from the start,
-//! as any other pattern is.
+//! Soups are numbered, and handed to threads in batches whose results are added up in order. Nearly
+//! every soup settles in the fast `soup_runner`. The few that it gives up are run again from the
+//! start by `outcome`, as any other pattern is.
 
-mod dish;
 mod field;
 mod soup;
+mod soup_runner;
 #[cfg(test)]
 mod tests;
 
@@ -14,8 +15,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use foldhash::HashMap;
 
-use self::dish::Dish;
 pub use self::soup::Symmetry;
+use self::soup_runner::SoupRunner;
 use super::census::{Census, count_objects};
 use super::objects::{Code, Isotropic, Orbits};
 use super::outcome::{Limits, Outcome, Subject};
@@ -26,14 +27,17 @@ use crate::automata::world::Topology;
 use crate::text::batches;
 use crate::text::{Fault, Output, fault};
 
-/// What one soup may cost. One that has stayed in the dish for long is given some times as long.
+/// What `outcome` may spend on one soup. The limit of generations is raised to four times the
+/// generations that the soup has already lasted in the runner.
 const LIMITS: Limits = Limits { generations: 20_000, work: 100_000_000, population: 100_000 };
 
 /// Batches begin with one soup and double, so that an explosive rule is found out soon.
 const LARGEST_BATCH: u64 = 512;
-/// A rule is explosive if so many soups have been given up, and they are a quarter of all so far.
+/// A rule counts as explosive once this many soups have been given up, if they are at least a
+/// quarter of all soups so far.
 const EXPLOSIONS: u64 = 4;
 
+/// A search through the soups whose names are `prefix` and one of `numbers`.
 pub struct Search<'a> {
     pub rule: Rule,
     pub symmetry: Symmetry,
@@ -44,22 +48,31 @@ pub struct Search<'a> {
     pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
 }
 
+/// How often a batch has found one kind of object.
+struct Occurrences {
+    count: u64,
+    /// The number of the first soup that left one.
+    first_soup: u64,
+}
+
+/// Consecutive soups for one thread, and what it has found in them.
 #[derive(Default)]
 struct Batch {
     numbers: Range<u64>,
-    /// How many of them were searched.
+    /// How many of the soups were searched. It is less than all only after an interruption or a
+    /// failure.
     done: u64,
     given_up: u64,
-    /// The count of each object, and the number of its first soup.
-    finds: HashMap<Code, (u64, u64)>,
+    finds: HashMap<Code, Occurrences>,
     failure: Option<Fault>,
-    /// These stay, for the next soups that the batch is filled with.
-    tools: Option<(Dish, Orbits)>,
+    /// A batch is reused for later soups, and these keep their memory and their caches.
+    tools: Option<(SoupRunner, Orbits)>,
 }
 
 impl Search<'_> {
-    /// The census, and how many soups from the first on it covers: all, unless it was interrupted.
-    /// `so_far` is shown both as they grow.
+    /// Returns the census and the number of soups that it covers, counted from the first. That is
+    /// all of them unless the search was interrupted. `so_far` is called with both after each
+    /// batch.
     pub fn run(
         &self,
         output: &Output,
@@ -76,13 +89,13 @@ impl Search<'_> {
         };
         let work = |batch: &mut Batch| batch.failure = self.search(batch, &rule, &must_stop).err();
         let mut add = |batch: &mut Batch| {
-            // After a batch that was cut short, the others would leave a gap.
+            // Once a batch has been cut short, adding a later one would leave a gap.
             if batch.numbers.start != start + done {
                 return Ok(());
             }
             batch.failure.take().map_or(Ok(()), Err)?;
-            for (code, (count, number)) in &batch.finds {
-                census.add(code, *count, &self.name(*number));
+            for (code, found) in &batch.finds {
+                census.add(code, found.count, &self.name(found.first_soup));
             }
             (done, given_up) = (done + batch.done, given_up + batch.given_up);
             if given_up >= EXPLOSIONS && 4 * given_up >= done {
@@ -112,28 +125,30 @@ impl Search<'_> {
     ) -> Result<(), Fault> {
         let settings = self.settings.for_small_runs();
         let Batch { numbers, done, given_up, finds, tools, .. } = batch;
-        let (dish, orbits) = tools.get_or_insert_with(|| {
-            (Dish::new(rule, settings.level), Orbits::new(&self.rule, settings))
+        let (runner, orbits) = tools.get_or_insert_with(|| {
+            (SoupRunner::new(rule, settings.level), Orbits::new(&self.rule, settings))
         });
         (*done, *given_up) = (0, 0);
         finds.clear();
         for number in numbers.clone().take_while(|_| !must_stop()) {
             let soup = self.symmetry.soup(&self.name(number));
             let mut count = |code: &Code| match finds.get_mut(code) {
-                Some((count, _)) => *count += 1,
-                None => _ = finds.insert(code.clone(), (1, number)),
+                Some(found) => found.count += 1,
+                None => {
+                    _ = finds.insert(code.clone(), Occurrences { count: 1, first_soup: number })
+                }
             };
-            if let Some(ash) = dish.settle(&soup, orbits)? {
+            if let Some(ash) = runner.settle(&soup, orbits)? {
                 for orbit in ash {
                     orbits.objects(&orbit, rule)?.iter().for_each(&mut count);
                 }
             } else {
-                let generations = LIMITS.generations.max(4 * dish.generation);
+                let generations = LIMITS.generations.max(4 * runner.generation);
                 let empty = Frame::empty(self.rule.clone(), Topology::INFINITE);
                 let subject = Subject::new(Frame { cells: soup.into(), ..empty }, settings)?;
                 let outcome = subject
                     .outcome(Limits { generations, ..LIMITS }, orbits)
-                    .map_err(|it| it.within(self.name(number)))?;
+                    .map_err(|fault| fault.within(self.name(number)))?;
                 count_objects(&outcome, rule, orbits, count)?;
                 *given_up +=
                     u64::from(matches!(outcome, Outcome::Exploded | Outcome::Unsettled(_)));

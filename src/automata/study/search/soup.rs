@@ -1,4 +1,7 @@
-//! Catagolue's soups: the 256 bits of the SHA-256 of a name, and their mirror images.
+//! Makes soups as Catagolue does, so that a soup's name means the same cells here as there.
+//!
+//! The 256 bits of the SHA-256 of the name are laid out as a square of 16x16 cells, or as a wider
+//! rectangle. A [`Symmetry`] then adds turned or mirrored copies of them.
 
 use sha2::{Digest, Sha256};
 
@@ -7,7 +10,8 @@ use crate::automata::world::cells::Word;
 
 type Point = (i64, i64);
 
-/// Gives each cell an image.
+/// A reflection or a rotation. The axis or centre of one named `_BETWEEN` lies between cells, and
+/// otherwise on a cell.
 type Motion = fn(Point) -> Point;
 
 const FLIP: Motion = |(x, y)| (x, -y);
@@ -24,19 +28,21 @@ const TRANSPOSE: Motion = |(x, y)| (y, x);
 #[derive(Clone, Copy)]
 enum Below {
     Kept,
-    /// They give way to the mirror image of those above.
+    /// They are replaced by the mirror image of the bits above the diagonal.
     Dropped,
-    /// They, and those on the diagonal, are mirrored in it too, and then moved to another quarter.
+    /// The upper triangle is mirrored as for `Dropped`. The lower triangle, with the diagonal, is
+    /// mirrored too, and then moved to another quadrant.
     Moved(Motion),
 }
 
+/// One of Catagolue's kinds of soup.
 #[derive(Clone, Copy)]
 pub struct Symmetry {
     pub name: &'static str,
     /// The bits are laid out in rows of this length.
     width: usize,
     below: Below,
-    /// Each in turn adds the image of all that is there.
+    /// Each motion in turn adds the image of all cells so far.
     motions: &'static [Motion],
 }
 
@@ -88,7 +94,8 @@ impl Symmetry {
             Below::Dropped => half(1).collect(),
             Below::Moved(motion) => half(1).chain(half(-1).map(motion)).collect(),
         };
-        // Catagolue keeps a slip of one old version of apgsearch, which is known by its prefix.
+        // An old version of apgsearch transposed these soups, and Catagolue keeps that for the
+        // prefix which that version used.
         if self.name == "C2_2" && name.starts_with("l_") {
             points.iter_mut().for_each(|point| *point = TRANSPOSE(*point));
         }

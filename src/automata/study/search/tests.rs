@@ -1,9 +1,9 @@
-//! The dish beside a model that shares none of its ideas: it runs each soup for a long time, and
-//! then tries every way to split what is there.
+//! Compares the soup runner with a model that shares none of its ideas. The model runs each soup
+//! for a long time, and then tries every way to split what is there.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::dish::Dish;
+use super::soup_runner::{SoupRunner, TALLY};
 use super::{Search, Symmetry};
 use crate::automata::engine::Settings;
 use crate::automata::study::objects::{Isotropic, Orbits};
@@ -20,7 +20,7 @@ const AGE: i64 = 30_000;
 const PERIOD: i64 = 120;
 
 fn symmetry(name: &str) -> Symmetry {
-    Symmetry::ALL.into_iter().find(|it| it.name == name).unwrap()
+    Symmetry::ALL.into_iter().find(|symmetry| symmetry.name == name).unwrap()
 }
 
 /// The sets of points that are at most `distance` apart.
@@ -31,7 +31,7 @@ fn flood(mut points: BTreeSet<Point>, distance: i64) -> Vec<Vec<Point>> {
         while let Some(&(x, y)) = set.get(done) {
             let around = (-distance..=distance)
                 .flat_map(|dx| (-distance..=distance).map(move |dy| (x + dx, y + dy)));
-            set.extend(around.filter_map(|it| points.take(&it)));
+            set.extend(around.filter_map(|point| points.take(&point)));
             done += 1;
         }
         sets.push(set);
@@ -54,10 +54,10 @@ fn split(points: Vec<Point>, orbits: &mut Orbits, codes: &mut Vec<String>) {
             islands
                 .iter()
                 .enumerate()
-                .filter(move |it| chosen >> it.0 & 1 == side)
-                .flat_map(|it| it.1.clone())
+                .filter(move |(at, _)| chosen >> at & 1 == side)
+                .flat_map(|(_, island)| island.clone())
         };
-        let parts = [0, 1].map(|it| Vec::from_iter(side(it)));
+        let parts = [0, 1].map(|which| Vec::from_iter(side(which)));
         let [a, b] = parts.clone().map(|part| history(Cells::from_points(part), orbits));
         let is_apart = |((a, b), whole): ((Cells, Cells), &Cells)| {
             a.population() > 0 && b.population() > 0 && Cells::union([a, b]) == *whole
@@ -66,7 +66,7 @@ fn split(points: Vec<Point>, orbits: &mut Orbits, codes: &mut Vec<String>) {
             return parts.into_iter().for_each(|part| split(part, orbits, codes));
         }
     }
-    codes.push(orbits.thing(&whole, 0, PERIOD).unwrap().unwrap().orbit.apgcode());
+    codes.push(orbits.cluster(&whole, 0, PERIOD).unwrap().unwrap().orbit.apgcode());
 }
 
 fn model(soup: Cells, orbits: &mut Orbits) -> Vec<String> {
@@ -75,7 +75,7 @@ fn model(soup: Cells, orbits: &mut Orbits) -> Vec<String> {
     let (live, envelope) =
         (BTreeSet::from_iter(ash.points()), Cells::union(history(ash.clone(), orbits)));
     for group in flood(envelope.points().chain(ash.points()).collect(), 2) {
-        split(group.into_iter().filter(|it| live.contains(it)).collect(), orbits, &mut codes);
+        split(group.into_iter().filter(|point| live.contains(point)).collect(), orbits, &mut codes);
     }
     codes.sort();
     codes
@@ -83,17 +83,17 @@ fn model(soup: Cells, orbits: &mut Orbits) -> Vec<String> {
 
 fn soups_with_a_ship_put_back() -> Vec<u64> {
     let mut orbits = Orbits::new(&rule("Life"), settings());
-    let mut dish = Dish::new(&Isotropic::of(&rule("Life")).unwrap(), settings().level);
+    let mut runner = SoupRunner::new(&Isotropic::of(&rule("Life")).unwrap(), settings().level);
     let puts_back = |number: &u64| {
-        let before = dish.tally.ships_put_back;
-        dish.settle(&symmetry("C1").soup(&format!("bar_{number}")), &mut orbits).unwrap();
-        dish.tally.ships_put_back > before
+        TALLY.take();
+        runner.settle(&symmetry("C1").soup(&format!("bar_{number}")), &mut orbits).unwrap();
+        TALLY.take().ships_put_back > 0
     };
     (0..10_000).filter(puts_back).take(4).collect()
 }
 
 #[test]
-fn the_dish_finds_what_the_model_does() {
+fn the_runner_finds_what_the_model_does() {
     let cases: [(&str, &str, &[u64]); 5] = [
         ("Life", "C1", &[0, 1, 2, 3, 4, 5, 6, 7, 148, 473, 1415, 26742, 42795]),
         ("Life", "D4_+1", &[0, 1, 2, 3, 4, 5, 6, 7]),
@@ -102,28 +102,29 @@ fn the_dish_finds_what_the_model_does() {
         ("B3/S2-i34q", "C2_4", &[0, 1, 2, 3, 4, 5]),
     ];
     let close_calls = soups_with_a_ship_put_back();
-    let mut tallies = [0; 4];
+    // Only the soups that are compared with the model may count.
+    TALLY.take();
     for (name, kind, numbers) in cases.into_iter().chain([("Life", "C1", &close_calls[..])]) {
         let (mut orbits, rule) =
             (Orbits::new(&rule(name), settings()), Isotropic::of(&rule(name)).unwrap());
-        let mut dishes = Vec::from_iter(simd::levels().map(|level| Dish::new(&rule, level)));
+        let mut runners = Vec::from_iter(simd::levels().map(|level| SoupRunner::new(&rule, level)));
         for number in numbers {
             let soup = symmetry(kind).soup(&format!("bar_{number}"));
             let expected = model(soup.clone(), &mut orbits);
-            for dish in &mut dishes {
-                let ash = dish.settle(&soup, &mut orbits).unwrap().expect("it stays in the dish");
-                let objects = ash.iter().flat_map(|it| orbits.objects(it, &rule).unwrap());
+            for runner in &mut runners {
+                let ash =
+                    runner.settle(&soup, &mut orbits).unwrap().expect("it stays on the field");
+                let objects = ash.iter().flat_map(|orbit| orbits.objects(orbit, &rule).unwrap());
                 let mut codes = Vec::from_iter(objects.map(ToString::to_string));
                 codes.sort();
                 assert_eq!(codes, expected, "{name} {kind} {number}");
             }
         }
-        let tally = &dishes[0].tally;
-        let counts =
-            [tally.ships_taken_off, tally.ships_put_back, tally.long_periods, tally.large_patches];
-        tallies = std::array::from_fn(|at| tallies[at] + counts[at]);
     }
-    assert!(tallies.iter().all(|&it| it > 0), "a way was never taken: {tallies:?}");
+    let tally = TALLY.take();
+    let counts =
+        [tally.ships_taken_off, tally.ships_put_back, tally.long_periods, tally.large_clumps];
+    assert!(counts.iter().all(|&count| count > 0), "a path was never taken: {tally:?}");
 }
 
 #[test]

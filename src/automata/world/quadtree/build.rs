@@ -1,4 +1,7 @@
-//! Makes quadtrees, from nodes or from cells.
+//! Builds quadtrees, either node by node or from a list of cells.
+//!
+//! A list is first cut into leaves. Then the squares of each level are joined in fours, until only
+//! the four squares round the centre are left.
 
 use foldhash::HashMap;
 
@@ -8,7 +11,7 @@ use super::{
 };
 use crate::automata::world::Cells;
 
-/// Gives equal squares the same id.
+/// Collects the nodes of a tree, and gives equal squares one id.
 pub struct Builder {
     tree: Quadtree,
     leaves: HashMap<Leaf, Id>,
@@ -32,24 +35,26 @@ impl Builder {
         *self.branches.entry(quarters).or_insert_with(|| self.tree.push(Node::Branch(quarters)))
     }
 
-    /// `id` is above the level of leaves.
+    /// The quarters of a node above the level of leaves.
     pub fn quarters(&self, id: Id) -> Quarters {
         self.tree.quarters(id)
     }
 
-    /// `id` is at the level of leaves.
+    /// The cells of a node at the level of leaves.
     pub fn cells(&self, id: Id) -> &Leaf {
         self.tree.leaf(id)
     }
 
-    /// The tree under the smallest root that holds all of `root`, which is not a leaf.
+    /// Returns the tree under `root`, which is a branch of `level`. Empty space round the pattern
+    /// is trimmed and unused nodes are dropped, so equal patterns give equal trees.
     pub fn finish(mut self, root: Id, mut level: u32) -> Quadtree {
         let mut quarters = self.tree.quarters(root);
         while level < LOWEST_ROOT {
-            (quarters, level) = (surrounded(quarters).map(|it| self.branch(it)), level + 1);
+            (quarters, level) =
+                (surrounded(quarters).map(|quarter| self.branch(quarter)), level + 1);
         }
         while level > LOWEST_ROOT
-            && let Some(middle) = lone_middle(quarters.map(|it| self.tree.quarters(it)))
+            && let Some(middle) = lone_middle(quarters.map(|quarter| self.tree.quarters(quarter)))
         {
             (quarters, level) = (middle, level - 1);
         }
@@ -111,7 +116,8 @@ impl Quadtree {
     }
 }
 
-/// Puts up to four squares in their places, which are even or odd after adding `shift`.
+/// Makes the quarters of a node from up to four squares, each given as row, column and id. A square
+/// goes to the south or east if its row or column plus `shift` is odd.
 fn arrange(squares: &[(i64, i64, Id)], shift: i64) -> Quarters {
     let mut quarters = [EMPTY; 4];
     for &(y, x, id) in squares {
@@ -120,13 +126,15 @@ fn arrange(squares: &[(i64, i64, Id)], shift: i64) -> Quarters {
     quarters
 }
 
+/// The row, column and id of each leaf that has a live cell.
 fn leaves_of(cells: &Cells, builder: &mut Builder) -> Vec<(i64, i64, Id)> {
     let (mut squares, mut band) = (Vec::new(), HashMap::<i64, Leaf>::default());
-    let mut strips = cells.strips().peekable();
-    while let Some(row) = strips.peek().map(|(word, _)| (word.y - CENTRE_Y) >> 3) {
-        while let Some((word, strip)) = strips.next_if(|(word, _)| (word.y - CENTRE_Y) >> 3 == row)
+    let mut words_with_states = cells.words_with_states().peekable();
+    while let Some(row) = words_with_states.peek().map(|(word, _)| (word.y - CENTRE_Y) >> 3) {
+        while let Some((word, word_states)) =
+            words_with_states.next_if(|(word, _)| (word.y - CENTRE_Y) >> 3 == row)
         {
-            for (column, &states) in (word.x >> 3..).zip(strip.as_chunks().0) {
+            for (column, &states) in (word.x >> 3..).zip(word_states.as_chunks().0) {
                 if states != [0; 8] {
                     band.entry(column).or_default()[((word.y - CENTRE_Y) & 7) as usize] = states;
                 }

@@ -1,7 +1,27 @@
 //! Moves, turns, crops and combines quadtrees, without listing their cells.
 //!
-//! Each of these works from the root down, and remembers its answer for the nodes that it has met.
-//! So its time grows with the number of different squares, however often each occurs.
+//! Moving, cropping and combining are one memoised recursion from the root down:
+//!
+//! ```text
+//! answer(question):
+//!     if the question has been answered before, return that node
+//!     for a leaf, compute its 64 cells
+//!     for a branch, ask the question that belongs to each of its four quarters
+//! ```
+//!
+//! The question is a node and a rectangle for cropping, and a pair of nodes for combining. For
+//! moving it is four nodes, because a moved square is a window that lies across four old ones:
+//!
+//! ```text
+//! +-----+-----+
+//! |  +--|--+  |     Each quarter of the window again lies across four squares
+//! +--|--+--|--+     of the level below. The offset is equal for all windows of
+//! |  +--|--+  |     a level, so it need not be part of the question.
+//! +-----+-----+
+//! ```
+//!
+//! So the time grows with the number of different squares, however often each occurs. Turning needs
+//! no questions: it rearranges each node once.
 
 use std::hash::Hash;
 
@@ -15,7 +35,7 @@ use super::{
 use crate::automata::world::{Orientation, Rect, State};
 use crate::text::{Fault, require};
 
-/// A tree in the making, and the node that each question so far has led to.
+/// A tree that is being built, and the node that answers each question so far.
 struct Editor<Question> {
     builder: Builder,
     answers: HashMap<Question, Id>,
@@ -31,13 +51,14 @@ impl<Question: Eq + Hash> Editor<Question> {
         let root = self.builder.import(tree, Orientation::default());
         (tree.level..level).fold(root, |root, _| {
             let quarters =
-                surrounded(self.builder.quarters(root)).map(|it| self.builder.branch(it));
+                surrounded(self.builder.quarters(root)).map(|quarter| self.builder.branch(quarter));
             self.builder.branch(quarters)
         })
     }
 
-    /// The answer to a question about a node of `level`, which is worked out only once: from each
-    /// cell's column and row if the node is a leaf, and else from each quarter's number.
+    /// The node of `level` that answers `question`, which is worked out only once. A leaf is filled
+    /// by calling `cell` with each column and row, and a branch by calling `quarter` with each
+    /// index from 0 to 3.
     fn answer(
         &mut self,
         question: Question,
@@ -63,8 +84,8 @@ impl<Question: Eq + Hash> Editor<Question> {
 }
 
 impl Editor<Quarters> {
-    /// The square of `level` that lies across four of that level. How far it is from their top left
-    /// corner is in the lowest `level` bits of `offset`.
+    /// The square of `level` that lies across `four` squares of that level. The lowest `level` bits
+    /// of `offset` give its distance in x and y from their top left corner.
     fn window(&mut self, four: Quarters, level: u32, offset: &[BigInt; 2]) -> Result<Id, Fault> {
         if four == [EMPTY; 4] {
             return Ok(EMPTY);
@@ -89,7 +110,7 @@ impl Editor<Quarters> {
 }
 
 impl Editor<(Id, Rect)> {
-    /// `area` counts from the top left corner of the node.
+    /// The part of a node that is inside `area`, which counts from the node's top left corner.
     fn crop(&mut self, id: Id, level: u32, area: Rect) -> Result<Id, Fault> {
         let square = Rect::at_origin(1 << level, 1 << level);
         let area = area.intersection(square);
@@ -100,7 +121,7 @@ impl Editor<(Id, Rect)> {
             if area.holds((x as i64, y as i64)) { builder.cells(id)[y][x] } else { 0 }
         };
         self.answer((id, area), level, cell, |editor, at| {
-            let [dx, dy] = [at % 2, at / 2].map(|it| -((it as i64) << (level - 1)));
+            let [dx, dy] = [at % 2, at / 2].map(|half| -((half as i64) << (level - 1)));
             editor.crop(editor.builder.quarters(id)[at], level - 1, area.translated(dx, dy))
         })
     }
@@ -153,10 +174,11 @@ impl Builder {
 impl Quadtree {
     pub fn translated(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self, Fault> {
         let offset = [-dx.into(), -dy.into()];
-        let level = offset.iter().fold(self.level, |level, it| level.max(it.bits() as u32)) + 2;
+        let level =
+            offset.iter().fold(self.level, |level, distance| level.max(distance.bits() as u32)) + 2;
         let (mut editor, mut four) = (Editor::new(), [EMPTY; 4]);
         // A negative offset counts from the square before the root.
-        let [east, south] = offset.each_ref().map(|it| usize::from(*it < BigInt::ZERO));
+        let [east, south] = offset.each_ref().map(|distance| usize::from(*distance < BigInt::ZERO));
         four[2 * south + east] = editor.import(self, level);
         let root = editor.window(four, level, &offset)?;
         let tree = editor.builder.finish(root, level);
@@ -164,17 +186,18 @@ impl Quadtree {
         Ok(tree)
     }
 
-    /// Turned about the cell (0, 0).
+    /// The tree, turned and flipped about the cell (0, 0).
     pub fn oriented(&self, orientation: Orientation) -> Result<Self, Fault> {
         let mut builder = Builder::new();
         let root = builder.import(self, orientation);
-        // That has turned it about its centre, which is half of this.
+        // The import has turned the tree about its own centre, which lies between cells, and not
+        // about (0, 0). A move makes up the difference. `centre` is doubled, to keep it whole.
         let centre = (-1, 2 * CENTRE_Y - 1);
         let (x, y) = orientation.apply(centre);
         builder.finish(root, self.level).translated((x - centre.0) / 2, (y - centre.1) / 2)
     }
 
-    /// What is left of it under a root of [`COORDINATE_LEVEL`].
+    /// The middle of the tree, cut down to a root of at most [`COORDINATE_LEVEL`].
     pub(super) fn middle(&self) -> Self {
         let mut builder = Builder::new();
         let root = builder.import(self, Orientation::default());

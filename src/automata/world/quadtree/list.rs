@@ -1,4 +1,7 @@
-//! Lists the cells of a quadtree in reading order.
+//! Lists the cells of a quadtree in reading order, or plots them at a reduced scale.
+//!
+//! To list them, a row of squares is split into the row of its upper quarters and the row of its
+//! lower quarters, without the empty ones, and so on down to the leaves.
 
 use super::{CENTRE_Y, COORDINATE_LEVEL, EMPTY, Id, LEAF_LEVEL, Node, Quadtree};
 use crate::automata::world::cells::{MOST_WORDS, Word};
@@ -7,6 +10,7 @@ use crate::automata::world::{Cells, Rect, State};
 /// A square of this level is one word wide.
 const WORD_LEVEL: u32 = 6;
 
+/// Why a quadtree cannot become a list of cells.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Unlistable {
     TooManyCells,
@@ -24,8 +28,9 @@ impl Quadtree {
         Ok(cells)
     }
 
-    /// Tells `plot` of the life in the dots of `area`, which are squares with the side 2^`shift`: a
-    /// cell of the dot, and a state that is in it. The highest state is among those that it is told.
+    /// Reports the live cells for a picture in which each dot is a square of side `2^shift`. `area`
+    /// is measured in dots. For each dot with life, `plot` is called one or more times with a point
+    /// in the dot and a state. The highest state that it gets is the highest in the dot.
     pub fn plot(&self, area: Rect, shift: u32, plot: &mut impl FnMut((i64, i64), State)) {
         if self.level > COORDINATE_LEVEL {
             return self.middle().plot(area, shift, plot);
@@ -37,7 +42,8 @@ impl Quadtree {
             let square = Rect { left: x, top: y, width: 1 << level, height: 1 << level };
             match level {
                 _ if id == EMPTY || square.shrunk(shift).intersection(area).is_empty() => {}
-                // The tree is one row off the origin, so a last row may be in the next dot.
+                // The tree's centre is one row off the origin, so a node's last row may fall in the
+                // next dot.
                 _ if level <= shift && level < self.level => {
                     let [upper_rows, last_row] = highest[id as usize];
                     plot((x, y), upper_rows);
@@ -55,7 +61,8 @@ impl Quadtree {
         }
     }
 
-    /// For each node: that of all its rows but the last, and that of the last.
+    /// For each node: the highest state in all its rows but the last, and the highest in its last
+    /// row.
     fn highest_states(&self) -> Vec<[State; 2]> {
         let highest_of = |states: &[State]| states.iter().copied().max().unwrap_or(0);
         let mut highest = vec![[0; 2]; self.nodes.len()];
@@ -76,7 +83,8 @@ impl Quadtree {
 
     /// About how many words [`cells`](Self::cells) gives. It is exact for all but tiny trees.
     pub fn word_count(&self) -> u64 {
-        // For each node its level, and either a bit for each row with life or a number of words.
+        // For each node, its level and its size. Below `WORD_LEVEL` the size has a bit for each row
+        // with life, and from there up it is the number of words.
         let mut sizes = vec![(0, 0u64); self.nodes.len()];
         for (id, node) in self.nodes.iter().enumerate().skip(1) {
             let (level, size) = match *node {
@@ -101,7 +109,7 @@ impl Quadtree {
         if level < WORD_LEVEL { size.count_ones().into() } else { size }
     }
 
-    /// Lists a band of squares of one level, each given with its x, whose top row is `top`.
+    /// Lists a row of squares of one level, each given with its x. Their top row of cells is `top`.
     fn list(&self, band: &[(i64, Id)], level: u32, top: i64, cells: &mut Cells) {
         if level == LEAF_LEVEL {
             for row in 0..8 {

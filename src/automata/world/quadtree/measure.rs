@@ -9,9 +9,9 @@ use crate::automata::world::cells::FARTHEST;
 /// A side of a square.
 #[derive(Clone, Copy)]
 struct Side {
-    /// The quarters along it, and the other two.
+    /// The indices of the two quarters along this side, and of the other two.
     halves: [[usize; 2]; 2],
-    /// How far from it a cell of a leaf is, by row and column.
+    /// How far a cell of a leaf is from this side, given the cell's row and column.
     distance: fn(usize, usize) -> usize,
 }
 
@@ -40,7 +40,9 @@ impl Quadtree {
                     let mut in_leaf = [0u8; 256];
                     let states = self.leaves[number as usize].as_flattened();
                     states.iter().for_each(|&state| in_leaf[usize::from(state)] += 1);
-                    for (count, &cells) in counts.iter_mut().zip(&in_leaf).filter(|it| *it.1 > 0) {
+                    for (count, &cells) in
+                        counts.iter_mut().zip(&in_leaf).filter(|&(_, &cells)| cells > 0)
+                    {
                         *count += &times * cells;
                     }
                 }
@@ -70,7 +72,8 @@ impl Quadtree {
         (is_near(bounds.left, bounds.width) && is_near(bounds.top, bounds.height)).then_some(bounds)
     }
 
-    /// The number of empty rows or columns along a side of the root.
+    /// The number of empty rows or columns along a side of the root. It descends level by level,
+    /// keeping only the distinct nodes with life that are nearest to the side.
     fn margin(&self, side: Side) -> BigInt {
         let (mut nearest, mut margin) = (vec![self.root().0], BigInt::ZERO);
         for level in (LEAF_LEVEL..self.level).rev() {

@@ -66,7 +66,7 @@ impl Quadtree {
         self.nodes.len()
     }
 
-    /// `id` is above the level of leaves.
+    /// The quarters of a node above the level of leaves.
     pub fn quarters(&self, id: Id) -> Quarters {
         match self.nodes[id as usize] {
             Node::Branch(quarters) => quarters,
@@ -74,7 +74,7 @@ impl Quadtree {
         }
     }
 
-    /// `id` is at the level of leaves.
+    /// The cells of a node at the level of leaves.
     pub fn leaf(&self, id: Id) -> &Leaf {
         match self.nodes[id as usize] {
             Node::Leaf(number) => &self.leaves[number as usize],
@@ -87,7 +87,8 @@ impl Quadtree {
     }
 }
 
-/// The quarters of the middle of a node, if nothing lives outside that.
+/// Given the quarters of a node's quarters, returns the four that form its middle. None if anything
+/// lives outside the middle.
 pub fn lone_middle(grandchildren: [Quarters; 4]) -> Option<Quarters> {
     match grandchildren {
         [
@@ -100,7 +101,7 @@ pub fn lone_middle(grandchildren: [Quarters; 4]) -> Option<Quarters> {
     }
 }
 
-/// The quarters of the quarters of a node that has these in its middle, and nothing else.
+/// The inverse of [`lone_middle`]: surrounds four squares with twelve empty ones.
 pub fn surrounded(middle: Quarters) -> [Quarters; 4] {
     std::array::from_fn(|quarter| {
         let mut quarters = [EMPTY; 4];

@@ -1,4 +1,4 @@
-//! Single cells of a quadtree that may be too large to list.
+//! Reads single cells of a quadtree that may be too large to list, for `diff` and `find`.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -29,7 +29,7 @@ impl Quadtree {
     pub fn points(&self) -> Option<impl Iterator<Item = (i64, i64)>> {
         self.bounds()?;
         let firsts = self.first_cells();
-        // The squares that are still to come, each under the place of its first live cell.
+        // A priority queue of the squares that are still to come, ordered by their next live cell.
         let mut due = BinaryHeap::new();
         let entry = move |id: Id, level: u32, (top, left): Place| {
             let (row, column) = firsts[id as usize];
@@ -41,7 +41,7 @@ impl Quadtree {
             loop {
                 let Reverse(((y, x), id, level, (top, left))) = due.pop()?;
                 if level == LEAF_LEVEL {
-                    let next = self.live_in_leaf(id).find(|&it| it > (y - top, x - left));
+                    let next = self.live_in_leaf(id).find(|&cell| cell > (y - top, x - left));
                     let place = next.map(|(row, column)| (top + row, left + column));
                     due.extend(place.map(|place| Reverse((place, id, level, (top, left)))));
                     return Some((x, y));
@@ -60,8 +60,9 @@ impl Quadtree {
             let (level, first) = match *node {
                 Node::Leaf(_) => (LEAF_LEVEL, self.live_in_leaf(id as Id).next()),
                 Node::Branch(quarters) => {
-                    let below =
-                        quarters.iter().fold(0, |level, &it| levels[it as usize].max(level));
+                    let below = quarters
+                        .iter()
+                        .fold(0, |level, &quarter| levels[quarter as usize].max(level));
                     let first_of = |(quarter, (top, left)): (Id, Place)| {
                         (top + firsts[quarter as usize].0, left + firsts[quarter as usize].1)
                     };
@@ -82,5 +83,5 @@ impl Quadtree {
 /// The quarters that hold life, which are of `level`, each with its top left corner.
 fn placed(quarters: [Id; 4], level: u32, (top, left): Place) -> impl Iterator<Item = (Id, Place)> {
     let corners = (0..4).map(move |at| (top + ((at / 2) << level), left + ((at % 2) << level)));
-    quarters.into_iter().zip(corners).filter(|it| it.0 != EMPTY)
+    quarters.into_iter().zip(corners).filter(|&(quarter, _)| quarter != EMPTY)
 }

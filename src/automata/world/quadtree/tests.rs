@@ -20,7 +20,7 @@ proptest! {
         let tree = Quadtree::of(&cells);
         prop_assert_eq!(tree.bounds(), Some(cells.bounds()));
         prop_assert_eq!(tree.highest_state(), cells.highest_state());
-        let count = |state| BigUint::from(map.values().filter(|&&it| it == state).count());
+        let count = |state| BigUint::from(map.values().filter(|&&other| other == state).count());
         prop_assert_eq!(tree.counts(4), [1, 2, 3].map(count));
         if tree.level > 6 {
             prop_assert_eq!(tree.word_count(), cells.words().len() as u64);

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{CENTRE, Field, ROOM, ROUND};
-use crate::automata::engine::{Model, Order, Stepper};
+use crate::automata::engine::{Model, Request, Stepper};
 use crate::automata::frame::Frame;
 use crate::automata::rule::{Library, Rule};
 use crate::automata::world::{Cells, Rect, Topology};
@@ -22,13 +22,13 @@ fn soup(rule: &Rule, (left, top): (i64, i64), seed: u64) -> Cells {
 
 fn step(rule: &Rule, cells: Cells) -> Cells {
     let mut model = Model { rule: rule.as_local().clone(), world: Topology::INFINITE, cells };
-    model.run(Order { left: 1, longest: 1, time_limit: None });
+    model.run(Request { left: 1, longest: 1, time_limit: None });
     model.cells
 }
 
 proptest! {
     #![proptest_config(seeded(24))]
-    /// The soups lie across strips, words and the end of a section, and are changed on the way.
+    /// The soups lie across stacks, words and the end of a section, and are changed on the way.
     #[test]
     fn cells_and_envelopes_follow_the_model(
         rule in select(vec!["Life", "Life", "HighLife", "B2/S", "B3/S2-i34q", "B2n3/S23-q"]),
@@ -36,7 +36,7 @@ proptest! {
         seed: u64,
     ) {
         let rule = Library::default().rule(rule).unwrap();
-        let mut fields = Vec::from_iter(simd::levels().map(|it| Field::new(rule.as_local(), it)));
+        let mut fields = Vec::from_iter(simd::levels().map(|level| Field::new(rule.as_local(), level)));
         for field in &mut fields {
             field.toggle(&soup(&rule, corner, !seed));
             field.run(3);

@@ -1,12 +1,21 @@
 //! Takes a square of 32x32 cells through four generations, without leaving the registers.
 //!
-//! What lies beyond the square is unknown, so each generation spoils one more ring of cells. That
-//! leaves 24x24 in the middle.
+//! What lies beyond the square is unknown, so each generation leaves one more ring of cells wrong.
+//! After four generations the middle 24x24 cells are still right.
 //!
-//! The rows are dealt to four vectors like cards: vector 0 has the rows 0, 4, 8 and so on. The row
-//! below any row is then in the same lane of the next vector, and only past the last vector must
-//! lanes be moved. Each new row is put where the row above it was. So lanes only move one way, and
-//! after four generations the middle of the window is in the first six.
+//! The rows are interleaved over four vectors, so that the row below any row is in the same lane of
+//! the next vector. Only past the last vector must lanes be shifted. A step puts each new row where
+//! the row above it was, so lanes only ever shift one way:
+//!
+//! ```text
+//!             at the start         after one step       after four steps
+//! vector 0    0  4   8 .. 28       1  5   9 ..          4   8 .. 24
+//! vector 1    1  5   9 .. 29       2  6  10 ..          5   9 .. 25
+//! vector 2    2  6  10 .. 30       3  7  11 ..          6  10 .. 26
+//! vector 3    3  7  11 .. 31       4  8  12 ..          7  11 .. 27
+//! ```
+//!
+//! So the valid rows, 4 to 27, end up in the first six lanes.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x8, u64x4};
@@ -21,30 +30,32 @@ pub trait WindowKernel {
     fn step<S: Simd>(&self, simd: S, window: Window<S>) -> Window<S>;
 }
 
-/// The rows that are four further down.
+/// Shifts a vector by one lane, which replaces each row by the row four further down.
 #[inline(always)]
 fn below<S: Simd>(rows: u64x4<S>) -> u64x4<S> {
     rows.bitcast::<u32x8<S>>().shift_elements_left::<1>(0).bitcast()
 }
 
-/// Moves a window as a step does.
+/// Rearranges the rows as a step does, without changing any cell.
 #[inline(always)]
 pub fn moved<S: Simd>([a, b, c, d]: Window<S>) -> Window<S> {
     [b, c, d, below(a.bitcast()).bitcast()]
 }
 
-/// The gates take lanes of 64 bits. What they shift from one row into another is spoilt anyway.
+/// Joins the lanes in pairs, because the gates take lanes of 64 bits. A shift then lets bits cross
+/// from one row to another, but only at the sides, where the cells are wrong anyway.
 #[inline(always)]
 fn paired<S: Simd>([a, b, c, d]: Window<S>) -> [u64x4<S>; 4] {
     [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]
 }
 
+/// The ones and the twos digit of each cell's sum with its west and east neighbours.
 #[inline(always)]
 fn row_sum<S: Simd>(rows: u64x4<S>) -> (u64x4<S>, u64x4<S>) {
     add(rows << 1, rows >> 1, rows)
 }
 
-/// The sums are those of three rows, in any order.
+/// The next generation of `alive`, given the [`row_sum`]s of its three rows in any order.
 #[inline(always)]
 fn next<S: Simd>(logic: impl Logic, alive: u64x4<S>, sums: [(u64x4<S>, u64x4<S>); 3]) -> u32x8<S> {
     let [a, b, c] = sums;

@@ -1,15 +1,19 @@
-//! Which cells may change without being picked for a spore.
+//! The SIMD filter that finds the cells which may change under Slime, other than by being picked.
+//!
+//! A cell is left out if it is a barrier, or if it is background or the middle of a straight empty
+//! lane, and no item, tip or spore can get to it. The filter may include cells that do not change.
 
 use fearless_simd::mask8x64;
 use fearless_simd::prelude::*;
 
 use super::cell::{ANGLE, Cell, ITEM, TIP};
-use crate::automata::rule::traffic::Strip;
+use crate::automata::rule::traffic::Chunk;
 
+/// An empty channel that runs straight east.
 const LANE: Cell = Cell::channel(0);
 
 #[inline(always)]
-pub fn restless<S: Simd>(here: Strip<S>) -> u64 {
+pub fn active_cells<S: Simd>(here: Chunk<S>) -> u64 {
     let (east, west) = (here.moved(1, 0), here.moved(-1, 0));
     let (north, south) = (here.moved(0, -1), here.moved(0, 1));
     let is_quiet_lane = here.are(LANE.0) & west.are(LANE.0) & is_lane(east);
@@ -24,12 +28,13 @@ pub fn restless<S: Simd>(here: Strip<S>) -> u64 {
 }
 
 #[inline(always)]
-fn is_lane<S: Simd>(cells: Strip<S>) -> mask8x64<S> {
+fn is_lane<S: Simd>(cells: Chunk<S>) -> mask8x64<S> {
     cells.are(LANE.0) | cells.are(LANE.loaded(true).0)
 }
 
-/// The items other than those that have a free lane ahead.
+/// The cells with an item, except for items on a lane with an empty lane ahead. Those can only move
+/// east.
 #[inline(always)]
-fn may_leave_lane<S: Simd>(cells: Strip<S>) -> mask8x64<S> {
+fn may_leave_lane<S: Simd>(cells: Chunk<S>) -> mask8x64<S> {
     cells.have(ITEM) & !(cells.are(LANE.loaded(true).0) & cells.moved(1, 0).are(LANE.0))
 }

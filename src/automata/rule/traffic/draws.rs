@@ -1,6 +1,10 @@
-//! Chance, as a hash of the seed, the generation, the position and the purpose of a draw.
+//! The random numbers of the traffic rules. A *draw* is a hash of the seed, the generation, the
+//! position and a purpose.
 //!
-//! Runs must stay the same between releases, so nothing here may change.
+//! So there is no generator whose state must be saved: a run can be resumed from any frame, cells
+//! can be computed in any order, and two cells can both look at one cell's draw.
+//! pipelab-transport(7) publishes the formula, and runs must be reproducible between releases, so
+//! it must not change.
 
 use crate::automata::world::Generation;
 
@@ -14,7 +18,7 @@ pub type Purpose = u8;
 #[derive(Clone, Copy, Debug)]
 pub struct Chance {
     purpose: Purpose,
-    /// The number of draws that succeed.
+    /// The event happens if the draw is below this.
     threshold: u64,
 }
 
@@ -31,14 +35,14 @@ impl Chance {
     }
 }
 
-/// From the top left cell of the world.
+/// The x and y of a cell, counted from the top left cell of the world.
 pub type Position = (usize, usize);
 
 /// The draws of one generation.
 #[derive(Clone, Copy)]
-pub struct Dice(u64);
+pub struct Draws(u64);
 
-impl Dice {
+impl Draws {
     pub fn new(seed: u64, generation: Generation) -> Self {
         let parts = [seed, generation as u64, (generation >> 64) as u64];
         Self(parts.into_iter().fold(0, |key, part| mix((key ^ part).wrapping_add(SPREAD))))
@@ -50,15 +54,18 @@ impl Dice {
         mix(self.0 ^ ((y as u64) << 34 | (x as u64) << 4 | purpose as u64).wrapping_mul(SPREAD))
     }
 
+    /// Whether an event happens at `position`.
     #[inline(always)]
-    pub fn grants(self, position: Position, chance: Chance) -> bool {
+    pub fn happens(self, position: Position, chance: Chance) -> bool {
         self.draw(position, chance.purpose) < chance.threshold
     }
 
-    /// The x of the cell that is picked among the 64 around `position`, if any is.
+    /// The x of the cell that a rare event picks among the 64 cells of the word at `position`, if
+    /// any.
     ///
-    /// This is for what may happen anywhere, but so rarely that a draw for each cell would be most
-    /// of all work. So 64 cells share a draw, and each has a range of its own in it.
+    /// Such an event may happen anywhere, so a draw for each cell would be most of all work.
+    /// Instead the 64 cells share one draw, and cell `n` is picked if the draw is in `n *
+    /// threshold..(n + 1) * threshold`.
     #[inline(always)]
     pub fn pick(self, (x, y): Position, chance: Chance) -> Option<usize> {
         let draw = self.draw((x & !63, y), chance.purpose);
@@ -78,7 +85,7 @@ fn mix(mut bits: u64) -> u64 {
 fn each_of_the_cells_that_share_a_draw_gets_its_chance() {
     let mut picks = [0; 64];
     for generation in 0..200_000 {
-        let picked = Dice::new(1, generation).pick((64, 3), Chance::new(0, 0.005));
+        let picked = Draws::new(1, generation).pick((64, 3), Chance::new(0, 0.005));
         picked.into_iter().for_each(|x| picks[x - 64] += 1);
     }
     assert!(picks.iter().all(|count| (870..1130).contains(count)), "{picks:?}");

@@ -1,47 +1,50 @@
-//! Steps the awake tiles of one generation, on several threads if there are enough of them.
+//! Steps the awake tiles of one generation, on several threads if there are enough tiles.
 //!
-//! A step reads one generation and writes only its own tile of the other, so tiles can be stepped in
-//! any order. Threads take them in groups from opposite ends of the list. So each meets much the same
-//! tiles in every generation, and none waits for another that has started late.
+//! A step reads the current generation and writes only its own tile of the other one, so tiles can
+//! be stepped in any order. Workers take them in groups of 64 tile numbers: even workers from the
+//! front of the list, and odd ones from the back. So a worker meets much the same tiles in every
+//! generation, which keeps them in its cache, and no worker waits for one that has started late.
 
 use std::sync::Mutex;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::TileSet;
-use super::kernel::{Reach, TileKernel};
+use super::kernel::{TileKernel, WakeSet};
 use super::tiles::{Tile, Tiles, VOID};
+use super::{MissingNeighbours, TileSet};
 use crate::bits::ones;
 use crate::text::batches::{Threads, on_threads};
 
-/// A thread needs so many bytes of tiles to step, so that waking it is a small part of its work.
+/// A thread must get this many bytes of tiles, so that waking it is a small part of its work.
 const BYTES_PER_THREAD: usize = if cfg!(test) { 16 << 10 } else { 256 << 10 };
 
 /// What one thread works with, and what it has found.
 pub struct Worker<K> {
     pub kernel: K,
+    /// The tiles that must be stepped in the next generation.
     pub woken: TileSet,
-    /// Missing tiles that a change has reached, as a tile and positions in its block.
-    pub wanted: Vec<(usize, u16)>,
+    /// Tiles that a change has reached, but that do not exist yet.
+    pub to_create: Vec<MissingNeighbours>,
 }
 
-/// There is always at least one worker.
-pub struct Crew<K>(pub Vec<Worker<K>>);
+/// One worker for each thread that has been used so far, and always at least one.
+pub struct Workers<K>(pub Vec<Worker<K>>);
 
-impl<K: TileKernel> Crew<K> {
+impl<K: TileKernel> Workers<K> {
     pub fn new(kernel: K) -> Self {
-        Self(vec![Worker { kernel, woken: TileSet::default(), wanted: Vec::new() }])
+        Self(vec![Worker { kernel, woken: TileSet::default(), to_create: Vec::new() }])
     }
 
-    /// Leaves all that was found with the first worker.
+    /// Writes the next generation of the `awake` tiles over their previous one. The findings of all
+    /// workers are then merged into the first worker.
     pub fn step(
         &mut self,
         level: Level,
         threads: Threads,
-        tiles: &mut Tiles<K::Square>,
+        tiles: &mut Tiles<K::TileCells>,
         awake: &TileSet,
     ) {
-        let threads = threads.up_to(awake.len() * size_of::<K::Square>() / BYTES_PER_THREAD);
+        let threads = threads.up_to(awake.len() * size_of::<K::TileCells>() / BYTES_PER_THREAD);
         while self.0.len() < threads {
             self.0.extend(Self::new(self.0[0].kernel.clone()).0);
         }
@@ -50,8 +53,9 @@ impl<K: TileKernel> Crew<K> {
             woken.0.resize(awake.0.len(), 0);
         }
         let Tiles { tiles, current, previous, .. } = tiles;
-        let groups =
-            Mutex::new(previous.chunks_mut(64).zip(&awake.0).enumerate().filter(|it| *it.1.1 != 0));
+        let groups = Mutex::new(
+            previous.chunks_mut(64).zip(&awake.0).enumerate().filter(|(_, (_, word))| **word != 0),
+        );
         on_threads(self.0[..threads].iter_mut().enumerate(), |(number, worker)| {
             let take = || {
                 let mut groups = groups.lock().expect("taking a group cannot panic");
@@ -64,22 +68,22 @@ impl<K: TileKernel> Crew<K> {
         let (first, others) = self.0[..threads].split_first_mut().expect("there is a worker");
         for other in others {
             first.woken.add_all(&other.woken);
-            first.wanted.append(&mut other.wanted);
+            first.to_create.append(&mut other.to_create);
         }
         self.0.iter_mut().for_each(|worker| worker.kernel.end_generation());
     }
 }
 
 impl<K: TileKernel> Worker<K> {
-    /// Steps a tile for each bit of `word`, counting from `first`.
+    /// Steps tile `first + n` for each bit `n` that is set in `word`.
     #[inline(always)]
     fn step_group<S: Simd>(
         &mut self,
         simd: S,
         tiles: &[Tile],
-        current: &[K::Square],
+        current: &[K::TileCells],
         (first, word): (usize, u64),
-        targets: &mut [K::Square],
+        targets: &mut [K::TileCells],
     ) {
         let woken = &mut self.woken.0[..];
         for bit in ones(word) {
@@ -88,13 +92,16 @@ impl<K: TileKernel> Worker<K> {
             for (rows, &neighbour) in block.iter_mut().zip(&tile.block) {
                 *rows = &current[neighbour as usize];
             }
-            let Reach(reached) = self.kernel.step(simd, block, tile.shape, &mut targets[bit]);
+            let WakeSet(reached) = self.kernel.step(simd, block, tile.shape, &mut targets[bit]);
             for (position, &neighbour) in tile.block.iter().enumerate() {
                 let is_reached = u64::from(reached >> position & 1);
                 woken[neighbour as usize / 64] |= is_reached << (neighbour % 64);
             }
             if reached & tile.missing != 0 {
-                self.wanted.push((first + bit, reached & tile.missing));
+                self.to_create.push(MissingNeighbours {
+                    tile: first + bit,
+                    positions: reached & tile.missing,
+                });
             }
         }
     }

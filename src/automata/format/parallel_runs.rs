@@ -1,8 +1,17 @@
 //! Reads the long body of an RLE on several threads.
 //!
-//! The text is cut after a `$`, where a row begins. Each later part is read as if it were at the top of
-//! the pattern, and then moved down to where the part before it has ended. A part with anything wrong
-//! in it is read again in its place, so that the fault is the one that a single thread would meet.
+//! The text is cut after a `$`, where a row begins, so only the number of the row is unknown there.
+//! Each later part is read as if it were at the top of the pattern, and is then moved down to where
+//! the part before it has ended:
+//!
+//! ```text
+//! 3o$2bo$  |  o2$bo$  |  4o$
+//! rows 0-1    rows 0-2   row 0      as the three threads read them
+//! rows 0-1    rows 2-4   row 5      after they are joined
+//! ```
+//!
+//! A part with anything wrong in it is read again in its true place, so that the fault is the one
+//! that a single thread would meet.
 
 use std::ops::Range;
 
@@ -16,7 +25,8 @@ use crate::text::{Fault, Input, Line};
 /// The bytes that a thread is given at a time.
 const PART: usize = if cfg!(test) { 100 } else { 512 << 10 };
 
-/// Threads are tried after so many bytes of a body, and again as far beyond a line that stops them.
+/// Threads are tried after this many bytes of a body have been read on one. If a line stops them,
+/// they are tried again after as many more.
 pub const LONG: usize = PART / 4;
 
 #[cfg(test)]
@@ -24,7 +34,8 @@ thread_local! {
     pub static PARTS_MOVED: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
 }
 
-/// Goes on up to a line that may be a comment or the last.
+/// Reads on, up to the first line with a `#` or a `!`. Such a line may be a comment or the last,
+/// and is left to the caller.
 pub fn read(body: &mut Runs, input: &mut Input, threads: usize) -> Result<(), Fault> {
     let (mut text, mut has_more) = (Vec::new(), threads > 1);
     while has_more {
@@ -48,9 +59,10 @@ fn read_parts(body: &mut Runs, text: &[u8], first_line: u64, count: usize) -> Re
         0 => 0,
         from => memchr(b'$', &text[from..]).map_or(text.len(), |at| from + at + 1),
     };
-    let ranges =
-        Vec::from_iter((0..count).map(|part| cut(part)..cut(part + 1)).filter(|it| !it.is_empty()));
-    let mut later = Vec::from_iter(ranges.iter().skip(1).map(|_| body.afresh()));
+    let ranges = Vec::from_iter(
+        (0..count).map(|part| cut(part)..cut(part + 1)).filter(|range| !range.is_empty()),
+    );
+    let mut later = Vec::from_iter(ranges.iter().skip(1).map(|_| body.new_reader()));
     let mut outcomes = vec![Ok(()); ranges.len()];
     let parts = [&mut *body].into_iter().chain(&mut later).zip(&ranges).zip(&mut outcomes);
     share_out(count, parts, |((runs, range), outcome)| {

@@ -1,22 +1,28 @@
-//! `@COLORS` and `@NAMES`.
+//! The `@COLORS` and `@NAMES` sections of a rule file, which say how its states are shown. Lines
+//! that cannot be understood are ignored.
 
 use super::{Lines, Section};
 use crate::automata::rule::{Color, Definition, State, gradient};
 use crate::text::printable;
 
-pub struct Looks {
+pub struct Appearance {
     colors: Lines,
     names: Lines,
 }
 
-impl Looks {
+impl Appearance {
     pub(super) fn of(sections: &[Section]) -> Self {
-        let lines = |title| sections.iter().find(|it| it.title == title).map(|it| it.lines.clone());
+        let lines = |title| {
+            sections
+                .iter()
+                .find(|section| section.title == title)
+                .map(|section| section.lines.clone())
+        };
         let [colors, names] = ["@COLORS", "@NAMES"].map(|title| lines(title).unwrap_or_default());
         Self { colors, names }
     }
 
-    /// Takes each section that it lacks.
+    /// Takes from `shared` each section that this file lacks.
     pub fn fill_from(&mut self, shared: Self) {
         for (own, shared) in [(&mut self.colors, shared.colors), (&mut self.names, shared.names)] {
             if own.is_empty() {
@@ -30,7 +36,7 @@ impl Looks {
         let label = |(_, text): &(u64, String)| {
             let (state, name) = text.split_once([' ', '\t'])?;
             let state: State =
-                state.parse().ok().filter(|&it| usize::from(it) < definition.state_count)?;
+                state.parse().ok().filter(|&state| usize::from(state) < definition.state_count)?;
             Some((state, printable(name.trim())))
         };
         let labels = Vec::from_iter(self.names.iter().filter_map(label));
@@ -38,8 +44,8 @@ impl Looks {
     }
 }
 
-/// A line is a state and its colour, or two colours between which the live states are spread.
-/// Anything else is a remark.
+/// Applies one line of `@COLORS`: a state and its colour, or the two ends of a gradient for all
+/// live states. Anything else is a remark.
 fn set_colors(text: &str, colors: &mut [Color]) {
     let words = text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
     match words.map_while(|word| word.parse().ok()).take(6).collect::<Vec<u8>>()[..] {

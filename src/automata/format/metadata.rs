@@ -1,14 +1,15 @@
-//! The `key=value` comments that carry what a format has no field of its own for.
+//! Comments such as `#C seed=5`, which carry what a format has no field for.
 
 use std::io::{self, Write};
 
-use super::{pairs, tight_words};
+use super::{header_words, pairs};
 use crate::automata::frame::Frame;
 use crate::automata::world::{Edge, Generation, Topology};
 use crate::text::{Fault, excerpt, fault};
 
+/// The metadata of one frame.
 #[derive(Default)]
-pub struct Notes {
+pub struct Metadata {
     has_border: bool,
     pub generation: Generation,
     pub seed: u64,
@@ -16,10 +17,11 @@ pub struct Notes {
     pub line_count: Option<usize>,
 }
 
-impl Notes {
-    /// Takes the text of a comment. Anything but one known pair is prose, and gives false.
+impl Metadata {
+    /// Reads the text of a comment, and returns true if it is exactly one known `key=value` pair.
+    /// Anything else is prose.
     pub fn read(&mut self, comment: &str) -> Result<bool, Fault> {
-        let is_one_word = tight_words(comment).count() == 1;
+        let is_one_word = header_words(comment).count() == 1;
         match pairs(comment).next().filter(|_| is_one_word) {
             Some((key, value)) if key == "edge" => {
                 self.has_border = value.eq_ignore_ascii_case("border")
@@ -36,7 +38,8 @@ impl Notes {
         Ok(true)
     }
 
-    /// The world of a frame whose rule names `world`.
+    /// The frame's world, given the one that its rule names. A suffix cannot tell a border from a
+    /// plane.
     pub fn world(&self, world: Topology) -> Result<Topology, Fault> {
         match world {
             _ if !self.has_border => Ok(world),
@@ -47,7 +50,8 @@ impl Notes {
         }
     }
 
-    /// Whether a frame with so many lines is complete, so that there is no need to wait for more.
+    /// Whether the frame is complete after `found` lines, so that there is no need to wait for more
+    /// input.
     pub fn is_complete_at(&self, found: usize) -> bool {
         self.line_count == Some(found)
     }
@@ -68,7 +72,7 @@ pub fn generation(text: &str) -> Result<Generation, Fault> {
         .map_err(|_| fault!("{} is not a generation below 2^128", excerpt(text.trim())))
 }
 
-/// Writes the notes that every format needs, each after the format's `mark` for a comment.
+/// Writes the metadata that every format needs, each line after the format's `mark` for a comment.
 pub fn write(frame: &Frame, mark: &str, text: &mut Vec<u8>) -> io::Result<()> {
     if frame.world.edge == Edge::Border {
         writeln!(text, "{mark} edge=border")?;
