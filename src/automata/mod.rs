@@ -1,7 +1,7 @@
 //! Cellular automata, for both `life` and `ca-run`.
 //!
 //! A [`Frame`] is one generation, with all that is needed to go on from it. Each folder uses only
-//! those before it in this order: `world`, `rule`, `frame`, `engine`, `format`, `draw`, `study`.
+//! the ones before it in this order: `world`, `rule`, `frame`, `engine`, `format`, `draw`, `study`.
 
 pub mod draw;
 pub mod engine;

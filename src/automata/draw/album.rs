@@ -12,7 +12,7 @@ use crate::text::{Fault, Monitor, fault};
 /// hexagons mere dots.
 const SMALLEST_OUTLINED: usize = 3;
 
-/// An entry of a legend is cut off after so many characters.
+/// An entry of a legend is cut off after this many characters.
 const LONGEST_ENTRY: usize = 60;
 
 /// What the user has asked for.

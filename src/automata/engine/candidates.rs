@@ -16,8 +16,8 @@ use crate::text::{Fault, fault};
 /// whole-world engine gain nothing on stretches shorter than this.
 pub const SHORTEST_LEAP: Generation = 16;
 
-/// A quadtree that would list to more words than this is left to HashLife, even for short
-/// stretches.
+/// A quadtree whose list of cells would have more words than this is left to HashLife, even for
+/// short stretches.
 const LARGEST_TO_UNFOLD: u64 = 1 << 18;
 
 /// A way to compute generations. Each has its own [`Stepper`](super::Stepper).

@@ -13,7 +13,7 @@
 //! twos    0 1 1 1 1 0     majority(west, row, east)
 //! ```
 //!
-//! Then the sums of three rows give the *total* of each 3x3 block, so every row sum is used three
+//! Then the sums of three rows give the *total* of each 3x3 square, so every row sum is used three
 //! times. The total includes the cell itself: in Life, a cell lives next if its total is 3, or if
 //! it is 4 and the cell lives now.
 

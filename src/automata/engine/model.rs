@@ -1,7 +1,7 @@
 //! The slow model of the engines: it asks the rule about one cell at a time.
 //!
-//! It needs nothing of a topology but `resolve`, so it also runs twisted worlds that are too large for
-//! the flat engine.
+//! It needs nothing of a topology but `resolve`, so it also runs twisted worlds that are too large
+//! for the flat engine.
 
 use std::collections::{BTreeMap, BTreeSet};
 

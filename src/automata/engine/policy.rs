@@ -55,7 +55,7 @@ impl Policy {
         Request { left, longest: longest.max(SHORTEST_LEAP), time_limit }
     }
 
-    /// Takes note of what the stepper has done, and returns the method to change to, if any.
+    /// Records what the stepper has done, and returns the method to change to, if any.
     pub fn review(
         &mut self,
         progress: Progress,
@@ -90,7 +90,7 @@ impl Policy {
         }
     }
 
-    /// Takes note of a change of method, and of how long that took.
+    /// Records a change of method, and how long that took.
     pub fn changed(&mut self, method: Method, took: Duration) {
         match (&mut self.trials, method) {
             (Some(trials), Method::HashLife) => trials.charge(0, took),

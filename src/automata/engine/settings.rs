@@ -26,7 +26,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// For one of many small runs: on tiles, on the calling thread, and without progress.
+    /// The settings for one of many small runs: tiles, one thread, and no reports of progress.
     pub fn for_small_runs(self) -> Self {
         Self {
             choice: Choice::Dense,

@@ -15,8 +15,8 @@ pub trait Stepper {
     fn contents(&self) -> Contents;
 
     /// Roughly what the next generation costs. The unit is the cost of one cell in a tile of the
-    /// dense engine. Unlike a time, it is equal on every machine, so a search that gives up at some
-    /// effort gives reproducible results.
+    /// dense engine. Unlike a time, it is the same on every machine, so a search that gives up at
+    /// some effort gives reproducible results.
     fn effort(&self) -> u64;
 
     /// The number of live cells. None if counting them would take as long as listing them.

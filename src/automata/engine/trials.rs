@@ -64,7 +64,7 @@ impl Trials {
         true
     }
 
-    /// Takes note of what the running trial has done, and how long that took.
+    /// Records what the running trial has done, and how long that took.
     pub fn charge(&mut self, generations: Generation, took: Duration) {
         if let Some(credit) = &mut self.credit {
             *credit += self.pace * generations as f64 - took.as_secs_f64();
@@ -86,7 +86,7 @@ impl Trials {
 mod tests {
     use super::*;
 
-    /// The number of trials in a run of a millisecond a generation in which all fail, and their time.
+    /// The number of trials and their total time, if all fail and a generation takes a millisecond.
     fn lose_all(generations: Generation) -> (usize, f64) {
         let (mut trials, mut count) = (Trials::default(), 0);
         for remaining in (0..generations).rev() {

@@ -146,7 +146,9 @@ fn is_rle_body(text: &[u8], has_comment: bool) -> bool {
     let has_letter = text.find_byteset(b"bo").is_some();
     let count = |set: &[u8]| text.iter().filter(|byte| set.contains(byte)).count();
     let is_prose = count(b"acdefghilmn-=") > text.len() / 4;
-    let is_of_runs = |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'o'..=b'y' | b'b' | b'.' | b'$' | b'!' | b' ');
+    let is_of_runs = |byte: &u8| {
+        matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'o'..=b'y') || b"b.$! ".contains(byte)
+    };
     (text.contains(&b'$') || text.ends_with(b"!")) && text.iter().all(is_of_runs)
         || has_letter
             && (has_only(b"0123456789bo ")

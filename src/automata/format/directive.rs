@@ -132,7 +132,7 @@ impl RuleLines {
         Ok(())
     }
 
-    /// A note on a rule that no cells follow.
+    /// A note for the user, if a comment has stated a rule and no cells follow.
     pub fn unused(&self) -> Option<Fault> {
         self.remarked.as_ref().map(|(line, _)| Fault::at(*line, LATE_RULE))
     }

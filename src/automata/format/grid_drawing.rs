@@ -8,7 +8,7 @@ use crate::automata::frame::Glyphs;
 use crate::text::matrix::{Matrix, Row};
 use crate::text::{Fault, Line, fault};
 
-/// So many different characters are enough to tell two from many.
+/// This many different characters are enough to tell two from many.
 const ENOUGH_GLYPHS: usize = 16;
 
 /// The characters that have been named as cells.

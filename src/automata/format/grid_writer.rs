@@ -159,7 +159,7 @@ fn draw(text: &mut Vec<u8>, words: &[Word], window: Rect, [dead, alive]: [u8; 2]
         if start >= end {
             continue;
         }
-        // All 64 bytes are written. Those beyond the window are dead, and later words cover them.
+        // All 64 bytes are written. Any beyond the window are dead, and later words cover them.
         let bits = word.bits >> (start - word.x) & u64::MAX >> (64 - (end - start));
         let place = (word.y - window.top) as usize * stride + (start - window.left) as usize;
         for (cells, bits) in text[place..][..64].chunks_exact_mut(8).zip(bits.to_le_bytes()) {

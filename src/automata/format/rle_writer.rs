@@ -1,4 +1,4 @@
-//! Writes extended RLE frames. From the `x =` line on, the bytes are those that Golly writes.
+//! Writes extended RLE frames. From the `x =` line on, the bytes are exactly what Golly writes.
 
 use std::io::Write;
 

@@ -1,10 +1,11 @@
 //! The fast path of `runs`: decodes ordinary runs into a row of one byte per cell, without a branch
 //! that the processor could mispredict.
 //!
-//! In a soup nothing tells whether a count or a letter comes next, so every byte of text gets one
-//! treatment, which a table describes. The byte fills the next 16 cells with its state, and then
-//! the position moves on by the length of its run. A digit only adds to the count, and does not
-//! move. The next run overwrites what was filled in excess. For `3ob`, with `|` as the position:
+//! In a soup nothing tells whether a count or a letter comes next, so every byte of text gets the
+//! same treatment, which a table describes. The byte fills the next 16 cells with its state, and
+//! then the position moves on by the length of its run. A digit only adds to the count, and does
+//! not move. The next run overwrites what was filled in excess. For `3ob`, with `|` as the
+//! position:
 //!
 //! ```text
 //! 3    | . . . . . .

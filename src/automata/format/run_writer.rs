@@ -123,7 +123,7 @@ impl RunWriter {
         sink(self.lines.text())
     }
 
-    /// Moves all runs but those of the last line into `lines`.
+    /// Cuts `runs` into `lines`, but keeps back the last line, which more runs may join.
     fn break_lines(&mut self, state_count: usize) {
         let has_many_states = state_count > 2;
         // With more than two states, Golly lets a run fit only if it would with a symbol of two

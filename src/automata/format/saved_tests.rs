@@ -90,8 +90,8 @@ fn empty_lines_above_are_rows_only_where_rows_are_trimmed() {
     assert_same(".x.\nxxx", &["\n\n.x.\nxxx", "\nMy grid\n\n.x\nxxx"]);
 }
 
-/// What stands before the rows, before each, between its cells and after it, and after the rows. Then
-/// the dead and the live cell.
+/// What stands before the rows, before each, between its cells and after it, and after the rows.
+/// Then the dead and the live cell.
 const WAYS_TO_SAVE: [[&str; 7]; 11] = [
     ["", "", "", "", "", ".", "x"],
     ["# a soup\n", "", "", "", "", "_", "@"],

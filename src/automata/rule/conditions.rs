@@ -63,7 +63,8 @@ impl Conditions {
         // For each digit, the form of its last term.
         let mut forms = [None; 10];
         for term in terms {
-            // Programs differ on what `22a` or `2-a2-c` means, and agree on `22`, `2a2c` and `22-a`.
+            // Programs differ on what `22a` or `2-a2-c` means, so these are refused. They agree on
+            // `22`, `2a2c` and `22-a`.
             let form = TermForm { has_letters: term.len() > 1, is_negated: term.contains(&b'-') };
             let conflicts = |earlier: TermForm| {
                 if form.is_negated { earlier.has_letters } else { earlier != form }

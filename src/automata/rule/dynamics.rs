@@ -50,7 +50,7 @@ impl Dynamics {
         matches!(self, Self::Stochastic(_))
     }
 
-    /// Equal patterns evolve alike if their generations and places have an equal parity.
+    /// Equal patterns evolve alike if their generations and places have the same parity.
     pub fn parity(&self, generation: Generation, (x, y): (i64, i64)) -> Parity {
         let (alternates, is_triangular) = match self {
             Self::Local(rule) => (rule.alternates(), false),

@@ -63,7 +63,7 @@ pub struct Ranged {
     pub is_triangular: bool,
     /// What a cell in each state adds to a count, before it is multiplied by its weight.
     pub state_weights: Vec<u8>,
-    /// For the even and the odd generations, or just one for both.
+    /// The thresholds for the even and the odd generations, or just one set for both.
     pub phases: Vec<Thresholds>,
 }
 

@@ -113,7 +113,7 @@ const MOST_OPEN: usize = 20_000;
 #[derive(Default)]
 pub struct Watch {
     meter: Meter,
-    /// A change that comes within so many generations of the one before is part of the same
+    /// A change that comes within this many generations of the one before is part of the same
     /// disturbance, unless the throughput has fallen and recovered in between.
     join: Generation,
     /// The barriers of the frame before, if there is one.

@@ -80,7 +80,7 @@ fn offset(from: &Quadtree, to: &Quadtree) -> (BigInt, BigInt) {
     (to_x - from_x, to_y - from_y)
 }
 
-/// Whether the frames hold one pattern, which the edges of a torus cut in different places.
+/// Whether the frames hold the same pattern, which the edges of a torus cut in different places.
 fn have_one_pattern(first: &Frame, second: &Frame) -> Result<bool, Fault> {
     if !first.world.has_joined_edges() && !second.world.has_joined_edges() {
         return Ok(false);

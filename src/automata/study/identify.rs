@@ -86,7 +86,7 @@ impl Identity {
     }
 
     /// The identity of ash that is not a single cluster. In an infinite world it has a period only
-    /// if all clusters have one velocity.
+    /// if all clusters have the same velocity.
     fn of_several(ash: &Ash, kind: &'static str) -> Self {
         let (period, shift) = match (&ash.clusters[..], ash.cycle) {
             (_, Some(cycle)) => (Some(cycle.period), Some(cycle.shift)),

@@ -62,7 +62,7 @@ pub fn lead_in(frame: &Frame) -> Generation {
 }
 
 impl Table {
-    /// Takes note of a frame that gets no row.
+    /// Reads a frame that gets no row, since later rows may depend on it.
     pub fn skip(&mut self, frame: &Frame) -> Result<(), Fault> {
         frame
             .rule

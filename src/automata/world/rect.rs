@@ -1,4 +1,4 @@
-//! Rectangles of cells.
+//! [`Rect`], which serves as the bounding box of a pattern, the extent of a world, and a view.
 
 /// A rectangle of cells. x grows to the right, and y downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -49,8 +49,8 @@ pub trait TileCells: Copy + Send + Sync + 'static {
 pub trait TileKernel: Clone + Send + 'static {
     type TileCells: TileCells;
 
-    /// Writes the next generation of the middle tile of `block` over `target`, which holds the
-    /// generation before that of `block`.
+    /// Writes the next generation of the centre tile of `block` over `target`, which holds the
+    /// tile's previous generation.
     fn step<S: Simd>(
         &mut self,
         simd: S,

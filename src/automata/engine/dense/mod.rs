@@ -57,7 +57,7 @@ use crate::automata::world::{Cells, Contents, Generation, Topology};
 use crate::bits::ones;
 use crate::text::batches::Threads;
 
-/// Below this many tiles, those that have emptied are not worth removing.
+/// Below this many tiles, the empty ones are not worth removing.
 const FIRST_SWEEP: usize = 64;
 
 /// An engine with the quickest kernel that can run `rule`.

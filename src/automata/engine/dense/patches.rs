@@ -34,9 +34,8 @@ pub struct Patches {
     changed: Changed,
 }
 
-/// Overwrites a patch with `cells`, cut to the tile's shape, and returns the cells that differ.
 impl Patches {
-    /// Overwrites a patch with those of `cells` that are inside the tile, and returns what has flipped.
+    /// Overwrites a patch with `cells`, cut to the tile's shape, and returns the cells that differ.
     #[inline(always)]
     pub fn replace(&mut self, patch: usize, cells: u64, shape: Shape) -> u64 {
         let (last_column, last_row) = (patch / 8 * 8 + 7, patch % 8 * 8 + 7);

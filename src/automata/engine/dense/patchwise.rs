@@ -100,7 +100,7 @@ impl Patchwise {
         low | high
     }
 
-    /// Fills `halves` from the middle tile of `block`, and the cells around it.
+    /// Fills `halves` from the centre tile of `block`, and the cells around it.
     #[inline(always)]
     fn gather<S: Simd>(&mut self, simd: S, block: Block<Patches>, shape: Shape) {
         let stack = |tile: usize, at: usize| -> u64x8<S> {

@@ -62,7 +62,8 @@ impl<K: TileKernel> Workers<K> {
                 if number % 2 == 0 { groups.next() } else { groups.next_back() }
             };
             for (index, (targets, &word)) in std::iter::from_fn(take) {
-                dispatch!(level, simd => worker.step_group(simd, tiles, current, (64 * index, word), targets));
+                let group = (64 * index, word);
+                dispatch!(level, simd => worker.step_group(simd, tiles, current, group, targets));
             }
         });
         let (first, others) = self.0[..threads].split_first_mut().expect("there is a worker");

@@ -23,7 +23,7 @@ pub trait Lane: SimdIntElement + Default + From<u8> + Into<i64> + 'static {
     /// The low bits of `value`.
     fn wrapped(value: i64) -> Self;
 
-    /// The low bytes of 32 numbers, from as many vectors as those fill.
+    /// The low bytes of 32 numbers, which take one, two or four vectors.
     fn bytes<S: Simd>(vectors: &[Self::Vector<S>]) -> u8x32<S>;
 }
 

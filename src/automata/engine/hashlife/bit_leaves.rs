@@ -19,7 +19,7 @@ use crate::bits::nonzero;
 
 pub struct BitLeaves {
     simd: Level,
-    /// For each phase of the rule, with that of the next generation first.
+    /// The phases of the rule. The one for the next generation comes first.
     phases: Vec<CompiledRule>,
 }
 

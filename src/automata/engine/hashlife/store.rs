@@ -5,15 +5,15 @@
 //! line. A leaf fills them with cells, and a branch uses them like this:
 //!
 //! ```text
-//!  nw | ne | sw | se | full future | short future | key of the short future | unused |
+//! | nw | ne | sw | se | full future | short future | key of the short future | unused |
 //! ```
 //!
 //! The table is probed linearly, and a slot is one word. The bits that a node's id does not need
 //! hold a *tag*:
 //!
 //! ```text
-//!  is a leaf | bits of the node's hash | id |
-//!  \---------------- tag -------------/
+//! | is a leaf | bits of the node's hash | id |
+//!  \--------------- tag ---------------/
 //! ```
 //!
 //! A slot with the wrong tag is passed over without reading its node, which would be another cache

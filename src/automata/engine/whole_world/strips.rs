@@ -17,7 +17,7 @@ pub struct Slot {
     pub lane: usize,
 }
 
-/// The layout of the strips, all of which have one size.
+/// The layout of the strips, all of which have the same size.
 #[derive(Clone, Copy)]
 pub struct Strips {
     pub band_count: usize,

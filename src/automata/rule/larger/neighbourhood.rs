@@ -138,7 +138,7 @@ fn hexadecimal(text: &str) -> Result<Vec<u8>, Fault> {
         character
             .to_digit(16)
             .map(|value| value as u8)
-            .ok_or_else(|| fault!("{} is no hexadecimal digit", excerpt(value.to_string())))
+            .ok_or_else(|| fault!("{} is no hexadecimal digit", excerpt(character.to_string())))
     };
     text.chars().map(digit).collect()
 }

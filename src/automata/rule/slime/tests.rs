@@ -1,3 +1,5 @@
+//! Tests Slime against its slow model, and on worlds whose outcome is known.
+
 use super::{Slime, model};
 use crate::automata::rule::traffic::Chance;
 use crate::automata::rule::traffic::tests::*;

@@ -28,7 +28,7 @@ use super::{Definition, Dynamics, Process, Role, Scene, Stochastic, Traffic};
 use crate::automata::world::{State, Topology};
 use crate::text::Fault;
 
-// These states have one meaning in both rules, so that a starting world serves both.
+// These states mean the same in both rules, so that a starting world serves both.
 const BARRIER: State = 1;
 /// The empty channels that bear left, run east and bear right. The state after each is that channel
 /// with an item.

@@ -3,7 +3,7 @@
 //!
 //! A cell is its *ground* and perhaps an item. First it is decided whether the cell will have an
 //! item, and then what its ground becomes. When an item moves, the cell that it leaves and the cell
-//! that it enters evaluate one condition, so a move never loses or doubles an item.
+//! that it enters evaluate the same condition, so a move never loses or doubles an item.
 
 use fearless_simd::Simd;
 

@@ -1,3 +1,5 @@
+//! Tests Transport against its slow model, and on worlds whose outcome is known.
+
 use super::{Transport, model};
 use crate::automata::rule::traffic::Chance;
 use crate::automata::rule::traffic::tests::*;

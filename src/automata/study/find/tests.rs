@@ -1,3 +1,5 @@
+//! Tests the search for a pattern, against placing it and against trying every position.
+
 use std::collections::BTreeSet;
 
 use proptest::collection::btree_map;

@@ -92,7 +92,7 @@ impl Cluster {
         Path { start: self.orbit.area.translated(x, y), direction: self.orbit.shift }
     }
 
-    /// Whether the two have one velocity, which may be zero.
+    /// Whether the two have the same velocity, which may be zero.
     pub fn has_velocity_of(&self, other: &Self) -> bool {
         self.velocity_relative_to(other) == (0, 0)
     }
@@ -121,7 +121,7 @@ impl Cluster {
             && (!self.has_velocity_of(other) || self.may_touch(other, generation, distance))
     }
 
-    /// For two clusters of one velocity: compares their cells in every combination of phases.
+    /// For two clusters of the same velocity: compares their cells in every combination of phases.
     fn may_touch(&self, other: &Self, generation: i64, distance: i64) -> bool {
         let touch = |generation| {
             let (cells, others) = (self.cells_at(generation), other.cells_at(generation));

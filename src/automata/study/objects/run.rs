@@ -1,6 +1,6 @@
 //! An engine whose cells are listed after each advance, and which counts the work that this takes.
-//! Studies limit their work by that count and not by a clock, so they give up at one point on every
-//! machine.
+//! Studies limit their work by that count and not by a clock, so they give up at the same point on
+//! every machine.
 
 use crate::automata::engine::{Engine, Settings};
 use crate::automata::frame::Frame;

@@ -1,3 +1,5 @@
+//! Tests the grouping, the separation and the apgcodes of objects.
+
 use std::collections::BTreeSet;
 
 use proptest::collection::btree_set;
@@ -48,7 +50,7 @@ fn long_gaps_and_large_objects_are_spelt_as_catagolue_does() {
 
 /// Nivasch's triple and quad pseudo still lifes cannot be cut in two, but fall apart altogether.
 #[test]
-fn things_fall_into_as_many_objects_as_can_live_alone() {
+fn clusters_fall_into_as_many_objects_as_can_live_alone() {
     assert_eq!(objects("xs8_rr"), ["xs4_33"; 2]);
     assert_eq!(objects("xp2_s01110szw222"), ["xp2_7"; 4]);
     assert_eq!(objects("xs28_g88m952g8gz1218kid221").len(), 2);

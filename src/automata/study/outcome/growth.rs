@@ -10,7 +10,7 @@
 //! check that it predicts the population a little ahead, and then far ahead
 //! if the gain grows:                                          quadratic growth
 //! compare the groups of cells now and a whole number of periods later:
-//!     if something far from the start is lost, and no ship:   linear growth
+//!     if more than ships is lost far from the start:          linear growth
 //!     if only ships are lost and gained, and nothing is in
 //!     the way of the new ships:                               a gun
 //! ```
@@ -32,7 +32,7 @@ use crate::text::Fault;
 /// it.
 const EVIDENCE: usize = 1;
 /// The period of a mechanism may be a multiple of the population's, as when it comes back mirrored.
-/// Any multiple that divides this number is found.
+/// It is found if the factor divides this number.
 const SYMMETRIES: i64 = 12;
 /// The longest period of a ship that is recognised.
 const SLOWEST_SHIP: i64 = 256;

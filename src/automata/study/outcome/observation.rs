@@ -64,8 +64,8 @@ impl Observation {
     /// pattern's whole future is known.
     pub fn ash(&self, orbits: &mut Orbits) -> Result<Option<Vec<Cluster>>, Fault> {
         let distance = 2 * orbits.reach();
-        // Two clusters of one velocity cannot meet later if they have been observed apart in every
-        // combination of their phases.
+        // Two clusters of the same velocity cannot meet later if they have been observed apart in
+        // every combination of their phases.
         let may_meet = |a: &Cluster, b: &Cluster| {
             let is_seen = super::common_period([a, b]).is_some_and(|period| period <= self.length);
             !(a.has_velocity_of(b) && is_seen) && a.may_meet(b, self.generation, distance)

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::automata::world::Cells;
 
-/// Collects the nodes of a tree, and gives equal squares one id.
+/// Collects the nodes of a tree, and gives equal squares the same id.
 pub struct Builder {
     tree: Quadtree,
     leaves: HashMap<Leaf, Id>,

@@ -15,7 +15,7 @@
 //! ```text
 //! +-----+-----+
 //! |  +--|--+  |     Each quarter of the window again lies across four squares
-//! +--|--+--|--+     of the level below. The offset is equal for all windows of
+//! +--|--+--|--+     of the level below. The offset is the same for all windows of
 //! |  +--|--+  |     a level, so it need not be part of the question.
 //! +-----+-----+
 //! ```

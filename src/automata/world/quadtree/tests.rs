@@ -1,3 +1,5 @@
+//! Tests quadtrees against plain maps of cells.
+
 use num_bigint::BigUint;
 use proptest::collection::btree_map;
 use proptest::prelude::*;

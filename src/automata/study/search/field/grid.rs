@@ -53,7 +53,7 @@ pub struct Report {
     pub changes: u64,
     /// Whether the run was stopped because a cell may lie beyond the fence.
     pub is_at_fence: bool,
-    /// Whether no block is awake, so that every further round would give equal cells.
+    /// Whether no block is awake, so that every further round would give the same cells.
     pub is_asleep: bool,
 }
 

@@ -69,9 +69,15 @@ macro_rules! with_kernel {
     ($field:ident.$method:ident($($argument:expr),*)) => {{
         let (level, grid) = ($field.level, &mut $field.grid);
         match &$field.kernel {
-            CompiledRule::Conway => dispatch!(level, simd => grid.$method(simd, &Conway $(, $argument)*)),
-CompiledRule::Table(table) => dispatch!(level, simd => grid.$method(simd, table $(, $argument)*)),
-CompiledRule::Lookup(rule) => dispatch!(level, simd => grid.$method(simd, rule $(, $argument)*)),
+            CompiledRule::Conway => {
+                dispatch!(level, simd => grid.$method(simd, &Conway $(, $argument)*))
+            }
+CompiledRule::Table(table) => {
+                dispatch!(level, simd => grid.$method(simd, table $(, $argument)*))
+            }
+CompiledRule::Lookup(lookup) => {
+                dispatch!(level, simd => grid.$method(simd, lookup $(, $argument)*))
+            }
         }
     }};
 }
