@@ -77,7 +77,7 @@ pub fn write(frame: &Frame, mark: &str, text: &mut Vec<u8>) -> io::Result<()> {
     if frame.world.edge == Edge::Border {
         writeln!(text, "{mark} edge=border")?;
     }
-    if frame.rule.dynamics.draws_lots() {
+    if frame.rule.dynamics.is_stochastic() {
         writeln!(text, "{mark} seed={}", frame.seed)?;
     }
     Ok(())

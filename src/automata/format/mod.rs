@@ -61,7 +61,7 @@ const CUT: &str = "the pattern stops before its end; is the stream cut short?";
 
 /// What an output can hold besides the cells.
 #[derive(Clone, Copy, Default)]
-pub struct Room {
+pub struct OutputCapacity {
     pub comments: bool,
     /// The text of a rule that the file defines.
     pub rule: bool,
@@ -109,7 +109,7 @@ impl<'a> FrameReader<'a> {
 
     /// Tells the reader what the output can hold. If the output replaces the input, all of that is
     /// kept.
-    pub fn keep_if_replaced(&mut self, room: Room) {
+    pub fn keep_if_replaced(&mut self, room: OutputCapacity) {
         self.comments.is_on |= room.comments && self.input.is_replaced;
         self.keeps_rule = room.rule && !self.rules.is_chosen();
     }

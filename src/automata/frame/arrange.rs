@@ -37,7 +37,7 @@ impl Frame {
         let placed = self.carried(pattern, dx, dy)?;
         let placed = placed.ok_or_else(|| refusal(misplaced(world, position, bounds)))?;
         self.set_cells(self.cells.combined(&placed, |old, new| if new == 0 { old } else { new })?);
-        Ok(self.rule.caution_against_move((dx, dy)))
+        Ok(self.rule.move_warning((dx, dy)))
     }
 
     pub fn translate(&mut self, dx: i64, dy: i64) -> Result<(), Fault> {
@@ -86,7 +86,7 @@ impl Frame {
             fault!("turned or flipped like this, {} is none that a rule can name", self.world)
         })?;
         let mut cells = self.cells.oriented(orientation)?;
-        let mut caution = self.rule.caution_against(orientation);
+        let mut caution = self.rule.symmetry_warning(orientation);
         if world != Topology::INFINITE {
             let back = |is_reversed, side: Option<i64>| match side {
                 Some(side) if is_reversed => side - 1,
@@ -95,7 +95,7 @@ impl Frame {
             let (across, down) = orientation.reverses();
             let (dx, dy) = (back(across, world.width), back(down, world.height));
             cells = cells.into_listed()?.into_translated(dx, dy).into();
-            caution = caution.or(self.rule.caution_against_move((dx, dy)));
+            caution = caution.or(self.rule.move_warning((dx, dy)));
         }
         self.world = world;
         self.set_cells(cells);

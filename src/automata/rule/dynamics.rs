@@ -46,7 +46,7 @@ impl Dynamics {
     }
 
     /// Whether the rule uses random numbers, so that a frame needs a seed.
-    pub fn draws_lots(&self) -> bool {
+    pub fn is_stochastic(&self) -> bool {
         matches!(self, Self::Stochastic(_))
     }
 

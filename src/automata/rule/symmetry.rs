@@ -15,7 +15,7 @@ const SAMPLES: usize = 20_000;
 
 impl Definition {
     /// A warning, if a pattern in this orientation is found to evolve differently.
-    pub fn caution_against(&self, orientation: Orientation) -> Option<Fault> {
+    pub fn symmetry_warning(&self, orientation: Orientation) -> Option<Fault> {
         let turn = |offset| orientation.apply(offset);
         let differs = match &self.dynamics {
             _ if orientation == Orientation::default() => false,
@@ -45,7 +45,7 @@ impl Definition {
     }
 
     /// A warning, if a pattern that is moved by `shift` evolves differently.
-    pub fn caution_against_move(&self, shift: (i64, i64)) -> Option<Fault> {
+    pub fn move_warning(&self, shift: (i64, i64)) -> Option<Fault> {
         self.is_turned_over_by(shift).then(|| {
             let name = &self.name;
             fault!("{name} has a triangular grid, and this turns every cell upside down")
@@ -101,7 +101,7 @@ mod tests {
             ("Transport", "0 180+flip", false),
         ] {
             let rule = Library::default().rule(name).unwrap();
-            let blind = Orientation::all().filter(|&way| rule.caution_against(way).is_none());
+            let blind = Orientation::all().filter(|&way| rule.symmetry_warning(way).is_none());
             assert_eq!(Vec::from_iter(blind.map(|way| way.to_string())).join(" "), kept, "{name}");
             assert_eq!(rule.may_be_hexagonal(), is_hexagonal, "{name}");
         }

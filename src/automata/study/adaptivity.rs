@@ -111,7 +111,7 @@ const MOST_OPEN: usize = 20_000;
 
 /// Notices the disturbances in a stream of frames, and follows each until its row is known.
 #[derive(Default)]
-pub struct Watch {
+pub struct DisturbanceTracker {
     meter: Meter,
     /// A change that comes within this many generations of the one before is part of the same
     /// disturbance, unless the throughput has fallen and recovered in between.
@@ -124,7 +124,7 @@ pub struct Watch {
     pub open: VecDeque<Disturbance>,
 }
 
-impl Watch {
+impl DisturbanceTracker {
     pub fn joining(join: Generation) -> Self {
         Self { join, ..Self::default() }
     }

@@ -1,7 +1,7 @@
 //! Two aids for animations: keeps a spaceship in one place, and trims the frames of a repeating
 //! pattern so that they loop without a jump.
 
-use super::phases::{Cycle, Specimen};
+use super::phases::{Cycle, LonePattern};
 use crate::automata::engine::Settings;
 use crate::automata::frame::Frame;
 use crate::automata::world::{Contents, Edge, Generation, Rect, Topology};
@@ -22,7 +22,7 @@ impl Camera {
         let Ok(cells) = frame.cells.listed() else { return Ok(None) };
         let ((dx, dy), whole) = (frame.world.unwrapping(&cells), frame.unwrapped()?);
         let Rect { left, top, width, height } = whole.bounds()?;
-        let cycle = Specimen::new(whole, &frame.rule, frame.generation).cycle(settings)?;
+        let cycle = LonePattern::new(whole, &frame.rule, frame.generation).cycle(settings)?;
         let middle = (left + width / 2 - dx, top + height / 2 - dy);
         Ok(cycle.map(|cycle| Self { cycle, start: frame.generation, middle }))
     }

@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 use super::fate::{RepeatFinder, Travel, note_edge};
 use super::stats;
 use crate::automata::engine::{Engine, Settings};
-use crate::automata::format::{FrameReader, Room};
+use crate::automata::format::{FrameReader, OutputCapacity};
 use crate::automata::frame::{Frame, Glyphs};
 use crate::automata::world::Generation;
 use crate::text::Fault;
@@ -26,13 +26,13 @@ use crate::text::Fault;
 pub trait FrameSink {
     fn show(&mut self, frame: &Frame) -> Result<(), Fault>;
 
-    /// How many generations before each shown frame the sink needs to [`glimpse`](Self::glimpse).
+    /// How many generations before each shown frame the sink needs to [`see_unshown`](Self::see_unshown).
     fn lead_in(&self, _: &Frame) -> Generation {
         0
     }
 
     /// Receives a frame that is not to be shown, but may matter to later ones.
-    fn glimpse(&mut self, _: &Frame) -> Result<(), Fault> {
+    fn see_unshown(&mut self, _: &Frame) -> Result<(), Fault> {
         Ok(())
     }
 
@@ -56,7 +56,7 @@ pub trait FrameSink {
 
     /// What the sink's output can hold of a frame. None unless it writes frames, which could then
     /// replace the input.
-    fn room(&self) -> Option<Room> {
+    fn room(&self) -> Option<OutputCapacity> {
         None
     }
 
@@ -172,7 +172,7 @@ pub fn extend(
             next.flipped = Some(next.cells.listed()?.difference_count(&*last.cells.listed()?));
         }
         if !is_selected {
-            sink.glimpse(&last)?;
+            sink.see_unshown(&last)?;
             // The comments of a frame that is left out go with the next.
             last.comments.append(&mut next.comments);
             next.comments = last.comments;
@@ -200,7 +200,7 @@ pub fn extend(
     if is_due {
         sink.show(&last)?;
     } else if !plan.selection.includes(last.generation) {
-        sink.glimpse(&last)?;
+        sink.see_unshown(&last)?;
     }
     if is_due || plan.selection.includes(last.generation) {
         last.comments.clear();
@@ -248,7 +248,7 @@ pub fn evolve(
             sink.show(&frame)?;
             frame.comments.clear();
         } else {
-            sink.glimpse(&frame)?;
+            sink.see_unshown(&frame)?;
         }
         if is_last {
             break;

@@ -20,7 +20,7 @@ const MOST_CELLS: u64 = 1 << 21;
 const SHORTEST_WATCH: i64 = 256;
 
 /// A pattern alone in an infinite world.
-pub struct Specimen(Frame);
+pub struct LonePattern(Frame);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cycle {
@@ -28,7 +28,7 @@ pub struct Cycle {
     pub shift: (i64, i64),
 }
 
-impl Specimen {
+impl LonePattern {
     /// The generation matters to a rule that alternates.
     pub fn new(cells: Contents, rule: &Rule, generation: Generation) -> Self {
         let empty = Frame::empty(rule.clone(), Topology::INFINITE);

@@ -8,7 +8,7 @@ use clap::builder::TypedValueParser;
 
 use super::{EngineArgs, Loader};
 use crate::automata::study::objects;
-use crate::automata::study::phases::Specimen;
+use crate::automata::study::phases::LonePattern;
 use crate::automata::world::patterns::Pattern;
 use crate::automata::{
     Cells, Flip, Frame, Generation, Glyphs, Orientation, Position, Rule, RuleSpec, Topology,
@@ -132,13 +132,13 @@ impl PoseArgs {
     ) -> Result<(), Fault> {
         let (orientation, settings) =
             (self.turn.orientation(), EngineArgs::default().settings(loader));
-        let specimen = Specimen::new(pattern.cells, &frame.rule, pattern.generation);
+        let specimen = LonePattern::new(pattern.cells, &frame.rule, pattern.generation);
         let cells = specimen.after(self.phase, settings)?;
         if cells.highest_state() == 0 {
             console::note("the pattern has no live cell to place");
         }
         let caution = frame.place(&cells.oriented(orientation)?, position)?;
-        frame.rule.caution_against(orientation).or(caution).into_iter().for_each(console::note);
+        frame.rule.symmetry_warning(orientation).or(caution).into_iter().for_each(console::note);
         let (own, added) = (&mut frame.comments, pattern.comments);
         if !added.is_empty() && !own.windows(added.len()).any(|lines| lines == added) {
             own.extend(added);

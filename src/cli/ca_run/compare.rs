@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::automata::study::diff::{Alignment, Diff};
-use crate::automata::study::find::{Finder, Sighting};
-use crate::automata::study::phases::{LONGEST_PERIOD, Specimen};
+use crate::automata::study::find::{Finder, PatternMatch};
+use crate::automata::study::phases::{LONGEST_PERIOD, LonePattern};
 use crate::automata::{Glyphs, Remedy};
 use crate::cli::automata::pattern::Source;
 use crate::cli::automata::{EngineArgs, Loader, WorldArgs};
@@ -104,7 +104,7 @@ impl FindArgs {
         let input = loader.context.open(self.file.as_deref())?;
         let frame = self.world.read_last(loader, input, Glyphs::default())?;
         let pattern = source.read(loader, &frame.rule, Glyphs::default(), false)?;
-        let specimen = Specimen::new(pattern.cells, &frame.rule, pattern.generation);
+        let specimen = LonePattern::new(pattern.cells, &frame.rule, pattern.generation);
         let settings = EngineArgs::default().settings(loader);
         let count = match self.phases {
             Some(count) => Some(count as usize),
@@ -122,7 +122,7 @@ impl FindArgs {
             columns(Kind::Number, ["phase"]),
         ];
         let mut table = self.table.writer(loader.context, columns.concat());
-        for Sighting { corner: (x, y), orientation, phase } in &sightings {
+        for PatternMatch { corner: (x, y), orientation, phase } in &sightings {
             table.row([
                 x.to_string(),
                 y.to_string(),

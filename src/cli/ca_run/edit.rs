@@ -111,7 +111,7 @@ impl TransformArgs {
             frame.orient(self.turn.orientation())?.into_iter().for_each(console::note);
             let Some((dx, dy)) = self.offset else { return Ok(()) };
             frame.translate(dx, dy)?;
-            frame.rule.caution_against_move((dx, dy)).into_iter().for_each(console::note);
+            frame.rule.move_warning((dx, dy)).into_iter().for_each(console::note);
             Ok(())
         })
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::SeededRun;
-use crate::automata::study::adaptivity::{self, Watch};
+use crate::automata::study::adaptivity::{self, DisturbanceTracker};
 use crate::automata::study::stats::{self, Table};
 use crate::automata::{Frame, Generation};
 use crate::cli::automata::{self, FrameSink, Loader};
@@ -52,7 +52,7 @@ impl FrameSink for Printer<'_> {
         stats::lead_in(frame)
     }
 
-    fn glimpse(&mut self, frame: &Frame) -> Result<(), Fault> {
+    fn see_unshown(&mut self, frame: &Frame) -> Result<(), Fault> {
         self.table.skip(frame)
     }
 }
@@ -74,7 +74,7 @@ pub struct AdaptivityArgs {
 impl AdaptivityArgs {
     pub fn run(&self, loader: &Loader) -> Result<()> {
         let writer = self.table.writer(loader.context, columns(Kind::Number, adaptivity::COLUMNS));
-        let mut report = Report { writer, watch: Watch::joining(self.join.into()) };
+        let mut report = Report { writer, watch: DisturbanceTracker::joining(self.join.into()) };
         console::begin_task("frames", None);
         automata::pass_through(loader, self.file.as_deref(), &mut report)?;
         let Report { mut writer, watch } = report;
@@ -85,7 +85,7 @@ impl AdaptivityArgs {
 
 struct Report<'a> {
     writer: Writer<'a>,
-    watch: Watch,
+    watch: DisturbanceTracker,
 }
 
 impl FrameSink for Report<'_> {

@@ -6,7 +6,7 @@ use clap::builder::TypedValueParser;
 
 use crate::automata::Frame;
 use crate::automata::format::writer::{Format, FrameWriter};
-use crate::automata::format::{Room, golly};
+use crate::automata::format::{OutputCapacity, golly};
 use crate::cli::automata::{self, FrameSink};
 use crate::cli::{Context, console, values};
 use crate::text::{Fault, Output};
@@ -81,8 +81,8 @@ impl FrameSink for Target<'_> {
         self.keeps_comments
     }
 
-    fn room(&self) -> Option<Room> {
-        Some(Room { comments: true, rule: self.writer.format == Format::Rle })
+    fn room(&self) -> Option<OutputCapacity> {
+        Some(OutputCapacity { comments: true, rule: self.writer.format == Format::Rle })
     }
 
     fn show(&mut self, frame: &Frame) -> Result<(), Fault> {

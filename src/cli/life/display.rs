@@ -6,7 +6,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use clap::Args;
 
-use crate::automata::format::Room;
+use crate::automata::format::OutputCapacity;
 use crate::automata::format::grid_writer::{GridWriter, Style, View};
 use crate::automata::{Frame, Glyphs};
 use crate::cli::automata::{FrameSink, coordinate, size};
@@ -98,8 +98,8 @@ impl FrameSink for Screen<'_> {
         self.named
     }
 
-    fn room(&self) -> Option<Room> {
-        Some(Room { comments: !self.is_bare, rule: false })
+    fn room(&self) -> Option<OutputCapacity> {
+        Some(OutputCapacity { comments: !self.is_bare, rule: false })
     }
 
     fn show(&mut self, frame: &Frame) -> Result<(), Fault> {

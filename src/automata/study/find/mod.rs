@@ -27,7 +27,7 @@ const MOST_CELLS: u64 = 1 << 21;
 
 /// A copy of the pattern. Placing the pattern with these values would give the copy's cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sighting {
+pub struct PatternMatch {
     /// The top left corner of the bounding box, in the coordinates of RLE.
     pub corner: Point,
     pub orientation: Orientation,
@@ -91,7 +91,7 @@ impl Finder {
     }
 
     /// All copies in `frame`, in reading order of their corners.
-    pub fn search(&self, frame: &Frame) -> Result<Vec<Sighting>, Fault> {
+    pub fn search(&self, frame: &Frame) -> Result<Vec<PatternMatch>, Fault> {
         let (cells, world) = (frame.cells.listed()?, frame.world);
         let largest =
             self.variants.iter().map(|variant| variant.cells.population()).max().unwrap_or(0);
@@ -117,7 +117,7 @@ impl Finder {
             // Beyond a twisted edge the same corner would stand for a mirror image.
             let (x, y) = world.resolve(x, y).filter(|_| !world.is_twisted()).unwrap_or((x, y));
             let (dx, dy) = world.corner();
-            ((y, x, number), Sighting { corner: (x + dx, y + dy), orientation, phase })
+            ((y, x, number), PatternMatch { corner: (x + dx, y + dy), orientation, phase })
         };
         let mut sightings = Vec::from_iter(found.into_values().map(sighting));
         sightings.sort_unstable_by_key(|&(order, _)| order);

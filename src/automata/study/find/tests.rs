@@ -8,7 +8,7 @@ use proptest::sample::select;
 
 use super::*;
 use crate::automata::frame::Position;
-use crate::automata::study::phases::{Cycle, Specimen};
+use crate::automata::study::phases::{Cycle, LonePattern};
 use crate::automata::study::testing::{rule, settings};
 use crate::automata::world::patterns::{PATTERNS, Pattern};
 use crate::automata::world::{Contents, State};
@@ -17,8 +17,8 @@ use crate::testing::seeded;
 const WORLDS: [&str; 8] =
     ["P0,0", "P99,99", "T61,60", "T0,60", "T60+7,61", "K60*,61", "C60,61", "S61"];
 
-fn specimen(pattern: &Pattern) -> Specimen {
-    Specimen::new(pattern.cells().into(), &rule("Life"), 0)
+fn specimen(pattern: &Pattern) -> LonePattern {
+    LonePattern::new(pattern.cells().into(), &rule("Life"), 0)
 }
 
 fn placed(world: Topology, cells: Contents, way: Orientation, (x, y): Point) -> Frame {
@@ -62,7 +62,7 @@ proptest! {
         let at = |phase| phases().nth(phase).unwrap().unwrap().into();
         let frame = placed(world, at(phase), way, corner);
         let found = Finder::new(phases(), 1).unwrap().search(&frame).unwrap();
-        let is_it = |sighting: &Sighting| placed(world, at(sighting.phase), sighting.orientation, sighting.corner) == frame;
+        let is_it = |sighting: &PatternMatch| placed(world, at(sighting.phase), sighting.orientation, sighting.corner) == frame;
         prop_assert_eq!(found.iter().filter(|sighting| is_it(sighting)).count(), 1);
     }
 }
@@ -80,7 +80,7 @@ fn a_search_agrees_with_trying_every_place() {
         let (world, pattern) = (Topology::parse(world).unwrap(), Cells::from_map(&pattern));
         let frame = Frame { cells: Cells::from_map(&cells).into(), ..Frame::empty(rule("StarWars"), world) };
         let found = Finder::new([Ok(pattern.clone())].into_iter(), margin).unwrap().search(&frame).unwrap();
-        let copy = |sighting: &Sighting| placed(world, pattern.clone().into(), sighting.orientation, sighting.corner);
+        let copy = |sighting: &PatternMatch| placed(world, pattern.clone().into(), sighting.orientation, sighting.corner);
         let mut copies = Vec::from_iter(found.iter().map(|sighting| Vec::from_iter(copy(sighting).cells.listed().unwrap().to_map())));
         copies.sort();
         total.set(total.get() + copies.len());
@@ -100,7 +100,7 @@ fn a_gun_has_a_period_and_a_methuselah_has_none() {
     // This phase is part of the next.
     let beacon = specimen(Pattern::named("beacon").unwrap()).after(1, settings()).unwrap();
     assert_eq!(
-        Specimen::new(beacon, &rule("Life"), 0).cycle(settings()).unwrap().unwrap().period,
+        LonePattern::new(beacon, &rule("Life"), 0).cycle(settings()).unwrap().unwrap().period,
         2
     );
 }

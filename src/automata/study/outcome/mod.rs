@@ -78,7 +78,7 @@ impl Subject {
     /// A bare grid is moved to an infinite world. A rule that only adds such marks to another rule,
     /// as LifeHistory does, is replaced by the other rule if the cells allow it.
     pub fn new(mut frame: Frame, mut settings: Settings) -> Result<Self, Fault> {
-        if frame.rule.dynamics.draws_lots() {
+        if frame.rule.dynamics.is_stochastic() {
             return Err(fault!("{} draws lots, so nothing repeats under it", frame.rule));
         }
         if std::mem::take(&mut frame.is_edge_assumed) {
