@@ -1,11 +1,13 @@
-//! Help for a player: the next cell that can be found, or the move that has gone wrong.
+//! Help for a player: the steps to the next cell that logic can fill or, if the board has no
+//! solution, the move that has gone wrong. `game.rs` uses this for `hint logic`.
 
 use super::logic::{self, Step, Wording};
 use super::solve::{Failure, Solved, Solver, Want};
 use super::{Board, Remedy};
 use crate::text::Fault;
 
-/// The steps up to the next cell that a person could fill. `givens` is None if they are not known.
+/// The steps up to the next cell that a person could fill. `givens` is `None` if it is not known
+/// which cells are givens.
 pub fn next_cell(
     board: &Board,
     givens: Option<&Board>,
@@ -35,7 +37,7 @@ pub fn next_cell(
             break;
         }
         steps.push(step);
-        if steps.last().is_some_and(|it| it.placed.is_some()) {
+        if steps.last().is_some_and(|step| step.placed.is_some()) {
             return Ok(steps);
         }
     }
@@ -49,18 +51,19 @@ pub fn next_cell(
     Err(Fault::refusal(format!("there is no hint: {why}")))
 }
 
-/// The cells whose marks lack the one solution that the filled cells have.
+/// If the filled cells have exactly one solution, names the cells whose pencil marks lack their
+/// digit in it.
 fn lacking_marks(board: &Board, solver: Solver) -> Option<String> {
     board.struck.as_ref()?;
     let unmarked = Board { struck: None, ..board.clone() };
     let solution = solver.solve_all(&[&unmarked], Want::Unique).swap_remove(0).ok()?;
-    let lacking = solution
-        .filled()
-        .filter(|&(cell, it)| board.cells[cell].is_none() && !board.allowed(cell).contains(it));
+    let lacking = solution.filled().filter(|&(cell, digit)| {
+        board.cells[cell].is_none() && !board.allowed(cell).contains(digit)
+    });
     Some(Vec::from_iter(lacking.map(|(cell, _)| board.size().cell_name(cell))).join(" "))
 }
 
-/// What has left `board` without a solution, if that can be told.
+/// Says what has left `board` without a solution, if that can be told.
 fn mistake(
     board: &Board,
     givens: Option<&Board>,
@@ -77,7 +80,7 @@ fn mistake(
     }
     let mut wrong = Vec::new();
     if let Some(givens) = givens {
-        // Each entry that the givens and the good entries before it cannot live with.
+        // Add the entries to the givens one by one. An entry is wrong if it leaves no solution.
         let mut sound = unmarked(givens);
         let Some(mut solution) = solution_of(&sound)? else { return Ok(None) };
         for (cell, digit) in board.filled() {

@@ -1,4 +1,5 @@
-//! A board, and what its filled cells allow.
+//! A board: its filled cells, any pencil marks that have been struck out, and the candidates that
+//! follow from them. Every part of `sudoku` works on this type.
 
 use std::borrow::Cow;
 
@@ -12,9 +13,11 @@ use super::size::{Cell, Size};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     pub layout: Cow<'static, Layout>,
-    /// Up to 9x9 they need no allocation, which would take a fifth of the time of an easy puzzle.
+    /// The cells in reading order. Up to 9x9 they need no allocation, which would take a fifth of
+    /// the time of solving an easy puzzle.
     pub cells: SmallVec<[Option<Digit>; 81]>,
-    /// For each cell, the digits that a person has struck from its pencil marks. None if there are none.
+    /// For each cell, the digits that a person has struck from its pencil marks. `None` if nothing
+    /// is struck.
     pub struck: Option<Box<[Digits]>>,
 }
 
@@ -54,7 +57,7 @@ impl Board {
         self.layout.size
     }
 
-    /// Each cell holds the number of its column.
+    /// A board in which each cell holds the number of its column.
     pub fn counting(layout: Cow<'static, Layout>) -> Self {
         let size = layout.size;
         let cells = (0..size.cell_count()).map(|cell| Some(Digit::from_index(cell % size.side())));
@@ -78,8 +81,8 @@ impl Board {
     pub fn rival(&self, cell: Cell, digit: Digit) -> Option<(House, Cell)> {
         let layout = &*self.layout;
         layout.houses_of(cell).iter().find_map(|&house| {
-            let holds_it = |&&other: &&Cell| other != cell && self.cells[other] == Some(digit);
-            Some((house, *layout.cells(house).iter().find(holds_it)?))
+            let holds_digit = |&&other: &&Cell| other != cell && self.cells[other] == Some(digit);
+            Some((house, *layout.cells(house).iter().find(holds_digit)?))
         })
     }
 
@@ -102,10 +105,10 @@ impl Board {
     /// The digits that are not struck, and that no other cell in a house of `cell` holds.
     pub fn allowed(&self, cell: Cell) -> Digits {
         let seen = self.layout.peers(cell).filter_map(|peer| self.cells[peer]);
-        self.unstruck(cell) - seen.collect()
+        self.not_struck_out(cell) - seen.collect()
     }
 
-    pub fn unstruck(&self, cell: Cell) -> Digits {
+    pub fn not_struck_out(&self, cell: Cell) -> Digits {
         self.size().all_digits() - self.struck.as_ref().map_or(Digits::NONE, |struck| struck[cell])
     }
 
@@ -114,16 +117,17 @@ impl Board {
         self.struck = None;
         let struck = self.candidates().into_iter().zip(marks).map(|(all, &kept)| all - kept);
         let struck = Box::from_iter(struck);
-        self.struck = struck.iter().any(|it| !it.is_empty()).then_some(struck);
+        self.struck = struck.iter().any(|digits| !digits.is_empty()).then_some(struck);
     }
 
-    /// Each cell takes what is in the cell `source`, with other names for the digits.
+    /// A board in which each cell takes the contents of `source(cell)`, and each digit becomes
+    /// `name(digit)`.
     pub fn rearranged(&self, source: impl Fn(Cell) -> Cell, name: impl Fn(Digit) -> Digit) -> Self {
         let sources = || (0..self.cells.len()).map(&source);
         let struck = self
             .struck
             .as_ref()
-            .map(|it| sources().map(|cell| it[cell].iter().map(&name).collect()).collect());
+            .map(|struck| sources().map(|cell| struck[cell].iter().map(&name).collect()).collect());
         Self {
             layout: self.layout.clone(),
             cells: sources().map(|cell| self.cells[cell].map(&name)).collect(),
@@ -131,7 +135,7 @@ impl Board {
         }
     }
 
-    /// What each empty cell allows. A filled cell allows nothing.
+    /// The digits that each empty cell allows. A filled cell allows none.
     pub fn candidates(&self) -> Vec<Digits> {
         let (taken, layout) = (self.taken(), &*self.layout);
         let allowed = |(cell, digit): (Cell, &Option<Digit>)| match digit {
@@ -139,7 +143,7 @@ impl Board {
             None => layout
                 .houses_of(cell)
                 .iter()
-                .fold(self.unstruck(cell), |allowed, &house| allowed - taken[house]),
+                .fold(self.not_struck_out(cell), |allowed, &house| allowed - taken[house]),
         };
         self.cells.iter().enumerate().map(allowed).collect()
     }

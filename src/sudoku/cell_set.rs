@@ -1,10 +1,14 @@
-//! Sets of cells, with a bit for each.
+//! Sets of cells, with a bit for each. The techniques in `logic/` spend most of their time in these
+//! operations.
+//!
+//! The number of words is a constant, `W`, so that a set for a 9x9 board fits in registers. The
+//! chain searches also use the type for sets of other small numbers.
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 use super::size::Cell;
 
-/// The lengths in words that sets come in: up to 11x11, up to 25x25, and beyond.
+/// The values of `W`: for boards up to 11x11, up to 25x25, and beyond.
 pub const SMALL: usize = 2;
 pub const MEDIUM: usize = 10;
 pub const LARGE: usize = 64;
@@ -62,7 +66,7 @@ impl<const W: usize> CellSet<W> {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// Quicker than counting.
+    /// Whether the set has two cells or more. This is quicker than counting them.
     #[inline]
     pub fn has_several(self) -> bool {
         let (mut any, mut several) = (false, false);
@@ -85,7 +89,7 @@ impl<const W: usize> CellSet<W> {
         if self.has_several() { None } else { self.first() }
     }
 
-    /// In reading order.
+    /// The cells in reading order.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Cell> {
         let (mut word, mut bits) = (0, self.0[0]);

@@ -1,4 +1,5 @@
-//! The values of cells, and sets of them.
+//! The values of cells, and sets of them. A value is called a digit even on a board that writes it
+//! as a letter or with two figures.
 
 use std::num::NonZeroU8;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
@@ -8,7 +9,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 pub struct Digit(NonZeroU8);
 
 impl Digit {
-    /// None for 0, which is an empty cell.
+    /// Returns `None` for 0, which stands for an empty cell.
     pub fn new(number: u8) -> Option<Self> {
         NonZeroU8::new(number).map(Self)
     }
@@ -17,12 +18,13 @@ impl Digit {
         Self(NonZeroU8::MIN.saturating_add(index as u8))
     }
 
-    /// Counts from 0.
+    /// The digit's position among all digits, from 0.
     pub fn index(self) -> usize {
         usize::from(self.0.get() - 1)
     }
 }
 
+/// A set of digits, with a bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Digits(pub u64);
 

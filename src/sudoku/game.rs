@@ -1,4 +1,5 @@
-//! Moves on a board, and the commands that name them.
+//! A game in progress: the commands that a player can give, and what each does to the board.
+//! Scripts of moves and the interactive prompt both go through [`Game::apply`].
 
 use std::str::FromStr;
 
@@ -41,7 +42,8 @@ impl Position {
 
 /// The row and the column in `r1c2`, and in `r1c2=5` the value too. None for any other word.
 pub fn cell_words(word: &str) -> Option<Vec<&str>> {
-    let (name, value) = word.split_once('=').map_or((word, None), |(name, it)| (name, Some(it)));
+    let (name, value) =
+        word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
     let (row, column) = name.strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;
     Position::of(row, column).map(|_| [row, column].into_iter().chain(value).collect())
 }
@@ -55,12 +57,13 @@ fn words(text: &str) -> Vec<&str> {
 
 #[derive(Clone, Debug)]
 pub enum Command {
-    /// The value is in the symbols of the board.
+    /// Fills a cell. The value is written in the symbols of the board.
     Set(Position, String),
     Clear(Position),
     Reset,
+    /// Fills the first cell that allows only one digit.
     Hint,
-    /// The next cell that a person could find.
+    /// Fills the next cell that a person could find, and says how.
     LogicHint,
     Solve,
 }
@@ -77,7 +80,8 @@ impl FromStr for Command {
     fn from_str(text: &str) -> Result<Self, Fault> {
         let unknown = || {
             fault!(
-                "{} is not one of: set ROW COL VALUE, clear ROW COL, reset, hint, hint logic, solve",
+                "{} is not one of: set ROW COL VALUE, clear ROW COL, reset, hint, hint logic, \
+                 solve",
                 excerpt(text.trim())
             )
         };
@@ -101,7 +105,7 @@ pub struct Rules {
     pub solver: Solver,
 }
 
-/// What a command has to say.
+/// The messages that a command has for the player.
 #[derive(Default)]
 pub struct News {
     pub lines: Vec<String>,
@@ -148,7 +152,7 @@ impl Game {
             Command::Clear(position) => {
                 let cell = position.on(&self.board)?;
                 self.refuse_given(cell)?;
-                // Marks that were struck may have rested on it.
+                // Marks may have been struck because of the cleared digit, so they come back.
                 (self.board.cells[cell], self.board.struck) = (None, self.givens.struck.clone());
             }
             Command::Reset if self.are_givens_assumed && !self.has_moved => {
@@ -193,7 +197,7 @@ impl Game {
                 size.cell_name(other)
             )));
         }
-        if self.board.cells[cell].is_none() && !self.board.unstruck(cell).contains(digit) {
+        if self.board.cells[cell].is_none() && !self.board.not_struck_out(cell).contains(digit) {
             return Err(Fault::refusal(format!(
                 "{name} is not among the pencil marks of that cell"
             )));
@@ -222,7 +226,7 @@ impl Game {
         Ok(())
     }
 
-    /// Those that lead to the next cell.
+    /// The logical steps that lead to the next filled cell.
     pub fn next_steps(&self, rules: Rules) -> Result<Vec<Step>, Fault> {
         let are_known = !self.are_givens_assumed || self.board.cells != self.givens.cells;
         advice::next_cell(

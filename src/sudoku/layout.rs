@@ -1,4 +1,8 @@
 //! Cells and their *houses*: the groups of cells that must hold every digit once.
+//!
+//! A [`Layout`] computes its tables once: the cells of each house, the houses of each cell, and the
+//! *peers* of each cell, which are the cells that share a house with it. Solvers and techniques ask
+//! only these tables, so they work for every variant.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -35,7 +39,7 @@ impl Line {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub size: Size,
-    /// That of `size`, which inner loops should not have to compute.
+    /// The side of `size`.
     side: u8,
     tables: Arc<Tables>,
 }
@@ -44,15 +48,15 @@ pub struct Layout {
 struct Tables {
     variant: Variant,
     regions: Regions,
-    /// The same with the implied houses, if there are any.
-    tighter: Option<Layout>,
+    /// This layout with its implied houses added, if it has any.
+    with_implied_houses: Option<Layout>,
     /// The cells of each house, one house after another.
     members: Vec<Cell>,
     /// The houses of each cell, and its position in each.
     houses: Vec<Box<[House]>>,
     positions: Vec<Box<[u8]>>,
     boxes_first: Vec<House>,
-    /// The words of a set of cells for each house, and for the peers of each cell.
+    /// The words of a [`CellSet`] for each house, and for the peers of each cell.
     house_sets: Vec<u64>,
     peer_sets: Vec<u64>,
     /// What each house is, such as `box`.
@@ -60,8 +64,9 @@ struct Tables {
 }
 
 impl Layout {
-    /// Rows, columns, `regions`, and `others`; `variant` says the same in a user's terms. The
-    /// `implied` houses follow from them. Every house must have as many cells as there are digits.
+    /// A layout whose houses are the rows, the columns, `regions` and `others`. `variant` describes
+    /// it in a user's terms. The `implied` houses are no rules, but follow from the rules. Every
+    /// house must have as many cells as there are digits.
     pub(super) fn new(
         variant: Variant,
         regions: Regions,
@@ -88,7 +93,8 @@ impl Layout {
         }
         let third = if variant.regions.is_some() { "region" } else { "box" };
         let usual = [Line::Row.name(), Line::Column.name(), third].into_iter();
-        let kinds = usual.flat_map(|kind| vec![kind; side]).chain(others.iter().map(|it| it.0));
+        let kinds =
+            usual.flat_map(|kind| vec![kind; side]).chain(others.iter().map(|&(kind, _)| kind));
         let length = set_length(size);
         let mut house_sets = vec![0; members.len() * length];
         for (set, cells) in house_sets.chunks_mut(length).zip(&members) {
@@ -97,7 +103,9 @@ impl Layout {
         let mut peer_sets = vec![0; size.cell_count() * length];
         for (cell, set) in peer_sets.chunks_mut(length).enumerate() {
             for house in &houses[cell] {
-                set.iter_mut().zip(&house_sets[house * length..]).for_each(|(set, it)| *set |= it);
+                set.iter_mut()
+                    .zip(&house_sets[house * length..])
+                    .for_each(|(set, word)| *set |= word);
             }
             set[cell / 64] &= !(1 << (cell % 64));
         }
@@ -113,7 +121,7 @@ impl Layout {
             house_sets,
             peer_sets,
             kinds: kinds.collect(),
-            tighter: (!implied.is_empty()).then(|| {
+            with_implied_houses: (!implied.is_empty()).then(|| {
                 Self::new(variant.clone(), regions.clone(), &[others, implied].concat(), &[])
             }),
             variant,
@@ -122,7 +130,8 @@ impl Layout {
         Self { size, side: side as u8, tables: Arc::new(tables) }
     }
 
-    /// The squarest boxes, and no other houses. It is borrowed, so that threads share no counter.
+    /// The layout with the squarest boxes and no extra houses. It is borrowed from a static table,
+    /// so that threads do not contend for a reference count.
     pub fn classic(size: Size) -> Cow<'static, Self> {
         static LAYOUTS: [OnceLock<Layout>; 65] = [const { OnceLock::new() }; 65];
         Cow::Borrowed(LAYOUTS[size.side()].get_or_init(|| {
@@ -136,27 +145,28 @@ impl Layout {
         &self.tables.variant
     }
 
-    /// With the houses that the rules only imply. A search is far shorter for knowing them.
-    pub fn tighter(&self) -> Option<&Self> {
-        self.tables.tighter.as_ref()
+    /// This layout with the houses that its rules only imply, if there are any. They make a search
+    /// far shorter.
+    pub fn with_implied_houses(&self) -> Option<&Self> {
+        self.tables.with_implied_houses.as_ref()
     }
 
-    /// The boxes, or what stands for them.
+    /// The boxes, or the regions of a jigsaw.
     pub fn regions(&self) -> &Regions {
         &self.tables.regions
     }
 
-    /// What lines can be drawn round in text. A jigsaw is one large box.
+    /// The boxes that get lines around them in text. A jigsaw is drawn as one large box.
     pub fn ruled(&self) -> Boxes {
         self.variant().boxes.unwrap_or(Boxes(self.size.side(), self.size.side()))
     }
 
-    /// What a reader has to be told of the rules.
+    /// The name of the variant to print with a puzzle, or `None` for a classic one.
     pub fn title(&self) -> Option<&'static str> {
         match self.variant() {
             Variant { kind: Some(Kind::X), regions: Some(_), .. } => Some("jigsaw X"),
             Variant { kind: Some(Kind::X), .. } => Some("Sudoku X"),
-            Variant { kind, .. } => kind.filter(|&it| it != Kind::Classic).map(Kind::name),
+            Variant { kind, .. } => kind.filter(|&kind| kind != Kind::Classic).map(Kind::name),
         }
     }
 
@@ -184,7 +194,7 @@ impl Layout {
         line as usize * usize::from(self.side) + index
     }
 
-    /// As in `box 2`.
+    /// The name of a house, such as `box 2`.
     pub fn house_name(&self, house: House) -> String {
         let kinds = &self.tables.kinds;
         let number = kinds[..=house].iter().filter(|&&kind| kind == kinds[house]).count();
@@ -197,7 +207,7 @@ impl Layout {
         &self.tables.members[house * side..][..side]
     }
 
-    /// The row, the column, the box and any others.
+    /// The houses of a cell: its row, its column, its box and then any others.
     #[inline]
     pub fn houses_of(&self, cell: Cell) -> &[House] {
         &self.tables.houses[cell]
@@ -205,11 +215,12 @@ impl Layout {
 
     /// Each house of a cell, and the cell's position in it.
     #[inline]
-    pub fn seats(&self, cell: Cell) -> impl Iterator<Item = (House, u8)> {
+    pub fn houses_and_positions(&self, cell: Cell) -> impl Iterator<Item = (House, u8)> {
         self.houses_of(cell).iter().copied().zip(self.tables.positions[cell].iter().copied())
     }
 
-    /// The number of words in a set of its cells, which is `W` below.
+    /// The number of words in a set of this layout's cells. It is the `W` to use with the two
+    /// methods below.
     pub fn set_length(&self) -> usize {
         set_length(self.size)
     }

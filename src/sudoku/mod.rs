@@ -1,4 +1,8 @@
 //! Sudoku at every size from 4x4 to 64x64.
+//!
+//! A [`Board`] holds digits, and its [`Layout`] says which cells must differ. `format` reads and
+//! writes boards as text, and `draw` as pictures. `solve` finds solutions as a machine would, and
+//! `logic` as a person would. `setter` makes puzzles, and `game` plays moves on one.
 
 mod advice;
 mod board;
@@ -7,6 +11,7 @@ mod digits;
 pub mod draw;
 pub mod format;
 pub mod game;
+mod houses;
 mod layout;
 pub mod logic;
 pub mod setter;
@@ -26,7 +31,7 @@ pub use variant::{Kind, Regions, Variant};
 /// What a user could do about a fault. The command line knows which flag does it.
 #[expect(clippy::enum_variant_names, reason = "each is something to be named")]
 pub enum Remedy {
-    /// Those of a board of this size may start at 0 or at 1.
+    /// The symbols of a board of this size may start at 0 or at 1.
     NameSymbols(Size),
     /// Each row may be a whole board of this size.
     NameSmallSize(Size),
@@ -37,6 +42,8 @@ pub enum Remedy {
     NameKind,
     /// A comment has named the shape of one board, and may be meant for all.
     NameVariant,
+    /// It is not known which of the filled cells are givens.
     NameGivens,
+    /// The board has no solution, and the player may want to know which move was wrong.
     NameMistake,
 }

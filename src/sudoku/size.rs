@@ -1,4 +1,5 @@
-//! How many cells and digits a board has.
+//! The size of a board, and what follows from it: the number of cells and digits, the usual boxes,
+//! and the names of cells.
 
 use std::fmt;
 
@@ -33,15 +34,16 @@ impl Size {
         self.side().isqrt().pow(2) == self.side()
     }
 
-    /// Those of a board that says nothing of its boxes. Any other size has to.
+    /// The boxes of a board that does not state its own. A size without usual boxes has to state
+    /// them.
     pub fn usual_boxes(self) -> Option<Boxes> {
         (self.is_square() || matches!(self.0, 6 | 8 | 10 | 12)).then(|| self.squarest_boxes())
     }
 
-    /// For a prime, they are the rows.
+    /// The boxes that are nearest to a square. If the side is prime, they are the rows.
     pub fn squarest_boxes(self) -> Boxes {
         let side = self.side();
-        let height = (1..=side.isqrt()).rfind(|&it| side.is_multiple_of(it)).unwrap_or(1);
+        let height = (1..=side.isqrt()).rfind(|&divisor| side.is_multiple_of(divisor)).unwrap_or(1);
         Boxes(side / height, height)
     }
 
@@ -62,7 +64,7 @@ impl Size {
         (0..self.side()).map(Digit::from_index)
     }
 
-    /// As in `r3c6`.
+    /// The name of a cell, such as `r3c6`.
     pub fn cell_name(self, cell: Cell) -> String {
         format!("r{}c{}", cell / self.side() + 1, cell % self.side() + 1)
     }
@@ -70,7 +72,8 @@ impl Size {
     /// The cells that share a side with `cell`.
     pub fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> {
         let (side, column) = (self.side(), cell % self.side());
-        let (up, down) = (cell.checked_sub(side), Some(cell + side).filter(|&it| it < side * side));
+        let (up, down) =
+            (cell.checked_sub(side), Some(cell + side).filter(|&below| below < side * side));
         [up, (column > 0).then(|| cell - 1), (column + 1 < side).then_some(cell + 1), down]
             .into_iter()
             .flatten()

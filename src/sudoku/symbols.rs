@@ -1,4 +1,5 @@
-//! How the digits of a board are written.
+//! The characters or numbers that stand for the digits of a board, such as `1-9` or `0-9A-F`. A
+//! board is written back with the symbols that it was read with.
 
 use std::borrow::Cow;
 use std::str::FromStr;
@@ -24,7 +25,7 @@ impl Symbols {
         USUAL.get(..size.side()).map_or(Self::Numbers, |symbols| Self::Characters(symbols.into()))
     }
 
-    /// `0-9A-F` for 16x16. There are no more than 36.
+    /// Symbols that start at 0, such as `0-9A-F` for 16x16. The side must be at most 36.
     pub fn from_zero(size: Size) -> Self {
         Self::Characters(FROM_ZERO[..size.side()].into())
     }
@@ -56,7 +57,7 @@ impl Symbols {
         }
     }
 
-    /// With spaces between them.
+    /// The names of `digits`, with spaces between them.
     pub fn names(&self, digits: Digits) -> String {
         digits.iter().map(|digit| self.name(digit)).collect::<Vec<_>>().join(" ")
     }
@@ -85,7 +86,7 @@ impl Symbols {
         digit.filter(|digit| digit.index() < size.side())
     }
 
-    /// As messages name the values of a board: `1-9A-G`.
+    /// The values of a board as messages name them, such as `1-9A-G`.
     pub fn summary(&self, size: Size) -> String {
         let Self::Characters(symbols) = self else { return format!("1 to {}", size.side()) };
         let runs = symbols.chunk_by(|a, b| a + 1 == *b).map(|run| match *run {

@@ -1,4 +1,5 @@
-//! Every layout, from the generator through text and back, beside a solver that knows only the rules.
+//! Every layout, from the generator through text and back, beside a solver that knows only the
+//! rules.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,7 +20,7 @@ pub fn variants() -> Vec<Variant> {
         (Kind::Jigsaw, &[4, 5, 6, 7, 9, 10]),
     ];
     let mut all = Vec::from_iter(
-        sides.iter().flat_map(|&(kind, sides)| sides.iter().map(move |&it| of(it, kind))),
+        sides.iter().flat_map(|&(kind, sides)| sides.iter().map(move |&side| of(side, kind))),
     );
     all.push(Variant { boxes: Some(Boxes(2, 3)), ..of(6, Kind::Classic) });
     let rows = Regions::of(&Vec::from_iter((0..25).map(|cell| cell / 5))).ok();
@@ -49,12 +50,9 @@ fn houses(board: &Board) -> Vec<Vec<usize>> {
         [
             Some((row, 0)),
             Some((column, 0)),
-            Some(
-                variant
-                    .regions
-                    .as_ref()
-                    .map_or((row / height, column / width), |it| (it.numbers()[cell].into(), 0)),
-            ),
+            Some(variant.regions.as_ref().map_or((row / height, column / width), |regions| {
+                (regions.numbers()[cell].into(), 0)
+            })),
             (is(Kind::X) && row == column).then_some((0, 0)),
             (is(Kind::X) && row + column == side - 1).then_some((0, 0)),
             window(row, height).zip(window(column, width)).filter(|_| is(Kind::Windoku)),
@@ -73,21 +71,21 @@ fn houses(board: &Board) -> Vec<Vec<usize>> {
 fn plain_count(cells: &mut [Option<usize>], houses: &[Vec<usize>]) -> u64 {
     let (side, mut seen) = (houses[0].len(), vec![0u64; cells.len()]);
     let held = |house: &[usize]| {
-        house.iter().filter_map(|&it| cells[it]).fold(0u64, |held, it| held | 1 << it)
+        house.iter().filter_map(|&cell| cells[cell]).fold(0u64, |held, digit| held | 1 << digit)
     };
-    for (house, held) in houses.iter().map(|it| (it, held(it))) {
+    for (house, held) in houses.iter().map(|house| (house, held(house))) {
         house.iter().for_each(|&cell| seen[cell] |= held);
     }
     let fits =
         |&(cell, digit): &(usize, usize)| cells[cell].is_none() && seen[cell] >> digit & 1 == 0;
     let empty = (0..cells.len()).filter(|&cell| cells[cell].is_none());
     let mut choices = Vec::from_iter(
-        empty.map(|cell| Vec::from_iter((0..side).map(|it| (cell, it)).filter(fits))),
+        empty.map(|cell| Vec::from_iter((0..side).map(|digit| (cell, digit)).filter(fits))),
     );
-    for (house, held) in houses.iter().map(|it| (it, held(it))) {
+    for (house, held) in houses.iter().map(|house| (house, held(house))) {
         let missing = (0..side).filter(|digit| held >> digit & 1 == 0);
         choices.extend(
-            missing.map(|digit| house.iter().map(|&it| (it, digit)).filter(fits).collect()),
+            missing.map(|digit| house.iter().map(|&cell| (cell, digit)).filter(fits).collect()),
         );
     }
     let Some(choice) = choices.into_iter().min_by_key(Vec::len) else { return 1 };
@@ -103,7 +101,8 @@ fn plain_count(cells: &mut [Option<usize>], houses: &[Vec<usize>]) -> u64 {
 #[test]
 fn a_puzzle_of_any_layout_has_one_solution_and_so_has_its_shuffle() {
     for board in puzzles().flat_map(|puzzle| [shuffle(&puzzle, 1), puzzle]) {
-        let mut cells = Vec::from_iter(board.cells.iter().map(|it| it.map(|it| it.index())));
+        let mut cells =
+            Vec::from_iter(board.cells.iter().map(|cell| cell.map(|digit| digit.index())));
         assert_eq!(plain_count(&mut cells, &houses(&board)), 1, "{:?}", board.layout.variant());
     }
 }
@@ -130,8 +129,9 @@ fn a_layout_travels_with_its_board_in_every_shape() {
 
 #[test]
 fn drawn_regions_are_in_one_piece_and_are_no_boxes() {
-    let jigsaws =
-        Vec::from_iter(puzzles().filter(|it| it.layout.variant().kind == Some(Kind::Jigsaw)));
+    let jigsaws = Vec::from_iter(
+        puzzles().filter(|puzzle| puzzle.layout.variant().kind == Some(Kind::Jigsaw)),
+    );
     assert_eq!(jigsaws.len(), 12);
     for Board { layout, .. } in jigsaws {
         let (size, regions) = (layout.size, layout.regions().numbers());
@@ -139,8 +139,8 @@ fn drawn_regions_are_in_one_piece_and_are_no_boxes() {
         for cell in 0..regions.len() {
             let mut piece = BTreeSet::from([cell]);
             for _ in 0..size.side() {
-                let next = piece.clone().into_iter().flat_map(|it| size.neighbours(it));
-                piece.extend(next.filter(|&it| regions[it] == regions[cell]));
+                let next = piece.clone().into_iter().flat_map(|cell| size.neighbours(cell));
+                piece.extend(next.filter(|&neighbour| regions[neighbour] == regions[cell]));
             }
             assert_eq!(piece.len(), size.side());
         }

@@ -1,12 +1,11 @@
-//! What a file or a user says of the shape of a board, and the [`Layout`] that follows from it.
+//! What a file or a user says about the shape of a board: its size, its kind, and its boxes or
+//! regions. `houses.rs` turns that into a layout.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::layout::Extra;
 use super::size::{Boxes, Cell, Size};
-use super::{Layout, Remedy};
+
 use crate::text::{Fault, fault, require};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +13,8 @@ pub enum Kind {
     Classic,
     /// The two long diagonals are houses too.
     X,
-    /// So are boxes that lie one cell from the edge and from each other.
+    /// Extra boxes, called windows, are houses too. They lie one cell from the edge and from each
+    /// other.
     Windoku,
     /// Regions of any shape stand for the boxes.
     Jigsaw,
@@ -28,29 +28,36 @@ impl Kind {
     }
 }
 
-/// The region of each cell. They are numbered from 0 as they first appear, and each has as many cells
-/// as a row.
+/// The region of each cell. They are numbered from 0 as they first appear, and each has as many
+/// cells as a row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Regions(Arc<[u8]>);
 
 impl Regions {
-    /// Cells with equal labels are a region. What is wrong comes with a cell that shows it.
+    /// Makes a region of each group of cells with equal labels. A fault comes with a cell that
+    /// shows it.
     pub fn of<T: PartialEq + Display>(labels: &[T]) -> Result<Self, (Cell, Fault)> {
         let count = labels.len();
         let size = Size::with_cell_count(count).ok_or_else(|| {
             (0, fault!("the regions have {count} cells, which is no square from 4x4 to 64x64"))
         })?;
+        // The first cell of each region, and its number of cells.
         let mut regions: Vec<(Cell, usize)> = Vec::new();
         let mut number = |cell: Cell| {
-            let known = regions.iter().position(|it| labels[it.0] == labels[cell]);
+            let known = regions.iter().position(|&(first, _)| labels[first] == labels[cell]);
             let number = known.unwrap_or(regions.len());
             regions.extend(known.is_none().then_some((cell, 0)));
             regions[number].1 += 1;
             number as u8
         };
         let numbers = (0..count).map(&mut number).collect();
-        // A slip makes one region too small and another too large. The smaller may be the slip itself.
-        match regions.into_iter().filter(|it| it.1 != size.side()).min_by_key(|it| it.1) {
+        // A typo makes one region too small and another too large. The smaller region is reported,
+        // since it may be the typo itself.
+        match regions
+            .into_iter()
+            .filter(|&(_, cells)| cells != size.side())
+            .min_by_key(|&(_, cells)| cells)
+        {
             Some((first, cells)) => {
                 let (label, cells, side) =
                     (&labels[first], crate::text::plural(cells, "cell"), size.side());
@@ -80,7 +87,7 @@ impl Regions {
     }
 }
 
-/// Each part may be left unsaid.
+/// What is known of the shape of a board. Any part may be unknown.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Variant {
     pub size: Option<Size>,
@@ -95,13 +102,14 @@ impl Variant {
         Self { size: Some(size), ..Self::default() }
     }
 
-    /// Whether it says nothing but perhaps a size.
+    /// Whether this says nothing that a classic board with the usual boxes would not have.
     #[inline]
     pub fn is_plain(&self) -> bool {
         matches!(self, Self { kind: None | Some(Kind::Classic), boxes: None, regions: None, .. })
     }
 
-    /// What both say together, with the size that their boxes or regions imply.
+    /// Combines two descriptions of one board, and adds the size that their boxes or regions imply.
+    /// Fails if they disagree.
     pub fn and(&self, other: &Self) -> Result<Self, Fault> {
         fn agreed<T: PartialEq>(
             a: Option<T>,
@@ -125,7 +133,9 @@ impl Variant {
         require!(!has_regions || boxes.is_none(), "a board has either boxes or regions");
         require!(!has_regions || kind != Some(Kind::Classic), "a classic board has no regions");
         let of_boxes = boxes
-            .map(|it| Size::with_side(it.0 * it.1).ok_or("a box has 4 to 64 cells"))
+            .map(|Boxes(width, height)| {
+                Size::with_side(width * height).ok_or("a box has 4 to 64 cells")
+            })
             .transpose()?;
         let sizes = [other.size, of_boxes, regions.as_ref().map(Regions::size)];
         let size = sizes.into_iter().try_fold(self.size, |a, b| {
@@ -137,65 +147,4 @@ impl Variant {
     pub fn lacks_regions(&self) -> bool {
         self.kind == Some(Kind::Jigsaw) && self.regions.is_none()
     }
-
-    /// For a board of `size`, which must be its own if it has one.
-    pub fn layout(&self, size: Size) -> Result<Cow<'static, Layout>, Fault> {
-        if self.lacks_regions() {
-            return Err(fault!("a jigsaw needs a map of its regions").with(Remedy::NameRegions));
-        }
-        let (side, boxes) = (size.side(), self.boxes.or(size.usual_boxes()));
-        let kind = self.kind.unwrap_or(Kind::Classic);
-        if kind == Kind::Classic
-            && self.regions.is_none()
-            && boxes.is_some()
-            && boxes == size.usual_boxes()
-        {
-            return Ok(Layout::classic(size));
-        }
-        let regions = self.regions.clone().or(boxes.map(Regions::boxes));
-        let regions = regions
-            .ok_or_else(|| fault!("a {size} board has no usual boxes").with(Remedy::NameBoxes))?;
-        let (others, implied) = match (kind, boxes) {
-            (Kind::Classic | Kind::Jigsaw, _) => (Vec::new(), Vec::new()),
-            (Kind::X, _) => {
-                let diagonal =
-                    |first, step| ("diagonal", (0..side).map(|at| first + at * step).collect());
-                (vec![diagonal(0, side + 1), diagonal(side - 1, side - 1)], Vec::new())
-            }
-            (Kind::Windoku, Some(Boxes(width, height))) if width == height => windows(width),
-            (Kind::Windoku, _) => {
-                return Err(fault!("windoku needs square boxes, as at the sizes 4, 9, 16 and 25"));
-            }
-        };
-        let variant = match self.regions {
-            Some(_) if kind == Kind::Classic => Self { kind: Some(Kind::Jigsaw), ..self.clone() },
-            Some(_) => self.clone(),
-            None => Self { kind: Some(kind), boxes, ..Self::default() },
-        };
-        Ok(Cow::Owned(Layout::new(
-            Self { size: Some(size), ..variant },
-            regions,
-            &others,
-            &implied,
-        )))
-    }
-}
-
-/// The windows, and the scattered groups that they leave: three rows hold each digit three times, so
-/// what their two windows leave of them holds it once.
-fn windows(width: usize) -> (Vec<Extra>, Vec<Extra>) {
-    let side = width * width;
-    // The lines between the windows count as one more band.
-    let band =
-        |line: usize| if line.is_multiple_of(width + 1) { width - 1 } else { line / (width + 1) };
-    let group = |bands| {
-        Vec::from_iter(
-            (0..side * side).filter(|cell| (band(cell / side), band(cell % side)) == bands),
-        )
-    };
-    let all = (0..side).map(|at| (at / width, at % width));
-    let (whole, scattered): (Vec<_>, Vec<_>) =
-        all.partition(|&(down, across)| down.max(across) < width - 1);
-    let named = |all: Vec<_>| Vec::from_iter(all.into_iter().map(|bands| ("window", group(bands))));
-    (named(whole), named(scattered))
 }

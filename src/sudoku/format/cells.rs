@@ -1,30 +1,34 @@
-//! Cells as they are written.
+//! The cells of a board as they are written, before its symbols are known. The readers of each
+//! format produce these, and `alphabet.rs` turns them into digits.
 
 use crate::sudoku::Size;
 use crate::sudoku::size::Cell;
 use crate::text::fields::is_missing;
 
+/// One cell as it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum Token {
     Character(u8),
     /// Two decimal digits.
     Number(u8),
-    /// The next of the longer words, which is a list of pencil marks or a slip.
+    /// A longer word, which is the next one in [`Cells::lists`]. It is a list of pencil marks or a
+    /// typo.
     List,
 }
 
-pub const DASH: Mark = Mark::Character(b'-');
+pub const DASH: Token = Token::Character(b'-');
 
 /// Nothing at all, between two delimiters.
-pub const BLANK: Mark = Mark::Character(b' ');
+pub const BLANK: Token = Token::Character(b' ');
 
 #[derive(Default)]
 pub struct Cells {
-    pub marks: Vec<Mark>,
-    /// Whether each cell stands apart, as numbers must.
-    pub is_spaced: bool,
-    /// Whether a bar comes before the first.
+    pub tokens: Vec<Token>,
+    /// Whether the cells are separate words, as they must be if they are numbers.
+    pub is_space_separated: bool,
+    /// Whether a bar comes before the first cell.
     pub is_framed: bool,
+    /// The word of each [`Token::List`], in order.
     pub lists: Vec<Vec<u8>>,
     /// The cells that a player has filled, if the file tells them from the givens.
     pub entries: Vec<Cell>,
@@ -39,7 +43,7 @@ pub struct Grid {
     pub lines: Vec<u64>,
 }
 
-impl Mark {
+impl Token {
     pub fn of(word: &[u8]) -> Option<Self> {
         match *word {
             [] => Some(BLANK),
@@ -59,43 +63,49 @@ impl Mark {
 
 impl Cells {
     pub fn of_characters(text: &[u8]) -> Self {
-        Self { marks: text.iter().copied().map(Mark::Character).collect(), ..Self::default() }
+        Self { tokens: text.iter().copied().map(Token::Character).collect(), ..Self::default() }
     }
 
-    /// `NA` and the like are empty cells in a row that has no others. In `.sdx` files, `u5` is an entry.
+    /// Makes a token of each word. `NA` and the like are empty cells, unless the row writes its
+    /// empty cells in another way. In `.sdx` files, `u5` is a 5 that the player has entered.
     pub fn of_words<'a>(words: impl Iterator<Item = &'a [u8]> + Clone) -> Self {
-        let has_blanks = words.clone().filter_map(Mark::of).any(Mark::is_written_blank);
-        let mut cells = Self { is_spaced: true, ..Self::default() };
+        let has_blanks = words.clone().filter_map(Token::of).any(Token::is_written_blank);
+        let mut cells = Self { is_space_separated: true, ..Self::default() };
         for word in words {
-            let mark = match *word {
+            let token = match *word {
                 [b'u', digit @ b'1'..=b'9'] => {
-                    cells.entries.push(cells.marks.len());
-                    Some(Mark::Character(digit))
+                    cells.entries.push(cells.tokens.len());
+                    Some(Token::Character(digit))
                 }
-                _ => Mark::of(word).or((!has_blanks && is_missing(word)).then_some(BLANK)),
+                _ => Token::of(word).or((!has_blanks && is_missing(word)).then_some(BLANK)),
             };
-            cells.lists.extend(mark.is_none().then(|| word.to_vec()));
-            cells.marks.push(mark.unwrap_or(Mark::List));
+            cells.lists.extend(token.is_none().then(|| word.to_vec()));
+            cells.tokens.push(token.unwrap_or(Token::List));
         }
         cells
     }
 
     pub fn has_written_blank(&self) -> bool {
-        self.marks.iter().any(|mark| mark.is_written_blank())
+        self.tokens.iter().any(|token| token.is_written_blank())
     }
 
-    /// Whether all are givens.
+    /// Whether every cell is a given.
     pub fn is_full(&self) -> bool {
-        let is_value = |mark: &Mark| !matches!(mark, Mark::Character(symbol) if *symbol == b'0' || !symbol.is_ascii_alphanumeric() || *symbol | 0x20 == b'x');
-        self.entries.is_empty() && self.marks.iter().all(is_value)
+        let is_value = |token: &Token| match *token {
+            Token::Character(symbol) => {
+                symbol.is_ascii_alphanumeric() && !matches!(symbol, b'0' | b'x' | b'X')
+            }
+            Token::Number(_) | Token::List => true,
+        };
+        self.entries.is_empty() && self.tokens.iter().all(is_value)
     }
 
     pub fn append(&mut self, row: Self) {
-        self.entries.extend(row.entries.iter().map(|cell| self.marks.len() + cell));
-        self.marks.extend(row.marks);
+        self.entries.extend(row.entries.iter().map(|cell| self.tokens.len() + cell));
+        self.tokens.extend(row.tokens);
         self.lists.extend(row.lists);
-        (self.is_spaced, self.is_framed) =
-            (self.is_spaced | row.is_spaced, self.is_framed | row.is_framed);
+        (self.is_space_separated, self.is_framed) =
+            (self.is_space_separated | row.is_space_separated, self.is_framed | row.is_framed);
     }
 }
 

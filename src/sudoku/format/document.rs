@@ -1,19 +1,20 @@
-//! Reads the boards in JSON, or in other lists in brackets.
+//! Reads the boards in JSON, or in other lists in brackets, such as a Python literal.
+//! `text::matrix` parses the lists, and this file decides which of them are boards.
 
 use bstr::ByteSlice;
 
-use super::cells::{Cells, Grid, Mark};
-use super::heading::Heading;
+use super::cells::{Cells, Grid, Token};
 use super::known::Known;
+use super::preamble::Preamble;
 use super::record;
 use super::style::Style;
 use crate::text::fields::{is_among, is_missing};
 use crate::text::matrix::{Lists, Matrix, Row};
 use crate::text::{Fault, Input, Line};
 
-/// `first` has just been taken from the input.
-pub fn read(first: Line, input: &mut Input, heading: &mut Heading) -> Result<Vec<Grid>, Fault> {
-    let (mut lists, mut grids, known) = (Lists::default(), Vec::new(), heading.known());
+/// Reads the document that starts on the line `first`, which has just been taken from the input.
+pub fn read(first: Line, input: &mut Input, preamble: &mut Preamble) -> Result<Vec<Grid>, Fault> {
+    let (mut lists, mut grids, known) = (Lists::default(), Vec::new(), preamble.known());
     lists.read(first)?;
     while lists.is_open()
         && let Some(line) = input.next_line()?
@@ -24,7 +25,7 @@ pub fn read(first: Line, input: &mut Input, heading: &mut Heading) -> Result<Vec
     let mut first_fault = None;
     for matrix in lists.finish(input.lines_read())? {
         let (line, summary) = (matrix.rows[0].line, matrix.summary());
-        heading.listen(Line::new(line, &summary));
+        preamble.note_rule_words(Line::new(line, &summary));
         match boards_in(&matrix, known) {
             Ok(boards) => grids.extend(boards),
             Err(fault) if matrix.key.is_empty() || matrix.is_value() => return Err(fault),
@@ -32,7 +33,7 @@ pub fn read(first: Line, input: &mut Input, heading: &mut Heading) -> Result<Vec
             // Words do no harm, but other numbers beside a board may be a cage or another rule.
             Err(_) if summary[matrix.key.len()..].find_byteset("0123456789").is_none() => {}
             Err(fault) => {
-                heading.suspect(line, matrix.key.to_string());
+                preamble.note_unapplied_rule(line, matrix.key.to_string());
                 first_fault.get_or_insert(fault);
             }
         }
@@ -41,11 +42,11 @@ pub fn read(first: Line, input: &mut Input, heading: &mut Heading) -> Result<Vec
 }
 
 fn are_cells(row: &Row) -> bool {
-    row.cells().any(|cell| Mark::of(cell).is_some() || is_missing(cell))
+    row.cells().any(|cell| Token::of(cell).is_some() || is_missing(cell))
 }
 
-/// Each list of cells, and each string in a list, is a row or a whole board. A value under a key is
-/// a board only if it has one's length.
+/// The boards in one matrix. Each list of cells, and each string in a list, is a row or a whole
+/// board. A lone value under a key is a board only if it is as long as one.
 fn boards_in(matrix: &Matrix, known: Known) -> Result<Vec<Grid>, Fault> {
     let mut grids: Vec<Grid> = Vec::new();
     for row in &matrix.rows {

@@ -1,4 +1,5 @@
-//! The sizes that a number of cells may stand for.
+//! Decides which size of board a number of cells stands for. Sixteen cells may be a 4x4 board or
+//! one row of a 16x16 board, so the answer depends on what is known already.
 
 use crate::sudoku::{Size, Symbols};
 
@@ -14,12 +15,13 @@ impl Known<'_> {
         size.is_square() || self.size.map_or(size.usual_boxes().is_some(), |known| known == *size)
     }
 
-    /// The size of which so many cells may be a row.
+    /// The size of board that has `count` cells in a row.
     pub fn row(self, count: usize) -> Option<Size> {
         Size::with_side(count).filter(|size| self.admits(size))
     }
 
-    /// The size of which they may be all. Where they may be a row too, that size must be known.
+    /// The size of board that has `count` cells in all. If `count` cells could also be a row, they
+    /// are a board only if its size is known.
     pub fn board(self, count: usize) -> Option<Size> {
         let is_clear = |size: &Size| self.size == Some(*size) || self.row(count).is_none();
         Size::with_cell_count(count).filter(|size| self.admits(size) && is_clear(size))

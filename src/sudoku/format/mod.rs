@@ -1,26 +1,36 @@
-//! Boards as text.
+//! Reads and writes boards as text, in the many forms that programs and forums use.
 //!
-//! The `reader` lets the `heading` take the lines above a board. At the first other line a format is
-//! `pick`ed, and a `grid`, a `record` or a `document` is read strictly by that. Each gives `cells` as
-//! they are written, and the `alphabet` makes digits of those.
+//! ```text
+//! reader     takes one line after another
+//!   preamble     gathers the comments and titles above a board
+//!   pick         at the first other line, decides the format
+//!   grid | record | document
+//!                read the board strictly by that format, as `cells` of tokens
+//!   alphabet     works out the symbols, and turns the tokens into digits
+//! ```
+//!
+//! A *token* is one cell as it is written, before it is known which digit it stands for. `writer`
+//! does the reverse of all this.
 
 mod alphabet;
 mod cells;
 mod document;
 mod grid;
-mod header;
-mod heading;
 mod known;
-mod marks;
+mod pencil_marks;
 mod pick;
+mod preamble;
+mod puzzle;
 mod reader;
 mod record;
 mod style;
 #[cfg(test)]
 mod tests;
 mod unapplied;
+mod variant_comments;
 mod writer;
 
-pub use header::{read_regions, rows_of};
-pub use reader::{Hints, Puzzle, Reader};
-pub use writer::{Shape, info, write, write_cells};
+pub use puzzle::{Hints, Puzzle, Shape};
+pub use reader::Reader;
+pub use variant_comments::{read_regions, rows_of};
+pub use writer::{info, write, write_cells};

@@ -1,11 +1,25 @@
-//! Says what a line is, and picks the format of the board that starts there.
+//! Classifies a line, and picks the format of the board that starts there.
+//!
+//! A line is first tested for being a [`Decoration`], which holds no cells. [`Format::of`] then
+//! tries the other possibilities, from the most distinctive to the least:
+//!
+//! ```text
+//! 53..7....              nine digits and dots: a row
+//! 53  7                  nine such lines: rows with spaces for empty cells
+//! [Puzzle]    3 3        a section of a saved game, or a size
+//! [[5,3,0,...            lists in brackets
+//! .2.4...8. 1.3...       pencil marks as Sukaku Explainer saves them
+//! 17,53..7....6..1...    a record: a whole board as one word
+//! 5 3 . | . 7 . | . . .  a row of fields, words or characters
+//! Sunday's puzzle        a title
+//! ```
 
 use bstr::ByteSlice;
 
-use super::cells::{BLANK, Cells, DASH, Mark, are_plain};
+use super::cells::{BLANK, Cells, DASH, Token, are_plain};
 use super::known::Known;
 use super::style::{Style, is_drawing, is_gap, without_remark};
-use super::{marks, record};
+use super::{pencil_marks, record};
 use crate::sudoku::{Boxes, Size};
 use crate::text::fields::{is_comment, is_fence};
 use crate::text::matrix::Lists;
@@ -18,17 +32,17 @@ pub enum Decoration {
     Comment,
     /// The lines of a drawn box.
     Rule,
-    /// So many dashes or blank fields: an empty row if the board has its empty cells like that, and
-    /// else a rule or a spreadsheet's padding.
-    Filler(Mark, usize),
+    /// A number of dashes or blank fields. This is an empty row if the board writes its empty cells
+    /// that way. Otherwise it is a rule, or a spreadsheet's padding.
+    Filler(Token, usize),
 }
 
-/// What else a line outside a board may be.
+/// What a line outside a board is, if it is no decoration.
 pub enum Format {
     Title,
     /// The size or the number of the board that follows, or the shape of its boxes.
     Number(Option<Boxes>),
-    /// The numbers or letters of so many columns.
+    /// A line that labels this many columns with numbers or letters.
     Labels(usize),
     /// A section in which a program has saved something besides the puzzle.
     OtherSection,
@@ -70,7 +84,7 @@ impl Format {
             return Ok(format);
         } else if Lists::opening(content).is_some() && !is_bracketed_row(content) {
             return Ok(Self::Lists);
-        } else if marks::starts_in_places(content) {
+        } else if pencil_marks::starts_in_places(content) {
             return Ok(Self::Cells(Style::Places));
         }
         require!(
@@ -101,7 +115,7 @@ fn is_bracketed_row(content: &[u8]) -> bool {
     inner.find_byteset("[{:").is_none() && record::damaged_board(inner).is_none()
 }
 
-/// As in `[Puzzle]`.
+/// Recognises the name of a section, such as `[Puzzle]`.
 fn section(content: &[u8]) -> Option<Format> {
     let name = content.strip_prefix(b"[")?.strip_suffix(b"]")?.to_ascii_lowercase();
     let others = ["state", "pencil", "colo", "solution", "candidate"];
@@ -110,14 +124,15 @@ fn section(content: &[u8]) -> Option<Format> {
     is_name.then_some(if is_other { Format::OtherSection } else { Format::Title })
 }
 
-/// None for words that are no cells.
+/// Picks the style of a line of cells, or recognises a line of labels. Returns `None` for prose.
 fn style_of(line: Line, known: Known) -> Option<Format> {
     let (row, words) = (Style::Words.row(line), Style::Words.cells(line));
     let is_list = line.text.find_byteset("[{").is_some();
-    let delimiter = b"\t;,".iter().find(|mark| line.text.contains(mark) && !is_list);
+    let delimiter = b"\t;,".iter().find(|delimiter| line.text.contains(delimiter) && !is_list);
     let table = delimiter.map(|&delimiter| Style::Table(Dialect::of_line(b"", delimiter)));
     let fields = table.unwrap_or(Style::Words).row(line);
-    // Nine labels are a row only if they look just like one, and other labels if they can be one.
+    // Labels such as 1 to 9 could also be a row. Nine of them are a row only if they start at the
+    // margin with a 1. Any other number of them is a row if a board can be that wide.
     let is_row = match row.as_labels() {
         Some(9) => fields.label() == b"1" && !line.text.starts_with(b"  "),
         _ => known.row(fields.width()).is_some() && words.lists.is_empty(),
@@ -125,24 +140,25 @@ fn style_of(line: Line, known: Known) -> Option<Format> {
     if let Some(count) = row.as_labels().filter(|&count| !is_row && known.row(count).is_some()) {
         return Some(Format::Labels(count));
     }
-    // A blank field is only a margin if it indents a whole row, or empty cells are written out.
-    let is_whole = known.row(words.marks.len()).is_some();
+    // Blank fields are usually empty cells. They are a margin if they indent a whole row, or if the
+    // row writes its empty cells out.
+    let is_whole = known.row(words.tokens.len()).is_some();
     let has_margin = match known.row(fields.width()).is_some_and(Size::is_square) {
         true => is_whole && words.has_written_blank() && fields.cells().last() == Some(b""),
         false => {
             words.has_written_blank()
                 || is_whole
                     && line.text.starts_with(b"\t")
-                    && fields.width() == words.marks.len() + 1
+                    && fields.width() == words.tokens.len() + 1
         }
     };
     let table = table.filter(|_| !has_margin);
-    let has_few_slips = 2 * words.lists.len() < words.marks.len();
-    let are_lists = |size| marks::are_lists(&row, size);
+    let has_few_typos = 2 * words.lists.len() < words.tokens.len();
+    let are_lists = |size| pencil_marks::are_lists(&row, size);
     Some(Format::Cells(match table {
-        Some(table) if has_few_slips && fields.width() >= Size::FOUR.side() => table,
-        _ if has_few_slips && words.marks.len() >= Size::FOUR.side() => Style::Words,
-        _ if known.row(words.marks.len()).is_some_and(are_lists) => Style::Words,
+        Some(table) if has_few_typos && fields.width() >= Size::FOUR.side() => table,
+        _ if has_few_typos && words.tokens.len() >= Size::FOUR.side() => Style::Words,
+        _ if known.row(words.tokens.len()).is_some_and(are_lists) => Style::Words,
         _ if row.is_blank() || is_prose(line.text) && !is_row_of_letters(line, known) => {
             return None;
         }
@@ -168,14 +184,18 @@ fn has_spaces_for_blanks(first: &[u8], ahead: &mut Input) -> bool {
         && rows.iter().any(|row| row.contains_str("  "))
 }
 
-/// As in `9`, `3 3`, `16x16` and `2 3`. None of these can be a row.
+/// Recognises a line of one or two numbers, such as `9`, `3 3`, `16x16` or `2 3`. None of these can
+/// be a row.
 fn number(text: &[u8], known: Known) -> Option<Format> {
     let words = text.fields_with(|c| " \t,;xX".contains(c));
     let value = |word: &[u8]| as_text(word).parse().ok().filter(|_| word.len() <= 3);
     let numbers: Vec<usize> = words.take(3).map(value).collect::<Option<_>>()?;
-    // In a row, more marks would stand for empty cells.
-    let marks = text.iter().filter(|byte| !byte.is_ascii_digit() && **byte != b' ');
-    (marks.count() < numbers.len()).then_some(())?;
+    // With more characters than it takes to separate the numbers, the line is a row with empty
+    // cells.
+    let others = text.iter().filter(|byte| !byte.is_ascii_digit() && **byte != b' ');
+    if others.count() >= numbers.len() {
+        return None;
+    }
     match numbers[..] {
         [_] => Some(Format::Number(None)),
         [a, b] if a == b && (a <= 8 || known.row(a).is_some()) => Some(Format::Number(None)),
@@ -197,7 +217,7 @@ fn has_word(text: &[u8]) -> bool {
     text.chars().zip(text.chars().skip(1)).any(|(a, b)| is_letter(a) && is_letter(b))
 }
 
-/// Whether a line has words, and is not a row of digits and dots with a slip in it.
+/// Whether a line has words, and is not a row of digits and dots with a typo in it.
 fn is_prose(text: &[u8]) -> bool {
     let letters = text.chars().filter(|c| c.is_alphabetic()).count();
     has_word(text)

@@ -1,52 +1,28 @@
-//! Reads one board after another.
+//! Reads one puzzle after another from an input. This is the entry point of all reading: it hands
+//! each line to the preamble or to the reader of a format, and has a short cut for lines of 81
+//! digits.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::cells::{Cells, Grid, are_plain};
-use super::heading::Heading;
 use super::known::Known;
 use super::pick::{Decoration, Format};
+use super::preamble::Preamble;
 use super::style::in_ascii_dashes;
-use super::{Shape, document, record};
+use super::{Hints, Puzzle, Shape, document, record};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::{Board, Remedy, Size, Symbols, Variant};
 use crate::text::{Fault, Input, Line, Wait};
-
-/// What the user has said about the boards.
-#[derive(Clone, Default)]
-pub struct Hints {
-    pub variant: Variant,
-    pub symbols: Option<Symbols>,
-}
-
-/// A board, and how and where it was written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Puzzle {
-    pub board: Board,
-    pub symbols: Symbols,
-    pub shape: Shape,
-    pub line: u64,
-    /// The givens, if something tells them from the entries.
-    pub givens: Option<Box<Board>>,
-    /// The comments and titles above it, as they stand. Empty unless the file is being replaced.
-    pub comments: Vec<u8>,
-}
-
-impl Puzzle {
-    /// Where nothing tells the givens from the entries, every filled cell is a given.
-    pub fn givens_or_board(&self) -> &Board {
-        self.givens.as_deref().unwrap_or(&self.board)
-    }
-}
 
 pub struct Reader {
     input: Input,
     pub hints: Hints,
     has_found_one: bool,
-    /// Whether comments have given the first board a layout, and no later one has gone without.
+    /// Whether comments gave the first board its layout, and every board since has had such
+    /// comments too.
     expects_header: bool,
-    /// Those that no board has taken yet.
+    /// The comments that have been read and not yet attached to a board.
     pub comments: Vec<u8>,
     /// The later boards of a line that has several.
     waiting: VecDeque<Puzzle>,
@@ -68,19 +44,21 @@ impl Reader {
         &self.input
     }
 
-    /// None at the end, or if the next board is not at hand and `wait` forbids waiting.
+    /// Returns `None` at the end of the input, or if the next board has not arrived and `wait`
+    /// forbids waiting.
     pub fn next_puzzle(&mut self, wait: Wait) -> Result<Option<Puzzle>, Fault> {
         if let Some(puzzle) = self.waiting.pop_front() {
             return Ok(Some(puzzle));
         }
-        // Comments that were kept could not be put back, and a file keeps nobody waiting.
+        // An attempt that is given up cannot take back the comments that it has kept. They are kept
+        // only for a file that is being replaced, and a file never makes a reader wait.
         let wait = if self.input.is_replaced { Wait::Yes } else { wait };
         let comments = self.input.is_replaced.then_some(&mut self.comments);
-        let (mut heading, waiting) =
-            (Heading::new(&self.hints, self.input.monitor(), comments), &mut self.waiting);
-        let mut puzzle = self.input.attempt(wait, |input| read(input, &mut heading, waiting))?;
+        let (mut preamble, waiting) =
+            (Preamble::new(&self.hints, self.input.monitor(), comments), &mut self.waiting);
+        let mut puzzle = self.input.attempt(wait, |input| read(input, &mut preamble, waiting))?;
         let has_header =
-            matches!(&heading.variant, Cow::Owned(said) if *said != self.hints.variant);
+            matches!(&preamble.variant, Cow::Owned(said) if *said != self.hints.variant);
         if puzzle.is_none() {
             self.waiting.clear();
         }
@@ -100,7 +78,8 @@ impl Reader {
         Ok(puzzle)
     }
 
-    /// Says once that a board is read with other rules than may be meant.
+    /// Gives one note if the first board had comments about its variant and a later board has none,
+    /// since the comments may be meant for all.
     #[inline]
     fn note_on_layout(&mut self, puzzle: &Puzzle, has_header: bool) {
         if !self.has_found_one {
@@ -118,67 +97,67 @@ impl Reader {
 /// The next puzzle. Any others of its line or document are left `waiting`.
 fn read(
     input: &mut Input,
-    heading: &mut Heading,
+    preamble: &mut Preamble,
     waiting: &mut VecDeque<Puzzle>,
 ) -> Result<Option<Puzzle>, Fault> {
     while let Some(line) = input.next_line()? {
-        if let Some(puzzle) = plain_line(line, heading) {
+        if let Some(puzzle) = plain_line(line, preamble) {
             return Ok(Some(puzzle));
         }
         let text = in_ascii_dashes(line.text).into_owned();
         let line = Line { number: line.number, text: &text, terminated: line.terminated };
-        let mut grids = read_from(line, input, heading).map_err(|cause| line.fault(cause))?;
+        let mut grids = read_from(line, input, preamble).map_err(|cause| line.fault(cause))?;
         // A full board beside a puzzle is its solution.
         if !grids.iter().all(|grid| grid.cells.is_full()) {
             grids.retain(|grid| !grid.cells.is_full());
         }
         for grid in grids {
-            heading.check_rules()?;
-            waiting.push_back(heading.puzzle(grid)?);
+            preamble.check_rules()?;
+            waiting.push_back(preamble.puzzle(grid)?);
         }
         if let Some(puzzle) = waiting.pop_front() {
             return Ok(Some(puzzle));
         }
     }
-    heading.if_last.take().map_or(Ok(None), Err)
+    preamble.fault_if_no_board.take().map_or(Ok(None), Err)
 }
 
 /// The boards that start in `line`, which has just been taken from the input.
-fn read_from(line: Line, input: &mut Input, heading: &mut Heading) -> Result<Vec<Grid>, Fault> {
-    let known = heading.known();
+fn read_from(line: Line, input: &mut Input, preamble: &mut Preamble) -> Result<Vec<Grid>, Fault> {
+    let known = preamble.known();
     match Decoration::of(line.text).filter(|_| line.text != b"         ") {
         Some(Decoration::Blank | Decoration::Rule) => {}
-        Some(Decoration::Filler(mark, count)) => heading.add_filler(line.number, mark, count),
+        Some(Decoration::Filler(token, count)) => preamble.add_filler(line.number, token, count),
         Some(Decoration::Comment) => {
-            heading.read_comment(line)?;
+            preamble.read_comment(line)?;
             if !input.is_replaced && record::has_puzzle(line.text) {
                 input.note(line.fault("the puzzle in this comment is skipped"));
             }
         }
-        None if let Some(cells) = heading.board_beside_map(line.text)? => {
-            return in_line(line, vec![cells], heading.known());
+        None if let Some(cells) = preamble.board_beside_map(line.text)? => {
+            return in_line(line, vec![cells], preamble.known());
         }
         None => match Format::of(line, known, input)? {
             Format::Cells(style) => {
-                return Grid::read(line, style, input, heading).map(|grid| vec![grid]);
+                return Grid::read(line, style, input, preamble).map(|grid| vec![grid]);
             }
-            Format::Lists => return document::read(line, input, heading),
-            Format::Record(boards) => return read_record(line, boards, input, heading),
-            Format::Title => heading.read_title(line)?,
+            Format::Lists => return document::read(line, input, preamble),
+            Format::Record(boards) => return read_record(line, boards, input, preamble),
+            Format::Title => preamble.read_title(line)?,
             Format::Labels(count) => {
-                heading.read_remark(line);
-                heading.labels = Some(count);
+                preamble.read_remark(line);
+                preamble.labels = Some(count);
             }
             Format::Number(boxes) => {
-                heading.read_title(line)?;
+                preamble.read_title(line)?;
                 boxes.map_or(Ok(()), |boxes| {
-                    heading.learn(Variant { boxes: Some(boxes), ..Variant::default() })
+                    preamble.learn(Variant { boxes: Some(boxes), ..Variant::default() })
                 })?;
-                heading.if_last =
+                preamble.fault_if_no_board =
                     Some(line.fault("no board follows this number; is the input cut short?"));
             }
             Format::OtherSection => {
-                heading.read_remark(line);
+                preamble.read_remark(line);
                 input.skip_blank_lines()?;
                 while input
                     .peek_line()?
@@ -192,15 +171,16 @@ fn read_from(line: Line, input: &mut Input, heading: &mut Heading) -> Result<Vec
     Ok(Vec::new())
 }
 
-/// Several puzzles count in XML, but in a table they are other columns.
+/// Takes the boards of a record. In XML every puzzle counts. In any other line only the first does,
+/// and the others are taken for further columns of a table.
 fn read_record(
     line: Line,
     mut boards: Vec<Cells>,
     input: &mut Input,
-    heading: &mut Heading,
+    preamble: &mut Preamble,
 ) -> Result<Vec<Grid>, Fault> {
-    if line.text.trim_ascii().len() > boards[0].marks.len() {
-        heading.read_remark(line);
+    if line.text.trim_ascii().len() > boards[0].tokens.len() {
+        preamble.read_remark(line);
     }
     if !line.text.trim_ascii().starts_with(b"<") {
         boards.sort_by_key(Cells::is_full);
@@ -208,7 +188,7 @@ fn read_record(
             input.note(line.fault("only the first puzzle of this line is read"));
         }
     }
-    in_line(line, boards, heading.known())
+    in_line(line, boards, preamble.known())
 }
 
 fn in_line(line: Line, boards: Vec<Cells>, known: Known) -> Result<Vec<Grid>, Fault> {
@@ -220,19 +200,21 @@ fn in_line(line: Line, boards: Vec<Cells>, known: Known) -> Result<Vec<Grid>, Fa
 }
 
 /// A short cut for the bulk of all input: 81 digits and dots, with at most a short remark.
-fn plain_line(line: Line, heading: &mut Heading) -> Option<Puzzle> {
-    let (size, known) = (Size::NINE, heading.known());
+fn plain_line(line: Line, preamble: &mut Preamble) -> Option<Puzzle> {
+    let (size, known) = (Size::NINE, preamble.known());
     let (text, remark) = line.text.split_first_chunk::<81>()?;
     let is_plain = known.symbols.is_none()
         && known.size.is_none_or(|hinted| hinted == size)
         && are_plain(text);
     if is_plain && !remark.is_empty() {
-        (remark[0] == b' ' && remark.len() < text.len()).then_some(())?;
+        if remark[0] != b' ' || remark.len() >= text.len() {
+            return None;
+        }
         if !remark.trim_ascii().is_empty() {
-            heading.read_remark(Line { text: remark, ..line });
+            preamble.read_remark(Line { text: remark, ..line });
         }
     }
-    (is_plain && heading.is_plain()).then(|| {
+    (is_plain && preamble.is_plain()).then(|| {
         let cells = text.map(|byte| Digit::new(byte.saturating_sub(b'0'))).into();
         let (board, symbols) = (Board::classic(size, cells), Symbols::usual(size));
         Puzzle {

@@ -3,14 +3,14 @@
 
 use bstr::ByteSlice;
 
-use super::cells::{Cells, Mark};
+use super::cells::{Cells, Token};
 use super::known::Known;
 use super::style::without_remark;
 use crate::text::{Fault, require};
 
 const CELL_COUNT: usize = 81;
 
-/// So many digits in one run of cells are most of a board, and no date or other number.
+/// A run of cells with this many digits is most of a board, and not a date or another number.
 const FEWEST_DIGITS_OF_A_BOARD: usize = 11;
 const FEWEST_CELLS_OF_A_BOARD: usize = CELL_COUNT / 4;
 
@@ -59,7 +59,8 @@ fn struck_candidate(word: &[u8]) -> Result<(usize, usize), Fault> {
     Ok((9 * row + column, digit))
 }
 
-/// Runs of exactly 81 digits and dots. HoDoKu puts a `+` before each entry.
+/// The runs of exactly 81 digits and dots in `text`. HoDoKu puts a `+` before each cell that the
+/// player has filled.
 fn runs(text: &[u8]) -> Vec<Cells> {
     let cells = |run: &[u8]| {
         let pluses = run.find_iter("+").enumerate().map(|(earlier, at)| at - earlier);
@@ -71,17 +72,18 @@ fn runs(text: &[u8]) -> Vec<Cells> {
     let runs = text
         .split(|byte| !byte.is_ascii_digit() && !b".+".contains(byte))
         .filter(|run| run.len() >= CELL_COUNT);
-    runs.map(cells).filter(|cells| cells.marks.len() == CELL_COUNT).collect()
+    runs.map(cells).filter(|cells| cells.tokens.len() == CELL_COUNT).collect()
 }
 
-/// Whether a comment has a puzzle, as one that was set aside does.
+/// Whether a comment holds a puzzle, as it does when someone has commented a puzzle out.
 pub fn has_puzzle(comment: &[u8]) -> bool {
-    let has_givens = |cells: &Cells| cells.marks.iter().any(|mark| !mark.is_written_blank());
+    let has_givens = |cells: &Cells| cells.tokens.iter().any(|token| !token.is_written_blank());
     !comment.contains_str("regions")
         && runs(comment).iter().any(|cells| !cells.is_full() && has_givens(cells))
 }
 
-/// Most of a board, in a line that would else be a title. It must not be skipped.
+/// Finds most of a board in a line that would otherwise be skipped as a title, so that the damage
+/// is reported.
 pub fn damaged_board(text: &[u8]) -> Option<Cells> {
     let is_board = |run: &&[u8]| {
         run.len() > FEWEST_CELLS_OF_A_BOARD
@@ -120,7 +122,7 @@ fn saved_game(data: &[u8]) -> Option<Cells> {
     let mut cells = Cells::default();
     for (cell, fields) in fields.chunks(per_cell).enumerate() {
         let [[value @ b'0'..=b'9'], .., [editable @ (b'0' | b'1')]] = fields else { return None };
-        cells.marks.push(Mark::Character(*value));
+        cells.tokens.push(Token::Character(*value));
         cells.entries.extend((*editable == b'1' && *value != b'0').then_some(cell));
     }
     Some(cells)

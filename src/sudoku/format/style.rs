@@ -1,11 +1,12 @@
-//! The styles in which a line may hold cells.
+//! The ways in which one line can hold cells, and how a line is cut into cells in each. `pick.rs`
+//! chooses the style from a board's first row.
 
 use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
 use super::cells::{Cells, are_plain};
-use super::marks;
+use super::pencil_marks;
 use crate::text::Line;
 use crate::text::matrix::Row;
 use crate::text::table::Dialect;
@@ -33,7 +34,10 @@ impl Style {
         };
         match self {
             Self::Table(dialect) => Row::of_table(line, dialect),
-            _ => Row::new(line.number, marks::untagged(line.text).fields_with(is_apart)),
+            _ => Row::new(
+                line.number,
+                pencil_marks::without_annotations(line.text).fields_with(is_apart),
+            ),
         }
     }
 
@@ -46,28 +50,31 @@ impl Style {
             Self::Spaces => {
                 Cells::of_characters(format!("{:9}", line.text.to_str_lossy()).as_bytes())
             }
-            Self::Places => marks::in_places(line.text).unwrap_or_default(),
+            Self::Places => pencil_marks::in_places(line.text).unwrap_or_default(),
             Self::Words | Self::Table(_) => Cells::of_words(self.row(line).cells()),
         };
         Cells { is_framed: line.text.trim_ascii_start().starts_with(b"|"), ..cells }
     }
 }
 
+/// Whether a character is used to draw the lines of boxes.
 pub fn is_drawing(character: char) -> bool {
     matches!(character, '|' | '+' | '!' | '\u{2500}'..='\u{257f}')
 }
 
+/// Whether a character can stand between two cells.
 pub fn is_gap(character: char) -> bool {
     character.is_whitespace() || is_drawing(character) || "\"',;[]{}".contains(character)
 }
 
-/// A line with one kind of dash.
+/// Replaces the dashes of Unicode by ASCII hyphens.
 pub fn in_ascii_dashes(text: &[u8]) -> Cow<'_, [u8]> {
     let dashes = ["–", "—", "−"].into_iter().filter(|_| !text.is_ascii());
     dashes.fold(text.into(), |text, dash| text.replace(dash, "-").into())
 }
 
-/// A row without the comment at its end. Between bars, a `#` is a tag on a cell.
+/// A row without the comment at its end. In a row between bars, a `#` annotates a cell and starts
+/// no comment.
 pub fn without_remark(text: &[u8]) -> &[u8] {
     let start = (0..text.len()).find(|&at| matches!(text[at..], [b'#', ..] | [b'/', b'/', ..]));
     &text[..start.filter(|_| !matches!(text.trim_ascii(), [b'|', .., b'|'])).unwrap_or(text.len())]

@@ -69,7 +69,10 @@ fn every_way_to_save_a_board_gives_the_same_board() {
         each_row(|row| format!("{}\n---------", row.concat())),
         line.replace('.', "-"),
         each_row(|row| {
-            row.iter().map(|it| format!("{it}.0").replace("..0", "")).collect::<Vec<_>>().join(",")
+            row.iter()
+                .map(|cell| format!("{cell}.0").replace("..0", ""))
+                .collect::<Vec<_>>()
+                .join(",")
         }),
         each_row(|row| {
             row.join(".000e+00 ").replace("..", "0.").trim_end_matches('.').to_owned()
@@ -262,8 +265,8 @@ fn the_candidates_that_hodoku_has_deleted_stay_deleted() {
     assert_eq!([marks(""), marks("312 512")], [3, 1]);
 }
 
-/// What stands before a board, before each row, between its cells and after it, and after the board.
-/// Then an empty cell.
+/// What stands before a board, before each row, between its cells and after it, and after the
+/// board. Then an empty cell.
 const WAYS_TO_SAVE: [[&str; 6]; 12] = [
     ["", "", "", "\n", "", "."],
     ["Grid 01\n", "", "", "\n", "", "0"],
@@ -283,21 +286,32 @@ proptest! {
     #![proptest_config(seeded(3000))]
     #[test]
     fn saved_boards_are_read_back_and_a_slip_stays_where_it_is(
-        [above, before, between, after, below, empty] in select(&WAYS_TO_SAVE), seed: u64, damage in Damage::any(),
+        [above, before, between, after, below, empty] in select(&WAYS_TO_SAVE),
+        seed: u64,
+        damage in Damage::any(),
     ) {
         let mut random = Random::new(seed);
         // The reader does not mind clashes. Each row has an empty cell and a value.
-        let mut cell = |column| if column == 4 || column != 6 && random.below(2) == 0 { 0 } else { 1 + random.below(9) as u8 };
+        let mut cell = |column| {
+            if column == 4 || column != 6 && random.below(2) == 0 {
+                0
+            } else {
+                1 + random.below(9) as u8
+            }
+        };
         let expected = Vec::from_iter((0..18).map(|_| Vec::from_iter((0..9).map(&mut cell))));
         let row = |row: &Vec<u8>| {
             let cells = Vec::from_iter(row.iter().map(|cell| cell.to_string().replace('0', empty)));
             format!("{before}{}{after}", cells.join(between))
         };
-        let board = |rows: &[Vec<u8>]| format!("{above}{}{below}", String::from_iter(rows.iter().map(row)));
+        let board =
+            |rows: &[Vec<u8>]| format!("{above}{}{below}", String::from_iter(rows.iter().map(row)));
         let text = String::from_iter(expected.chunks(9).map(board));
         let cells = |text: &str| {
             let cells = read(text)?.into_iter().flat_map(|board| board.cells);
-            Ok::<_, String>(Vec::from_iter(cells.map(|cell| cell.map_or(0, |digit| digit.index() as u8 + 1))))
+            Ok::<_, String>(Vec::from_iter(
+                cells.map(|cell| cell.map_or(0, |digit| digit.index() as u8 + 1)),
+            ))
         };
         prop_assert_eq!(cells(&text), Ok(expected.concat()), "{}", text);
         // A line is a row or a whole board.
@@ -323,20 +337,58 @@ proptest! {
     #[test]
     fn boards_read_back_in_every_size_alphabet_and_shape(
         (side, symbols) in select(vec![
-            (4, "1-4"), (6, "1-6"), (8, "1-8"), (10, "1-9A"), (10, "0-9"), (10, "numbers"), (12, "1-9A-C"), (12, "0-9AB"), (12, "A-L"), (12, "numbers"),
-            (9, "1-9"), (16, "1-9A-G"), (16, "0-9A-F"), (16, "0-9a-f"), (16, "A-P"), (16, "numbers"), (25, "1-9A-P"),
-            (25, "a-y"), (25, "numbers"), (36, "1-9A-Z0"), (36, "numbers"), (49, "numbers"), (64, "numbers"),
+            (4, "1-4"),
+            (6, "1-6"),
+            (8, "1-8"),
+            (10, "1-9A"),
+            (10, "0-9"),
+            (10, "numbers"),
+            (12, "1-9A-C"),
+            (12, "0-9AB"),
+            (12, "A-L"),
+            (12, "numbers"),
+            (9, "1-9"),
+            (16, "1-9A-G"),
+            (16, "0-9A-F"),
+            (16, "0-9a-f"),
+            (16, "A-P"),
+            (16, "numbers"),
+            (25, "1-9A-P"),
+            (25, "a-y"),
+            (25, "numbers"),
+            (36, "1-9A-Z0"),
+            (36, "numbers"),
+            (49, "numbers"),
+            (64, "numbers"),
         ]),
-        shape in select(vec![Shape::Grid, Shape::Line, Shape::Boxed]), percent in 60..=120u64, seed: u64,
+        shape in select(vec![Shape::Grid, Shape::Line, Shape::Boxed]),
+        percent in 60..=120u64,
+        seed: u64,
     ) {
         let (size, symbols) = (Size::with_side(side).unwrap(), symbols.parse::<Symbols>().unwrap());
         let (mut random, Boxes(width, height)) = (Random::new(seed), size.squarest_boxes());
-        let digit = |cell: usize| Digit::from_index((cell / side % height * width + cell / side / height + cell) % side);
-        let board = Board::classic(size, (0..side * side).map(|cell| (random.below(100) < percent).then(|| digit(cell))).collect());
+        let digit = |cell: usize| {
+            Digit::from_index((cell / side % height * width + cell / side / height + cell) % side)
+        };
+        let board = Board::classic(
+            size,
+            (0..side * side)
+                .map(|cell| (random.below(100) < percent).then(|| digit(cell)))
+                .collect(),
+        );
         let mut text = Vec::new();
         write(&board, &symbols, shape, &mut text);
-        let hints = Hints { variant: Variant { size: (side < 9 && shape == Shape::Line).then_some(size), ..Variant::default() }, symbols: None };
+        let hints = Hints {
+            variant: Variant {
+                size: (side < 9 && shape == Shape::Line).then_some(size),
+                ..Variant::default()
+            },
+            symbols: None,
+        };
         let shape = if shape == Shape::Line { shape } else { Shape::Grid };
-        prop_assert_eq!(read_with(text, hints), Ok(vec![Puzzle { board, symbols, shape, line: 1, givens: None, comments: Vec::new() }]));
+        prop_assert_eq!(
+            read_with(text, hints),
+            Ok(vec![Puzzle { board, symbols, shape, line: 1, givens: None, comments: Vec::new() }])
+        );
     }
 }

@@ -1,5 +1,6 @@
-//! Finds the rules that a file states and that we do not apply. Solving such a board as a classic
-//! one would answer another question.
+//! Finds words near a board that state rules which this program does not apply, such as
+//! `Killer cages:` or `anti-knight`. To solve such a board as a classic one would answer a
+//! different question, so `preamble.rs` refuses it.
 
 use bstr::ByteSlice;
 
@@ -8,16 +9,17 @@ use crate::sudoku::{Regions, Size};
 
 /// Kinds of constraint, which count as the key of a comment or of JSON. They may be plural.
 const CONSTRAINTS: &str = "arrow between blackdot cage constraint diagonal disjointgroup even \
-    killercage littlekiller littlekillersum negative odd palindrome quad quadruple region regionsum \
-    renban sandwich sandwichsum skyscraper thermo thermometer whisper whitedot xsum";
+    killercage littlekiller littlekillersum negative odd palindrome quad quadruple region \
+    regionsum renban sandwich sandwichsum skyscraper thermo thermometer whisper whitedot xsum";
 
 /// Names of variants that count wherever they stand, in one word or in two.
 const VARIANTS: &str = "antiking antiknight jigsaw kropki nonconsecutive sudokux windoku xsudoku";
 
-/// Each name of a variant has one of these, so most remarks need no closer look.
+/// Every name of a variant contains one of these stems, so most remarks need no closer look.
 const STEMS: [&str; 5] = ["anti", "consecutive", "doku", "jigsaw", "kropki"];
 
-/// These count only before `sudoku`, or as its type. By itself, `killer` is also a grade.
+/// Words that count only before `sudoku`, or as the value of a key such as `type`. By itself,
+/// `killer` is also a grade of difficulty.
 const ADJECTIVES: &str = "arrow diagonal even hyper irregular killer sandwich thermo";
 
 fn is_among(word: &str, list: &str) -> bool {
@@ -43,7 +45,9 @@ pub fn mention(line: &[u8]) -> Option<String> {
         return Some(key.to_owned());
     }
     let has_cell = line.as_bytes().windows(2).any(|pair| matches!(pair, [b'0'..=b'9', b'c']));
-    (has_cell || STEMS.iter().any(|stem| line.contains(stem))).then_some(())?;
+    if !has_cell && !STEMS.iter().any(|stem| line.contains(stem)) {
+        return None;
+    }
     let is_off = |name: &str| {
         line.split_once(name)
             .is_some_and(|(_, rest)| is_off(rest.trim_start_matches(['"', ':', ' '])))
@@ -51,7 +55,7 @@ pub fn mention(line: &[u8]) -> Option<String> {
     let words =
         Vec::from_iter(line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()));
     let name = (0..words.len()).find_map(|at| match words[at..] {
-        // These are techniques.
+        // X-wings and X-chains are techniques, and no sign of Sudoku X.
         ["sudoku", "x", "wing" | "wings" | "chain" | "chains", ..] => None,
         [word, ..] if is_among(word, VARIANTS) || is_variant_sudoku(word) => Some(word.to_owned()),
         [first, second, ..]

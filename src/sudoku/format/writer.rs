@@ -1,35 +1,27 @@
-//! Writes a board.
+//! Writes a board as text, in one of four shapes that the reader can read back.
 
+use super::Shape;
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::size::Cell;
 use crate::sudoku::{Board, Boxes, Symbols};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    /// MSK: a line for each row.
-    Grid,
-    Line,
-    /// A grid with lines between its boxes.
-    Boxed,
-    /// The same, with the pencil marks of each empty cell.
-    Marks,
-}
-
-/// With the comments that its layout needs.
+/// Writes a board, after the comments that its layout needs.
 pub fn write(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>) {
-    super::header::write(&board.layout, shape, text);
+    super::variant_comments::write(&board.layout, shape, text);
     write_cells(board, symbols, shape, text);
 }
 
 pub fn write_cells(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>) {
     if shape == Shape::Marks {
-        return super::marks::write(board, symbols, text);
+        return super::pencil_marks::write(board, symbols, text);
     }
     let (side, Boxes(across, down)) = (board.size().side(), board.layout.ruled());
     let push_cells = |text: &mut Vec<u8>, cells: &[Option<Digit>]| match (symbols, shape) {
         // The usual case needs no table, and so is done a vector at a time.
         (Symbols::Characters(symbols), Shape::Grid | Shape::Line) if **symbols == *b"123456789" => {
-            text.extend(cells.iter().map(|cell| cell.map_or(b'.', |it| b'1' + it.index() as u8)));
+            text.extend(
+                cells.iter().map(|cell| cell.map_or(b'.', |digit| b'1' + digit.index() as u8)),
+            );
         }
         (Symbols::Characters(symbols), Shape::Grid | Shape::Line) => {
             text.extend(cells.iter().map(|cell| cell.map_or(b'.', |digit| symbols[digit.index()])));

@@ -7,6 +7,10 @@
 //! Suppose the first cell is 1. If the second is 3, the third has nothing left, and if it is 4, the
 //! fourth has nothing. So the first cell is not 1. The last two cells are *witnesses*: they see
 //! all the cells that are tried, and have no more marks than there are such cells.
+//!
+//! Trying every pair and triple of cells is slow. So `suspects` first narrows down the last cell
+//! with a few operations on sets of cells, and `exclude` tries all fillings only for the cells that
+//! remain.
 
 use super::marks::{Changes, Marks};
 use super::rating::Rating;
@@ -38,7 +42,8 @@ pub fn triple<const W: usize>(marks: &Marks<W>, changes: Changes<W>) -> Option<S
         later.iter().find_map(|b| {
             let witnesses = marks.peers(a) & marks.peers(b) & small;
             suspects(marks, [a, b], witnesses, changes)?.iter().find_map(|c| {
-                // The scale asks that one of the three has few marks, and sees another.
+                // Sukaku Explainer asks that one of the three cells has at most three marks and
+                // sees another of the three.
                 let all = CellSet::from_iter([a, b, c]);
                 (all & small).iter().find(|&cell| marks.peers(cell).meets(all))?;
                 exclude(marks, &[a, b, c], witnesses & marks.peers(c), "aligned triple", Rating(75))
@@ -47,8 +52,8 @@ pub fn triple<const W: usize>(marks: &Marks<W>, changes: Changes<W>) -> Option<S
     })
 }
 
-/// The cells that may lose a mark however `cells` are filled. It is a quick test for all cells at
-/// once, which lets through a few too many.
+/// The cells that may lose a mark when they are tried together with `cells`, or `None` if there are
+/// none. All cells are tested at once, and a few pass that turn out to lose nothing.
 #[inline]
 fn suspects<const W: usize, const N: usize>(
     marks: &Marks<W>,
@@ -57,7 +62,7 @@ fn suspects<const W: usize, const N: usize>(
     changes: Changes<W>,
 ) -> Option<CellSet<W>> {
     let is_new =
-        witnesses.meets(changes.cells) | cells.iter().any(|&it| changes.cells.contains(it));
+        witnesses.meets(changes.cells) | cells.iter().any(|&cell| changes.cells.contains(cell));
     if !(is_new & witnesses.has_several()) {
         return None;
     }
@@ -65,8 +70,10 @@ fn suspects<const W: usize, const N: usize>(
     // A suspect sees two witnesses.
     let (_, seen_twice) = witnesses
         .iter()
-        .map(|it| marks.peers(it))
-        .fold((CellSet::NONE, CellSet::NONE), |(once, twice), it| (once | it, twice | (once & it)));
+        .map(|witness| marks.peers(witness))
+        .fold((CellSet::NONE, CellSet::NONE), |(once, twice), peers| {
+            (once | peers, twice | (once & peers))
+        });
     let mut suspects = (marks.empty & seen_twice) - CellSet::from_iter(cells);
     let mut digits = marks.layout.size.all_digits();
     for x in marks.cells[first].iter() {
@@ -81,7 +88,7 @@ fn suspects<const W: usize, const N: usize>(
             let mut rule_out = |ruled_out: Digits, seeing: CellSet<W>| {
                 for digit in (ruled_out & digits).iter() {
                     lost |= Digits::only(digit);
-                    losers |= seeing & marks.plane(digit);
+                    losers |= seeing & marks.cells_with(digit);
                 }
             };
             rule_out(Digits::only(x), marks.peers(first));
@@ -103,6 +110,7 @@ fn suspects<const W: usize, const N: usize>(
     Some(suspects)
 }
 
+/// Tries every way to fill `cells`, and removes the marks that occur in no possible filling.
 fn exclude<const W: usize>(
     marks: &Marks<W>,
     cells: &[Cell],
@@ -119,11 +127,11 @@ fn exclude<const W: usize>(
         witnesses,
         chosen: [None; 3],
         possible: [Digits::NONE; 3],
-        heard: CellSet::NONE,
+        objecting_witnesses: CellSet::NONE,
     };
     trial.fill(0, Digits::NONE);
     let impossible = |(&cell, possible): (&Cell, Digits)| {
-        (marks.cells[cell] - possible).iter().map(move |it| (cell, it))
+        (marks.cells[cell] - possible).iter().map(move |digit| (cell, digit))
     };
     let mut removed = Vec::from_iter(cells.iter().zip(trial.possible).flat_map(impossible));
     removed.sort_unstable();
@@ -133,35 +141,41 @@ fn exclude<const W: usize>(
             technique,
             rating,
             removed,
-            Evidence::Aligned { cells, witnesses: trial.heard.iter().collect() },
+            Evidence::Aligned { cells, witnesses: trial.objecting_witnesses.iter().collect() },
         )
     })
 }
 
+/// The state of the search through all fillings of two or three cells.
 struct Trial<'a, const W: usize> {
     marks: &'a Marks<'a, W>,
     cells: &'a [Cell],
     witnesses: CellSet<W>,
     chosen: [Option<Digit>; 3],
-    /// For each cell, the digits that it has had in a filling that no witness objects to.
+    /// For each cell, the digits that it has in some filling that leaves a digit for every witness.
     possible: [Digits; 3],
-    /// The witnesses that have objected.
-    heard: CellSet<W>,
+    /// The witnesses that some filling has left without a digit.
+    objecting_witnesses: CellSet<W>,
 }
 
 impl<const W: usize> Trial<'_, W> {
+    /// Tries each digit in the cell at position `at`, and goes on to the next cell. `taken` holds
+    /// the digits of the cells before it.
     fn fill(&mut self, at: usize, taken: Digits) {
         let marks = self.marks;
         let Some(&cell) = self.cells.get(at) else {
-            match self.witnesses.iter().find(|&it| (marks.cells[it] - taken).is_empty()) {
-                Some(witness) => self.heard.insert(witness),
-                None => (0..at)
-                    .for_each(|it| self.possible[it] |= self.chosen[it].into_iter().collect()),
+            match self.witnesses.iter().find(|&witness| (marks.cells[witness] - taken).is_empty()) {
+                Some(witness) => self.objecting_witnesses.insert(witness),
+                None => (0..at).for_each(|index| {
+                    self.possible[index] |= self.chosen[index].into_iter().collect()
+                }),
             }
             return;
         };
         let seen = (0..at).filter(|&earlier| marks.peers(cell).contains(self.cells[earlier]));
-        for digit in (marks.cells[cell] - seen.filter_map(|it| self.chosen[it]).collect()).iter() {
+        for digit in
+            (marks.cells[cell] - seen.filter_map(|earlier| self.chosen[earlier]).collect()).iter()
+        {
             self.chosen[at] = Some(digit);
             self.fill(at + 1, taken | Digits::only(digit));
         }
@@ -171,7 +185,8 @@ impl<const W: usize> Trial<'_, W> {
 /// Whether trying every pair, or every triple, of cells removes anything.
 #[cfg(test)]
 pub fn model<const W: usize>(marks: &Marks<W>, count: usize) -> bool {
-    let small = CellSet::from_iter(marks.empty.iter().filter(|&it| marks.cells[it].len() <= count));
+    let small =
+        CellSet::from_iter(marks.empty.iter().filter(|&cell| marks.cells[cell].len() <= count));
     let cells = || marks.empty.iter();
     let triples = cells().flat_map(|a| cells().flat_map(move |b| cells().map(move |c| [a, b, c])));
     let mut sets = triples.filter(|&[a, b, c]| a < b && if count == 2 { b == c } else { b < c });

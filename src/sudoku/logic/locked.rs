@@ -6,9 +6,9 @@
 //! . . . | . 5 . | . . 5      for 5 in the rest of the top row can go.
 //! ```
 //!
-//! From a box into a line that is *pointing*, and from a line into a box *claiming*. It is *direct*
-//! if it leaves a hidden single in a house like the first, since that can be seen
-//! without pencil marks.
+//! From a box into a line, this is called *pointing*, and from a line into a box *claiming*. It is
+//! *direct* if it leaves a hidden single in a house of the same kind as the first house, since a
+//! person can see that without pencil marks.
 
 use super::marks::{Changes, Marks};
 use super::rating::Rating;
@@ -17,12 +17,13 @@ use crate::sudoku::cell_set::CellSet;
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::layout::House;
 
-/// In `house`, the digit lies within `other`. Elsewhere in `other` it has the `victims`.
+/// All places of `digit` in `house` also lie in `other`. `eliminations` are the digit's remaining
+/// places in `other`.
 struct Lock<const W: usize> {
     house: House,
     digit: Digit,
     other: House,
-    victims: CellSet<W>,
+    eliminations: CellSet<W>,
 }
 
 impl<const W: usize> Lock<W> {
@@ -35,7 +36,7 @@ pub fn find<const W: usize>(marks: &Marks<W>, changes: Changes<W>) -> Option<Ste
     search(marks, changes, |lock| {
         let (technique, rating) =
             if marks.layout.is_box(lock.house) { ("pointing", 26) } else { ("claiming", 28) };
-        let removed = marks.among(lock.victims, Digits::only(lock.digit));
+        let removed = marks.among(lock.eliminations, Digits::only(lock.digit));
         Some(Step::removing(technique, Rating(rating), removed, lock.evidence()))
     })
 }
@@ -48,29 +49,31 @@ pub fn direct<const W: usize>(marks: &Marks<W>, changes: Changes<W>) -> Option<S
         } else {
             ("direct claiming", 19)
         };
-        let houses = lock.victims.iter().flat_map(|cell| layout.houses_of(cell));
+        let houses = lock.eliminations.iter().flat_map(|cell| layout.houses_of(cell));
         houses.filter(|&&house| layout.are_alike(house, lock.house)).find_map(|&house| {
-            let cell = ((marks.plane(lock.digit) & marks.house(house)) - lock.victims).single()?;
+            let cell = ((marks.cells_with(lock.digit) & marks.house(house)) - lock.eliminations)
+                .single()?;
             let evidence = Evidence::Direct(Box::new(lock.evidence()), house);
             Some(Step::placing(technique, Rating(rating), (cell, lock.digit), evidence))
         })
     })
 }
 
+/// Offers each lock of a changed digit to `make_step`, until it returns a step.
 fn search<const W: usize>(
     marks: &Marks<W>,
     changes: Changes<W>,
-    use_it: impl Fn(Lock<W>) -> Option<Step>,
+    make_step: impl Fn(Lock<W>) -> Option<Step>,
 ) -> Option<Step> {
     for house in marks.layout.boxes_first() {
         for digit in (changes.digits & marks.missing(house)).iter() {
-            let places = marks.plane(digit) & marks.house(house);
+            let places = marks.cells_with(digit) & marks.house(house);
             let Some(first) = places.first() else { continue };
             for &other in marks.layout.houses_of(first) {
-                let victims = (marks.plane(digit) & marks.house(other)) - places;
+                let eliminations = (marks.cells_with(digit) & marks.house(other)) - places;
                 if places.lies_in(marks.house(other))
-                    && !victims.is_empty()
-                    && let Some(step) = use_it(Lock { house, digit, other, victims })
+                    && !eliminations.is_empty()
+                    && let Some(step) = make_step(Lock { house, digit, other, eliminations })
                 {
                     return Some(step);
                 }

@@ -1,11 +1,19 @@
-//! Pencil marks, kept by cell, by house and by digit, since each technique looks at them its own way.
+//! The pencil marks of a board: the state that every technique reads, and that a step changes.
+//!
+//! A *mark* is one candidate: a digit that an empty cell may still hold. The marks are stored three
+//! times, because each technique looks at them in its own way:
+//!
+//! ```text
+//! cells[cell]             which digits may this cell hold?         naked sets, wings
+//! cells_with(digit)       which cells may hold this digit?         locked candidates, chains
+//! places(house)[digit]    where in this house may the digit go?    hidden sets, fish
+//! ```
+//!
+//! `Marks::remove` keeps the three views in step. It also logs each removal, so that a technique
+//! can ask what has changed since it last looked.
 
-use std::cell::OnceCell;
-
-use super::chains::Graph;
 use super::step::{Mark, Step};
-use super::strong_links::Links;
-use super::templates;
+
 use crate::bits::ones;
 use crate::sudoku::cell_set::CellSet;
 use crate::sudoku::digits::{Digit, Digits};
@@ -13,7 +21,7 @@ use crate::sudoku::layout::House;
 use crate::sudoku::size::Cell;
 use crate::sudoku::{Board, Layout};
 
-/// `W` is the number of words in a set of cells.
+/// The marks of one board. `W` is the number of words in a set of cells.
 pub struct Marks<'a, const W: usize> {
     pub layout: &'a Layout,
     /// The digits that each empty cell may still hold.
@@ -24,28 +32,21 @@ pub struct Marks<'a, const W: usize> {
     pub empty: CellSet<W>,
     /// Whether the puzzle is known to have only one solution.
     pub is_unique: bool,
-    /// The cells that have each digit.
-    planes: Vec<CellSet<W>>,
+    /// For each digit, the cells that have a mark for it.
+    cells_by_digit: Vec<CellSet<W>>,
     side: usize,
     /// For each house and digit, a bit for each position in the house where the digit may go.
     places: Vec<u64>,
-    /// For each house, the digits that have one place in it, and those that have any.
-    lone: Vec<Digits>,
+    /// For each house, the digits that have exactly one place in it.
+    hidden_singles: Vec<Digits>,
+    /// For each house, the digits that are not yet placed in it.
     missing: Vec<Digits>,
-    /// Every mark that has gone, in order.
+    /// Every mark that has been removed, in order. A position in this list serves as a time.
     history: Vec<Mark>,
-    /// These are made when they are first asked for, and kept until their marks change.
-    graph: OnceCell<Graph>,
-    views: Vec<DigitView<W>>,
 }
 
-#[derive(Default)]
-struct DigitView<const W: usize> {
-    is_covered: OnceCell<bool>,
-    links: OnceCell<Links<W>>,
-}
-
-/// Where marks have gone since some time. A pattern that was not there then must involve these.
+/// The cells and digits that have lost marks since some time. Any pattern that has appeared since
+/// then must involve them.
 #[derive(Clone, Copy)]
 pub struct Changes<const W: usize> {
     pub cells: CellSet<W>,
@@ -55,30 +56,32 @@ pub struct Changes<const W: usize> {
 impl<'a, const W: usize> Marks<'a, W> {
     pub fn new(board: &'a Board, is_unique: bool) -> Self {
         let (layout, cells, side) = (&*board.layout, board.candidates(), board.size().side());
-        let mut planes = vec![CellSet::NONE; side];
+        let mut cells_by_digit = vec![CellSet::NONE; side];
         let mut places = vec![0u64; layout.houses().len() * side];
         for (cell, digits) in cells.iter().enumerate() {
             for digit in digits.iter() {
-                planes[digit.index()].insert(cell);
+                cells_by_digit[digit.index()].insert(cell);
                 layout
-                    .seats(cell)
+                    .houses_and_positions(cell)
                     .for_each(|(house, at)| places[house * side + digit.index()] |= 1 << at);
             }
         }
-        let lone = |places: &[u64]| {
-            Digits((0..).zip(places).map(|(at, it)| u64::from(it.is_power_of_two()) << at).sum())
+        let hidden_singles = |places: &[u64]| {
+            Digits(
+                (0..).zip(places).map(|(at, bits)| u64::from(bits.is_power_of_two()) << at).sum(),
+            )
         };
         let with =
-            |test: fn(Digits) -> bool| (0..cells.len()).filter(|&it| test(cells[it])).collect();
+            |test: fn(Digits) -> bool| (0..cells.len()).filter(|&cell| test(cells[cell])).collect();
         Self {
             layout,
             singles: with(|digits| digits.single().is_some()),
             pairs: with(Digits::is_pair),
             empty: with(|digits| !digits.is_empty()),
             is_unique,
-            planes,
+            cells_by_digit,
             side,
-            lone: places.chunks(side).map(lone).collect(),
+            hidden_singles: places.chunks(side).map(hidden_singles).collect(),
             missing: board
                 .taken()
                 .into_iter()
@@ -86,16 +89,15 @@ impl<'a, const W: usize> Marks<'a, W> {
                 .collect(),
             places,
             history: Vec::with_capacity(4 * cells.len()),
-            graph: OnceCell::new(),
-            views: (0..side).map(|_| DigitView::default()).collect(),
+
             cells,
         }
     }
 
     /// The cells where `digit` may go.
     #[inline]
-    pub fn plane(&self, digit: Digit) -> CellSet<W> {
-        self.planes[digit.index()]
+    pub fn cells_with(&self, digit: Digit) -> CellSet<W> {
+        self.cells_by_digit[digit.index()]
     }
 
     /// For each digit, a bit for each position in `house` where it may go.
@@ -106,8 +108,8 @@ impl<'a, const W: usize> Marks<'a, W> {
 
     /// The digits that have exactly one place in `house`.
     #[inline]
-    pub fn lone(&self, house: House) -> Digits {
-        self.lone[house]
+    pub fn hidden_singles(&self, house: House) -> Digits {
+        self.hidden_singles[house]
     }
 
     /// The digits that `house` does not have yet.
@@ -132,47 +134,33 @@ impl<'a, const W: usize> Marks<'a, W> {
         cells.iter().fold(self.empty, |seeing, cell| seeing & self.peers(cell))
     }
 
+    /// The cells of `house` at the positions whose bits are set in `places`.
     pub fn cells_at(&self, house: House, places: u64) -> CellSet<W> {
         ones(places).map(|position| self.layout.cells(house)[position]).collect()
     }
 
-    /// The houses, in the order in which people search them, that have a changed cell.
+    /// The houses that have a changed cell, in the order in which people search them.
     pub fn changed_houses(&self, changes: Changes<W>) -> impl Iterator<Item = House> {
         self.layout.boxes_first().filter(move |&house| self.house(house).meets(changes.cells))
     }
 
     /// The marks for any of `digits` in `cells`.
     pub fn among(&self, cells: CellSet<W>, digits: Digits) -> Vec<Mark> {
-        let in_cell = |cell: Cell| (self.cells[cell] & digits).iter().map(move |it| (cell, it));
+        let in_cell =
+            |cell: Cell| (self.cells[cell] & digits).iter().map(move |digit| (cell, digit));
         cells.iter().flat_map(in_cell).collect()
     }
 
     pub fn count(&self) -> usize {
-        self.planes.iter().map(|plane| plane.len()).sum()
+        self.cells_by_digit.iter().map(|cells| cells.len()).sum()
     }
 
-    pub fn graph(&self) -> &Graph {
-        self.graph.get_or_init(|| Graph::of(self))
-    }
-
-    pub fn strong_links(&self, digit: Digit) -> &Links<W> {
-        self.views[digit.index()].links.get_or_init(|| Links::of(self, digit))
-    }
-
-    /// Those of `digits` of which a technique for one digit may be able to remove a mark.
-    pub fn doubtful(&self, digits: Digits) -> Digits {
-        let is_covered = |digit: Digit| {
-            *self.views[digit.index()].is_covered.get_or_init(|| templates::cover_all(self, digit))
-        };
-        digits.iter().filter(|&digit| !is_covered(digit)).collect()
-    }
-
-    /// The time for [`changes_since`](Self::changes_since).
+    /// The present time, to be passed to [`changes_since`](Self::changes_since) later.
     pub fn now(&self) -> usize {
         self.history.len()
     }
 
-    /// With no time, everything counts as changed.
+    /// What has changed since `time`. If `time` is `None`, everything counts as changed.
     pub fn changes_since(&self, time: Option<usize>) -> Changes<W> {
         let Some(time) = time else {
             return Changes { cells: self.empty, digits: self.layout.size.all_digits() };
@@ -185,14 +173,14 @@ impl<'a, const W: usize> Marks<'a, W> {
         changes
     }
 
-    pub fn apply(&mut self, step: &Step) {
-        self.graph.take();
-        step.removed.iter().for_each(|&mark| self.remove(mark));
+    /// Carries out a step. Calls `on_removal` with the digit of each mark that goes.
+    pub fn apply(&mut self, step: &Step, mut on_removal: impl FnMut(Digit)) {
+        step.removed.iter().for_each(|&mark| self.remove(mark, &mut on_removal));
         if let Some((cell, digit)) = step.placed {
-            (self.peers(cell) & self.plane(digit))
+            (self.peers(cell) & self.cells_with(digit))
                 .iter()
-                .for_each(|peer| self.remove((peer, digit)));
-            self.cells[cell].iter().for_each(|digit| self.remove((cell, digit)));
+                .for_each(|peer| self.remove((peer, digit), &mut on_removal));
+            self.cells[cell].iter().for_each(|digit| self.remove((cell, digit), &mut on_removal));
             self.empty.remove(cell);
             for &house in self.layout.houses_of(cell) {
                 self.missing[house] = self.missing[house] - Digits::only(digit);
@@ -201,18 +189,19 @@ impl<'a, const W: usize> Marks<'a, W> {
     }
 
     #[inline]
-    fn remove(&mut self, (cell, digit): Mark) {
+    fn remove(&mut self, (cell, digit): Mark, on_removal: &mut impl FnMut(Digit)) {
         let left = self.cells[cell] - Digits::only(digit);
         self.cells[cell] = left;
-        self.planes[digit.index()].remove(cell);
+        self.cells_by_digit[digit.index()].remove(cell);
         self.singles.set(cell, left.single().is_some());
         self.pairs.set(cell, left.is_pair());
-        self.views[digit.index()] = DigitView::default();
-        for (house, position) in self.layout.seats(cell) {
+        on_removal(digit);
+        for (house, position) in self.layout.houses_and_positions(cell) {
             let places = &mut self.places[house * self.side + digit.index()];
             *places &= !(1 << position);
-            let is_lone = u64::from(places.is_power_of_two()) << digit.index();
-            self.lone[house] = (self.lone[house] - Digits::only(digit)) | Digits(is_lone);
+            let is_hidden_single = u64::from(places.is_power_of_two()) << digit.index();
+            self.hidden_singles[house] =
+                (self.hidden_singles[house] - Digits::only(digit)) | Digits(is_hidden_single);
         }
         self.history.push((cell, digit));
     }

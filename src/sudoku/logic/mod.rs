@@ -1,30 +1,43 @@
 //! Solves a puzzle as a person would: always with the simplest technique that makes progress.
 //!
+//! ```text
+//! until the board is full:
+//!     for each technique, from the easiest to the hardest:
+//!         if it finds a step: apply the step, and start again from the easiest
+//!     if none finds a step: guess, by looking at the solution
+//! ```
+//!
 //! A technique looks at the pencil marks and returns one [`Step`], or nothing. It changes nothing
-//! itself. It is told what has changed since it last found nothing, and may skip the rest. The same
-//! steps serve to explain, to rate and to generate. A new technique is a file beside this one, and a
-//! line in [`Reasoner::TECHNIQUES`].
+//! itself. It is told which marks have changed since it last found nothing, and may skip the rest
+//! of the board. The same steps serve to explain, to rate and to generate. Ratings follow Sukaku
+//! Explainer, a program whose scale of difficulty is the usual one among setters.
+//!
+//! A new technique is a file beside this one, and a line in [`Reasoner::TECHNIQUES`].
 
 mod aligned;
+mod cache;
 mod chains;
+mod digit_links;
 mod eureka;
 mod fish;
+mod graph;
 mod locked;
 mod marks;
 mod rating;
 mod singles;
+mod small_union;
 pub mod step;
 mod strong_links;
 mod subsets;
 mod templates;
 #[cfg(test)]
 mod tests;
-mod tight;
 mod unique;
 mod wings;
 mod words;
 
 use self::Difficulty::{Easy, Expert, Hard, Medium};
+use self::cache::Cache;
 use self::chains::{alternating, forcing};
 use self::marks::{Changes, Marks};
 pub use self::rating::{Difficulty, Rating};
@@ -39,37 +52,61 @@ use crate::sudoku::solve::Solved;
 /// With more marks than this, which takes a board above 16x16, the slow techniques are not tried.
 const MOST_MARKS_FOR_CHAINS: usize = 2048;
 
-/// The least that the scale gives to what is left when chains are not tried, and when they fail.
+/// The rating of a guess where chains were not tried. The true rating is at least this high.
 const BEYOND_PATTERNS: Rating = Rating(65);
+/// The rating of a guess where even chains found nothing.
 const BEYOND_CHAINS: Rating = Rating(90);
 
-type Search<const W: usize> = fn(&Marks<W>, Changes<W>) -> Option<Step>;
+/// A function that looks for one step. Only some techniques need the [`Cache`].
+#[derive(Clone, Copy)]
+enum Search<const W: usize> {
+    Plain(PlainSearch<W>),
+    Cached(CachedSearch<W>),
+}
+
+type PlainSearch<const W: usize> = fn(&Marks<W>, Changes<W>) -> Option<Step>;
+type CachedSearch<const W: usize> = fn(&Marks<W>, &Cache<W>, Changes<W>) -> Option<Step>;
 
 #[derive(Clone, Copy)]
 struct Technique<const W: usize> {
-    /// The lowest grade that may use it.
+    /// The lowest grade of puzzle that may need this technique.
     grade: Difficulty,
     /// Whether it needs a board with at most [`MOST_MARKS_FOR_CHAINS`] marks.
     needs_few_marks: bool,
-    find: Search<W>,
+    search: Search<W>,
 }
 
 impl<const W: usize> Technique<W> {
-    const fn new(grade: Difficulty, find: Search<W>) -> Self {
-        Self { grade, needs_few_marks: false, find }
+    const fn new(grade: Difficulty, find: PlainSearch<W>) -> Self {
+        Self { grade, needs_few_marks: false, search: Search::Plain(find) }
     }
 
-    const fn slow(grade: Difficulty, find: Search<W>) -> Self {
-        Self { grade, needs_few_marks: true, find }
+    const fn cached(grade: Difficulty, find: CachedSearch<W>) -> Self {
+        Self { grade, needs_few_marks: false, search: Search::Cached(find) }
+    }
+
+    /// Declares that the technique is too slow for a board with very many marks.
+    const fn slow(self) -> Self {
+        Self { needs_few_marks: true, ..self }
+    }
+
+    #[inline]
+    fn find(&self, marks: &Marks<W>, cache: &Cache<W>, changes: Changes<W>) -> Option<Step> {
+        match self.search {
+            Search::Plain(find) => find(marks, changes),
+            Search::Cached(find) => find(marks, cache, changes),
+        }
     }
 }
 
 const TECHNIQUE_COUNT: usize = 32;
 
+/// A puzzle in the course of being solved. `W` is the number of words in a set of cells.
 struct Reasoner<'a, const W: usize> {
     marks: Marks<'a, W>,
-    /// When each technique last found nothing.
-    failures: [Option<usize>; TECHNIQUE_COUNT],
+    cache: Cache<W>,
+    /// For each technique, the time (see [`Marks::now`]) at which it last found nothing.
+    last_failures: [Option<usize>; TECHNIQUE_COUNT],
 }
 
 impl<'a, const W: usize> Reasoner<'a, W> {
@@ -82,35 +119,45 @@ impl<'a, const W: usize> Reasoner<'a, W> {
         Technique::new(Expert, subsets::direct::<W, 3>),
         Technique::new(Medium, locked::find),
         Technique::new(Medium, subsets::naked::<W, 2>),
-        Technique::new(Hard, fish::find::<W, 2>),
+        Technique::cached(Hard, fish::find::<W, 2>),
         Technique::new(Medium, subsets::hidden::<W, 2>),
         Technique::new(Medium, subsets::naked::<W, 3>),
-        Technique::new(Hard, fish::find::<W, 3>),
+        Technique::cached(Hard, fish::find::<W, 3>),
         Technique::new(Medium, subsets::hidden::<W, 3>),
-        Technique::new(Expert, strong_links::find::<W, 2>),
+        Technique::cached(Expert, strong_links::find::<W, 2>),
         Technique::new(Hard, wings::xy),
         Technique::new(Expert, wings::xyz),
         Technique::new(Expert, unique::loops::find),
         Technique::new(Medium, subsets::naked::<W, 4>),
-        Technique::new(Hard, fish::find::<W, 4>),
+        Technique::cached(Hard, fish::find::<W, 4>),
         Technique::new(Medium, subsets::hidden::<W, 4>),
-        Technique::new(Expert, strong_links::find::<W, 3>),
+        Technique::cached(Expert, strong_links::find::<W, 3>),
         Technique::new(Expert, wings::larger::<W, 4>),
-        Technique::new(Expert, unique::grave::find),
-        Technique::new(Expert, strong_links::find::<W, 4>),
+        Technique::new(Expert, unique::bug::find),
+        Technique::cached(Expert, strong_links::find::<W, 4>),
         Technique::new(Expert, wings::larger::<W, 5>),
         Technique::new(Expert, aligned::pair),
         Technique::new(Expert, wings::larger::<W, 6>),
-        Technique::slow(Expert, alternating::find),
-        Technique::slow(Expert, wings::larger::<W, 7>),
-        Technique::slow(Expert, aligned::triple),
-        Technique::slow(Expert, forcing::nishio),
-        Technique::slow(Expert, forcing::multiple),
-        Technique::slow(Expert, forcing::dynamic),
+        Technique::cached(Expert, alternating::find).slow(),
+        Technique::new(Expert, wings::larger::<W, 7>).slow(),
+        Technique::new(Expert, aligned::triple).slow(),
+        Technique::cached(Expert, forcing::nishio).slow(),
+        Technique::cached(Expert, forcing::multiple).slow(),
+        Technique::cached(Expert, forcing::dynamic).slow(),
     ];
 
     fn new(board: &'a Board, is_unique: bool) -> Self {
-        Self { marks: Marks::new(board, is_unique), failures: [None; _] }
+        Self {
+            marks: Marks::new(board, is_unique),
+            cache: Cache::new(board.size()),
+            last_failures: [None; _],
+        }
+    }
+
+    /// Carries out a step, and drops the cached data that the step makes stale.
+    fn apply(&mut self, step: &Step) {
+        self.cache.forget_graph();
+        self.marks.apply(step, |digit| self.cache.forget_digit(digit));
     }
 
     fn tries_chains(&self) -> bool {
@@ -122,10 +169,10 @@ impl<'a, const W: usize> Reasoner<'a, W> {
 trait Reason {
     fn is_done(&self) -> bool;
 
-    /// Takes the first step that a grade allows.
+    /// Finds and applies the easiest step among the techniques that `grade` allows.
     fn deduce(&mut self, grade: Difficulty) -> Option<Step>;
 
-    /// Takes from `solution` the digit of a cell with the fewest marks.
+    /// Fills a cell that has the fewest marks with its digit in `solution`.
     fn guess(&mut self, solution: &Board) -> Option<Step>;
 }
 
@@ -140,13 +187,13 @@ impl<const W: usize> Reason for Reasoner<'_, W> {
                 continue;
             }
             // Singles are kept up to date, and need no list of changes.
-            let since = self.failures[at].filter(|_| technique.grade > Easy);
-            match (technique.find)(&self.marks, self.marks.changes_since(since)) {
+            let since = self.last_failures[at].filter(|_| technique.grade > Easy);
+            match technique.find(&self.marks, &self.cache, self.marks.changes_since(since)) {
                 Some(step) => {
-                    self.marks.apply(&step);
+                    self.apply(&step);
                     return Some(step);
                 }
-                None => self.failures[at] = Some(self.marks.now()),
+                None => self.last_failures[at] = Some(self.marks.now()),
             }
         }
         None
@@ -157,7 +204,7 @@ impl<const W: usize> Reason for Reasoner<'_, W> {
         let rating = if self.tries_chains() { BEYOND_CHAINS } else { BEYOND_PATTERNS };
         let evidence = Evidence::Guess { choice: self.marks.cells[cell] };
         let step = Step::placing("guess", rating, (cell, solution.cells[cell]?), evidence);
-        self.marks.apply(&step);
+        self.apply(&step);
         Some(step)
     }
 }
@@ -170,8 +217,7 @@ fn reasoner(board: &Board, is_unique: bool) -> Box<dyn Reason + '_> {
     }
 }
 
-/// The steps from `board` to its solution. The solution is looked at only for a guess, whose rating
-/// is the least that the scale can give there.
+/// The steps from `board` to its solution. The solution is consulted only for a guess.
 pub fn steps<'a>(board: &'a Board, solved: &'a Solved) -> impl Iterator<Item = Step> + 'a {
     let mut reasoner = reasoner(board, solved.is_unique);
     std::iter::from_fn(move || match reasoner.is_done() {
@@ -184,7 +230,9 @@ pub fn steps<'a>(board: &'a Board, solved: &'a Solved) -> impl Iterator<Item = S
 pub fn after(board: &Board, steps: &[Step]) -> Board {
     let (mut board, mut marks) = (board.clone(), board.candidates());
     for step in steps {
-        step.removed.iter().for_each(|&(cell, it)| marks[cell] = marks[cell] - Digits::only(it));
+        step.removed
+            .iter()
+            .for_each(|&(cell, digit)| marks[cell] = marks[cell] - Digits::only(digit));
         step.placed.into_iter().for_each(|(cell, digit)| board.cells[cell] = Some(digit));
     }
     board.keep_only(&marks);
@@ -195,7 +243,7 @@ pub fn after(board: &Board, steps: &[Step]) -> Board {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hardest {
     pub rating: Rating,
-    /// None for a full board.
+    /// The name of the hardest technique. It is `None` for a board that is already full.
     pub technique: Option<&'static str>,
     /// Whether the techniques ran out, so that the true rating may be higher.
     pub is_bound: bool,
@@ -210,7 +258,7 @@ impl Hardest {
                 (hardest.rating, hardest.technique) = (step.rating, Some(step.technique));
             }
             hardest.is_bound = step.is_guess();
-            if hardest.is_bound || ceiling.is_some_and(|it| step.rating > it) {
+            if hardest.is_bound || ceiling.is_some_and(|ceiling| step.rating > ceiling) {
                 break;
             }
         }
@@ -218,7 +266,7 @@ impl Hardest {
     }
 }
 
-/// The lowest grade whose techniques are enough for a board. It must have a solution.
+/// The lowest grade whose techniques are enough to solve `board`, which must have a solution.
 pub fn grade(board: &Board) -> Difficulty {
     let mut reasoner = reasoner(board, false);
     let is_enough = |&grade: &Difficulty| {

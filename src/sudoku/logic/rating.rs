@@ -5,12 +5,12 @@ use std::str::FromStr;
 
 use crate::text::Fault;
 
-/// In tenths: `Rating(72)` is 7.2.
+/// A difficulty on Sukaku Explainer's scale, in tenths: `Rating(72)` is 7.2.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rating(pub u8);
 
 impl Rating {
-    /// Whether some technique has it. Only the low end of the scale has gaps.
+    /// Whether some technique has this rating. Only the low end of the scale has gaps.
     pub fn exists(self) -> bool {
         matches!(
             self.0,
@@ -22,7 +22,8 @@ impl Rating {
         Self(self.0 + tenths as u8)
     }
 
-    /// With what the scale adds for a chain that takes so many statements about marks.
+    /// Adds Sukaku Explainer's surcharge for the length of a chain. The length is counted in
+    /// `statements`, each of which says that one mark is true or false.
     pub fn for_chain(self, statements: usize) -> Self {
         const LENGTHS: [usize; 12] = [4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192];
         self.plus(LENGTHS.iter().take_while(|&&length| statements > length + 2).count())
@@ -45,6 +46,7 @@ impl fmt::Display for Rating {
     }
 }
 
+/// The grade of a puzzle, which depends on the techniques that it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Difficulty {
     Easy,

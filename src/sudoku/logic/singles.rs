@@ -17,17 +17,18 @@ pub fn naked<const W: usize>(marks: &Marks<W>, _: Changes<W>) -> Option<Step> {
     Some(Step::placing("naked single", Rating(23), mark, Evidence::OnlyDigit))
 }
 
-/// The last empty cell of a house is easiest, and a box is easier than a line.
+/// Finds the easiest hidden single. The last empty cell of a house is easiest of all, and a box is
+/// easier than a line.
 pub fn hidden<const W: usize>(marks: &Marks<W>, _: Changes<W>) -> Option<Step> {
     let layout = marks.layout;
-    let mut houses = layout.boxes_first().filter(|&house| !marks.lone(house).is_empty());
+    let mut houses = layout.boxes_first().filter(|&house| !marks.hidden_singles(house).is_empty());
     let first = houses.next()?;
     let is_last = |&house: &usize| marks.missing(house).single().is_some();
     let (technique, rating, house) = match [first].into_iter().chain(houses).find(is_last) {
         Some(house) => ("last value", 10, house),
         None => ("hidden single", if layout.is_box(first) { 12 } else { 15 }, first),
     };
-    let digit = marks.lone(house).iter().next()?;
-    let mark = ((marks.plane(digit) & marks.house(house)).first()?, digit);
+    let digit = marks.hidden_singles(house).iter().next()?;
+    let mark = ((marks.cells_with(digit) & marks.house(house)).first()?, digit);
     Some(Step::placing(technique, Rating(rating), mark, Evidence::OnlyPlace(house)))
 }

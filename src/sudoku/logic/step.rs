@@ -1,13 +1,15 @@
-//! A deduction as a value, which can be checked, rated, drawn or put into words.
+//! A deduction as a value. The techniques make a [`Step`], `words.rs` puts it into a sentence, and
+//! `draw/` shows it on a board.
 
 use super::rating::Rating;
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::layout::{House, Line};
 use crate::sudoku::size::Cell;
 
-/// A digit that a cell may hold.
+/// A pencil mark, or candidate: a digit that a cell may hold.
 pub type Mark = (Cell, Digit);
 
+/// One deduction. It either places a digit or removes marks, never both.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
     pub technique: &'static str,
@@ -41,73 +43,47 @@ impl Step {
     }
 }
 
+/// Why a step holds: the pattern that a reader has to see on the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Evidence {
     /// The placed digit is all that its cell allows.
     OnlyDigit,
-    /// It has no other place in this house.
+    /// The placed digit has no other place in this house.
     OnlyPlace(House),
-    /// Once the first is known, it has no other place in the house.
+    /// Once the inner evidence has removed its marks, the placed digit has no other place in the
+    /// house.
     Direct(Box<Evidence>, House),
-    /// In `house`, the digit can only go where that meets `other`.
-    Locked {
-        house: House,
-        digit: Digit,
-        other: House,
-    },
+    /// In `house`, the digit can only go in cells that also lie in `other`.
+    Locked { house: House, digit: Digit, other: House },
     /// These cells allow only these digits.
     NakedSet(Set),
     /// These digits can only go in these cells.
     HiddenSet(Set),
-    /// There is a bit for each of the `base` lines, and for each line that crosses them.
-    Fish {
-        digit: Digit,
-        base: Line,
-        bases: u64,
-        covers: u64,
-    },
-    /// Whichever digit the pivot has, it or a pincer is `shared`.
-    Wing {
-        pivot: Cell,
-        choice: Digits,
-        pincers: [Cell; 2],
-        shared: Digit,
-    },
-    /// `set` has one digit more than it has cells. If `pair` is one of `links`, it loses that one.
-    AlmostLocked {
-        set: Set,
-        pair: Cell,
-        choice: Digits,
-        links: Digits,
-    },
+    /// In the base lines, the digit can only go in the cover lines that cross them. `bases` and
+    /// `covers` have a bit for each line, and `base` says whether the base lines are rows or
+    /// columns.
+    Fish { digit: Digit, base: Line, bases: u64, covers: u64 },
+    /// Whichever digit of `choice` the pivot has, the pivot or a pincer holds `shared`.
+    Wing { pivot: Cell, choice: Digits, pincers: [Cell; 2], shared: Digit },
+    /// `set` has one digit more than it has cells. The cell `pair` has the two marks `choice`. If
+    /// it holds one of `links`, the set loses that digit and must hold all its other digits.
+    AlmostLocked { set: Set, pair: Cell, choice: Digits, links: Digits },
     /// No way to fill `cells` with a removed mark leaves a digit for each of `witnesses`.
-    Aligned {
-        cells: Vec<Cell>,
-        witnesses: Vec<Cell>,
-    },
+    Aligned { cells: Vec<Cell>, witnesses: Vec<Cell> },
     /// Unless one of `escapes` is true, `pattern` leaves two solutions or none.
-    Deadly {
-        pattern: Pattern,
-        escapes: Vec<Mark>,
-        sequel: Sequel,
-    },
-    /// Each link's second side sees the next link's first. So one of the two ends is true.
-    Chain {
-        links: Vec<Link>,
-        is_loop: bool,
-    },
-    /// One of the branches starts with the truth, and all end alike.
-    Forcing {
-        premise: Premise,
-        branches: Vec<Branch>,
-    },
-    /// The start of the branch makes its last mark true, and then false.
+    Deadly { pattern: Pattern, escapes: Vec<Mark>, sequel: Sequel },
+    /// The second side of each link sees the first side of the next link, so one of the two ends of
+    /// the chain is true.
+    Chain { links: Vec<Link>, is_loop: bool },
+    /// One of the branches must start with a true claim, and all end in the same claim.
+    Forcing { premise: Premise, branches: Vec<Branch> },
+    /// The claim at the start of the branch makes the mark at its end both true and false.
     Contradiction(Branch),
-    Guess {
-        choice: Digits,
-    },
+    /// No technique applies, so one digit of `choice` was taken from the solution.
+    Guess { choice: Digits },
 }
 
+/// Some cells of one house, and the digits that are tied to them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Set {
     pub house: House,
@@ -115,28 +91,30 @@ pub struct Set {
     pub digits: Digits,
 }
 
+/// A deadly pattern: marks that would leave the puzzle with two solutions or none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Pattern {
     /// These cells could swap these two digits.
     Loop(Vec<Cell>, Digits),
-    /// Every cell has two marks, and every digit two places in a house.
-    Grave,
+    /// A bivalue universal grave: every cell has two marks, and every digit two places in a house.
+    Bug,
 }
 
-/// What else it takes to make use of the escapes from a deadly pattern.
+/// The further reasoning that turns the escapes from a deadly pattern into a removal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Sequel {
     None,
-    /// They act as one more cell of a set.
+    /// The escapes act as one more cell of this set.
     NakedSet(Set),
     HiddenSet(Set),
-    /// In the house, the digit can only go in their two cells.
+    /// In the house, the digit can only go in the two cells that have the escapes.
     Confined(House, Digit),
 }
 
-/// If all marks on the first side are false, one on the second is true.
+/// A strong link. If all marks on the first side are false, one on the second side is true.
 pub type Link = [Vec<Mark>; 2];
 
+/// The cases that a forcing chain goes through, one of which must hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Premise {
     /// A cell has one of its digits.
@@ -147,15 +125,15 @@ pub enum Premise {
     Either,
 }
 
-/// That a mark is true, or that it is false.
+/// The claim that a mark is true, or that it is false.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Claim {
     pub mark: Mark,
     pub is_true: bool,
 }
 
-/// What follows from a claim. Each mark on the first side of a link is false at the start, or is seen
-/// by a mark that is true by then.
+/// What follows from a claim. Each mark on the first side of a link is false at the start, or is
+/// seen by a mark that is true by then.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Branch {
     pub start: Claim,

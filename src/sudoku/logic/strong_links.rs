@@ -7,177 +7,44 @@
 //! ```
 //!
 //! With parallel lines that is a *skyscraper*, with crossing lines a *two-string kite*, and with a
-//! box a *turbot fish*. A side of a link may also be a group of cells where two houses meet. In a box
-//! that is called an *empty rectangle*. If the ends of a chain see each other it is a loop, and
+//! box a *turbot fish*. A side of a link may also be a group of cells where two houses meet. In a
+//! box that is called an *empty rectangle*. If the ends of a chain see each other it is a loop, and
 //! each gap between two links removes marks.
+//!
+//! `digit_links.rs` finds the links and strings them into chains. This file works out what each
+//! chain removes, names it, and keeps the best.
 
 use std::cmp::Reverse;
 
+use super::cache::Cache;
+use super::digit_links::{BOX, COLUMN, GROUPED, GROUPED_BOX, Link, ROW};
 use super::marks::{Changes, Marks};
 use super::rating::Rating;
 use super::step::{Evidence, Step};
-use crate::sudoku::cell_set::CellSet;
+
 use crate::sudoku::digits::{Digit, Digits};
-use crate::sudoku::layout::House;
 
-/// What the links of a chain are like, as bits.
-const ROW: u8 = 1;
-const COLUMN: u8 = 2;
-const BOX: u8 = 4;
-const GROUPED: u8 = 8;
-const GROUPED_BOX: u8 = 16;
-
-/// A strong link, taken in one direction.
-#[derive(Clone, Copy)]
-struct Link<const W: usize> {
-    sides: [CellSet<W>; 2],
-    /// The digit's other places that see all of a side.
-    seeing: [CellSet<W>; 2],
-    kind: u8,
-}
-
-/// The links of one digit. Sets of them are bits, so only the first 128 are used.
-pub struct Links<const W: usize> {
-    list: Vec<Link<W>>,
-    relations: Vec<Relations>,
-}
-
-#[derive(Clone, Copy)]
-struct Relations {
-    /// The links that can follow this one, and those that share a cell with it.
-    followers: Choice,
-    overlapping: Choice,
-    /// Those with which a chain can end, if it starts with this.
-    closers: Choice,
-}
-
-type Choice = CellSet<2>;
-const MOST_LINKS: usize = 128;
-
-/// The easiest chain of `N` links, and of those the one that removes most.
-pub fn find<const W: usize, const N: usize>(marks: &Marks<W>, changes: Changes<W>) -> Option<Step> {
+/// Finds the chain of `N` strong links with the lowest rating. Among equals, the chain that removes
+/// the most marks wins.
+pub fn find<const W: usize, const N: usize>(
+    marks: &Marks<W>,
+    cache: &Cache<W>,
+    changes: Changes<W>,
+) -> Option<Step> {
     let mut best = None;
-    for digit in
-        marks.doubtful(changes.digits).iter().filter(|&digit| marks.plane(digit).len() > 2 * N)
+    for digit in cache
+        .uncovered_digits(marks, changes.digits)
+        .iter()
+        .filter(|&digit| marks.cells_with(digit).len() > 2 * N)
     {
-        let links = marks.strong_links(digit);
-        for (first, relations) in links.relations.iter().enumerate() {
-            let mut visit = |chain: [usize; N]| {
-                consider(marks, digit, chain.map(|it| &links.list[it]), &mut best)
-            };
-            links.extend([first; N], 1, relations.overlapping, relations.closers, &mut visit);
-        }
+        cache
+            .strong_links(marks, digit)
+            .for_each_chain::<N>(|chain| consider(marks, digit, chain, &mut best));
     }
     best
 }
 
-impl<const W: usize> Links<W> {
-    pub fn of(marks: &Marks<W>, digit: Digit) -> Self {
-        let mut links = Self { list: Vec::with_capacity(32), relations: Vec::with_capacity(32) };
-        marks.layout.boxes_first().for_each(|house| links.add(marks, marks.plane(digit), house));
-        links.list.truncate(MOST_LINKS);
-        // Each link is followed by its reverse.
-        let (pairs, _) = links.list.as_chunks::<2>();
-        for (number, [link, _]) in pairs.iter().enumerate() {
-            let cells = link.sides[0] | link.sides[1];
-            let (mut followers, mut closers, mut overlapping) = ([0u128; 2], [0u128; 2], 0u128);
-            for [other, _] in pairs.iter().rev() {
-                let bits = |first: bool, second: bool| u128::from(first) | u128::from(second) << 1;
-                let overlaps = cells.meets(other.sides[0] | other.sides[1]);
-                overlapping = overlapping << 2 | bits(overlaps, overlaps);
-                for way in 0..2 {
-                    let (start, end) = (link.seeing[way], link.seeing[1 - way]);
-                    let [first, second] = other.sides.map(|side| side.lies_in(end));
-                    followers[way] = followers[way] << 2 | bits(first, second);
-                    let [first, second] =
-                        [1, 0].map(|at| start.meets(other.seeing[at] | other.sides[at]));
-                    closers[way] = closers[way] << 2 | bits(first, second);
-                }
-            }
-            let choice = |bits: u128| CellSet([bits as u64, (bits >> 64) as u64]);
-            links.relations.extend([0, 1].map(|way| Relations {
-                followers: choice(followers[way]),
-                overlapping: choice(overlapping),
-                // Each chain is taken in only one direction.
-                closers: choice(closers[way] & u128::MAX << (2 * number)),
-            }));
-        }
-        links
-    }
-
-    /// Adds each way to part the digit's places in two, so that each part lies in another house too.
-    fn add(&mut self, marks: &Marks<W>, plane: CellSet<W>, house: House) {
-        let (layout, start) = (marks.layout, self.list.len());
-        let places = plane & marks.house(house);
-        let Some(first) = places.first() else { return };
-        let kind = [ROW, COLUMN, BOX].get(house / layout.size.side()).copied().unwrap_or(GROUPED);
-        let mut add = |part: CellSet<W>, kind| {
-            let (sides, outside) = ([part, places - part], plane - places);
-            let seeing =
-                |side: CellSet<W>| side.iter().fold(outside, |all, it| all & marks.peers(it));
-            // A side that nothing sees is of no use, inside a chain or at its end.
-            let second = seeing(sides[1]);
-            if sides[1].is_empty()
-                || second.is_empty()
-                || self.list[start..].iter().any(|it| it.sides[0] == part)
-            {
-                return;
-            }
-            let first = seeing(part);
-            if !first.is_empty() {
-                let back = Link { sides: [sides[1], part], seeing: [second, first], kind };
-                self.list.extend([Link { sides, seeing: [first, second], kind }, back]);
-            }
-        };
-        if !(places - CellSet::only(first)).has_several() {
-            // Two places in a box and a line count as the line's link.
-            let is_in = |&other: &House| other != house && places.lies_in(marks.house(other));
-            if kind != BOX || !layout.houses_of(first)[..2].iter().any(is_in) {
-                add(CellSet::only(first), kind);
-            }
-            return;
-        }
-        let kind = if kind == BOX { GROUPED | GROUPED_BOX } else { GROUPED };
-        for &other in layout.houses_of(first).iter().filter(|&&it| it != house) {
-            let part = places & marks.house(other);
-            add(part, kind);
-            // A cell that lies in both houses may go to either part.
-            let rest = (places - part).first().into_iter().flat_map(|it| layout.houses_of(it));
-            let wider = rest.map(|&it| places & marks.house(it)).filter(|it| it.meets(part));
-            wider.for_each(|wider| add(wider, kind));
-        }
-    }
-
-    /// Shows `visit` each way to complete a chain that has `length` links, without those in `used`.
-    fn extend<const N: usize>(
-        &self,
-        mut chain: [usize; N],
-        length: usize,
-        used: Choice,
-        closers: Choice,
-        visit: &mut impl FnMut([usize; N]),
-    ) {
-        let (followers, closers) =
-            (self.relations[chain[length - 1]].followers - used, closers - used);
-        if closers.is_empty() {
-            return;
-        }
-        for next in (if length + 1 == N { followers & closers } else { followers }).iter() {
-            chain[length] = next;
-            match length + 1 == N {
-                true => visit(chain),
-                false => self.extend(
-                    chain,
-                    length + 1,
-                    used | self.relations[next].overlapping,
-                    closers,
-                    visit,
-                ),
-            }
-        }
-    }
-}
-
+/// Makes `chain` the `best` step, if it removes marks and is better than the best so far.
 fn consider<const W: usize, const N: usize>(
     marks: &Marks<W>,
     digit: Digit,
@@ -186,26 +53,29 @@ fn consider<const W: usize, const N: usize>(
 ) {
     let (first, last) = (chain[0], chain[N - 1]);
     let is_loop = first.sides[0].lies_in(last.seeing[1]);
-    let gaps = chain.windows(2).filter(|_| is_loop).map(|it| it[0].seeing[1] & it[1].seeing[0]);
-    let victims = gaps.fold(first.seeing[0] & last.seeing[1], |all, gap| all | gap);
-    let victims = chain.iter().fold(victims, |left, link| left - link.sides[0] - link.sides[1]);
-    if victims.is_empty() {
+    let gaps =
+        chain.windows(2).filter(|_| is_loop).map(|pair| pair[0].seeing[1] & pair[1].seeing[0]);
+    let eliminations = gaps.fold(first.seeing[0] & last.seeing[1], |all, gap| all | gap);
+    let eliminations =
+        chain.iter().fold(eliminations, |left, link| left - link.sides[0] - link.sides[1]);
+    if eliminations.is_empty() {
         return;
     }
-    let (technique, rating) = name_and_rating(N, chain.iter().fold(0, |all, it| all | it.kind));
+    let (technique, rating) = name_and_rating(N, chain.iter().fold(0, |all, link| all | link.kind));
     let rank = |step: &Step| (step.rating, Reverse(step.removed.len()));
-    if best.as_ref().is_none_or(|best| (rating, Reverse(victims.len())) < rank(best)) {
+    if best.as_ref().is_none_or(|best| (rating, Reverse(eliminations.len())) < rank(best)) {
         let marks = |cells| marks.among(cells, Digits::only(digit));
         let links = chain.iter().map(|link| link.sides.map(marks)).collect();
         *best = Some(Step::removing(
             technique,
             rating,
-            marks(victims),
+            marks(eliminations),
             Evidence::Chain { links, is_loop },
         ));
     }
 }
 
+/// `kinds` is the union of the [`Link::kind`] bits of a chain with `length` links.
 fn name_and_rating(length: usize, kinds: u8) -> (&'static str, Rating) {
     let (name_of_two, extra) = match kinds {
         _ if kinds & GROUPED_BOX != 0 => ("empty rectangle", 3),

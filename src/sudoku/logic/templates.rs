@@ -1,33 +1,43 @@
-//! A quick way to rule out all techniques that look at one digit alone.
+//! A quick test that lets the techniques for a single digit (fish, strong links, Nishio) skip a
+//! digit.
 //!
-//! A *template* is a way to put a digit into every house that lacks it. A mark that is part of one
-//! cannot be removed without a look at other digits. On a hard board, that is so for nearly all.
+//! A *template* is a way to put a digit once into every house that lacks it. If a mark is part of a
+//! template, then no reasoning about that digit alone can remove the mark. On a hard board this
+//! holds for all marks of nearly every digit.
+//!
+//! ```text
+//! while some mark is not yet part of a template:
+//!     search depth first for a template through that mark, preferring marks that are not covered
+//!     if there is none, or the search takes too long: the digit is not covered
+//! ```
 
 use super::marks::Marks;
 use crate::sudoku::cell_set::CellSet;
 use crate::sudoku::digits::Digit;
 use crate::sudoku::layout::House;
 
-/// The search gives up after trying so many cells.
-const PATIENCE: u32 = 400;
+/// The search gives up after trying this many cells.
+const MOST_TRIES: u32 = 400;
 
 struct Search<'a, const W: usize> {
     marks: &'a Marks<'a, W>,
     /// The places of the digit in each house that lacks it.
     houses: Vec<CellSet<W>>,
     /// The places that no template has had yet.
-    unseen: CellSet<W>,
-    patience: u32,
+    uncovered: CellSet<W>,
+    tries_left: u32,
 }
 
-/// Whether every mark of `digit` is seen to be part of a template.
+/// Whether a template was found for every mark of `digit`. The answer is also false if the search
+/// gave up, which only costs the caller a needless look at the digit.
 pub fn cover_all<const W: usize>(marks: &Marks<W>, digit: Digit) -> bool {
-    let (plane, mut houses) = (marks.plane(digit), Vec::with_capacity(marks.layout.houses().len()));
-    let places = |house: House| plane & marks.house(house);
-    houses.extend(marks.layout.houses().map(places).filter(|it| !it.is_empty()));
-    let mut search = Search { marks, houses, unseen: plane, patience: PATIENCE };
-    while let Some(cell) = search.unseen.first() {
-        if !search.complete(CellSet::only(cell), plane - marks.peers(cell), 0) {
+    let (cells, mut houses) =
+        (marks.cells_with(digit), Vec::with_capacity(marks.layout.houses().len()));
+    let places = |house: House| cells & marks.house(house);
+    houses.extend(marks.layout.houses().map(places).filter(|places| !places.is_empty()));
+    let mut search = Search { marks, houses, uncovered: cells, tries_left: MOST_TRIES };
+    while let Some(cell) = search.uncovered.first() {
+        if !search.complete(CellSet::only(cell), cells - marks.peers(cell), 0) {
             return false;
         }
     }
@@ -35,17 +45,19 @@ pub fn cover_all<const W: usize>(marks: &Marks<W>, digit: Digit) -> bool {
 }
 
 impl<const W: usize> Search<'_, W> {
-    /// Adds `free` cells to `chosen`, which has one in each house before `from`.
+    /// Tries to complete a template by adding `free` cells to `chosen`, which already has a cell in
+    /// each house before `from`.
     fn complete(&mut self, chosen: CellSet<W>, free: CellSet<W>, from: usize) -> bool {
-        let Some(skipped) = self.houses[from..].iter().position(|it| !it.meets(chosen)) else {
-            self.unseen = self.unseen - chosen;
+        let Some(skipped) = self.houses[from..].iter().position(|places| !places.meets(chosen))
+        else {
+            self.uncovered = self.uncovered - chosen;
             return true;
         };
         let ways = self.houses[from + skipped] & free;
-        (ways & self.unseen).iter().chain((ways - self.unseen).iter()).any(|cell| {
-            self.patience = self.patience.saturating_sub(1);
+        (ways & self.uncovered).iter().chain((ways - self.uncovered).iter()).any(|cell| {
+            self.tries_left = self.tries_left.saturating_sub(1);
             let (chosen, free) = (chosen | CellSet::only(cell), free - self.marks.peers(cell));
-            self.patience > 0 && self.complete(chosen, free, from + skipped + 1)
+            self.tries_left > 0 && self.complete(chosen, free, from + skipped + 1)
         })
     }
 }

@@ -24,23 +24,26 @@ fn generated(size: Size, count: u64) -> Vec<Board> {
 /// Each with the rating that Sukaku Explainer gives it.
 fn rated() -> impl Iterator<Item = (Board, Rating)> {
     let lines = include_str!("../../../fixtures/sudoku/rated.txt").lines();
-    lines.filter_map(|line| line.split_once(' ').filter(|it| it.0 != "#")).map(|(cells, rating)| {
-        let cells = cells.bytes().map(|cell| Digit::new(cell - b'0')).collect();
-        (Board::classic(Size::NINE, cells), rating.parse().unwrap())
-    })
+    lines.filter_map(|line| line.split_once(' ').filter(|&(cells, _)| cells != "#")).map(
+        |(cells, rating)| {
+            let cells = cells.bytes().map(|cell| Digit::new(cell - b'0')).collect();
+            (Board::classic(Size::NINE, cells), rating.parse().unwrap())
+        },
+    )
 }
 
 /// Asks every technique at many stages, also where a simpler one would have come first. Returns the
 /// names of those that found something.
 fn check_steps<const W: usize>(puzzle: &Board) -> BTreeSet<&'static str> {
     let (solved, mut used) = (solved(puzzle), BTreeSet::new());
-    let (mut marks, mut board) = (Marks::<W>::new(puzzle, true), puzzle.clone());
+    let (mut reasoner, mut board) = (Reasoner::<W>::new(puzzle, true), puzzle.clone());
     let is_right = |&(cell, digit): &Mark| solved.solution.cells[cell] == Some(digit);
     for (number, taken) in steps(puzzle, &solved).enumerate() {
+        let Reasoner { marks, cache, .. } = &reasoner;
         let is_checked = taken.rating > Rating(23) && (W == SMALL || number % 8 == 0);
         let all = Reasoner::<W>::TECHNIQUES.into_iter().filter(|_| is_checked);
         let possible = Vec::from_iter(
-            all.filter_map(|technique| (technique.find)(&marks, marks.changes_since(None))),
+            all.filter_map(|technique| technique.find(marks, cache, marks.changes_since(None))),
         );
         // Skipping what has not changed loses nothing.
         assert!(possible.first().is_none_or(|first| *first == taken), "{taken:?}");
@@ -51,13 +54,13 @@ fn check_steps<const W: usize>(puzzle: &Board) -> BTreeSet<&'static str> {
             );
             assert!(step.placed.is_some() == step.removed.is_empty(), "{step:?}");
             assert!(
-                step.removed.iter().all(|&(cell, it)| marks.cells[cell].contains(it)),
+                step.removed.iter().all(|&(cell, digit)| marks.cells[cell].contains(digit)),
                 "{step:?}"
             );
-            check_chains(&marks, step);
+            check_chains(marks, step);
             used.insert(step.technique);
         }
-        marks.apply(&taken);
+        reasoner.apply(&taken);
         taken.placed.inspect(|&(cell, digit)| board.cells[cell] = Some(digit));
     }
     assert_eq!(board, solved.solution);
@@ -73,7 +76,7 @@ fn is_unit<const W: usize>(marks: &Marks<W>, mut unit: Vec<Mark>) -> bool {
     unit.sort();
     let (cell, digit) = unit[0];
     let in_house = |&house: &usize| marks.among(marks.house(house), Digits::only(digit)) == unit;
-    marks.cells[cell].iter().map(|it| (cell, it)).eq(unit.iter().copied())
+    marks.cells[cell].iter().map(|digit| (cell, digit)).eq(unit.iter().copied())
         || marks.layout.houses_of(cell).iter().any(in_house)
 }
 
@@ -84,10 +87,14 @@ fn check_chains<const W: usize>(marks: &Marks<W>, step: &Step) {
     let truths = |Branch { start, links, end }: &Branch| {
         let mut truths = Vec::from_iter(start.is_true.then_some(start.mark));
         let is_false = |truths: &[Mark], mark: Mark| {
-            !start.is_true && mark == start.mark || truths.iter().any(|&it| sees(marks, it, mark))
+            !start.is_true && mark == start.mark
+                || truths.iter().any(|&truth| sees(marks, truth, mark))
         };
         for link in links {
-            assert!(is_strong(link) && link[0].iter().all(|&it| is_false(&truths, it)), "{step:?}");
+            assert!(
+                is_strong(link) && link[0].iter().all(|&mark| is_false(&truths, mark)),
+                "{step:?}"
+            );
             truths.extend(&link[1]);
         }
         assert!(
@@ -101,16 +108,16 @@ fn check_chains<const W: usize>(marks: &Marks<W>, step: &Step) {
         Evidence::Chain { links, is_loop } => {
             let (first, last) = (&links[0][0], &links[links.len() - 1][1]);
             links.iter().all(is_strong)
-                && links.windows(2).all(|it| all_see(&it[0][1], &it[1][0]))
+                && links.windows(2).all(|pair| all_see(&pair[0][1], &pair[1][0]))
                 && match is_loop {
                     true => all_see(first, last),
                     false => all_see(first, &step.removed) && all_see(last, &step.removed),
                 }
         }
         Evidence::Forcing { premise, branches } => {
-            let starts = Vec::from_iter(branches.iter().map(|it| it.start.mark));
+            let starts = Vec::from_iter(branches.iter().map(|branch| branch.start.mark));
             branches.iter().for_each(|branch| drop(truths(branch)));
-            branches.iter().all(|it| (it.end.mark, it.end.is_true) == result)
+            branches.iter().all(|branch| (branch.end.mark, branch.end.is_true) == result)
                 && if *premise == Premise::Either {
                     starts[0] == starts[1]
                 } else {
@@ -136,19 +143,21 @@ fn ratings_are_those_of_sukaku_explainer() {
 
 #[test]
 fn every_technique_is_sound_and_is_in_the_manual() {
-    let puzzles =
-        rated().map(|it| it.0).chain(generated(Size::FOUR, 20)).chain(generated(Size::NINE, 100));
-    let mut used = BTreeSet::from_iter(puzzles.flat_map(|it| check_steps::<SMALL>(&it)));
+    let puzzles = rated()
+        .map(|(puzzle, _)| puzzle)
+        .chain(generated(Size::FOUR, 20))
+        .chain(generated(Size::NINE, 100));
+    let mut used = BTreeSet::from_iter(puzzles.flat_map(|puzzle| check_steps::<SMALL>(&puzzle)));
     let larger =
         BTreeSet::from_iter(generated(Size::SIXTEEN, 3).iter().flat_map(check_steps::<MEDIUM>));
     let wanted = ["pointing", "skyscraper", "vwxyz-wing", "alternating chain", "dynamic chains"];
-    assert!(wanted.iter().all(|it| larger.contains(it)), "{larger:?}");
+    assert!(wanted.iter().all(|name| larger.contains(name)), "{larger:?}");
     used.extend(larger);
     let page = include_str!("../../../man/pipelab-techniques.7").replace("\\-", "-");
-    let headings = page.split(".TP\n").skip(1).filter_map(|it| it.lines().next());
-    let names =
-        headings.flat_map(|line| line.split("\\fB").skip(1).filter_map(|it| it.split_once("\\fR")));
-    assert_eq!(used, names.map(|it| it.0).collect());
+    let headings = page.split(".TP\n").skip(1).filter_map(|entry| entry.lines().next());
+    let names = headings
+        .flat_map(|line| line.split("\\fB").skip(1).filter_map(|rest| rest.split_once("\\fR")));
+    assert_eq!(used, names.map(|(name, _)| name).collect());
 }
 
 #[test]
@@ -170,7 +179,7 @@ fn uniqueness_is_not_assumed_of_a_puzzle_with_several_solutions() {
         let solved = solver().solve_for_reasoning(&[&puzzle]).remove(0).unwrap();
         let steps = Vec::from_iter(steps(&puzzle, &solved));
         assert!(steps.iter().any(Step::is_guess));
-        assert!(!steps.iter().any(|it| matches!(it.evidence, Evidence::Deadly { .. })));
+        assert!(!steps.iter().any(|step| matches!(step.evidence, Evidence::Deadly { .. })));
     }
 }
 
@@ -178,18 +187,20 @@ fn uniqueness_is_not_assumed_of_a_puzzle_with_several_solutions() {
 fn shortest_chain(marks: &Marks<SMALL>) -> Option<usize> {
     let all = marks.among(marks.empty, Digits(u64::MAX));
     let rivals =
-        |mark: Mark| Vec::from_iter(all.iter().copied().filter(|&it| sees(marks, mark, it)));
+        |mark: Mark| Vec::from_iter(all.iter().copied().filter(|&other| sees(marks, mark, other)));
+    let partners = |mark: Mark| {
+        rivals(mark).into_iter().filter(move |&rival| is_unit(marks, vec![mark, rival]))
+    };
     let partners =
-        |mark: Mark| rivals(mark).into_iter().filter(move |&it| is_unit(marks, vec![mark, it]));
-    let partners = BTreeMap::from_iter(all.iter().map(|&it| (it, Vec::from_iter(partners(it)))));
-    let next = BTreeMap::from_iter(
-        all.iter().map(|&it| (it, Vec::from_iter(rivals(it).iter().flat_map(|it| &partners[it])))),
-    );
+        BTreeMap::from_iter(all.iter().map(|&mark| (mark, Vec::from_iter(partners(mark)))));
+    let next = BTreeMap::from_iter(all.iter().map(|&mark| {
+        (mark, Vec::from_iter(rivals(mark).iter().flat_map(|rival| &partners[rival])))
+    }));
     let length = |&start: &Mark| {
         let mut truths = BTreeSet::from([start]);
         (1..20).find(|_| {
-            truths = truths.iter().flat_map(|it| &next[it]).map(|&&it| it).collect();
-            truths.iter().any(|&it| sees(marks, it, start))
+            truths = truths.iter().flat_map(|truth| &next[truth]).map(|&&mark| mark).collect();
+            truths.iter().any(|&truth| sees(marks, truth, start))
         })
     };
     all.iter().filter_map(length).min()
@@ -210,18 +221,19 @@ fn templates(
 #[test]
 fn quick_searches_agree_with_plain_ones() {
     let mut outcomes = BTreeSet::new();
-    for (puzzle, _) in rated().filter(|it| it.1 >= Rating(62)) {
-        let mut marks = Marks::<SMALL>::new(&puzzle, true);
+    for (puzzle, _) in rated().filter(|&(_, rating)| rating >= Rating(62)) {
+        let mut reasoner = Reasoner::<SMALL>::new(&puzzle, true);
         for (number, step) in steps(&puzzle, &solved(&puzzle)).enumerate() {
             if step.rating >= Rating(62)
                 && (number % 12 == 0 || step.technique.starts_with("aligned"))
             {
+                let Reasoner { marks, cache, .. } = &reasoner;
                 let everything = marks.changes_since(None);
                 let quick =
-                    [aligned::pair, aligned::triple].map(|find| find(&marks, everything).is_some());
-                assert_eq!(quick, [2, 3].map(|count| aligned::model(&marks, count)));
+                    [aligned::pair, aligned::triple].map(|find| find(marks, everything).is_some());
+                assert_eq!(quick, [2, 3].map(|count| aligned::model(marks, count)));
                 let (chain, shortest) =
-                    (alternating::find(&marks, everything), shortest_chain(&marks));
+                    (alternating::find(marks, cache, everything), shortest_chain(marks));
                 assert_eq!(chain.is_some(), shortest.is_some());
                 if let Some(Step {
                     technique: "alternating chain",
@@ -233,17 +245,17 @@ fn quick_searches_agree_with_plain_ones() {
                 }
                 outcomes.extend([(0, quick[0]), (1, quick[1]), (2, chain.is_some())]);
                 for digit in Size::NINE.digits() {
-                    let (plane, is_covered) =
-                        (marks.plane(digit), templates::cover_all(&marks, digit));
-                    let rows = Vec::from_iter((0..9).filter(|&row| marks.house(row).meets(plane)));
+                    let (places, is_covered) =
+                        (marks.cells_with(digit), templates::cover_all(marks, digit));
+                    let rows = Vec::from_iter((0..9).filter(|&row| marks.house(row).meets(places)));
                     assert!(
                         !is_covered
-                            || templates(&marks, plane, &rows) == Some(plane.iter().collect())
+                            || templates(marks, places, &rows) == Some(places.iter().collect())
                     );
                     outcomes.insert((3, is_covered));
                 }
             }
-            marks.apply(&step);
+            reasoner.apply(&step);
         }
     }
     assert_eq!(outcomes.len(), 8, "each has said yes and no: {outcomes:?}");

@@ -7,7 +7,8 @@
 //! 23  .  .  | 34        sees both is not: the last cell must be 4.
 //! ```
 //!
-//! That is an XY-wing. In an XYZ-wing the corner may be 3 itself, so a victim must see it too.
+//! That is an XY-wing. In an XYZ-wing the corner may be 3 itself, so a cell loses its 3 only if it
+//! sees the corner too.
 //!
 //! A larger wing is a cell with two marks and an *almost locked set*: N cells of a house with N + 1
 //! digits between them, so that only one digit can be left out.
@@ -24,9 +25,9 @@ use std::cmp::Reverse;
 
 use super::marks::{Changes, Marks};
 use super::rating::Rating;
+use super::small_union::find_small_union;
 use super::step::{Evidence, Mark, Step};
 use super::subsets::{digits_in, set};
-use super::tight::find_tight;
 use crate::bits::has_at_most;
 use crate::sudoku::cell_set::CellSet;
 use crate::sudoku::digits::{Digit, Digits};
@@ -34,29 +35,31 @@ use crate::sudoku::size::Cell;
 
 pub fn xy<const W: usize>(marks: &Marks<W>, changes: Changes<W>) -> Option<Step> {
     let pivots = pivots(marks, changes) & marks.pairs;
-    pivots.iter().find_map(|pivot| round(marks, pivot, "xy-wing", Rating(42)))
+    pivots.iter().find_map(|pivot| wing_at(marks, pivot, "xy-wing", Rating(42)))
 }
 
 pub fn xyz<const W: usize>(marks: &Marks<W>, changes: Changes<W>) -> Option<Step> {
     let pivots = pivots(marks, changes) - marks.pairs;
     let mut pivots = pivots.iter().filter(|&cell| has_at_most(marks.cells[cell].0, 3));
-    pivots.find_map(|pivot| round(marks, pivot, "xyz-wing", Rating(44)))
+    pivots.find_map(|pivot| wing_at(marks, pivot, "xyz-wing", Rating(44)))
 }
 
-/// The cells that have changed, or see a pair that has.
+/// The cells that may be the pivot (the corner) of a new wing: each has changed, or sees a changed
+/// cell with two marks.
 fn pivots<const W: usize>(marks: &Marks<W>, changes: Changes<W>) -> CellSet<W> {
     let pincers = (changes.cells & marks.pairs).iter();
     pincers.fold(changes.cells, |all, pincer| all | marks.peers(pincer)) & marks.empty
 }
 
-fn round<const W: usize>(
+/// Finds two pincers that make an XY-wing or an XYZ-wing with `pivot`.
+fn wing_at<const W: usize>(
     marks: &Marks<W>,
     pivot: Cell,
     technique: &'static str,
     rating: Rating,
 ) -> Option<Step> {
     let choice = marks.cells[pivot];
-    let fitting = choice.iter().fold(CellSet::NONE, |all, digit| all | marks.plane(digit));
+    let fitting = choice.iter().fold(CellSet::NONE, |all, digit| all | marks.cells_with(digit));
     let mut pincers = marks.peers(pivot) & marks.pairs & fitting;
     for a in pincers.iter() {
         pincers.remove(a);
@@ -66,8 +69,9 @@ fn round<const W: usize>(
             if choice - Digits::only(shared) != (first | second) - Digits::only(shared) {
                 continue;
             }
-            let victims = marks.seeing(CellSet::from_iter([pivot, a, b]) & marks.plane(shared));
-            let removed = marks.among(victims, Digits::only(shared));
+            let eliminations =
+                marks.seeing(CellSet::from_iter([pivot, a, b]) & marks.cells_with(shared));
+            let removed = marks.among(eliminations, Digits::only(shared));
             if !removed.is_empty() {
                 let evidence = Evidence::Wing { pivot, choice, pincers: [a, b], shared };
                 return Some(Step::removing(technique, rating, removed, evidence));
@@ -77,7 +81,8 @@ fn round<const W: usize>(
     None
 }
 
-/// The easiest wing of `N` cells, and of those the one that removes most.
+/// Finds the wing of `N` cells with the lowest rating. Among equals, the wing that removes the most
+/// marks wins.
 pub fn larger<const W: usize, const N: usize>(
     marks: &Marks<W>,
     changes: Changes<W>,
@@ -89,20 +94,23 @@ pub fn larger<const W: usize, const N: usize>(
         if pairs.is_empty() || has_at_most(marks.missing(house).0, N - 1) {
             continue;
         }
-        find_tight::<()>(&digits_in(marks, house), N - 1, N, |places, digits| {
+        find_small_union::<()>(&digits_in(marks, house), N - 1, N, |places, digits| {
             let (cells, digits) = (marks.cells_at(house, places), Digits(digits));
             let foreign = (marks.layout.size.all_digits() - digits).iter();
             for pair in
-                foreign.fold(pairs - cells, |pairs, digit| pairs - marks.plane(digit)).iter()
+                foreign.fold(pairs - cells, |pairs, digit| pairs - marks.cells_with(digit)).iter()
             {
                 let choice = marks.cells[pair];
-                let is_link = |&it: &Digit| (cells & marks.plane(it)).lies_in(marks.peers(pair));
+                let is_link =
+                    |&digit: &Digit| (cells & marks.cells_with(digit)).lies_in(marks.peers(pair));
                 let links = choice.iter().filter(is_link).collect();
-                let Some(removed) = victims(marks, cells, digits, pair, links) else { continue };
+                let Some(removed) = eliminations(marks, cells, digits, pair, links) else {
+                    continue;
+                };
                 let (technique, rating) =
-                    name_and_rating(N, cells.iter().map(|it| marks.cells[it].len()).max()?);
-                if best.as_ref().is_none_or(|it| {
-                    (rating, Reverse(removed.len())) < (it.rating, Reverse(it.removed.len()))
+                    name_and_rating(N, cells.iter().map(|cell| marks.cells[cell].len()).max()?);
+                if best.as_ref().is_none_or(|best| {
+                    (rating, Reverse(removed.len())) < (best.rating, Reverse(best.removed.len()))
                 }) {
                     let evidence = Evidence::AlmostLocked {
                         set: set(house, cells, digits),
@@ -119,9 +127,11 @@ pub fn larger<const W: usize, const N: usize>(
     best
 }
 
-/// None if there are none.
+/// The marks that are removed by the almost locked set of `cells` and `digits` together with the
+/// cell `pair`, or `None` if there are none. `links` are the digits of `pair` whose marks in the
+/// set it sees.
 #[inline]
-fn victims<const W: usize>(
+fn eliminations<const W: usize>(
     marks: &Marks<W>,
     cells: CellSet<W>,
     digits: Digits,
@@ -134,13 +144,14 @@ fn victims<const W: usize>(
     let (choice, wing) = (marks.cells[pair], cells | CellSet::only(pair));
     let mut removed = Vec::new();
     for digit in (if links == choice { digits } else { choice - links }).iter() {
-        let victims = marks.seeing(wing & marks.plane(digit)) & marks.plane(digit);
-        removed.extend(victims.iter().map(|cell| (cell, digit)));
+        let eliminations = marks.seeing(wing & marks.cells_with(digit)) & marks.cells_with(digit);
+        removed.extend(eliminations.iter().map(|cell| (cell, digit)));
     }
-    Some(removed).filter(|it| !it.is_empty())
+    Some(removed).filter(|removed| !removed.is_empty())
 }
 
-/// The scale finds the smaller wings hardest to see if the fullest cell of the set has three marks.
+/// Sukaku Explainer rates the two smaller wings highest if the fullest cell of the set has three
+/// marks.
 fn name_and_rating(size: usize, fullest: usize) -> (&'static str, Rating) {
     let easing = fullest.abs_diff(3) as u8;
     match size {

@@ -1,4 +1,5 @@
-//! Puts steps into words.
+//! Puts steps into words: a sentence for a hint or a caption, or a row of the table that
+//! `sudoku explain` prints.
 
 use super::step::{Claim, Evidence, Mark, Pattern, Premise, Sequel, Set, Step};
 use crate::bits::ones;
@@ -7,6 +8,7 @@ use crate::sudoku::size::Cell;
 use crate::sudoku::{Layout, Symbols};
 use crate::text::table::{self, Column, Kind};
 
+/// The columns of the table of steps.
 pub fn columns() -> Vec<Column> {
     let words = table::columns(Kind::Text, ["technique", "placed", "removed", "reason"]);
     let numbers = table::columns(Kind::Number, ["puzzle", "rating"]);
@@ -20,7 +22,7 @@ pub struct Wording<'a> {
 }
 
 impl Wording<'_> {
-    /// A line of TSV with the [`columns`].
+    /// The fields of one row of the table, in the order of [`columns`].
     pub fn row(&self, step: &Step, number: usize, puzzle: u64) -> [String; 7] {
         let (placed, removed) =
             (self.marks(step.placed.as_slice(), "="), self.marks(&step.removed, "<>"));
@@ -29,7 +31,7 @@ impl Wording<'_> {
         [number, technique.to_string(), placed, removed, self.reason(step), puzzle, rating]
     }
 
-    /// As in `naked single (2.3): r3c6 allows only 6 => r3c6=6`.
+    /// A step as one sentence, such as `naked single (2.3): r3c6 allows only 6 => r3c6=6`.
     pub fn sentence(&self, step: &Step) -> String {
         let result = self.marks(step.placed.as_slice(), "=") + &self.marks(&step.removed, "<>");
         format!("{} ({}): {} => {result}", step.technique, step.rating, self.reason(step))
@@ -39,7 +41,8 @@ impl Wording<'_> {
         self.evidence(&step.evidence, step.placed.unwrap_or_else(|| step.removed[0]))
     }
 
-    /// `mark` is the one that is placed, if one is.
+    /// Explains the evidence. The mark is the one that the step places, or else the first that it
+    /// removes.
     fn evidence(&self, evidence: &Evidence, (cell, digit): Mark) -> String {
         let numbers = |lines: u64| spaced(ones(lines).map(|line| (line + 1).to_string()));
         let (one, all) = (|digit| self.symbols.name(digit), |digits| self.symbols.names(digits));
@@ -52,7 +55,7 @@ impl Wording<'_> {
             }
             Evidence::Direct(ref first, house) => {
                 let [first, then] = [&**first, &Evidence::OnlyPlace(house)]
-                    .map(|it| self.evidence(it, (cell, digit)));
+                    .map(|part| self.evidence(part, (cell, digit)));
                 format!("{first}; so {then}")
             }
             Evidence::Locked { house, digit, other } => {
@@ -125,11 +128,12 @@ impl Wording<'_> {
 
     fn almost_locked(&self, set: &Set, pair: Cell, choice: Digits, links: Digits) -> String {
         let (cells, pair, all) =
-            (self.cells(&set.cells), self.cells(&[pair]), |it| self.symbols.names(it));
+            (self.cells(&set.cells), self.cells(&[pair]), |digits| self.symbols.names(digits));
         let start = format!("{cells} lack only one of {}", all(set.digits));
         if links == choice {
             return format!(
-                "{start}, and {pair} takes one of {} from them; so {cells} and {pair} hold all of {}",
+                "{start}, and {pair} takes one of {} from them; so {cells} and {pair} hold all of \
+                 {}",
                 all(choice),
                 all(set.digits)
             );
@@ -147,7 +151,7 @@ impl Wording<'_> {
             Pattern::Loop(cells, digits) => {
                 format!("{} could swap {}", self.cells(cells), all(*digits))
             }
-            Pattern::Grave => "every cell and house would have its marks in pairs".to_owned(),
+            Pattern::Bug => "every cell and house would have its marks in pairs".to_owned(),
         };
         let mut others = Vec::from_iter(escapes.iter().map(|mark| mark.0));
         others.dedup();
@@ -191,7 +195,7 @@ impl Wording<'_> {
         spaced(cells.iter().map(|&cell| self.layout.size.cell_name(cell)))
     }
 
-    /// As in `r1c2<>3 r1c4<>3`.
+    /// A list of marks with `sign` between cell and digit, such as `r1c2<>3 r1c4<>3`.
     pub fn marks(&self, marks: &[Mark], sign: &str) -> String {
         let name = |&(cell, digit): &Mark| {
             format!("{}{sign}{}", self.cells(&[cell]), self.symbols.name(digit))

@@ -1,9 +1,18 @@
-//! The minimal lexicographic form of a 9x9 board: of all its shuffles, the one whose line comes first
-//! if an empty cell counts as 0.
+//! The canonical form of a 9x9 board: of all its shuffles, the one whose line of 81 cells sorts
+//! first, with 0 for an empty cell. Two boards are shuffles of each other exactly if their
+//! canonical forms are equal.
 //!
-//! The digits are best numbered in the order in which they appear. That leaves 2 x 1296 x 1296 ways
-//! to move the cells. They are tried row by row, and dropped at the first row that is greater than
-//! in the best so far.
+//! A shuffle may transpose the board, reorder its columns in 1296 ways and its rows in 1296 ways,
+//! and rename its digits. The renaming needs no search: the smallest line always numbers the digits
+//! in the order in which they first appear. The rest is a branch and bound:
+//!
+//! ```text
+//! for the board and its transpose, and for each order of the columns:
+//!     choose the rows from the top down, finishing one band before starting the next:
+//!         rename the digits of the row, and compare it with that row of the best board so far
+//!         if it is greater: drop this choice
+//!         if it is less: it becomes the best, and the best's rows below it are forgotten
+//! ```
 
 use crate::sudoku::digits::Digit;
 use crate::sudoku::{Board, Size};
@@ -11,12 +20,14 @@ use crate::sudoku::{Board, Size};
 type Row = [u8; 9];
 type Grid = [Row; 9];
 
+/// The six orders of three things.
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 /// Greater than any row.
 const UNKNOWN: Row = [u8::MAX; 9];
 
-/// The new name of each digit, or 0 if it has not appeared. The first is how many have.
+/// The new name of each digit, or 0 if the digit has not appeared yet. Entry 0 belongs to no digit,
+/// and counts the digits that have appeared.
 type Names = [u8; 10];
 
 struct Search {
@@ -25,18 +36,20 @@ struct Search {
     best: Grid,
 }
 
-/// `board` is a classic 9x9, and has no clash.
+/// `board` must be a classic 9x9 board without a clash.
 pub fn canonical(board: &Board) -> Board {
     let number = |row: usize, column: usize| {
-        board.cells[9 * row + column].map_or(0, |it| it.index() as u8 + 1)
+        board.cells[9 * row + column].map_or(0, |digit| digit.index() as u8 + 1)
     };
     let grids: [Grid; 2] = [
         std::array::from_fn(|row| std::array::from_fn(|column| number(row, column))),
         std::array::from_fn(|row| std::array::from_fn(|column| number(column, row))),
     ];
-    // The first row has the fewest digits in its first box, and so on.
+    // Only the emptiest rows can come first: those with the fewest digits in their emptiest box,
+    // then in their second emptiest, and so on.
     let fullness = |row: &Row| {
-        let mut counts = [0, 3, 6].map(|at| row[at..at + 3].iter().filter(|&&it| it != 0).count());
+        let mut counts =
+            [0, 3, 6].map(|at| row[at..at + 3].iter().filter(|&&digit| digit != 0).count());
         counts.sort_unstable();
         counts
     };
@@ -53,12 +66,13 @@ pub fn canonical(board: &Board) -> Board {
     }
     Board::classic(
         Size::NINE,
-        search.best.as_flattened().iter().map(|&it| Digit::new(it)).collect(),
+        search.best.as_flattened().iter().map(|&digit| Digit::new(digit)).collect(),
     )
 }
 
 impl Search {
-    /// Tries each of the `open` rows at `position`. The rows above it are `used`, and are as in the best.
+    /// Tries each of the `open` rows at `position`. The `used` rows stand above it, and equal the
+    /// rows of the best board there.
     fn extend(&mut self, position: usize, open: u16, used: u16, names: Names) {
         for row in crate::bits::ones(open.into()) {
             let Some(names) = self.offer(position, row, names) else { continue };
@@ -75,7 +89,8 @@ impl Search {
         }
     }
 
-    /// None if the row is greater than the best at this position. If it is less, it becomes the best.
+    /// Compares `row` with the best board's row at `position`. Returns `None` if it is greater, and
+    /// otherwise the names with the row's new digits added. If it is less, it becomes the best.
     #[inline]
     fn offer(&mut self, position: usize, row: usize, mut names: Names) -> Option<Names> {
         let (mut named, mut is_less) = ([0; 9], false);

@@ -1,20 +1,27 @@
-//! Empties the cells of a board in random order, skipping those that would let in a second solution.
+//! Removes givens from a board for as long as its solution stays unique. Both `generate` and
+//! `minimize` work this way.
 //!
-//! The solver is quickest with many boards at a time, so many are worked on side by side.
+//! ```text
+//! for each cell, in random order:
+//!     empty the cell, and its partner under the symmetry
+//!     if the board may now have a second solution: fill them again
+//! ```
+//!
+//! The solver is quickest with many boards at a time, so many drafts take these steps side by side.
 
 use crate::random::Random;
 use crate::sudoku::size::Cell;
 use crate::sudoku::solve::{Failure, Solver, Want};
 use crate::sudoku::{Board, Size};
 
-/// Which cell is empty whenever another is.
+/// The symmetry of the empty cells. It gives each cell a partner, and the two are emptied together.
 #[derive(Clone, Copy, Debug, Default)]
 pub enum Symmetry {
     #[default]
     None,
-    /// The one a half turn away.
+    /// The partner is half a turn away.
     Rotate,
-    /// The one at the other side of its row.
+    /// The partner is at the mirrored place in the same row.
     Mirror,
 }
 
@@ -32,8 +39,9 @@ impl Symmetry {
 /// A cell and its partner.
 type Hole = [Cell; 2];
 
+/// A puzzle in the making.
 pub struct Draft {
-    /// What the holes are dug in.
+    /// The board before any hole was dug.
     pub original: Board,
     pub puzzle: Board,
     /// The holes that are still to be tried, the next one last.
@@ -52,14 +60,14 @@ impl Draft {
         Self { puzzle: original.clone(), original, plan, holes: Vec::new() }
     }
 
-    /// False if there is no hole to fill.
+    /// Fills the hole that was dug last. Returns false if there is none.
     pub fn refill_last(&mut self) -> bool {
         let Some(hole) = self.holes.pop() else { return false };
         hole.into_iter().for_each(|cell| self.puzzle.cells[cell] = self.original.cells[cell]);
         true
     }
 
-    /// False if there is none left to try.
+    /// Digs the next hole of the plan. Returns false if none is left.
     fn dig_next(&mut self) -> bool {
         let Some(hole) = self.plan.pop() else { return false };
         hole.into_iter().for_each(|cell| self.puzzle.cells[cell] = None);
@@ -69,19 +77,21 @@ impl Draft {
 }
 
 /// Tries every hole of every draft. `judge` says of each board whether it has only one solution, or
-/// why it cannot tell. Returns that reason for each draft that it has stopped.
+/// fails. A failure stops the work on that draft, and is returned in the draft's position.
 pub fn dig_holes(
     drafts: &mut [Draft],
     judge: impl Fn(&[&Board]) -> Vec<Result<bool, Failure>>,
 ) -> Vec<Option<Failure>> {
     let mut failures = vec![None; drafts.len()];
     loop {
-        let working = drafts.iter_mut().zip(&mut failures).filter(|it| it.1.is_none());
-        let dug = Vec::from_iter(working.filter_map(|it| it.0.dig_next().then_some(it)));
+        let working = drafts.iter_mut().zip(&mut failures).filter(|(_, failure)| failure.is_none());
+        let dug = Vec::from_iter(
+            working.filter_map(|(draft, failure)| draft.dig_next().then_some((draft, failure))),
+        );
         if dug.is_empty() {
             return failures;
         }
-        let verdicts = judge(&Vec::from_iter(dug.iter().map(|it| &it.0.puzzle)));
+        let verdicts = judge(&Vec::from_iter(dug.iter().map(|(draft, _)| &draft.puzzle)));
         for ((draft, failure), verdict) in dug.into_iter().zip(verdicts) {
             if verdict != Ok(true) {
                 draft.refill_last();
@@ -91,7 +101,8 @@ pub fn dig_holes(
     }
 }
 
-/// Each puzzle without the givens that it does not need. The order of trial depends only on `seed`.
+/// Removes from each puzzle the givens that it does not need. The order in which they are tried
+/// depends only on `seed`.
 pub fn minimize(
     solver: Solver,
     puzzles: &[&Board],
@@ -99,17 +110,19 @@ pub fn minimize(
     seed: u64,
 ) -> Vec<Result<Board, Failure>> {
     let checked = solver.solve_all(puzzles, Want::Unique);
-    let proper = puzzles.iter().zip(&checked).filter(|it| it.1.is_ok());
+    let proper = puzzles.iter().zip(&checked).filter(|(_, result)| result.is_ok());
     let mut drafts = Vec::from_iter(
-        proper.map(|(&it, _)| Draft::new(it.clone(), symmetry, &mut Random::new(seed))),
+        proper.map(|(&puzzle, _)| Draft::new(puzzle.clone(), symmetry, &mut Random::new(seed))),
     );
     let failures = dig_holes(&mut drafts, |boards| {
         solver.search_all(boards, 2).into_iter().map(|found| Ok(found?.count == 1)).collect()
     });
-    let mut results =
-        drafts.into_iter().zip(failures).map(|(it, failure)| failure.map_or(Ok(it.puzzle), Err));
+    let mut results = drafts
+        .into_iter()
+        .zip(failures)
+        .map(|(draft, failure)| failure.map_or(Ok(draft.puzzle), Err));
     checked
         .into_iter()
-        .filter_map(|it| it.map_or_else(|it| Some(Err(it)), |_| results.next()))
+        .filter_map(|result| result.map_or_else(|failure| Some(Err(failure)), |_| results.next()))
         .collect()
 }

@@ -1,8 +1,16 @@
-//! Makes puzzles that have exactly one solution.
+//! Makes puzzles that have exactly one solution, and that meet the user's [`Wish`].
 //!
-//! Start from a random full board, and dig as many holes as it can bear. If the result is harder than
-//! asked, or has too few givens, put cells back, the last removed first. If it is then too easy, start
-//! again.
+//! ```text
+//! repeat:
+//!     make a random full board
+//!     empty as many cells as possible while the solution stays unique     (a draft)
+//!     while the draft is too hard or has too few givens:
+//!         put back the cell that was emptied last
+//!     if it is now neither too easy nor too full: this is the puzzle
+//! ```
+//!
+//! Each puzzle has its own stream of random numbers, so the result does not depend on the number of
+//! threads or on how many puzzles are asked for.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -20,16 +28,18 @@ use crate::sudoku::solve::{Solved, Solver, random_solution};
 use crate::sudoku::{Board, Layout, Size, Variant};
 use crate::text::{Fault, Monitor, fault, require};
 
-/// A wish is given up when so many 9x9 drafts in a row have not met it. Other boards get fewer.
-const PATIENCE: u64 = 50_000;
+/// A wish is given up when this many 9x9 drafts in a row have not met it. Other boards are slower,
+/// and get fewer drafts.
+const MOST_FAILED_DRAFTS: u64 = 50_000;
 
+/// After this many repeats in a row, no new puzzle is taken to be left.
 const MOST_REPEATS: u64 = 10_000;
 
-/// So many searches for a full board may fail.
+/// The number of attempts to find a random full board.
 const MOST_ATTEMPTS: usize = 2000;
 
-/// So many 9x9 drafts keep the solver's lanes busy.
-const SIDE_BY_SIDE: usize = 64;
+/// This many 9x9 drafts keep the solver's lanes busy.
+const DRAFTS_PER_BATCH: usize = 64;
 
 /// What the puzzles are to be like.
 #[derive(Clone, Debug, Default)]
@@ -40,17 +50,18 @@ pub struct Wish {
     pub symmetry: Symmetry,
 }
 
+/// A wish and a layout that have been checked, from which puzzles can be made.
 #[derive(Clone, Debug)]
 pub struct Recipe {
     size: Size,
-    /// None if each puzzle is a jigsaw with regions of its own.
+    /// The layout of all the puzzles, or `None` if each is a jigsaw with regions of its own.
     layout: Option<Cow<'static, Layout>>,
     wish: Wish,
 }
 
 /// Remembers the puzzles of a run, where there are so few that one may come twice.
 pub struct Repeats {
-    /// Their hashes.
+    /// The hashes of the puzzles so far, or `None` if there is no need to remember them.
     seen: Option<HashSet<u64>>,
     in_a_row: u64,
 }
@@ -71,13 +82,13 @@ impl Repeats {
 }
 
 impl Recipe {
-    /// Refuses a wish that is known to be in vain.
+    /// Refuses a wish that is known to be impossible.
     pub fn new(variant: &Variant, wish: Wish) -> Result<Self, Fault> {
         let size = variant.size.unwrap_or(Size::NINE);
         require!(size <= Size::TWENTY_FIVE, "puzzles can be generated up to 25x25");
         let layout = (!variant.lacks_regions()).then(|| variant.layout(size)).transpose()?;
         let is_classic = layout == Some(Layout::classic(size));
-        let lowest = wish.rating.as_ref().map_or(Rating(0), |it| *it.start());
+        let lowest = wish.rating.as_ref().map_or(Rating(0), |range| *range.start());
         require!(
             size > Size::FOUR
                 || !is_classic
@@ -85,7 +96,8 @@ impl Recipe {
             "every 4x4 puzzle is easy; use a larger size"
         );
         if let Some(clues) = &wish.clues {
-            // Two digits that are not given could be swapped. The figure for 9x9 took a long search.
+            // If two digits are not given at all, they can be swapped. The bound of 17 for 9x9 is a
+            // published result of exhaustive search.
             let fewest = if size == Size::NINE && is_classic { 17 } else { size.side() - 1 };
             require!(*clues.end() >= fewest, "no {size} puzzle has fewer than {fewest} clues");
             require!(
@@ -103,7 +115,7 @@ impl Recipe {
                 possible.start(),
                 possible.end()
             );
-            let exists = (rating.start().0..=rating.end().0).any(|it| Rating(it).exists());
+            let exists = (rating.start().0..=rating.end().0).any(|tenths| Rating(tenths).exists());
             require!(exists, "no technique has such a rating; pipelab-techniques(7) lists them");
         }
         Ok(Self { size, layout, wish })
@@ -120,13 +132,13 @@ impl Recipe {
 
     pub fn repeats(&self) -> Repeats {
         let is_classic = self.layout == Some(Layout::classic(self.size));
-        // Even the smallest of these has 10^21 solutions, so none will come twice.
+        // Even the 9x9 board has more than 10^21 solutions, so no puzzle will come twice.
         let is_vast = is_classic && self.size >= Size::NINE;
         Repeats { seen: (!is_vast).then(HashSet::default), in_a_row: 0 }
     }
 
-    /// The puzzles of a seed that have these numbers, up to one that could not be made. None depends
-    /// on the others. The monitor counts drafts.
+    /// Makes the puzzles of `seed` that have the given `numbers`. No puzzle depends on the others.
+    /// The monitor counts drafts.
     pub fn puzzles(
         &self,
         solver: Solver,
@@ -135,18 +147,23 @@ impl Recipe {
         monitor: &dyn Monitor,
     ) -> Vec<Result<Board, Fault>> {
         let streams = numbers.map(|number| Random::with_stream(seed ^ self.salt(), number));
-        let mut puzzles: Vec<(Random, Option<Board>)> = streams.map(|it| (it, None)).collect();
-        let patience = match self.size.side() {
-            _ if self.is_for_lanes() => PATIENCE,
-            ..=9 => PATIENCE / 10,
-            10..=16 => PATIENCE / 250,
-            _ => PATIENCE / 2500,
+        let mut puzzles: Vec<(Random, Option<Board>)> =
+            streams.map(|random| (random, None)).collect();
+        let most_failed_drafts = match self.size.side() {
+            _ if self.is_for_lanes() => MOST_FAILED_DRAFTS,
+            ..=9 => MOST_FAILED_DRAFTS / 10,
+            10..=16 => MOST_FAILED_DRAFTS / 250,
+            _ => MOST_FAILED_DRAFTS / 2500,
         };
-        let (mut fruitless, mut rounds) = (0, 0);
-        while fruitless < patience && puzzles.iter().any(|it| it.1.is_none()) {
-            let mut missing: Vec<_> = puzzles.iter_mut().filter(|it| it.1.is_none()).collect();
-            // A puzzle that is slow to come gets several drafts at a time. The first good one counts.
-            let room = if self.is_for_lanes() { SIDE_BY_SIDE / missing.len() } else { 1 };
+        let (mut failed_drafts, mut rounds) = (0, 0);
+        while failed_drafts < most_failed_drafts
+            && puzzles.iter().any(|(_, puzzle)| puzzle.is_none())
+        {
+            let mut missing: Vec<_> =
+                puzzles.iter_mut().filter(|(_, puzzle)| puzzle.is_none()).collect();
+            // A puzzle that is slow to come gets several drafts at a time. The first good one
+            // counts.
+            let room = if self.is_for_lanes() { DRAFTS_PER_BATCH / missing.len() } else { 1 };
             let each = room.min(1 << rounds.min(8)).max(1);
             let mut drafts = Vec::new();
             for (random, _) in &mut missing {
@@ -159,34 +176,39 @@ impl Recipe {
             dig_holes(&mut drafts, |boards| {
                 solver.are_surely_unique(boards).into_iter().map(Ok).collect()
             });
-            (fruitless, rounds) = (fruitless + drafts.len() as u64, rounds + 1);
+            (failed_drafts, rounds) = (failed_drafts + drafts.len() as u64, rounds + 1);
             monitor.advance(drafts.len() as u64);
             for ((_, puzzle), (drafts, aims)) in
                 missing.into_iter().zip(drafts.chunks_mut(each).zip(aims.chunks(each)))
             {
-                *puzzle =
-                    drafts.iter_mut().zip(aims).find_map(|(draft, &aim)| self.eased(draft, aim));
-                fruitless = if puzzle.is_some() { 0 } else { fruitless };
+                *puzzle = drafts
+                    .iter_mut()
+                    .zip(aims)
+                    .find_map(|(draft, &aim)| self.ease_to_wish(draft, aim));
+                failed_drafts = if puzzle.is_some() { 0 } else { failed_drafts };
             }
         }
-        let hopeless = || fault!("{patience} drafts in a row gave no such puzzle; widen the wish");
+        let hopeless =
+            || fault!("{most_failed_drafts} drafts in a row gave no such puzzle; widen the wish");
         puzzles.into_iter().map(|(_, puzzle)| puzzle.ok_or_else(hopeless)).collect()
     }
 
     /// Makes the same seed give other solutions for another wish, so that a book has none twice.
     fn salt(&self) -> u64 {
         let Wish { difficulty, rating, clues, symmetry } = &self.wish;
-        let rating = rating.as_ref().map_or([0; 2], |it| [it.start().0, it.end().0].map(u64::from));
-        let clues = clues.as_ref().map_or([0; 2], |it| [*it.start() as u64, *it.end() as u64]);
-        let kinds = [difficulty.map_or(0, |it| it as u64 + 1), *symmetry as u64];
+        let rating =
+            rating.as_ref().map_or([0; 2], |range| [range.start().0, range.end().0].map(u64::from));
+        let clues =
+            clues.as_ref().map_or([0; 2], |range| [*range.start() as u64, *range.end() as u64]);
+        let kinds = [difficulty.map_or(0, |difficulty| difficulty as u64 + 1), *symmetry as u64];
         let mix = |salt: u64, part: u64| {
             (salt ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
         };
         [kinds, rating, clues].as_flattened().iter().copied().fold(0, mix)
     }
 
-    /// With the number of clues to aim at. Each more makes a puzzle easier, so that is the least if
-    /// it is to be hard.
+    /// Starts a draft, and picks the number of clues to aim at. Each further clue makes a puzzle
+    /// easier, so the aim is the lowest allowed number unless the puzzle may be easy.
     fn draft(&self, random: &mut Random) -> Option<(Draft, usize)> {
         let Wish { difficulty, rating, clues, symmetry } = &self.wish;
         let solution = match &self.layout {
@@ -203,25 +225,28 @@ impl Recipe {
         Some((draft, aim))
     }
 
-    /// None if the puzzle is, or becomes, too easy or too full.
-    fn eased(&self, draft: &mut Draft, fewest_clues: usize) -> Option<Board> {
+    /// Puts cells back until the draft meets the wish. Returns `None` if it is, or becomes, too
+    /// easy or too full.
+    fn ease_to_wish(&self, draft: &mut Draft, fewest_clues: usize) -> Option<Board> {
         loop {
             let clues = draft.puzzle.filled().count();
-            if self.wish.clues.as_ref().is_some_and(|it| clues > *it.end()) {
+            if self.wish.clues.as_ref().is_some_and(|range| clues > *range.end()) {
                 return None;
             }
             match if clues < fewest_clues { Ordering::Greater } else { self.compare(draft) } {
-                Ordering::Greater => draft.refill_last().then_some(())?,
+                Ordering::Greater if draft.refill_last() => {}
                 Ordering::Equal => return Some(draft.puzzle.clone()),
-                Ordering::Less => return None,
+                Ordering::Greater | Ordering::Less => return None,
             }
         }
     }
 
-    /// Whether a draft is harder than is wished.
+    /// Compares the difficulty of a draft with the wish. `Greater` means too hard.
     fn compare(&self, draft: &Draft) -> Ordering {
-        let by_grade =
-            self.wish.difficulty.map_or(Ordering::Equal, |it| grade(&draft.puzzle).cmp(&it));
+        let by_grade = self
+            .wish
+            .difficulty
+            .map_or(Ordering::Equal, |wanted| grade(&draft.puzzle).cmp(&wanted));
         by_grade.then_with(|| {
             let Some(wanted) = &self.wish.rating else { return Ordering::Equal };
             let solved = Solved::unique(draft.original.clone());

@@ -1,28 +1,38 @@
-//! Draws the regions of a jigsaw, with a full board that fits them.
+//! Makes random regions for a jigsaw, and a full board that fits them.
 //!
-//! Start from boxes, and let neighbouring regions trade a cell each, over and over, as long as both
-//! stay in one piece. A trade that lengthens the borders is often refused, so the regions stay plump.
-//! Then look for a full board, and start again if there is none. On a large board that search would
-//! take too long, so there the board comes first, and only cells with the same digit are traded.
+//! Start from boxes, and let two neighbouring regions trade a cell each, over and over, as long as
+//! both stay connected:
+//!
+//! ```text
+//! A A B B        A A A B
+//! A A B B   ->   A B B B
+//! ```
+//!
+//! A trade that lengthens the borders is often refused, so the regions stay compact. Then search
+//! for a full board, and start again if none is found. On a large board that search would take too
+//! long. There the full board is made first, and only cells with the same digit are traded.
 
 use crate::random::Random;
 use crate::sudoku::size::Cell;
 use crate::sudoku::solve::random_solution;
 use crate::sudoku::{Board, Regions, Size, Variant};
 
-/// Up to this side, the regions come first.
-const LARGEST_FREE: usize = 9;
+const LARGEST_SIDE_FOR_REGIONS_FIRST: usize = 9;
 
 const TRIES_PER_CELL: usize = 60;
 const MOST_DRAWINGS: usize = 1000;
 
-/// None if no full board is found.
+/// A full board with random regions. Returns `None` if no full board is found.
 pub fn solved_jigsaw(size: Size, random: &mut Random) -> Option<Board> {
     let boxes =
         Variant { boxes: Some(size.squarest_boxes()), ..Variant::default() }.layout(size).ok()?;
-    let is_free = size.side() <= LARGEST_FREE || size.squarest_boxes().1 == 1;
-    let solution =
-        if is_free { None } else { Some(random_solution(boxes.clone(), random, MOST_DRAWINGS)?) };
+    let are_regions_first =
+        size.side() <= LARGEST_SIDE_FOR_REGIONS_FIRST || size.squarest_boxes().1 == 1;
+    let solution = if are_regions_first {
+        None
+    } else {
+        Some(random_solution(boxes.clone(), random, MOST_DRAWINGS)?)
+    };
     (0..MOST_DRAWINGS).find_map(|_| {
         let mut map = Map { size, regions: boxes.regions().numbers().to_vec() };
         (0..TRIES_PER_CELL * size.cell_count())
@@ -42,6 +52,8 @@ struct Map {
 }
 
 impl Map {
+    /// Picks two cells of neighbouring regions at random, and swaps their regions if the trade is
+    /// allowed.
     fn try_trade(&mut self, solution: Option<&Board>, random: &mut Random) {
         let mut pick =
             |cells: Vec<Cell>| cells.get(random.below(cells.len() as u64) as usize).copied();
@@ -49,7 +61,7 @@ impl Map {
         let Some(a) = pick(all.clone().collect()) else { return };
         let own = self.regions[a];
         let Some(other) =
-            pick(self.size.neighbours(a).filter(|&it| self.regions[it] != own).collect())
+            pick(self.size.neighbours(a).filter(|&cell| self.regions[cell] != own).collect())
         else {
             return;
         };
@@ -57,26 +69,26 @@ impl Map {
         let fits = |&b: &Cell| {
             self.regions[b] == other
                 && self.touching(b, own) > 0
-                && solution.is_none_or(|it| it.cells[a] == it.cells[b])
+                && solution.is_none_or(|board| board.cells[a] == board.cells[b])
         };
         let Some(b) = pick(all.filter(fits).collect()) else { return };
         let before = self.touching(a, own) + self.touching(b, other);
         self.regions.swap(a, b);
         let lost = before.saturating_sub(self.touching(a, other) + self.touching(b, own));
-        // There are few trades of equal digits, so none of those is refused for its looks.
+        // Trades of equal digits are rare, so none is refused for lengthening the borders.
         let is_wanted = solution.is_some() || random.below(3u64.pow(lost as u32)) == 0;
-        if !(is_wanted && self.is_in_one_piece(a) && self.is_in_one_piece(b)) {
+        if !(is_wanted && self.is_connected(a) && self.is_connected(b)) {
             self.regions.swap(a, b);
         }
     }
 
     /// How many neighbours of `cell` are in `region`.
     fn touching(&self, cell: Cell, region: u8) -> usize {
-        self.size.neighbours(cell).filter(|&it| self.regions[it] == region).count()
+        self.size.neighbours(cell).filter(|&neighbour| self.regions[neighbour] == region).count()
     }
 
-    /// Whether the region of `cell` is.
-    fn is_in_one_piece(&self, cell: Cell) -> bool {
+    /// Whether the region of `cell` is in one piece.
+    fn is_connected(&self, cell: Cell) -> bool {
         let (mut reached, mut at) = (vec![cell], 0);
         while let Some(&from) = reached.get(at) {
             for next in self.size.neighbours(from) {

@@ -1,4 +1,6 @@
-//! Tools for those who make puzzles.
+//! Tools for people who make puzzles: `generate` makes new ones, `draft` removes needless givens,
+//! `shuffle` disguises a puzzle, and `canonical` tells whether two puzzles are the same in
+//! disguise.
 
 mod canonical;
 mod draft;

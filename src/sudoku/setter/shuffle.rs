@@ -1,4 +1,7 @@
 //! Disguises a puzzle: the result looks different, and takes the same reasoning.
+//!
+//! The digits are renamed. On a classic board, the bands of boxes and the lines within each band
+//! are reordered. Any other layout allows only the turns and flips that map its houses onto houses.
 
 use std::borrow::Cow;
 
@@ -7,8 +10,8 @@ use crate::sudoku::digits::Digit;
 use crate::sudoku::size::Cell;
 use crate::sudoku::{Board, Boxes, Kind, Layout, Regions, Variant};
 
-/// Renames the digits, and moves the cells. What is done depends only on the seed and the layout, so
-/// a puzzle and its solution stay together.
+/// Renames the digits, and moves the cells. The shuffle depends only on the seed and the layout, so
+/// a puzzle and its solution get the same one.
 pub fn shuffle(board: &Board, seed: u64) -> Board {
     let (side, random) = (board.size().side(), &mut Random::new(seed));
     let digits = order(side, random);
@@ -18,8 +21,9 @@ pub fn shuffle(board: &Board, seed: u64) -> Board {
         }
         _ => {
             let turns = order(8, random).into_iter().map(|way| turned(side, way));
-            let mut fitting =
-                turns.filter_map(|it| Some((it.clone(), carried(&board.layout, &it)?)));
+            let mut fitting = turns.filter_map(|sources| {
+                Some((sources.clone(), moved_layout(&board.layout, &sources)?))
+            });
             fitting.next().expect("every layout can stay as it is")
         }
     };
@@ -38,20 +42,21 @@ fn order(count: usize, random: &mut Random) -> Vec<usize> {
 /// square boxes, rows may also become columns.
 fn reordered(Boxes(width, height): Boxes, random: &mut Random) -> Vec<Cell> {
     let side = width * height;
-    let [rows, columns] = [height, width].map(|thickness| {
-        let bands = order(side / thickness, random)
-            .into_iter()
-            .map(|band| (band, order(thickness, random)));
-        Vec::from_iter(
-            bands.flat_map(|(band, lines)| lines.into_iter().map(move |it| band * thickness + it)),
-        )
-    });
+    let [rows, columns] =
+        [height, width].map(|thickness| {
+            let bands = order(side / thickness, random)
+                .into_iter()
+                .map(|band| (band, order(thickness, random)));
+            Vec::from_iter(bands.flat_map(|(band, lines)| {
+                lines.into_iter().map(move |line| band * thickness + line)
+            }))
+        });
     let [down, across] =
         if order(2, random)[0] == 1 && width == height { [1, side] } else { [side, 1] };
     (0..side * side).map(|cell| rows[cell / side] * down + columns[cell % side] * across).collect()
 }
 
-/// The same for one of the eight turns and flips.
+/// Where each cell comes from under turn or flip number `way`, of which there are eight.
 fn turned(side: usize, way: usize) -> Vec<Cell> {
     let line = |at: usize, bit: usize| if way & bit == 0 { at } else { side - 1 - at };
     let [down, across] = if way & 4 == 0 { [side, 1] } else { [1, side] };
@@ -60,8 +65,9 @@ fn turned(side: usize, way: usize) -> Vec<Cell> {
         .collect()
 }
 
-/// The layout after such a move, which takes any regions along. None if some house is none afterwards.
-fn carried(layout: &Layout, sources: &[Cell]) -> Option<Cow<'static, Layout>> {
+/// The layout after the cells have moved, together with any regions. Returns `None` if the move
+/// does not map houses onto houses.
+fn moved_layout(layout: &Layout, sources: &[Cell]) -> Option<Cow<'static, Layout>> {
     let labels = Vec::from_iter(sources.iter().map(|&cell| layout.regions().numbers()[cell]));
     let regions = layout.variant().regions.as_ref().and_then(|_| Regions::of(&labels).ok());
     let moved = Variant { regions, ..layout.variant().clone() }.layout(layout.size).ok()?;

@@ -30,21 +30,38 @@ fn symmetries() -> impl Strategy<Value = Symmetry> {
 proptest! {
     #![proptest_config(seeded(40))]
     #[test]
-    fn generated_puzzles_have_their_grade_and_symmetry(difficulty in select(Difficulty::ALL.to_vec()), symmetry in symmetries(), seed: u64) {
-        let (puzzle, _) = generated(Wish { difficulty: Some(difficulty), symmetry, ..Wish::default() }, seed);
+    fn generated_puzzles_have_their_grade_and_symmetry(
+        difficulty in select(Difficulty::ALL.to_vec()),
+        symmetry in symmetries(),
+        seed: u64,
+    ) {
+        let (puzzle, _) =
+            generated(Wish { difficulty: Some(difficulty), symmetry, ..Wish::default() }, seed);
         prop_assert_eq!(grade(&puzzle), difficulty);
         let givens: Vec<_> = puzzle.cells.iter().map(Option::is_some).collect();
         let reads_both_ways = |cells: &[bool]| cells.iter().eq(cells.iter().rev());
         prop_assert_eq!(reads_both_ways(&givens), matches!(symmetry, Symmetry::Rotate));
-        prop_assert_eq!(givens.chunks(9).all(reads_both_ways), matches!(symmetry, Symmetry::Mirror));
+        prop_assert_eq!(
+            givens.chunks(9).all(reads_both_ways),
+            matches!(symmetry, Symmetry::Mirror)
+        );
     }
 
     #[test]
-    fn generated_puzzles_have_their_rating_and_clues(lowest in select(vec![12, 20, 40, 70]), fewest in 23..28usize, seed: u64) {
+    fn generated_puzzles_have_their_rating_and_clues(
+        lowest in select(vec![12, 20, 40, 70]),
+        fewest in 23..28usize,
+        seed: u64,
+    ) {
         let (rating, clues) = (Rating(lowest)..=Rating(lowest + 4), fewest..=fewest + 1);
-        let (puzzle, solution) = generated(Wish { rating: Some(rating.clone()), clues: Some(clues.clone()), ..Wish::default() }, seed);
+        let (puzzle, solution) = generated(
+            Wish { rating: Some(rating.clone()), clues: Some(clues.clone()), ..Wish::default() },
+            seed,
+        );
         prop_assert!(clues.contains(&puzzle.filled().count()));
-        prop_assert!(rating.contains(&Hardest::of(steps(&puzzle, &Solved::unique(solution)), None).rating));
+        prop_assert!(
+            rating.contains(&Hardest::of(steps(&puzzle, &Solved::unique(solution)), None).rating)
+        );
     }
 
     #[test]
@@ -85,13 +102,15 @@ fn the_canonical_form_is_the_least_of_all_ways_to_move_the_cells() {
     let (ways, (puzzle, _)) = (Vec::from_iter((0..1296).map(lines)), generated(Wish::default(), 5));
     let (form, mut is_met) = (canonical(&puzzle), false);
     for [down, across] in [[9, 1], [1, 9]] {
-        for (rows, columns) in ways.iter().flat_map(|rows| ways.iter().map(move |it| (rows, it))) {
+        for (rows, columns) in
+            ways.iter().flat_map(|rows| ways.iter().map(move |columns| (rows, columns)))
+        {
             let (mut names, mut count) = ([None; 9], 0..);
             let cells = (0..81).map(|at| {
                 let digit = puzzle.cells[rows[at / 9] * down + columns[at % 9] * across]?;
                 Some(*names[digit.index()].get_or_insert_with(|| count.next().unwrap()))
             });
-            let order = cells.cmp(form.cells.iter().map(|it| it.map(|it| it.index())));
+            let order = cells.cmp(form.cells.iter().map(|cell| cell.map(|digit| digit.index())));
             assert!(order.is_ge());
             is_met |= order.is_eq();
         }

@@ -1,12 +1,22 @@
-//! Large boards as a satisfiability problem.
+//! Solves large boards as a satisfiability problem.
 //!
-//! Backtracking repeats the same mistake in countless branches of a large board; a solver that
-//! learns a clause from each conflict does not. There is a variable for each digit that singles
-//! leave open in a cell. Exactly one is true for each cell, and for each digit in each house.
+//! Backtracking repeats the same mistake in countless branches of a large board. A SAT solver
+//! learns a clause from each conflict, and so does not.
+//!
+//! Singles are filled first. Then there is a variable for each candidate that is left. Exactly one
+//! variable is true for each cell, and for each digit in each house. For a group `a`, `b`, `c`:
+//!
+//! ```text
+//! at least one:   (a or b or c)
+//! at most one:    (not a or not b)  (not a or not c)  (not b or not c)
+//! ```
+//!
+//! To count solutions, each one that is found is forbidden by a new clause, and the solver runs
+//! again.
 
 use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, lbool};
 
-use super::backtrack::Options;
+use super::backtrack::Candidates;
 use super::{Deadline, Failure, Found};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::size::Cell;
@@ -31,8 +41,8 @@ struct Problem {
 /// The givens must not clash.
 pub fn search(board: &Board, limit: u64, deadline: Deadline) -> Result<Found, Failure> {
     let mut found = Found::up_to(limit);
-    let Some(options) = Options::new(board) else { return Ok(found) };
-    let mut problem = Problem::new(&options, deadline)?;
+    let Some(candidates) = Candidates::new(board) else { return Ok(found) };
+    let mut problem = Problem::new(&candidates, deadline)?;
     while !found.is_enough() {
         let answer = problem.solver.solve_limited(&[]);
         if answer == lbool::FALSE {
@@ -40,43 +50,44 @@ pub fn search(board: &Board, limit: u64, deadline: Deadline) -> Result<Found, Fa
         } else if answer != lbool::TRUE {
             return Err(Failure::TimedOut);
         }
-        let mut solution = options.board();
-        let mut another = Vec::new();
+        let mut solution = candidates.board();
+        let mut blocking_clause = Vec::new();
         for (cell, choices) in problem.choices.iter().enumerate() {
             if let Some(&(digit, literal)) = choices
                 .iter()
                 .find(|&&(_, literal)| problem.solver.value_lit(literal) == lbool::TRUE)
             {
                 solution.cells[cell] = Some(digit);
-                another.push(!literal);
+                blocking_clause.push(!literal);
             }
         }
         found.add(|| solution);
-        problem.add(&another);
+        problem.add(&blocking_clause);
     }
     Ok(found)
 }
 
 impl Problem {
-    fn new(options: &Options, deadline: Deadline) -> Result<Self, Failure> {
-        let size = options.puzzle.size();
+    fn new(candidates: &Candidates, deadline: Deadline) -> Result<Self, Failure> {
+        let size = candidates.puzzle.size();
         let mut solver = Solver::new(SolverOpts::default(), deadline);
         let mut choices = vec![Vec::new(); size.cell_count()];
         for (cell, digits) in
-            options.cells.iter().enumerate().filter(|(_, digits)| digits.len() > 1)
+            candidates.cells.iter().enumerate().filter(|(_, digits)| digits.len() > 1)
         {
-            // The solver first tries each variable as false. Turning one round in each cell makes it
-            // start from a valid board, which all but solves a puzzle that is nearly empty.
+            // The solver first tries each variable as false. In each cell, one digit's literal is
+            // negated so that it starts as true. The solver then starts from a valid board, which
+            // all but solves a puzzle that is nearly empty.
             let literal =
-                |digit| Lit::new(solver.new_var_default(), digit != patterned(size, cell));
+                |digit| Lit::new(solver.new_var_default(), digit != digit_in_pattern(size, cell));
             choices[cell] = digits.iter().zip(digits.iter().map(literal)).collect();
         }
         let mut groups: Vec<Vec<Lit>> =
             choices.iter().map(|cell| cell.iter().map(|&(_, literal)| literal).collect()).collect();
-        for house in options.layout.houses() {
+        for house in candidates.layout.houses() {
             let mut places = vec![Vec::new(); size.side()];
             for &(digit, literal) in
-                options.layout.cells(house).iter().flat_map(|&cell| &choices[cell])
+                candidates.layout.cells(house).iter().flat_map(|&cell| &choices[cell])
             {
                 places[digit.index()].push(literal);
             }
@@ -97,7 +108,12 @@ impl Problem {
         self.solver.add_clause_reuse(&mut self.clause);
     }
 
-    /// A long list is laid out as a square, in which at most one row and one column may be used.
+    /// Adds clauses that let at most one of `literals` be true.
+    ///
+    /// A clause for each pair would be too many for a long list. So a long list is laid out as a
+    /// square, with a new variable for each row and each column. A true literal makes its row and
+    /// its column true, and at most one row and one column may be true. This is the product
+    /// encoding.
     fn at_most_one(&mut self, literals: &[Lit]) {
         if literals.len() <= MOST_PAIRWISE {
             for (index, &first) in literals.iter().enumerate() {
@@ -122,7 +138,7 @@ impl Problem {
 }
 
 /// The digit of `cell` in the valid board whose rows are shifts of one another.
-fn patterned(size: Size, cell: Cell) -> Digit {
+fn digit_in_pattern(size: Size, cell: Cell) -> Digit {
     let (row, column, Boxes(width, height)) =
         (cell / size.side(), cell % size.side(), size.squarest_boxes());
     Digit::from_index((row % height * width + row / height + column) % size.side())

@@ -1,5 +1,13 @@
-//! Finds and counts solutions. Every solver is deterministic, so the first solution is the same
-//! on every machine.
+//! Finds and counts solutions. [`Solver`] picks one of three methods for each board:
+//!
+//! | method | for |
+//! | --- | --- |
+//! | `lanes` | Classic 9x9 boards without pencil marks, many at a time. |
+//! | `backtrack` | Other boards up to 16x16. It gives up on a hard one. |
+//! | `clauses` | Larger boards, and those that `backtrack` gives up on. |
+//!
+//! `brute` is a fourth, which runs only on request. Every method is deterministic, so the first
+//! solution is the same on every machine.
 
 mod backtrack;
 mod brute;
@@ -17,7 +25,7 @@ use super::board::Clash;
 use super::size::Cell;
 use super::{Board, Layout, Size, Symbols};
 
-const PATIENCE_FOR_A_WARNING: Duration = Duration::from_secs(1);
+const TIME_LIMIT_FOR_A_WARNING: Duration = Duration::from_secs(1);
 
 /// How long a solver may work.
 #[derive(Clone, Copy, Default)]
@@ -25,7 +33,7 @@ pub enum TimeLimit {
     #[default]
     None,
     EachSearch(Duration),
-    /// For all its searches together.
+    /// One deadline for all searches together.
     Until(Instant),
 }
 
@@ -33,7 +41,7 @@ pub enum TimeLimit {
 struct Deadline(Option<Instant>);
 
 impl Deadline {
-    /// For a search that starts now.
+    /// The deadline of a search that starts now.
     fn under(limit: TimeLimit) -> Self {
         Self(match limit {
             TimeLimit::None => None,
@@ -89,7 +97,7 @@ impl Failure {
     }
 }
 
-/// One solution of a board. If time ran out, it is not known to be unique or to have others.
+/// One solution of a board. If time ran out in the search for a second, both flags are false.
 pub struct Solved {
     pub solution: Board,
     pub is_unique: bool,
@@ -142,7 +150,8 @@ impl Solver {
         Self { level, time_limit: TimeLimit::None }
     }
 
-    /// For work on one puzzle that takes several searches: the time runs from now, for them all.
+    /// Starts the clock for work on one puzzle that takes several searches. They all share one
+    /// deadline.
     pub fn started(self) -> Self {
         let end = Deadline::under(self.time_limit).0;
         Self { time_limit: end.map_or(TimeLimit::None, TimeLimit::Until), ..self }
@@ -154,9 +163,9 @@ impl Solver {
         Self { time_limit: share.map_or(TimeLimit::None, TimeLimit::EachSearch), ..self }
     }
 
-    /// For a search that only leads to a warning, and is not worth a long wait.
+    /// A solver with a short time limit, for a search that can only lead to a warning.
     pub fn hurried(self) -> Self {
-        let soon = Instant::now() + PATIENCE_FOR_A_WARNING;
+        let soon = Instant::now() + TIME_LIMIT_FOR_A_WARNING;
         let end = Deadline::under(self.time_limit).0.map_or(soon, |end| end.min(soon));
         Self { time_limit: TimeLimit::Until(end), ..self }
     }
@@ -187,7 +196,8 @@ impl Solver {
                 results.extend(alike.iter().map(|puzzle| self.search_any_size(puzzle, limit)));
                 continue;
             }
-            // The first deductions refute clashing givens, so only then is there a clash to name.
+            // The lanes find no solution if the givens clash. So the givens need checking only
+            // then.
             let found = lanes::search_all(self.level, alike, limit, self.time_limit);
             results.extend(found.into_iter().zip(alike).map(|(found, puzzle)| match found {
                 Ok(Found { count: 0, .. }) => check_givens(puzzle).and(found),
@@ -226,6 +236,7 @@ impl Solver {
         self.solve_all(&[puzzle], Want::Any).swap_remove(0)
     }
 
+    /// Finds a solution of each puzzle, and whether it is the only one. `logic` needs to know both.
     pub fn solve_for_reasoning(self, puzzles: &[&Board]) -> Vec<Result<Solved, Failure>> {
         let solved = |(puzzle, solution): (&&Board, Result<Board, Failure>)| match solution {
             // The search for a second solution may be the only part that takes too long.

@@ -64,29 +64,48 @@ proptest! {
     #![proptest_config(seeded(300))]
     #[test]
     fn all_solvers_count_as_the_model_does(
-        (size, percent) in prop_oneof![(Just(Size::FOUR), 0..=100u64), (Just(Size::NINE), 45..68u64), (Just(Size::SIXTEEN), 25..40u64)],
-        is_spoiled: bool, seed: u64,
+        (size, percent) in prop_oneof![
+            (Just(Size::FOUR), 0..=100u64),
+            (Just(Size::NINE), 45..68u64),
+            (Just(Size::SIXTEEN), 25..40u64)
+        ],
+        is_spoiled: bool,
+        seed: u64,
     ) {
         let mut random = Random::new(seed);
         let puzzle = punctured(full(size, &mut random), percent, is_spoiled, &mut random);
         let (mut expected, forever) = (Vec::new(), Deadline::default());
         slow_solutions(&mut puzzle.clone(), 30, &mut expected);
 
-        let mut searches = vec![clauses::search(&puzzle, 30, forever), backtrack::search(&puzzle, 30, forever).map(Option::unwrap)];
+        let mut searches = vec![
+            clauses::search(&puzzle, 30, forever),
+            backtrack::search(&puzzle, 30, forever).map(Option::unwrap),
+        ];
         searches.extend(levels().map(|level| solver(level).search(&puzzle, 30)));
         for Found { count, first, .. } in searches.into_iter().map(Result::unwrap) {
             prop_assert_eq!((count as usize, first.is_some()), (expected.len(), count > 0));
             first.inspect(|first| assert_solves(first, &puzzle));
         }
-        prop_assert_eq!(solver(Level::new()).solve_by_brute_force(&puzzle).ok(), expected.into_iter().next());
+        prop_assert_eq!(
+            solver(Level::new()).solve_by_brute_force(&puzzle).ok(),
+            expected.into_iter().next()
+        );
     }
 
     #[test]
-    fn a_clash_is_found_exactly_when_there_is_one(digits in proptest::collection::vec(prop_oneof![9 => Just(0), 1 => 1..=9u8], 81)) {
+    fn a_clash_is_found_exactly_when_there_is_one(
+        digits in proptest::collection::vec(prop_oneof![9 => Just(0), 1 => 1..=9u8], 81),
+    ) {
         let board = Board::classic(Size::NINE, digits.into_iter().map(Digit::new).collect());
-        prop_assert_eq!(board.clash().is_none(), board.filled().all(|(cell, digit)| fits(&board, cell, digit)));
+        prop_assert_eq!(
+            board.clash().is_none(),
+            board.filled().all(|(cell, digit)| fits(&board, cell, digit))
+        );
         for level in levels() {
-            prop_assert_eq!(solver(level).search(&board, 1).err(), board.clash().map(Failure::Clash));
+            prop_assert_eq!(
+                solver(level).search(&board, 1).err(),
+                board.clash().map(Failure::Clash)
+            );
         }
     }
 }
@@ -96,19 +115,25 @@ proptest! {
     /// Lanes are handed on and shared differently in each of these ways to ask.
     #[test]
     fn an_answer_depends_on_neither_the_batch_nor_the_lanes_nor_the_limit(
-        shapes in proptest::collection::vec((55..=100u64, any::<bool>()), 1..70), limit in 1..40u64, seed: u64,
+        shapes in proptest::collection::vec((55..=100u64, any::<bool>()), 1..70),
+        limit in 1..40u64,
+        seed: u64,
     ) {
         let mut random = Random::new(seed);
-        let puzzle = |(percent, is_spoiled)| punctured(full(Size::NINE, &mut random), percent, is_spoiled, &mut random);
+        let puzzle = |(percent, is_spoiled)| {
+            punctured(full(Size::NINE, &mut random), percent, is_spoiled, &mut random)
+        };
         let puzzles: Vec<_> = shapes.into_iter().map(puzzle).collect();
         let puzzles: Vec<_> = puzzles.iter().collect();
-        let alone: Vec<_> = puzzles.iter().map(|puzzle| solver(Level::new()).search(puzzle, limit)).collect();
+        let alone: Vec<_> =
+            puzzles.iter().map(|puzzle| solver(Level::new()).search(puzzle, limit)).collect();
         for level in levels() {
             prop_assert_eq!(&solver(level).search_all(&puzzles, limit), &alone);
         }
         let firsts = solver(Level::new()).search_all(&puzzles, 1);
         for ((puzzle, found), first) in puzzles.into_iter().zip(alone).zip(firsts) {
-            let (found, expected) = (found.unwrap(), clauses::search(puzzle, limit, Deadline::default()).unwrap());
+            let (found, expected) =
+                (found.unwrap(), clauses::search(puzzle, limit, Deadline::default()).unwrap());
             prop_assert_eq!(found.count, expected.count);
             prop_assert_eq!(&found.first, &first.unwrap().first);
             found.first.inspect(|first| assert_solves(first, puzzle));

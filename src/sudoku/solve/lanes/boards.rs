@@ -1,8 +1,10 @@
-//! A board in each lane of a vector, and the way in and out of a single lane.
+//! The boards of all lanes, stored so that a vector holds one triad of every board. `triads.rs`
+//! works on whole vectors. This file has the operations on a single lane: to load a puzzle, to save
+//! and restore a board, and to fill a cell.
 
 use fearless_simd::prelude::*;
 
-use super::guess::Spot;
+use super::guess::CellAddress;
 use super::triads::{Boxes, Triads, three};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::size::Cell;
@@ -11,8 +13,8 @@ use crate::sudoku::{Board, Size};
 pub struct Boards<S: Simd>(pub Boxes<S::u16s>);
 
 #[inline(always)]
-fn cell_at(square: usize, row: usize, column: usize) -> Cell {
-    (square / 3 * 3 + row) * 9 + square % 3 * 3 + column
+fn cell_at(box_index: usize, row: usize, column: usize) -> Cell {
+    (box_index / 3 * 3 + row) * 9 + box_index % 3 * 3 + column
 }
 
 impl<S: Simd> Boards<S> {
@@ -28,9 +30,9 @@ impl<S: Simd> Boards<S> {
         for (given, cell) in givens.iter_mut().zip(&puzzle.cells[..81]) {
             *given = cell.map_or(0, |digit| 1 << digit.index());
         }
-        for square in 0..9 {
-            let givens = three!(|row| three!(|column| givens[cell_at(square, row, column)]));
-            self.set_box(lane, square, &Triads::with_givens(givens));
+        for box_index in 0..9 {
+            let givens = three!(|row| three!(|column| givens[cell_at(box_index, row, column)]));
+            self.set_box(lane, box_index, &Triads::with_givens(givens));
         }
     }
 
@@ -38,12 +40,12 @@ impl<S: Simd> Boards<S> {
     #[inline(always)]
     pub fn solution(&self, lane: usize) -> Board {
         let mut cells = [None; 81];
-        for square in 0..9 {
-            let Triads { lying, standing } = self.get_box(lane, square);
+        for box_index in 0..9 {
+            let Triads { lying, standing } = self.get_box(lane, box_index);
             for row in 0..3 {
                 for column in 0..3 {
                     let index = u32::from(lying[row] & standing[column]).trailing_zeros();
-                    cells[cell_at(square, row, column)] = Digit::new(index as u8 + 1);
+                    cells[cell_at(box_index, row, column)] = Digit::new(index as u8 + 1);
                 }
             }
         }
@@ -52,38 +54,38 @@ impl<S: Simd> Boards<S> {
 
     #[inline(always)]
     pub fn save(&self, lane: usize, saved: &mut Boxes<u16>) {
-        for (square, triads) in saved.iter_mut().enumerate() {
-            *triads = self.get_box(lane, square);
+        for (box_index, triads) in saved.iter_mut().enumerate() {
+            *triads = self.get_box(lane, box_index);
         }
     }
 
     #[inline(always)]
     pub fn restore(&mut self, lane: usize, saved: &Boxes<u16>) {
-        for (square, triads) in saved.iter().enumerate() {
-            self.set_box(lane, square, triads);
+        for (box_index, triads) in saved.iter().enumerate() {
+            self.set_box(lane, box_index, triads);
         }
     }
 
     /// The digits that an open cell may hold.
     #[inline(always)]
-    pub fn digits(&self, lane: usize, spot: Spot) -> u16 {
-        let Triads { lying, standing } = &self.0[spot.square];
-        lying[spot.row].as_slice()[lane] & standing[spot.column].as_slice()[lane]
+    pub fn digits(&self, lane: usize, address: CellAddress) -> u16 {
+        let Triads { lying, standing } = &self.0[address.box_index];
+        lying[address.row].as_slice()[lane] & standing[address.column].as_slice()[lane]
     }
 
     /// Fills a cell, by binding `digit`, a set of one, to both of its triads.
     #[inline(always)]
-    pub fn fill(&mut self, lane: usize, spot: Spot, digit: u16) {
-        let Triads { lying, standing } = &mut self.0[spot.square];
+    pub fn fill(&mut self, lane: usize, address: CellAddress, digit: u16) {
+        let Triads { lying, standing } = &mut self.0[address.box_index];
         for at in 0..3 {
-            lying[at].as_mut_slice()[lane] &= if at == spot.row { !0 } else { !digit };
-            standing[at].as_mut_slice()[lane] &= if at == spot.column { !0 } else { !digit };
+            lying[at].as_mut_slice()[lane] &= if at == address.row { !0 } else { !digit };
+            standing[at].as_mut_slice()[lane] &= if at == address.column { !0 } else { !digit };
         }
     }
 
     #[inline(always)]
-    fn get_box(&self, lane: usize, square: usize) -> Triads<u16> {
-        let Triads { lying, standing } = &self.0[square];
+    fn get_box(&self, lane: usize, box_index: usize) -> Triads<u16> {
+        let Triads { lying, standing } = &self.0[box_index];
         Triads {
             lying: three!(|at| lying[at].as_slice()[lane]),
             standing: three!(|at| standing[at].as_slice()[lane]),
@@ -91,10 +93,10 @@ impl<S: Simd> Boards<S> {
     }
 
     #[inline(always)]
-    fn set_box(&mut self, lane: usize, square: usize, triads: &Triads<u16>) {
+    fn set_box(&mut self, lane: usize, box_index: usize, triads: &Triads<u16>) {
         for at in 0..3 {
-            self.0[square].lying[at].as_mut_slice()[lane] = triads.lying[at];
-            self.0[square].standing[at].as_mut_slice()[lane] = triads.standing[at];
+            self.0[box_index].lying[at].as_mut_slice()[lane] = triads.lying[at];
+            self.0[box_index].standing[at].as_mut_slice()[lane] = triads.standing[at];
         }
     }
 }

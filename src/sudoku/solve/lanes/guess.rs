@@ -11,8 +11,8 @@ use super::triads::{Boxes, Triads, bound, three};
 
 /// A cell as its box, and its row and column in that box.
 #[derive(Clone, Copy, Default)]
-pub struct Spot {
-    pub square: usize,
+pub struct CellAddress {
+    pub box_index: usize,
     pub row: usize,
     pub column: usize,
 }
@@ -25,20 +25,23 @@ const PER_DIGIT_LOST_TO_A_TRIAD: u32 = 4;
 /// A cell's first two digits are free, so the cost of a filled cell wraps round to this or more.
 const FILLED: u16 = 1 << 15;
 
+/// For each lane, the cost of its cheapest cell, and the box of that cell.
 pub struct Choices<S: Simd> {
     costs: S::u16s,
-    squares: S::u16s,
+    box_indices: S::u16s,
 }
 
 impl<S: Simd> Choices<S> {
-    /// They mean something only in the lanes that revising no longer changes.
+    /// The best cell of each lane. It is valid only in lanes whose board the last revision did not
+    /// change.
     #[inline(always)]
     pub fn new(simd: S, boxes: &Boxes<S::u16s>) -> Self {
         let zero = S::u16s::splat(simd, 0);
-        let mut best = Self { costs: !zero, squares: zero };
-        for (square, triads) in boxes.iter().enumerate() {
+        let mut best = Self { costs: !zero, box_indices: zero };
+        for (box_index, triads) in boxes.iter().enumerate() {
             let costs = cheapest(simd, triads);
-            best.squares = costs.simd_lt(best.costs).select(zero + square as u16, best.squares);
+            best.box_indices =
+                costs.simd_lt(best.costs).select(zero + box_index as u16, best.box_indices);
             best.costs = best.costs.min(costs);
         }
         best
@@ -51,12 +54,17 @@ impl<S: Simd> Choices<S> {
     }
 
     #[inline(always)]
-    pub fn spot(&self, lane: usize) -> Spot {
+    pub fn address(&self, lane: usize) -> CellAddress {
         let cost = usize::from(self.costs.as_slice()[lane]);
-        Spot { square: self.squares.as_slice()[lane].into(), row: cost >> 2 & 3, column: cost & 3 }
+        CellAddress {
+            box_index: self.box_indices.as_slice()[lane].into(),
+            row: cost >> 2 & 3,
+            column: cost & 3,
+        }
     }
 }
 
+/// The cost of the cheapest cell of one box, in each lane.
 #[inline(always)]
 fn cheapest<S: Simd>(simd: S, &Triads { lying, standing }: &Triads<S::u16s>) -> S::u16s {
     let zero = S::u16s::splat(simd, 0);
@@ -76,6 +84,7 @@ fn cheapest<S: Simd>(simd: S, &Triads { lying, standing }: &Triads<S::u16s>) -> 
     least
 }
 
+/// The term of a cost for the digits that a triad can no longer hold.
 #[inline(always)]
 fn lost<S: Simd>(simd: S, triad: S::u16s) -> S::u16s {
     (S::u16s::splat(simd, 9) - triad.count_ones()) << PER_DIGIT_LOST_TO_A_TRIAD

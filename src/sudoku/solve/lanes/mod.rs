@@ -1,8 +1,9 @@
 //! The 9x9 solver, which works on a different board in each lane of a vector.
 //!
 //! A solver that puts one board into a vector spends its time moving digits between lanes, and on
-//! branches that cannot be predicted. Here a vector holds the same spot of 32 boards (16 with AVX2,
-//! else 8), so deduction is plain logic without a shuffle or a branch. [`triads`] has the rules.
+//! branches that cannot be predicted. Here a vector holds the same triad of 32 boards (16 with
+//! AVX2, else 8), so deduction is plain logic without a shuffle or a branch. [`triads`] has the
+//! rules.
 //!
 //! Each lane runs a depth-first search of its own. All lanes deduce in step, and then those that
 //! need it are seen to one by one:
@@ -10,7 +11,7 @@
 //! | the lane has | so it |
 //! | --- | --- |
 //! | changed | deduces on |
-//! | come to rest | saves its board as a *fork*, and tries the first digit of the cell that [`guess`] picks |
+//! | come to rest | saves its board as a *fork*, and tries a digit in a cell that [`guess`] picks |
 //! | a contradiction or a solution | goes back to its latest fork, and tries the next digit |
 //! | no fork to go back to | takes the next puzzle |
 //!
@@ -27,14 +28,15 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use self::boards::Boards;
-use self::guess::{Choices, Spot};
+use self::guess::{CellAddress, Choices};
 use self::triads::Boxes;
 use super::{Deadline, Failure, Found, TimeLimit};
 use crate::bits::ones;
 use crate::sudoku::Board;
 
-/// A guess takes about three rounds to play out. Looking after every second wastes a few rounds,
-/// and saves more in picking cells.
+/// The number of revisions between two looks at the lanes. The effects of a guess take about three
+/// revisions to settle. To look only after every second one wastes a few revisions, but saves more
+/// time in picking cells.
 const ROUNDS_PER_STEP: usize = 2;
 const STEPS_PER_LOOK_AT_THE_CLOCK: u32 = 256;
 
@@ -48,11 +50,12 @@ pub fn search_all(
     dispatch!(level, simd => Search::new(simd, limit).run(puzzles, time_limit))
 }
 
-/// A board that was left for a guess, and the digits that are still to be tried.
+/// A board as it was before a guess, with the guessed cell and the digits that are still to be
+/// tried there.
 #[derive(Default)]
 struct Fork {
     boxes: Boxes<u16>,
-    spot: Spot,
+    address: CellAddress,
     untried: u16,
 }
 
@@ -60,13 +63,13 @@ struct Fork {
 struct Lane {
     puzzle: usize,
     deadline: Deadline,
-    /// The oldest first.
+    /// The stack of the depth-first search, with the oldest fork first.
     forks: Vec<Fork>,
     /// The lanes that search later parts of the same puzzle.
     later: u64,
 }
 
-/// A set of lanes is a bit for each.
+/// The search in all lanes. A `u64` here is a set of lanes, with a bit for each.
 struct Search<S: Simd> {
     simd: S,
     limit: u64,
@@ -135,7 +138,7 @@ impl<S: Simd> Search<S> {
             let choices = Choices::new(self.simd, &self.boards.0);
             solved = at_rest & choices.full_lanes();
             for lane in ones(at_rest & !solved) {
-                self.guess(lane, choices.spot(lane));
+                self.guess(lane, choices.address(lane));
             }
         }
         for lane in ones(solved) {
@@ -147,20 +150,20 @@ impl<S: Simd> Search<S> {
     }
 
     #[inline(always)]
-    fn guess(&mut self, lane: usize, spot: Spot) {
+    fn guess(&mut self, lane: usize, address: CellAddress) {
         let fork = self.lanes[lane].forks.push_mut(Fork::default());
         self.boards.save(lane, &mut fork.boxes);
-        (fork.spot, fork.untried) = (spot, self.boards.digits(lane, spot));
-        self.boards.fill(lane, spot, take_lowest(&mut fork.untried));
+        (fork.address, fork.untried) = (address, self.boards.digits(lane, address));
+        self.boards.fill(lane, address, take_lowest(&mut fork.untried));
     }
 
-    /// Tries the next digit of the latest fork. Without one, the lane becomes idle.
+    /// Tries the next digit of the latest fork. A lane without a fork becomes idle.
     #[inline(always)]
     fn backtrack(&mut self, lane: usize) {
         let forks = &mut self.lanes[lane].forks;
         let Some(fork) = forks.last_mut() else { return self.busy &= !(1 << lane) };
         self.boards.restore(lane, &fork.boxes);
-        self.boards.fill(lane, fork.spot, take_lowest(&mut fork.untried));
+        self.boards.fill(lane, fork.address, take_lowest(&mut fork.untried));
         if fork.untried == 0 {
             forks.pop();
         }
@@ -181,7 +184,7 @@ impl<S: Simd> Search<S> {
         }
     }
 
-    /// Gives each idle lane the oldest fork of a busy one, as far as they go.
+    /// Gives each idle lane the oldest fork of a busy lane, until either kind runs out.
     #[inline(always)]
     fn share_forks(&mut self) {
         let mut idle = ones(self.idle());
@@ -218,7 +221,7 @@ impl<S: Simd> Search<S> {
         }
     }
 
-    /// Ends the search of `puzzle` in those of `lanes` that work on it.
+    /// Ends the search for `puzzle` in each of `lanes` that works on it.
     fn stop(&mut self, puzzle: usize, lanes: u64) {
         for lane in ones(lanes & self.busy) {
             if self.lanes[lane].puzzle == puzzle {

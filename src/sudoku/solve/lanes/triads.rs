@@ -69,12 +69,14 @@ impl Triads<u16> {
         let in_column = three!(|at| givens[0][at] | givens[1][at] | givens[2][at]);
         Self {
             lying: three!(|at| ALL_DIGITS & !(in_row[others(at).0] | in_row[others(at).1])),
-            standing: three!(|at| ALL_DIGITS & !(in_column[others(at).0] | in_column[others(at).1])),
+            standing: three!(|at| {
+                ALL_DIGITS & !(in_column[others(at).0] | in_column[others(at).1])
+            }),
         }
     }
 }
 
-/// What a round of revisions saw. Each holds in the lanes that are not zero.
+/// What a round of revisions has found. Each field is non-zero in the lanes where it applies.
 pub struct Findings<S: Simd> {
     pub contradiction: S::u16s,
     pub change: S::u16s,
@@ -85,11 +87,11 @@ pub struct Findings<S: Simd> {
 pub fn revise_all<S: Simd>(simd: S, boxes: &mut Boxes<S::u16s>) -> Findings<S> {
     let zero = S::u16s::splat(simd, 0);
     let mut findings = Findings { contradiction: zero, change: zero };
-    for square in DIAGONALS {
-        let (band, stack) = (square / 3, square % 3);
+    for box_index in DIAGONALS {
+        let (band, stack) = (box_index / 3, box_index % 3);
         let (left, right) = (band * 3 + others(stack).0, band * 3 + others(stack).1);
         let (above, below) = (others(band).0 * 3 + stack, others(band).1 * 3 + stack);
-        let old = boxes[square];
+        let old = boxes[box_index];
         let lying = supported::<S>(old.lying, &boxes[left].lying, &boxes[right].lying);
         let standing = supported::<S>(old.standing, &boxes[above].standing, &boxes[below].standing);
         let (new, contradiction) = revise_within(simd, lying, standing);
@@ -98,7 +100,7 @@ pub fn revise_all<S: Simd>(simd: S, boxes: &mut Boxes<S::u16s>) -> Findings<S> {
             findings.change |= new.lying[at] ^ old.lying[at];
             findings.change |= new.standing[at] ^ old.standing[at];
         }
-        boxes[square] = new;
+        boxes[box_index] = new;
     }
     findings
 }
@@ -152,7 +154,8 @@ fn revise_within<S: Simd>(
     (Triads { lying, standing }, contradiction)
 }
 
-/// Or more. Only the widest vectors can count their ones in a single instruction.
+/// Whether a set has three digits or more. Only the widest vectors can count their bits in a single
+/// instruction.
 #[inline(always)]
 fn has_three<S: Simd>(digits: S::u16s) -> S::mask16s {
     let beyond_one = digits & (digits - 1);

@@ -1,4 +1,13 @@
-//! The comments above a board that say what shape it has, and maps of regions.
+//! Reads and writes the comments that say what shape a board has, and reads maps of regions.
+//!
+//! ```text
+//! # variant: x
+//! # box: 3x2
+//! # regions: AAAB ABBB CCCD CDDD
+//! ```
+//!
+//! A *map* has a label for each cell, and cells with equal labels form a region. It may stand in a
+//! comment, in a file of its own, or after the board on one line.
 
 use std::collections::BTreeSet;
 
@@ -11,15 +20,17 @@ use crate::text::{Fault, Input, excerpt, fault};
 
 const LABELS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789@&";
 
-/// In bytes: room for the largest board, with long labels and rules between them.
+/// The limit on a map, in bytes. It leaves room for the largest board, with long labels and lines
+/// between them.
 const LONGEST_MAP: usize = 64 << 10;
 
-/// The two parts of `# key: value`, the first in small letters.
+/// The key, in lower case, and the value of a comment such as `# key: value`.
 fn entry(comment: &[u8]) -> Option<(Vec<u8>, &[u8])> {
-    let text = comment.trim_start_with(|it| "\u{feff}\u{a0}#/; \t\"".contains(it));
+    let text = comment.trim_start_with(|character| "\u{feff}\u{a0}#/; \t\"".contains(character));
     let at = text.find_byteset(":=")?;
     // A spreadsheet pads a comment as it does every row.
-    let value = text[at + 1..].trim_with(|it| it.is_whitespace() || ",;\"".contains(it));
+    let value = text[at + 1..]
+        .trim_with(|character| character.is_whitespace() || ",;\"".contains(character));
     Some((text[..at].trim_ascii().to_ascii_lowercase(), value))
 }
 
@@ -44,19 +55,21 @@ pub fn read(comment: &[u8]) -> Result<Option<Variant>, Fault> {
             variant.kind = Some(kind(value).ok_or_else(unknown)?);
         }
         b"size" => {
-            variant.size = sides().filter(|it| it.0 == it.1).and_then(|it| Size::with_side(it.0))
+            variant.size = sides()
+                .filter(|&Boxes(width, height)| width == height)
+                .and_then(|Boxes(side, _)| Size::with_side(side))
         }
         b"box" if word.contains(['x', '×']) => variant.boxes = sides(),
         b"regions" if value.len() <= LONGEST_MAP => {
             let labels = labels(&[value]);
             let kinds = BTreeSet::from_iter(&labels).len();
             if labels.len() >= Size::FOUR.cell_count() && kinds <= labels.len().isqrt() + 2 {
-                variant.regions = Some(Regions::of(&labels).map_err(|it| it.1)?);
+                variant.regions = Some(Regions::of(&labels).map_err(|(_, fault)| fault)?);
             }
         }
         _ => {}
     }
-    Ok(Some(variant).filter(|it| *it != Variant::default()))
+    Ok(Some(variant).filter(|variant| *variant != Variant::default()))
 }
 
 pub fn kind(name: &[u8]) -> Option<Kind> {
@@ -71,22 +84,22 @@ pub fn kind(name: &[u8]) -> Option<Kind> {
     }
 }
 
-/// Says all that the cells will not show by themselves.
+/// Writes comments for everything about the layout that the cells do not show by themselves.
 #[inline]
 pub fn write(layout: &Layout, shape: Shape, text: &mut Vec<u8>) {
     let (size, Variant { kind, boxes, regions, .. }) = (layout.size, layout.variant());
     if size == Size::NINE && *kind == Some(Kind::Classic) && *boxes == Some(Boxes(3, 3)) {
         return;
     }
-    let boxes = boxes.filter(|&it| Some(it) != size.usual_boxes());
-    let kind = kind.filter(|&it| it != Kind::Classic);
+    let boxes = boxes.filter(|&boxes| Some(boxes) != size.usual_boxes());
+    let kind = kind.filter(|&kind| kind != Kind::Classic);
     let could_be_row = shape == Shape::Line && Size::with_side(size.cell_count()).is_some();
     let needs_size = could_be_row && boxes.is_none() && regions.is_none() && kind.is_some();
     let entries = [
-        ("variant", kind.map(|it| it.name().to_owned())),
+        ("variant", kind.map(|kind| kind.name().to_owned())),
         ("size", needs_size.then(|| size.side().to_string())),
-        ("box", boxes.map(|it| it.to_string())),
-        ("regions", regions.as_ref().map(|it| rows_of(it).join(" "))),
+        ("box", boxes.map(|boxes| boxes.to_string())),
+        ("regions", regions.as_ref().map(|regions| rows_of(regions).join(" "))),
     ];
     for (key, value) in entries {
         value.inspect(|value| text.extend(format!("# {key}: {value}\n").bytes()));
@@ -95,18 +108,20 @@ pub fn write(layout: &Layout, shape: Shape, text: &mut Vec<u8>) {
 
 /// The labels of each row.
 pub fn rows_of(regions: &Regions) -> Vec<String> {
-    let row = |row: &[u8]| row.iter().map(|&it| char::from(LABELS[usize::from(it)])).collect();
+    let row =
+        |row: &[u8]| row.iter().map(|&region| char::from(LABELS[usize::from(region)])).collect();
     regions.numbers().chunks(regions.size().side()).map(row).collect()
 }
 
-/// Words are labels if there are just enough of them for a board of that many regions, and else
-/// characters are.
+/// The labels in the rows of a map. Each word is a label if the words make a square of the right
+/// shape. Otherwise each character is a label.
 fn labels<'a>(rows: &[&'a [u8]]) -> Vec<&'a BStr> {
-    let words = rows
-        .iter()
-        .flat_map(|row| row.fields_with(|it| it.is_whitespace() || ",;|/\"[]".contains(it)));
+    let words = rows.iter().flat_map(|row| {
+        row.fields_with(|character| character.is_whitespace() || ",;|/\"[]".contains(character))
+    });
     let words = Vec::from_iter(words.map(BStr::new));
-    let (longest, side) = (words.iter().map(|it| it.chars().count()).max(), words.len().isqrt());
+    let (longest, side) =
+        (words.iter().map(|word| word.chars().count()).max(), words.len().isqrt());
     if side * side == words.len()
         && longest < Some(words.len())
         && (rows.len() == side || rows.len() == 1)
@@ -124,10 +139,10 @@ pub fn read_regions(input: &mut Input) -> Result<Regions, Fault> {
     let (mut rows, mut length) = (Vec::new(), 0);
     while let Some(line) = input.next_line()? {
         let text = line.text.trim_ascii();
-        let is_rule = text.iter().all(|it| b"-=+|*.:' \t,;".contains(it));
+        let is_rule = text.iter().all(|byte| b"-=+|*.:' \t,;".contains(byte));
         if text.starts_with(b"#") {
             if let Some(regions) =
-                read(text).map_err(|it| line.fault(it))?.and_then(|it| it.regions)
+                read(text).map_err(|cause| line.fault(cause))?.and_then(|variant| variant.regions)
             {
                 return Ok(regions);
             }
@@ -139,29 +154,35 @@ pub fn read_regions(input: &mut Input) -> Result<Regions, Fault> {
             }
         }
     }
-    let texts = Vec::from_iter(rows.iter().map(|it| &it.1[..]));
+    let texts = Vec::from_iter(rows.iter().map(|(_, row)| &row[..]));
     let all = labels(&texts);
-    let count =
-        |row: &[u8]| all.iter().filter(|it| row.as_ptr_range().contains(&it.as_ptr())).count();
-    if let Some((line, row)) = rows.iter().find(|it| rows.len() > 1 && count(&it.1) != rows.len()) {
+    let count = |row: &[u8]| {
+        all.iter().filter(|label| row.as_ptr_range().contains(&label.as_ptr())).count()
+    };
+    if let Some((line, row)) =
+        rows.iter().find(|(_, row)| rows.len() > 1 && count(&row) != rows.len())
+    {
         let (found, rows) = (crate::text::plural(count(row), "label"), rows.len());
         return Err(Fault::at(*line, fault!("this row has {found}, and the map has {rows} rows")));
     }
-    let line_of =
-        |cell: usize| rows.get(cell / rows.len().max(1)).or(rows.first()).map_or(1, |it| it.0);
+    let line_of = |cell: usize| {
+        rows.get(cell / rows.len().max(1)).or(rows.first()).map_or(1, |&(line, _)| line)
+    };
     Regions::of(&all).map_err(|(cell, cause)| Fault::at(line_of(cell), cause))
 }
 
 /// The two halves of a line that has a board and as many labels, with the board first.
 pub fn board_and_map(line: &[u8]) -> Option<[&[u8]; 2]> {
-    let mut fields = line.split(|it| b" \t,;:|\"".contains(it)).filter(|it| !it.is_empty());
+    let mut fields =
+        line.split(|byte| b" \t,;:|\"".contains(byte)).filter(|field| !field.is_empty());
     let first = fields.next()?;
     let (board, map) = match Size::with_cell_count(first.len()) {
         Some(_) => (first, fields.next()?),
         None => first.split_at(first.len() / 2),
     };
-    let is_board =
-        |half: &[u8]| half.iter().all(|it| it.is_ascii_alphanumeric() || b".-_*".contains(it));
+    let is_board = |half: &[u8]| {
+        half.iter().all(|byte| byte.is_ascii_alphanumeric() || b".-_*".contains(byte))
+    };
     let are_boards = map.len() == board.len()
         && Size::with_cell_count(map.len()).is_some()
         && is_board(board)
@@ -169,23 +190,26 @@ pub fn board_and_map(line: &[u8]) -> Option<[&[u8]; 2]> {
     are_boards.then(|| if !is_map(map) && is_map(board) { [map, board] } else { [board, map] })
 }
 
-/// Whether it has no empty cell, as a puzzle would, and a label twice in a row, as no solution has.
+/// Whether half of a line is a map. Unlike a puzzle, a map has no empty cell. Unlike a solution, it
+/// has some label twice in a row.
 pub fn is_map(half: &[u8]) -> bool {
     let repeats = |row: &[u8]| {
-        row.iter().fold(0u128, |seen, it| seen | 1 << (it & 127)).count_ones() < row.len() as u32
+        row.iter().fold(0u128, |seen, label| seen | 1 << (label & 127)).count_ones()
+            < row.len() as u32
     };
     half.iter().all(u8::is_ascii_alphanumeric)
         && half.chunks(half.len().isqrt()).any(repeats)
         && (!half.contains(&b'0')
-            || half.iter().filter(|it| **it == b'0').count() == half.len().isqrt())
+            || half.iter().filter(|label| **label == b'0').count() == half.len().isqrt())
 }
 
-/// Whether what looks like a map has all the givens of `board`, and makes no regions.
+/// Whether `map` is really a wrong solution: it agrees with all the givens of `board`, and makes no
+/// valid regions.
 pub fn is_wrong_solution(board: &[u8], map: &[u8]) -> bool {
     let is_kept = |(cell, label): (&u8, &u8)| cell == label || b".0".contains(cell);
     board.iter().zip(map).all(is_kept) && regions_in(map).is_err()
 }
 
 pub fn regions_in(map: &[u8]) -> Result<Regions, Fault> {
-    Regions::of(&Vec::from_iter(map.iter().copied().map(char::from))).map_err(|it| it.1)
+    Regions::of(&Vec::from_iter(map.iter().copied().map(char::from))).map_err(|(_, fault)| fault)
 }

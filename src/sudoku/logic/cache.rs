@@ -1,0 +1,61 @@
+//! Data that several techniques derive from the pencil marks, and that is costly to compute.
+//!
+//! Each part is computed when a technique first asks for it, and kept until the marks that it
+//! depends on change. The reasoner owns the cache, and tells it of every change.
+
+use std::cell::OnceCell;
+
+use super::digit_links::Links;
+use super::graph::Graph;
+use super::marks::Marks;
+use super::templates;
+use crate::sudoku::Size;
+use crate::sudoku::digits::{Digit, Digits};
+
+pub struct Cache<const W: usize> {
+    /// The graph depends on every mark, so it lasts for only one step.
+    graph: OnceCell<Graph>,
+    by_digit: Vec<DigitCache<W>>,
+}
+
+/// The data that depends only on the marks of one digit.
+#[derive(Default)]
+struct DigitCache<const W: usize> {
+    is_covered_by_templates: OnceCell<bool>,
+    links: OnceCell<Links<W>>,
+}
+
+impl<const W: usize> Cache<W> {
+    pub fn new(size: Size) -> Self {
+        let by_digit = (0..size.side()).map(|_| DigitCache::default()).collect();
+        Self { graph: OnceCell::new(), by_digit }
+    }
+
+    pub fn graph(&self, marks: &Marks<W>) -> &Graph {
+        self.graph.get_or_init(|| Graph::of(marks))
+    }
+
+    pub fn strong_links(&self, marks: &Marks<W>, digit: Digit) -> &Links<W> {
+        self.by_digit[digit.index()].links.get_or_init(|| Links::of(marks, digit))
+    }
+
+    /// Drops from `digits` each digit whose marks all fit a template. A technique that looks at
+    /// one digit alone cannot remove a mark of such a digit.
+    pub fn uncovered_digits(&self, marks: &Marks<W>, digits: Digits) -> Digits {
+        let is_covered = |digit: Digit| {
+            let is_covered = &self.by_digit[digit.index()].is_covered_by_templates;
+            *is_covered.get_or_init(|| templates::cover_all(marks, digit))
+        };
+        digits.iter().filter(|&digit| !is_covered(digit)).collect()
+    }
+
+    #[inline]
+    pub fn forget_graph(&mut self) {
+        self.graph.take();
+    }
+
+    #[inline]
+    pub fn forget_digit(&mut self, digit: Digit) {
+        self.by_digit[digit.index()] = DigitCache::default();
+    }
+}
