@@ -1,4 +1,14 @@
-//! The year of a date. Day and month may come in either order, but must make a real date.
+//! Finds the year of a date, for the edit `approve`. The repair of rows also asks here whether a
+//! token is a date.
+//!
+//! Day and month may come in either order, since only the year is needed, but they must make a real
+//! date. Three readers are tried, from the quickest to the most lenient:
+//!
+//! ```text
+//! classic_year         3/08/2008   30/07/2008                   a few operations on one word
+//! in_any_three_parts   2008-07-30   30.7.08   July 30, 2008     three numbers, or English
+//! in_any_language      30 de julio de 2008   20080730   2008    one year among other words
+//! ```
 
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
@@ -9,7 +19,7 @@ use regex::bytes::Regex;
 pub type Year = u16;
 
 /// Two-digit years up to this one are in the 2000s, as in POSIX.
-const LAST_SHORT_YEAR: u16 = 68;
+const LAST_SHORT_YEAR_IN_2000S: u16 = 68;
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -26,7 +36,7 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
-/// In a common year, with a zero for month 0.
+/// The lengths of the months in a year that is not a leap year. Entry 0 is unused.
 const DAYS_IN_MONTH: [u8; 13] = [0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 /// An optional weekday, three parts that are numbers or words, and an optional time.
@@ -45,7 +55,7 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is fixed")
 });
 
-/// Four digits among other words are a year only within these.
+/// A number among other words is taken for a year only if it lies in this range.
 const LIKELY_YEARS: RangeInclusive<Year> = 1900..=2099;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,11 +67,11 @@ pub struct Date {
 /// Where the year stands in a date of three short numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum YearPlace {
-    /// It is not such a date.
+    /// The date has another form, so its year is certain.
     Plain,
     Last,
     First,
-    /// As in `12-06-30`. The last number is taken.
+    /// The year could be at either end, as in `12-06-30`. The last number is taken.
     Either,
 }
 
@@ -76,12 +86,12 @@ pub fn read(field: &[u8]) -> Option<Date> {
     in_three_parts(field).or_else(|| in_any_language(field).map(Date::plain))
 }
 
-/// Whether a piece of text is a date, although it stands where a name or a genre could.
-pub fn is_surely_one(text: &[u8]) -> bool {
+/// Whether `text` is a date by the stricter rules that apply where a name or a genre could stand.
+pub fn is_surely_a_date(text: &[u8]) -> bool {
     in_three_parts(text).is_some()
 }
 
-/// Numbers, or a month in English.
+/// Reads a date of three parts: numbers, or numbers and a month in English.
 pub fn in_three_parts(field: &[u8]) -> Option<Date> {
     let field = field.trim_ascii();
     if !field.last()?.is_ascii_alphanumeric() || !field.iter().any(u8::is_ascii_digit) {
@@ -99,7 +109,7 @@ pub fn in_three_parts(field: &[u8]) -> Option<Date> {
 
 fn in_any_three_parts(field: &[u8]) -> Option<Date> {
     let separator = *field.iter().find(|byte| !byte.is_ascii_alphanumeric())?;
-    // Most dates are three numbers, which need no pattern to be compiled.
+    // Most dates are three numbers, which can be read without compiling a regular expression.
     if field.iter().all(|byte| byte.is_ascii_digit() || b"/-.".contains(byte)) {
         let mut parts = field.split(|byte| !byte.is_ascii_digit());
         return match [parts.next(), parts.next(), parts.next(), parts.next()] {
@@ -113,6 +123,8 @@ fn in_any_three_parts(field: &[u8]) -> Option<Date> {
     date_of([&parts[1], &parts[2], &parts[3]], separator)
 }
 
+/// Decides which of three parts is the year. `separator` is the first byte of the field that is no
+/// letter or digit.
 fn date_of([first, second, third]: [&[u8]; 3], separator: u8) -> Option<Date> {
     let is_date = |year, month, day| is_date(year, month, day) == Some(true);
     let at_start = full_year(first).filter(|&year| is_date(year, second, third));
@@ -139,22 +151,27 @@ fn date_of([first, second, third]: [&[u8]; 3], separator: u8) -> Option<Date> {
 pub fn full_year(digits: &[u8]) -> Option<Year> {
     match (digits.len(), number(digits)?) {
         (4, year) => Some(year),
-        (2, year @ ..=LAST_SHORT_YEAR) => Some(2000 + year),
+        (2, year @ ..=LAST_SHORT_YEAR_IN_2000S) => Some(2000 + year),
         (2, year) => Some(1900 + year),
         _ => None,
     }
 }
 
-/// One year among any words, as in `14 de mayo de 2012`, `2012年5月14日` or `14-mei-12`. The other
-/// numbers must do as a day and a month.
+/// Finds one year among any words, as in `14 de mayo de 2012`, `2012年5月14日` or `14-mei-12`. Any
+/// other numbers must be valid as a day and a month.
 fn in_any_language(field: &[u8]) -> Option<Year> {
-    field.iter().any(u8::is_ascii_digit).then_some(())?;
+    if !field.iter().any(u8::is_ascii_digit) {
+        return None;
+    }
     let text = if field.contains(&b':') { TIME.replace(field, b" ") } else { field.into() };
     let text = text.trim_ascii();
     // In a column with gaps, pandas writes a bare year as a fraction.
     let text = text.strip_suffix(b".0").filter(|year| year.len() == 4).unwrap_or(text);
-    let mut numbers: Vec<_> =
-        text.split(|byte| !byte.is_ascii_digit()).filter(|it| !it.is_empty()).take(4).collect();
+    let mut numbers: Vec<_> = text
+        .split(|byte| !byte.is_ascii_digit())
+        .filter(|digits| !digits.is_empty())
+        .take(4)
+        .collect();
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
     let words = || text.split(|byte| !is_letter(byte)).filter(|word| !word.is_empty());
     if let [compact] = numbers[..]
@@ -163,13 +180,13 @@ fn in_any_language(field: &[u8]) -> Option<Year> {
         numbers = vec![&compact[..4], &compact[4..6], &compact[6..]];
     }
     let position = match numbers[..] {
-        [day, _] if numbers.iter().all(|it| it.len() <= 2) => {
+        [day, _] if numbers.iter().all(|digits| digits.len() <= 2) => {
             let has_month_between = text.starts_with(day) && text.last()?.is_ascii_digit();
             (has_month_between && words().next().is_some()).then_some(1)?
         }
         _ => numbers.iter().position(|digits| digits.len() == 4)?,
     };
-    let year = full_year(numbers.remove(position)).filter(|it| LIKELY_YEARS.contains(it))?;
+    let year = full_year(numbers.remove(position)).filter(|year| LIKELY_YEARS.contains(year))?;
     let is_date = |month, day| is_date(year, month, day);
     let is_real = match numbers[..] {
         [] => true,
@@ -181,6 +198,7 @@ fn in_any_language(field: &[u8]) -> Option<Year> {
     is_real.then_some(year)
 }
 
+/// Whether the day exists. Returns `None` if `month` is no month or `day` is no number.
 fn is_date(year: Year, month: &[u8], day: &[u8]) -> Option<bool> {
     let is_named = |name: &&str| {
         month.len() >= 3 && name.as_bytes().starts_with_str(month.to_ascii_lowercase())
@@ -197,13 +215,14 @@ fn number(digits: &[u8]) -> Option<u16> {
     is_number.then(|| digits.iter().fold(0, |value, digit| value * 10 + u16::from(digit - b'0')))
 }
 
-/// A short cut for `3/08/2008` and `30/07/2008` that does not branch on which of the two it is.
+/// A short cut for `3/08/2008` and `30/07/2008` that does not branch on the length of the day.
 ///
-/// `tail` ends with the field, which has `length` bytes. None means only: ask [`read`].
+/// `tail` ends with the field, which has `length` bytes. `None` does not mean that the field is no
+/// date, only that [`read`] has to decide.
 #[inline(always)]
 pub fn classic_year(tail: &[u8; 10], length: usize) -> Option<Year> {
-    // An exclusive or with the pattern leaves 0 to 9 for each digit and 0 for each slash. Adding the
-    // headroom then sets the top bit of any byte that is more.
+    // An exclusive or with the pattern leaves 0 to 9 for each digit and 0 for each slash. Adding
+    // the headroom then sets the top bit of any byte that is larger than it should be.
     const PATTERN: u64 = u64::from_le_bytes(*b"/00/0000");
     const HEADROOM: u64 = u64::from_le_bytes([127, 118, 118, 127, 118, 118, 118, 118]);
     const TOP_BITS: u64 = u64::from_le_bytes([128; 8]);
@@ -310,7 +329,7 @@ mod tests {
 
     #[test]
     fn a_name_with_a_year_is_not_surely_a_date() {
-        assert!(is_surely_one(b" 3 Aug 2008") && !is_surely_one(b"Front 2 1942"));
+        assert!(is_surely_a_date(b" 3 Aug 2008") && !is_surely_a_date(b"Front 2 1942"));
     }
 
     proptest! {
@@ -322,7 +341,8 @@ mod tests {
             let line = format!("7{field}");
             let fast = classic_year(line.as_bytes().last_chunk().unwrap(), field.len());
             let slow = in_any_three_parts(field.as_bytes()).map(|date| date.year);
-            let is_classic = field.starts_with(|c: char| c.is_ascii_digit()) && !field.starts_with("29/02")
+            let is_classic = field.starts_with(|c: char| c.is_ascii_digit())
+                && !field.starts_with("29/02")
                 && field[field.len() - 7..][..2] <= *"12";
             prop_assert!(fast == slow || fast.is_none() && !is_classic);
         }

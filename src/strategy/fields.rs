@@ -1,10 +1,12 @@
-//! The fields of a row, where they stand in the input.
+//! A view of the fields of a row, which stay where they are in the input. Both readers hand such a
+//! view to `Job::edit`, and the writer copies from it.
 
 use std::borrow::Cow;
 
 use crate::text::table::token::Token;
 
-/// Fields are looked at and copied through a window of this many bytes.
+/// The fast path loads and copies a fixed number of bytes at once, even from a shorter field. So
+/// this many readable bytes must follow the start of every field.
 pub const WINDOW: usize = 64;
 
 /// A row, as either reader has found it.
@@ -12,11 +14,12 @@ pub const WINDOW: usize = 64;
 pub struct Fields<'a, T> {
     pub text: &'a [u8],
     pub token: T,
-    /// Whether each field can be written as it stands. Then `text` is the record and a window more.
+    /// Whether each field can be written as it stands. If so, `text` is the record and [`WINDOW`]
+    /// more bytes.
     pub is_plain: bool,
 }
 
-/// Says where the field of a column is.
+/// A function from the position of a column to the token that holds its field.
 pub trait Tokens: Fn(usize) -> Token + Copy {}
 impl<T: Fn(usize) -> Token + Copy> Tokens for T {}
 
@@ -26,13 +29,14 @@ impl<'a, T: Tokens> Fields<'a, T> {
         Self { text, token, is_plain }
     }
 
-    /// Only for a `text` that goes on for a window after the record.
+    /// The field of `column` as it stands. `text` must go on for [`WINDOW`] bytes after the record.
     #[inline(always)]
     pub fn cell(self, column: usize) -> Cell<'a> {
         let Token { start, end, .. } = (self.token)(column);
         Cell { rest: &self.text[start..], length: end - start }
     }
 
+    /// The field of `column`, with its quoting undone.
     #[inline(always)]
     pub fn value(self, column: usize) -> Cow<'a, [u8]> {
         (self.token)(column).value(self.text)

@@ -1,4 +1,4 @@
-//! Finds the header, and which column is which.
+//! Finds the header of a table of games, and works out from its titles which column is which.
 
 use crate::text::table::{self, Verdict};
 use crate::text::{Fault, Input, fault, require};
@@ -8,10 +8,11 @@ const MOST_COLUMNS: usize = 4096;
 const NO_HEADER: &str = "there is no header: expected columns such as Name and Price, \
     between commas, semicolons, tabs or bars, in a line of at most 1 MiB";
 
+/// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Name,
-    /// Stars only.
+    /// A rating as a number of stars.
     Stars,
     /// Stars, or the words that the edit `rate` writes.
     Rating,
@@ -37,7 +38,8 @@ impl Role {
         Self::Approved,
     ];
 
-    /// Whether no word can be in such a column, unless it says that the value is missing.
+    /// Whether the column holds numbers or dates. The only words that it can hold stand for a
+    /// missing value.
     pub fn is_typed(self) -> bool {
         matches!(self, Self::Stars | Self::Price | Self::Size | Self::Date)
     }
@@ -58,11 +60,11 @@ impl Role {
     }
 
     fn of(title: &[u8]) -> Self {
-        let is_it = |role: &Self| letters_of(title).eq(letters_of(role.title().as_bytes()));
-        Self::KNOWN.into_iter().find(is_it).unwrap_or(Self::Other)
+        let has_title = |role: &Self| letters_of(title).eq(letters_of(role.title().as_bytes()));
+        Self::KNOWN.into_iter().find(has_title).unwrap_or(Self::Other)
     }
 
-    /// Whether this and `other` are the same column, before or after an edit.
+    /// Whether two roles are the same column, before or after an edit.
     fn is_like(self, other: Self) -> bool {
         self == other
             || matches!((self, other), (Self::Stars, Self::Rating) | (Self::Rating, Self::Stars))
@@ -72,12 +74,14 @@ impl Role {
 pub struct Header {
     pub table: table::Header,
     pub roles: Vec<Role>,
-    /// The columns that the edits use. Other values are checked only where they pin down a repair.
+    /// The columns that the edits use. The values of other columns are checked only when a repair
+    /// depends on them.
     pub used: Vec<Role>,
 }
 
 impl Header {
-    /// Reads up to the first line that names two known columns, or else one.
+    /// Reads up to the header: the first line that names two known columns or, failing that, a line
+    /// that names one.
     pub fn read(input: &mut Input, delimiter: u8, used: Vec<Role>) -> Result<Self, Fault> {
         let judge = |header: &table::Header, _: &mut Input| {
             let known = header.titles.iter().filter(|title| Role::of(title) != Role::Other).count();
@@ -133,7 +137,8 @@ impl Header {
     }
 }
 
-/// What counts in a title, so that `Average.User.Rating` and `average_user_rating` are the same.
+/// The letters by which titles are compared, so that `Average.User.Rating` and
+/// `average_user_rating` are equal.
 pub fn letters_of(title: &[u8]) -> impl Iterator<Item = u8> {
     let is_gap = |byte: &u8| byte.is_ascii_whitespace() || b"_.-'".contains(byte);
     title.iter().filter(move |byte| !is_gap(byte)).map(u8::to_ascii_lowercase)

@@ -1,4 +1,8 @@
 //! Applies the edits to the rows of one file.
+//!
+//! A [`Job`] is set up once for each file, and shared by all threads. Both readers end in
+//! [`Job::edit`], which drops a row or judges and writes it. The results for a block of input
+//! gather in an [`Edited`].
 
 use memchr::memchr_iter;
 
@@ -8,7 +12,7 @@ use super::edits::approve::{self, Failures};
 use super::edits::{Edits, Layout, Step, columns, free};
 use super::fields::{Fields, Tokens};
 use super::header::{Header, Role};
-use super::rating::{Grade, Rating};
+use super::rating::{Grade, Rating, RowGrade};
 use super::record::{Outcome, RecordReader, Rest};
 use super::split::Row;
 use super::tally::Tally;
@@ -18,9 +22,10 @@ use crate::text::{Buffer, excerpt};
 
 /// What the typed fields of a row say.
 #[derive(Clone, Copy, Default)]
-pub struct Facts {
+pub struct TypedValues {
     pub grade: Grade,
-    pub was_worded: bool,
+    /// Whether the input held the grade as a word already.
+    pub was_graded: bool,
     pub price: Price,
     pub date: Option<Date>,
     pub is_repaired: bool,
@@ -41,12 +46,12 @@ pub struct Job<'a> {
     pub writer: RowWriter,
 }
 
-/// What a run of lines gives.
+/// The output, the counts and the remarks for one block of input.
 #[derive(Default)]
 pub struct Edited {
     pub buffer: Buffer,
     pub tally: Tally,
-    /// The bad rows, verbatim but for the marks on formulas.
+    /// The bad rows, unchanged except that formulas are guarded.
     pub rejects: Vec<u8>,
     pub first_bad: Option<Remark>,
     pub doubts: Doubts,
@@ -76,7 +81,8 @@ impl<'a> Job<'a> {
         Self { edits, header, layout, keeps_only_free, approves_by, genre_bits, is_strict, writer }
     }
 
-    /// Adds what the edits do to all rows alike.
+    /// Fills in the counts of the edits that change all rows alike, and so are not counted row by
+    /// row.
     pub fn complete(&self, tally: Tally) -> Tally {
         let count = |step, has_work: bool| {
             tally.kept * u64::from(has_work && self.edits.steps.contains(&step))
@@ -91,8 +97,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Takes the record at `start` in `text`, and returns where the next begins. None if the
-    /// record may go on beyond `text`.
+    /// Reads and edits the record at `start` with the general reader, and returns where the next
+    /// record begins. Returns `None` if the record may go on beyond `text`.
     pub fn take_record(
         &self,
         reader: &mut RecordReader,
@@ -104,31 +110,35 @@ impl<'a> Job<'a> {
         let (length, outcome) = reader.read(&self.header, &text[start..], rest)?;
         let record = &text[start..start + length];
         let lines_before = || memchr_iter(b'\n', &text[..start]).count() as u64;
+        let remark_on_row = |text: String| Remark { lines_before: lines_before(), text };
         match outcome {
             Outcome::Skipped => {}
             Outcome::Good | Outcome::Doubtful => {
                 if matches!(outcome, Outcome::Doubtful) {
-                    let remark = "a quote opens here, and the lines up to its end are read as one field, although they look like rows";
+                    let remark = "a quote opens here, and the lines up to its end are read as one \
+                        field, although they look like rows";
                     result
                         .doubts
                         .swallowed_rows
-                        .get_or_insert_with(|| (lines_before(), remark.into()));
+                        .get_or_insert_with(|| remark_on_row(remark.into()));
                 }
-                if let Some(date) = reader.row.date.filter(|it| !result.doubts.has_met(it.place)) {
-                    result.doubts.meet(date.place);
-                    let remark = self.doubt_of(date, &reader.row, record);
+                if let Some(date) =
+                    reader.row.date.filter(|date| !result.doubts.has_seen(date.place))
+                {
+                    result.doubts.record_seen(date.place);
+                    let remark = self.doubt_about_year(date, &reader.row, record);
                     result.doubts.short_date =
-                        remark.map(|it| (lines_before(), it)).or(result.doubts.short_date.take());
+                        remark.map(remark_on_row).or(result.doubts.short_date.take());
                 }
                 let is_plain = false;
                 self.edit_row(&reader.row, record, is_plain, result);
             }
-            Outcome::Bad(misfit) => {
+            Outcome::Bad(error) => {
                 result.tally.rejected += 1;
                 self.writer.write_reject(self.header.table.dialect, record, &mut result.rejects);
                 result
                     .first_bad
-                    .get_or_insert_with(|| (lines_before(), misfit.describe(&self.header, record)));
+                    .get_or_insert_with(|| remark_on_row(error.describe(&self.header, record)));
                 if self.is_strict {
                     return Some(text.len());
                 }
@@ -137,8 +147,8 @@ impl<'a> Job<'a> {
         Some(start + length)
     }
 
-    /// What to say of a date whose year matters, and is not certain.
-    fn doubt_of(&self, date: Date, row: &Row, record: &[u8]) -> Option<String> {
+    /// The note for a date whose year is not certain, if the year matters to the edits.
+    fn doubt_about_year(&self, date: Date, row: &Row, record: &[u8]) -> Option<String> {
         self.approves_by.filter(|_| date.place == YearPlace::Either)?;
         let text = row.fields[self.header.find(Role::Date)?].raw(record).trim_ascii();
         let first = text.iter().position(u8::is_ascii_digit)?;
@@ -149,17 +159,19 @@ impl<'a> Job<'a> {
         ))
     }
 
-    /// Also returns whether the rating was a word already.
-    pub fn grade(&self, rating: Rating) -> (Grade, bool) {
-        (Grade::of(rating, self.edits.threshold), matches!(rating, Rating::Graded(_)))
+    pub fn grade(&self, rating: Rating) -> RowGrade {
+        RowGrade {
+            grade: Grade::of(rating, self.edits.threshold),
+            was_graded: matches!(rating, Rating::Graded(_)),
+        }
     }
 
     pub fn edit_row(&self, row: &Row, text: &[u8], is_plain: bool, result: &mut Edited) {
         let &Row { rating, price, date, is_repaired, .. } = row;
-        let (grade, was_worded) = self.grade(rating);
-        let facts = Facts { grade, was_worded, price, date, is_repaired };
+        let RowGrade { grade, was_graded } = self.grade(rating);
+        let typed = TypedValues { grade, was_graded, price, date, is_repaired };
         let fields = Fields::new(text, is_plain, |column| row.fields[column]);
-        self.edit(fields, facts, |wanted| self.has_genre(fields, wanted), result);
+        self.edit(fields, typed, |wanted| self.has_genre(fields, wanted), result);
     }
 
     #[inline(always)]
@@ -170,32 +182,34 @@ impl<'a> Job<'a> {
         )
     }
 
-    /// Applies all edits to a good row: drops it, or judges and writes it. `has_genre` is the method of
-    /// that name, or a quicker way to its answer.
+    /// Applies all edits to a good row: drops it, or judges and writes it. `has_genre` must answer
+    /// as [`Job::has_genre`] does, but may be quicker.
     #[inline(always)]
     pub fn edit(
         &self,
         fields: Fields<impl Tokens>,
-        facts: Facts,
+        typed: TypedValues,
         has_genre: impl Fn(&str) -> bool + Copy,
         result: &mut Edited,
     ) {
+        // Record which wanted genres occur at all, so that the user can be told of one that never
+        // does.
         for (bit, wanted) in
             self.edits.criteria.genres_of(self.genre_bits & !result.tally.genres_met)
         {
             result.tally.genres_met |= u64::from(has_genre(wanted)) << bit;
         }
-        result.tally.repaired += u64::from(facts.is_repaired);
-        result.tally.worded += u64::from(facts.was_worded);
-        if self.keeps_only_free && !free::keeps(facts.price) {
-            return result.tally.drop_row(facts.price);
+        result.tally.repaired += u64::from(typed.is_repaired);
+        result.tally.worded += u64::from(typed.was_graded);
+        if self.keeps_only_free && !free::keeps(typed.price) {
+            return result.tally.drop_row(typed.price);
         }
         let mut failures = Failures::default();
         if self.approves_by.is_some() {
-            let year = facts.date.map(|date| date.year);
-            failures = self.edits.criteria.judge(facts.grade, year, has_genre, self.edits.detail);
+            let year = typed.date.map(|date| date.year);
+            failures = self.edits.criteria.judge(typed.grade, year, has_genre, self.edits.detail);
         }
-        result.tally.keep_row(facts.grade, failures);
-        self.writer.write(fields, facts.grade, failures, &mut result.buffer);
+        result.tally.keep_row(typed.grade, failures);
+        self.writer.write(fields, typed.grade, failures, &mut result.buffer);
     }
 }

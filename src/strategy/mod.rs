@@ -1,9 +1,18 @@
 //! Five edits on a table of games, in one pass.
 //!
-//! The `header` says which column is which, and the `edits` turn that into the layout of the
-//! output. After that a row is only read, judged and written: its fields stay where they are in
-//! the input until they are copied out. `fast` reads the records that keep to RFC 4180, and `record`
-//! all others; either hands its fields to the one `Job::edit`, and that to the `writer`.
+//! ```text
+//!                    +-> fast   (records that keep to RFC 4180) -+
+//! stream (blocks) ---+                                           +-> Job::edit -> writer -> sink
+//!                    +-> record (all other records) -> split ----+
+//! ```
+//!
+//! `header` says which column is which, and `edits` turns that into the layout of the output. After
+//! that a row is only read, judged and written. Its fields stay where they are in the input until
+//! they are copied out.
+//!
+//! A *record* is the text of one row, which may span lines. A *token* is a piece of a record
+//! between two delimiters. A *field* is the value of one column. A field is usually one token, but
+//! a name or a list of genres with unquoted commas is several, which `split` puts together again.
 
 mod date;
 mod doubts;

@@ -1,9 +1,11 @@
-//! A rating in stars, and in words.
+//! A game's rating as it is read, in stars or as a word, and the grade that the edit `rate` makes
+//! of it.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rating {
     Missing,
     Stars(f64),
+    /// A word that an earlier run of the edit `rate` has written.
     Graded(Grade),
 }
 
@@ -14,6 +16,14 @@ pub enum Grade {
     Negative,
     Neutral,
     Positive,
+}
+
+/// The grade of one row, and where it came from.
+#[derive(Clone, Copy)]
+pub struct RowGrade {
+    pub grade: Grade,
+    /// Whether the input held the grade as a word already, in place of stars.
+    pub was_graded: bool,
 }
 
 impl Grade {

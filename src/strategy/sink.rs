@@ -1,4 +1,5 @@
-//! Where the edited rows go: straight out, or through the writer of another format.
+//! Where the edited rows go: straight to the output as CSV or TSV, or through the shared table
+//! writer for any other format.
 
 use super::edits::{Layout, Source, Word};
 use super::header::{Header, Role};
@@ -12,9 +13,10 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// How the table is written.
 #[derive(Clone, Copy)]
 pub struct Style {
-    /// None is CSV with the delimiter of the edits.
+    /// `None` stands for CSV with the delimiter of the edits.
     pub format: Option<Format>,
     pub has_header: bool,
+    /// Whether the output starts with a byte-order mark.
     pub has_mark: bool,
     pub guard: Guard,
 }
@@ -30,7 +32,7 @@ pub struct Sink<'a> {
     monitor: &'a dyn Monitor,
     style: Style,
     table: Option<Writer<'a>>,
-    /// Whether a byte-order mark has promised UTF-8, and other bytes have followed.
+    /// Whether the output starts with a UTF-8 byte-order mark, but holds bytes that are not UTF-8.
     pub belies_mark: bool,
 }
 
@@ -42,7 +44,8 @@ impl<'a> Sink<'a> {
     /// How the rows are to be written. The first file to ask settles the columns.
     pub(super) fn notation(&mut self, header: &Header, layout: &mut Layout) -> Notation {
         let Style { format, has_header, guard, .. } = self.style;
-        // Our TSV is quoted as our CSV is. Escapes could not be told from the backslashes in names.
+        // This TSV is quoted like CSV, because backslash escapes could not be told from the
+        // backslashes in names.
         if format == Some(Format::Tsv) {
             layout.delimiter = b'\t';
         } else if let Some(format) = format.filter(|_| self.table.is_none()) {
@@ -64,7 +67,7 @@ impl<'a> Sink<'a> {
         self.write(titles.text())
     }
 
-    /// Whole rows, in the notation that was given out.
+    /// Writes whole rows, which must be in the notation that [`Sink::notation`] returned.
     pub(super) fn write(&mut self, rows: &[u8]) -> Result<(), Fault> {
         self.belies_mark |= self.style.has_mark && str::from_utf8(rows).is_err();
         match &mut self.table {
@@ -86,7 +89,7 @@ fn columns(header: &Header, layout: &Layout) -> Vec<Column> {
         Source::Field(_) | Source::Word(Word::Reasons) => Kind::Text,
         Source::Word(_) => Kind::Word,
     };
-    let title = |title| formula::unmarked(title).into_owned().into();
+    let title = |title| formula::without_guards(title).into_owned().into();
     let columns = layout.columns.iter();
     columns
         .map(|column| Column { title: title(&column.title), kind: kind(column.source) })

@@ -5,9 +5,10 @@
 //! Go,    4,     0,    Fun, Inc.,  51200, Games, Board, 3/05/2009
 //! ```
 //!
-//! Text columns may stretch over several tokens. Ratings, prices, sizes and dates may not, and
-//! must look the part, and no genre is a number: so they pin the text down. Here Size can only be
-//! `51200`. Every way to split is tried, and the row is good if exactly one fits.
+//! A text column may stretch over several tokens. A rating, price, size or date must be valid, and
+//! no genre is a number, so these columns limit how far the text can stretch. Here Size can only be
+//! `51200`. A depth-first search tries every length for each column in turn, and the row is good if
+//! exactly one way fits.
 
 use bstr::ByteSlice;
 
@@ -46,29 +47,33 @@ impl Default for Row {
     }
 }
 
-/// Which values must be valid in a row that has a token for each column. In any other row, all must.
+/// Which values must be valid in a row that has one token for each column. In a row that needs
+/// repair, all values must be valid.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Checks {
-    /// Those that the edits read.
+    /// Only the values that the edits read.
     Used,
     All,
 }
 
-/// Why a row is bad. Wording it is left until someone asks.
+/// Why a row is bad. It is put into words only if the message is shown.
 #[derive(Clone, Copy, Debug)]
-pub enum Misfit {
+pub enum RowError {
+    /// The row has this many tokens, which cannot be fitted to the columns.
     Count(usize),
     Invalid(Role, Token),
+    /// More than one way to split the row fits.
     Ambiguous,
     Unclosed,
     EscapedQuote,
     TooLong,
 }
 
-impl Misfit {
+impl RowError {
     pub fn describe(self, header: &Header, text: &[u8]) -> String {
         let delimiter = header.table.dialect.delimiter;
-        let mut cells = text.split(|&byte| byte == delimiter).map(|it| it.trim_with(|c| c == '"'));
+        let mut cells =
+            text.split(|&byte| byte == delimiter).map(|cell| cell.trim_with(|c| c == '"'));
         let first = cells.next().unwrap_or_default();
         match self {
             _ if names_a_total(first.trim_ascii()) => {
@@ -100,7 +105,8 @@ impl Misfit {
                 )
             }
             Self::Ambiguous => format!(
-                "it is not certain which '{}' ends a field; put quotes around the field that holds one",
+                "it is not certain which '{}' ends a field; put quotes around the field that \
+                 holds one",
                 delimiter as char
             ),
             Self::Unclosed => "a quote is opened and never closed".to_owned(),
@@ -110,18 +116,21 @@ impl Misfit {
     }
 }
 
+/// The state of the search. It is kept from row to row so that its buffers are reused.
 #[derive(Default)]
 pub struct Splitter {
-    /// For each column so far, the token after its last.
+    /// For each column that has been given tokens, the position of the token after its last.
     ends: Vec<usize>,
-    found: Vec<usize>,
-    fits: usize,
+    /// The `ends` of the latest way that fits.
+    fitting_ends: Vec<usize>,
+    fit_count: usize,
     steps: usize,
     /// The invalid token that was met furthest into the row, which is the likeliest cause.
     furthest: Option<(usize, Token)>,
 }
 
 impl Splitter {
+    /// Makes the fields of `row` from `tokens`, and reads and checks their values.
     pub fn split(
         &mut self,
         header: &Header,
@@ -129,17 +138,17 @@ impl Splitter {
         tokens: &[Token],
         checks: Checks,
         row: &mut Row,
-    ) -> Result<(), Misfit> {
+    ) -> Result<(), RowError> {
         let count = header.roles.len();
         if !(count..=count + MOST_SURPLUS).contains(&tokens.len()) {
-            return Err(Misfit::Count(tokens.len()));
+            return Err(RowError::Count(tokens.len()));
         }
         row.fields.clear();
         row.is_repaired = false;
         if tokens.len() == count {
             row.fields.extend_from_slice(tokens);
         } else {
-            self.search(&Candidate { header, text, tokens }, row)?;
+            self.search(&Record { header, text, tokens }, row)?;
         }
         let is_repair = tokens.len() > count;
         // Before a list without quotes, a word in place of the size may be the list's first item.
@@ -176,35 +185,36 @@ impl Splitter {
                 Role::Name | Role::Developer | Role::Approved | Role::Other => true,
             };
             if is_checked && !is_valid {
-                return Err(Misfit::Invalid(role, *field));
+                return Err(RowError::Invalid(role, *field));
             }
         }
         Ok(())
     }
 
-    fn search(&mut self, candidate: &Candidate, row: &mut Row) -> Result<(), Misfit> {
-        let Candidate { header, tokens, .. } = candidate;
-        (self.fits, self.steps, self.furthest) = (0, 0, None);
+    /// Finds the only way to fit more tokens than columns, and puts its fields in `row`.
+    fn search(&mut self, record: &Record, row: &mut Row) -> Result<(), RowError> {
+        let Record { header, tokens, .. } = record;
+        (self.fit_count, self.steps, self.furthest) = (0, 0, None);
         self.ends.clear();
-        self.extend(candidate, 0);
-        if self.fits > 1 || self.steps > MOST_STEPS {
-            return Err(Misfit::Ambiguous);
+        self.extend(record, 0);
+        if self.fit_count > 1 || self.steps > MOST_STEPS {
+            return Err(RowError::Ambiguous);
         }
-        if self.fits == 0 {
+        if self.fit_count == 0 {
             let invalid =
-                |(column, token): (usize, Token)| Misfit::Invalid(header.roles[column], token);
-            let culprit = candidate.only_flaw().or(self.furthest);
-            return Err(culprit.map_or(Misfit::Count(tokens.len()), invalid));
+                |(column, token): (usize, Token)| RowError::Invalid(header.roles[column], token);
+            let culprit = record.only_flaw().or(self.furthest);
+            return Err(culprit.map_or(RowError::Count(tokens.len()), invalid));
         }
         let mut first = 0;
-        for (&role, &end) in header.roles.iter().zip(&self.found) {
+        for (&role, &end) in header.roles.iter().zip(&self.fitting_ends) {
             let mut field = Token { end: tokens[end - 1].end, ..tokens[first] };
             if end - first > 1 {
-                // Of an unknown column it is not known that it may hold a delimiter.
+                // Nothing says that an unknown column may hold a delimiter.
                 if role == Role::Other {
-                    return Err(Misfit::Ambiguous);
+                    return Err(RowError::Ambiguous);
                 }
-                let is_spread = role == Role::Genres && !candidate.is_bare_list(first, end - 1);
+                let is_spread = role == Role::Genres && !record.is_bare_list(first, end - 1);
                 let is_padded = role == Role::Genres && header.table.dialect.trims_fields();
                 if is_spread || is_padded {
                     field.spelling =
@@ -219,23 +229,23 @@ impl Splitter {
     }
 
     /// Tries every length for the next column, which starts at token `first`.
-    fn extend(&mut self, candidate: &Candidate, first: usize) {
-        let Candidate { header, text, tokens } = *candidate;
+    fn extend(&mut self, record: &Record, first: usize) {
+        let Record { header, text, tokens } = *record;
         let column = self.ends.len();
         let Some(&role) = header.roles.get(column) else {
             // Empty tokens at the end are a spreadsheet's padding.
             if tokens[first..].iter().all(|token| token.raw(text).trim_ascii().is_empty()) {
-                self.fits += 1;
-                self.found.clone_from(&self.ends);
+                self.fit_count += 1;
+                self.fitting_ends.clone_from(&self.ends);
             }
             return;
         };
         let later_columns = header.roles.len() - column - 1;
         for (last, &token) in (first..).zip(&tokens[first..tokens.len() - later_columns]) {
             self.steps += 1;
-            if self.fits > 1
+            if self.fit_count > 1
                 || self.steps > MOST_STEPS
-                || last > first && !candidate.may_join(role, first, last)
+                || last > first && !record.may_join(role, first, last)
             {
                 return;
             }
@@ -254,28 +264,30 @@ impl Splitter {
                 raw.trim_ascii().is_empty() && (role == Role::Genres || later_columns == 0);
             if last == first || !ends_in_padding {
                 self.ends.push(last + 1);
-                self.extend(candidate, last + 1);
+                self.extend(record, last + 1);
                 self.ends.pop();
             }
         }
     }
 }
 
+/// The record that is being split.
 #[derive(Clone, Copy)]
-struct Candidate<'a> {
+struct Record<'a> {
     header: &'a Header,
     text: &'a [u8],
     tokens: &'a [Token],
 }
 
-impl Candidate<'_> {
+impl Record<'_> {
     /// Whether these tokens, as they stand, are a list between commas.
     fn is_bare_list(&self, first: usize, last: usize) -> bool {
         self.header.table.dialect.delimiter == b','
-            && !self.tokens[first..=last].iter().any(|it| it.is_quoted())
+            && !self.tokens[first..=last].iter().any(|token| token.is_quoted())
     }
 
-    /// The column and the token that alone spoil the row, if all its surplus is taken for genres.
+    /// If all surplus tokens are taken for genres and just one token is then invalid, returns that
+    /// token and its column.
     fn only_flaw(&self) -> Option<(usize, Token)> {
         let genres = self.header.find(Role::Genres)?;
         let surplus = self.tokens.len() - self.header.roles.len();
@@ -299,8 +311,9 @@ impl Candidate<'_> {
             && !last.is_quoted()
             && match role {
                 // A date in a name means that the name has swallowed the rest of a row.
-                Role::Name | Role::Developer => !date::is_surely_one(last.raw(self.text)),
-                // In `15,853,568` the marks could as well end a name.
+                Role::Name | Role::Developer => !date::is_surely_a_date(last.raw(self.text)),
+                // A size such as `15,853,568` may be joined. It has to be tried, because its first
+                // groups could also be the end of a name.
                 Role::Size => first.raw(self.text).len() <= 3 && last.raw(self.text).len() == 3,
                 // A list is of numbers or of words: an ID does not run on into a name.
                 Role::Other => {
@@ -317,11 +330,12 @@ fn may_be_cut_date(header: &Header, text: &[u8], field: Token) -> bool {
     let before = text[..field.start].rsplit(|&byte| byte == b',').nth(1).unwrap_or_default();
     header.table.dialect.delimiter == b','
         && !field.is_quoted()
-        && !date::is_surely_one(field.raw(text))
+        && !date::is_surely_a_date(field.raw(text))
         && (field.raw(text).starts_with(b" ")
             || before.iter().any(u8::is_ascii_digit) && !values::is_number(before))
 }
 
+/// Reads a rating. A word such as `Positive` is valid only in a column with [`Role::Rating`].
 pub fn rating(role: Role, raw: &[u8]) -> Option<Rating> {
     values::rating(raw)
         .filter(|rating| role == Role::Rating || !matches!(rating, Rating::Graded(_)))
@@ -335,9 +349,10 @@ pub fn suits(role: Role, raw: &[u8]) -> bool {
         Role::Size => values::is_size(raw),
         Role::Date => is_missing(raw) || date::read(raw).is_some(),
         Role::Genres => {
-            let has_digit = raw.iter().fold(false, |found, byte| found | byte.is_ascii_digit());
+            let has_digit =
+                raw.iter().fold(false, |fitting_ends, byte| fitting_ends | byte.is_ascii_digit());
             !raw.starts_with(b"\"")
-                && !(has_digit && (values::is_number(raw) || date::is_surely_one(raw)))
+                && !(has_digit && (values::is_number(raw) || date::is_surely_a_date(raw)))
         }
         Role::Name | Role::Developer | Role::Approved | Role::Other => true,
     }

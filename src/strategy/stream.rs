@@ -10,7 +10,7 @@ use bstr::BString;
 use fearless_simd::Level;
 use memchr::memchr_iter;
 
-use super::doubts::Doubts;
+use super::doubts::{Doubts, Remark};
 use super::edits::{Edits, Layout};
 use super::fast::{FastReader, Plan};
 use super::header::Header;
@@ -24,11 +24,12 @@ use crate::text::{Block, Fault, Input, Monitor, Output};
 /// A block, its index and its output fit in a core's own cache together.
 pub const BLOCK_SIZE: usize = 256 << 10;
 
+/// The settings of a run, which are the same for all its files.
 pub struct Stream<'a> {
     pub edits: &'a Edits,
-    /// The one that the sink writes to.
+    /// The output that the sink writes to.
     pub output: &'a Output,
-    /// Where bad rows go. With none, the first ends the run.
+    /// Where bad rows go. If this is `None`, the first bad row ends the run.
     pub rejects: Option<&'a Output>,
     pub threads: Threads,
     /// The instruction set of the fast path, or None to do without that path.
@@ -45,24 +46,26 @@ pub struct Summary {
     pub notes: Vec<Fault>,
     /// The delimiters that the files have.
     pub delimiters: BTreeSet<u8>,
-    /// Of the file that is being read.
+    /// The doubts about the file that is being read.
     doubts: Doubts,
+    /// The layout of the first file, which later files must match.
     layout: Option<Layout>,
-    /// The header that the last rejects stand under.
+    /// The header that was last written to the file of rejects.
     rejects_header: Option<BString>,
 }
 
+/// A block of input, with the working memory and the results of the thread that edits it.
 #[derive(Default)]
 struct Batch {
     block: Block,
     fast: FastReader,
     reader: RecordReader,
     result: Edited,
-    /// How much of the block the finished records take.
+    /// The number of bytes of the block that belong to finished records.
     taken: usize,
 }
 
-/// Lines that hold no finished record yet.
+/// The lines at the end of a block whose record goes on in the next block.
 #[derive(Default)]
 struct Unfinished {
     first_line: u64,
@@ -84,7 +87,7 @@ impl Stream<'_> {
                 result.clear();
                 match &plan {
                     Some(plan) => fast.take_all(plan, &job, reader, text, result),
-                    None => take_in_general(&job, reader, text, Rest::MayFollow, result),
+                    None => take_with_general_reader(&job, reader, text, Rest::MayFollow, result),
                 }
             };
 
@@ -106,25 +109,26 @@ impl Stream<'_> {
                 unfinished =
                     Unfinished { first_line: first_line + lines, text: text[*taken..].to_vec() };
             }
-            self.hand_in(&job, result, (&name, first_line), sink, summary)
+            self.deliver_result(&job, result, (&name, first_line), sink, summary)
         };
         batches::run(self.threads, self.output, fill, work, deliver)?;
 
         let mut result = Edited::default();
-        take_in_general(
+        take_with_general_reader(
             &job,
             &mut RecordReader::default(),
             &unfinished.text,
             Rest::Nothing,
             &mut result,
         );
-        self.hand_in(&job, &mut result, (&name, unfinished.first_line), sink, summary)?;
+        self.deliver_result(&job, &mut result, (&name, unfinished.first_line), sink, summary)?;
         let notes = std::mem::take(&mut summary.doubts).into_notes();
         summary.notes.extend(notes.map(|note| note.of_file(&name)));
         Ok(())
     }
 
-    /// Reads a file's header and, for the first file, writes ours.
+    /// Reads a file's header and sets up its job. For the first file, also writes the header of the
+    /// output.
     fn begin(
         &self,
         input: &mut Input,
@@ -157,7 +161,8 @@ impl Stream<'_> {
         Ok(job)
     }
 
-    fn hand_in(
+    /// Writes the rows of one block, and adds its counts and remarks to the summary.
+    fn deliver_result(
         &self,
         job: &Job,
         result: &mut Edited,
@@ -169,7 +174,9 @@ impl Stream<'_> {
         summary.tally += job.complete(result.tally);
         summary.doubts.merge(std::mem::take(&mut result.doubts), first_line.saturating_sub(1));
         self.monitor.advance(result.tally.read());
-        let Some((lines_before, cause)) = result.first_bad.take() else { return Ok(()) };
+        let Some(Remark { lines_before, text: cause }) = result.first_bad.take() else {
+            return Ok(());
+        };
         let line = first_line + lines_before;
         if job.is_strict {
             return Err(Fault::at(line, cause).with(super::Remedy::SetAside));
@@ -178,6 +185,7 @@ impl Stream<'_> {
         self.set_aside(job, &result.rejects, summary)
     }
 
+    /// Writes bad rows to the file of rejects, under their own file's header.
     fn set_aside(&self, job: &Job, rows: &[u8], summary: &mut Summary) -> Result<(), Fault> {
         let Some(rejects) = self.rejects else { return Ok(()) };
         let header = &job.header;
@@ -191,7 +199,9 @@ impl Stream<'_> {
     }
 }
 
-fn take_in_general(
+/// Edits the records of `text` without the fast reader, and returns the length of those that are
+/// finished.
+fn take_with_general_reader(
     job: &Job,
     reader: &mut RecordReader,
     text: &[u8],

@@ -1,4 +1,4 @@
-//! Counts what has become of the rows.
+//! Counts what has become of the rows, for the summary that the command prints.
 
 use std::ops::AddAssign;
 
@@ -12,13 +12,15 @@ pub struct Tally {
     pub dropped: u64,
     pub rejected: u64,
     pub repaired: u64,
-    /// Of the rows that were dropped, those without a price.
+    /// The dropped rows that had no price.
     pub unpriced: u64,
-    /// The rows that were kept, by their [`Grade`], and by the bits of their [`Failures`].
+    /// The kept rows, by their [`Grade`].
     pub grades: [u64; 4],
+    /// The kept rows, by the bits of their [`Failures`].
     pub verdicts: [u64; 8],
-    /// The rows that were kept and got another delimiter, and other columns.
+    /// The kept rows whose delimiter was changed.
     pub delimited: u64,
+    /// The kept rows whose columns were moved or dropped.
     pub rearranged: u64,
     /// Rows whose rating was a word already.
     pub worded: u64,
@@ -36,7 +38,7 @@ impl Tally {
         (0..)
             .zip(self.verdicts)
             .filter(|&(bits, _)| Failures(bits).has(condition))
-            .map(|it| it.1)
+            .map(|(_, count)| count)
             .sum()
     }
 

@@ -300,24 +300,53 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn paths_threads_and_blocks_agree(table in dirty_tables(), block_size in 1..400usize, mask in 1..32usize, guard in select(vec![Guard::Off, Guard::Formulas, Guard::Strict])) {
-        let steps: Vec<_> = Step::ALL.into_iter().filter(|&step| mask >> step as usize & 1 != 0).collect();
+    fn paths_threads_and_blocks_agree(
+        table in dirty_tables(),
+        block_size in 1..400usize,
+        mask in 1..32usize,
+        guard in select(vec![Guard::Off, Guard::Formulas, Guard::Strict]),
+    ) {
+        let steps: Vec<_> =
+            Step::ALL.into_iter().filter(|&step| mask >> step as usize & 1 != 0).collect();
         for (steps, detail) in [(&steps[..], Detail::Verdict), (&Step::ALL, Detail::Column)] {
             let general = Way { detail, guard, ..GENERAL };
             let expected = run(&table, steps, general);
             for level in simd::levels() {
-                prop_assert_eq!(&run(&table, steps, Way { level: Some(level), ..general }), &expected);
+                prop_assert_eq!(
+                    &run(&table, steps, Way { level: Some(level), ..general }),
+                    &expected
+                );
             }
             for (level, threads) in [(None, 1), (Some(Level::new()), 3)] {
-                prop_assert_eq!(&run(&table, steps, Way { level, threads, block_size, ..general }), &expected);
+                prop_assert_eq!(
+                    &run(&table, steps, Way { level, threads, block_size, ..general }),
+                    &expected
+                );
             }
         }
     }
 
     #[test]
-    fn the_fast_reader_takes_every_ordinary_row(games in vec((select(vec!["Go", "Fun, Inc.", "Go 2, Go", "\"a, \"\"b\"\"\"", "\"a\nb\"", LONG]), select(vec!["", "4", "2.5"]), select(vec!["Games", "Puzzle,Board,Games", "\"Games, Puzzle\""]), 1..29, 1990..2030), 1..30)) {
-        let row = |(developer, rating, genres, day, year): &(&str, _, _, i32, i32)| format!("Go,{rating},0,{developer},51200,{genres},{day}/02/{year}\n");
-        let table = format!("{}\n{}{MARGIN}\n", TITLES[..7].join(","), games.iter().map(row).collect::<String>());
+    fn the_fast_reader_takes_every_ordinary_row(
+        games in vec(
+            (
+                select(vec!["Go", "Fun, Inc.", "Go 2, Go", "\"a, \"\"b\"\"\"", "\"a\nb\"", LONG]),
+                select(vec!["", "4", "2.5"]),
+                select(vec!["Games", "Puzzle,Board,Games", "\"Games, Puzzle\""]),
+                1..29,
+                1990..2030,
+            ),
+            1..30,
+        ),
+    ) {
+        let row = |(developer, rating, genres, day, year): &(&str, _, _, i32, i32)| {
+            format!("Go,{rating},0,{developer},51200,{genres},{day}/02/{year}\n")
+        };
+        let table = format!(
+            "{}\n{}{MARGIN}\n",
+            TITLES[..7].join(","),
+            games.iter().map(row).collect::<String>()
+        );
         for level in simd::levels() {
             ROWS_TAKEN.set(0);
             run(&table, &Step::ALL, Way { level: Some(level), ..GENERAL });
@@ -331,7 +360,12 @@ proptest! {
         let expected = run(&table, &Step::ALL, way).output;
         for cuts in 1..16 {
             let stages = Step::ALL.split_inclusive(|&step| cuts >> step as usize & 1 != 0);
-            prop_assert_eq!(&stages.fold(table.clone(), |text, steps| run(&text, steps, way).output), &expected, "cuts {:04b}", cuts);
+            prop_assert_eq!(
+                &stages.fold(table.clone(), |text, steps| run(&text, steps, way).output),
+                &expected,
+                "cuts {:04b}",
+                cuts
+            );
         }
         prop_assert_eq!(&run(&expected, &Step::ALL, way).output, &expected);
     }
@@ -341,23 +375,56 @@ proptest! {
         let mut writer = csv::Writer::from_writer(Vec::new());
         [TITLES].iter().chain(&games).for_each(|fields| writer.write_record(&fields[..7]).unwrap());
         let table = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-        let result = run(&table, &Step::ALL, Way { level: Some(Level::new()), threads: 2, block_size, detail: Detail::Verdict, ..GENERAL });
+        let result = run(
+            &table,
+            &Step::ALL,
+            Way {
+                level: Some(Level::new()),
+                threads: 2,
+                block_size,
+                detail: Detail::Verdict,
+                ..GENERAL
+            },
+        );
         prop_assert_eq!(result.first_bad, None);
-        prop_assert_eq!(result.output, FINAL_HEADER.to_owned() + &games.into_iter().filter_map(model).collect::<String>());
+        prop_assert_eq!(
+            result.output,
+            FINAL_HEADER.to_owned() + &games.into_iter().filter_map(model).collect::<String>()
+        );
     }
 
     #[test]
     fn a_saved_table_is_read_back_and_a_slip_stays_where_it_is(
-        names in vec("[A-Z][a-z]{2}(, Inc)?", 2..6), damage in Damage::any(),
-        [before, between, after] in select(vec![["\"", "\",\"", "\""], ["", ",", ""], ["", ";", ""], ["", "\t", ""], ["", " ; ", ""], ["| ", " | ", " |"]]),
+        names in vec("[A-Z][a-z]{2}(, Inc)?", 2..6),
+        damage in Damage::any(),
+        [before, between, after] in select(vec![
+            ["\"", "\",\"", "\""],
+            ["", ",", ""],
+            ["", ";", ""],
+            ["", "\t", ""],
+            ["", " ; ", ""],
+            ["| ", " | ", " |"],
+        ]),
     ) {
         let line = |fields: &[&str]| format!("{before}{}{after}\n", fields.join(between));
-        let games = Vec::from_iter(names.iter().map(|name| ["Go", "4", "0", name, "512", "Games,Puzzle", "3/05/2012", ""]));
+        let games = Vec::from_iter(
+            names.iter().map(|name| ["Go", "4", "0", name, "512", "Games,Puzzle", "3/05/2012", ""]),
+        );
         let body = String::from_iter(games.iter().map(|game| line(&game[..7])));
         let read = |body: &str| run(&(line(&TITLES[..7]) + body), &Step::ALL, GENERAL).output;
-        let (expected, damaged) = (FINAL_HEADER.to_owned() + &String::from_iter(games.into_iter().filter_map(model)), damage.apply(&body));
+        let (expected, damaged) = (
+            FINAL_HEADER.to_owned() + &String::from_iter(games.into_iter().filter_map(model)),
+            damage.apply(&body),
+        );
         prop_assert_eq!(&read(&body), &expected);
-        prop_assert!(differ_in_one_place(&Vec::from_iter(read(&damaged).lines()), &Vec::from_iter(expected.lines())), "{}", damaged);
+        prop_assert!(
+            differ_in_one_place(
+                &Vec::from_iter(read(&damaged).lines()),
+                &Vec::from_iter(expected.lines())
+            ),
+            "{}",
+            damaged
+        );
     }
 
     #[test]
@@ -365,7 +432,11 @@ proptest! {
         // Without quotes, a line break, a decimal comma or a name in quotes is a different row.
         prop_assume!(!game.contains(&" \"Hi\""));
         prop_assume!(!game.concat().contains('\n') && !game[1..3].concat().contains(','));
-        let result = run(&format!("{}\n{}\n", TITLES[..7].join(","), game[..7].join(",")), &Step::ALL, GENERAL);
+        let result = run(
+            &format!("{}\n{}\n", TITLES[..7].join(","), game[..7].join(",")),
+            &Step::ALL,
+            GENERAL,
+        );
         let expected = model(game).filter(|_| result.tally.rejected == 0).unwrap_or_default();
         prop_assert_eq!(result.output, FINAL_HEADER.to_owned() + &expected);
     }

@@ -1,4 +1,5 @@
-//! Ratings, prices and sizes, as people and spreadsheets write them.
+//! Parses ratings, prices and sizes, as people and spreadsheets write them. Both readers use these
+//! functions, and the repair of rows uses them to tell which column a token can belong to.
 
 use bstr::ByteSlice;
 
@@ -8,7 +9,7 @@ use crate::text::fields::{is_among, is_missing};
 const BEST_RATING: f64 = 5.0;
 const SIZE_UNITS: &str = "k, kB, KiB, M, MB, MiB, G, GB, GiB, B, bytes";
 
-/// In UTF-8 and, for the last three, in Windows-1252.
+/// The signs of currencies. The last three are €, £ and ¥ in Windows-1252.
 const CURRENCIES: [&[u8]; 10] = [
     b"US$",
     b"$",
@@ -22,6 +23,7 @@ const CURRENCIES: [&[u8]; 10] = [
     b"\xa5",
 ];
 
+/// All that the edits need to know about a price.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Price {
     #[default]
@@ -50,11 +52,13 @@ pub fn rating(field: &[u8]) -> Option<Rating> {
 }
 
 pub fn price(field: &[u8]) -> Option<Price> {
-    // An earlier stage has marked `- €`, which starts like a formula.
+    // An earlier stage of a pipeline may have put an apostrophe before `- €`, which starts like a
+    // formula.
     let field = if field.starts_with(b"'-") { &field[1..] } else { field };
     let mut amount = mantissa(field.trim_ascii());
     if is_missing(amount) {
-        // An accounting format writes zero as a dash, so one without a currency could be either.
+        // An accounting format writes zero as a dash. So a dash without a currency could be zero or
+        // missing, and is refused.
         return (amount != b"-").then_some(Price::Missing);
     }
     if !is_decimal(amount) {
@@ -81,7 +85,7 @@ pub fn is_size(field: &[u8]) -> bool {
     is_bytes(field) || has_unit().unwrap_or_else(|| is_unknown_size(field))
 }
 
-/// As Google Play has it.
+/// Whether a field is the phrase that Google Play prints in place of a size.
 pub fn is_unknown_size(field: &[u8]) -> bool {
     field.trim_ascii().eq_ignore_ascii_case(b"Varies with device")
 }
@@ -139,20 +143,22 @@ fn is_amount(text: &[u8]) -> bool {
         return false;
     }
     let text = text.replace("\u{a0}", " ").replace("\u{202f}", " ").replace(b"\xa0", " ");
-    let Some(&mark) =
-        text.iter().find(|byte| !byte.is_ascii_digit()).filter(|mark| b"., '".contains(mark))
+    let Some(&separator) = text
+        .iter()
+        .find(|byte| !byte.is_ascii_digit())
+        .filter(|separator| b"., '".contains(separator))
     else {
         return false;
     };
-    let point = text.iter().position(|&byte| byte != mark && matches!(byte, b'.' | b','));
+    let point = text.iter().position(|&byte| byte != separator && matches!(byte, b'.' | b','));
     let (whole, fraction) = text.split_at(point.unwrap_or(text.len()));
-    let mut groups = whole.split(|&byte| byte == mark);
+    let mut groups = whole.split(|&byte| byte == separator);
     groups.next().is_some_and(|first| first.len() <= 3 && is_digits(first))
         && groups.all(|group| group.len() == 3 && is_digits(group))
         && (fraction.is_empty() || is_decimal(fraction))
 }
 
-/// Also trims the no-break space that stands between an amount and its currency.
+/// Trims ASCII spaces, and the no-break space that stands between an amount and its currency.
 fn trim_any_space(text: &[u8]) -> &[u8] {
     let spaces: [&[u8]; 2] = ["\u{a0}".as_bytes(), b"\xa0"];
     let trimmed = spaces

@@ -1,4 +1,15 @@
 //! Writes the rows that have been kept, with the words that the edits put in them.
+//!
+//! A row whose fields need no quotes and no formula guard is copied by `copy_row`. That copies a
+//! fixed number of bytes for each cell, usually too many, and lets the next cell overwrite the
+//! excess. A copy of fixed size is a few instructions, where a copy of any size is a call.
+//!
+//! ```text
+//! after the first cell:    Go;4,0,Fun,51200
+//! after the second cell:   Go;Fun;51200,Games,
+//! ```
+//!
+//! All other rows go through `write_cells`, which quotes and guards each cell.
 
 use std::borrow::Cow;
 use std::hint::cold_path;
@@ -14,7 +25,7 @@ use crate::text::Buffer;
 use crate::text::table::dialect::{Dialect, Quotes};
 use crate::text::table::{Encoder, Guard, formula};
 
-/// A copy of fixed size takes no call. Which size will do is nearly the same in every row.
+/// The two fixed sizes of copy. Which one a column needs is nearly the same in every row.
 const SHORT: usize = 16;
 const LONG: usize = 48;
 
@@ -22,35 +33,53 @@ const LONG: usize = 48;
 #[derive(Clone)]
 pub struct Notation {
     pub guard: Guard,
-    /// That of a table format. None is our own CSV, with the delimiter of the edits.
+    /// The encoder of a table format. `None` stands for this file's own CSV, with the delimiter of
+    /// the edits.
     pub encoder: Option<Encoder>,
 }
 
-/// A cell that an edit writes, at the start of a window.
-struct Padded([u8; WINDOW], u8);
+/// A word that an edit writes, padded so that it can be copied like a field of the input.
+struct Padded {
+    bytes: [u8; WINDOW],
+    length: u8,
+}
 
 impl Padded {
     fn new(word: &str) -> Self {
-        Self(std::array::from_fn(|at| *word.as_bytes().get(at).unwrap_or(&0)), word.len() as u8)
+        let bytes = std::array::from_fn(|at| *word.as_bytes().get(at).unwrap_or(&0));
+        Self { bytes, length: word.len() as u8 }
     }
 
     #[inline(always)]
     fn cell(&self) -> Cell<'_> {
-        Cell { rest: &self.0, length: self.1.into() }
+        Cell { rest: &self.bytes, length: self.length.into() }
     }
+}
+
+/// The cells that the edit `approve` writes for one set of failures.
+struct VerdictCells {
+    verdict: Padded,
+    reasons: Padded,
+}
+
+/// One column of the output.
+#[derive(Clone, Copy)]
+struct Piece {
+    source: Source,
+    /// A cell below this length is copied as a short one. The limit is 0 in a column whose cells
+    /// are often long, so that the branch stays predictable.
+    short_limit: usize,
 }
 
 pub struct RowWriter {
     delimiter: u8,
     notation: Notation,
     grades: [Padded; 4],
-    /// By the bits of a game's failures: its verdict, and the reasons.
-    verdicts: [[Padded; 2]; 8],
-    /// Whether a row of plain fields can just be copied, together with those words.
+    /// Indexed by the bits of a game's [`Failures`].
+    verdicts: [VerdictCells; 8],
+    /// Whether a row of plain fields can be copied as it stands, together with the edits' words.
     can_copy: bool,
-    /// For each output column, its source, and below which length a cell is copied as a short one.
-    /// That is 0 where cells are often long, so that the choice stays predictable.
-    pieces: Vec<(Source, usize)>,
+    pieces: Vec<Piece>,
 }
 
 impl RowWriter {
@@ -63,11 +92,19 @@ impl RowWriter {
         Self {
             delimiter: layout.delimiter,
             grades: Grade::ALL.map(|grade| Padded::new(grade.word())),
-            verdicts: std::array::from_fn(|bits| Failures(bits as u8))
-                .map(|it| [it.verdict(), it.reasons()].map(Padded::new)),
+            verdicts: std::array::from_fn(|bits| Failures(bits as u8)).map(|failures| {
+                VerdictCells {
+                    verdict: Padded::new(failures.verdict()),
+                    reasons: Padded::new(failures.reasons()),
+                }
+            }),
             can_copy: notation.encoder.is_none() && !words_need_quotes,
             notation,
-            pieces: layout.columns.iter().map(|it| (it.source, short(it.source))).collect(),
+            pieces: layout
+                .columns
+                .iter()
+                .map(|column| Piece { source: column.source, short_limit: short(column.source) })
+                .collect(),
         }
     }
 
@@ -75,7 +112,7 @@ impl RowWriter {
         self.write_cells(layout.columns.iter().map(|column| column.title[..].into()), buffer);
     }
 
-    /// Copies a record of the input, with no change but the marks on formulas.
+    /// Copies a record of the input, unchanged except that formulas are guarded.
     pub fn write_reject(&self, dialect: Dialect, mut record: &[u8], rejects: &mut Vec<u8>) {
         let mut tokens = Vec::new();
         while !record.is_empty() {
@@ -99,14 +136,14 @@ impl RowWriter {
         failures: Failures,
         buffer: &mut Buffer,
     ) {
-        let [verdict, reasons] = &self.verdicts[usize::from(failures.0 % 8)];
+        let VerdictCells { verdict, reasons } = &self.verdicts[usize::from(failures.0 % 8)];
         let words = &[&self.grades[grade as usize], verdict, reasons];
         if fields.is_plain && self.can_copy {
             return self.copy_row(fields, words, buffer);
         }
         cold_path();
         // A borrow would keep `fields` out of the registers on the quick path too.
-        let cell = move |&(source, _): &(Source, usize)| match source {
+        let cell = move |&Piece { source, .. }: &Piece| match source {
             Source::Field(column) => fields.value(column),
             Source::Word(word) => words[word as usize].cell().bytes().into(),
         };
@@ -117,12 +154,12 @@ impl RowWriter {
     fn copy_row(&self, fields: Fields<impl Tokens>, words: &[&Padded; 3], buffer: &mut Buffer) {
         buffer.make_room(fields.text.len() + 2 * WINDOW);
         let (mut room, delimiter) = (&mut buffer.bytes[buffer.length..], self.delimiter);
-        for &(source, short) in &self.pieces {
+        for &Piece { source, short_limit } in &self.pieces {
             let cell = match source {
                 Source::Field(column) => fields.cell(column),
                 Source::Word(word) => words[word as usize].cell(),
             };
-            room = if cell.length < short {
+            room = if cell.length < short_limit {
                 put(cell, SHORT, delimiter, room)
             } else if cell.length < LONG {
                 put(cell, LONG, delimiter, room)
@@ -142,8 +179,9 @@ impl RowWriter {
             match encoder {
                 None => self.write_cell(&guard.apply(&cell), buffer),
                 Some(encoder) if *guard == Guard::Off => encoder.cell(buffer, column, &cell),
-                // An earlier stage of a pipeline may have left marks, which JSON must not get.
-                Some(encoder) => encoder.cell(buffer, column, &formula::unmarked(&cell)),
+                // An earlier stage of a pipeline may have guarded formulas with apostrophes, which
+                // must not get into JSON.
+                Some(encoder) => encoder.cell(buffer, column, &formula::without_guards(&cell)),
             }
         }
         if encoder.is_none() {
@@ -151,7 +189,7 @@ impl RowWriter {
         }
     }
 
-    /// Writes a cell of our own CSV, and the delimiter after it.
+    /// Writes a cell of CSV, in quotes if it needs them, and the delimiter after it.
     fn write_cell(&self, cell: &[u8], buffer: &mut Buffer) {
         if cell.trim_ascii_start().starts_with(b"\"")
             || cell.iter().any(|&byte| byte == self.delimiter || byte == b'\n')

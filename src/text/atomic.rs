@@ -1,4 +1,9 @@
-//! Replaces a file in one step, or not at all.
+//! Replaces a file in one step, or not at all. `Output` uses this for every file that it writes.
+//!
+//! The new content goes to a *draft*: a temporary file in the same folder. When it is complete, the
+//! draft is synced and renamed over the target. On Linux the draft has no name until then, so even
+//! a killed process leaves nothing behind. Elsewhere it has a hidden name, which [`remove_drafts`]
+//! cleans up after a signal or a crash.
 
 use std::ffi::CString;
 use std::fs::{self, File, Metadata, Permissions};
@@ -10,19 +15,20 @@ use std::sync::{Mutex, PoisonError};
 use rustix::fs::Access;
 use tempfile::{Builder, TempPath};
 
-/// What a new file gets, less the umask.
+/// The mode of a new file, before the umask is applied.
 const NEW_FILE_MODE: u32 = 0o666;
 const GROUP_BITS: u32 = 0o070;
 const OTHER_BITS: u32 = 0o007;
 const MOST_LINKS: usize = 40;
 
-/// The names that drafts have had.
+/// The names of all named drafts so far, for [`remove_drafts`].
 static DRAFTS: Mutex<Vec<CString>> = Mutex::new(Vec::new());
 
-/// The promise to put a finished file in place. Dropping it leaves the old file as it was.
+/// A draft that is to replace `target`. If it is dropped without a commit, the old file stays as it
+/// was.
 pub struct Replacement {
     pub target: PathBuf,
-    /// None while the draft has no name, so that not even a kill leaves it behind.
+    /// The path of the draft, or `None` if it has no name.
     draft: Option<TempPath>,
 }
 
@@ -51,7 +57,7 @@ fn inherit(draft: &File, old: &Metadata) -> io::Result<()> {
     let has_group = fchown(draft, Some(old.uid()), Some(old.gid()))
         .or_else(|_| fchown(draft, None, Some(old.gid())))
         .is_ok();
-    // Another group gets no more than everybody had.
+    // If the old group cannot be kept, the new group gets only the rights that everybody had.
     let for_any_group = old.mode() & !GROUP_BITS | (old.mode() & OTHER_BITS) << 3;
     draft.set_permissions(Permissions::from_mode(if has_group {
         old.mode()
@@ -76,7 +82,8 @@ pub fn remove_drafts() {
 
 impl Replacement {
     pub fn commit(self, file: &File) -> io::Result<()> {
-        // Else a crash could leave the new name on a file whose content never reached the disk.
+        // Without this, a crash could leave the new name on a file whose content never reached the
+        // disk.
         file.sync_data()?;
         let draft = match self.draft {
             Some(draft) => draft,
@@ -88,7 +95,7 @@ impl Replacement {
     }
 }
 
-/// The same for all ways to name a file, which need not exist yet.
+/// A name that is equal for all paths to one file. The file need not exist yet.
 pub fn full_name(path: &Path) -> PathBuf {
     let target = follow_links(path).ok().flatten().unwrap_or_else(|| path.to_owned());
     let folder = folder_of(&target).canonicalize().ok();
@@ -107,8 +114,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The name that a chain of links ends in, which need not exist. None for an open descriptor
-/// such as `/dev/stdout`: whoever opened it would not see a replacement.
+/// The name that a chain of symbolic links ends in, which need not exist. Returns `None` for an
+/// open descriptor such as `/dev/stdout`, because whoever opened it would not see a replacement.
 fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {

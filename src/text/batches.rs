@@ -1,10 +1,21 @@
-//! Works through a stream on several threads and keeps its order.
+//! Works through a stream on several threads, and keeps its order.
 //!
-//! Every thread runs the same loop: *fill* a batch, *work* on it, *deliver* it. Filling and
-//! delivering take turns, in the same order; only the work overlaps. So a batch mostly stays in one
-//! core's cache, and the first error in the stream is the one reported, whatever the number of
-//! threads. A thread that finishes before its turn leaves its batch for another to deliver and goes
-//! on with a spare one. There are only so many spares, so memory does not grow.
+//! Every thread runs the same loop: *fill* a batch from the input, *work* on it, and *deliver* the
+//! result. Only one thread fills at a time, and batches are delivered in the order in which they
+//! were filled. Only the work overlaps:
+//!
+//! ```text
+//! thread 1   fill 0 | work 0 ......... | deliver 0 | fill 3 | work 3 ...
+//! thread 2            fill 1 | work 1 ........... | deliver 1 | fill 4 ...
+//! thread 3                     fill 2 | work 2 ............... | deliver 2 ...
+//! ```
+//!
+//! So a batch mostly stays in one core's cache, and the error that is reported is the first in the
+//! stream, whatever the number of threads. A thread that finishes before its turn leaves its batch
+//! for another thread to deliver, and goes on with a spare batch. Only a few batches may wait like
+//! that, so memory does not grow with the stream.
+//!
+//! [`on_threads`] and [`share_out`] are for work that comes in short bursts and has no order.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -20,7 +31,8 @@ use crate::memory;
 /// More threads than this only add memory: one thread reads and one writes at a time.
 const MOST_THREADS: u64 = 64;
 
-/// The C library reserves up to half of this for the heap of each thread, which `ulimit -v` counts.
+/// The address space to allow for each thread. The C library reserves up to half of this for the
+/// thread's heap, and `ulimit -v` counts it.
 const ADDRESSES_PER_THREAD: u64 = 256 << 20;
 
 /// How many finished batches may wait for their turn before their threads wait too.
@@ -32,56 +44,64 @@ pub struct Threads(pub Option<NonZeroUsize>);
 
 impl Threads {
     pub fn count(self) -> usize {
-        // Asking reads several files, which is too slow for every generation.
+        // To ask the system means reading several files, which is too slow to do for every
+        // generation.
         static CORES: LazyLock<Option<NonZeroUsize>> =
             LazyLock::new(|| thread::available_parallelism().ok());
         let chosen = self.0.or_else(|| *CORES);
-        let affordable = memory::address_limit().map_or(u64::MAX, |it| it / ADDRESSES_PER_THREAD);
+        let affordable =
+            memory::address_limit().map_or(u64::MAX, |limit| limit / ADDRESSES_PER_THREAD);
         chosen.map_or(1, usize::from).min(affordable.clamp(1, MOST_THREADS) as usize)
     }
 
-    /// At least one. The system is asked only if more are wanted, since that takes longer than a small job.
+    /// How many of the `wanted` threads to use, and at least one. The number of cores is looked up
+    /// only if several are wanted, since the lookup takes longer than a small job.
     pub fn up_to(self, wanted: usize) -> usize {
         if wanted > 1 { wanted.min(self.count()) } else { 1 }
     }
 }
 
 thread_local! {
-    /// Kept from one call to the next: starting a thread takes as long as stepping hundreds of tiles.
+    /// The pool is kept from one call to the next, because starting a thread takes as long as
+    /// stepping hundreds of tiles.
     static HELPERS: Cell<Option<ThreadPool>> = const { Cell::new(None) };
 }
 
-/// Gives the first hand to `work` on this thread, and the others to helpers. If those cannot be started
-/// their hands are dropped, so each must go on for as long as there is anything to do.
-pub fn on_threads<H: Send>(mut hands: impl ExactSizeIterator<Item = H>, work: impl Fn(H) + Sync) {
-    let (Some(first), work) = (hands.next(), &work) else { return };
-    if hands.len() == 0 {
+/// Calls `work` once for each of `workers`: for the first on this thread, and for the others on
+/// threads of a pool.
+///
+/// If the pool cannot be started, only the first worker runs. So the workers must share their jobs,
+/// and each must go on until none is left.
+pub fn on_threads<W: Send>(mut workers: impl ExactSizeIterator<Item = W>, work: impl Fn(W) + Sync) {
+    let (Some(first), work) = (workers.next(), &work) else { return };
+    if workers.len() == 0 {
         return work(first);
     }
-    let kept = HELPERS.take().filter(|pool| pool.current_num_threads() >= hands.len());
-    let start = || ThreadPoolBuilder::new().num_threads(hands.len()).build().ok();
+    let kept = HELPERS.take().filter(|pool| pool.current_num_threads() >= workers.len());
+    let start = || ThreadPoolBuilder::new().num_threads(workers.len()).build().ok();
     let Some(pool) = kept.or_else(start) else { return work(first) };
     pool.in_place_scope(|scope| {
-        hands.for_each(|hand| scope.spawn(move |_| work(hand)));
+        workers.for_each(|worker| scope.spawn(move |_| work(worker)));
         work(first);
     });
     HELPERS.set(Some(pool));
 }
 
-/// Does every job, on up to so many threads.
+/// Calls `work` for every job, on up to `threads` threads.
 pub fn share_out<J>(threads: usize, jobs: impl Iterator<Item = J> + Send, work: impl Fn(J) + Sync) {
     let jobs = Mutex::new(jobs);
     let take = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
     on_threads(0..threads, |_| std::iter::from_fn(take).for_each(&work));
 }
 
-/// Runs until a step fails or `fill` returns false, which means that no more will come. What that
-/// last `fill` put in its batch is still worked on and delivered, also if it then failed.
+/// Runs until a step fails or `fill` returns false, which means that no more input will come.
+/// Whatever the last `fill` put in its batch is still worked on and delivered, even if that `fill`
+/// then failed.
 ///
 /// Threads start with the second batch, so a small job never pays for them.
 ///
-/// `output` is the one that the input was opened with: through it, a failure wakes a thread that
-/// is waiting on a pipe.
+/// `output` must be the output that the input was opened with. Through it, a failure wakes a thread
+/// that is waiting on a pipe.
 pub fn run<B: Default + Send>(
     threads: Threads,
     output: &Output,
@@ -89,7 +109,7 @@ pub fn run<B: Default + Send>(
     work: impl Fn(&mut B) + Sync,
     deliver: impl FnMut(&mut B) -> Result<(), Fault> + Send,
 ) -> Result<(), Fault> {
-    let line = Line {
+    let pipeline = Pipeline {
         intake: Mutex::new(Intake { fill, tickets: 0, closed: false }),
         work,
         outlet: Mutex::new(Outlet {
@@ -103,19 +123,21 @@ pub fn run<B: Default + Send>(
         output,
     };
     thread::scope(|scope| {
-        line.serve(|ticket| {
+        pipeline.run_worker(|ticket| {
             if ticket == 1 {
                 for _ in 1..threads.count() {
                     // A thread that cannot be started leaves its share to the others.
-                    let _ = thread::Builder::new().spawn_scoped(scope, || line.serve(|_| ()));
+                    let _ =
+                        thread::Builder::new().spawn_scoped(scope, || pipeline.run_worker(|_| ()));
                 }
             }
         });
     });
-    lock(&line.outlet).failure.take().map_or(Ok(()), Err)
+    lock(&pipeline.outlet).failure.take().map_or(Ok(()), Err)
 }
 
-struct Line<'a, B, F, W, D> {
+/// What the threads of one [`run`] share.
+struct Pipeline<'a, B, F, W, D> {
     intake: Mutex<Intake<F>>,
     work: W,
     outlet: Mutex<Outlet<B, D>>,
@@ -123,16 +145,20 @@ struct Line<'a, B, F, W, D> {
     output: &'a Output,
 }
 
+/// The input side. Each batch gets a *ticket* here, which is its position in the stream.
 struct Intake<F> {
     fill: F,
     tickets: u64,
     closed: bool,
 }
 
+/// The output side, which delivers the batches in the order of their tickets.
 struct Outlet<B, D> {
     deliver: D,
+    /// The ticket of the next batch to deliver.
     turn: u64,
-    /// By ticket, each with the result of filling it.
+    /// The finished batches that wait for their turn, by ticket, each with the result of its
+    /// `fill`.
     early: BTreeMap<u64, (B, Result<bool, Fault>)>,
     spares: Vec<B>,
     failure: Option<Fault>,
@@ -144,7 +170,7 @@ impl<B, D: FnMut(&mut B) -> Result<(), Fault>> Outlet<B, D> {
     }
 
     /// Delivers every batch whose turn has come.
-    fn catch_up(&mut self) {
+    fn deliver_due(&mut self) {
         while self.failure.is_none()
             && let Some((mut batch, filled)) = self.early.remove(&self.turn)
         {
@@ -155,16 +181,17 @@ impl<B, D: FnMut(&mut B) -> Result<(), Fault>> Outlet<B, D> {
     }
 }
 
-impl<B, F, W, D> Line<'_, B, F, W, D>
+impl<B, F, W, D> Pipeline<'_, B, F, W, D>
 where
     B: Default,
     F: FnMut(&mut B) -> Result<bool, Fault>,
     W: Fn(&mut B),
     D: FnMut(&mut B) -> Result<(), Fault>,
 {
-    fn serve(&self, on_ticket: impl Fn(u64)) {
+    /// The loop of one thread. `on_ticket` is called for each batch after which more may follow.
+    fn run_worker(&self, on_ticket: impl Fn(u64)) {
         let mut batch = B::default();
-        while let Some((ticket, filled)) = self.take(&mut batch) {
+        while let Some((ticket, filled)) = self.fill_next(&mut batch) {
             if matches!(filled, Ok(true)) {
                 on_ticket(ticket);
             }
@@ -174,7 +201,7 @@ where
                 .wait_while(lock(&self.outlet), |outlet| outlet.must_wait(ticket))
                 .unwrap_or_else(PoisonError::into_inner);
             outlet.early.insert(ticket, (batch, filled));
-            outlet.catch_up();
+            outlet.deliver_due();
             self.turn_changed.notify_all();
             if outlet.failure.is_some() {
                 return self.output.abandon();
@@ -183,8 +210,9 @@ where
         }
     }
 
-    /// Fills `batch` and gives it its place in the order.
-    fn take(&self, batch: &mut B) -> Option<(u64, Result<bool, Fault>)> {
+    /// Fills `batch`, and returns its ticket and the result of `fill`. Returns `None` once the
+    /// input has ended.
+    fn fill_next(&self, batch: &mut B) -> Option<(u64, Result<bool, Fault>)> {
         let mut intake = lock(&self.intake);
         if intake.closed {
             return None;

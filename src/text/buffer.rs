@@ -1,9 +1,13 @@
-//! Text that is written through a cursor, so that a short piece can be copied as a fixed number of
-//! bytes and the excess overwritten by the next.
+//! An output buffer for the fast writers.
+//!
+//! Unlike a `Vec`, it keeps initialised bytes beyond the end of its text. So a writer can copy a
+//! short piece as a fixed number of bytes, which takes no call and no branch, and let the next
+//! piece overwrite the excess.
 
 #[derive(Default)]
 pub struct Buffer {
     pub bytes: Vec<u8>,
+    /// The length of the text. The bytes beyond it are scratch space.
     pub length: usize,
 }
 
@@ -18,7 +22,7 @@ impl Buffer {
         }
     }
 
-    /// The bytes after the text.
+    /// The `LENGTH` bytes after the text, to be written before `length` is advanced.
     #[inline(always)]
     pub fn room<const LENGTH: usize>(&mut self) -> &mut [u8; LENGTH] {
         self.make_room(LENGTH);

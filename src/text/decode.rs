@@ -1,4 +1,7 @@
-//! Turns bytes into text with LF line ends.
+//! Turns the bytes of a file into text with LF line ends, for `Input`.
+//!
+//! The bytes are unpacked if they start as gzip does. They are then converted to UTF-8 if a
+//! byte-order mark says that they are UTF-16. Last, every kind of line end becomes LF.
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -15,7 +18,8 @@ const GZIP: [u8; 2] = [0x1f, 0x8b];
 /// A NUL among about this many bytes at the start shows that a file is no text.
 const HEAD: usize = 64;
 
-/// Undoes gzip, and the encoding that a byte-order mark names. None if the result is no text.
+/// Undoes gzip, and any encoding that a byte-order mark names. Returns `None` if the result is not
+/// text.
 pub fn plain_text(mut bytes: Bytes) -> io::Result<Option<Bytes>> {
     let mut start = Vec::new();
     bytes.by_ref().take(2).read_to_end(&mut start)?;
@@ -31,7 +35,8 @@ pub fn plain_text(mut bytes: Bytes) -> io::Result<Option<Bytes>> {
     Ok(is_text.then(|| Box::new(Cursor::new(head).chain(text)) as Bytes))
 }
 
-/// A name, for a format that must be Unicode. What is not UTF-8 is taken for Windows-1252.
+/// Decodes a name for a format that must be Unicode. Bytes that are not valid UTF-8 are taken for
+/// Windows-1252.
 pub fn as_text(name: &[u8]) -> Cow<'_, str> {
     let legacy = |_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(name).0;
     str::from_utf8(name).map_or_else(legacy, Cow::from)

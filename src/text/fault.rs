@@ -1,4 +1,5 @@
-//! The one error of the domains. It is also what a note is.
+//! [`Fault`], the error type of all domains, and some helpers for the wording of messages. A note,
+//! which does not end the run, is a `Fault` too.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -23,12 +24,13 @@ struct Details {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
-    /// Malformed input, or a limit.
+    /// The input is malformed, or a limit is exceeded.
     Trouble,
     /// The input is well formed and the answer is no.
     Refusal,
+    /// The output cannot be written.
     Unwritable,
-    /// The other end of the pipe has seen enough, which is no failure.
+    /// The reader of the output pipe has closed it, which is not a failure.
     ReaderGone,
 }
 
@@ -62,7 +64,8 @@ impl Fault {
         Self(Box::new(Details { kind, file: None, line: None, column: None, cause, remedy: None }))
     }
 
-    /// Blames a line, unless `cause` is a fault that has its place already, or is an answer.
+    /// Adds a line number to `cause`, unless it already has a line or a file, or is not about
+    /// malformed input.
     pub fn at(line: u64, cause: impl Into<Self>) -> Self {
         let mut fault = cause.into();
         if fault.0.kind == FaultKind::Trouble && fault.0.file.is_none() {
@@ -90,13 +93,14 @@ impl Fault {
         self
     }
 
-    /// The same fault, with `context` and its old place as the start of its cause.
+    /// Puts `context` before the cause. The fault's file and line become part of the text of the
+    /// cause.
     pub fn within(self, context: impl fmt::Display) -> Self {
         let (cause, details) = (format!("{context}{self}"), *self.0);
         Self(Box::new(Details { file: None, line: None, column: None, cause, ..details }))
     }
 
-    /// The same fault, with `ending` after its cause, in place of any remedy.
+    /// Puts `ending` after the cause, and drops any remedy.
     pub fn followed_by(mut self, ending: &str) -> Self {
         self.0.cause += ending;
         self.0.remedy = None;
@@ -115,7 +119,7 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Details { file, line, column, cause, .. } = &*self.0;
-        let numbers = [line.map(|it| it.to_string()), column.map(|it| it.to_string())];
+        let numbers = [line.map(|line| line.to_string()), column.map(|column| column.to_string())];
         let place: Vec<_> = file.iter().cloned().chain(numbers.into_iter().flatten()).collect();
         if !place.is_empty() {
             write!(f, "{}: ", place.join(":"))?;
@@ -144,7 +148,8 @@ impl From<&str> for Fault {
     }
 }
 
-/// Only for `write!` into memory, which does not fail. A file has its name in its faults.
+/// This is only for `write!` into memory, which does not fail. An error on a file needs the file's
+/// name.
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
         Self::new(error)
@@ -182,7 +187,7 @@ pub fn excerpt(text: impl AsRef<[u8]>) -> String {
     format!("'{shown}{}'", if characters.next().is_some() { "..." } else { "" })
 }
 
-/// "1 row", "2 rows".
+/// A count with its noun: "1 row", "2 rows".
 pub fn plural(count: impl fmt::Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })

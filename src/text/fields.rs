@@ -1,4 +1,5 @@
-//! What a field or a line means in any table, whoever reads it.
+//! Tests that every reader of tables shares: whether a field stands for a missing value, and
+//! whether a line is a comment, a rule or another line without data.
 
 use bstr::ByteSlice;
 
@@ -11,12 +12,13 @@ pub fn is_among(text: impl AsRef<[u8]>, list: &str) -> bool {
     words.any(|word| text.as_ref().eq_ignore_ascii_case(word.trim_ascii_start()))
 }
 
-/// Whether a field is empty, or says so as R, pandas, SQL, a spreadsheet or a statistics office does.
+/// Whether a field is empty, or says so as R, pandas, SQL, a spreadsheet or a statistics office
+/// does.
 pub fn is_missing(field: &[u8]) -> bool {
     #[rustfmt::skip]
     const WORDS: [&str; 17] = [
-        "", "NA", "N/A", "#N/A", "<NA>", "NaN", "NaT", "NULL", r"\N", "None", "nil", "-", "--", "---",
-        "..", ":", "?",
+        "", "NA", "N/A", "#N/A", "<NA>", "NaN", "NaT", "NULL", r"\N", "None", "nil", "-", "--",
+        "---", "..", ":", "?",
     ];
     let field = field.trim_ascii();
     field.len() <= 4
@@ -24,7 +26,7 @@ pub fn is_missing(field: &[u8]) -> bool {
         && WORDS.iter().any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// Whether this is what a spreadsheet calls the row in which it adds up the others.
+/// Whether `name` is what a spreadsheet calls a row that adds up the other rows.
 pub fn names_a_total(name: &[u8]) -> bool {
     const NAMES: [&str; 8] =
         ["total", "totals", "subtotal", "grand total", "sum", "totaal", "subtotaal", "som"];
@@ -53,7 +55,7 @@ pub fn is_rule(line: &[u8]) -> bool {
         && ["--", "==", "-|", "- |", ":-"].iter().any(|stroke| line.contains_str(stroke))
 }
 
-/// Whether a line is one of those that Markdown puts round code, and that get copied with it.
+/// Whether a line is one of Markdown's code fences, which often get copied together with a table.
 pub fn is_fence(line: &[u8]) -> bool {
     let language = line.trim_ascii().strip_prefix(b"```");
     language.is_some_and(|language| language.iter().all(u8::is_ascii_alphanumeric))

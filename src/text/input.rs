@@ -1,4 +1,9 @@
-//! Reads text as numbered lines, one by one or in blocks.
+//! Reads text as numbered lines, one by one or in blocks. Every reader in the program takes its
+//! text from an [`Input`].
+//!
+//! Lines can be put back in two ways. [`Input::look_ahead`] lets a reader inspect what is coming,
+//! for example to pick a format. [`Input::attempt`] lets it read only what has already arrived, so
+//! that a filter can print the answers it has before it waits on a pipe.
 
 use std::io::{self, Read};
 
@@ -61,12 +66,13 @@ pub enum Wait {
     No,
 }
 
+/// Whether more may be read from the file during an [`Input::attempt`].
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Supply {
-    Open,
+enum Reading {
+    MayWait,
     /// Only what is in the buffer may be used.
-    Closed,
-    /// More than that was asked for.
+    BufferOnly,
+    /// The attempt was limited to the buffer, and asked for more than the buffer holds.
     RanOut,
 }
 
@@ -85,7 +91,8 @@ pub struct Input {
     exhausted: bool,
     /// While looking ahead: the offset in `buffer` to return to.
     bookmark: Option<usize>,
-    supply: Supply,
+    reading: Reading,
+    /// The notes of an attempt whose lines may yet be put back.
     held_notes: Vec<Fault>,
 }
 
@@ -119,7 +126,7 @@ impl Input {
             lines_read: 0,
             exhausted: false,
             bookmark: None,
-            supply: Supply::Open,
+            reading: Reading::MayWait,
             held_notes: Vec::new(),
         }
     }
@@ -131,9 +138,9 @@ impl Input {
     /// Passes on a note about this input, unless its lines may yet be put back.
     pub fn note(&mut self, note: Fault) {
         let note = note.of_file(&self.name);
-        match self.supply {
-            Supply::Open => self.monitor.note(note),
-            Supply::Closed | Supply::RanOut => self.held_notes.push(note),
+        match self.reading {
+            Reading::MayWait => self.monitor.note(note),
+            Reading::BufferOnly | Reading::RanOut => self.held_notes.push(note),
         }
     }
 
@@ -147,7 +154,7 @@ impl Input {
 
     pub fn next_line(&mut self) -> Result<Option<Line<'_>>, Fault> {
         let Some((length, terminated)) = self.buffer_line()? else { return Ok(None) };
-        let text = without_marks(&self.buffer[self.start..self.start + length]);
+        let text = without_bom_and_eof(&self.buffer[self.start..self.start + length]);
         self.start += length + usize::from(terminated);
         self.lines_read += 1;
         Ok(Some(Line { number: self.lines_read, text, terminated }))
@@ -155,18 +162,18 @@ impl Input {
 
     pub fn peek_line(&mut self) -> Result<Option<Line<'_>>, Fault> {
         let Some((length, terminated)) = self.buffer_line()? else { return Ok(None) };
-        let text = without_marks(&self.buffer[self.start..self.start + length]);
+        let text = without_bom_and_eof(&self.buffer[self.start..self.start + length]);
         Ok(Some(Line { number: self.lines_read + 1, text, terminated }))
     }
 
-    /// The whole lines that are at hand, with their ends. There is one at least, if any is left.
+    /// The whole lines that are in the buffer, with their line ends. It waits for one, if need be.
     pub fn peek_lines(&mut self) -> Result<&[u8], Fault> {
         self.buffer_line()?;
         let text = &self.buffer[self.start..self.end];
         Ok(&text[..memrchr(b'\n', text).map_or(0, |at| at + 1)])
     }
 
-    /// Passes over so many bytes of those lines.
+    /// Skips the first `length` bytes of the lines that [`peek_lines`](Self::peek_lines) returned.
     pub fn skip_lines(&mut self, length: usize) {
         self.lines_read += memchr_iter(b'\n', &self.buffer[self.start..][..length]).count() as u64;
         self.start += length;
@@ -191,17 +198,17 @@ impl Input {
         finding
     }
 
-    /// Lets `read` take lines. If it needs more than are at hand and may not wait for them, they
-    /// are put back, its notes are dropped, and the result is None.
+    /// Lets `read` take lines. If it needs more than the buffer holds and `wait` forbids waiting,
+    /// the lines are put back, its notes are dropped, and the result is `None`.
     pub fn attempt<T>(
         &mut self,
         wait: Wait,
         read: impl FnOnce(&mut Self) -> Result<Option<T>, Fault>,
     ) -> Result<Option<T>, Fault> {
         let before = (self.start, self.lines_read);
-        self.supply = if wait == Wait::Yes { Supply::Open } else { Supply::Closed };
+        self.reading = if wait == Wait::Yes { Reading::MayWait } else { Reading::BufferOnly };
         let result = read(self);
-        if std::mem::replace(&mut self.supply, Supply::Open) == Supply::RanOut {
+        if std::mem::replace(&mut self.reading, Reading::MayWait) == Reading::RanOut {
             (self.start, self.lines_read) = before;
             self.held_notes.clear();
             return Ok(None);
@@ -210,9 +217,10 @@ impl Input {
         result
     }
 
-    /// Fills `block` with about `size` bytes, fewer if a pipe has no more yet. False at the end.
+    /// Fills `block` with about `size` bytes of whole lines, or fewer if a pipe has no more yet.
+    /// Returns false at the end of the input.
     ///
-    /// The bytes are read straight into the block; only a split last line is copied.
+    /// The bytes are read straight into the block. Only a split last line is copied.
     pub fn next_block(&mut self, block: &mut Block, size: usize) -> Result<bool, Fault> {
         block.length = 0;
         let storage = &mut block.storage;
@@ -252,11 +260,11 @@ impl Input {
             }
             searched = self.end - self.start;
             if self.exhausted {
-                let rest = without_marks(&self.buffer[self.start..self.end]);
+                let rest = without_bom_and_eof(&self.buffer[self.start..self.end]);
                 return Ok((!rest.is_empty()).then_some((searched, false)));
             }
-            if self.supply != Supply::Open {
-                self.supply = Supply::RanOut;
+            if self.reading != Reading::MayWait {
+                self.reading = Reading::RanOut;
                 return Ok(None);
             }
             self.check_length(searched)?;
@@ -293,8 +301,9 @@ impl Input {
     }
 }
 
-/// A line without the marks that start and end a file. Files that were joined have them anywhere.
-pub fn without_marks(line: &[u8]) -> &[u8] {
+/// A line without a byte-order mark at its start or a DOS end-of-file byte at its end. If files
+/// were joined, any line may have them.
+pub fn without_bom_and_eof(line: &[u8]) -> &[u8] {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     line.strip_suffix(&[END_OF_DOS_FILE]).unwrap_or(line)
 }
@@ -323,16 +332,28 @@ mod tests {
         #![proptest_config(seeded(300))]
         #[test]
         fn lines_look_aheads_and_blocks_lose_nothing(
-            text in "[ab\n]{0,60}", read_size in 1..9usize, block_size in 1..20usize, singles in 0..4usize,
+            text in "[ab\n]{0,60}",
+            read_size in 1..9usize,
+            block_size in 1..20usize,
+            singles in 0..4usize,
         ) {
             let mut input = trickled_input(&text, read_size);
             let mut lines = Vec::new();
             for _ in 0..singles {
-                input.look_ahead(|ahead| for _ in 0..3 {
-                    let next = |input: &mut Input| input.next_line().unwrap().map(|line| line.text.to_vec());
-                    assert_eq!(ahead.look_ahead(|further| [next(further), next(further)])[0], next(ahead));
+                input.look_ahead(|ahead| {
+                    for _ in 0..3 {
+                        let next = |input: &mut Input| {
+                            input.next_line().unwrap().map(|line| line.text.to_vec())
+                        };
+                        assert_eq!(
+                            ahead.look_ahead(|further| [next(further), next(further)])[0],
+                            next(ahead)
+                        );
+                    }
                 });
-                lines.extend(input.next_line().unwrap().map(|line| (line.number, line.text.to_vec())));
+                lines.extend(
+                    input.next_line().unwrap().map(|line| (line.number, line.text.to_vec())),
+                );
             }
             let mut block = Block::default();
             while input.next_block(&mut block, block_size).unwrap() {

@@ -1,4 +1,9 @@
-//! What every filter does the same way: reading, writing, reporting and sharing out work.
+//! What all five tools do in the same way: reading and writing text, reporting faults, and sharing
+//! out work.
+//!
+//! [`Input`] turns any file into numbered lines, and [`Output`] is the only way to write. `table`
+//! reads and writes tables on top of those, and `matrix` reads bare grids. [`Fault`] is the error
+//! type of every domain, and `batches` runs a stream through several threads.
 
 mod atomic;
 pub mod batches;
@@ -20,6 +25,6 @@ pub use buffer::Buffer;
 pub use decode::as_text;
 pub use fault::{Fault, FaultKind, InFile, describe, excerpt, plural, printable};
 pub(crate) use fault::{fault, require};
-pub use input::{Block, Input, Line, Wait, without_marks};
+pub use input::{Block, Input, Line, Wait, without_bom_and_eof};
 pub use monitor::{Monitor, Silent};
 pub use output::Output;

@@ -1,14 +1,15 @@
-//! Whoever hears of a job's notes and progress.
+//! The interface through which a domain reports notes and progress. The command line implements it,
+//! so that no domain has to know about terminals.
 
 use super::Fault;
 
-/// A domain is handed one of these, and so knows no terminal.
+/// A receiver of notes and progress. By default, each method does nothing.
 pub trait Monitor: Sync {
     /// Something that the user should know, although the work goes on.
     fn note(&self, _note: Fault) {}
 
-    /// Something on a line that says nothing of the data, and that the output will not have:
-    /// "this comment", say. That matters only if the output replaces the input.
+    /// Reports text that is no data and that the output will not have, such as "this comment". That
+    /// matters only if the output replaces the input.
     fn pass_over(&self, _line: u64, _what: &str) {}
 
     /// Starts counting `unit`s of work, of which there may be a known total.
@@ -17,7 +18,7 @@ pub trait Monitor: Sync {
     fn advance(&self, _units: u64) {}
 }
 
-/// Tells nobody.
+/// A monitor that ignores everything.
 pub struct Silent;
 
 impl Monitor for Silent {}

@@ -5,21 +5,21 @@ use std::io::{self, Read};
 use memchr::memchr;
 
 /// CRs beyond this many in a row are line ends, whatever follows.
-const MOST_OPEN_RETURNS: usize = 100;
+const MOST_PENDING_RETURNS: usize = 100;
 
-/// Reads CRLF and CR as LF. Several CRs before an LF, the mark of a file that was converted
-/// twice, are one line end too.
+/// Reads CRLF and CR as LF. Several CRs before an LF are one line end too: a file that was
+/// converted twice has them.
 pub struct UnixNewlines<R> {
     inner: R,
-    /// CRs whose meaning depends on the byte that follows.
-    open_returns: usize,
+    /// The number of CRs whose meaning depends on the byte that follows.
+    pending_returns: usize,
     /// Converted bytes that did not fit in the caller's buffer.
     overflow: io::Cursor<Vec<u8>>,
 }
 
 impl<R: Read> UnixNewlines<R> {
     pub fn new(inner: R) -> Self {
-        Self { inner, open_returns: 0, overflow: io::Cursor::default() }
+        Self { inner, pending_returns: 0, overflow: io::Cursor::default() }
     }
 
     fn convert(&mut self, mut rest: &[u8]) {
@@ -27,22 +27,22 @@ impl<R: Read> UnixNewlines<R> {
         let converted = self.overflow.get_mut();
         converted.clear();
         if rest.is_empty() {
-            converted.resize(std::mem::take(&mut self.open_returns), b'\n');
+            converted.resize(std::mem::take(&mut self.pending_returns), b'\n');
         }
         while let Some(&first) = rest.first() {
             if first == b'\r' {
-                if self.open_returns == MOST_OPEN_RETURNS {
+                if self.pending_returns == MOST_PENDING_RETURNS {
                     converted.push(b'\n');
                 } else {
-                    self.open_returns += 1;
+                    self.pending_returns += 1;
                 }
                 rest = &rest[1..];
                 continue;
             }
             if first != b'\n' {
-                converted.resize(converted.len() + self.open_returns, b'\n');
+                converted.resize(converted.len() + self.pending_returns, b'\n');
             }
-            self.open_returns = 0;
+            self.pending_returns = 0;
             let (plain, after) = rest.split_at(memchr(b'\r', rest).unwrap_or(rest.len()));
             converted.extend_from_slice(plain);
             rest = after;
@@ -58,7 +58,7 @@ impl<R: Read> Read for UnixNewlines<R> {
                 return Ok(converted);
             }
             let length = self.inner.read(buffer)?;
-            if self.open_returns == 0 && memchr(b'\r', &buffer[..length]).is_none() {
+            if self.pending_returns == 0 && memchr(b'\r', &buffer[..length]).is_none() {
                 return Ok(length);
             }
             self.convert(&buffer[..length]);

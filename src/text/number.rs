@@ -1,4 +1,20 @@
-//! Writes numbers as text, exactly and without `fmt`'s overhead.
+//! Writes numbers as text, with the same digits as `format!` but without its overhead.
+//!
+//! A float is written in the first of three ways that is exact for it:
+//!
+//! 1. If it has at most eight digits, it is scaled and rounded as a float, and all eight digits are
+//!    computed at once in one `u64`. There is no branch on the length of the number.
+//! 2. If its digits fit in a `u64`, it is scaled exactly, with 128-bit integers.
+//! 3. Anything else goes to `format!`.
+//!
+//! The first way, for 3.14159 with three decimals:
+//!
+//! ```text
+//! scale by 10^3 and round      3142
+//! split into digits            0 0 0 0 3 1 4 2
+//! drop the leading zeros       3 1 4 2
+//! insert the point             3.142
+//! ```
 
 use std::io::Write;
 
@@ -29,16 +45,16 @@ fn push_scaled(text: &mut Vec<u8>, mut value: u64, decimals: usize) {
 #[derive(Clone, Copy)]
 pub struct Fixed {
     decimals: usize,
-    /// 10^decimals, or infinity if that leaves the quick way no digit for the units.
+    /// 10^decimals. It is infinity for eight decimals or more, which the first way cannot write.
     scale: f64,
 }
 
-/// Eight decimal digits, a byte each, with the first in the lowest.
+/// Eight decimal digits, one in each byte, with the first digit in the lowest byte.
 #[derive(Clone, Copy, Default)]
 pub struct Digits(u64);
 
 impl Digits {
-    /// For a number that must be written the slow way.
+    /// Stands for a number that must be written in a slower way.
     const UNKNOWN: Self = Self(u64::MAX);
 }
 
@@ -61,13 +77,16 @@ impl Fixed {
         String::from_utf8_lossy(&text).into_owned()
     }
 
-    /// The first half of [`push`](Self::push). It has no branch, so a loop of it becomes SIMD.
+    /// The first half of [`push`](Self::push). It has no branch, so the compiler can vectorise a
+    /// loop of it.
     ///
-    /// Scaling rounds, but cannot carry a number past a half, since halves are floats themselves.
-    /// So unless the product is a half, rounding it gives the right digits.
+    /// The multiplication by `scale` has a rounding error. But the error cannot carry the product
+    /// past a half, such as 3141.5, because halves are exact floats. So unless the product is
+    /// exactly a half, rounding it gives the right digits.
     #[inline(always)]
     pub fn round(self, value: f64) -> Digits {
-        // From here up floats are whole: adding this rounds, and leaves the result in the low bits.
+        // Floats from 2^52 up have no fraction. So adding 2^52 rounds a smaller number, and leaves
+        // the result in the low bits of the sum.
         const WHOLE: f64 = (1u64 << 52) as f64;
         let scaled = value.abs() * self.scale;
         let shifted = scaled + WHOLE;
@@ -75,12 +94,14 @@ impl Fixed {
         if is_quick { Digits(eight_digits(shifted.to_bits() as u32)) } else { Digits::UNKNOWN }
     }
 
-    /// The second half, which stores the digits without a branch on how many they are.
+    /// The second half of [`push`](Self::push). It stores the digits without a branch on their
+    /// number: each store has a fixed size, and the next one overwrites its excess.
     #[inline(always)]
     pub fn push_rounded(self, buffer: &mut Buffer, value: f64, Digits(digits): Digits, end: u8) {
         if digits == Digits::UNKNOWN.0 {
             return self.push_slowly(buffer, value, end);
         }
+        // No `% 8` here changes a value. They let the compiler drop the bounds checks.
         let decimals = self.decimals % 8;
         let zeros = (digits | 1 << (8 * (7 - decimals))).trailing_zeros() as usize / 8 % 8;
         let sign = usize::from((value < 0.0) & (digits != 0));
@@ -105,7 +126,10 @@ impl Fixed {
     }
 }
 
-/// Each round halves all groups of digits at once, dividing by multiplication.
+/// The eight decimal digits of `number`, one in each byte.
+///
+/// Each round splits every group of digits in two: 12345678, then 1234 5678, then 12 34 56 78, then
+/// single digits. A multiplication and a shift divide all groups at once, by 100 and then by 10.
 #[inline(always)]
 fn eight_digits(number: u32) -> u64 {
     let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
@@ -129,9 +153,11 @@ fn push_fixed(text: &mut Vec<u8>, value: f64, decimals: usize) {
     }
 }
 
-/// `magnitude * 10^decimals` rounded to an integer, if that is quick to do without error.
+/// `magnitude * 10^decimals`, rounded to an integer with ties to even. Returns `None` if the
+/// numbers are too large for this method.
 ///
-/// A float is `mantissa / 2^shift`, so the product is an integer followed by a shift.
+/// A float is `mantissa / 2^shift`. So the exact product is an integer multiplication followed by a
+/// shift.
 fn scale_exactly(magnitude: f64, decimals: usize) -> Option<u64> {
     const FRACTION_BITS: u32 = 52;
     let bits = magnitude.to_bits();

@@ -1,86 +1,141 @@
 //! Reads numbers as people and spreadsheets write them: `6051.8`, `6051,8`, `6,051.8`, `6 051,8`.
+//!
+//! A point or a comma is a *separator*, which either starts the decimals or groups the thousands.
+//! Most numbers show which it does, but some are *doubtful*:
+//!
+//! ```text
+//! 0,5          the comma is decimal
+//! 1.000.000    the point groups
+//! 60,268       doubtful: a little over sixty, or sixty thousand
+//! ```
+//!
+//! [`Numbers`] reads a doubtful number in the way that the other numbers of its column are written.
+//! If they have shown nothing yet, it guesses. If a later number proves the guess wrong, it fails.
 
 use std::borrow::Cow;
 
 use super::{Fault, as_text, excerpt, fault, require};
 
-const MARKS: [char; 2] = ['.', ','];
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Separator {
+    Point,
+    Comma,
+}
+
+impl Separator {
+    const ALL: [Self; 2] = [Self::Point, Self::Comma];
+
+    /// Anything but a comma counts as a point.
+    fn of(character: char) -> Self {
+        if character == ',' { Self::Comma } else { Self::Point }
+    }
+
+    fn character(self) -> char {
+        match self {
+            Self::Point => '.',
+            Self::Comma => ',',
+        }
+    }
+
+    fn other(self) -> Self {
+        match self {
+            Self::Point => Self::Comma,
+            Self::Comma => Self::Point,
+        }
+    }
+}
 
 /// The signs that a spreadsheet puts before or after the numbers of a column.
 const SYMBOLS: [&str; 5] = ["%", "$", "€", "£", "¥"];
 
-/// A finite number, in which a lone comma or point is the decimal mark.
+/// Reads a finite number. A lone comma or point is taken to be the decimal separator.
 pub fn number(field: &[u8]) -> Option<f64> {
     let text = str::from_utf8(field).ok()?;
     let value = text.parse().ok().or_else(|| Numeral::new(text.into())?.plain().parse().ok());
     value.filter(|value: &f64| value.is_finite())
 }
 
-/// Reads numbers that are all written in one way, such as those of a column.
-///
-/// Most numbers show what their marks are: `0,5`, `1.000.000`. One such as `60,268` is *doubtful*,
-/// and is read as the others are written.
+/// Reads numbers that are all written in one way, such as the numbers of a column.
 #[derive(Clone, Default)]
 pub struct Numbers {
-    /// For the point and for the comma.
-    marks: [Mark; 2],
-    /// That of the first number, if there has been one.
+    point: Usage,
+    comma: Usage,
+    /// The percent or currency sign of the first number, which may be empty. `None` before any
+    /// number.
     symbol: Option<&'static str>,
 }
 
+/// What the numbers so far have shown about one separator.
 #[derive(Clone, Default)]
-struct Mark {
+struct Usage {
     was_decimal: bool,
     was_grouping: bool,
-    /// Whether it stands between thousands, as long as no number shows what it is.
+    /// Whether the separator is taken to group thousands, as long as no number shows what it does.
     is_assumed_to_group: bool,
     /// The first number that was read by that assumption, and its line.
     guess: Option<(u64, Vec<u8>)>,
 }
 
 impl Numbers {
-    /// For counts, in which a mark stands between thousands unless some number has a fraction.
-    pub fn expect_whole(&mut self) {
-        self.marks.iter_mut().for_each(|mark| mark.is_assumed_to_group = true);
+    fn usage(&self, separator: Separator) -> &Usage {
+        match separator {
+            Separator::Point => &self.point,
+            Separator::Comma => &self.comma,
+        }
     }
 
-    /// Assumes the marks that `others` have shown.
-    pub fn beside(mut self, others: &Self, commas_group: bool) -> Self {
-        for (at, usual) in [false, commas_group].into_iter().enumerate() {
-            self.marks[at].is_assumed_to_group = others.groups(at).unwrap_or(usual);
+    fn usage_mut(&mut self, separator: Separator) -> &mut Usage {
+        match separator {
+            Separator::Point => &mut self.point,
+            Separator::Comma => &mut self.comma,
         }
+    }
+
+    /// Declares that the numbers are counts. A separator is then assumed to group thousands, unless
+    /// some number has a fraction.
+    pub fn expect_whole(&mut self) {
+        self.point.is_assumed_to_group = true;
+        self.comma.is_assumed_to_group = true;
+    }
+
+    /// Assumes that the separators are used as in `others`. If `others` show nothing, a point is
+    /// assumed to be decimal, and `commas_group` decides about a comma.
+    pub fn beside(mut self, others: &Self, commas_group: bool) -> Self {
+        self.point.is_assumed_to_group = others.groups(Separator::Point).unwrap_or(false);
+        self.comma.is_assumed_to_group = others.groups(Separator::Comma).unwrap_or(commas_group);
         self
     }
 
-    /// Whether a mark stands between thousands, if the numbers have shown it.
-    fn groups(&self, at: usize) -> Option<bool> {
-        let (mark, other) = (&self.marks[at], &self.marks[1 - at]);
-        match (mark.was_grouping || mark.was_decimal, other.was_grouping || other.was_decimal) {
-            (true, _) => Some(mark.was_grouping),
+    /// Whether `separator` groups thousands, if the use of either separator has shown it.
+    fn groups(&self, separator: Separator) -> Option<bool> {
+        let (own, other) = (self.usage(separator), self.usage(separator.other()));
+        match (own.was_grouping || own.was_decimal, other.was_grouping || other.was_decimal) {
+            (true, _) => Some(own.was_grouping),
             (false, true) => Some(other.was_decimal),
             (false, false) => None,
         }
     }
 
-    /// Takes note of a field's marks. If it is doubtful, returns which mark it has.
-    pub fn learn(&mut self, field: &[u8]) -> Option<usize> {
+    /// Records how a field uses the separators. If the field is doubtful, returns its separator.
+    pub fn learn(&mut self, field: &[u8]) -> Option<Separator> {
         let text = as_text(field);
         let numeral = Numeral::new(without_symbol(&text).0)?;
         if numeral.is_doubtful() {
-            return Some(usize::from(numeral.decimal == Some(',')));
+            return Some(Separator::of(numeral.decimal.unwrap_or('.')));
         }
         if numeral.plain().parse::<f64>().is_ok() {
-            for (mark, character) in self.marks.iter_mut().zip(MARKS) {
-                mark.was_decimal |= numeral.decimal == Some(character);
-                mark.was_grouping |= numeral.grouping == Some(character);
+            for separator in Separator::ALL {
+                let (usage, character) = (self.usage_mut(separator), separator.character());
+                usage.was_decimal |= numeral.decimal == Some(character);
+                usage.was_grouping |= numeral.grouping == Some(character);
             }
         }
         None
     }
 
-    /// None if the field is no number. `15%` is 15.
+    /// Returns `None` if the field is not a number. `15%` is read as 15.
     pub fn read(&mut self, field: &[u8], line: u64) -> Result<Option<f64>, Fault> {
-        let (text, point) = (as_text(field), &self.marks[0]);
+        let (text, point) = (as_text(field), &self.point);
         if self.symbol == Some("")
             && (point.was_decimal && !point.was_grouping || !text.contains('.'))
             && let Ok(value) = text.parse::<f64>()
@@ -95,49 +150,60 @@ impl Numbers {
             "{} and the numbers above it differ in their '{first}{symbol}'",
             excerpt(field)
         );
-        let Some(at) = self.learn(field) else { return self.check_guesses().map(|()| Some(value)) };
-        if self.groups(at).is_none() {
-            self.marks[at].guess.get_or_insert_with(|| (line, field.to_vec()));
+        let Some(separator) = self.learn(field) else {
+            return self.check_guesses().map(|()| Some(value));
+        };
+        if self.groups(separator).is_none() {
+            self.usage_mut(separator).guess.get_or_insert_with(|| (line, field.to_vec()));
         }
-        let groups = self.groups(at).unwrap_or(self.marks[at].is_assumed_to_group);
-        Ok(if groups { number(digits.replace(MARKS, "").as_bytes()) } else { Some(value) })
+        let groups = self.groups(separator).unwrap_or(self.usage(separator).is_assumed_to_group);
+        Ok(if groups { number(digits.replace(['.', ','], "").as_bytes()) } else { Some(value) })
     }
 
     /// Fails if a doubtful number has turned out to be misread.
     fn check_guesses(&self) -> Result<(), Fault> {
-        let is_wrong = |&at: &usize| self.groups(at) == Some(!self.marks[at].is_assumed_to_group);
-        let wrong = (0..2).filter(is_wrong).find_map(|at| self.marks[at].guess.as_ref());
+        let is_wrong = |&separator: &Separator| {
+            self.groups(separator) == Some(!self.usage(separator).is_assumed_to_group)
+        };
+        let wrong = Separator::ALL
+            .into_iter()
+            .filter(is_wrong)
+            .find_map(|separator| self.usage(separator).guess.as_ref());
         wrong.map_or(Ok(()), |(line, field)| Err(Fault::at(*line, in_doubt(field))))
     }
 
-    /// The first number with this mark that nothing has shown how to read, and its line.
+    /// The line and the text of the first doubtful number with the separator `character`, if
+    /// nothing has shown how to read it.
     pub fn guess(&self, character: char) -> Option<&(u64, Vec<u8>)> {
-        let at = usize::from(character == ',');
-        self.marks[at].guess.as_ref().filter(|_| self.groups(at).is_none())
+        let separator = Separator::of(character);
+        self.usage(separator).guess.as_ref().filter(|_| self.groups(separator).is_none())
     }
 
-    /// After the last row: a note if a comma was taken for a decimal mark on no evidence.
+    /// To be called after the last row. Returns a note if a comma was taken to be decimal without
+    /// evidence.
     pub fn note(&self) -> Option<Fault> {
-        let (line, field) = self.guess(',').filter(|_| !self.marks[1].is_assumed_to_group)?;
+        let (line, field) = self.guess(',').filter(|_| !self.comma.is_assumed_to_group)?;
         Some(Fault::at(
             *line,
             fault!("the comma in {} is taken for a decimal mark", excerpt(field)),
         ))
     }
 
-    /// Whether only the other mark says that a doubtful field has thousands, as `1.5` does of `1,250`.
+    /// Whether a doubtful field is read as thousands only because of how the other separator is
+    /// used. For example, `1.5` implies that `1,250` is 1250.
     pub fn has_only_implied_thousands(&mut self, field: &[u8]) -> bool {
-        let is_implied = |numbers: &Self, at| {
-            numbers.groups(at) == Some(true) && !numbers.marks[at].was_grouping
+        let is_implied = |numbers: &Self, separator| {
+            numbers.groups(separator) == Some(true) && !numbers.usage(separator).was_grouping
         };
         matches!(field, [.., b'.' | b',', _, _, _])
-            && self.learn(field).is_some_and(|at| is_implied(self, at))
+            && self.learn(field).is_some_and(|separator| is_implied(self, separator))
     }
 }
 
 pub fn in_doubt(field: &[u8]) -> Fault {
     fault!(
-        "{} could have a fraction or a mark for thousands; write it without the mark, or with four decimals",
+        "{} could have a fraction or a mark for thousands; write it without the mark, or with \
+         four decimals",
         excerpt(field)
     )
 }
@@ -152,6 +218,7 @@ fn without_symbol(text: &str) -> (Cow<'_, str>, &'static str) {
     }
 }
 
+/// The text of one number, and the characters that it seems to use as separators.
 struct Numeral<'a> {
     text: Cow<'a, str>,
     decimal: Option<char>,
@@ -159,34 +226,35 @@ struct Numeral<'a> {
 }
 
 impl<'a> Numeral<'a> {
-    /// None if thousands are set apart wrongly.
+    /// Returns `None` if the thousands are grouped wrongly.
     fn new(text: Cow<'a, str>) -> Option<Self> {
         let text = match text.is_ascii() {
             true => text,
             false => text.replace('−', "-").replace(['\u{a0}', '\u{202f}', '’'], " ").into(),
         };
-        let mut marks = text.chars().filter(|c| matches!(c, '.' | ',' | '\'' | ' '));
-        let (first, last) = (marks.next(), marks.next_back());
+        let mut separators = text.chars().filter(|c| matches!(c, '.' | ',' | '\'' | ' '));
+        let (first, last) = (separators.next(), separators.next_back());
         let (decimal, grouping) = match (first, last) {
             (Some('.' | ','), None) => (first, None),
             (_, Some('.' | ',')) if first != last => (last, first),
             _ => (None, first),
         };
-        if let Some(mark) = grouping {
+        if let Some(separator) = grouping {
             let whole = text.trim_start_matches(['+', '-']).split(decimal.as_slice()).next()?;
             let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-            let mut groups = whole.split(mark);
+            let mut groups = whole.split(separator);
             let leads_well = groups
                 .next()
                 .is_some_and(|group| (1..=3).contains(&group.len()) && is_digits(group));
             let is_proper = leads_well && groups.all(|group| group.len() == 3 && is_digits(group));
-            (is_proper && whole.matches(mark).count() == text.matches(mark).count())
-                .then_some(())?;
+            if !is_proper || whole.matches(separator).count() != text.matches(separator).count() {
+                return None;
+            }
         }
         Some(Self { text, decimal, grouping })
     }
 
-    /// Whether the one mark could also stand between thousands.
+    /// Whether the decimal separator could also be one that groups thousands.
     fn is_doubtful(&self) -> bool {
         let parts =
             self.text.trim_start_matches(['+', '-']).split_once(|c| Some(c) == self.decimal);
@@ -198,6 +266,7 @@ impl<'a> Numeral<'a> {
         })
     }
 
+    /// The number as Rust parses it: without grouping, and with a decimal point.
     fn plain(&self) -> String {
         self.text.replace(self.grouping.as_slice(), "").replace(',', ".")
     }
@@ -208,7 +277,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn marks_for_thousands_must_be_in_place() {
+    fn separators_for_thousands_must_be_in_place() {
         for text in
             ["-6051.8", "−6051,8", "-6,051.8", "-6.051,8", "-6\u{a0}051,8", "-6'051.8", "-6,0518e3"]
         {

@@ -1,4 +1,8 @@
-//! The one writer: buffered, shared between threads, and never silent about a failure.
+//! Buffered output to standard output or a file. All results go through an [`Output`], which
+//! threads can share.
+//!
+//! The first failure to write is remembered, and every later call returns it, so no error is lost.
+//! A file is written as a draft, and replaces the old file only on [`Output::finish`].
 
 use std::fs::{File, Metadata};
 use std::io::{self, IsTerminal, Write};
@@ -49,7 +53,8 @@ struct State {
     /// The first failure, which every later call repeats.
     failure: Option<Fault>,
     replacement: Option<Replacement>,
-    written_lately: bool,
+    /// Whether anything has been written since [`Output::take_activity`] was last called.
+    has_new_text: bool,
     is_unused: bool,
     is_aside: bool,
 }
@@ -67,7 +72,7 @@ impl Output {
         Ok(Self::new(name, file, replacement))
     }
 
-    /// As on a system that cannot make a file without a name.
+    /// Creates a file as on a system that cannot make a file without a name.
     #[cfg(test)]
     pub fn create_with_named_draft(path: &Path) -> Self {
         let (file, replacement) = atomic::named_draft(path.to_owned()).unwrap();
@@ -113,7 +118,8 @@ impl Output {
         Some((size.ws_col.into(), size.ws_row.into()))
     }
 
-    /// Writes whole characters. A terminal is shown the control characters, and does not obey them.
+    /// Writes text, which must consist of whole characters. On a terminal, control characters are
+    /// escaped, so that input cannot send it commands.
     pub fn write(&self, text: impl AsRef<[u8]>) -> Result<(), Fault> {
         match self.is_terminal() {
             true => self.write_with_controls(show_controls(text.as_ref())),
@@ -121,11 +127,12 @@ impl Output {
         }
     }
 
-    /// For our own colours and cursor moves. Users' text in between must be printable already.
+    /// Writes without escaping, for the program's own colours and cursor moves. Any text from the
+    /// user must be printable already.
     pub fn write_with_controls(&self, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
         let bytes = bytes.as_ref();
         let mut state = self.state();
-        state.written_lately |= !bytes.is_empty();
+        state.has_new_text |= !bytes.is_empty();
         if state.pending.len() + bytes.len() > BUFFER_SIZE {
             self.send_pending(&mut state);
         }
@@ -143,12 +150,12 @@ impl Output {
         state.failure.clone().map_or(Ok(()), Err)
     }
 
-    /// Flushes for a caller that cannot report a failure: the next call will.
+    /// Flushes, for a caller that cannot report a failure. The next call will report it.
     pub fn flush_or_remember(&self) {
         self.send_pending(&mut self.state());
     }
 
-    /// Flushes, and notices a reader that has left although we have nothing to write to it.
+    /// Flushes, and fails if the reader of the pipe has gone, even if there is nothing to write.
     pub fn check(&self) -> Result<(), Fault> {
         self.flush()?;
         if self.state().is_unused {
@@ -162,20 +169,22 @@ impl Output {
         Ok(())
     }
 
-    /// Says that the results go elsewhere, so that it does not matter if this reader leaves.
+    /// Declares that the results go elsewhere, so that it does not matter if this output's reader
+    /// leaves.
     pub fn leave_unused(&self) {
         self.state().is_unused = true;
     }
 
-    /// Says that this is not the main output, so that a reader who leaves has not seen enough.
+    /// Declares that this is not the main output. A broken pipe is then an error, and not a quiet
+    /// end of the run.
     pub fn aside(self) -> Self {
         self.state().is_aside = true;
         self
     }
 
-    /// Whether anything was written since the last time of asking.
+    /// Whether anything has been written since the last call.
     pub fn take_activity(&self) -> bool {
-        mem::take(&mut self.state().written_lately)
+        mem::take(&mut self.state().has_new_text)
     }
 
     /// Declares the output complete, and puts a file in place.
@@ -213,7 +222,7 @@ impl Output {
 
     fn send(&self, state: &mut State, bytes: &[u8]) {
         if state.failure.is_none()
-            && let Err(error) = Patient(&self.0.file).write_all(bytes)
+            && let Err(error) = BlockingWriter(&self.0.file).write_all(bytes)
         {
             state.failure = Some(match error.kind() {
                 io::ErrorKind::BrokenPipe if !state.is_aside => reader_gone(),
@@ -239,9 +248,9 @@ fn show_controls(text: &[u8]) -> Vec<u8> {
 }
 
 /// Waits for a full pipe even if another program has made it non-blocking.
-struct Patient<'a>(&'a File);
+struct BlockingWriter<'a>(&'a File);
 
-impl Write for Patient<'_> {
+impl Write for BlockingWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         loop {
             match self.0.write(bytes) {

@@ -10,18 +10,19 @@ use crate::text::Fault;
 
 #[derive(Clone, Debug)]
 pub struct Criteria {
-    /// None is empty.
+    /// The wanted genres. No genre is the empty string.
     pub genres: Vec<String>,
     /// Whether one of the genres is enough.
     pub takes_any_genre: bool,
     pub years: RangeInclusive<Year>,
 }
 
-/// How much there is to say of a game that is not approved.
+/// How much has to be known about why a game is not approved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
     /// One reason is enough, so the genres of most games need not be looked at.
     Verdict,
+    /// Every condition is checked, so that the failures can be counted.
     Counts,
     /// The counts, and a column of reasons.
     Column,
@@ -69,6 +70,8 @@ impl Criteria {
         crate::bits::ones(bits).map(|at| (at, self.genres[at].as_str()))
     }
 
+    /// The conditions that a game fails. Under [`Detail::Verdict`] the set may be incomplete, but
+    /// it is empty only for an approved game.
     #[inline(always)]
     pub fn judge(
         &self,
@@ -99,7 +102,7 @@ pub fn includes(genres: &[u8], wanted: &str) -> bool {
     const SEPARATORS: &[u8] = b",;|/\t\n\"'";
     let is_item = |start: usize| {
         let (before, after) = (&genres[..start], &genres[start + wanted.len()..]);
-        // The last two bytes are a no-break space.
+        // The bytes C2 A0 are a no-break space in UTF-8.
         let is_space = |byte: &&u8| b" \xc2\xa0".contains(byte);
         let is_possessive = matches!(after, [b'\'', b'a'..=b'z', ..]);
         let is_last = before.ends_with(b", and ") || before.ends_with(b", & ");
@@ -113,16 +116,18 @@ pub fn includes(genres: &[u8], wanted: &str) -> bool {
     places.any(|(start, text)| text.eq_ignore_ascii_case(wanted.as_bytes()) && is_item(start))
 }
 
+/// Adds the column Approved, and the column of reasons if it is wanted.
 pub(super) fn lay_out(layout: &mut Layout, header: &Header, detail: Detail) -> Result<(), Fault> {
     for role in [Role::Stars, Role::Genres, Role::Date] {
         header.require(role, Step::Approve.name())?;
     }
     // A table that has been through this edit before has the columns already.
-    let mut put =
-        |field: Option<usize>, title: &str, source| match field.map(|it| layout.position_of(it)) {
-            Some(position) => layout.columns[position].source = source,
-            None => layout.columns.push(Column { title: title.into(), source }),
-        };
+    let mut put = |field: Option<usize>, title: &str, source| match field
+        .map(|field| layout.position_of(field))
+    {
+        Some(position) => layout.columns[position].source = source,
+        None => layout.columns.push(Column { title: title.into(), source }),
+    };
     let approved = header.find(Role::Approved);
     put(approved, Role::Approved.title(), Source::Word(Word::Approval));
     if detail == Detail::Column {

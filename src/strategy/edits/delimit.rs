@@ -1,4 +1,5 @@
-//! Edit 1: separate the fields with another delimiter. Genres are one field, so keep their commas.
+//! Edit 1: separate the fields with another delimiter. A list of genres is one field, so it keeps
+//! its commas.
 
 use super::Layout;
 

@@ -1,4 +1,7 @@
 //! The five edits. Each changes the layout of the table, decides something about a row, or both.
+//!
+//! The layout is worked out once for each file, by applying the edits to the list of its columns.
+//! `Job::edit` then makes the decisions about each row.
 
 pub mod approve;
 pub mod columns;
@@ -14,6 +17,7 @@ use self::approve::{Criteria, Detail};
 use super::header::{Header, Role, letters_of};
 use crate::text::{Fault, excerpt, fault};
 
+/// One of the five edits. They are applied in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
     Delimit,
@@ -31,7 +35,7 @@ impl Step {
         ["delimit", "free", "rate", "columns", "approve"][self as usize]
     }
 
-    /// The columns that it reads or moves, if the table has them.
+    /// The columns that this edit reads or moves, if the table has them.
     pub(super) fn roles(self) -> &'static [Role] {
         match self {
             Self::Delimit => &[],
@@ -48,6 +52,7 @@ impl Step {
 pub struct Edits {
     pub steps: BTreeSet<Step>,
     pub delimiter: u8,
+    /// The number of stars that counts as a neutral rating.
     pub threshold: f64,
     pub criteria: Criteria,
     pub detail: Detail,
@@ -61,7 +66,8 @@ pub enum Source {
     Word(Word),
 }
 
-/// What an edit writes.
+/// A value that an edit computes for each row. The order is that of the words in
+/// `RowWriter::write`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
     Grade,
@@ -116,8 +122,9 @@ impl Layout {
     pub(super) fn aligned_with(mut self, first: &Self) -> Result<Self, Fault> {
         let mut columns = Vec::new();
         for wanted in &first.columns {
-            let is_it = |column: &Column| letters_of(&column.title).eq(letters_of(&wanted.title));
-            let position = self.columns.iter().position(is_it);
+            let is_wanted =
+                |column: &Column| letters_of(&column.title).eq(letters_of(&wanted.title));
+            let position = self.columns.iter().position(is_wanted);
             let missing =
                 || format!("the column {} of the first file is missing", excerpt(&wanted.title));
             columns.push(self.columns.remove(position.ok_or_else(missing)?));

@@ -1,6 +1,16 @@
-//! Looks ahead for the next byte that keeps a field from being copied as it stands: the delimiter of
-//! the output, or what may start a formula. Few rows have one, so a search of its own, which runs
-//! through many rows at a time, is quicker than a look at each.
+//! Looks ahead for the next *hazard*: a byte that may keep a field from being copied as it stands.
+//!
+//! The delimiter of the output is a hazard, because its field needs quotes. So is a byte that may
+//! start a spreadsheet formula, because its field needs an apostrophe in front:
+//!
+//! ```text
+//! =  @  tab  output delimiter      anywhere
+//! +  -                             only after a delimiter, a quote or a line end
+//! ```
+//!
+//! Few rows have a hazard. So one SIMD search runs ahead through many rows to the next hazard, and
+//! each row before it costs only a comparison. A false alarm is harmless: the row is written by the
+//! slower, exact code.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x16, u8x64};
@@ -9,15 +19,16 @@ use fearless_simd::{Level, dispatch, mask8x64, u8x16, u8x64};
 const SIGN_BITS: u8 = b'+' ^ b'-';
 const ANY_SIGN: u8 = b'+' | SIGN_BITS;
 
-/// Names are full of dashes, and a sign starts a formula only after one of these or a delimiter.
+/// Names are full of dashes, so a sign is a hazard only after one of these bytes or a delimiter.
 const OPENERS: ByteSet = ByteSet::of(b",;\t\n\"").expect("their low bits differ");
 
-/// Bytes that one shuffle finds: each is at the place that its low four bits name.
+/// A set of bytes that one shuffle can test for. Each member is stored at the index that its low
+/// four bits give.
 #[derive(Clone, Copy)]
 struct ByteSet([u8; 16]);
 
 impl ByteSet {
-    /// None if two of them need the same place.
+    /// Returns `None` if two of the bytes have the same low four bits.
     const fn of(mut bytes: &[u8]) -> Option<Self> {
         let mut places = [0; 16];
         while let [byte, rest @ ..] = bytes {
@@ -37,25 +48,27 @@ impl ByteSet {
     }
 }
 
+/// The search for hazards, set up for one pair of input and output delimiters.
 #[derive(Clone, Copy)]
 pub struct Hazards {
     level: Level,
     delimiter: u8,
-    /// Those that count wherever they stand.
+    /// The bytes that are hazards wherever they stand.
     anywhere: ByteSet,
 }
 
 impl Hazards {
-    /// None for a few odd delimiters of the output, such as `}`.
+    /// Returns `None` for the few output delimiters that do not fit in a [`ByteSet`], such as `}`.
     pub fn new(level: Level, delimiter: u8, output_delimiter: u8) -> Option<Self> {
-        // The strict guard marks a field that starts with a tab.
+        // The strict guard takes a field that starts with a tab for a formula.
         let mut all = vec![b'\t', output_delimiter];
         all.retain(|&byte| byte != delimiter);
         let anywhere = ByteSet::of(&[b"=@", &all[..]].concat())?;
         Some(Self { level, delimiter, anywhere })
     }
 
-    /// Where the first is in `text`, which starts with a record. The last 64 bytes may be left out.
+    /// The position of the first hazard in `text`, which starts with a record, or the length of
+    /// `text` if there is none. The last 64 bytes may go unsearched.
     #[inline(never)]
     fn first_in(&self, text: &[u8]) -> usize {
         let is_hazard = |byte: &u8| byte | SIGN_BITS == ANY_SIGN || self.anywhere.0.contains(byte);
@@ -64,8 +77,10 @@ impl Hazards {
         }
         dispatch!(self.level, simd => {
             for (number, window) in text.array_windows::<65>().step_by(64).enumerate() {
-                let [before, bytes] = [0, 1].map(|at| u8x64::from_slice(simd, &window[at..at + 64]));
-                let openers = OPENERS.find(before) | before.simd_eq(u8x64::splat(simd, self.delimiter));
+                let [before, bytes] =
+                    [0, 1].map(|at| u8x64::from_slice(simd, &window[at..at + 64]));
+                let openers =
+                    OPENERS.find(before) | before.simd_eq(u8x64::splat(simd, self.delimiter));
                 let signs = (bytes | SIGN_BITS).simd_eq(u8x64::splat(simd, ANY_SIGN));
                 let found = self.anywhere.find(bytes) | signs & openers;
                 if found.any_true() {
@@ -78,24 +93,25 @@ impl Hazards {
 }
 
 /// Remembers the next hazard while the records of one text are taken in order.
-pub struct Lookout {
-    /// The length of the text from that hazard on.
-    rest: usize,
+pub struct HazardCursor {
+    /// The distance from the next hazard to the end of the text.
+    distance_to_end: usize,
 }
 
-impl Default for Lookout {
+impl Default for HazardCursor {
     fn default() -> Self {
-        Self { rest: usize::MAX }
+        Self { distance_to_end: usize::MAX }
     }
 }
 
-impl Lookout {
-    /// Whether the first `length` bytes of `text`, which is what is left, have no hazard.
+impl HazardCursor {
+    /// Whether the first `length` bytes of `text` have no hazard. `text` is all that is left to
+    /// read.
     #[inline(always)]
     pub fn is_clear(&mut self, hazards: &Hazards, text: &[u8], length: usize) -> bool {
-        if self.rest > text.len() {
-            self.rest = text.len() - hazards.first_in(text);
+        if self.distance_to_end > text.len() {
+            self.distance_to_end = text.len() - hazards.first_in(text);
         }
-        self.rest <= text.len() - length
+        self.distance_to_end <= text.len() - length
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the fields of a record, 64 bytes at a time and without looking at any byte by itself.
+//! Finds the tokens of a record, 64 bytes at a time and without looking at any byte by itself.
 //!
 //! ```text
 //! text     Go,"Fun, Inc.",4
@@ -7,7 +7,9 @@
 //! breaks   ..1...........1.     the delimiters that are not inside
 //! ```
 //!
-//! The parity starts afresh with each record, so that a stray quote spoils only its own.
+//! The bits of `breaks` are then listed as the positions at which tokens start. The first line end
+//! that is not inside quotes ends the record. The parity starts afresh with each record, so a stray
+//! quote spoils only the record that it is in.
 
 use std::hint::cold_path;
 
@@ -18,41 +20,42 @@ use crate::bits::ones;
 use crate::strategy::fields::WINDOW;
 use crate::text::table::token::{Spelling, Token};
 
-/// A record with more is left to the general reader, which is as quick with long fields.
+/// A record with more bytes or tokens is left to the general reader, which is just as quick on long
+/// fields.
 const MOST_BYTES: usize = u16::MAX as usize;
 const MOST_TOKENS: usize = 1024;
 
+/// The tokens of the record that was scanned last.
 pub struct Index {
-    /// Where each token starts, and where one would after the last.
+    /// Where each token starts. One more entry says where a token after the last would start.
     starts: [u16; MOST_TOKENS],
 }
 
 /// A record that is quoted as RFC 4180 says, if at all.
 #[derive(Clone, Copy)]
 pub struct Record {
-    /// With its line end.
+    /// The number of bytes, including the line end.
     pub length: usize,
     pub tokens: usize,
-    /// Whether two quotes stand for one somewhere.
+    /// Whether some field has `""` for a quote.
     pub has_doubled_quotes: bool,
     /// Whether a delimiter stands inside quotes.
     pub has_quoted_delimiter: bool,
     pub has_several_lines: bool,
-    /// False only if it has none.
+    /// If false, the record has no quotes. If true, a quote may also lie just beyond its end.
     pub has_quotes: bool,
 }
 
 impl Record {
     #[inline(always)]
     pub fn unquoted(length: usize, tokens: usize) -> Self {
-        let [has_doubled_quotes, has_quoted_delimiter, has_several_lines, has_quotes] = [false; 4];
         Self {
             length,
             tokens,
-            has_doubled_quotes,
-            has_quoted_delimiter,
-            has_several_lines,
-            has_quotes,
+            has_doubled_quotes: false,
+            has_quoted_delimiter: false,
+            has_several_lines: false,
+            has_quotes: false,
         }
     }
 }
@@ -70,37 +73,46 @@ impl Index {
     pub fn scan<S: Simd>(&mut self, simd: S, text: &[u8], delimiter: u8) -> Option<Record> {
         let (mut count, mut has_quotes, mut has_several_lines) = (1, false, false);
         let (mut doubled_quotes, mut quoted_breaks) = (0, 0);
-        // What the byte before this chunk was.
+        // The state of the last byte of the chunk before: inside quotes (as a mask of all bits), a
+        // break, or a closing quote.
         let (mut was_inside, mut was_break, mut was_closing) = (0u64, 1, 0);
         let chunks = text[..text.len().min(MOST_BYTES)].as_chunks::<64>().0;
         for (number, chunk) in chunks.iter().enumerate() {
             let bytes = u8x64::from_slice(simd, chunk);
-            let lines = places_of(b'\n', bytes);
-            let (mut ends, mut breaks) = (lines, places_of(delimiter, bytes) | lines);
-            let quotes = places_of(b'"', bytes);
+            let lines = positions_of(b'\n', bytes);
+            let (mut ends, mut breaks) = (lines, positions_of(delimiter, bytes) | lines);
+            let quotes = positions_of(b'"', bytes);
             if quotes != 0 || has_quotes {
                 cold_path();
                 let inside = parity(quotes) ^ was_inside;
                 ends &= !inside;
                 quoted_breaks |= breaks & inside & up_to_first(ends);
                 breaks &= !inside;
-                // A quote opens at the start of a token and closes at its end, unless two stand for one.
-                let (opening, closing, own) =
+                // A quote may open only at the start of a token, and close only at its end. A
+                // doubled quote looks like a closing quote with an opening one straight after it.
+                let (opening, closing, in_record) =
                     (quotes & inside, quotes & !inside, up_to_first(ends));
                 let (after_break, after_closing) =
                     (breaks << 1 | was_break, closing << 1 | was_closing);
                 let strays =
                     opening & !(after_break | after_closing) | after_closing & !(breaks | opening);
-                (strays & own == 0).then_some(())?;
-                doubled_quotes |= opening & after_closing & own;
-                has_several_lines |= lines & inside & own != 0;
+                if strays & in_record != 0 {
+                    return None;
+                }
+                doubled_quotes |= opening & after_closing & in_record;
+                has_several_lines |= lines & inside & in_record != 0;
                 (has_quotes, was_inside, was_closing) =
                     (true, (inside >> 63).wrapping_neg(), closing >> 63);
             }
             breaks &= up_to_first(ends);
 
             let after_first = number as u16 * 64 + 1;
-            list(simd, breaks, after_first, self.starts.get_mut(count..)?.first_chunk_mut()?);
+            write_positions(
+                simd,
+                breaks,
+                after_first,
+                self.starts.get_mut(count..)?.first_chunk_mut()?,
+            );
             (count, was_break) = (count + breaks.count_ones() as usize, breaks >> 63);
             if ends != 0 {
                 let (length, tokens) =
@@ -119,7 +131,7 @@ impl Index {
         None
     }
 
-    /// Makes one token of `first` and the `surplus` after it, so that `count` are left.
+    /// Joins token `first` with the `surplus` tokens after it, which leaves `count` tokens.
     #[inline(always)]
     pub fn join(&mut self, first: usize, surplus: usize, count: usize) {
         for at in first + 1..count + 1 {
@@ -127,7 +139,7 @@ impl Index {
         }
     }
 
-    /// A token of the last record, which `text` starts with.
+    /// Token number `at` of the scanned record, which `text` must start with.
     #[inline(always)]
     pub fn token(&self, text: &[u8], at: usize, has_quotes: bool) -> Token {
         let [start, next] = [at, at + 1].map(|at| usize::from(self.starts[at % MOST_TOKENS]));
@@ -138,26 +150,28 @@ impl Index {
     }
 }
 
-/// The lowest one and all below it, or all if there is none.
+/// A mask of the lowest set bit and all bits below it. If no bit is set, the mask is full.
 #[inline(always)]
 fn up_to_first(bits: u64) -> u64 {
     bits ^ bits.wrapping_sub(1)
 }
 
+/// A bit for each of `bytes` that equals `byte`.
 #[inline(always)]
-pub fn places_of<S: Simd>(byte: u8, bytes: u8x64<S>) -> u64 {
+pub fn positions_of<S: Simd>(byte: u8, bytes: u8x64<S>) -> u64 {
     bytes.simd_eq(u8x64::splat(bytes.simd, byte)).to_bitmask()
 }
 
-/// Each bit becomes the exclusive or of those up to it.
+/// Replaces each bit by the exclusive or of itself and all lower bits.
 #[inline(always)]
 fn parity(bits: u64) -> u64 {
     [1, 2, 4, 8, 16, 32].into_iter().fold(bits, |bits, shift| bits ^ bits << shift)
 }
 
-/// Writes `base` plus the position of each one, without a branch for the first few.
+/// Writes `base` plus the position of each set bit to `list`. The first few entries are written
+/// whether or not there are so many bits, which saves a branch.
 #[inline(always)]
-fn list<S: Simd>(simd: S, mut bits: u64, base: u16, list: &mut [u16; 64]) {
+fn write_positions<S: Simd>(simd: S, mut bits: u64, base: u16, list: &mut [u16; 64]) {
     if S::u8s::LEN == 64 && bits.count_ones() <= 32 {
         // With vectors this wide, packing the chosen bytes is one instruction.
         let lanes = u8x64::from_fn(simd, |lane| lane as u8);

@@ -1,5 +1,8 @@
-//! Remembers what short fields mean. A table has a handful of ratings and prices, and not many
-//! dates, so looking one up beats parsing it, and the answer is still that of the one real parser.
+//! A cache of parsed values, for fields of up to eight bytes.
+//!
+//! A table has only a handful of different ratings and prices, and not many dates, so to look a
+//! field up is quicker than to parse it. The field's bytes are the key, and a hash of the key picks
+//! one slot. On a miss the real parser fills the slot, so the cache cannot change an answer.
 
 use crate::strategy::fields::Cell;
 
@@ -7,14 +10,21 @@ const SLOT_BITS: u32 = 12;
 const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
 
 pub struct Memo<T> {
-    /// A field that is padded with spaces, which no parser minds, and its meaning.
-    slots: Box<[(u64, Option<T>); 1 << SLOT_BITS]>,
+    slots: Box<[Slot<T>; 1 << SLOT_BITS]>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot<T> {
+    /// The field, padded to eight bytes with spaces, which every parser ignores.
+    key: u64,
+    /// What the parser returned for the field.
+    value: Option<T>,
 }
 
 impl<T: Copy> Default for Memo<T> {
-    /// Eight zero bytes mean nothing.
+    /// Every slot starts with a true entry: eight zero bytes are not a valid value.
     fn default() -> Self {
-        Self { slots: Box::new([(0, None); _]) }
+        Self { slots: Box::new([Slot { key: 0, value: None }; _]) }
     }
 }
 
@@ -29,9 +39,9 @@ impl<T: Copy> Memo<T> {
         let key = u64::from_le_bytes(bytes) & !beyond | SPACES & beyond;
         let slot =
             &mut self.slots[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize];
-        if slot.0 != key {
-            *slot = (key, parse(cell.bytes()));
+        if slot.key != key {
+            *slot = Slot { key, value: parse(cell.bytes()) };
         }
-        slot.1
+        slot.value
     }
 }

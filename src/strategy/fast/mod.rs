@@ -1,14 +1,23 @@
 //! The fast reader, for records that are quoted properly or not at all.
 //!
-//! The index finds the tokens of a record. If there are more than columns, the surplus is first taken
-//! for genres, and only if that does not fit is the row repaired. This
-//! reader never calls a row bad: one that it is not sure of goes to the general reader.
+//! ```text
+//! for each record:
+//!     find its tokens                                            (index)
+//!     if there are more tokens than columns, take the surplus for genres
+//!     check the rating, price, size, genres and date             (memo, genres)
+//!     if all are valid: edit the row, and copy it out            (hazards)
+//!     else try to repair the row                                 (quick_repair, split)
+//!     else leave the record to the general reader                (record)
+//! ```
+//!
+//! This reader never calls a row bad. Whenever it is not sure, the general reader decides, so the
+//! two always give the same output.
 
 mod genres;
 mod hazards;
 mod index;
 mod memo;
-mod pinned;
+mod quick_repair;
 
 use std::hint::cold_path;
 
@@ -17,14 +26,15 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
 use self::genres::Genres;
-use self::hazards::{Hazards, Lookout};
+use self::hazards::{HazardCursor, Hazards};
 use self::index::{Index, Record};
 use self::memo::Memo;
+use self::quick_repair::Joined;
 use super::date::{self, Date, YearPlace};
 use super::fields::{Fields, Tokens, WINDOW};
 use super::header::Role;
-use super::job::{Edited, Facts, Job};
-use super::rating::Grade;
+use super::job::{Edited, Job, TypedValues};
+use super::rating::RowGrade;
 use super::record::{RecordReader, Rest};
 use super::split::{self, MOST_SURPLUS};
 use super::values::{self, Price};
@@ -33,47 +43,74 @@ use crate::text::table::token::Spelling;
 
 #[cfg(test)]
 thread_local! {
-    /// So that a test can tell that this reader was used.
+    /// The number of rows that this reader has taken, so that a test can tell that it was used.
     pub static ROWS_TAKEN: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
 }
 
-/// What is worked out once for a file.
+/// What the fast reader works out once for each file, above all the positions of the typed columns.
 pub struct Plan {
     level: Level,
-    rating: Option<(usize, Role)>,
+    rating: Option<RatingColumn>,
     price: Option<usize>,
     size: Option<usize>,
     genres: Option<usize>,
     date: usize,
-    /// How many surplus tokens may be taken for genres at first sight.
+    /// How many surplus tokens may be taken for genres without a search for other ways to split the
+    /// row.
     most_surplus: usize,
     delimiter: u8,
-    /// Whether a field that holds it may need quotes or a mark.
+    /// Whether a field that holds the input's delimiter may need quotes or a formula guard in the
+    /// output.
     is_delimiter_a_hazard: bool,
     hazards: Hazards,
 }
 
+#[derive(Clone, Copy)]
+struct RatingColumn {
+    column: usize,
+    /// [`Role::Stars`] or [`Role::Rating`].
+    role: Role,
+}
+
+/// Whether the fast reader has dealt with a record.
+#[derive(PartialEq, Eq)]
+enum Attempt {
+    Taken,
+    Declined,
+}
+
+/// What the fast reader has read from the fields of a row.
+struct Values<'a, S> {
+    typed: TypedValues,
+    /// `None` if the table has no genres, or the list is not one that [`Genres`] can index.
+    genres: Option<Genres<'a, S>>,
+}
+
 impl Plan {
-    /// None if no row of this job is for this reader.
+    /// Returns `None` if the fast reader cannot be used for this file.
     pub fn new(job: &Job, level: Level) -> Option<Self> {
         let (header, genres) = (&job.header, job.header.find(Role::Genres));
-        // A typed column beside Genres cannot move onto a word, so nothing beyond it can stretch.
-        let holds_still =
-            |position: usize| header.roles.get(position).is_none_or(|it| it.is_typed());
-        let is_hemmed_in =
-            genres.is_some_and(|at| holds_still(at.wrapping_sub(1)) && holds_still(at + 1));
+        // A typed column cannot hold a word. So if Genres has a typed column or the edge of the
+        // table on each side, no other text column can claim its tokens.
+        let is_typed_or_absent =
+            |position: usize| header.roles.get(position).is_none_or(|role| role.is_typed());
+        let has_typed_neighbours = genres
+            .is_some_and(|at| is_typed_or_absent(at.wrapping_sub(1)) && is_typed_or_absent(at + 1));
         let delimiter = header.table.dialect.delimiter;
         Some(Self {
             level,
-            rating: header.find(Role::Stars).map(|at| (at, header.roles[at])),
+            rating: header
+                .find(Role::Stars)
+                .map(|column| RatingColumn { column, role: header.roles[column] }),
             price: header.find(Role::Price),
             size: header.find(Role::Size),
             genres,
-            // A date shows that a line is neither empty nor the header again.
+            // A column of dates is required: a date shows that a line is neither empty nor a repeat
+            // of the header.
             date: header
                 .find(Role::Date)
                 .filter(|_| header.table.dialect.padding == Padding::None)?,
-            most_surplus: if is_hemmed_in && delimiter == b',' { MOST_SURPLUS } else { 0 },
+            most_surplus: if has_typed_neighbours && delimiter == b',' { MOST_SURPLUS } else { 0 },
             delimiter,
             is_delimiter_a_hazard: delimiter == job.layout.delimiter || delimiter == b'\t',
             hazards: Hazards::new(level, delimiter, job.layout.delimiter)?,
@@ -85,20 +122,20 @@ impl Plan {
 #[derive(Default)]
 pub struct FastReader {
     index: Index,
-    lookout: Lookout,
+    hazard_cursor: HazardCursor,
     memos: Memos,
 }
 
 #[derive(Default)]
 struct Memos {
-    /// Each grade, and whether it was a word already.
-    grades: Memo<(Grade, bool)>,
+    grades: Memo<RowGrade>,
     prices: Memo<Price>,
     dates: Memo<Date>,
 }
 
 impl FastReader {
-    /// Takes the records of `text`, and returns where the first one starts that may go on beyond.
+    /// Edits the records of `text`. Returns the start of a last record that may go on beyond
+    /// `text`, or else the length of `text`.
     pub fn take_all(
         &mut self,
         plan: &Plan,
@@ -108,9 +145,10 @@ impl FastReader {
         result: &mut Edited,
     ) -> usize {
         let mut start = 0;
-        self.lookout = Lookout::default();
+        self.hazard_cursor = HazardCursor::default();
         loop {
-            start += dispatch!(plan.level, simd => self.take_usual(simd, plan, job, &text[start..], result));
+            let rest = &text[start..];
+            start += dispatch!(plan.level, simd => self.take_usual(simd, plan, job, rest, result));
             if start == text.len() {
                 return start;
             }
@@ -124,7 +162,7 @@ impl FastReader {
         }
     }
 
-    /// Returns where the first record starts that is not of the usual kind.
+    /// The hot loop. Edits records until one is declined, and returns where that record starts.
     #[inline(always)]
     fn take_usual<S: Simd>(
         &mut self,
@@ -136,8 +174,9 @@ impl FastReader {
     ) -> usize {
         let mut text = all;
         while let Some(record) = self.index.scan(simd, text, plan.delimiter) {
-            // The same call, but with a constant it takes fewer instructions. The registers go to that one.
-            let taken = match record.has_quotes {
+            // Both arms make the same call. In the second, the flags of the record are constants,
+            // so the inlined code is shorter. `cold_path` makes the compiler favour that arm.
+            let attempt = match record.has_quotes {
                 true => {
                     cold_path();
                     self.take(simd, plan, job, text, record, result)
@@ -151,12 +190,15 @@ impl FastReader {
                     result,
                 ),
             };
-            let Some(()) = taken else { break };
+            if attempt == Attempt::Declined {
+                break;
+            }
             text = &text[record.length..];
         }
         all.len() - text.len()
     }
 
+    /// Edits one scanned record, if all its surplus tokens are genres and its values are valid.
     #[inline(always)]
     fn take<S: Simd>(
         &mut self,
@@ -166,11 +208,14 @@ impl FastReader {
         text: &[u8],
         record: Record,
         result: &mut Edited,
-    ) -> Option<()> {
+    ) -> Attempt {
         let (columns, delimiter) = (job.header.roles.len(), plan.delimiter);
-        let surplus = record.tokens.checked_sub(columns).filter(|&it| it <= plan.most_surplus)?;
+        let surplus = record.tokens.checked_sub(columns);
+        let Some(surplus) = surplus.filter(|&surplus| surplus <= plan.most_surplus) else {
+            return Attempt::Declined;
+        };
         if record.has_several_lines && may_hold_rows(&text[..record.length], delimiter, columns) {
-            return None;
+            return Attempt::Declined;
         }
         self.index.join(plan.genres.unwrap_or(columns), surplus, columns);
         let is_plain =
@@ -182,11 +227,17 @@ impl FastReader {
             #[inline(always)]
             move |at| index.token(text, at, record.has_quotes),
         );
-        let (facts, genres) = self.memos.inspect(simd, plan, job, fields, surplus)?;
-        accept(facts.date, result)?;
+        let Some(Values { typed, genres }) =
+            self.memos.read_typed_fields(simd, plan, job, fields, surplus)
+        else {
+            return Attempt::Declined;
+        };
+        if !accepts_date(typed.date, result) {
+            return Attempt::Declined;
+        }
         job.edit(
             fields,
-            facts,
+            typed,
             #[inline(always)]
             move |wanted| match genres {
                 Some(genres) => genres.includes(wanted),
@@ -194,7 +245,7 @@ impl FastReader {
             },
             result,
         );
-        Some(())
+        Attempt::Taken
     }
 
     /// Whether each token of the record that `text` starts with can be written as it stands.
@@ -203,10 +254,11 @@ impl FastReader {
         let needs_quotes = record.has_doubled_quotes
             || record.has_several_lines
             || record.has_quoted_delimiter && plan.is_delimiter_a_hazard;
-        !needs_quotes && self.lookout.is_clear(&plan.hazards, text, record.length)
+        !needs_quotes && self.hazard_cursor.is_clear(&plan.hazards, text, record.length)
     }
 
-    /// Takes a record whose fields have to be searched for, and returns its length.
+    /// Edits a record whose fields have to be searched for, and returns its length. Returns `None`
+    /// if the record is left to the general reader.
     fn repair(
         &mut self,
         plan: &Plan,
@@ -215,16 +267,19 @@ impl FastReader {
         text: &[u8],
         result: &mut Edited,
     ) -> Option<usize> {
-        // A line end in quotes is certain only where the count is right.
-        let scan = |index: &mut Index| dispatch!(plan.level, simd => index.scan(simd, text, plan.delimiter));
+        // A record of several lines is not repaired here: with a wrong number of tokens, its quote
+        // may be a stray one.
+        let (level, delimiter) = (plan.level, plan.delimiter);
+        let scan = |index: &mut Index| dispatch!(level, simd => index.scan(simd, text, delimiter));
         let most = job.header.roles.len() + MOST_SURPLUS;
-        let record =
-            scan(&mut self.index).filter(|it| !it.has_several_lines && it.tokens <= most)?;
-        let pinned = pinned::join(&mut self.index, &job.header, text, record);
-        let count = pinned.map_or_else(
-            || scan(&mut self.index).map(|it| it.tokens),
-            |_| Some(job.header.roles.len()),
-        )?;
+        let record = scan(&mut self.index)
+            .filter(|record| !record.has_several_lines && record.tokens <= most)?;
+        let joined = quick_repair::join(&mut self.index, &job.header, text, record);
+        let count = match joined {
+            Some(_) => job.header.roles.len(),
+            // A failed short cut has spoiled the index.
+            None => scan(&mut self.index)?.tokens,
+        };
         let can_copy = self.is_plain(plan, text, record) && !plan.is_delimiter_a_hazard;
         let text = &text[..record.length + WINDOW];
         reader
@@ -234,8 +289,10 @@ impl FastReader {
                 (0..count).map(|at| self.index.token(text, at, record.has_quotes)),
             )
             .ok()?;
-        reader.row.is_repaired |= pinned == Some(true);
-        accept(reader.row.date, result)?;
+        reader.row.is_repaired |= joined == Some(Joined::NameOrDeveloper);
+        if !accepts_date(reader.row.date, result) {
+            return None;
+        }
         let is_plain = can_copy
             && reader
                 .row
@@ -248,65 +305,69 @@ impl FastReader {
 }
 
 impl Memos {
-    /// Checks the typed fields. None if one is not of the usual kind.
+    /// Reads the typed fields and the genres. Returns `None` if one of them is invalid or unusual.
     #[inline(always)]
-    fn inspect<'a, S: Simd>(
+    fn read_typed_fields<'a, S: Simd>(
         &mut self,
         simd: S,
         plan: &Plan,
         job: &Job,
         fields: Fields<'a, impl Tokens>,
         surplus: usize,
-    ) -> Option<(Facts, Option<Genres<'a, S>>)> {
-        let mut facts = Facts::default();
-        if let Some((column, role)) = plan.rating {
+    ) -> Option<Values<'a, S>> {
+        let mut typed = TypedValues::default();
+        if let Some(RatingColumn { column, role }) = plan.rating {
             let grade = |bytes: &[u8]| Some(job.grade(split::rating(role, bytes)?));
-            (facts.grade, facts.was_worded) = self.grades.get(fields.cell(column), grade)?;
+            RowGrade { grade: typed.grade, was_graded: typed.was_graded } =
+                self.grades.get(fields.cell(column), grade)?;
         }
         if let Some(column) = plan.price {
             let cell = fields.cell(column);
-            facts.price = self.prices.get(cell, values::price)?;
+            typed.price = self.prices.get(cell, values::price)?;
         }
         if let Some(column) = plan.size {
             let cell = fields.cell(column);
             let digits = (u8x16::from_slice(simd, &cell.window()[..16]) - b'0')
                 .simd_le(u8x16::splat(simd, 9));
-            (digits.to_bitmask().trailing_ones() as usize >= cell.length
-                || values::is_size(cell.bytes()))
-            .then_some(())?;
+            let is_all_digits = digits.to_bitmask().trailing_ones() as usize >= cell.length;
+            if !(is_all_digits || values::is_size(cell.bytes())) {
+                return None;
+            }
         }
         let mut genres = None;
         if let Some(column) = plan.genres {
             let cell = fields.cell(column);
             genres = Genres::new(simd, cell.window(), cell.length);
-            (genres.is_some() || surplus == 0 && split::suits(Role::Genres, cell.bytes()))
-                .then_some(())?;
+            if !(genres.is_some() || surplus == 0 && split::suits(Role::Genres, cell.bytes())) {
+                return None;
+            }
         }
         let cell = fields.cell(plan.date);
         let tail = fields.text[..(fields.token)(plan.date).end].last_chunk();
-        facts.date = Some(match tail.and_then(|tail| date::classic_year(tail, cell.length)) {
+        typed.date = Some(match tail.and_then(|tail| date::classic_year(tail, cell.length)) {
             Some(year) => Date { year, place: YearPlace::Plain },
             None if cell.bytes().last()?.is_ascii_whitespace() => return None,
             None => self.dates.get(cell, date::in_three_parts)?,
         });
-        Some((facts, genres))
+        Some(Values { typed, genres })
     }
 }
 
-/// None for the first date of each kind, which is for the general reader to take note of.
+/// The last test before a row is taken. The first date with each [`YearPlace`] is refused, because
+/// the general reader has to record it in the doubts.
 #[inline(always)]
-fn accept(date: Option<Date>, result: &Edited) -> Option<()> {
-    date.filter(|date| result.doubts.has_met(date.place))?;
+fn accepts_date(date: Option<Date>, result: &Edited) -> bool {
+    let is_accepted = date.is_some_and(|date| result.doubts.has_seen(date.place));
     #[cfg(test)]
-    ROWS_TAKEN.set(ROWS_TAKEN.get() + 1);
-    Some(())
+    ROWS_TAKEN.set(ROWS_TAKEN.get() + u64::from(is_accepted));
+    is_accepted
 }
 
-/// Whether a later line of a record has the delimiters of a whole row, so that a stray quote may have
-/// swallowed it.
+/// Whether a later line of a record has as many delimiters as a whole row. If so, a stray quote may
+/// have swallowed that row.
 fn may_hold_rows(record: &[u8], delimiter: u8, columns: usize) -> bool {
     record
         .lines()
         .skip(1)
-        .any(|line| line.iter().filter(|&&it| it == delimiter).count() + 1 >= columns)
+        .any(|line| line.iter().filter(|&&byte| byte == delimiter).count() + 1 >= columns)
 }

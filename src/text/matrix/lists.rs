@@ -5,7 +5,10 @@
 //!                                                              1 0
 //! ```
 //!
-//! A list of values is a row, and the rows in one list are a matrix. So is a value under a key.
+//! A list of values is a row, and the rows in one list are a matrix. A lone value under a key is
+//! a matrix too. The parser is fed line by line, and keeps a stack of the lists that are open. When
+//! a list closes, it becomes a row of its parent if it held only values and has no key of its own.
+//! Otherwise it is a finished matrix.
 
 use bstr::{BString, ByteSlice};
 
@@ -35,7 +38,8 @@ struct List {
 }
 
 impl Lists {
-    /// The line from its first bracket on, if it starts a list, perhaps after `grid =` or `array`.
+    /// If a line starts a list, perhaps after `grid =` or `array`, returns the line from its first
+    /// bracket on.
     pub fn opening(text: &[u8]) -> Option<&[u8]> {
         let is_name = |name: &[u8]| {
             name.find_byteset("{\"':#").is_none() && !name.trim_ascii().starts_with(b"[")
@@ -121,7 +125,7 @@ impl Lists {
         }
     }
 
-    /// `last_line` is blamed if a list has no end.
+    /// Returns all the matrices. If a list is still open, the fault names `last_line`.
     pub fn finish(mut self, last_line: u64) -> Result<Vec<Matrix>, Fault> {
         if self.is_open() {
             return Err(Fault::at(last_line, "a bracket is never closed; is the input cut short?"));
@@ -155,7 +159,7 @@ fn starts_comment(text: &[u8]) -> bool {
     text.starts_with(b"//") || remark.is_some_and(u8::is_ascii_alphanumeric)
 }
 
-/// A token is a string in quotes, one mark, or a word.
+/// The length of the first token: a string in quotes, one punctuation character, or a word.
 fn token_length(text: &[u8]) -> usize {
     let mut is_escaped = false;
     let closes = |byte: &u8| {

@@ -1,4 +1,5 @@
-//! A rectangle of cells, from a table or from lists in brackets. Grids and boards are saved so.
+//! A rectangle of cells as text, read from a table or from lists in brackets. The readers of bare
+//! grids and of sudoku boards share it, so both accept what spreadsheets, pandas and NumPy save.
 
 mod lists;
 
@@ -21,13 +22,14 @@ pub struct Matrix {
 #[derive(Default)]
 pub struct Row {
     pub line: u64,
-    /// Each cell with a line end after it, which takes far less room than a list of them.
+    /// The cells, each followed by a line end. This takes far less memory than a list of strings.
     text: Vec<u8>,
 }
 
 impl Matrix {
-    /// Drops a first row that numbers the columns, and a first column that numbers the rows.
-    /// Labels that are only `0` and `1` could be cells, and stay unless the first row has room for them.
+    /// Drops a first row that numbers the columns, and a first column that numbers the rows. Row
+    /// labels that are only `0` and `1` could be cells, so they stay unless the row of titles
+    /// leaves a place for them.
     pub fn drop_labels(&mut self) -> Result<(), Fault> {
         let titles = self.rows.first().and_then(Row::as_labels);
         let corner = titles.map(|_| self.rows.remove(0)).filter(|titles| titles.label().is_empty());
@@ -46,7 +48,7 @@ impl Matrix {
         Ok(())
     }
 
-    /// The width of the rows, which must all have the same.
+    /// The width of the rows. Fails unless all have the same width.
     pub fn width(&self) -> Result<usize, Fault> {
         let width = self.rows.first().map_or(0, Row::width);
         let Some(row) = self.rows.iter().find(|row| row.width() != width) else { return Ok(width) };
@@ -54,13 +56,13 @@ impl Matrix {
         Err(Fault::at(row.line, fault!("the row has {cells}, and the first has {width}")))
     }
 
-    /// Its key and its first two cells, as `key: a b`.
+    /// The key and the first two cells, as `key: a b`.
     pub fn summary(&self) -> Vec<u8> {
         let values = bstr::join(" ", self.rows.iter().flat_map(Row::cells).take(2));
         [&self.key[..], b": ", &values].concat()
     }
 
-    /// Whether it is one value under a key.
+    /// Whether the matrix is a single value under a key.
     pub fn is_value(&self) -> bool {
         !self.key.is_empty() && self.rows.iter().flat_map(Row::cells).nth(1).is_none()
     }
@@ -77,7 +79,8 @@ impl Row {
         Self::new(line.number, dialect.fields(line.text, Quotes::Honoured))
     }
 
-    /// A whole number loses its fraction, as in `1.0`, `1,0` and `1.00e+00`. True is 1, and false 0.
+    /// Adds a cell in a normal form. A whole number loses its fraction, as in `1.0`, `1,0` and
+    /// `1.00e+00`. `true` becomes 1, and `false` 0.
     pub fn push(&mut self, cell: &[u8]) {
         let cell = cell.trim_ascii();
         let has_fraction =
@@ -104,7 +107,8 @@ impl Row {
         self.text.trim_ascii().is_empty()
     }
 
-    /// How many columns it numbers, perhaps after a corner. None unless that is all that it does.
+    /// If the row consists of labels that count up, perhaps after a corner cell, returns how many
+    /// there are.
     pub fn as_labels(&self) -> Option<usize> {
         let labels = |corner| self.cells().filter(|cell| !cell.is_empty()).skip(corner);
         let counts = (0..2).map(|corner| (count_labels(labels(corner)), labels(corner).count()));

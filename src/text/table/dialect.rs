@@ -1,7 +1,16 @@
-//! How a table sets its fields apart, and the one way to cut a record into them.
+//! How a table separates its fields, and the one function that cuts a record into them.
 //!
-//! The `csv` crate cannot do this: it reads on through a stray quote and reports nothing, and it
-//! does not say where in the input a field stands.
+//! A [`Dialect`] is a delimiter and a kind of padding. These lines all hold the same three fields:
+//!
+//! ```text
+//! Big Go,4,0            comma, no padding
+//! Big Go; 4; 0          semicolon, padded around the fields
+//! | Big Go | 4 | 0 |    Markdown
+//! Big Go    4    0      aligned with spaces
+//! ```
+//!
+//! The `csv` crate cannot do this job. It reads on through a stray quote and reports nothing, and
+//! it does not say where in the input a field stands.
 
 use bstr::ByteSlice;
 use memchr::memchr;
@@ -10,7 +19,7 @@ use super::token::{Field, Spelling, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
-    /// A run of spaces counts as one.
+    /// If the delimiter is a space, a run of spaces counts as one delimiter.
     pub delimiter: u8,
     pub padding: Padding,
 }
@@ -19,6 +28,7 @@ pub struct Dialect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Padding {
     None,
+    /// Spaces at the end of a row.
     AfterRows,
     /// As in `Go, 4, 0`.
     AroundFields,
@@ -32,9 +42,11 @@ pub enum Padding {
 pub enum Quotes {
     /// A quote that starts a token, after any spaces, opens it if it is closed as RFC 4180 says.
     Honoured,
+    /// A quote is a character like any other.
     Ordinary,
 }
 
+/// What [`Dialect::cut`] has found out about a record, besides its tokens.
 #[derive(Default)]
 pub struct Cut {
     /// Where the record ends: at its line end, or at the end of the text. If it has too many
@@ -54,10 +66,11 @@ impl Dialect {
     pub const SPACES: Self = Self { delimiter: b' ', padding: Padding::AroundFields };
     pub const ALIGNED: Self = Self { delimiter: b' ', padding: Padding::Aligned };
 
-    /// Those that a line could have, the most telling first. `named` are further delimiters.
+    /// The dialects that a line could have, with the likeliest first. `named` are further
+    /// delimiters to try.
     pub fn all_in(line: &[u8], named: &[u8]) -> Vec<Self> {
-        let marks = named.iter().chain(b"\t|;,").filter(|mark| line.contains(mark));
-        let mut all = Vec::from_iter(marks.map(|&mark| Self::of_line(line, mark)));
+        let delimiters = named.iter().chain(b"\t|;,").filter(|delimiter| line.contains(delimiter));
+        let mut all = Vec::from_iter(delimiters.map(|&delimiter| Self::of_line(line, delimiter)));
         all.extend(line.trim_ascii().contains_str("  ").then_some(Self::ALIGNED));
         all.extend(line.trim_ascii().contains(&b' ').then_some(Self::SPACES));
         // Commas that all stand between digits may be part of numbers.
@@ -110,10 +123,11 @@ impl Dialect {
         tokens.iter().map(|token| token.value(text)).collect()
     }
 
-    /// Cuts the record that `text` starts with. It runs over a line end only inside quotes.
+    /// Cuts the record at the start of `text` into `tokens`. A record runs over a line end only
+    /// inside quotes.
     ///
-    /// It stops at `most` tokens. Else lines that each close a quote and open another would be one
-    /// record, to be gone through again for each of them.
+    /// The cut stops after `most` tokens. Without a limit, lines that each close a quote and open
+    /// another would form one record, which would be scanned again for each of its lines.
     pub fn cut(self, text: &[u8], quotes: Quotes, most: usize, tokens: &mut Vec<Token>) -> Cut {
         tokens.clear();
         let (mut start, mut cut) = (0, Cut::default());
@@ -127,7 +141,8 @@ impl Dialect {
         }
     }
 
-    /// Moves the end of `cut` to that of the token.
+    /// Reads the token at `start`, and sets `cut.end` to the position of the delimiter or line end
+    /// after it.
     #[inline]
     fn token_at(self, text: &[u8], start: usize, quotes: Quotes, cut: &mut Cut) -> Token {
         let is_markdown = self.padding == Padding::Markdown;
@@ -183,6 +198,7 @@ impl Dialect {
     }
 }
 
+/// Where a quoted token ends.
 enum Closing {
     At {
         quote: usize,

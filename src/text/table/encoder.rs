@@ -4,7 +4,8 @@ use super::{Column, Format, Guard, Kind, Style, Titles, json, latex, markdown, t
 use crate::text::number::Fixed;
 use crate::text::{Buffer, as_text};
 
-/// It has no state, so each thread can encode its own rows for one [`Writer`](super::Writer).
+/// Encodes rows in one format. It does not change, so each thread can have a copy and encode its
+/// own rows for one [`Writer`](super::Writer).
 #[derive(Clone)]
 pub struct Encoder {
     format: Format,
@@ -78,7 +79,8 @@ impl Encoder {
         }
     }
 
-    /// The byte between the cells, if a row is no more than its cells, those and a line end.
+    /// The delimiter, if a row consists only of its cells, a one-byte delimiter between them and a
+    /// line end.
     pub fn delimiter(&self) -> Option<u8> {
         match &self.gaps[..] {
             [before, between, ..] if before.is_empty() && between.len() == 1 => Some(between[0]),
@@ -106,7 +108,8 @@ fn quoted(field: &[u8]) -> Vec<u8> {
     line
 }
 
-/// Most fields are only letters, digits and spaces, and need neither marks nor quotes.
+/// Whether a field has only letters, digits and spaces, as most do. It then needs no guard and no
+/// quotes.
 fn is_plain(field: &[u8]) -> bool {
     !field.is_empty() && field.iter().all(|&byte| byte == b' ' || byte.is_ascii_alphanumeric())
 }

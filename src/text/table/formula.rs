@@ -1,8 +1,8 @@
 //! Keeps a spreadsheet from computing users' text.
 //!
 //! A cell that starts with `=`, `+`, `-` or `@` is a formula, and a `'` in front makes it text. We
-//! cannot know at which character a spreadsheet will split our rows, so a cell may also start inside
-//! a field:
+//! cannot know at which character a spreadsheet will split our rows, so a cell may also start
+//! inside a field:
 //!
 //! ```text
 //! =1+1            '=1+1
@@ -18,12 +18,12 @@ use bstr::ByteSlice;
 
 use crate::text::numerals::number;
 
-const MARK: u8 = b'\'';
+const APOSTROPHE: u8 = b'\'';
 
 /// The characters at which a spreadsheet may end a cell.
 const BREAKS: [u8; 5] = *b",;\t\n\r";
 
-/// Which text gets the mark.
+/// Which text gets an apostrophe in front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Guard {
     Off,
@@ -34,32 +34,35 @@ pub enum Guard {
 }
 
 impl Guard {
-    /// Text that has its marks already gets no more.
+    /// Puts an apostrophe before each formula in `field`. A formula that has one already gets no
+    /// second.
     pub fn apply(self, field: &[u8]) -> Cow<'_, [u8]> {
-        // Few fields have any such character, and this way to see that takes whole vectors.
+        // Few fields have any of these characters. A test without early exit lets the compiler
+        // vectorise the search.
         let may_start = |byte: u8| {
             (byte == b'=') | (byte == b'+') | (byte == b'-') | (byte == b'@') | (byte == b'\t')
         };
         if !field.iter().fold(false, |found, &byte| found | may_start(byte)) {
             return field.into();
         }
-        let (mut marked, mut copied) = (Vec::new(), 0);
+        let (mut guarded, mut copied) = (Vec::new(), 0);
         for at in (0..field.len())
-            .filter(|&at| may_start(field[at]) && self.marks(&field[..at], &field[at..]))
+            .filter(|&at| may_start(field[at]) && self.needs_apostrophe(&field[..at], &field[at..]))
         {
-            marked.extend_from_slice(&field[copied..at]);
-            marked.push(MARK);
+            guarded.extend_from_slice(&field[copied..at]);
+            guarded.push(APOSTROPHE);
             copied = at;
         }
-        if marked.is_empty() { field.into() } else { [&marked, &field[copied..]].concat().into() }
+        if guarded.is_empty() { field.into() } else { [&guarded, &field[copied..]].concat().into() }
     }
 
-    /// Whether a mark belongs between these two parts of a field.
+    /// Whether an apostrophe belongs between these two parts of a field.
     #[inline]
-    fn marks(self, before: &[u8], after: &[u8]) -> bool {
+    fn needs_apostrophe(self, before: &[u8], after: &[u8]) -> bool {
         match (self, after) {
             (Self::Off, _) => false,
-            // Some spreadsheets trim their cells. A sign after a space is only a dash in a sentence.
+            // Some spreadsheets trim their cells. A sign after a space is only a dash in a
+            // sentence.
             (_, [b'=', ..]) => {
                 let is_trimmed = |c: char| {
                     (c == '"' || c.is_whitespace() || c.is_control())
@@ -79,7 +82,8 @@ impl Guard {
         }
     }
 
-    /// `text` starts with a sign or `@`. A cell is all of it, or ends at one of the [`BREAKS`].
+    /// Whether `text`, which starts with a sign or `@`, is a formula for some spreadsheet. The cell
+    /// may be all of `text`, or end at any of the [`BREAKS`].
     fn is_formula_at_any_break(self, text: &[u8]) -> bool {
         let cells = BREAKS.into_iter().map(|end| up_to(end, text)).chain([text]);
         cells.map(<[u8]>::trim_ascii_end).any(|cell| {
@@ -89,14 +93,15 @@ impl Guard {
     }
 }
 
-/// The text that [`Guard::Formulas`] wrote as `field`.
-pub fn unmarked(field: &[u8]) -> Cow<'_, [u8]> {
-    let is_mark =
-        |at: usize| field[at] == MARK && Guard::Formulas.marks(&field[..at], &field[at + 1..]);
-    if !(0..field.len()).any(is_mark) {
+/// Removes the apostrophes that [`Guard::Formulas`] has added.
+pub fn without_guards(field: &[u8]) -> Cow<'_, [u8]> {
+    let is_guard = |at: usize| {
+        field[at] == APOSTROPHE && Guard::Formulas.needs_apostrophe(&field[..at], &field[at + 1..])
+    };
+    if !(0..field.len()).any(is_guard) {
         return field.into();
     }
-    (0..field.len()).filter(|&at| !is_mark(at)).map(|at| field[at]).collect()
+    (0..field.len()).filter(|&at| !is_guard(at)).map(|at| field[at]).collect()
 }
 
 fn up_to(end: u8, text: &[u8]) -> &[u8] {
@@ -112,7 +117,7 @@ mod tests {
 
     #[test]
     fn formulas_get_one_mark_and_other_text_none() {
-        let marked = [
+        let guarded = [
             "'=1+1",
             "'+1+1",
             "'-A1",
@@ -138,7 +143,7 @@ mod tests {
             "rooms, - and more",
             "me@example.com",
         ];
-        for expected in marked.into_iter().chain(plain) {
+        for expected in guarded.into_iter().chain(plain) {
             let bare = expected.replace('\'', "");
             assert_eq!(Guard::Formulas.apply(bare.as_bytes()).as_bstr(), expected);
             assert_eq!(Guard::Formulas.apply(expected.as_bytes()).as_bstr(), expected);
@@ -158,16 +163,17 @@ mod tests {
         #![proptest_config(seeded(2000))]
         #[test]
         fn no_way_to_split_finds_a_formula_and_the_marks_come_off(
-            field in "[=+@a1,;\t\n \"-]{0,9}", breaks in proptest::sample::subsequence(BREAKS.to_vec(), 0..4),
+            field in "[=+@a1,;\t\n \"-]{0,9}",
+            breaks in proptest::sample::subsequence(BREAKS.to_vec(), 0..4),
         ) {
-            let marked = Guard::Formulas.apply(field.as_bytes());
-            for cell in marked.split(|byte| breaks.contains(byte)) {
+            let guarded = Guard::Formulas.apply(field.as_bytes());
+            for cell in guarded.split(|byte| breaks.contains(byte)) {
                 let cell = cell.trim_start_with(|character| character == '"').trim_ascii_end();
                 let is_harmless = number(cell).is_some() || matches!(cell, [.., b'+' | b'-']);
                 prop_assert!(!cell.trim_ascii_start().starts_with(b"="));
                 prop_assert!(is_harmless || !matches!(cell, [b'+' | b'-' | b'@', ..]));
             }
-            prop_assert_eq!(&*unmarked(&marked), field.as_bytes());
+            prop_assert_eq!(&*without_guards(&guarded), field.as_bytes());
         }
     }
 }

@@ -1,4 +1,16 @@
 //! Finds the header of a table, and with it the dialect of the rows.
+//!
+//! A header need not be the first line, and its delimiter is not known. So each of the first lines
+//! is cut in every dialect that it could have, and the caller judges each such *reading*:
+//!
+//! ```text
+//! Planets, as of 2020      by commas: "Planets" | "as of 2020"       No
+//!                          by spaces: "Planets," | "as" | ...        No
+//! name;mass;radius         by semicolons: name | mass | radius       Surely
+//! ```
+//!
+//! The search ends at the first line that is surely the header or surely data. The reading with the
+//! best [`Verdict`] wins.
 
 use bstr::{BString, ByteSlice};
 
@@ -10,8 +22,9 @@ use crate::text::{Fault, Input, Line, as_text, excerpt, fault, printable, requir
 
 pub const LONGEST_RECORD: usize = 1 << 20;
 
-/// The first titles of the tables that we write and that hold users' text. Only in those is a
-/// backslash an escape, a space at the end part of a name, and a `#` at the start no comment.
+/// The first titles of the tables that this program writes with users' text in them. Only in those
+/// tables is a backslash an escape, a space at the end part of a name, and a `#` at the start no
+/// comment.
 const OWN_TITLES: [&[&str]; 4] = [
     &["planet", "bird"],
     &["apgcode", "count", "soup"],
@@ -21,27 +34,31 @@ const OWN_TITLES: [&[&str]; 4] = [
 
 #[derive(Clone)]
 pub struct Header {
-    /// 0 for a table that has none, and whose titles are assumed.
+    /// The number of the header's line. It is 0 if the table has no header, and its titles are
+    /// assumed.
     pub line: u64,
     /// The line as it was read.
     pub text: BString,
     pub dialect: Dialect,
     pub titles: Vec<BString>,
+    /// Whether this program wrote the table. See [`OWN_TITLES`].
     pub is_own: bool,
     /// The delimiters that a `sep=` line or a flag has named.
     pub named: Vec<u8>,
-    /// The lines above it that hold anything, with their numbers.
+    /// The lines above the header that hold anything, with their numbers.
     pub above: Vec<(u64, BString)>,
 }
 
-/// What a reader makes of a line that is cut in one way.
+/// A caller's opinion of one reading of a line. The variants are ordered from the worst to the
+/// best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     No,
-    /// It is the header, unless a better one follows. Higher is better.
+    /// This is the header, unless a better reading follows. A higher score is better.
     Perhaps(usize),
     /// The data has begun, so no header can follow.
     TooLate,
+    /// This line is the header. The score chooses between its readings.
     Surely(usize),
 }
 
@@ -57,21 +74,22 @@ impl Header {
         Self { line: line.number, text: line.text.into(), dialect, titles, is_own, named, above }
     }
 
-    /// For TSV whose header was left out.
+    /// The header to assume for TSV that has none.
     pub fn assumed(titles: &[&str]) -> Self {
         let text = titles.join("\t");
         Self::new(Line::new(0, text.as_bytes()), Dialect::TSV)
     }
 
-    /// A line as a header, in each dialect that it could have. One with no mark has one title.
+    /// Reads a line as a header in each dialect that it could have. A line without a delimiter has
+    /// one title.
     pub fn readings(line: Line, named: &[u8]) -> impl Iterator<Item = Self> {
         let mut dialects = Dialect::all_in(line.text, named);
         dialects.push(Dialect::of_line(line.text, b','));
         dialects.into_iter().map(move |dialect| Self::new(line, dialect))
     }
 
-    /// The first of the readings that `judge` likes best. It may look at the lines below. Nothing is
-    /// taken from the input.
+    /// Finds the reading that `judge` rates highest, or the first of several equals. `judge` may
+    /// look at the lines below. Nothing is taken from the input.
     pub fn find(
         input: &mut Input,
         mut named: Vec<u8>,
@@ -123,7 +141,7 @@ impl Header {
         }
     }
 
-    /// The texts that a record stands for, without escapes and the marks on formulas.
+    /// The fields of a record, without escapes and without the apostrophes that guard formulas.
     pub fn split<'a>(&self, record: &'a [u8], dialect: Dialect) -> Vec<Field<'a>> {
         let mut fields = dialect.fields(record, self.quotes());
         for field in &mut fields {
@@ -139,14 +157,14 @@ impl Header {
                 } else {
                     field.clone()
                 };
-                *field = formula::unmarked(&text).to_vec().into();
+                *field = formula::without_guards(&text).to_vec().into();
             }
         }
         fields
     }
 
-    /// Whether a row starts with a number that has no title, as R saves it and pandas prints it. A bare
-    /// number before a comma is more likely the start of a name, as in `1,000 Tiles`.
+    /// Whether a row starts with a number that has no title, as R saves it and pandas prints it. A
+    /// bare number before a comma is more likely the start of a name, as in `1,000 Tiles`.
     pub fn has_row_number(&self, row: &[u8]) -> bool {
         let fields = self.split(row, self.dialect);
         let is_printed =
@@ -164,7 +182,7 @@ impl Header {
 
     /// The titles as they are shown, and as users name them.
     pub fn names(&self) -> Names {
-        let name = |title: &BString| printable(as_text(&formula::unmarked(title)).trim());
+        let name = |title: &BString| printable(as_text(&formula::without_guards(title)).trim());
         let mut names = Vec::from_iter(self.titles.iter().map(name));
         if let Some(first) =
             names.first_mut().filter(|first| first.starts_with('#') && first.len() > 1)
@@ -175,17 +193,22 @@ impl Header {
     }
 }
 
-/// Empty rows do not count as titles, but they are held in memory during the search.
+/// A limit on the search. Empty rows do not count as lines above the header, but they are held in
+/// memory.
 const MOST_LINES_SEARCHED: u64 = 100_000;
 
+/// The titles of a table, for looking up a column that the user has named.
 pub struct Names(pub Vec<String>);
 
 impl Names {
     /// The column that has this title in any letter case, with or without its unit.
     pub fn position(&self, name: &str) -> Option<usize> {
-        let is_it = |title: &str| title.trim().to_lowercase() == name.trim().to_lowercase();
-        let has_unit = |title: &String| title.split(['(', '[']).next().is_some_and(is_it);
-        self.0.iter().position(|title| is_it(title)).or_else(|| self.0.iter().position(has_unit))
+        let is_wanted = |title: &str| title.trim().to_lowercase() == name.trim().to_lowercase();
+        let has_unit = |title: &String| title.split(['(', '[']).next().is_some_and(is_wanted);
+        self.0
+            .iter()
+            .position(|title| is_wanted(title))
+            .or_else(|| self.0.iter().position(has_unit))
     }
 
     pub fn find(&self, name: &str) -> Result<usize, Fault> {

@@ -1,4 +1,4 @@
-//! An array with an object for each row.
+//! Writes the cells of a JSON table, which is an array with an object for each row.
 
 use std::collections::HashSet;
 

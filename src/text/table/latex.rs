@@ -1,4 +1,7 @@
-//! A `tabular` that needs no package, in any font encoding.
+//! Writes the cells of a LaTeX `tabular` that needs no package, and works in any font encoding.
+//!
+//! Special characters are escaped. A Latin letter that pdflatex would stop at is written twice: as
+//! commands for pdflatex, and as itself for xelatex and lualatex, with a test that picks one.
 
 use bstr::ByteSlice;
 use unicode_normalization::UnicodeNormalization;
@@ -6,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Column, Kind};
 use crate::text::{Buffer, Fault, fault};
 
-/// With their titles, so many fit on a page of the standard classes in their largest type.
+/// This many rows and their titles fit on a page of the standard classes, in their largest type.
 pub const ROWS_PER_PAGE: usize = 35;
 pub const RULE: &str = "\\hline\n";
 pub const END: &str = "\\hline\n\\end{tabular}\n";
@@ -92,7 +95,7 @@ const ACCENTS: [(char, char); 15] = [
     ('\u{30c}', 'v'), ('\u{323}', 'd'), ('\u{327}', 'c'), ('\u{328}', 'k'), ('\u{331}', 'b'),
 ];
 
-/// None for a character that needs none, and for one that is not Latin.
+/// Returns `None` for a character that pdflatex takes as it is, and for one that is not Latin.
 fn spelling(character: char) -> Option<Spelling> {
     if is_known(character) {
         return None;

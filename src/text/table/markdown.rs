@@ -1,4 +1,5 @@
-//! The tables of GitHub's Markdown, which pandoc reads too.
+//! Writes and reads the cells of a table in GitHub's Markdown, which pandoc reads too. A cell is
+//! escaped so that it is shown as it is, and [`unescape`] reverses that.
 
 use std::borrow::Cow;
 
@@ -7,7 +8,8 @@ use bstr::ByteSlice;
 use super::{Column, Kind};
 use crate::text::Buffer;
 
-/// Not every renderer takes a backslash before those that are written in another way.
+/// The escape of each special character. Some are HTML, because not every renderer takes a
+/// backslash before them.
 const ESCAPES: [(char, &str); 14] = [
     ('\\', r"\\"),
     ('|', r"\|"),
@@ -30,7 +32,7 @@ const SPACE: &str = "&#32;";
 /// How a link starts, and how it is written so as not to become one.
 const LINK_STARTS: [(&str, &str); 2] = [("://", r"\://"), ("www.", r"www\.")];
 
-/// A longer one is escaped like other text.
+/// A longer URL is escaped like other text.
 const LONGEST_URL: usize = 2048;
 
 /// The line below the titles.
@@ -75,7 +77,7 @@ fn find_url(word: &str) -> Option<(&str, &str, &str)> {
     // A bracket ends a sentence, unless the URL has opened it.
     let ends_sentence = |c: char| ".,;:!\"".contains(c) || c == ')' && !rest.contains('(');
     let (url, after) = rest.split_at(rest.trim_end_matches(ends_sentence).len());
-    // Even there, what looks like `&amp;` is decoded.
+    // Even between angle brackets, text such as `&amp;` is decoded.
     let is_literal = |character: char| !character.is_control() && !r"<>;\".contains(character);
     (url.len() < LONGEST_URL / 2 - 1 && url.chars().all(is_literal)).then_some((before, url, after))
 }
@@ -124,7 +126,7 @@ fn escape_at(text: &[u8]) -> Option<(Vec<u8>, usize)> {
     }
 }
 
-/// The text of a cell, without the marks round bold type or a formula.
+/// The text of a cell, without escapes, and without the `*` or `$` around bold type or a formula.
 pub fn unescape(mut rest: &[u8]) -> Vec<u8> {
     while let [first @ (b'*' | b'$'), inner @ .., last] = rest
         && first == last

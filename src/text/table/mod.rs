@@ -1,7 +1,7 @@
 //! Reads tables as people save them, and writes them in any of five formats.
 //!
-//! To read one, a [`Header`] is found, which settles the [`Dialect`]. [`Rows`] then cuts every record
-//! by that.
+//! To read one, a [`Header`] is found, which settles the [`Dialect`]. [`Rows`] then cuts every
+//! record by that.
 //!
 //! To write one, commands give fields. The [`Encoder`] makes rows of them, as the [`Kind`] of each
 //! column says, and the [`Writer`] puts the titles above those and closes the table.
@@ -49,17 +49,18 @@ impl Format {
         matches!(self, Self::Tsv | Self::Csv)
     }
 
-    /// Of the name of a file.
+    /// The extension of a file in this format.
     pub fn ending(self) -> &'static str {
         ["tsv", "csv", "md", "tex", "json"][self as usize]
     }
 }
 
+/// What a column holds. It decides the alignment in Markdown and LaTeX, and the type in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// Stays text whatever it looks like, so a bird may be called `007` or `NA`.
     Text,
-    /// One of our own words, or NA.
+    /// A word that the program chooses, or NA.
     Word,
     /// A number, or NA. Anything else, such as `timeout`, is text.
     Number,
@@ -80,9 +81,10 @@ pub fn columns<T: AsRef<[u8]>>(kind: Kind, titles: impl IntoIterator<Item = T>) 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Titles {
     Above,
-    /// In TSV each field gets a line, after its title. Other formats have them above.
+    /// In TSV, each field gets a line that starts with its title. Other formats have the titles
+    /// above.
     Beside,
-    /// TSV has none. Other formats have them above.
+    /// TSV has no titles. Other formats have them above.
     NotInTsv,
     None,
 }
@@ -91,12 +93,14 @@ pub enum Titles {
 pub struct Style {
     pub format: Format,
     pub titles: Titles,
-    /// Only TSV and CSV have one.
+    /// How formulas are guarded. This applies only to TSV and CSV.
     pub guard: Guard,
 }
 
-/// The titles wait for the first row, so a run that fails at once prints nothing.
-/// A run that fails later leaves JSON and LaTeX unclosed, and so plainly broken.
+/// Writes one table.
+///
+/// The titles are held back until the first row, so a run that fails at once prints nothing. A run
+/// that fails later leaves JSON and LaTeX unclosed, so that the table is plainly broken.
 pub struct Writer<'a> {
     output: &'a Output,
     monitor: &'a dyn Monitor,
@@ -132,7 +136,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// For other threads, whose rows then go to [`append`](Self::append).
+    /// An encoder for another thread, whose rows then go to [`append`](Self::append).
     pub fn encoder(&self) -> Encoder {
         self.encoder.clone()
     }

@@ -1,4 +1,8 @@
 //! Reads the rows under a header. Every line is a row, a comment, a filler or an error.
+//!
+//! A caller alternates [`Rows::advance`], which moves to the next record, and [`Rows::row`], which
+//! cuts it into fields. The first row settles the dialect of all rows. That is usually the header's
+//! dialect, but a header in a comment may have another.
 
 use bstr::ByteSlice;
 
@@ -9,16 +13,16 @@ use crate::text::fields::{is_comment, is_filler, names_a_total};
 use crate::text::numerals::{Numbers, number};
 use crate::text::{Fault, Input, Line, Wait, excerpt, fault, plural, require};
 
-/// A quote that is not closed within so many lines is an ordinary character.
+/// A quote that is not closed within this many lines is an ordinary character.
 const MOST_LINES_IN_RECORD: usize = 1000;
 
-/// So many rows show how the numbers of a column are written.
+/// This many rows are sampled to learn how the numbers of a column are written.
 pub const SAMPLE_SIZE: usize = 200;
 
 #[derive(Clone)]
 pub struct Rows {
     pub header: Header,
-    /// The dialect of the rows, and the first of them. A header in a comment may have another.
+    /// The dialect of the rows and the text of the first row, once that has been read.
     first: Option<(Dialect, Vec<u8>)>,
     /// A column in which `Total` is a name like any other.
     pub series: Option<usize>,
@@ -33,15 +37,17 @@ impl Rows {
         Self { header, first: None, series: None, record: Vec::new(), line: 0, is_sample: false }
     }
 
-    /// Takes the lines up to a header that has been found.
+    /// Starts reading under a header that was found by looking ahead. Takes the lines up to it from
+    /// the input.
     pub fn under(header: Header, input: &mut Input) -> Result<Self, Fault> {
         header.skip(input)?;
         Self::below(header, input)
     }
 
-    /// For a header that has just been read. Numbered rows get a first title, an empty one.
+    /// Starts reading below a header that has just been taken from the input. If the rows start
+    /// with a number that has no title, an empty title is added for it.
     pub fn below(mut header: Header, input: &mut Input) -> Result<Self, Fault> {
-        // Among bare numbers, the surplus one may as well be the last.
+        // In a row of bare numbers, the number without a title could as well be the last.
         let is_clear = |row: &[u8]| {
             row.starts_with(b"\"")
                 || header.dialect.is_spaced()
@@ -56,8 +62,8 @@ impl Rows {
         Ok(Self::new(header))
     }
 
-    /// Moves on to the next record or comment. False at the end, or if that is not at hand and
-    /// `wait` forbids waiting.
+    /// Moves on to the next record or comment. Returns false at the end, or if the record has not
+    /// arrived and `wait` forbids waiting.
     pub fn advance(&mut self, input: &mut Input, wait: Wait) -> Result<bool, Fault> {
         let found = input.attempt(wait, |input| {
             while let Some(Line { number, text, .. }) = input.next_line()? {
@@ -128,7 +134,7 @@ impl Rows {
         is_comment(&self.record) && !(self.header.is_own && has_all_fields())
     }
 
-    /// A comment that could be a row with a number for its name gets a note.
+    /// Skips the current comment. It gets a note if it could be a row whose name is like `#1`.
     pub fn skip_comment(&self, input: &mut Input) {
         input.monitor().pass_over(self.line, "this comment");
         let has_all_fields = || self.split(self.dialect()).len() == self.header.titles.len();
@@ -144,7 +150,8 @@ impl Rows {
         self.header.split(&self.record, dialect)
     }
 
-    /// Takes the record for the first row, if `fits` it in some dialect. That then holds for all.
+    /// Takes the current record for the first row, and fixes the dialect of all rows: the first one
+    /// in which `fits` accepts the record.
     pub fn settle(
         &mut self,
         fits: impl Fn(&Self, Dialect) -> Result<(), Fault>,
@@ -166,7 +173,8 @@ impl Rows {
         Ok(())
     }
 
-    /// A field for each title. Spreadsheets pad short rows, and short headers, with empty ones.
+    /// The record's fields, one for each title. Empty fields and titles at the end are a
+    /// spreadsheet's padding, and need not match.
     fn fields(&self, dialect: Dialect) -> Result<Vec<Field<'_>>, Fault> {
         let (mut fields, titles) = (self.split(dialect), &self.header.titles);
         while fields.len() > titles.len() && fields.pop_if(|field| field.is_empty()).is_some() {}
@@ -198,7 +206,8 @@ impl Rows {
         Ok((!label.is_some_and(|column| self.leaves_out(&fields[column], input))).then_some(fields))
     }
 
-    /// Whether the row that has this name adds up those above it. It gets a note, as an average does.
+    /// Whether a row with this name is a row of totals, and is to be left out. Such a row gets a
+    /// note, and so does a row of averages, which is kept.
     pub fn leaves_out(&self, name: &[u8], input: &mut Input) -> bool {
         const AVERAGES: [&str; 5] = ["average", "mean", "median", "gemiddeld", "gemiddelde"];
         let is_total = names_a_total(name);
@@ -219,8 +228,8 @@ impl Rows {
         sums_up && is_total
     }
 
-    /// The next `count` rows, which stay in the input. A fault ends the sample, and is met again when
-    /// its line is read for good.
+    /// The next `count` rows, which stay in the input. A fault ends the sample, and is met again
+    /// when its line is read for good.
     pub fn sample(&self, input: &mut Input, count: usize) -> Vec<Vec<Field<'static>>> {
         let (mut rows, mut sample) = (Self { is_sample: true, ..self.clone() }, Vec::new());
         let owned = |row: Vec<Field>| row.iter().map(|field| field.to_vec().into()).collect();
@@ -238,8 +247,10 @@ impl Rows {
         sample
     }
 
-    /// For each of these columns, a reader of its numbers. Where a column does not show which mark
-    /// is decimal, the others do, and else a comma between the fields shows that it is the point.
+    /// A reader for the numbers of each of `columns`, set up from a sample of the rows.
+    ///
+    /// If a column does not show which separator is decimal, the other columns decide. If none
+    /// does, and commas separate the fields, a comma in a number is taken to group thousands.
     pub fn numbers(&self, input: &mut Input, columns: &[usize]) -> Vec<Numbers> {
         let (mut each, mut all) = (vec![Numbers::default(); columns.len()], Numbers::default());
         for row in self.sample(input, SAMPLE_SIZE) {

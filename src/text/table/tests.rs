@@ -109,14 +109,27 @@ proptest! {
         [above, before, between, after, quote] in proptest::sample::select(&WAYS_TO_SAVE),
         damage in Damage::any(),
     ) {
-        let line = |row: &Vec<String>| format!("{before}{quote}{}{quote}{after}\n", row.join(&[quote, between, quote].concat()));
+        let line = |row: &Vec<String>| {
+            format!(
+                "{before}{quote}{}{quote}{after}\n",
+                row.join(&[quote, between, quote].concat())
+            )
+        };
         let head = format!("{above}{}", line(&["n", "x", "y"].map(String::from).into()));
-        let (body, fields) = (String::from_iter(rows.iter().map(line)), |row: Vec<BString>| row[..3].to_vec());
-        let read = |body: &str| read(&format!("{head}{body}")).map(|rows| Vec::from_iter(rows.into_iter().map(fields)));
+        let (body, fields) =
+            (String::from_iter(rows.iter().map(line)), |row: Vec<BString>| row[..3].to_vec());
+        let read = |body: &str| {
+            read(&format!("{head}{body}")).map(|rows| Vec::from_iter(rows.into_iter().map(fields)))
+        };
         let expected = read(&body).unwrap();
         prop_assert_eq!(&expected, &rows);
         let damaged = damage.apply(&body);
-        prop_assert!(read(&damaged).ok().is_none_or(|rows| differ_in_one_place(&rows, &expected)), "{}{}", head, damaged);
+        prop_assert!(
+            read(&damaged).ok().is_none_or(|rows| differ_in_one_place(&rows, &expected)),
+            "{}{}",
+            head,
+            damaged
+        );
     }
 }
 
@@ -125,13 +138,15 @@ proptest! {
     #[test]
     fn any_text_is_read_back(rows in vec(vec("([ -~\t\né\x1b]|https://|www\\.){0,6}", 2), 0..4)) {
         let columns = columns(Kind::Text, ["a", "b"]);
-        let fields = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(String::as_bytes))));
-        let [csv, markdown, json] =
-            [Format::Csv, Format::Markdown, Format::Json].map(|it| written(it, &columns, &fields));
+        let fields =
+            Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(String::as_bytes))));
+        let [csv, markdown, json] = [Format::Csv, Format::Markdown, Format::Json]
+            .map(|format| written(format, &columns, &fields));
 
         let records = csv::Reader::from_reader(csv.as_bytes()).into_records();
         prop_assert_eq!(&records.map(Result::unwrap).collect::<Vec<_>>(), &rows);
-        let objects: Vec<_> = rows.iter().map(|row| serde_json::json!({"a": row[0], "b": row[1]})).collect();
+        let objects: Vec<_> =
+            rows.iter().map(|row| serde_json::json!({"a": row[0], "b": row[1]})).collect();
         prop_assert_eq!(serde_json::from_str::<Vec<serde_json::Value>>(&json).unwrap(), objects);
         prop_assert_eq!(markdown.lines().count(), 2 + rows.len());
         for (line, row) in markdown.lines().skip(2).zip(&rows) {

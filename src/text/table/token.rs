@@ -1,4 +1,5 @@
-//! A piece of a record, as it stands in the input.
+//! A piece of a record between two delimiters, as a range of the input. Its quotes and escapes are
+//! undone only when its value is asked for.
 
 use std::borrow::Cow;
 
@@ -12,7 +13,7 @@ pub type Field<'a> = Cow<'a, [u8]>;
 /// What stands between two delimiters. A field is one token, or several that belong together.
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
-    /// Inside the quotes, if there are any.
+    /// The start of the range. If the token has quotes, the range lies inside them.
     pub start: usize,
     pub end: usize,
     pub spelling: Spelling,
@@ -24,7 +25,7 @@ pub enum Spelling {
     Bare,
     Quoted,
     Markdown,
-    /// A list between commas that a spreadsheet has given a cell for each item.
+    /// A comma-separated list whose items a spreadsheet has spread over several cells.
     Spread {
         delimiter: u8,
         is_padded: bool,
