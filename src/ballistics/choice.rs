@@ -1,4 +1,5 @@
-//! Picks birds or planets by name or number, as the rows of a table go by.
+//! Selects the birds or planets that the user has asked for by name or by row number. It works on a
+//! stream, one row at a time, and reports at the end any request that matched nothing.
 
 use bstr::ByteSlice;
 
@@ -9,26 +10,32 @@ const MOST_LISTED: usize = 30;
 
 pub struct Choice {
     noun: &'static str,
-    /// What was asked for, and whether it has been found.
-    wishes: Vec<(Vec<u8>, bool)>,
+    requests: Vec<Request>,
+    /// The first rows, to be listed if a request matches nothing.
     listed: Vec<String>,
     rows: u64,
 }
 
+struct Request {
+    /// A name, or the number of a row.
+    text: Vec<u8>,
+    is_found: bool,
+}
+
 impl Choice {
-    /// With no wishes, every row is chosen.
-    pub fn new(noun: &'static str, wishes: impl Iterator<Item = Vec<u8>>) -> Self {
+    /// If there are no requests, every row is chosen.
+    pub fn new(noun: &'static str, requests: impl Iterator<Item = Vec<u8>>) -> Self {
         Self {
             noun,
-            wishes: wishes.map(|wish| (wish, false)).collect(),
+            requests: requests.map(|text| Request { text, is_found: false }).collect(),
             listed: Vec::new(),
             rows: 0,
         }
     }
 
-    /// Whether the next row is chosen. It answers to its number and to each of `names`.
+    /// Whether the next row is chosen. A request may give the row's number or any of its `names`.
     pub fn includes(&mut self, names: &[&[u8]]) -> bool {
-        if self.wishes.is_empty() {
+        if self.requests.is_empty() {
             return true;
         }
         self.rows += 1;
@@ -36,18 +43,19 @@ impl Choice {
             self.listed.push(format!("{} {}", self.rows, names[0].as_bstr()));
         }
         let mut is_chosen = false;
-        for (wish, is_found) in &mut self.wishes {
-            let is_number = wish.to_str().is_ok_and(|wish| wish.parse() == Ok(self.rows));
-            if is_number || names.iter().any(|name| is_same_name(name, wish)) {
+        for Request { text, is_found } in &mut self.requests {
+            let is_number = text.to_str().is_ok_and(|text| text.parse() == Ok(self.rows));
+            if is_number || names.iter().any(|name| is_same_name(name, text)) {
                 (*is_found, is_chosen) = (true, true);
             }
         }
         is_chosen
     }
 
-    /// After the last row: an error if a wish was not found.
+    /// To be called after the last row. Fails if a request has matched no row.
     pub fn finish(&self) -> Result<(), Fault> {
-        let Some((wish, _)) = self.wishes.iter().find(|(_, is_found)| !is_found) else {
+        let Some(Request { text, .. }) = self.requests.iter().find(|request| !request.is_found)
+        else {
             return Ok(());
         };
         let choices = match self.rows - self.listed.len() as u64 {
@@ -55,7 +63,7 @@ impl Choice {
             0 => format!("choose from {}", self.listed.join(", ")),
             more => format!("choose from {} and {more} more", self.listed.join(", ")),
         };
-        Err(fault!("there is no {} {}; {choices}", self.noun, excerpt(wish)))
+        Err(fault!("there is no {} {}; {choices}", self.noun, excerpt(text)))
     }
 }
 

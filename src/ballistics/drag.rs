@@ -1,21 +1,40 @@
-//! Flight through air, which has no formula.
+//! Flight through air, which has no closed formula and is integrated numerically.
 //!
-//! Dormand and Prince's method takes steps of fifth order, and compares each with one of fourth
-//! order to choose its length. The ends of the steps are kept as *knots*, and any time is reached by
-//! one short step from the knot before it. So an answer does not depend on which were asked before.
+//! The air brakes a bird in proportion to the square of its speed:
 //!
-//! Every flight ends in a fall at the terminal speed. Steps cannot grow there without becoming
-//! unstable, so that last stretch has a formula: a feather can fall for years at no cost.
+//! ```text
+//! acceleration = -drag * speed * velocity - (0, gravity)
+//! ```
+//!
+//! The method is Dormand and Prince's Runge-Kutta pair. Each step is of fifth order, and its
+//! difference from a step of fourth order estimates the error. A step whose error is too large is
+//! tried again shorter, and a small error makes the next step longer.
+//!
+//! The ends of the steps are kept as *knots*. The motion at any other time comes from one short
+//! step from the knot before it. So an answer does not depend on which times were asked for
+//! earlier.
+//!
+//! ```text
+//! knots    0---1-----2--------3------------4 . . . . . . . . . . .
+//!                    +--> t                  a formula from here on
+//! ```
+//!
+//! Every flight ends in a fall at the terminal speed. There the steps cannot grow without becoming
+//! unstable, so the last part of a flight has a formula. A feather can then fall for years at no
+//! cost.
 
 use super::motion::Motion;
 
-/// The error of a step, relative to the speed. It keeps that of a whole flight far below 1e-6.
+/// The error that one step may have, relative to the speed. This keeps the error of a whole flight
+/// far below 1e-6.
 const TOLERANCE: f64 = 1e-10;
 
-/// How near to the terminal velocity the formula takes over.
-const SETTLED: f64 = 1e-8;
+/// The formula takes over when the velocity is this near to the terminal velocity, relative to the
+/// terminal speed.
+const TERMINAL_TOLERANCE: f64 = 1e-8;
 
-/// The weights of the earlier slopes in each stage. The last stage is the step itself.
+/// The method's Butcher tableau: for each stage, the weights of the slopes before it. The last
+/// stage is the step itself.
 const STAGES: [&[f64]; 6] = [
     &[1.0 / 5.0],
     &[3.0 / 40.0, 9.0 / 40.0],
@@ -26,7 +45,7 @@ const STAGES: [&[f64]; 6] = [
 ];
 
 /// The weights that give the difference between the two orders.
-const ERROR: [f64; 7] = [
+const ERROR_WEIGHTS: [f64; 7] = [
     71.0 / 57600.0,
     0.0,
     -71.0 / 16695.0,
@@ -36,32 +55,46 @@ const ERROR: [f64; 7] = [
     -1.0 / 40.0,
 ];
 
-pub struct Course {
+pub struct Integrator {
     gravity: f64,
     drag: f64,
     terminal_speed: f64,
-    /// By time.
-    knots: Vec<(f64, Motion)>,
+    /// In order of time. They are added as later times are asked for.
+    knots: Vec<Knot>,
+    /// The length of the next step to try, in seconds.
     next_step: f64,
 }
 
-impl Course {
+#[derive(Clone, Copy)]
+struct Knot {
+    time: f64,
+    motion: Motion,
+}
+
+impl Integrator {
     pub fn new(start: Motion, gravity: f64, drag: f64) -> Self {
         let terminal_speed = (gravity / drag).sqrt();
         let next_step = 0.01 / (drag * start.speed().max(terminal_speed));
-        Self { gravity, drag, terminal_speed, knots: vec![(0.0, start)], next_step }
+        Self {
+            gravity,
+            drag,
+            terminal_speed,
+            knots: vec![Knot { time: 0.0, motion: start }],
+            next_step,
+        }
     }
 
     pub fn at(&mut self, time: f64) -> Motion {
         loop {
-            let (end, last) = self.knots[self.knots.len() - 1];
+            let Knot { time: end, motion: last } = self.knots[self.knots.len() - 1];
             if time <= end {
-                let (start, knot) =
-                    self.knots[self.knots.partition_point(|knot| knot.0 <= time) - 1];
-                return self.step(knot, time - start).0;
+                let Knot { time: start, motion } =
+                    self.knots[self.knots.partition_point(|knot| knot.time <= time) - 1];
+                let (motion, _error) = self.step(motion, time - start);
+                return motion;
             }
             if last.forward.abs() + (last.upward + self.terminal_speed).abs()
-                <= SETTLED * self.terminal_speed
+                <= TERMINAL_TOLERANCE * self.terminal_speed
             {
                 return self.fall(last, time - end);
             }
@@ -69,11 +102,13 @@ impl Course {
         }
     }
 
+    /// Tries one step from the last knot, and adds a knot if it is accurate enough. Either way,
+    /// adapts the length of the next step.
     fn try_step(&mut self, time: f64, last: Motion) {
         let (next, error) = self.step(last, self.next_step);
         let allowed = TOLERANCE * last.speed().max(next.speed());
         if error <= allowed {
-            self.knots.push((time + self.next_step, next));
+            self.knots.push(Knot { time: time + self.next_step, motion: next });
         }
         // `max` also turns the NaN of a step that has overflowed into the smallest factor.
         let factor = (0.9 * libm::pow(allowed / error, 0.2)).max(0.2);
@@ -112,11 +147,12 @@ impl Course {
             };
             slopes[weights.len()] = slope(to);
         }
-        let [_, _, forward, upward] = change(&ERROR, &slopes);
+        let [_, _, forward, upward] = change(&ERROR_WEIGHTS, &slopes);
         (to, forward.abs() + upward.abs())
     }
 
-    /// What is left of the forward speed dies away.
+    /// The motion `duration` after a knot at which the bird falls at the terminal speed. The
+    /// remaining forward speed decays exponentially.
     fn fall(&self, from: Motion, duration: f64) -> Motion {
         let time_scale = self.terminal_speed / self.gravity;
         let remainder = libm::exp(-duration / time_scale);

@@ -1,10 +1,14 @@
-//! The physics: a point mass in a uniform field, with or without air.
+//! The physics of one flight: a point mass in a uniform field of gravity, with or without air.
+//!
+//! A [`Bird`] and a [`Planet`] give a [`Launch`], and that gives a [`Flight`], which can be asked
+//! where the bird is at any time. Without air the flight is a parabola. With air, `drag.rs`
+//! integrates it, and events such as the landing are found by bisection.
 
 use std::f64::consts::{FRAC_PI_4, PI};
 
 use bstr::BString;
 
-use super::drag::Course;
+use super::drag::Integrator;
 use super::motion::Motion;
 use super::search::boundary;
 
@@ -19,7 +23,7 @@ pub struct Bird {
     pub mass: f64,
     pub diameter: f64,
     pub drag_coefficient: f64,
-    /// Of its platform.
+    /// The height of the platform that the bird is launched from.
     pub height: f64,
 }
 
@@ -66,8 +70,8 @@ pub struct Launch {
 pub struct Flight {
     start: Motion,
     gravity: f64,
-    /// None without air, where formulas do.
-    course: Option<Course>,
+    /// `None` without air, where closed formulas suffice.
+    integrator: Option<Integrator>,
 }
 
 impl Launch {
@@ -84,7 +88,7 @@ impl Launch {
     pub fn flight(self) -> Flight {
         // The system's sine may differ in the last bit from one platform to the next.
         let (mut sine, mut cosine) = libm::sincos(self.angle);
-        // No float is a right angle, but the nearest one is meant as such.
+        // No float is exactly a right angle, but the nearest one is meant as one.
         if self.angle != 0.0 && (self.angle / (PI / 2.0)).fract() == 0.0 && self.angle.abs() < 100.0
         {
             (sine, cosine) = (sine.round(), cosine.round());
@@ -95,8 +99,8 @@ impl Launch {
             forward: self.speed * cosine,
             upward: self.speed * sine,
         };
-        let course = (self.drag > 0.0).then(|| Course::new(start, self.gravity, self.drag));
-        Flight { start, gravity: self.gravity, course }
+        let integrator = (self.drag > 0.0).then(|| Integrator::new(start, self.gravity, self.drag));
+        Flight { start, gravity: self.gravity, integrator }
     }
 
     pub fn at_angle(self, angle: f64) -> Flight {
@@ -107,8 +111,8 @@ impl Launch {
 impl Flight {
     #[inline(always)]
     pub fn at(&mut self, time: f64) -> Motion {
-        match &mut self.course {
-            Some(course) => course.at(time),
+        match &mut self.integrator {
+            Some(integrator) => integrator.at(time),
             None => self.without_air(time),
         }
     }
@@ -125,19 +129,19 @@ impl Flight {
         }
     }
 
-    /// Kinetic and potential, for each kilogram. Without air it is that of the start, which keeps
-    /// rounding from changing its last digit.
+    /// The kinetic plus the potential energy, per kilogram. Without air the energy is constant, so
+    /// it is computed from the start, and rounding cannot make its last digit vary.
     pub fn energy(&self, motion: Motion) -> f64 {
         let Motion { y, forward, upward, .. } =
-            if self.course.is_some() { motion } else { self.start };
+            if self.integrator.is_some() { motion } else { self.start };
         0.5 * (forward * forward + upward * upward) + self.gravity * y
     }
 
     /// When the bird is highest.
     pub fn apex_time(&mut self) -> f64 {
         match self.start.upward.max(0.0) / self.gravity {
-            free if self.course.is_none() || free == 0.0 => free,
-            free => self.time_when(free, |motion| motion.upward <= 0.0),
+            in_vacuum if self.integrator.is_none() || in_vacuum == 0.0 => in_vacuum,
+            in_vacuum => self.time_when(in_vacuum, |motion| motion.upward <= 0.0),
         }
     }
 
@@ -145,18 +149,19 @@ impl Flight {
         let Motion { y, upward, .. } = self.start;
         let downward = (upward * upward + 2.0 * self.gravity * y).sqrt();
         // Each form avoids the difference of two numbers that are nearly equal.
-        let free = if upward >= 0.0 {
+        let in_vacuum = if upward >= 0.0 {
             (upward + downward) / self.gravity
         } else {
             2.0 * y / (downward - upward)
         };
-        if self.course.is_none() || free == 0.0 {
-            return free;
+        if self.integrator.is_none() || in_vacuum == 0.0 {
+            return in_vacuum;
         }
-        self.time_when(free, |motion| motion.y <= 0.0 && motion.upward <= 0.0)
+        self.time_when(in_vacuum, |motion| motion.y <= 0.0 && motion.upward <= 0.0)
     }
 
-    /// The time from which `has_happened` holds, which must come.
+    /// The first time at which `has_happened` holds. It must hold at some time, and from then on.
+    /// The search doubles or halves `guess` until it brackets that time, and then bisects.
     pub fn time_when(&mut self, guess: f64, has_happened: impl Fn(Motion) -> bool) -> f64 {
         let mut has_happened = |time| has_happened(self.at(time));
         // Doubling gets nowhere from zero, nor halving from infinity.

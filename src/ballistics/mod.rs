@@ -1,4 +1,8 @@
-//! Birds in flight. Every quantity is in SI units, and angles are in radians.
+//! Birds in flight, for `birds`. Every quantity is in SI units, and angles are in radians.
+//!
+//! Birds and planets come from a `table` or from a `sweep` of values. `flight` has the physics,
+//! with `drag` for flight through air. A flight is then sampled as a `trajectory`, reduced to a
+//! `summary`, or drawn as a `plot`.
 
 pub mod choice;
 mod drag;

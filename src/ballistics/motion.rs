@@ -5,7 +5,9 @@
 pub struct Motion {
     pub x: f64,
     pub y: f64,
+    /// The horizontal velocity.
     pub forward: f64,
+    /// The vertical velocity.
     pub upward: f64,
 }
 

@@ -1,6 +1,8 @@
-//! Searches along one number.
+//! Two searches along one variable: bisection, and golden-section search. They find landing times,
+//! best angles and aims for flights through air, which have no formula.
 
-/// Bisection: where `holds` starts to hold, on the way from `outside` to `inside`.
+/// Finds by bisection where `holds` becomes true, between `outside`, where it is false, and
+/// `inside`, where it is true.
 pub fn boundary(
     mut outside: f64,
     mut inside: f64,
@@ -17,8 +19,12 @@ pub fn boundary(
     }
 }
 
-/// Golden section: where a `score` that first rises and then falls is highest.
-pub fn summit<T: PartialOrd>(
+/// Finds by golden-section search where `score` is highest. The score must first rise and then
+/// fall.
+///
+/// Each round tries one more point in the longer side of the best point so far, and cuts the
+/// interval off at the worse of the two.
+pub fn maximum<T: PartialOrd>(
     mut low: f64,
     mut high: f64,
     tolerance: f64,

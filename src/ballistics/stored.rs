@@ -1,4 +1,4 @@
-//! Reads trajectories back.
+//! Reads a table of trajectories that `birds` has written earlier, so that it can be plotted.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use crate::text::numerals::{Numbers, number};
 use crate::text::table::{Dialect, Field, Header, Rows, Verdict};
 use crate::text::{Fault, Input, Wait, excerpt, fault};
 
-/// Trajectory TSV, which may have been through a spreadsheet.
+/// A reader of trajectories, which may have been through a spreadsheet.
 pub struct Stored {
     rows: Rows,
     columns: Columns,
@@ -21,13 +21,16 @@ pub struct Stored {
 
 #[derive(Clone, Copy)]
 struct Columns {
-    /// Of the planet and the bird, which a single flight can do without.
-    names: [Option<usize>; 2],
+    /// A table with a single flight needs no column for the planet or the bird.
+    planet: Option<usize>,
+    bird: Option<usize>,
+    /// The columns of `t`, `x` and `y`.
     figures: [usize; 3],
 }
 
 impl Columns {
-    /// A title may have the unit that we would write its numbers in, and no other.
+    /// Finds the columns in a header. A title may state the unit that this program writes, but no
+    /// other.
     fn of(header: &Header) -> Option<Self> {
         let titles = header.names().0;
         let find = |name: &str, unit: &str| {
@@ -37,13 +40,13 @@ impl Columns {
                 .position(|title| spellings.contains(&title.to_lowercase().replace(' ', "")))
         };
         let [planet, bird, t, x, y] = COLUMNS;
-        let names = [find(planet, ""), find(bird, "").or(find("name", ""))];
-        Some(Self { names, figures: [find(t, "s")?, find(x, "m")?, find(y, "m")?] })
+        let (planet, bird) = (find(planet, ""), find(bird, "").or(find("name", "")));
+        Some(Self { planet, bird, figures: [find(t, "s")?, find(x, "m")?, find(y, "m")?] })
     }
 }
 
 impl Stored {
-    /// None, with nothing read, if the input is not trajectories.
+    /// Returns `None`, and reads nothing, if the input does not hold trajectories.
     pub fn detect(input: &mut Input) -> Result<Option<Self>, Fault> {
         let header = Header::find(input, Vec::new(), |header, _| match Columns::of(header) {
             Some(_) => Verdict::Surely(1),
@@ -62,7 +65,8 @@ impl Stored {
         Some(Self { numbers: rows.numbers(input, &columns.figures), rows, columns })
     }
 
-    /// Reads the flights of the chosen planets and birds.
+    /// Reads the flights of the chosen planets and birds. `choices` are those of the planets and of
+    /// the birds, in that order.
     pub fn read(mut self, input: &mut Input, choices: &mut [Choice; 2]) -> Result<Flights, Fault> {
         let mut collector = Collector::new(choices);
         while self.rows.advance(input, Wait::Yes)? {
@@ -89,10 +93,8 @@ impl Stored {
             sample[at] = value.filter(|value| value.abs() < 1e150).ok_or_else(cause)?;
         }
         input.monitor().advance(1);
-        collector.add(
-            self.columns.names.map(|column| column.map_or(&[][..], |at| fields[at].trim_ascii())),
-            sample,
-        )
+        let name = |column: Option<usize>| column.map_or(&[][..], |at| fields[at].trim_ascii());
+        collector.add([name(self.columns.planet), name(self.columns.bird)], sample)
     }
 }
 
@@ -108,12 +110,14 @@ fn is_first_sample(line: &Header) -> bool {
         )
 }
 
-/// Sorts samples into flights. One ends where a name changes or the time falls.
+/// Sorts samples into flights. A flight ends where a name changes or the time goes back.
 struct Collector<'a> {
     flights: Flights,
     choices: &'a mut [Choice; 2],
     /// For each planet and each bird so far, whether it was chosen.
-    verdicts: [HashMap<Vec<u8>, bool>; 2],
+    chosen_planets: HashMap<Vec<u8>, bool>,
+    chosen_birds: HashMap<Vec<u8>, bool>,
+    /// The planet and the bird of the current flight.
     names: [Field<'static>; 2],
     last_time: f64,
     is_chosen: bool,
@@ -121,8 +125,16 @@ struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     fn new(choices: &'a mut [Choice; 2]) -> Self {
-        let (flights, verdicts, names) = Default::default();
-        Self { flights, choices, verdicts, names, last_time: f64::INFINITY, is_chosen: false }
+        let (flights, chosen_planets, chosen_birds, names) = Default::default();
+        Self {
+            flights,
+            choices,
+            chosen_planets,
+            chosen_birds,
+            names,
+            last_time: f64::INFINITY,
+            is_chosen: false,
+        }
     }
 
     fn add(
@@ -132,11 +144,16 @@ impl<'a> Collector<'a> {
     ) -> Result<(), Fault> {
         if time < std::mem::replace(&mut self.last_time, time) || self.names != [planet, bird] {
             self.names = [planet, bird].map(|name| name.to_vec().into());
-            let mut wanted = |at: usize, name: &[u8], other_name: &[u8]| {
-                let verdict = self.verdicts[at].entry(name.to_vec());
-                *verdict.or_insert_with(|| self.choices[at].includes(&[name, other_name]))
-            };
-            self.is_chosen = wanted(0, planet, dutch_name(planet)) & wanted(1, bird, bird);
+            let [planet_choice, bird_choice] = &mut *self.choices;
+            let is_planet_chosen = *self
+                .chosen_planets
+                .entry(planet.to_vec())
+                .or_insert_with(|| planet_choice.includes(&[planet, dutch_name(planet)]));
+            let is_bird_chosen = *self
+                .chosen_birds
+                .entry(bird.to_vec())
+                .or_insert_with(|| bird_choice.includes(&[bird]));
+            self.is_chosen = is_planet_chosen && is_bird_chosen;
             if self.is_chosen {
                 self.flights.begin(planet, bird)?;
             }

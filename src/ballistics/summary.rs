@@ -1,9 +1,15 @@
 //! The figures of a whole flight, and the angles that hit a target.
+//!
+//! Without air, all of these have formulas. With air they are searched for:
+//!
+//! - The best angle is where the range stops growing with the angle, and is found by bisection.
+//! - To aim at a point, a golden-section search finds the angle that passes highest over it. If
+//!   that clears the point, a bisection on each side finds the flat and the steep shot.
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
 use super::flight::{Bird, Launch, Planet};
-use super::search::{boundary, summit};
+use super::search::{boundary, maximum};
 
 pub struct Summary {
     pub flight_time: f64,
@@ -15,7 +21,7 @@ pub struct Summary {
     pub best_angle: f64,
 }
 
-/// What a flight was given, which a row may repeat beside what came of it.
+/// An input of a flight, which a row of the summary may repeat beside the results.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Setting {
     Speed,
@@ -34,7 +40,7 @@ impl Setting {
         ["speed", "angle", "height", "mass", "diameter", "air_density"][self as usize]
     }
 
-    /// In SI, but an angle in degrees.
+    /// The value in SI units, except that an angle is in degrees.
     pub fn of(self, bird: &Bird, planet: &Planet) -> f64 {
         match self {
             Self::Speed => bird.speed,
@@ -74,7 +80,8 @@ impl Launch {
             let time = flight.landing_time();
             flight.at(time).x
         };
-        // The top of the range is too flat to find, but the sign of its slope is not.
+        // The maximum of the range is too flat to find by comparing values, so this looks for where
+        // its slope changes sign.
         const SPREAD: f64 = 5e-4;
         boundary(-FRAC_PI_4, FRAC_PI_2, 1e-7, |angle| range(angle + SPREAD) < range(angle - SPREAD))
     }
@@ -115,11 +122,12 @@ impl Launch {
             let time =
                 flight.time_when(x / self.speed, |motion| motion.x >= x || motion.y <= floor);
             let motion = flight.at(time);
-            // By how much it is over the floor, or else short of x.
+            // The height above the floor at x or, as a negative number, the distance by which the
+            // flight falls short of x.
             (motion.y - floor) - (x - motion.x)
         };
         let is_high_enough = |angle: f64| passing(angle) >= y - floor;
-        let best = summit(-FRAC_PI_2, FRAC_PI_2, 1e-10, passing);
+        let best = maximum(-FRAC_PI_2, FRAC_PI_2, 1e-10, passing);
         is_high_enough(best)
             .then(|| [-FRAC_PI_2, FRAC_PI_2].map(|end| boundary(end, best, 1e-10, is_high_enough)))
     }
@@ -206,15 +214,27 @@ mod tests {
         fn a_flight_follows_the_slow_model(launch in launches(), time in 0.0..30.0) {
             let (found, expected) = (launch.flight().at(time), plodding(launch, time));
             let scale = expected.x.abs() + expected.y.abs() + 1.0;
-            prop_assert!((found.x - expected.x).abs() + (found.y - expected.y).abs() < 1e-7 * scale);
+            prop_assert!(
+                (found.x - expected.x).abs() + (found.y - expected.y).abs() < 1e-7 * scale
+            );
         }
 
         #[test]
-        fn both_angles_hit_up_to_the_greatest_range(launch in launches(), share in select(vec![0.01, -0.5, 0.9, 0.999])) {
+        fn both_angles_hit_up_to_the_greatest_range(
+            launch in launches(),
+            share in select(vec![0.01, -0.5, 0.9, 0.999]),
+        ) {
             let furthest = Launch { angle: launch.summary().best_angle, ..launch }.summary().range;
-            prop_assert!(launch.aim(furthest * 1.00001, 0.0).is_none() && launch.aim(furthest * 0.99999, 0.0).is_some());
+            prop_assert!(
+                launch.aim(furthest * 1.00001, 0.0).is_none()
+                    && launch.aim(furthest * 0.99999, 0.0).is_some()
+            );
             for angle in launch.aim(share * furthest, 0.0).unwrap() {
-                assert_near(Launch { angle, ..launch }.summary().range, share * furthest, 1e-6 * furthest);
+                assert_near(
+                    Launch { angle, ..launch }.summary().range,
+                    share * furthest,
+                    1e-6 * furthest,
+                );
             }
         }
 
@@ -222,20 +242,35 @@ mod tests {
         fn a_point_of_a_flight_gives_its_angle_back(launch in launches(), time in 0.05..1.0) {
             prop_assume!(launch.angle.abs() < 1.5);
             let Motion { x, y, .. } = launch.flight().at(time);
-            prop_assert!(launch.aim(x, y).unwrap().iter().any(|angle| (angle - launch.angle).abs() < 1e-5));
+            prop_assert!(
+                launch.aim(x, y).unwrap().iter().any(|angle| (angle - launch.angle).abs() < 1e-5)
+            );
         }
 
         #[test]
         fn every_search_ends_and_no_extreme_gives_nan(
-            height in select(vec![0.0, 1e-320, 1e-9, 1e12]), speed in select(vec![0.0, 1e-320, 1e-160, 1e-9, 20.0, 3e8]),
+            height in select(vec![0.0, 1e-320, 1e-9, 1e12]),
+            speed in select(vec![0.0, 1e-320, 1e-160, 1e-9, 20.0, 3e8]),
             distance in select(vec![1e-320, 1.0, 1e12]),
             angle in select(vec![0.0, FRAC_PI_2, -FRAC_PI_2, PI, 1.0]),
-            gravity in select(vec![1e-79, 9.8, 1e68]), drag in select(vec![0.0, 1e-90, 0.01, 1e29]),
+            gravity in select(vec![1e-79, 9.8, 1e68]),
+            drag in select(vec![0.0, 1e-90, 0.01, 1e29]),
         ) {
             let launch = Launch { height, speed, angle, gravity, drag };
             let Summary { flight_time, range, apex, impact_speed, best_angle } = launch.summary();
-            let (angles, late) = (launch.aim(distance, 0.0).unwrap_or_default(), launch.flight().at(1e12));
-            let figures = [flight_time, range, apex, impact_speed, best_angle, angles[0], angles[1], late.x, late.y];
+            let (angles, late) =
+                (launch.aim(distance, 0.0).unwrap_or_default(), launch.flight().at(1e12));
+            let figures = [
+                flight_time,
+                range,
+                apex,
+                impact_speed,
+                best_angle,
+                angles[0],
+                angles[1],
+                late.x,
+                late.y,
+            ];
             prop_assert!(figures.iter().all(|figure| figure.is_finite()), "{figures:?}");
         }
     }

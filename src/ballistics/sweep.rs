@@ -1,4 +1,10 @@
-//! Birds and planets that are made from lists of values, and not read from a table.
+//! Makes birds and planets from lists of values on the command line, in place of a table.
+//!
+//! ```text
+//! speeds 20,30 and angles 15:45:15  ->  20 at 15°, 20 at 30°, 20 at 45°, 30 at 15°, ...
+//! ```
+//!
+//! [`values`] reads one list, and [`Combinations`] numbers every combination of several.
 
 use bstr::{BString, ByteSlice, ByteVec};
 
@@ -14,9 +20,9 @@ const DIGITS: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Value {
-    /// In SI.
+    /// The value in SI units.
     pub size: f64,
-    /// In the unit that it was given in, as in `20 km/h`.
+    /// The value in the unit that it was given in, as in `20 km/h`.
     pub name: String,
 }
 
@@ -53,7 +59,8 @@ pub fn values(text: &str, quantity: &Quantity) -> Result<Vec<Value>, Fault> {
     Ok(values)
 }
 
-/// Empty if no number has a unit, and None if they have several.
+/// The one unit that the numbers have. It is empty if none has a unit, and `None` if they have
+/// several.
 fn only_unit<'a>(parts: impl Iterator<Item = &'a (f64, String)>) -> Option<&'a str> {
     let mut units = parts.map(|(_, unit)| &**unit).filter(|unit| !unit.is_empty());
     let first = units.next().unwrap_or_default();
@@ -114,8 +121,9 @@ impl<R: Clone> Combinations<R> {
         name: fn(&mut R) -> &mut BString,
     ) -> Result<Self, Fault> {
         variables.retain(|variable| !variable.values.is_empty());
-        let count =
-            variables.iter().fold(1, |count: u64, it| count.saturating_mul(it.values.len() as u64));
+        let count = variables
+            .iter()
+            .fold(1, |count: u64, variable| count.saturating_mul(variable.values.len() as u64));
         require!(
             count <= MOST_COMBINATIONS,
             "the lists are limited to {MOST_COMBINATIONS} combinations"
@@ -144,7 +152,7 @@ impl<R: Clone> Combinations<R> {
     }
 }
 
-/// One value, where a list would not do.
+/// Reads a single value, for an option that takes no list.
 pub fn value(text: &str, quantity: &Quantity) -> Result<f64, Fault> {
     match &values(text, quantity)?[..] {
         [value] => Ok(value.size),
@@ -160,7 +168,8 @@ mod tests {
     #[test]
     fn lists_and_sweeps_keep_their_units() {
         let names = |text, quantity| {
-            Vec::from_iter(values(text, quantity).unwrap().into_iter().map(|it| it.name)).join("; ")
+            Vec::from_iter(values(text, quantity).unwrap().into_iter().map(|value| value.name))
+                .join("; ")
         };
         assert_eq!(names("20", &SPEED), "20 km/h");
         assert_eq!(names("10, 20 m/s", &SPEED), "10 m/s; 20 m/s");

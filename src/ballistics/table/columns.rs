@@ -1,4 +1,5 @@
-//! Finds in a header which column is which, and in what unit.
+//! Works out from a header which column holds which quantity, and in what unit. It also decides
+//! whether a line is a header at all, or only prose above the table.
 
 use bstr::ByteSlice;
 
@@ -11,17 +12,20 @@ use crate::text::numerals::number;
 use crate::text::table::{Dialect, Field, Header};
 use crate::text::{Fault, excerpt, fault, require};
 
-/// A line that has one of these is a sentence, unless it is cut by tabs or bars.
-const FUNCTION_WORDS: &str = "the, and, of, on, each, are, is, were, with, for, from, de, het, en, van, zijn, met, voor, elke";
+/// A line with one of these words is a sentence and no header, unless tabs or bars cut it into
+/// fields.
+const FUNCTION_WORDS: &str = "the, and, of, on, each, are, is, were, with, for, from, de, het, \
+    en, van, zijn, met, voor, elke";
 
 #[derive(Clone)]
 pub struct Columns {
     pub kind: &'static Kind,
-    /// That of the header, or 0 if there is none.
+    /// The line number of the header, or 0 if there is none.
     pub line: u64,
     pub count: usize,
+    /// The position of the column of names.
     pub name: usize,
-    /// In the order of the kind's quantities.
+    /// The columns of values, in the order of the kind's quantities.
     pub values: Vec<Column>,
 }
 
@@ -29,11 +33,12 @@ pub struct Columns {
 pub struct Column {
     pub quantity: &'static Quantity,
     pub position: usize,
-    /// Or why its numbers cannot be read, which matters only if one is asked for.
+    /// How the column's numbers become values, or why they cannot. The fault is raised only if a
+    /// value is asked for.
     pub scale: Result<Scale, Fault>,
     /// The unit in its title.
     pub titled: Option<Unit>,
-    /// The position of a column that may hold its unit, row by row.
+    /// The position of another column that may give this column's unit, row by row.
     units: Option<usize>,
     /// Whether a value has been taken from it.
     pub is_read: bool,
@@ -85,7 +90,8 @@ impl Columns {
         Self { kind, line: 0, count: kind.untitled + 1, name: 0, values }
     }
 
-    /// None if the line is no header, but prose or a row.
+    /// Reads a line as a header. Returns `None` if it is prose or a row, and a fault if it is meant
+    /// as a header but will not do.
     pub fn of(header: &Header, kind: &'static Kind) -> Option<Result<Self, Fault>> {
         let Header { text, dialect, line, .. } = header;
         let is_tabular = b"\t|".contains(&dialect.delimiter);
@@ -116,7 +122,7 @@ impl Columns {
     }
 
     pub fn of_titles(titles: &[Title], line: u64, kind: &'static Kind) -> Result<Self, Fault> {
-        // Its speeds are in m/s, and would be taken for km/h.
+        // A summary has its speeds in m/s, and they would be taken for km/h.
         let is_summary = ["impact speed", "best angle"]
             .iter()
             .all(|own| titles.iter().any(|title| title.0 == *own));
@@ -152,8 +158,9 @@ impl Columns {
         Ok(columns)
     }
 
-    /// A column `speed unit` is that of the speed. One that is just called `unit` is that of the
-    /// column before it, or of a needed quantity if it fits that.
+    /// Finds the columns that hold units. One called `speed unit` gives the unit of the speed. One
+    /// that is just called `unit` belongs to the column before it, and also to any needed quantity
+    /// that its units fit.
     fn find_units(&mut self, titles: &[Title]) {
         for (at, owner) in
             titles.iter().enumerate().filter_map(|(at, title)| Some((at, title.owner_of_units()?)))

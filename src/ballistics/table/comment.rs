@@ -1,7 +1,8 @@
 //! Finds what a comment or a title says about units.
 //!
-//! A clause states a unit if it could be the title of a column: `speeds in m/s`, `speed (m/s)`. Any
-//! other unit in a comment might be meant for a column too. It must be the one that the column has.
+//! A clause *states* a unit if it could be the title of a column: `speeds in m/s`, `speed (m/s)`.
+//! The column then has that unit. Any other unit in a comment is only a *mention*. It may still be
+//! meant for a column, so the table is refused if the column's unit is a different one.
 
 use super::Kind;
 use super::quantity::{Quantity, Scale};
@@ -10,11 +11,11 @@ use super::unit::{Dimension, Unit};
 use crate::text::fields::is_among;
 use crate::text::{Fault, excerpt, fault};
 
-/// As in `kilograms per cubic metre`.
+/// The longest unit is one such as `kilograms per cubic metre`.
 const MOST_WORDS_IN_UNIT: usize = 4;
 
-/// These add nothing to a clause such as `all speeds are given in m/s`.
-const IDLE_WORDS: &str = "all, the, is, are, given, measured, alle, de, zijn";
+/// Words that add nothing to a clause such as `all speeds are given in m/s`.
+const FILLER_WORDS: &str = "all, the, is, are, given, measured, alle, de, zijn";
 
 pub struct Statement {
     pub line: u64,
@@ -24,14 +25,14 @@ pub struct Statement {
 
 #[derive(PartialEq)]
 pub enum Meaning {
-    /// The factor is that of a stand-in.
+    /// A stated unit, after the factor for a [`Quantity::substitute`], which is usually 1.
     Unit(f64, Unit),
-    /// Words that may be meant as its unit, and the size of that if it is known.
+    /// Words that may be meant as the quantity's unit, and the size of that unit if it is known.
     Mention(String, Option<f64>),
 }
 
 impl Statement {
-    /// Whether this one adds nothing to the other.
+    /// Whether two statements say the same.
     pub fn is_like(&self, other: &Self) -> bool {
         self.quantity == other.quantity
             && match (&self.meaning, &other.meaning) {
@@ -48,7 +49,7 @@ pub fn statements(line: u64, text: &str, kind: &Kind) -> Vec<Statement> {
     let mut all = Vec::new();
     for clause in text.split(',') {
         let words =
-            Vec::from_iter(clause.split_whitespace().filter(|word| !is_among(word, IDLE_WORDS)));
+            Vec::from_iter(clause.split_whitespace().filter(|word| !is_among(word, FILLER_WORDS)));
         let clause = words.join(" ");
         let stated = |text: &str| {
             kind.quantities.iter().find_map(|&quantity| Some((quantity, stated(text, quantity)?)))
@@ -56,9 +57,9 @@ pub fn statements(line: u64, text: &str, kind: &Kind) -> Vec<Statement> {
         let mentions = kind.quantities.iter().flat_map(|&quantity| {
             mentions(&clause, quantity).into_iter().map(move |meaning| (quantity, meaning))
         });
-        let said = stated(&clause).or_else(|| stated(clause.split_once(':')?.1));
-        let said = said.map_or_else(|| Vec::from_iter(mentions), |statement| vec![statement]);
-        all.extend(said.into_iter().map(|(quantity, meaning)| Statement {
+        let found = stated(&clause).or_else(|| stated(clause.split_once(':')?.1));
+        let found = found.map_or_else(|| Vec::from_iter(mentions), |statement| vec![statement]);
+        all.extend(found.into_iter().map(|(quantity, meaning)| Statement {
             line,
             quantity,
             meaning,
@@ -93,8 +94,9 @@ fn mentions(clause: &str, quantity: &Quantity) -> Vec<Meaning> {
             return Some(Meaning::Mention("SI".to_owned(), Some(1.0)));
         }
         let is_measure = at > 0 && words[at - 1].ends_with(char::is_numeric);
-        (words[at].len() > 1 && !is_among(words[at], "in, re, per, an") && !is_measure)
-            .then_some(())?;
+        if words[at].len() <= 1 || is_among(words[at], "in, re, per, an") || is_measure {
+            return None;
+        }
         let mut ends = (at + 1..=words.len().min(at + MOST_WORDS_IN_UNIT)).rev();
         ends.find_map(|end| {
             let unit = quantity.dimension.unit(&words[at..end].join(" "))?;
@@ -107,16 +109,17 @@ fn mentions(clause: &str, quantity: &Quantity) -> Vec<Meaning> {
     (0..words.len()).filter_map(mention).collect()
 }
 
-/// The scale of a column after what was said of it. If its title has just given the unit, a mention
-/// of another is about something else.
+/// The scale of a column once the `statements` about it are applied. If `is_titled`, the column's
+/// title has just given its unit, and a mention of another unit is taken to be about something
+/// else.
 pub fn apply<'a>(
-    said: impl Iterator<Item = &'a Statement> + Clone,
+    statements: impl Iterator<Item = &'a Statement> + Clone,
     mut scale: Scale,
     has_header: bool,
     is_titled: bool,
 ) -> Result<Scale, Fault> {
     let mut is_stated = is_titled;
-    for Statement { line, quantity, meaning } in said.clone() {
+    for Statement { line, quantity, meaning } in statements.clone() {
         let Meaning::Unit(factor, unit) = *meaning else { continue };
         let factor = if has_header { scale.factor } else { factor };
         let stated = Scale { unit: quantity.usual_unit, factor }.with(unit);
@@ -128,7 +131,7 @@ pub fn apply<'a>(
         }
         (scale, is_stated) = (stated, true);
     }
-    for Statement { line, quantity, meaning } in said.filter(|_| !is_titled) {
+    for Statement { line, quantity, meaning } in statements.filter(|_| !is_titled) {
         if let Meaning::Mention(words, size) = meaning
             && *size != Some(scale.unit)
         {

@@ -1,4 +1,5 @@
-//! What a column can hold: its names, its usual unit and its valid values.
+//! The quantities that a column can hold, each with its names, its usual unit and its valid values.
+//! Also reads a field such as `26 m/s` as a number and a unit.
 
 use std::borrow::Cow;
 use std::f64::consts::PI;
@@ -12,20 +13,22 @@ use crate::text::numerals::number;
 use crate::text::{Fault, excerpt, fault};
 
 pub struct Quantity {
-    /// In lower case, with commas between them. The first is used in messages.
+    /// The names that a title may use, in lower case and with commas between them. The first is
+    /// used in messages.
     pub names: &'static str,
-    /// The names of what may stand in for it, and by what that is multiplied.
-    pub stand_in: Option<(&'static str, f64)>,
+    /// The names of a quantity that may be given in its place, and the factor that converts it. For
+    /// example, half a diameter is a radius.
+    pub substitute: Option<(&'static str, f64)>,
     pub dimension: Dimension,
     /// The size in SI of the unit that is assumed if none is stated.
     pub usual_unit: f64,
-    /// For messages, with the usual one first.
+    /// The units to suggest in messages, with the usual one first.
     units: &'static str,
     is_valid: fn(f64) -> bool,
     validity: &'static str,
 }
 
-/// Each quantity is one `static`.
+/// Each quantity is a `static`, so its address identifies it.
 impl PartialEq for Quantity {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
@@ -38,7 +41,7 @@ const DIAMETERS: &str = "diameter, diam, doorsnede, middellijn";
 
 pub static SPEED: Quantity = Quantity {
     names: "speed, velocity, velocities, snelheid, snelheden, beginsnelheid, v, v0, v 0, v₀",
-    stand_in: None,
+    substitute: None,
     dimension: Dimension::Speed,
     usual_unit: 1.0 / 3.6,
     units: "km/h, m/s, mph, ft/s, knots",
@@ -48,7 +51,7 @@ pub static SPEED: Quantity = Quantity {
 
 pub static ANGLE: Quantity = Quantity {
     names: "angle, hoek, hoeken, lanceerhoek, theta, θ",
-    stand_in: None,
+    substitute: None,
     dimension: Dimension::Angle,
     usual_unit: PI / 180.0,
     units: "degrees, radians",
@@ -58,7 +61,7 @@ pub static ANGLE: Quantity = Quantity {
 
 pub static MASS: Quantity = Quantity {
     names: "mass, masses, massa, weight, gewicht",
-    stand_in: None,
+    substitute: None,
     dimension: Dimension::Mass,
     usual_unit: 1.0,
     units: "kg, g, lb, oz, Earths",
@@ -78,7 +81,7 @@ pub static GM: Quantity = Quantity {
 
 pub static RADIUS: Quantity = Quantity {
     names: RADII,
-    stand_in: Some((DIAMETERS, 0.5)),
+    substitute: Some((DIAMETERS, 0.5)),
     dimension: Dimension::Length,
     usual_unit: 1000.0,
     units: "km, m, miles, Earths",
@@ -88,7 +91,7 @@ pub static RADIUS: Quantity = Quantity {
 
 pub static HEIGHT: Quantity = Quantity {
     names: "height, platform height, hoogte, beginhoogte, h0",
-    stand_in: None,
+    substitute: None,
     dimension: Dimension::Length,
     usual_unit: 1.0,
     units: "m, cm, mm, inches, feet",
@@ -98,7 +101,7 @@ pub static HEIGHT: Quantity = Quantity {
 
 pub static DIAMETER: Quantity = Quantity {
     names: DIAMETERS,
-    stand_in: Some((RADII, 2.0)),
+    substitute: Some((RADII, 2.0)),
     is_valid: |diameter| (1e-9..=1e6).contains(&diameter),
     validity: "above 0: from 1e-9 m to 1e6 m",
     ..HEIGHT
@@ -107,7 +110,7 @@ pub static DIAMETER: Quantity = Quantity {
 pub static GRAVITY: Quantity = Quantity {
     names: "gravity, g, gravitational acceleration, gravitational field strength, \
         acceleration due to gravity, acceleration of gravity, zwaartekracht, valversnelling",
-    stand_in: None,
+    substitute: None,
     dimension: Dimension::Acceleration,
     usual_unit: 1.0,
     units: "m/s2, N/kg, ft/s2, g",
@@ -118,7 +121,7 @@ pub static GRAVITY: Quantity = Quantity {
 pub static DRAG_COEFFICIENT: Quantity = Quantity {
     names: "drag coefficient, drag coeff, drag, cd, c d, cw, weerstand, weerstandscoëfficiënt, \
         weerstandscoefficient, luchtweerstand, luchtweerstandscoëfficiënt",
-    stand_in: None,
+    substitute: None,
     dimension: Dimension::None,
     usual_unit: 1.0,
     units: "no unit",
@@ -129,7 +132,7 @@ pub static DRAG_COEFFICIENT: Quantity = Quantity {
 pub static AIR_DENSITY: Quantity = Quantity {
     names: "air density, air, atmosphere density, atmospheric density, atmosphere, lucht, \
         lucht dichtheid, luchtdichtheid, atmosfeer dichtheid, atmosfeer, rho, rho air, ρ",
-    stand_in: None,
+    substitute: None,
     dimension: Dimension::Density,
     usual_unit: 1.0,
     units: "kg/m3, g/m3, g/cm3, lb/ft3",
@@ -137,7 +140,7 @@ pub static AIR_DENSITY: Quantity = Quantity {
     validity: "0, or from 1e-30 to 1e6 kg/m3",
 };
 
-/// Of the air, or of the planet itself.
+/// A density that may be that of the air, or that of the planet itself.
 pub static DENSITY: Quantity = Quantity {
     names: "density, densities, dichtheid",
     is_valid: |density| density >= 0.0,
@@ -150,23 +153,24 @@ pub static DENSITY: Quantity = Quantity {
 pub struct Scale {
     /// The size of their unit in SI.
     pub unit: f64,
-    /// Not 1 if the column holds a stand-in.
+    /// The factor that converts a [`Quantity::substitute`], or else 1.
     pub factor: f64,
 }
 
 impl Scale {
-    /// Twice the Earth's diameter is also twice its radius, so a ratio undoes the factor.
+    /// This scale with another unit. A unit such as `Earth = 1` cancels the factor, since a planet
+    /// with twice the Earth's diameter also has twice its radius.
     pub fn with(self, unit: Unit) -> Self {
         let factor = if unit.is_ratio { self.factor } else { 1.0 };
         Self { unit: unit.size_or(self.unit) / factor, ..self }
     }
 }
 
-/// Whether a field is digits with at most one mark, as nearly all are.
+/// Whether a field is digits with at most one point or comma, as nearly all are.
 fn is_plain(field: &[u8]) -> bool {
-    let mut marks = field.iter().filter(|byte| !byte.is_ascii_digit());
+    let mut others = field.iter().filter(|byte| !byte.is_ascii_digit());
     matches!(
-        (field, marks.next(), marks.next()),
+        (field, others.next(), others.next()),
         ([b'0'..=b'9', ..], None | Some(b'.' | b','), None)
     )
 }
@@ -203,10 +207,10 @@ impl Quantity {
         self.names.split(", ").next().unwrap_or_default()
     }
 
-    /// If `text` starts with a name of this quantity or of its stand-in: the factor that goes with
-    /// that name, and the rest of the text.
+    /// If `text` starts with a name of this quantity or of its substitute, returns the factor for
+    /// that name and the rest of the text.
     pub fn after_name<'a>(&self, text: &'a str) -> Option<(f64, &'a str)> {
-        let lists = [(self.names, 1.0)].into_iter().chain(self.stand_in);
+        let lists = [(self.names, 1.0)].into_iter().chain(self.substitute);
         let names =
             lists.flat_map(|(list, factor)| list.split(", ").map(move |name| (factor, name)));
         let rest_after = |(factor, name): (f64, &str)| {
@@ -238,7 +242,7 @@ impl Quantity {
         if is_plain(field) || number(field).is_some() {
             return (field, b"");
         }
-        // No number is so long, and each place in it is tried.
+        // Every place to split is tried, so the search is limited to a length that no number has.
         let ends = (1..field.len().min(100))
             .filter(|&at| field[at - 1].is_ascii_digit() && !field[at].is_ascii_digit());
         let splits =
@@ -263,7 +267,7 @@ impl Quantity {
         }
     }
 
-    /// `value` is in SI, and `text` is how it was written.
+    /// Fails unless `value`, in SI units, is valid. `text` is how the value was written.
     pub fn checked(&self, value: f64, text: &[u8]) -> Result<f64, Fault> {
         Some(value).filter(|&value| value.is_finite() && (self.is_valid)(value)).ok_or_else(|| {
             fault!("the {} is {}, but must be {}", self.name(), excerpt(text), self.validity)

@@ -1,62 +1,24 @@
-//! What the rows of a table become: birds and planets.
+//! Makes a bird or a planet of the values in one row.
+//!
+//! A wrong unit gives numbers that look fine, so the values are checked against each other. A
+//! planet must have a possible density, and its stated gravity must be near the one that its mass
+//! and radius give.
 
 use std::f64::consts::PI;
 
 use bstr::BString;
 
-use super::form::Values;
+use super::kind::Kind;
 use super::quantity::{
-    AIR_DENSITY, ANGLE, DENSITY, DIAMETER, DRAG_COEFFICIENT, GM, GRAVITY, HEIGHT, MASS, Quantity,
-    RADIUS, SPEED,
+    AIR_DENSITY, ANGLE, DENSITY, DIAMETER, DRAG_COEFFICIENT, GM, GRAVITY, HEIGHT, MASS, RADIUS,
+    SPEED,
 };
-use super::unit::{Dimension, STANDARD_GRAVITY};
+use super::schema::{Record, Values};
+use super::unit::STANDARD_GRAVITY;
 use crate::ballistics::flight::{GRAVITATIONAL_CONSTANT, surface_gravity};
 use crate::ballistics::planets::built_in_gravity;
 use crate::ballistics::{Bird, Planet};
 use crate::text::{Fault, excerpt, require};
-
-/// What a table of such records holds.
-pub struct Kind {
-    /// What a row is, in English and in Dutch.
-    pub nouns: [&'static str; 2],
-    pub quantities: &'static [&'static Quantity],
-    /// How many of them may follow the name in a table without a header.
-    pub untitled: usize,
-    /// Each of these sets is enough for a record.
-    needs: &'static [&'static [&'static Quantity]],
-    /// The same in words.
-    pub required: &'static str,
-    /// Whether each row is used as soon as it is read.
-    pub is_streamed: bool,
-}
-
-impl Kind {
-    pub fn is_needed(&self, quantity: &Quantity) -> bool {
-        self.needs.iter().any(|set| set.contains(&quantity))
-    }
-
-    /// None if the table `has` enough for a record.
-    pub fn first_missing(&self, has: impl Fn(&'static Quantity) -> bool) -> Option<&Quantity> {
-        let missing =
-            self.needs.iter().map(|set| set.iter().copied().find(|quantity| !has(quantity)));
-        missing.collect::<Option<Vec<_>>>()?.first().copied()
-    }
-
-    pub fn is_unit(&self, text: &str) -> bool {
-        let mut dimensions = self.quantities.iter().map(|quantity| quantity.dimension);
-        dimensions.any(|dimension| {
-            dimension != Dimension::None && dimension.unit(text).is_some_and(|unit| !unit.is_ratio)
-        })
-    }
-}
-
-pub trait Record: Clone {
-    const KIND: &Kind;
-
-    /// Fails if the values cannot be what the table means.
-    fn new(name: BString, values: &mut Values) -> Result<Self, Fault>;
-    fn name(&self) -> &[u8];
-}
 
 impl Record for Bird {
     const KIND: &Kind = &Kind {
@@ -142,8 +104,8 @@ struct Body {
 }
 
 impl Body {
-    /// In kg/m³. No planet is lighter than air or a hundred times as dense as lead, but one with a
-    /// wrong unit is.
+    /// The possible densities, in kg/m³. No planet is lighter than air or a hundred times as dense
+    /// as lead, so such a density shows that a unit is wrong.
     const DENSITIES: std::ops::Range<f64> = 1.0..1e6;
     /// In kg. From here on a body may be a dead star, and far denser.
     const LIGHTEST_STAR: f64 = 1e29;
@@ -161,7 +123,8 @@ impl Body {
         require!(
             Self::DENSITIES.contains(&density)
                 || mass > Self::LIGHTEST_STAR && density > Self::DENSITIES.start,
-            "{} would have a density of {density:.1e} kg/m3, with a mass of {mass:.2e} kg and a radius of {:.2e} km; \
+            "{} would have a density of {density:.1e} kg/m3, with a mass of {mass:.2e} kg and a \
+             radius of {:.2e} km; \
              state their units, as in 'mass (10^24 kg)' or 'radius (m)', or give its gravity",
             excerpt(name),
             radius / 1000.0
@@ -170,7 +133,9 @@ impl Body {
     }
 }
 
-/// Fact sheets give the density of the planet itself, in kg/m³ or in g/cm³. That is no air.
+/// The air density that a column called `density` stands for. Fact sheets give the density of the
+/// planet itself, in kg/m³ or in g/cm³. If the value matches that, the planet is taken to have no
+/// air.
 fn air_in(density: f64, body: Option<Body>) -> Result<f64, Fault> {
     let own = body
         .ok_or("the density may be the planet's own; if it is not, call it 'air density'")?

@@ -1,4 +1,11 @@
 //! Fits the fields of a line to the columns of its table.
+//!
+//! A table that was typed by hand seldom has exactly one field for each column. Extra tabs are
+//! dropped, a number is joined with its unit, and so are the words of a name:
+//!
+//! ```text
+//! Bald Eagle 25 m/s 45   ->   Bald Eagle | 25 m/s | 45
+//! ```
 
 use bstr::ByteSlice;
 
@@ -12,7 +19,7 @@ use crate::text::{Fault, fault, plural};
 /// A name and the two quantities that every table without a header has.
 const FEWEST_UNTITLED: usize = 3;
 
-/// As in `x 10^24 kg per m3`.
+/// The longest unit is one such as `x 10^24 kg per m3`.
 const MOST_WORDS_IN_UNIT: usize = 5;
 
 /// The fields of the current record, one for each column.
@@ -27,14 +34,15 @@ pub fn fields<'a>(
     })
 }
 
-/// The dialect of a row that cannot have that of its table.
+/// Another dialect to try for a row that does not fit in the dialect of its table.
 fn fallback(rows: &Rows, dialect: Dialect, columns: &Columns) -> Option<Dialect> {
     let (text, fields) = (rows.line().text, rows.split(dialect));
     let last_word = fields.get(columns.name).and_then(|name| name.rsplit_str(" ").next());
     match dialect {
-        // One that was added with `echo` may have none of the table's marks.
+        // A row that was added with `echo` may not have the table's delimiter at all.
         _ if fields.len() == 1 && rows.has_rows() => Dialect::all_in(text, &[]).first().copied(),
-        // A long name may leave only one space. But a number that ends a name is not the next field.
+        // A long name may leave only one space. But a number that ends a name is not the next
+        // field.
         Dialect::ALIGNED if last_word.and_then(number).is_none() => Some(Dialect::SPACES),
         _ => None,
     }
@@ -73,7 +81,7 @@ pub fn fit<'a>(
             fields.splice(words.clone(), [fields[words].join(&b' ').into()]);
         }
     }
-    // An editor that trims lines takes the empty optional fields at the end.
+    // An editor that trims lines removes the empty optional fields at the end.
     let is_optional = |position| {
         columns
             .values

@@ -1,40 +1,53 @@
-//! What the lines so far have shown about the rows to come: their columns, units and numbers.
+//! What the lines so far have shown about the rows to come: their columns, their units, and how
+//! their numbers are written. [`Schema::record`] uses that to turn the fields of a row into values
+//! in SI units.
 
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 
 use super::columns::{Column, Columns};
 use super::comment::{self, Meaning, Statement};
 use super::quantity::{Quantity, without_minutes};
-use super::{Kind, LONGEST_NAME, Record};
+use super::{Kind, LONGEST_NAME};
 use crate::text::fields::is_missing;
 use crate::text::numerals::{Numbers, in_doubt, number};
 use crate::text::table::Field;
 use crate::text::{Fault, Input, fault, require};
 
-pub struct Form {
+/// What a row can be made into: a bird or a planet. `record.rs` has both.
+pub trait Record: Clone {
+    const KIND: &Kind;
+
+    /// Fails if the values cannot be what the table means.
+    fn new(name: BString, values: &mut Values) -> Result<Self, Fault>;
+    fn name(&self) -> &[u8];
+}
+
+pub struct Schema {
     pub columns: Columns,
+    /// The quantities that the run does not need. Their columns are not read.
     unused: Vec<&'static Quantity>,
     /// What the lines since the last row have said of units.
-    said: Vec<Statement>,
+    statements: Vec<Statement>,
     pub numbers: Numbers,
     has_rows: bool,
 }
 
 /// The values of one row. Each is checked when it is asked for, and not otherwise.
 pub struct Values<'a> {
-    form: &'a mut Form,
+    schema: &'a mut Schema,
     fields: &'a [Field<'a>],
     /// Says on which line the field at a position stands.
     line_of: &'a dyn Fn(usize) -> u64,
 }
 
-impl Form {
+impl Schema {
     pub fn new(kind: &'static Kind, unused: Vec<&'static Quantity>) -> Self {
-        let (said, numbers) = Default::default();
-        Self { columns: Columns::untitled(kind), unused, said, numbers, has_rows: false }
+        let (statements, numbers) = Default::default();
+        Self { columns: Columns::untitled(kind), unused, statements, numbers, has_rows: false }
     }
 
-    /// Starts a table. The units of the lines just above hold on, but not those of earlier rows.
+    /// Starts a table with new columns. If the previous header had no rows that were read, the
+    /// units in its titles carry over.
     pub fn begin(&mut self, columns: Columns, input: &Input) {
         if columns.count > 1 + columns.values.len() {
             input.monitor().pass_over(columns.line, "a column");
@@ -43,7 +56,7 @@ impl Form {
         for Column { quantity, titled, .. } in
             values.iter().filter(|_| !values.iter().any(|column| column.is_read))
         {
-            self.said.extend(titled.map(|unit| Statement {
+            self.statements.extend(titled.map(|unit| Statement {
                 line,
                 quantity,
                 meaning: Meaning::Unit(1.0, unit),
@@ -54,22 +67,23 @@ impl Form {
 
     pub fn read_comment(&mut self, line: u64, text: &[u8]) {
         for statement in comment::statements(line, &text.to_str_lossy(), self.columns.kind) {
-            if !self.said.iter().any(|earlier| earlier.is_like(&statement)) {
-                self.said.push(statement);
+            if !self.statements.iter().any(|earlier| earlier.is_like(&statement)) {
+                self.statements.push(statement);
             }
         }
     }
 
-    /// Takes the units from a row that holds nothing else. False if `fields` is no such row.
+    /// Takes the units from a row that holds nothing else. Returns false if `fields` is no such
+    /// row.
     pub fn read_units(&mut self, line: u64, fields: &[Field]) -> bool {
         let text = |at: usize| {
             fields.get(at).map(|field| field.trim_with(|c| "#- ".contains(c)).to_str_lossy())
         };
         let is_blank = |at| text(at).is_none_or(|text| text.is_empty());
-        let mut said = Vec::new();
+        let mut statements = Vec::new();
         for column in &self.columns.values {
             match column.quantity.unit(&text(column.position).unwrap_or_default()) {
-                Ok(unit) => said.push(Statement {
+                Ok(unit) => statements.push(Statement {
                     line,
                     quantity: column.quantity,
                     meaning: Meaning::Unit(1.0, unit),
@@ -79,16 +93,18 @@ impl Form {
             }
         }
         let is_row_of_units = self.columns.line > 0
-            && (!said.is_empty() || fields.len() == self.columns.count)
+            && (!statements.is_empty() || fields.len() == self.columns.count)
             && fields.iter().all(|field| number(field).is_none_or(|one| one == 1.0));
-        self.said.extend(said.into_iter().filter(|_| is_row_of_units));
+        self.statements.extend(statements.into_iter().filter(|_| is_row_of_units));
         is_row_of_units
     }
 
-    fn apply_what_was_said(&mut self) {
-        let (said, has_header) = (std::mem::take(&mut self.said), self.columns.line > 0);
+    fn apply_statements(&mut self) {
+        let (statements, has_header) =
+            (std::mem::take(&mut self.statements), self.columns.line > 0);
         for column in &mut self.columns.values {
-            let about_it = said.iter().filter(|statement| statement.quantity == column.quantity);
+            let about_it =
+                statements.iter().filter(|statement| statement.quantity == column.quantity);
             if let Ok(scale) = column.scale {
                 let is_titled = column.titled.is_some() && !column.is_read;
                 column.scale = comment::apply(about_it, scale, has_header, is_titled);
@@ -96,11 +112,13 @@ impl Form {
         }
     }
 
-    /// At the end of the input.
+    /// To be called at the end of the input. Fails if a last comment changes the unit of rows that
+    /// have been read already.
     pub fn finish(&mut self) -> Result<(), Fault> {
         require!(self.has_rows || self.columns.line > 0, "the input holds no table");
-        let (before, line) = (self.columns.clone(), self.said.last().map_or(0, |last| last.line));
-        self.apply_what_was_said();
+        let (before, line) =
+            (self.columns.clone(), self.statements.last().map_or(0, |last| last.line));
+        self.apply_statements();
         for (old, new) in before.values.iter().zip(&self.columns.values) {
             if old.is_read && new.scale != old.scale {
                 new.scale.clone()?;
@@ -113,7 +131,8 @@ impl Form {
         Ok(())
     }
 
-    /// Notes how a row's numbers are written, so that `1,898` is read alike above and below `0.642`.
+    /// Notes how a row's numbers are written, so that `1,898` is read alike above and below
+    /// `0.642`.
     pub fn learn(&mut self, fields: &[Field]) {
         for column in &self.columns.values {
             self.numbers.learn(column.quantity.split(&fields[column.position]).0);
@@ -128,21 +147,22 @@ impl Form {
         let name = &fields[self.columns.name];
         require!(!name.is_empty(), "the name is missing");
         require!(name.len() <= LONGEST_NAME, "the name is longer than {LONGEST_NAME} bytes");
-        if !self.said.is_empty() {
-            self.apply_what_was_said();
+        if !self.statements.is_empty() {
+            self.apply_statements();
         }
         if !R::KIND.is_streamed {
             self.learn(fields);
         }
         self.has_rows = true;
-        R::new(name.to_vec().into(), &mut Values { form: self, fields, line_of })
+        R::new(name.to_vec().into(), &mut Values { schema: self, fields, line_of })
     }
 }
 
 impl Values<'_> {
-    /// In SI. None if it is missing, has no column, or is not used.
+    /// The value of `quantity` in SI units. Returns `None` if it is missing, has no column, or is
+    /// not used.
     pub fn optional(&mut self, quantity: &'static Quantity) -> Result<Option<f64>, Fault> {
-        let Form { columns, numbers, unused, .. } = self.form;
+        let Schema { columns, numbers, unused, .. } = self.schema;
         let Some(index) = columns.values.iter().position(|column| column.quantity == quantity)
         else {
             return Ok(None);
@@ -162,7 +182,8 @@ impl Values<'_> {
                 .into_iter()
                 .chain(own_unit)
                 .fold(scale, |scale, unit| scale.with(unit));
-            // A bird's numbers are too small for thousands that only another number implies.
+            // A bird's numbers seldom reach the thousands. So `1,250` is refused if only a decimal
+            // point elsewhere says that it is 1250.
             if columns.kind.is_streamed && numbers.has_only_implied_thousands(digits) {
                 return Err(in_doubt(digits));
             }

@@ -239,7 +239,13 @@ proptest! {
         damage in Damage::any(),
     ) {
         let read = |text: &str| {
-            let figures = |bird: &Bird| (bird.name.to_string(), (bird.speed * 36.0).round() as i32, bird.angle.to_degrees().round() as i32);
+            let figures = |bird: &Bird| {
+                (
+                    bird.name.to_string(),
+                    (bird.speed * 36.0).round() as i32,
+                    bird.angle.to_degrees().round() as i32,
+                )
+            };
             read::<Bird>(text).map(|birds| Vec::from_iter(birds.iter().map(figures)))
         };
         let row = |(name, tenths, angle): &(String, i32, i32)| {
@@ -249,7 +255,11 @@ proptest! {
         let text = head.to_owned() + &String::from_iter(birds.iter().map(row));
         prop_assert_eq!(&read(&text).unwrap(), &birds);
         let damaged = damage.apply(&text);
-        prop_assert!(read(&damaged).ok().is_none_or(|read| differ_in_one_place(&read, &birds)), "{}", damaged);
+        prop_assert!(
+            read(&damaged).ok().is_none_or(|read| differ_in_one_place(&read, &birds)),
+            "{}",
+            damaged
+        );
     }
 }
 
@@ -259,7 +269,7 @@ fn the_columns_for_drag_are_optional() {
         read::<Bird>(text)
             .unwrap()
             .iter()
-            .map(|it| [it.mass, it.diameter, it.drag_coefficient])
+            .map(|bird| [bird.mass, bird.diameter, bird.drag_coefficient])
             .collect()
     };
     let expected = [[2.0, 0.5, 0.25], [1.0, 0.2, 0.47]];

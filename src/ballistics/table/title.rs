@@ -1,4 +1,11 @@
-//! Reads the title of one column: what it holds, and in what unit.
+//! Reads the title of one column: which quantity it names, and in what unit.
+//!
+//! A title is first put in lower case, with spaces between its words. Then it is taken apart:
+//!
+//! ```text
+//! MeanRadius (km)   ->   mean        radius   (km)
+//!                        qualifier   name     unit
+//! ```
 
 use bstr::ByteSlice;
 
@@ -9,21 +16,23 @@ use crate::text::Fault;
 use crate::text::fields::is_among;
 use crate::text::table::{Dialect, Header};
 
-/// Words that may stand beside a name without changing its meaning, the best first.
+/// Words that may stand beside a name without changing its meaning. If several columns name one
+/// quantity, an earlier word here wins.
 const QUALIFIERS: &str = "mean, average, avg, volumetric, equatorial, launch, initial, start, \
     gemiddelde, body, bird, planet, planetary, surface, top, max, maximum";
 
-/// These name a quantity only with a unit or with nothing after them: `air pressure` is another column.
+/// These words name a quantity only if a unit or nothing follows them. `air pressure` is another
+/// column.
 const VAGUE_NAMES: &str = "air, atmosphere, atmosfeer, lucht, drag, v, g";
 
-/// In lower case, with spaces between the words however they were joined.
+/// A title in lower case, with spaces between its words however they were joined.
 pub struct Title(pub String);
 
 /// How a title names a quantity.
 pub struct Naming {
-    /// Whether it has no other words, as `speed error` has.
+    /// Whether the title has no further words. `speed error` is not exact.
     pub is_exact: bool,
-    /// Not 1 if it names a stand-in.
+    /// The factor that converts a [`Quantity::substitute`], or else 1.
     pub factor: f64,
     /// Of several columns for one quantity, the lowest is taken: `radius` before `mean radius`.
     pub rank: Rank,
@@ -32,12 +41,13 @@ pub struct Naming {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
-    is_stand_in: bool,
+    is_substitute: bool,
     is_relative: bool,
-    /// The place of its best qualifier in their list.
+    /// The position of the title's best qualifier in [`QUALIFIERS`].
     qualifier: Option<usize>,
 }
 
+/// The titles of a header, without the empty ones that only pad or align it.
 pub fn all_in(header: &Header, kind: &Kind) -> Vec<Title> {
     let mut titles = Vec::from_iter(header.titles.iter().map(|title| Title::new(title)));
     if header.dialect == Dialect::SPACES {
@@ -103,7 +113,8 @@ impl Title {
         Self(unit::in_lower_case(text.trim_start_matches(['#', '*']).trim()))
     }
 
-    /// How well it does as the title of the names, the best lowest. `nouns` say what a row is.
+    /// How well this title suits the column of names, where lower is better. `nouns` say what a row
+    /// is.
     pub fn name_rank(&self, nouns: [&str; 2]) -> Option<u8> {
         let mut words = self.0.split([' ', '(', '[']).filter(|word| !word.is_empty());
         match (words.next()?, words.next()) {
@@ -118,7 +129,7 @@ impl Title {
         self.0.is_empty() || is_among(&self.0, "id, nr, no, index, row, unnamed: 0")
     }
 
-    /// For a title such as `speed unit`, the title of what the units are of.
+    /// For a title such as `speed unit`, returns the title of the column that the units belong to.
     pub fn owner_of_units(&self) -> Option<Self> {
         let (owner, last) = self.0.rsplit_once(' ').unwrap_or(("", &self.0));
         is_among(last, "unit, units, eenheid").then(|| Self(owner.trim().to_owned()))
@@ -147,7 +158,8 @@ impl Title {
         let is_result = quantity.name() == "height"
             && qualifiers.iter().any(|word| !is_among(word, "launch, initial, start"));
         let qualifier = QUALIFIERS.split(", ").position(|word| qualifiers.contains(&word));
-        let rank = Rank { is_stand_in: factor != 1.0, is_relative: relative.is_some(), qualifier };
+        let rank =
+            Rank { is_substitute: factor != 1.0, is_relative: relative.is_some(), qualifier };
         (!is_other && !is_result).then_some(Naming { is_exact, factor, rank, unit })
     }
 
@@ -156,11 +168,11 @@ impl Title {
     pub fn unit_of(&self, quantity: &Quantity) -> Option<Unit> {
         let start = self.0.find(['(', '[']).or(self.0.find([' ', '/']))?;
         let unit = quantity.unit(&self.0[start..]).ok().filter(|unit| unit.is_named());
-        unit.filter(|_| quantity.stand_in.is_none() || self.0.starts_with('r'))
+        unit.filter(|_| quantity.substitute.is_none() || self.0.starts_with('r'))
     }
 }
 
-/// Whether what follows a name is at most a unit, and which.
+/// Reads the text after a name. Returns whether it has no words besides a unit, and the unit.
 fn unit_in(rest: &str, quantity: &Quantity) -> (bool, Result<Option<Unit>, Fault>) {
     let (words, brackets) = rest.split_at(rest.find(['(', '[']).unwrap_or(rest.len()));
     let (bracketed, after) = brackets.split_once([')', ']']).unwrap_or((brackets, ""));

@@ -1,12 +1,21 @@
-//! A table with a column for each planet or bird, as NASA's fact sheet has.
+//! Reads a table that has a column for each planet or bird, as NASA's fact sheet has.
+//!
+//! ```text
+//!                    MERCURY   VENUS   EARTH
+//! Mass (10^24 kg)    0.330     4.87    5.97
+//! Diameter (km)      4879      12,104  12,756
+//! ```
+//!
+//! The lines about known quantities are read whole. Their first cells then act as the header, and
+//! each further column as a row.
 
 use std::collections::VecDeque;
 
 use bstr::BString;
 
 use super::columns::Columns;
-use super::form::Form;
 use super::quantity::Quantity;
+use super::schema::Schema;
 use super::title::Title;
 use super::{Kind, LONGEST_LINE, Record};
 use crate::text::fields::{is_comment, is_filler};
@@ -35,7 +44,8 @@ fn subject_of(line: Line, kind: &Kind) -> Option<(&'static Quantity, Dialect)> {
     })
 }
 
-/// The dialect, if the needed quantities each have a line of their own, and two at least.
+/// The dialect of the table, if it is transposed: at least two quantities, and all that are needed,
+/// have a line of their own.
 fn detect(input: &mut Input, kind: &Kind) -> Option<Dialect> {
     let mut found = Vec::new();
     while let Some(line) = input
@@ -62,8 +72,12 @@ fn detect(input: &mut Input, kind: &Kind) -> Option<Dialect> {
     None
 }
 
-/// None, with nothing read, if the table has a row for each record.
-pub fn read<R: Record>(input: &mut Input, form: &mut Form) -> Result<Option<VecDeque<R>>, Fault> {
+/// Reads all records of a transposed table. Returns `None`, and reads nothing, if the table is not
+/// transposed.
+pub fn read<R: Record>(
+    input: &mut Input,
+    schema: &mut Schema,
+) -> Result<Option<VecDeque<R>>, Fault> {
     let Some(dialect) = input.look_ahead(|ahead| detect(ahead, R::KIND)) else { return Ok(None) };
     let (noun, mut above, mut lines) = (R::KIND.nouns[0], Vec::new(), Vec::new());
     while let Some(line) = input.next_line()? {
@@ -87,7 +101,7 @@ pub fn read<R: Record>(input: &mut Input, form: &mut Form) -> Result<Option<VecD
         || fault!("this table has a column for each {noun}, but no line above names them all");
     let start =
         above.iter().position(has_names).ok_or_else(|| Fault::at(lines[0].line, unnamed()))?;
-    above[..start].iter().for_each(|title| form.read_comment(title.line, &title.text));
+    above[..start].iter().for_each(|title| schema.read_comment(title.line, &title.text));
     if let Some(Header { line, titles, .. }) =
         lines.iter().find(|line| line.titles.len() != count + 1)
     {
@@ -103,11 +117,12 @@ pub fn read<R: Record>(input: &mut Input, form: &mut Form) -> Result<Option<VecD
     let row =
         |at: usize| Vec::from_iter(lines.iter().map(|line| Field::from(&line.titles[at][..])));
     let titles = Vec::from_iter(row(0).iter().map(|title| Title::new(title)));
-    form.begin(Columns::of_titles(&titles, lines[1].line, R::KIND)?, input);
+    schema.begin(Columns::of_titles(&titles, lines[1].line, R::KIND)?, input);
     input.monitor().pass_over(lines[0].line, "this table's other lines");
-    (1..=count).for_each(|at| form.learn(&row(at)));
+    (1..=count).for_each(|at| schema.learn(&row(at)));
     let record = |at| {
-        form.record(&row(at), &|position| lines[position].line)
+        schema
+            .record(&row(at), &|position| lines[position].line)
             .map_err(|cause| Fault::at(lines[0].line, cause))
     };
     (1..=count).map(record).collect::<Result<_, _>>().map(Some)

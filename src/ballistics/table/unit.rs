@@ -58,12 +58,39 @@ const UNITS: [(Dimension, f64, &str); 29] = [
     (Dimension::None, 1.0, "1, dimensionless"),
 ];
 
-/// The bodies that others are measured by: their names, the letter that stands for each after `M`
-/// or `R`, and their mass, equatorial radius and gravity. The first two are the IAU's nominal values.
-const BODIES: [(&str, &str, [f64; 3]); 3] = [
-    ("earth, earths, aarde, ⊕", "e", [5.9722e24, 6.3781e6, STANDARD_GRAVITY]),
-    ("jupiter, jupiters, jup, ♃", "j", [1.89813e27, 7.1492e7, 24.79]),
-    ("sun, suns, solar, ☉, ⊙", "☉", [1.98841e30, 6.957e8, 274.2]),
+/// A body that others are measured by, as in `2 Earth masses`.
+struct ReferenceBody {
+    names: &'static str,
+    /// What stands for the body after `M` or `R`.
+    letter: &'static str,
+    mass: f64,
+    equatorial_radius: f64,
+    gravity: f64,
+}
+
+/// In SI units. The masses and radii are the IAU's nominal values.
+const BODIES: [ReferenceBody; 3] = [
+    ReferenceBody {
+        names: "earth, earths, aarde, ⊕",
+        letter: "e",
+        mass: 5.9722e24,
+        equatorial_radius: 6.3781e6,
+        gravity: STANDARD_GRAVITY,
+    },
+    ReferenceBody {
+        names: "jupiter, jupiters, jup, ♃",
+        letter: "j",
+        mass: 1.89813e27,
+        equatorial_radius: 7.1492e7,
+        gravity: 24.79,
+    },
+    ReferenceBody {
+        names: "sun, suns, solar, ☉, ⊙",
+        letter: "☉",
+        mass: 1.98841e30,
+        equatorial_radius: 6.957e8,
+        gravity: 274.2,
+    },
 ];
 
 /// What stands after a number or a title: a unit, a power of ten, or both.
@@ -71,7 +98,8 @@ const BODIES: [(&str, &str, [f64; 3]); 3] = [
 pub struct Unit {
     factor: f64,
     size: Option<f64>,
-    /// As in `Earth = 1`, which fits a diameter as well as a radius.
+    /// Whether the unit is a bare ratio, as in `Earth = 1`, which fits a diameter as well as a
+    /// radius.
     pub is_ratio: bool,
 }
 
@@ -87,7 +115,7 @@ impl Unit {
 }
 
 impl Dimension {
-    /// None unless all of `text` is a unit of this dimension.
+    /// Reads a unit. Returns `None` unless all of `text` is a unit of this dimension.
     pub fn unit(self, text: &str) -> Option<Unit> {
         let text = in_ascii(text);
         let mut words = words_of(&text);
@@ -106,20 +134,23 @@ impl Dimension {
         Some(Unit { factor: factor.unwrap_or(1.0), size, is_ratio })
     }
 
-    /// For a multiple of a body: `Earths`, `Earth masses`, `Earth = 1`, `M⊕`, `Rjup`.
+    /// The size of a unit that is a reference body: `Earths`, `Earth masses`, `Earth = 1`, `M⊕`,
+    /// `Rjup`.
     fn size_of_body(self, words: &[&str]) -> Option<f64> {
-        let (at, symbol, measures) = match self {
-            Self::Mass => (0, 'm', "mass, masses"),
-            Self::Length => (1, 'r', "radius, radii, diameter, diameters"),
-            Self::Acceleration => (2, 'g', "gravity"),
+        let (size_of, symbol, measures): (fn(&ReferenceBody) -> f64, _, _) = match self {
+            Self::Mass => (|body| body.mass, 'm', "mass, masses"),
+            Self::Length => {
+                (|body| body.equatorial_radius, 'r', "radius, radii, diameter, diameters")
+            }
+            Self::Acceleration => (|body| body.gravity, 'g', "gravity"),
             _ => return None,
         };
-        let is_idle = |word: &&&str| {
+        let is_filler = |word: &&&str| {
             is_among(word, measures) || is_among(word, "=, 1, x, of, to, relative, units")
         };
         let name = words
             .iter()
-            .filter(|word| !is_idle(word))
+            .filter(|word| !is_filler(word))
             .copied()
             .collect::<String>()
             .replace('=', "");
@@ -127,8 +158,11 @@ impl Dimension {
         let is_named = |names, letter| {
             is_among(&name, names) || is_among(after_symbol, names) || after_symbol == letter
         };
-        let (.., sizes) = BODIES.iter().find(|(names, letter, _)| is_named(names, *letter))?;
-        Some(sizes[at] * if words.iter().any(|word| word.starts_with("diam")) { 2.0 } else { 1.0 })
+        let body = BODIES.iter().find(|body| is_named(body.names, body.letter))?;
+        Some(
+            size_of(body)
+                * if words.iter().any(|word| word.starts_with("diam")) { 2.0 } else { 1.0 },
+        )
     }
 
     fn size(self, words: &[&str]) -> Option<f64> {
@@ -181,7 +215,7 @@ fn in_ascii(text: &str) -> String {
     let text = text.replace(r"\times", "x").replace("m\u{fffd}", "m3");
     let (mut plain, mut was_raised) = (String::new(), false);
     for character in text.chars() {
-        let raised = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().position(|it| it == character);
+        let raised = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().position(|superscript| superscript == character);
         plain.extend((raised.is_some() && !was_raised).then_some('^'));
         plain.push(match (raised, character) {
             (Some(at), _) => char::from(b"0123456789-"[at]),
@@ -194,11 +228,12 @@ fn in_ascii(text: &str) -> String {
     plain
 }
 
-/// Runs of letters, and numbers such as `-3` and `1e24`. What only joins them is left out.
+/// Cuts a unit into runs of letters and numbers such as `-3` and `1e24`. Signs and words that only
+/// join them are dropped.
 fn words_of(text: &str) -> Vec<&str> {
-    let is_joint = |c: char| c.is_whitespace() || "/^_*·⋅()[]{}$（）".contains(c);
+    let is_separator = |c: char| c.is_whitespace() || "/^_*·⋅()[]{}$（）".contains(c);
     let mut words = Vec::new();
-    for mut rest in text.split(is_joint).map(|it| it.trim_matches(['.', ',', ':'])) {
+    for mut rest in text.split(is_separator).map(|piece| piece.trim_matches(['.', ',', ':'])) {
         while !rest.is_empty() {
             let is_numeric = |c: char| c.is_ascii_digit() || "+-".contains(c);
             let length = match rest.starts_with(is_numeric) {
@@ -229,7 +264,9 @@ fn take_factor(words: &mut Vec<&str>) -> Option<f64> {
         _ => return None,
     };
     let first = start - usize::from(start > 0 && words[start - 1] == "x");
-    (first == 0 || start + length == words.len()).then_some(())?;
+    if first != 0 && start + length != words.len() {
+        return None;
+    }
     words.drain(first..start + length);
     format!("1e{exponent}").parse().ok()
 }
