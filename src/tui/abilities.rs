@@ -1,4 +1,5 @@
-//! What the user's terminal can do.
+//! What the user's terminal can do, as far as the environment tells. The front ends, the progress
+//! bar and the animation of `life` ask here.
 
 /// Whether the terminal understands cursor movement.
 pub fn can_animate() -> bool {

@@ -1,4 +1,5 @@
-//! `birds play`: the two experiments, from a numbered menu.
+//! `birds play`: a dialogue of numbered menus. The user picks the tables and one of two
+//! experiments, all birds on one planet or one bird on all planets, and gets a plot.
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -17,12 +18,13 @@ use crate::text::{Fault, Input};
 const BIRD_FILE: &str = "vogels.txt";
 const PLANET_FILE: &str = "planeten.txt";
 
+/// Opens a file of birds or planets. The command line supplies this.
 pub type Open<'a> = &'a dyn Fn(&Path) -> Result<Input, Fault>;
 
-/// Draws a chart into a file, or with none on the screen.
+/// Draws a chart into a file or, given no path, on the screen.
 pub type Draw<'a> = &'a dyn Fn(&Chart, Option<&Path>) -> Result<()>;
 
-/// `height` replaces that of each bird.
+/// Runs the dialogue. If `height` is given, every bird is launched from that height.
 pub fn play(
     prompt: &Prompt,
     sampling: Sampling,
@@ -48,10 +50,10 @@ pub fn play(
         let Some((birds, planets)) = chosen else { return Ok(()) };
         let mut flights = Flights::default();
         let flown = birds.iter().try_for_each(|bird| flights.fly(sampling, bird, planets));
-        if let Some(chart) = prompt
-            .excuse(flown.and_then(|()| flights.chart(Design::default())).map_err(Error::msg))?
-        {
-            deliver(prompt, &chart, draw)?;
+        if let Some(chart) = prompt.report_error(
+            flown.and_then(|()| flights.chart(Design::default())).map_err(Error::msg),
+        )? {
+            show_or_save(prompt, &chart, draw)?;
         }
     }
 }
@@ -94,7 +96,7 @@ fn choose_tables(prompt: &Prompt, open: Open) -> Result<Option<(Vec<Bird>, Vec<P
                 if planets.is_empty() { built_in_planets() } else { read(open(&planets)?)? },
             ))
         };
-        if let Some(tables) = prompt.excuse(read_both())? {
+        if let Some(tables) = prompt.report_error(read_both())? {
             return Ok(Some(tables));
         }
     }
@@ -116,7 +118,7 @@ fn choose_one<'a, R: Record>(
     Ok(prompt.choose(&menu)?.map(|at| &records[at..=at]))
 }
 
-fn deliver(prompt: &Prompt, chart: &Chart, draw: Draw) -> Result<()> {
+fn show_or_save(prompt: &Prompt, chart: &Chart, draw: Draw) -> Result<()> {
     let menu = Menu::new("Where should the plot go?", ["On the screen", "Into a file"]);
     while let Some(choice) = prompt.choose(&menu)? {
         if choice == 0 {
@@ -131,14 +133,15 @@ fn deliver(prompt: &Prompt, chart: &Chart, draw: Draw) -> Result<()> {
         if path.extension().is_none_or(|ending| ending.is_empty()) {
             path.set_extension("pdf");
         }
-        // A script cannot see whether it is asked, so its answers must not depend on that.
+        // Only a person is asked. A script cannot see whether the question comes, and its later
+        // answers would get out of step.
         if path.is_file() && std::io::stdin().is_terminal() {
             let answer = prompt.ask(&format!("Replace {}? y or n", path.display()))?;
             if !answer.is_some_and(|answer| answer.starts_with(['y', 'Y'])) {
                 continue;
             }
         }
-        if prompt.excuse(draw(chart, Some(&path)))?.is_some() {
+        if prompt.report_error(draw(chart, Some(&path)))?.is_some() {
             return prompt.say(format_args!("Wrote {}", path.display()));
         }
     }

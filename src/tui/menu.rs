@@ -1,4 +1,5 @@
-//! A numbered choice, wherever it is asked.
+//! A numbered list of choices, and the check of an answer to it. The line prompt and the viewer's
+//! dialogs both use it.
 
 use crate::text::excerpt;
 

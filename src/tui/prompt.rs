@@ -1,4 +1,5 @@
-//! Questions and answers by the line, on a terminal or through a pipe.
+//! Asks questions and reads answers line by line, for `birds play` and `sudoku play`. On a terminal
+//! the line can be edited. Through a pipe, a script can give the answers.
 
 use std::cell::RefCell;
 use std::fmt::Display;
@@ -19,12 +20,12 @@ const LONGEST_ANSWER: usize = 64 << 10;
 pub struct Prompt<'a> {
     pub output: &'a Output,
     pub has_color: bool,
-    /// Lets a line be edited, and recalls earlier ones. Only on a terminal.
+    /// The line editor, with its history. There is one only on a terminal.
     editor: Option<RefCell<DefaultEditor>>,
     warning: Warning,
 }
 
-/// What the next Ctrl-C or Ctrl-D says in place of ending the dialogue.
+/// A message that the next Ctrl-C or Ctrl-D prints in place of ending the dialogue.
 #[derive(Clone, Default)]
 struct Warning(Arc<Mutex<Option<&'static str>>>);
 
@@ -33,7 +34,7 @@ impl Warning {
         std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), warning)
     }
 
-    /// False if there is none. It is given only once.
+    /// Prints the warning and clears it. Returns false if there is none.
     fn give(&self, output: &Output) -> bool {
         let Some(warning) = self.replace(None) else { return false };
         output.write(format!("{warning}\n")).and_then(|()| output.flush()).is_ok()
@@ -45,13 +46,15 @@ impl<'a> Prompt<'a> {
         Self { output, has_color, editor: None, warning: Warning::default() }
     }
 
-    /// The editor reads ahead, so what is typed after the last answer is lost to the next program.
+    /// Adds line editing, if the dialogue is on a terminal. The editor reads ahead, so anything
+    /// typed after the last answer does not reach the next program.
     pub fn with_editor(self) -> Result<Self> {
         let is_dialogue =
             self.output.is_terminal() && io::stdin().is_terminal() && io::stdout().is_terminal();
         let config = Config::builder().auto_add_history(true).bracketed_paste(false).build();
         let editor = is_dialogue.then(|| DefaultEditor::with_config(config)).transpose()?;
-        // While the editor reads, the terminal is raw. At other times Ctrl-C is a signal, and no key.
+        // While the editor reads, the terminal is raw. At other times Ctrl-C is a signal, and no
+        // key.
         if let Ok(settings) = tcgetattr(io::stdin()) {
             let (warning, output) = (self.warning.clone(), self.output.clone());
             signals::watch(&[SIGHUP, SIGINT, SIGQUIT, SIGTERM], move |signal| {
@@ -64,7 +67,7 @@ impl<'a> Prompt<'a> {
         Ok(Self { editor: editor.map(RefCell::new), ..self })
     }
 
-    /// Sets what ending the dialogue would lose now, if anything.
+    /// Sets or clears the warning that is given once if the user tries to leave.
     pub fn warn_before_leaving(&self, warning: Option<&'static str>) {
         self.warning.replace(warning);
     }
@@ -73,8 +76,9 @@ impl<'a> Prompt<'a> {
         Ok(self.output.write(format!("{line}\n"))?)
     }
 
-    /// Tells what went wrong, so that play can go on. Only a failure of the output itself ends it.
-    pub fn excuse<T>(&self, result: Result<T>) -> Result<Option<T>> {
+    /// Prints an error and returns `None`, so that play can go on. Only a failure of the output
+    /// itself stays an error.
+    pub fn report_error<T>(&self, result: Result<T>) -> Result<Option<T>> {
         match result {
             Ok(value) => Ok(Some(value)),
             Err(error) if self.output.flush().is_err() => Err(error),
@@ -82,7 +86,7 @@ impl<'a> Prompt<'a> {
         }
     }
 
-    /// None at the end of the input.
+    /// Asks one question. Returns `None` at the end of the input.
     pub fn ask(&self, question: &str) -> Result<Option<String>> {
         let question = format!("{question}> ");
         loop {
@@ -130,12 +134,15 @@ impl<'a> Prompt<'a> {
         Ok((!line.is_empty()).then_some(answer))
     }
 
-    /// Asks until the answer is one of the numbers. None at the end of the input.
+    /// Asks until the answer is one of the menu's numbers, and returns the position of that entry.
+    /// Returns `None` at the end of the input.
     pub(super) fn choose(&self, menu: &Menu) -> Result<Option<usize>> {
         self.say(format_args!("\n{}", menu.title))?;
         menu.lines().try_for_each(|line| self.say(line))?;
         while let Some(answer) = self.ask(&menu.question())? {
-            if let Some(position) = self.excuse(menu.pick(&answer).map_err(anyhow::Error::msg))? {
+            if let Some(position) =
+                self.report_error(menu.pick(&answer).map_err(anyhow::Error::msg))?
+            {
                 return Ok(Some(position));
             }
         }

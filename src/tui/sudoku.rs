@@ -1,4 +1,6 @@
-//! `sudoku play`: a prompt on the interpreter of `sudoku edit`.
+//! `sudoku play`: a prompt at which a puzzle is played. Moves go to the same `Game` that
+//! `sudoku edit` uses. This file adds undo, saving and loading, and shows the board after each
+//! move.
 
 use std::path::{Path, PathBuf};
 
@@ -26,27 +28,27 @@ const UNSAVED: &str =
 pub trait Files {
     fn load(&self, path: &Path) -> Result<Puzzle>;
 
-    /// Saves a game that came from `path`, and returns where. Unless it `may_replace` other moves
-    /// there, that is a refusal.
+    /// Saves a game that came from `path`, and returns the path of the saved file. If that file
+    /// holds other moves, this is refused unless `may_replace` is true.
     fn save(&self, path: &Path, puzzle: &Puzzle, may_replace: bool) -> Result<PathBuf>;
 }
 
-struct Table<'a> {
+struct Session<'a> {
     prompt: &'a Prompt<'a>,
     files: &'a dyn Files,
     path: PathBuf,
     /// The board as it was loaded or last saved.
-    kept: Puzzle,
+    on_disk: Puzzle,
     has_saved: bool,
     game: Game,
-    earlier: Vec<Board>,
+    undo_stack: Vec<Board>,
     shows_marks: bool,
 }
 
-/// What a line that was typed comes to.
+/// The result of one command.
 enum Outcome {
     Done,
-    /// It would lose work, and is carried out only if it is typed again.
+    /// The command would lose work, and is carried out only if it is typed again.
     Warned,
     Quit,
 }
@@ -57,57 +59,60 @@ pub fn play(
     path: &Path,
     rules: &dyn Fn() -> Rules,
 ) -> Result<()> {
-    let mut table = Table::load(prompt, files, path)?;
+    let mut session = Session::load(prompt, files, path)?;
     prompt.say(banner("sudoku", "play a puzzle; 'help' lists the commands"))?;
-    table.show()?;
+    session.show()?;
     let mut warned_of = None;
     while let Some(line) = prompt.ask("sudoku")? {
         for text in game::commands(&line) {
-            let is_sure = warned_of.take().is_some_and(|earlier| earlier == text);
-            match prompt.excuse(table.obey(text, is_sure, rules()))? {
+            let is_confirmed = warned_of.take().is_some_and(|earlier| earlier == text);
+            match prompt.report_error(session.run_command(text, is_confirmed, rules()))? {
                 Some(Outcome::Quit) => return Ok(()),
                 Some(Outcome::Warned) => warned_of = Some(text.to_owned()),
                 Some(Outcome::Done) | None => {}
             }
-            prompt.warn_before_leaving(table.has_unsaved_moves().then_some(UNSAVED));
+            prompt.warn_before_leaving(session.has_unsaved_moves().then_some(UNSAVED));
         }
     }
-    if table.has_unsaved_moves() {
+    if session.has_unsaved_moves() {
         prompt.say("The input has ended, and the last moves are not saved.")
     } else {
         Ok(())
     }
 }
 
-impl<'a> Table<'a> {
+impl<'a> Session<'a> {
     fn load(prompt: &'a Prompt, files: &'a dyn Files, path: &Path) -> Result<Self> {
-        let kept = files.load(path)?;
-        let givens = kept.givens_or_board().clone();
-        let game = Game::new(kept.board.clone(), Some(givens), kept.symbols.clone());
+        let on_disk = files.load(path)?;
+        let givens = on_disk.givens_or_board().clone();
+        let game = Game::new(on_disk.board.clone(), Some(givens), on_disk.symbols.clone());
         Ok(Self {
             prompt,
             files,
             path: path.to_owned(),
-            shows_marks: kept.shape == Shape::Marks,
-            kept,
+            shows_marks: on_disk.shape == Shape::Marks,
+            on_disk,
             has_saved: false,
             game,
-            earlier: Vec::new(),
+            undo_stack: Vec::new(),
         })
     }
 
     fn has_unsaved_moves(&self) -> bool {
-        self.game.board.cells != self.kept.board.cells
+        self.game.board.cells != self.on_disk.board.cells
     }
 
-    fn obey(&mut self, text: &str, is_sure: bool, rules: Rules) -> Result<Outcome> {
+    fn run_command(&mut self, text: &str, is_confirmed: bool, rules: Rules) -> Result<Outcome> {
         let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         match (&*word.to_ascii_lowercase(), rest.trim()) {
             ("help" | "?", _) => self.prompt.say(HELP)?,
             (word @ ("quit" | "exit" | "q" | "load"), _)
-                if self.has_unsaved_moves() && !is_sure =>
+                if self.has_unsaved_moves() && !is_confirmed =>
             {
-                self.prompt.say(format_args!("The last moves are not saved: 'save' keeps them, and '{word}' again drops them."))?;
+                self.prompt.say(format_args!(
+                    "The last moves are not saved: 'save' keeps them, \
+                     and '{word}' again drops them."
+                ))?;
                 return Ok(Outcome::Warned);
             }
             ("quit" | "exit" | "q", _) => return Ok(Outcome::Quit),
@@ -119,9 +124,9 @@ impl<'a> Table<'a> {
                 )?;
                 self.show()?;
             }
-            ("save", "") => return self.save(is_sure),
+            ("save", "") => return self.save(is_confirmed),
             ("undo", "") => {
-                self.game.board = self.earlier.pop().context("there is no move to take back")?;
+                self.game.board = self.undo_stack.pop().context("there is no move to take back")?;
                 self.show()?;
             }
             ("marks", "") => {
@@ -132,42 +137,42 @@ impl<'a> Table<'a> {
                 let steps = self.game.next_steps(rules)?;
                 steps
                     .iter()
-                    .try_for_each(|it| self.prompt.say(self.game.wording().sentence(it)))?;
+                    .try_for_each(|step| self.prompt.say(self.game.wording().sentence(step)))?;
             }
             ("info", cell) => {
                 let cell = Position::parse(cell)
                     .context("expected: info ROW COL")?
                     .on(&self.game.board)?;
                 let [allowed, excluded] =
-                    format::info(&self.game.board, &self.game.givens, cell, &self.kept.symbols);
+                    format::info(&self.game.board, &self.game.givens, cell, &self.on_disk.symbols);
                 self.prompt.say(format_args!("allowed\t{allowed}\nexcluded\t{excluded}"))?;
             }
             ("set" | "clear" | "reset" | "hint" | "solve", _) => {
                 let before = self.game.board.clone();
                 let news = self.game.apply(&text.parse::<Command>().map_err(Error::msg)?, rules)?;
-                self.earlier.push(before);
+                self.undo_stack.push(before);
                 self.show()?;
                 let warning = news.warning.map(|warning| match warning.remedy() {
                     Some(Remedy::NameMistake) => format!("{warning}; 'why' looks for it"),
                     _ => warning.to_string(),
                 });
-                news.lines.into_iter().chain(warning).try_for_each(|it| self.prompt.say(it))?;
+                news.lines.into_iter().chain(warning).try_for_each(|line| self.prompt.say(line))?;
             }
             _ => bail!("{} is no command; 'help' lists them", excerpt(text)),
         }
         Ok(Outcome::Done)
     }
 
-    fn save(&mut self, is_sure: bool) -> Result<Outcome> {
-        let puzzle = Puzzle { board: self.game.board.clone(), ..self.kept.clone() };
-        match self.files.save(&self.path, &puzzle, is_sure || self.has_saved) {
+    fn save(&mut self, is_confirmed: bool) -> Result<Outcome> {
+        let puzzle = Puzzle { board: self.game.board.clone(), ..self.on_disk.clone() };
+        match self.files.save(&self.path, &puzzle, is_confirmed || self.has_saved) {
             Err(error) if error.downcast_ref().map(Fault::kind) == Some(FaultKind::Refusal) => {
                 self.prompt.say(format_args!("{error}; or 'save' again to replace it"))?;
                 Ok(Outcome::Warned)
             }
             saved => {
                 self.prompt.say(format_args!("Saved in {}", saved?.display()))?;
-                (self.kept, self.has_saved) = (puzzle, true);
+                (self.on_disk, self.has_saved) = (puzzle, true);
                 Ok(Outcome::Done)
             }
         }
@@ -185,22 +190,23 @@ impl<'a> Table<'a> {
             |line: &str, is_rule: bool| match (!is_rule).then(|| rows.next()).flatten() {
                 None => self.prompt.say(format_args!("    {line}")),
                 Some(row) => {
-                    let labels = map.get(row - 1).into_iter().flat_map(|it| it.chars());
-                    let labels = String::from_iter(labels.flat_map(|it| [' ', it]));
+                    let labels = map.get(row - 1).into_iter().flat_map(|labels| labels.chars());
+                    let labels = String::from_iter(labels.flat_map(|label| [' ', label]));
                     let line = format!("{row:>2}  {line}    {}", printable(&labels));
                     Ok(self.prompt.output.write_with_controls([line.trim_end(), "\n"].concat())?)
                 }
             };
         if self.shows_marks && !board.is_full() {
-            let marks = drawn(board, &self.kept.symbols, Shape::Marks);
-            // Up to nine columns are quickly counted.
+            let marks = drawn(board, &self.on_disk.symbols, Shape::Marks);
+            // A grid of marks gets column numbers only if it has more than nine columns.
             let row = marks.lines().nth(1).filter(|_| board.size().side() > 9);
             self.prompt.say(row.map(column_numbers).unwrap_or_default())?;
             return marks.lines().try_for_each(|line| say_line(line, !line.starts_with('|')));
         }
         let [all, givens] =
-            [board, givens].map(|board| drawn(board, &self.kept.symbols, Shape::Boxed));
-        let full = drawn(&Board::counting(board.layout.clone()), &self.kept.symbols, Shape::Boxed);
+            [board, givens].map(|board| drawn(board, &self.on_disk.symbols, Shape::Boxed));
+        let full =
+            drawn(&Board::counting(board.layout.clone()), &self.on_disk.symbols, Shape::Boxed);
         self.prompt.say(column_numbers(full.lines().next().unwrap_or_default()))?;
         for (line, given) in all.lines().zip(givens.lines()) {
             let cell = |(symbol, given): (char, char)| match self.prompt.has_color
@@ -216,8 +222,8 @@ impl<'a> Table<'a> {
     }
 }
 
-/// A blank line, and the numbers of the cells of `row` at their places. If there is no room for two
-/// digits, the tens stand above the units.
+/// A blank line, and then a line with each column's number above its cell in `row`. If there is no
+/// room for two digits, the tens stand above the units.
 fn column_numbers(row: &str) -> String {
     let is_cell = |at: usize| !matches!(row.as_bytes()[at], b' ' | b'|');
     let starts =

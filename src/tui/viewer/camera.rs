@@ -1,4 +1,15 @@
-//! Which cells each character of the screen shows.
+//! Maps the characters of the screen to the cells of the world, and draws the world.
+//!
+//! A character shows two square *dots*, one above the other, by means of half blocks. The zoom
+//! level says how dots and cells relate:
+//!
+//! ```text
+//! zoom   -2    -1    0     1     2
+//! scale  1:4   1:2   1:1   2:1   3:1      dots : cells, along each side
+//! ```
+//!
+//! In `life`, zoom 1 shows one character for each cell, as `life` prints it, and the larger scales
+//! start at zoom 2.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect as Area;
@@ -11,38 +22,38 @@ use crate::figure::{self, half_block, palette_index};
 
 const ZOOMS: std::ops::RangeInclusive<i32> = -40..=7;
 
+/// The colours that the terminal can show.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Palette {
     None,
-    Cube,
-    True,
+    Indexed256,
+    TrueColor,
 }
 
 impl Palette {
     pub fn color(self, color @ [red, green, blue]: figure::Color) -> Color {
         match self {
             Self::None => Color::Reset,
-            Self::Cube => Color::Indexed(palette_index(color)),
-            Self::True => Color::Rgb(red, green, blue),
+            Self::Indexed256 => Color::Indexed(palette_index(color)),
+            Self::TrueColor => Color::Rgb(red, green, blue),
         }
     }
 }
 
-/// A character has two *dots*, one above the other. Zooming out gives a dot more cells, and
-/// zooming in gives a cell more dots.
+/// Which part of the world is on the screen, and at what zoom.
 #[derive(Clone, Copy, Default)]
-pub struct Lens {
-    /// In the coordinates of RLE.
+pub struct Camera {
+    /// The cell at the middle of the screen, in the coordinates of RLE.
     centre: (i64, i64),
     zoom: i32,
     /// Whether zoom 1 shows a character for each cell, as `life` prints it.
     has_text: bool,
-    /// Whether the user has taken over from [`fit`](Self::fit).
-    pub is_moved: bool,
+    /// Whether the user has panned or zoomed. Until then the view follows [`fit`](Self::fit).
+    pub is_moved_by_user: bool,
     pub area: Area,
 }
 
-impl Lens {
+impl Camera {
     pub fn new(has_text: bool) -> Self {
         Self { has_text, ..Self::default() }
     }
@@ -51,6 +62,7 @@ impl Lens {
         self.has_text && self.zoom == 1
     }
 
+    /// A dot covers a square of 2^shift cells on a side.
     fn shift(self) -> u32 {
         (-self.zoom).max(0) as u32
     }
@@ -61,7 +73,7 @@ impl Lens {
         if self.is_text() { (1, 2) } else { (side, side) }
     }
 
-    /// The squares of cells that are on the screen.
+    /// The part of the world that is on the screen, in squares of 2^shift cells.
     fn window(self) -> Rect {
         let (across, down) = self.stretch();
         let (width, height) =
@@ -77,17 +89,18 @@ impl Lens {
     pub fn fit(&mut self, rect: Rect) {
         self.centre = (rect.left + rect.width / 2, rect.top + rect.height / 2);
         let shows_all = |&zoom: &i32| {
-            let lens = Self { zoom, ..*self };
-            let window = lens.window();
+            let camera = Self { zoom, ..*self };
+            let window = camera.window();
             Rect { width: window.width - 1, height: window.height - 1, ..window }
-                .contains(rect.shrunk(lens.shift()))
+                .contains(rect.shrunk(camera.shift()))
         };
         let largest = if self.has_text { 1 } else { 3 };
         self.zoom = (*ZOOMS.start()..=largest).rfind(shows_all).unwrap_or(*ZOOMS.start());
     }
 
     pub fn zoom(&mut self, by: i32) {
-        (self.zoom, self.is_moved) = ((self.zoom + by).clamp(*ZOOMS.start(), *ZOOMS.end()), true);
+        (self.zoom, self.is_moved_by_user) =
+            ((self.zoom + by).clamp(*ZOOMS.start(), *ZOOMS.end()), true);
     }
 
     /// Moves by eighths of the screen.
@@ -98,15 +111,16 @@ impl Lens {
         };
         self.centre =
             (moved(self.centre.0, right, window.width), moved(self.centre.1, down, window.height));
-        self.is_moved = true;
+        self.is_moved_by_user = true;
     }
 
-    /// Further out, one stroke of the mouse could cover more cells than the memory holds.
+    /// Whether painting is allowed. Further out, one stroke of the mouse could cover more cells
+    /// than the memory holds.
     pub fn is_near_enough_to_paint(self) -> bool {
         self.shift() <= 6
     }
 
-    /// As in `1:4`.
+    /// The scale as dots to cells, such as `1:4`.
     pub fn scale(self) -> String {
         format!("{}:{}", self.stretch().0, 1u64 << self.shift())
     }
@@ -144,7 +158,7 @@ impl Lens {
             Glyphs { alive: narrow(frame.glyphs.alive), dead: narrow(frame.glyphs.dead) }
                 .or(Glyphs::USUAL);
         let color = |state: Option<u8>| {
-            state.map_or(Color::Reset, |it| palette.color(mosaic.palette[usize::from(it)]))
+            state.map_or(Color::Reset, |state| palette.color(mosaic.palette[usize::from(state)]))
         };
         for position in self.area.positions() {
             let (column, row) = (position.x - self.area.x, position.y - self.area.y);

@@ -1,4 +1,5 @@
-//! The live chart: a bar for each few generations, with axes and a mark where the world was edited.
+//! The live chart below the world. Each bar is the mean population or flow over a few generations,
+//! and a triangle on the time axis shows where the world was edited.
 
 use std::collections::VecDeque;
 
@@ -8,7 +9,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Sparkline, Widget};
 
-use super::lens::Palette;
+use super::camera::Palette;
 use crate::automata::study::stats;
 use crate::automata::{Frame, Generation};
 use crate::figure::chart::{Axis, Span};
@@ -17,7 +18,7 @@ use crate::figure::chart::{Axis, Span};
 const REMEMBERED_BARS: usize = 1000;
 
 const BAR_COLOR: [u8; 3] = [86, 180, 233];
-const MARK_COLOR: [u8; 3] = [230, 97, 170];
+const EDIT_COLOR: [u8; 3] = [230, 97, 170];
 const TITLE_WIDTH: u16 = 11;
 const SCALE_WIDTH: u16 = 8;
 
@@ -25,7 +26,7 @@ const SCALE_WIDTH: u16 = 8;
 struct Bar {
     sum: f64,
     count: u32,
-    is_disturbed: bool,
+    has_edit: bool,
 }
 
 impl Bar {
@@ -45,7 +46,7 @@ pub struct Chart {
 }
 
 impl Chart {
-    /// For a run that starts at this frame.
+    /// An empty chart for a run that starts at `frame`.
     pub fn new(frame: &Frame) -> Self {
         let ((measure, stride), start) = (stats::headline(&frame.rule), frame.generation);
         Self { measure, stride, start, bars: VecDeque::new(), unfinished: Bar::default() }
@@ -55,11 +56,11 @@ impl Chart {
         self.bars.is_empty()
     }
 
-    pub fn mark(&mut self) {
-        self.unfinished.is_disturbed = true;
+    pub fn note_edit(&mut self) {
+        self.unfinished.has_edit = true;
     }
 
-    /// Takes the figure of the next generation.
+    /// Adds the measurement of the next generation.
     pub fn add(&mut self, figure: f64) {
         self.unfinished.sum += figure;
         self.unfinished.count += 1;
@@ -72,7 +73,7 @@ impl Chart {
         }
     }
 
-    /// In a single line there is no room for axes.
+    /// Draws the chart. An area of a single line gets no axes.
     pub fn draw(&self, area: Area, palette: Palette, buffer: &mut Buffer) {
         let has_axes = area.height > 1;
         let [upper, lower] =
@@ -84,12 +85,14 @@ impl Chart {
         let hidden = self.bars.len().saturating_sub(plot.width.into());
         let means = self.bars.range(hidden..).map(Bar::mean);
         let axis =
-            Axis::new(&Span::of("", means.clone().map(|it| it.max(0.0)).chain([0.0])), |_| true);
+            Axis::new(&Span::of("", means.clone().map(|mean| mean.max(0.0)).chain([0.0])), |_| {
+                true
+            });
 
         let latest = means
             .clone()
             .next_back()
-            .map(|it| format!("{it:.*}", if it.fract() == 0.0 { 0 } else { 2 }));
+            .map(|mean| format!("{mean:.*}", if mean.fract() == 0.0 { 0 } else { 2 }));
         let (space, room) =
             if upper.height > 1 { ('\n', title) } else { (' ', title.union(scale)) };
         Paragraph::new(format!("{}{space}{}", self.measure, latest.unwrap_or_default()))
@@ -124,16 +127,16 @@ impl Chart {
         };
         let axis =
             Axis::new(&Span::of("", [first, first + width as f64 * stride].into_iter()), has_room);
-        let is_marked = |column: usize| match self.bars.get(hidden + column) {
-            Some(bar) => bar.is_disturbed,
-            None => hidden + column == self.bars.len() && self.unfinished.is_disturbed,
+        let shows_edit = |column: usize| match self.bars.get(hidden + column) {
+            Some(bar) => bar.has_edit,
+            None => hidden + column == self.bars.len() && self.unfinished.has_edit,
         };
         buffer.set_string(line.x, line.y, "─".repeat(width), Style::new());
         for (generation, label) in axis.ticks.iter().filter(|tick| tick.0 >= first) {
             let (column, length) =
                 (((generation - first) / stride) as usize, label.chars().count());
             if column.saturating_add(length) < width
-                && !(column + 1..=column + length).any(is_marked)
+                && !(column + 1..=column + length).any(shows_edit)
             {
                 buffer.set_string(
                     line.x + column as u16,
@@ -143,10 +146,10 @@ impl Chart {
                 );
             }
         }
-        for column in (0..width).filter(|&column| is_marked(column)) {
+        for column in (0..width).filter(|&column| shows_edit(column)) {
             buffer[(line.x + column as u16, line.y)]
                 .set_char('▲')
-                .set_fg(palette.color(MARK_COLOR));
+                .set_fg(palette.color(EDIT_COLOR));
         }
     }
 }

@@ -34,6 +34,7 @@ fn control((key, label, action): (char, &str, Action)) -> Control {
 }
 
 impl Viewer {
+    /// The keys that differ between `life` and `ca-run`.
     pub(super) fn menu(&self) -> Vec<Control> {
         let (start, brush) = (self.start.name(), self.world.frame().rule.state_label(self.brush));
         let (start, brush) = (format!("from: {start}"), format!("brush: {brush}"));
@@ -60,7 +61,7 @@ impl Viewer {
     }
 }
 
-/// Those that both tools have.
+/// The keys that both tools have.
 pub fn common() -> Vec<Control> {
     let entries = [
         ('z', "zoom in", Action::ZoomIn),

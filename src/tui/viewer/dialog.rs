@@ -26,12 +26,13 @@ pub enum Question {
     Replace(PathBuf),
 }
 
+/// A question that is on the screen, and the answer as far as it has been typed.
 pub struct Dialog {
     pub question: Question,
     pub menu: Option<Menu>,
     pub text: String,
     pub answer: String,
-    /// What was wrong with the answer before.
+    /// What was wrong with the previous answer.
     pub complaint: Option<String>,
 }
 
@@ -43,7 +44,9 @@ impl Viewer {
         let menu = match question {
             Question::Pattern => Some(Menu::new(
                 "Pattern",
-                PATTERNS.iter().map(|it| format!("{:15} {}", it.name, it.description)),
+                PATTERNS
+                    .iter()
+                    .map(|pattern| format!("{:15} {}", pattern.name, pattern.description)),
             )),
             Question::Setting => {
                 let entries = [
@@ -57,7 +60,7 @@ impl Viewer {
                 Some(Menu::new("Set up from", self.origins().iter().map(Origin::name)))
             }
             Question::Brush => {
-                let states = frame.rule.states().map(|it| frame.rule.state_label(it));
+                let states = frame.rule.states().map(|state| frame.rule.state_label(state));
                 Some(Menu { first: 0, ..Menu::new("Paint with", states) })
             }
             _ => None,
@@ -75,7 +78,8 @@ impl Viewer {
         self.dialog = Some(Dialog { question, menu, text, answer: String::new(), complaint: None });
     }
 
-    /// A wrong answer gets the question again, unless only another answer before it could help.
+    /// Acts on an answer. A wrong answer gets the question again, unless the mistake may lie in an
+    /// earlier answer of the same series.
     pub(super) fn answer(&mut self, dialog: Dialog) {
         if let Err(error) = self.act_on(&dialog) {
             let complaint = format!("{error:#}");

@@ -1,4 +1,5 @@
-//! What keys and the mouse do.
+//! Handles the viewer's keys and mouse: typing into a dialog, the actions of the controls, panning
+//! and zooming, and painting cells.
 
 use anyhow::{Result, bail, ensure};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
@@ -6,13 +7,13 @@ use ratatui::layout::Position;
 
 use super::controls::{self, Action};
 use super::dialog::Question;
-use super::screen::Spot;
+use super::screen::ClickTarget;
 use super::{Flavor, Origin, SPEEDS, Viewer};
 use crate::automata::world::Shape;
 use crate::automata::world::patterns::Pattern;
 use crate::automata::{Rect, State};
 
-/// How far Go runs in `life`.
+/// The number of generations that Go runs in `life`.
 const CLASSIC_RUN: u64 = 300;
 
 const LONGEST_ANSWER: usize = 4096;
@@ -21,7 +22,7 @@ impl Viewer {
     pub(super) fn press(&mut self, key: KeyEvent) -> Result<()> {
         match (key.modifiers - KeyModifiers::SHIFT, key.code) {
             (KeyModifiers::CONTROL, KeyCode::Char('c' | 'd')) => return self.act(Action::Quit),
-            // Ctrl-Q is not the key to quit, nor Ctrl-S the one to set up anew.
+            // Other control keys do nothing, so that Ctrl-Q does not act as Q, nor Ctrl-S as S.
             (KeyModifiers::CONTROL, KeyCode::Char(_)) => return Ok(()),
             _ => {}
         }
@@ -44,10 +45,10 @@ impl Viewer {
         }
         match key.code {
             _ if self.flavor == Flavor::Life && self.remaining > 0 => self.remaining = 0,
-            KeyCode::Left => self.lens.pan(-1, 0),
-            KeyCode::Right => self.lens.pan(1, 0),
-            KeyCode::Up => self.lens.pan(0, -1),
-            KeyCode::Down => self.lens.pan(0, 1),
+            KeyCode::Left => self.camera.pan(-1, 0),
+            KeyCode::Right => self.camera.pan(1, 0),
+            KeyCode::Up => self.camera.pan(0, -1),
+            KeyCode::Down => self.camera.pan(0, 1),
             KeyCode::Char(' ') => self.act(Action::Go)?,
             KeyCode::Char(character) => {
                 let mut controls = self.menu().into_iter().chain(controls::common());
@@ -67,9 +68,9 @@ impl Viewer {
             Action::Clean => self.set_up(Origin::Empty)?,
             Action::Random => self.set_up(Origin::Random)?,
             Action::Setup => self.set_up(self.start)?,
-            Action::Glider => {
-                Pattern::named("glider").into_iter().for_each(|it| self.ask(Question::Row(it)))
-            }
+            Action::Glider => Pattern::named("glider")
+                .into_iter()
+                .for_each(|glider| self.ask(Question::Row(glider))),
             Action::Pattern => self.ask(Question::Pattern),
             Action::Settings => self.ask(Question::Setting),
             Action::ChooseStart => self.ask(Question::Start),
@@ -83,8 +84,8 @@ impl Viewer {
             Action::Go => {
                 self.remaining = if self.flavor == Flavor::Life { CLASSIC_RUN } else { u64::MAX }
             }
-            Action::ZoomIn => self.lens.zoom(1),
-            Action::ZoomOut => self.lens.zoom(-1),
+            Action::ZoomIn => self.camera.zoom(1),
+            Action::ZoomOut => self.camera.zoom(-1),
             Action::Fit => self.show_all()?,
             Action::Faster => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
             Action::Slower => self.speed = self.speed.saturating_sub(1),
@@ -94,20 +95,24 @@ impl Viewer {
 
     pub(super) fn point(&mut self, mouse: MouseEvent) -> Result<()> {
         let position = Position::new(mouse.column, mouse.row);
-        let spot = self.spots.iter().find(|(area, _)| area.contains(position)).map(|spot| spot.1);
+        let target = self
+            .click_targets
+            .iter()
+            .find(|(area, _)| area.contains(position))
+            .map(|&(_, target)| target);
         let state = |button| if button == MouseButton::Left { self.brush } else { 0 };
-        match (mouse.kind, spot) {
-            (MouseEventKind::Down(_), Some(Spot::Entry(number))) => {
+        match (mouse.kind, target) {
+            (MouseEventKind::Down(_), Some(ClickTarget::Entry(number))) => {
                 if let Some(dialog) = self.dialog.take() {
                     self.answer(super::Dialog { answer: number.to_string(), ..dialog });
                 }
             }
             _ if self.dialog.is_some() => {}
-            (MouseEventKind::Down(_), Some(Spot::Button(action))) => {
+            (MouseEventKind::Down(_), Some(ClickTarget::Button(action))) => {
                 self.message.clear();
                 self.act(action)?;
             }
-            (MouseEventKind::Down(button), None) if self.lens.area.contains(position) => {
+            (MouseEventKind::Down(button), None) if self.camera.area.contains(position) => {
                 let state = state(button);
                 self.message.clear();
                 self.stroke(position, position, state)?;
@@ -117,18 +122,19 @@ impl Viewer {
                 self.pen.map_or(Ok(()), |from| self.stroke(from, position, state))?;
             }
             (MouseEventKind::Up(_), _) => self.pen = None,
-            (MouseEventKind::ScrollUp, _) => self.lens.zoom(1),
-            (MouseEventKind::ScrollDown, _) => self.lens.zoom(-1),
+            (MouseEventKind::ScrollUp, _) => self.camera.zoom(1),
+            (MouseEventKind::ScrollDown, _) => self.camera.zoom(-1),
             _ => {}
         }
         Ok(())
     }
 
-    /// Paints all the cells under a line of characters, however far the mouse has jumped.
+    /// Paints the cells under every character on the line from `from` to `to`, so that a quick drag
+    /// leaves no gaps.
     fn stroke(&mut self, from: Position, to: Position, state: State) -> Result<()> {
-        ensure!(self.lens.is_near_enough_to_paint(), "zoom in to 1:64 or nearer to paint");
+        ensure!(self.camera.is_near_enough_to_paint(), "zoom in to 1:64 or nearer to paint");
         self.pen = Some(to);
-        let (world, area) = (self.world.frame().world, self.lens.area);
+        let (world, area) = (self.world.frame().world, self.camera.area);
         let (dx, dy) = world.corner();
         let canvas = Rect::at_origin(area.width.into(), area.height.into())
             .translated(area.x.into(), area.y.into());
@@ -136,8 +142,10 @@ impl Viewer {
         for characters in
             line.rows().map(|row| row.intersection(canvas)).filter(|row| !row.is_empty())
         {
-            let cells =
-                self.lens.cells_under(characters).intersection(world.habitat().translated(dx, dy));
+            let cells = self
+                .camera
+                .cells_under(characters)
+                .intersection(world.habitat().translated(dx, dy));
             if !cells.is_empty() {
                 let corners =
                     Shape::Rect((cells.left, cells.top), (cells.right() - 1, cells.bottom() - 1));

@@ -1,11 +1,21 @@
 //! The full-screen viewer of `life play` and `ca-run play`.
+//!
+//! [`Viewer`] holds all the state, and its methods are spread over the files of this folder. Its
+//! main loop is:
+//!
+//! ```text
+//! until the user quits:
+//!     draw the screen                                        (screen, camera, chart)
+//!     handle events until the next frame is due              (events, input, dialog)
+//!     unless paused, run the generations of one frame        (world)
+//! ```
 
+mod camera;
 mod chart;
 mod controls;
 mod dialog;
 mod events;
 mod input;
-mod lens;
 mod screen;
 mod terminal;
 mod world;
@@ -16,10 +26,10 @@ use anyhow::{Error, Result};
 use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers, MouseEventKind};
 use ratatui::layout::{Position, Rect as Area};
 
+use self::camera::{Camera, Palette};
 use self::dialog::Dialog;
-use self::events::Happening;
-use self::lens::{Lens, Palette};
-use self::screen::Spot;
+use self::events::ViewerEvent;
+use self::screen::ClickTarget;
 use self::terminal::Terminal;
 pub use self::terminal::{Tty, restore as restore_terminal};
 use self::world::Playground;
@@ -28,12 +38,13 @@ use crate::automata::engine::Settings;
 use crate::automata::{Frame, Rect, Start, State};
 use crate::text::Output;
 
-/// In generations a second.
+/// The speeds to choose from, in generations per second.
 const SPEEDS: [u32; 10] = [1, 3, 10, 30, 60, 120, 240, 600, 1800, 6000];
 const FRAMES_A_SECOND: u32 = 60;
 
 const SUSPEND: (KeyModifiers, KeyCode) = (KeyModifiers::CONTROL, KeyCode::Char('z'));
 
+/// Which tool the viewer serves. The two differ in their menus and a few defaults.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flavor {
     Life,
@@ -60,6 +71,7 @@ impl Origin {
     }
 }
 
+/// What the command line gives the viewer to start with.
 pub struct Setup {
     pub flavor: Flavor,
     /// The pattern that was given, or else an empty world.
@@ -74,13 +86,25 @@ pub struct Setup {
     pub recording: Option<Output>,
 }
 
+/// Counts frames, to measure the frame rate.
+struct FrameCount {
+    since: Instant,
+    frames: u32,
+}
+
+impl FrameCount {
+    fn start() -> Self {
+        Self { since: Instant::now(), frames: 0 }
+    }
+}
+
 pub struct Viewer {
     flavor: Flavor,
     given: Option<Frame>,
     soup_area: Rect,
     density: f64,
     seed: u64,
-    /// What SETUP uses.
+    /// What the SETUP button starts from.
     start: Origin,
     world: Playground,
 
@@ -93,15 +117,15 @@ pub struct Viewer {
     /// Where the mouse was, while it paints.
     pen: Option<Position>,
 
-    lens: Lens,
-    /// What the lens shows until the user moves it.
-    stage: Rect,
+    camera: Camera,
+    /// The part of the world that is shown until the user pans or zooms.
+    home_view: Rect,
     palette: Palette,
-    spots: Vec<(Area, Spot)>,
+    click_targets: Vec<(Area, ClickTarget)>,
     message: String,
     dialog: Option<Dialog>,
     has_quit: bool,
-    /// The one that has made it quit.
+    /// The signal that has made the viewer quit, if one has.
     signal: Option<i32>,
 }
 
@@ -109,7 +133,7 @@ impl Viewer {
     pub fn new(setup: Setup) -> Result<Self> {
         let Setup { flavor, frame, is_given, area, density, seed, engine, recording } = setup;
         let has_true_color =
-            std::env::var("COLORTERM").is_ok_and(|it| it == "truecolor" || it == "24bit");
+            std::env::var("COLORTERM").is_ok_and(|value| value == "truecolor" || value == "24bit");
         let speed = frame.rule.pace;
         let mut viewer = Self {
             flavor,
@@ -124,14 +148,14 @@ impl Viewer {
             frame_rate: None,
             brush: 1,
             pen: None,
-            lens: Lens::new(flavor == Flavor::Life),
-            stage: area,
+            camera: Camera::new(flavor == Flavor::Life),
+            home_view: area,
             palette: match (abilities::may_use_color(), has_true_color) {
                 (false, _) => Palette::None,
-                (true, false) => Palette::Cube,
-                (true, true) => Palette::True,
+                (true, false) => Palette::Indexed256,
+                (true, true) => Palette::TrueColor,
             },
-            spots: Vec::new(),
+            click_targets: Vec::new(),
             message: match flavor {
                 Flavor::Life => banner("life", "Conway's Game of Life; choose from the menu"),
                 Flavor::CaRun => {
@@ -183,31 +207,32 @@ impl Viewer {
         let frame = self.world.frame();
         let (bounds, (dx, dy)) = (frame.cells.bounds()?, frame.world.corner());
         let life = if bounds.is_empty() { self.soup_area } else { bounds };
-        (self.stage, self.lens.is_moved) = (frame.world.extent(life).translated(dx, dy), false);
+        (self.home_view, self.camera.is_moved_by_user) =
+            (frame.world.extent(life).translated(dx, dy), false);
         Ok(())
     }
 
-    /// Plays until the user quits, or a signal comes, which it returns. While it is paused, it
-    /// sleeps until the next event.
+    /// Plays until the user quits or a signal comes, and returns that signal. While the viewer is
+    /// paused, it sleeps until the next event.
     pub fn play(&mut self, tty: Tty) -> Result<Option<i32>> {
         let events = events::listen(&tty)?;
         let mut terminal = Terminal::take(tty)?;
-        let (mut due, mut counted) = (Instant::now(), (Instant::now(), 0));
+        let (mut due, mut counted) = (Instant::now(), FrameCount::start());
         while !self.has_quit {
             terminal.0.draw(|screen| self.draw(screen))?;
             if self.remaining == 0 {
                 while !self.handle(events.recv()?, &mut terminal) {}
-                (due, counted, self.frame_rate) = (Instant::now(), (Instant::now(), 0), None);
+                (due, counted, self.frame_rate) = (Instant::now(), FrameCount::start(), None);
                 continue;
             }
             let frames = SPEEDS[self.speed].min(FRAMES_A_SECOND);
             let period = Duration::from_secs(1) / frames;
             // A frame that is late is not made up for by hurrying the next.
             due = (due + period).max(Instant::now());
-            let patience = || due.saturating_duration_since(Instant::now());
+            let time_left = || due.saturating_duration_since(Instant::now());
             while self.remaining > 0
                 && !self.has_quit
-                && let Ok(event) = events.recv_timeout(patience())
+                && let Ok(event) = events.recv_timeout(time_left())
             {
                 // At a slow pace, what the user does is shown without waiting for the next frame.
                 if self.handle(event, &mut terminal) && frames < FRAMES_A_SECOND && !self.has_quit {
@@ -215,10 +240,11 @@ impl Viewer {
                 }
             }
             self.run(SPEEDS[self.speed] / frames, due + period);
-            counted.1 += 1;
-            if counted.0.elapsed() >= Duration::from_secs(1) {
-                self.frame_rate = Some(f64::from(counted.1) / counted.0.elapsed().as_secs_f64());
-                counted = (Instant::now(), 0);
+            counted.frames += 1;
+            if counted.since.elapsed() >= Duration::from_secs(1) {
+                self.frame_rate =
+                    Some(f64::from(counted.frames) / counted.since.elapsed().as_secs_f64());
+                counted = FrameCount::start();
             }
         }
         Ok(self.signal)
@@ -228,23 +254,23 @@ impl Viewer {
         self.world.finish_recording()
     }
 
-    /// Runs so many generations, or as many as there is time for.
+    /// Runs `generations` generations, or as many as fit before `deadline`.
     fn run(&mut self, generations: u32, deadline: Instant) {
         for _ in 0..u64::from(generations).min(if self.has_quit { 0 } else { self.remaining }) {
             self.remaining -= 1;
             let stepped = self.world.step();
-            self.note(stepped);
+            self.pause_on_error(stepped);
             if self.remaining == 0 || Instant::now() > deadline {
                 break;
             }
         }
     }
 
-    /// False if the event changes nothing on the screen.
-    fn handle(&mut self, happening: Happening, terminal: &mut Terminal) -> bool {
-        let event = match happening {
-            Happening::Input(event) => event,
-            Happening::Signal(signal) => {
+    /// Handles one event. Returns false if it changes nothing on the screen.
+    fn handle(&mut self, event: ViewerEvent, terminal: &mut Terminal) -> bool {
+        let event = match event {
+            ViewerEvent::Input(event) => event,
+            ViewerEvent::Signal(signal) => {
                 (self.has_quit, self.signal) = (true, Some(signal));
                 return true;
             }
@@ -256,12 +282,12 @@ impl Viewer {
             Event::Resize(..) => Ok(()),
             _ => return false,
         };
-        self.note(result);
+        self.pause_on_error(result);
         true
     }
 
-    /// What goes wrong in play pauses it, and loses nothing.
-    fn note(&mut self, result: Result<()>) {
+    /// Shows an error as a message and pauses, so that the user's world is not lost.
+    fn pause_on_error(&mut self, result: Result<()>) {
         if let Err(error) = result {
             (self.message, self.remaining) = (format!("{error:#}"), 0);
         }

@@ -11,7 +11,7 @@ use crate::text::printable;
 
 /// What a click can land on.
 #[derive(Clone, Copy)]
-pub enum Spot {
+pub enum ClickTarget {
     Button(Action),
     /// The entry of a menu with this number.
     Entry(usize),
@@ -28,17 +28,18 @@ impl Viewer {
             Flavor::CaRun => (height / 6).min(5),
         };
         let heights = [Some(1), None, Some(chart_height), Some(1), Some(1), Some(1)];
-        let [figures, world, chart, message, menu, keys] =
-            Layout::vertical(heights.map(|it| it.map_or(Constraint::Fill(1), Constraint::Length)))
-                .areas(screen.area());
+        let [figures, world, chart, message, menu, keys] = Layout::vertical(
+            heights.map(|height| height.map_or(Constraint::Fill(1), Constraint::Length)),
+        )
+        .areas(screen.area());
 
-        self.lens.area = world;
-        if !self.lens.is_moved {
-            self.lens.fit(self.stage);
+        self.camera.area = world;
+        if !self.camera.is_moved_by_user {
+            self.camera.fit(self.home_view);
         }
-        self.lens.draw(self.world.frame(), self.palette, screen.buffer_mut());
+        self.camera.draw(self.world.frame(), self.palette, screen.buffer_mut());
         screen.render_widget(Line::from(self.figures()), figures);
-        self.spots.clear();
+        self.click_targets.clear();
         self.draw_controls(screen, menu, &self.menu(), "");
         self.draw_controls(screen, keys, &controls::common(), "arrows pan");
 
@@ -67,9 +68,10 @@ impl Viewer {
         };
         let (population, flipped) = (self.world.frame().population(), frame.flipped.unwrap_or(0));
         let recorded = if self.world.is_recorded() { "  REC" } else { "" };
-        let (speed, scale) = (SPEEDS[self.speed], self.lens.scale());
+        let (speed, scale) = (SPEEDS[self.speed], self.camera.scale());
         format!(
-            "generation {}  population {population}  flipped {flipped}  {pace}  {speed}/s  {scale}  {}{recorded}",
+            "generation {}  population {population}  flipped {flipped}  {pace}  {speed}/s  \
+             {scale}  {}{recorded}",
             frame.generation, frame.rule
         )
     }
@@ -92,8 +94,8 @@ impl Viewer {
             let parts =
                 [Span::raw(open), key.to_string().bold(), Span::raw(format!(" {label}{close}"))];
             line.extend(parts.map(|part| part.patch_style(style)));
-            let spot = Area { x: area.x + start, width: line.width() as u16 - start, ..area };
-            self.spots.push((spot, Spot::Button(*action)));
+            let target = Area { x: area.x + start, width: line.width() as u16 - start, ..area };
+            self.click_targets.push((target, ClickTarget::Button(*action)));
             line.push_span("  ");
         }
         line.push_span(hint);
@@ -120,10 +122,10 @@ impl Viewer {
             let places = (inner.left()..inner.right())
                 .step_by(pitch.into())
                 .flat_map(|x| Area { x, width: pitch, ..inner }.intersection(inner).rows());
-            self.spots.clear();
+            self.click_targets.clear();
             for ((number, line), place) in (menu.first..).zip(lines).zip(places) {
                 screen.render_widget(line, place);
-                self.spots.push((place, Spot::Entry(number)));
+                self.click_targets.push((place, ClickTarget::Entry(number)));
             }
         }
         if let Some(complaint) = &dialog.complaint {

@@ -15,26 +15,29 @@ use rustix::process::{Signal, kill_current_process_group};
 
 use crate::tui::abilities;
 
-/// The terminal, for as long as it needs restoring.
+/// The terminal, while it is in raw mode and needs restoring.
 static TAKEN: Mutex<Option<File>> = Mutex::new(None);
 
-/// The user's terminal, also if the standard streams lead elsewhere.
+/// The user's terminal, which is found even if the standard streams are redirected.
 pub struct Tty(pub(super) File);
 
 impl Tty {
     pub fn find() -> Result<Self> {
         let own = || File::options().read(true).write(true).open("/dev/tty").ok();
-        let standard =
-            [io::stdout().as_fd(), io::stderr().as_fd()].map(|it| it.try_clone_to_owned().ok());
-        let standard =
-            standard.into_iter().flatten().find(|it| it.is_terminal() && io::stdin().is_terminal());
+        let standard = [io::stdout().as_fd(), io::stderr().as_fd()]
+            .map(|stream| stream.try_clone_to_owned().ok());
+        let standard = standard
+            .into_iter()
+            .flatten()
+            .find(|stream| stream.is_terminal() && io::stdin().is_terminal());
         let file = standard.map(File::from).or_else(own).filter(|_| abilities::can_animate());
         file.map(Self)
             .context("play needs a terminal that can move its cursor; in a pipeline, use 'run'")
     }
 }
 
-/// Dropping the inner one would print a complaint, and panic, if the terminal has hung up.
+/// The terminal in raw mode. The inner value is never dropped, because that would print a complaint
+/// and panic if the terminal has hung up.
 pub struct Terminal(pub ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<File>>>>);
 
 impl Terminal {

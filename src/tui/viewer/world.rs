@@ -1,4 +1,5 @@
-//! The world that is being played with, and what is measured and recorded of it.
+//! The world in the viewer. It steps the engine, restarts it after an edit, and feeds each
+//! generation to the chart and to the recording.
 
 use anyhow::Result;
 
@@ -13,21 +14,23 @@ use crate::text::Output;
 pub struct Playground {
     frame: Frame,
     settings: Settings,
-    /// None after an edit, until the next step.
+    /// `None` after an edit, until the next step makes a new engine.
     engine: Option<Engine>,
     pub chart: Chart,
     watch: Watch,
     recording: Option<Recording>,
 }
 
-/// Gets each generation once it is over, and so with all that was painted into it.
+/// Writes the run to a file. A generation is written when it is over, so it includes all that was
+/// painted into it.
 struct Recording {
     output: Output,
     writer: FrameWriter,
     has_begun: bool,
 }
 
-/// Changes that are closer than the window of the throughput cannot be told apart in it.
+/// Watches for disturbances and recoveries. Disturbances that are closer together than the window
+/// over which throughput is measured count as one.
 fn watch_for(frame: &Frame) -> Watch {
     Watch::joining(frame.world.width.unwrap_or(0) as Generation)
 }
@@ -50,14 +53,14 @@ impl Playground {
 
     pub fn edit(&mut self) -> &mut Frame {
         self.engine = None;
-        self.chart.mark();
+        self.chart.note_edit();
         &mut self.frame
     }
 
-    /// Starts afresh, in the same characters. A recording that has begun keeps counting its
-    /// generations, so that it stays one stream.
+    /// Starts afresh from `frame`, but keeps the characters for live and dead cells. A recording
+    /// that has begun keeps counting its generations, so that it stays one stream.
     pub fn replace(&mut self, mut frame: Frame) {
-        if self.recording.as_ref().is_some_and(|it| it.has_begun) {
+        if self.recording.as_ref().is_some_and(|recording| recording.has_begun) {
             frame.generation = self.frame.generation;
         }
         (self.engine, self.chart, self.watch) = (None, Chart::new(&frame), watch_for(&frame));
@@ -96,6 +99,6 @@ impl Playground {
 
     pub fn finish_recording(&mut self) -> Result<()> {
         self.record()?;
-        Ok(self.recording.take().map_or(Ok(()), |it| it.output.finish())?)
+        Ok(self.recording.take().map_or(Ok(()), |recording| recording.output.finish())?)
     }
 }
