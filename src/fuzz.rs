@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use fearless_simd::Level;
 
-use crate::automata::draw::columns::{self, CLOCK, Columns};
+use crate::automata::draw::columns::{self, Columns, GENERATION_COLUMN};
 use crate::automata::draw::plot;
 use crate::automata::engine::{Choice, Engine, Settings};
 use crate::automata::format::rle_writer::RleWriter;
@@ -134,7 +134,8 @@ fn apgcode(bytes: &[u8]) -> Option<()> {
 }
 
 fn stats(bytes: &[u8]) -> Option<()> {
-    let choice = columns::Choice { x: CLOCK.into(), y: vec!["population".into()], by: None };
+    let choice =
+        columns::Choice { x: GENERATION_COLUMN.into(), y: vec!["population".into()], by: None };
     let columns = Columns::read(&mut input(bytes)?, &choice, None).ok()??;
     let chart =
         plot::chart(vec![(String::new(), columns)], plot::Design::default(), &Silent).ok()?;

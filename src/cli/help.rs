@@ -4,11 +4,7 @@ use std::path::Path;
 
 use clap::Command;
 
-use super::Tool;
-use super::birds::Birds;
-use super::ca_run::CaRun;
-use super::life::Life;
-use super::sudoku::Sudoku;
+use super::{Tool, commands_called};
 
 /// Gives the tool and each of its commands our layout of the help.
 pub fn lay_out<T: Tool>(tool: Command) -> Command {
@@ -51,15 +47,5 @@ pub fn meant_by(word: &str, tool: &Command) -> Vec<String> {
         distance <= word.len().max(3) / 3 || word.len() >= 3 && name.starts_with(&word)
     };
     let nearest = distances.filter(is_near).min().map(|(_, name)| name.to_owned());
-    let elsewhere = [
-        command_of::<Life>(&word),
-        command_of::<CaRun>(&word),
-        command_of::<Sudoku>(&word),
-        command_of::<Birds>(&word),
-    ];
-    nearest.into_iter().chain(elsewhere.into_iter().flatten()).collect()
-}
-
-fn command_of<T: Tool>(name: &str) -> Option<String> {
-    T::has_command(name).then(|| format!("{} {name}", T::NAME))
+    nearest.into_iter().chain(commands_called(&word)).collect()
 }

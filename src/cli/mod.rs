@@ -67,6 +67,16 @@ pub trait Tool: Parser {
     }
 }
 
+/// The command `name` of each tool that has one, as in `ca-run render`.
+fn commands_called(name: &str) -> impl Iterator<Item = String> {
+    fn of<T: Tool>(name: &str) -> Option<String> {
+        T::has_command(name).then(|| format!("{} {name}", T::NAME))
+    }
+    [of::<life::Life>, of::<ca_run::CaRun>, of::<sudoku::Sudoku>, of::<birds::Birds>]
+        .into_iter()
+        .filter_map(|command_of| command_of(name))
+}
+
 /// How a run ended, if it had no error.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answer {

@@ -161,7 +161,7 @@ impl Tool for Strategy {
         let style = Style {
             format: self.to,
             has_header: !self.no_header,
-            has_mark: self.bom && self.suits_spreadsheets(),
+            has_bom: self.bom && self.suits_spreadsheets(),
             guard: match (self.raw, self.spreadsheet) {
                 (true, _) => Guard::Off,
                 (false, false) => Guard::Formulas,
@@ -176,9 +176,9 @@ impl Tool for Strategy {
             let name = input.name().to_owned();
             stream.run(input, &mut sink, &mut summary).in_file(&name)?;
         }
-        let belies_mark = sink.belies_mark;
+        let has_invalid_utf8_after_bom = sink.has_invalid_utf8_after_bom;
         sink.finish().and_then(|()| context.output.flush())?;
-        if belies_mark {
+        if has_invalid_utf8_after_bom {
             console::note("--bom promises UTF-8, but the input is not; convert it with iconv");
         }
         rejects.as_ref().map(Output::finish).transpose()?;
@@ -240,7 +240,7 @@ impl Strategy {
 
     fn note_idle_flags(&self, edits: &Edits, summary: &Summary, context: &Context) {
         let lacks = |step| !edits.steps.contains(&step);
-        let Tally { worded, genres_met, kept, dropped, .. } = summary.tally;
+        let Tally { already_graded, genres_met, kept, dropped, .. } = summary.tally;
         // The flag also serves to read a table that has an unusual delimiter.
         if !summary.delimiters.contains(&edits.delimiter) {
             if self.to.is_some() {
@@ -260,8 +260,8 @@ impl Strategy {
         }
         if lacks(Step::Rate) && lacks(Step::Approve) {
             context.note_idle("threshold", "without the edit 'rate' or 'approve'");
-        } else if worded > 0 {
-            let ratings = plural(worded, "rating");
+        } else if already_graded > 0 {
+            let ratings = plural(already_graded, "rating");
             context.note_idle(
                 "threshold",
                 format_args!("on {ratings} in words; give it where stars are rated"),

@@ -200,7 +200,7 @@ impl<'a> Job<'a> {
             result.tally.genres_met |= u64::from(has_genre(wanted)) << bit;
         }
         result.tally.repaired += u64::from(typed.is_repaired);
-        result.tally.worded += u64::from(typed.was_graded);
+        result.tally.already_graded += u64::from(typed.was_graded);
         if self.keeps_only_free && !free::keeps(typed.price) {
             return result.tally.drop_row(typed.price);
         }

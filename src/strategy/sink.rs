@@ -17,14 +17,14 @@ pub struct Style {
     pub format: Option<Format>,
     pub has_header: bool,
     /// Whether the output starts with a byte-order mark.
-    pub has_mark: bool,
+    pub has_bom: bool,
     pub guard: Guard,
 }
 
 impl Style {
     #[cfg(any(test, feature = "fuzzing"))]
     pub const PLAIN: Self =
-        Self { format: None, has_header: true, has_mark: false, guard: Guard::Formulas };
+        Self { format: None, has_header: true, has_bom: false, guard: Guard::Formulas };
 }
 
 pub struct Sink<'a> {
@@ -33,12 +33,12 @@ pub struct Sink<'a> {
     style: Style,
     table: Option<Writer<'a>>,
     /// Whether the output starts with a UTF-8 byte-order mark, but holds bytes that are not UTF-8.
-    pub belies_mark: bool,
+    pub has_invalid_utf8_after_bom: bool,
 }
 
 impl<'a> Sink<'a> {
     pub fn new(output: &'a Output, monitor: &'a dyn Monitor, style: Style) -> Self {
-        Self { output, monitor, style, table: None, belies_mark: false }
+        Self { output, monitor, style, table: None, has_invalid_utf8_after_bom: false }
     }
 
     /// How the rows are to be written. The first file to ask settles the columns.
@@ -59,7 +59,7 @@ impl<'a> Sink<'a> {
 
     /// Writes what comes before the rows. A table format writes its titles itself.
     pub(super) fn begin(&mut self, job: &Job) -> Result<(), Fault> {
-        self.output.write(if self.style.has_mark { BYTE_ORDER_MARK } else { "" })?;
+        self.output.write(if self.style.has_bom { BYTE_ORDER_MARK } else { "" })?;
         let mut titles = Buffer::default();
         if self.table.is_none() && self.style.has_header {
             job.writer.write_titles(&job.layout, &mut titles);
@@ -69,7 +69,7 @@ impl<'a> Sink<'a> {
 
     /// Writes whole rows, which must be in the notation that [`Sink::notation`] returned.
     pub(super) fn write(&mut self, rows: &[u8]) -> Result<(), Fault> {
-        self.belies_mark |= self.style.has_mark && str::from_utf8(rows).is_err();
+        self.has_invalid_utf8_after_bom |= self.style.has_bom && str::from_utf8(rows).is_err();
         match &mut self.table {
             None => self.output.write(rows),
             Some(table) => table.append(rows),

@@ -23,7 +23,7 @@ pub struct Tally {
     /// The kept rows whose columns were moved or dropped.
     pub rearranged: u64,
     /// Rows whose rating was a word already.
-    pub worded: u64,
+    pub already_graded: u64,
     /// A bit for each of the wanted genres that some row has.
     pub genres_met: u64,
 }
@@ -67,7 +67,7 @@ impl AddAssign for Tally {
         self.verdicts = std::array::from_fn(|at| self.verdicts[at] + other.verdicts[at]);
         self.delimited += other.delimited;
         self.rearranged += other.rearranged;
-        self.worded += other.worded;
+        self.already_graded += other.already_graded;
         self.genres_met |= other.genres_met;
     }
 }

@@ -107,7 +107,7 @@ pub struct Rules {
 
 /// The messages that a command has for the player.
 #[derive(Default)]
-pub struct News {
+pub struct Messages {
     pub lines: Vec<String>,
     pub warning: Option<Fault>,
 }
@@ -135,8 +135,8 @@ impl Game {
     }
 
     /// Carries out a command, or leaves the board as it was.
-    pub fn apply(&mut self, command: &Command, rules: Rules) -> Result<News, Fault> {
-        let mut news = News::default();
+    pub fn apply(&mut self, command: &Command, rules: Rules) -> Result<Messages, Fault> {
+        let mut news = Messages::default();
         match command {
             Command::Set(position, value) => {
                 let (size, cell) = (self.board.size(), position.on(&self.board)?);

@@ -14,14 +14,15 @@ use crate::text::table::header::Names;
 use crate::text::{Fault, Input, Wait, excerpt, fault, require};
 
 /// The title of the column that is usually the x axis.
-pub const CLOCK: &str = "generation";
+pub const GENERATION_COLUMN: &str = "generation";
 
 const MOST_POINTS: usize = 20_000_000;
 const MOST_GROUPS: usize = 10_000;
 
 /// The columns of `stats` that hold whole numbers. A point or comma in one of them separates
 /// thousands, unless the column has fractions.
-const COUNTS: [&str; 7] = [CLOCK, "population", "width", "height", "channels", "items", "barriers"];
+const COUNTS: [&str; 7] =
+    [GENERATION_COLUMN, "population", "width", "height", "channels", "items", "barriers"];
 
 /// The titles of the columns to draw.
 pub struct Choice {
@@ -66,13 +67,13 @@ impl Column {
         Ok(Self { position, title: titles.0[position].clone(), numbers: Numbers::default() })
     }
 
-    fn is_clock(&self) -> bool {
-        self.title.eq_ignore_ascii_case(CLOCK)
+    fn is_generation(&self) -> bool {
+        self.title.eq_ignore_ascii_case(GENERATION_COLUMN)
     }
 
     fn value(&mut self, fields: &[impl AsRef<[u8]>], line: u64) -> Result<f64, Fault> {
         let field = fields[self.position].as_ref();
-        if is_missing(field) && !self.is_clock() {
+        if is_missing(field) && !self.is_generation() {
             return Ok(f64::NAN);
         }
         let value = self.numbers.read(field, line)?.filter(|value| value.abs() < 1e200);
@@ -96,7 +97,7 @@ impl Columns {
         Ok(Self {
             barriers: column("barriers")
                 .ok()
-                .filter(|_| x.is_clock() && by.is_none())
+                .filter(|_| x.is_generation() && by.is_none())
                 .map(|barriers| (barriers, None)),
             x,
             y: y.collect::<Result<_, _>>()?,
@@ -122,7 +123,9 @@ impl Columns {
         let positions = Vec::from_iter(columns.all().map(|column| column.position));
         for (column, numbers) in columns.all().zip(rows.numbers(input, &positions)) {
             column.numbers = numbers;
-            if titles.position(CLOCK).is_some() && COUNTS.contains(&&*column.title.to_lowercase()) {
+            if titles.position(GENERATION_COLUMN).is_some()
+                && COUNTS.contains(&&*column.title.to_lowercase())
+            {
                 column.numbers.expect_whole();
             }
         }
@@ -136,7 +139,8 @@ impl Columns {
             }
         }
         // If the first generation is written like `1.250`, the column could as well hold fractions.
-        if let Some((line, field)) = columns.x.numbers.guess('.').filter(|_| columns.x.is_clock())
+        if let Some((line, field)) =
+            columns.x.numbers.guess('.').filter(|_| columns.x.is_generation())
             && Some(*line) == first_line
         {
             return Err(Fault::at(*line, in_doubt(field)));
@@ -167,7 +171,7 @@ impl Columns {
         self.room = self.room.checked_sub(self.y.len()).ok_or_else(too_many)?;
         for (column, points) in self.y.iter_mut().zip(&mut self.groups[group].curves) {
             require!(
-                !self.x.is_clock() || points.last().is_none_or(|last| last.0 <= x),
+                !self.x.is_generation() || points.last().is_none_or(|last| last.0 <= x),
                 "the generations do not rise; put each run in a file of its own"
             );
             let y = column.value(fields, line)?;

@@ -164,8 +164,8 @@ fn disconnect_unordered(
 ) -> Result<bool, Fault> {
     let is_in_order = |points: &Points| {
         let x = || points.iter().map(|point| point.0).filter(|x| !x.is_nan());
-        let is_clock = x_title.eq_ignore_ascii_case(super::columns::CLOCK);
-        is_clock || x().is_sorted_by(|a, b| a < b) || x().is_sorted_by(|a, b| a > b)
+        let is_generation = x_title.eq_ignore_ascii_case(super::columns::GENERATION_COLUMN);
+        is_generation || x().is_sorted_by(|a, b| a < b) || x().is_sorted_by(|a, b| a > b)
     };
     let (title, mut count) = (excerpt(x_title), 0);
     for Curve { points, .. } in

@@ -47,7 +47,7 @@ impl RepeatFinder {
     /// Adds the next generation, and says if it repeats an earlier one.
     pub fn record(&mut self, frame: &Frame) -> Result<Option<Repeat>, Fault> {
         if frame.rule.dynamics.is_stochastic() {
-            return Err(fault!("{} draws lots, so no state of it is stable", frame.rule));
+            return Err(fault!("{} is stochastic, so no state of it is stable", frame.rule));
         }
         let (shape, (x, y)) = self.anchored(&*frame.cells.listed()?);
         let phase = |generation, corner| frame.rule.dynamics.parity(generation, corner);

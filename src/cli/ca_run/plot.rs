@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::automata::Glyphs;
-use crate::automata::draw::columns::{CLOCK, Choice, Columns};
+use crate::automata::draw::columns::{Choice, Columns, GENERATION_COLUMN};
 use crate::automata::draw::plot::{self, Design, Scale};
 use crate::automata::study::stats::{self, Table};
 use crate::cli::automata::Loader;
@@ -26,7 +26,7 @@ pub struct PlotArgs {
     files: Vec<PathBuf>,
 
     /// The column along the bottom
-    #[arg(long, value_name = "COLUMN", default_value = CLOCK)]
+    #[arg(long, value_name = "COLUMN", default_value = GENERATION_COLUMN)]
     x: String,
 
     /// The columns to draw; frames have those of 'stats'

@@ -13,7 +13,7 @@ use crate::cli::console::{self, Console};
 use crate::cli::table::FormatArgs;
 use crate::cli::{Answer, Context};
 use crate::sudoku::format::{self, Shape};
-use crate::sudoku::game::{self, Command, Game, News, Position, Rules};
+use crate::sudoku::game::{self, Command, Game, Messages, Position, Rules};
 use crate::text::table::{Kind, Titles, columns};
 use crate::text::{Fault, Monitor, Wait, fault};
 
@@ -233,7 +233,7 @@ impl MoveArgs {
                 })?;
                 (puzzle.board, is_alone) = (game.board, false);
                 earlier.as_mut().map(|earlier| earlier.check(Some(&puzzle))).transpose()?;
-                for News { lines, warning } in news {
+                for Messages { lines, warning } in news {
                     lines.into_iter().for_each(console::answer);
                     warning.into_iter().for_each(|warning| Console.note(warning));
                 }
@@ -256,7 +256,7 @@ impl MoveArgs {
 }
 
 /// Returns what the hints have said.
-fn play(game: &mut Game, script: &[Instruction], rules: Rules) -> Result<Vec<News>> {
+fn play(game: &mut Game, script: &[Instruction], rules: Rules) -> Result<Vec<Messages>> {
     let mut news = Vec::new();
     for Instruction { command, origin } in script {
         news.push(game.apply(command, rules).map_err(|error| match origin {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use super::chart::Chart;
 use crate::automata::engine::{Engine, Settings};
 use crate::automata::format::writer::{Format, FrameWriter};
-use crate::automata::study::adaptivity::Watch;
+use crate::automata::study::adaptivity::DisturbanceTracker;
 use crate::automata::study::history::Length;
 use crate::automata::{Frame, Generation};
 use crate::text::Output;
@@ -17,7 +17,7 @@ pub struct Playground {
     /// `None` after an edit, until the next step makes a new engine.
     engine: Option<Engine>,
     pub chart: Chart,
-    watch: Watch,
+    watch: DisturbanceTracker,
     recording: Option<Recording>,
 }
 
@@ -31,8 +31,8 @@ struct Recording {
 
 /// Watches for disturbances and recoveries. Disturbances that are closer together than the window
 /// over which throughput is measured count as one.
-fn watch_for(frame: &Frame) -> Watch {
-    Watch::joining(frame.world.width.unwrap_or(0) as Generation)
+fn watch_for(frame: &Frame) -> DisturbanceTracker {
+    DisturbanceTracker::joining(frame.world.width.unwrap_or(0) as Generation)
 }
 
 impl Playground {

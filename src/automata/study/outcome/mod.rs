@@ -79,7 +79,7 @@ impl Subject {
     /// as LifeHistory does, is replaced by the other rule if the cells allow it.
     pub fn new(mut frame: Frame, mut settings: Settings) -> Result<Self, Fault> {
         if frame.rule.dynamics.is_stochastic() {
-            return Err(fault!("{} draws lots, so nothing repeats under it", frame.rule));
+            return Err(fault!("{} is stochastic, so nothing repeats under it", frame.rule));
         }
         if std::mem::take(&mut frame.is_edge_assumed) {
             frame.world = Topology::INFINITE;
