@@ -4,6 +4,7 @@
 //! Golly's files are read where Debian's `golly` package puts them. Without it, these tests say
 //! that they are skipped.
 
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use sha2::{Digest, Sha256};
 
 use crate::shell::{Outcome, Shell, lacks, tell};
 
@@ -159,31 +161,50 @@ fn every_family_gives_the_recorded_cells_also_when_it_is_stopped() {
     }
 }
 
-/// Whether `bgolly` has the families that came with Golly 4.
-fn has_recent_golly() -> bool {
-    let is_recent =
-        !lacks(&["bgolly"]) && !Shell::new(".").run("bgolly").stdout.contains("bgolly 3.");
-    if !is_recent {
-        tell("skipped a comparison with Golly, which needs version 4 or later");
+/// The Golly that Debian has is too old for most of these rules, so the answers of Golly 5.1 are
+/// recorded. Each row has a random rule and the seed of a soup. For generation 9, it has the position
+/// where Golly can save one, and the start of the hash of Golly's RLE.
+fn check_recorded_soups(is_wanted: impl Fn(&str) -> bool, count: usize) {
+    let shell = Shell::new("fixtures/ca-run");
+    let cases = fs::read_to_string(shell.folder.join("golly-soups.tsv")).unwrap();
+    let cases = Vec::from_iter(cases.lines().skip(1).filter(|case| is_wanted(case)));
+    assert_eq!(cases.len(), count);
+    for case in cases {
+        let [rule, seed, position, hash] = case.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{case}")
+        };
+        let frame = shell.output(&format!("{} | ca-run --at 9", soup(rule, seed)));
+        let (comment, rle) = frame.split_once('\n').unwrap();
+        let ours = Sha256::digest(rle).into_iter().map(|byte| format!("{byte:02x}"));
+        assert_eq!(String::from_iter(ours.take(8)), hash, "{case}\n{frame}");
+        assert!(position == "NA" || comment.contains(&format!("Pos={position} ")), "{case}");
     }
-    is_recent
+}
+
+#[test]
+fn history_super_and_investigator_are_gollys() {
+    check_recorded_soups(|case| !case.starts_with('R'), 100);
+}
+
+#[test]
+fn larger_than_life_is_gollys() {
+    check_recorded_soups(|case| case.starts_with('R'), 200);
+}
+
+/// A command that prints a small soup. Its header spells the rule as it is given here, so that
+/// whoever runs the soup must find the canonical spelling.
+fn soup(rule: &str, seed: impl Display) -> String {
+    let world = if rule.contains(':') { "" } else { "--edge infinite --size 20" };
+    format!(
+        "ca-run random --rules . --rule '{rule}' {world} --density 50 --seed {seed} |
+         sed 's|rule = .*|rule = {rule}|'"
+    )
 }
 
 /// Compares a small soup for each rule that `rules` gives as a name and any text of its file.
 fn check_rules(cases: u32, rules: impl Strategy<Value = (String, String)>) {
     let twisted = [":T33+4,20", ":T21,20-3", ":K22*+1,20", ":K21,20*", ":C22,21", ":S21"];
-    check_rules_in(
-        &[&["", "", "", ":T33,20", ":P64,21", ":T0,20", ":P20,0"], &twisted[..]].concat(),
-        cases,
-        rules,
-    );
-}
-
-fn check_rules_in(
-    topologies: &[&'static str],
-    cases: u32,
-    rules: impl Strategy<Value = (String, String)>,
-) {
+    let topologies = [&["", "", "", ":T33,20", ":P64,21", ":T0,20", ":P20,0"], &twisted[..]].concat();
     let Some(shell) = shell_with_golly() else { return };
     let config = Config {
         cases,
@@ -192,14 +213,11 @@ fn check_rules_in(
         max_shrink_iters: 50,
         ..Config::default()
     };
-    let topologies = select(topologies.to_vec());
+    let topologies = select(topologies);
     let check = |((rule, file), topology, seed): ((String, String), &str, u32)| {
         shell.write("Test.rule", &file);
         let folder = if file.is_empty() { format!("{GOLLY}/Rules") } else { ".".to_owned() };
-        let world = if topology.is_empty() { "--edge infinite --size 20" } else { "" };
-        shell.output(&format!("ca-run random --rules . --rule '{rule}{topology}' {world} --density 50 --seed {seed} >soup.rle"));
-        // Golly must find the canonical spelling itself.
-        shell.output(&format!("sed -i 's|rule = .*|rule = {rule}{topology}|' soup.rle"));
+        shell.output(&format!("{} >soup.rle", soup(&format!("{rule}{topology}"), seed)));
         let script = comparison("soup.rle", algorithm(&rule), &folder, 9, true);
         let outcome = shell.run(&format!("export PIPELAB_RULES=.; {script}"));
         prop_assert_eq!(outcome.status, 0, "{:?}", outcome);
@@ -263,33 +281,6 @@ fn notations_mean_what_they_mean_to_golly() {
 fn maps_and_b0_rules_are_gollys() {
     let rules = "MAP([A-Za-z0-9+/]{85}|[A-Za-z0-9+/]{21}|[A-Za-z0-9+/]{5})[AQgw]|B01?(2|2-a)?3?5?8?/S0?1?3?(4|4ik)?7?8?";
     check_rules(40, rules.prop_map(|rule| (rule, String::new())));
-}
-
-#[test]
-fn history_super_and_investigator_are_gollys() {
-    if has_recent_golly() {
-        let rules = "(B(2|2-a)?36?/S(1e)?23?4?|B2/S34H|B13/S012V|B01235/S23568|MAP[A-Z][A-Za-z0-9]{20}A)(History|Super|Investigator)";
-        check_rules(100, rules.prop_map(|rule| (rule, String::new())));
-    }
-}
-
-#[test]
-fn larger_than_life_is_gollys() {
-    if has_recent_golly() {
-        let shapes = "[MNC2BD+X*#HA3LG]";
-        let rules = prop_oneof![
-            3 => proptest::string::string_regex(&format!("R[34],C[0237],(M[01],S[1-4]\\.\\.[5-9],B[2-4]\\.\\.[4-8]|S[0-2],[4-6]-9,B2,[5-7]-8),N{shapes}")).unwrap(),
-            1 => proptest::string::string_regex("R[23],C2,S[0-3]-[3-8](,12|,24)?,B0(,2-[3-6])?").unwrap(),
-            1 => proptest::string::string_regex("R2,C[23],S2-[4-5],B[23],N@F[0-9A-F]{4}1L?").unwrap(),
-            1 => proptest::string::string_regex("R2,C[23],S2-9,B[3-7]-9,NW77[0-9A-F]{23}L?").unwrap(),
-            1 => proptest::string::string_regex("R1,C3,S2-9,B[3-7]-9,NW77[0-9A-F]{7},0[1-3][0-3]").unwrap(),
-        ];
-        check_rules_in(
-            &["", ":T34,20", ":P33,21"],
-            200,
-            rules.prop_map(|rule| (rule, String::new())),
-        );
-    }
 }
 
 #[test]
