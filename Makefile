@@ -59,7 +59,7 @@ lint:
 	cargo fmt --check
 	cargo check --locked
 	cargo clippy --locked --all-targets --all-features -- -D warnings
-	shellcheck .ci/run tests/fuzz.sh examples/menu
+	shellcheck .ci/run tests/*.sh examples/menu
 	flake8 --max-line-length 100 benches
 	mypy --strict --ignore-missing-imports --cache-dir target/mypy benches
 	mandoc -Tlint man/*

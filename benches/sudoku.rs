@@ -97,7 +97,7 @@ pub fn rate(bench: &Bench) -> Result<()> {
         "gzip -dcf '{}' | grep -v '^#' >rated
          awk -v n=$(wc -l <rated) 'NR % int(1 + n / 520) == 0' rated | cut -c -81 | tr 0 . >sample.txt
          sudoku generate -n 10000 --to line >generated
-         paste <(cut -c 83- rated) <(sudoku rate --no-header rated | cut -f 2) | tr -d .",
+         paste <(cut -c 83-85 rated) <(sudoku rate --no-header rated | cut -f 2) | tr -d .",
         path.display()
     ))?;
     let tenths = pairs.split_whitespace().map(str::parse).collect::<Result<Vec<u32>, _>>()?;

@@ -30,6 +30,10 @@ fn sources(folder: &str) -> Vec<(PathBuf, String)> {
     sources
 }
 
+fn without_comments(code: &str) -> impl Iterator<Item = &str> {
+    code.lines().filter(|line| !line.trim_start().starts_with("//"))
+}
+
 /// The paths that a `use` tree stands for: `a::{b, c::d}` is `a::b` and `a::c::d`.
 fn expand(tree: &str) -> Vec<String> {
     let Some((stem, rest)) = tree.split_once('{') else { return vec![tree.trim().to_owned()] };
@@ -105,7 +109,7 @@ fn imports_point_down() {
 #[test]
 fn domains_know_no_flags_and_have_one_error_type() {
     for (path, code) in DOMAINS.into_iter().flat_map(sources) {
-        for line in code.lines().filter(|line| !line.trim_start().starts_with("//")) {
+        for line in without_comments(&code) {
             let is_flag = |after: &str| after.starts_with(|c: char| c.is_ascii_lowercase());
             let is_pure = !line.split("--").skip(1).any(is_flag)
                 && ["anyhow", "clap::", "stderr", ", String> {"]
@@ -119,8 +123,9 @@ fn domains_know_no_flags_and_have_one_error_type() {
 #[test]
 fn transport_and_slime_are_rules_like_any_other() {
     for (name, folder) in [("Transport", "transport"), ("Slime", "slime")] {
+        let names_rule = |line: &str| line.contains(name) || line.contains(&format!("{folder}::"));
         let named_in: Vec<_> = (sources("automata").into_iter().chain(sources("tui")))
-            .filter(|(_, code)| code.contains(name) || code.contains(&format!("{folder}::")))
+            .filter(|(_, code)| without_comments(code).any(names_rule))
             .filter(|(path, _)| !path.parent().unwrap().ends_with(folder))
             .map(|(path, _)| path.file_name().unwrap().to_owned())
             .collect();

@@ -74,7 +74,9 @@ impl Shell {
     }
 
     pub fn command(&self, script: &str) -> Command {
-        let tools = Path::new(env!("CARGO_BIN_EXE_life")).parent().unwrap();
+        let built = || Path::new(env!("CARGO_BIN_EXE_life")).parent().unwrap().to_owned();
+        // platforms.sh names a folder of tools for another processor.
+        let tools = std::env::var_os("PIPELAB_TEST_TOOLS").map_or_else(built, PathBuf::from);
         let mut command = Command::new("bash");
         command.args(["-o", "pipefail", "-c", script]).current_dir(&self.folder).env_clear();
         command

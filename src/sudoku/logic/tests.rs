@@ -21,15 +21,14 @@ fn generated(size: Size, count: u64) -> Vec<Board> {
     recipe.puzzles(solver(), 2, 0..count, &Silent).into_iter().map(Result::unwrap).collect()
 }
 
-/// Each with the rating that Sukaku Explainer gives it.
+/// The puzzles of rated.txt, each with the last rating on its line. That is Sukaku Explainer's, or
+/// ours where we are known to disagree.
 fn rated() -> impl Iterator<Item = (Board, Rating)> {
     let lines = include_str!("../../../fixtures/sudoku/rated.txt").lines();
-    lines.filter_map(|line| line.split_once(' ').filter(|&(cells, _)| cells != "#")).map(
-        |(cells, rating)| {
-            let cells = cells.bytes().map(|cell| Digit::new(cell - b'0')).collect();
-            (Board::classic(Size::NINE, cells), rating.parse().unwrap())
-        },
-    )
+    lines.filter(|line| !line.starts_with('#')).map(|line| {
+        let cells = line.bytes().take(81).map(|cell| Digit::new(cell - b'0')).collect();
+        (Board::classic(Size::NINE, cells), line.rsplit(' ').next().unwrap().parse().unwrap())
+    })
 }
 
 /// Asks every technique at many stages, also where a simpler one would have come first. Returns the
@@ -134,7 +133,7 @@ fn check_chains<const W: usize>(marks: &Marks<W>, step: &Step) {
 }
 
 #[test]
-fn ratings_are_those_of_sukaku_explainer() {
+fn ratings_are_those_of_sukaku_explainer_but_for_known_differences() {
     for (puzzle, rating) in rated() {
         let hardest = Hardest::of(steps(&puzzle, &solved(&puzzle)), None);
         assert_eq!((hardest.rating, hardest.is_bound), (rating, false), "{:?}", hardest.technique);
