@@ -204,7 +204,8 @@ fn soup(rule: &str, seed: impl Display) -> String {
 /// Compares a small soup for each rule that `rules` gives as a name and any text of its file.
 fn check_rules(cases: u32, rules: impl Strategy<Value = (String, String)>) {
     let twisted = [":T33+4,20", ":T21,20-3", ":K22*+1,20", ":K21,20*", ":C22,21", ":S21"];
-    let topologies = [&["", "", "", ":T33,20", ":P64,21", ":T0,20", ":P20,0"], &twisted[..]].concat();
+    let topologies =
+        [&["", "", "", ":T33,20", ":P64,21", ":T0,20", ":P20,0"], &twisted[..]].concat();
     let Some(shell) = shell_with_golly() else { return };
     let config = Config {
         cases,
