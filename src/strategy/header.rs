@@ -81,7 +81,8 @@ pub struct Header {
 
 impl Header {
     /// Reads up to the header: the first line that names two known columns or, failing that, a line
-    /// that names one.
+    /// that names one. `delimiter` is the one that the edits write, and is tried as well as the
+    /// usual ones.
     pub fn read(input: &mut Input, delimiter: u8, used: Vec<Role>) -> Result<Self, Fault> {
         let judge = |header: &table::Header, _: &mut Input| {
             let known = header.titles.iter().filter(|title| Role::of(title) != Role::Other).count();
@@ -115,12 +116,13 @@ impl Header {
         Ok(())
     }
 
-    /// Adds a column without a title in front.
+    /// For rows that start with a number that has no title: adds an untitled first column.
     pub fn add_row_numbers(&mut self) {
         self.table.titles.insert(0, "".into());
         self.roles.insert(0, Role::Other);
     }
 
+    /// The column that has `role`. A rating counts whether it is in stars or in words.
     pub fn find(&self, role: Role) -> Option<usize> {
         self.roles.iter().position(|other| other.is_like(role))
     }
@@ -137,7 +139,8 @@ impl Header {
     }
 }
 
-/// The letters by which titles are compared, so that `Average.User.Rating` and
+/// A title in lower case and without the characters that join words. Titles are compared in this
+/// form, so that `Average.User.Rating` and
 /// `average_user_rating` are equal.
 pub fn letters_of(title: &[u8]) -> impl Iterator<Item = u8> {
     let is_gap = |byte: &u8| byte.is_ascii_whitespace() || b"_.-'".contains(byte);

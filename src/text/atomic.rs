@@ -1,8 +1,9 @@
 //! Replaces a file in one step, or not at all. `Output` uses this for every file that it writes.
 //!
 //! The new content goes to a *draft*: a temporary file in the same folder. When it is complete, the
-//! draft is synced and renamed over the target. On Linux the draft has no name until then, so even
-//! a killed process leaves nothing behind. Elsewhere it has a hidden name, which [`remove_drafts`]
+//! draft is synced and renamed over the target. Where Linux offers `O_TMPFILE`, the draft has no
+//! name until then, so even a killed process leaves nothing behind. Otherwise it has a hidden name,
+//! which [`remove_drafts`]
 //! cleans up after a signal or a crash.
 
 use std::ffi::CString;
@@ -32,7 +33,8 @@ pub struct Replacement {
     draft: Option<TempPath>,
 }
 
-/// Opens a draft of `path`, or, for a device or a FIFO, `path` itself.
+/// Opens a draft of `path`, or `path` itself for appending if it is a device, a FIFO or an open
+/// descriptor such as `/dev/stdout`.
 pub fn create(path: &Path) -> io::Result<(File, Option<Replacement>)> {
     let existing = fs::metadata(path).ok();
     let target = follow_links(path)?;
@@ -75,6 +77,7 @@ pub fn named_draft(target: PathBuf) -> io::Result<(File, Replacement)> {
 
 /// Removes the unfinished files, for a process that is about to end without dropping anything.
 pub fn remove_drafts() {
+    // The thread that crashed may hold the lock.
     for name in DRAFTS.try_lock().iter().flat_map(|drafts| drafts.iter()) {
         let _ = rustix::fs::unlink(name.as_c_str());
     }
@@ -95,7 +98,7 @@ impl Replacement {
     }
 }
 
-/// A name that is equal for all paths to one file. The file need not exist yet.
+/// A name that is equal for all paths to one file, hard links aside. The file need not exist yet.
 pub fn full_name(path: &Path) -> PathBuf {
     let target = follow_links(path).ok().flatten().unwrap_or_else(|| path.to_owned());
     let folder = folder_of(&target).canonicalize().ok();
@@ -141,6 +144,7 @@ mod unnamed {
     pub fn create(folder: &Path) -> Option<File> {
         let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
         let file = File::from(open(folder, flags, Mode::from_raw_mode(NEW_FILE_MODE)).ok()?);
+        // Giving the file a name later needs /proc.
         handle_of(&file).exists().then_some(file)
     }
 

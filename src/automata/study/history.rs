@@ -1,4 +1,4 @@
-//! The main loop of every command that runs a pattern.
+//! The main loop of the commands that print, draw or measure frames.
 //!
 //! A stream of frames is a history. [`extend`] passes the frames of the input through, edits the
 //! last one if that was asked for, and computes further generations from it. A [`Selection`] says
@@ -26,7 +26,8 @@ use crate::text::Fault;
 pub trait FrameSink {
     fn show(&mut self, frame: &Frame) -> Result<(), Fault>;
 
-    /// How many generations before each shown frame the sink needs to [`see_unshown`](Self::see_unshown).
+    /// How many generations before each shown frame must be passed to
+    /// [`see_unshown`](Self::see_unshown).
     fn lead_in(&self, _: &Frame) -> Generation {
         0
     }
@@ -46,17 +47,19 @@ pub trait FrameSink {
         false
     }
 
+    /// Whether the sink shows only the final frame, whatever the selection.
     fn wants_last_only(&self) -> bool {
         false
     }
 
+    /// Whether frames must keep the comments of the input.
     fn shows_comments(&self) -> bool {
         false
     }
 
     /// What the sink's output can hold of a frame. None unless it writes frames, which could then
     /// replace the input.
-    fn room(&self) -> Option<OutputCapacity> {
+    fn capacity(&self) -> Option<OutputCapacity> {
         None
     }
 
@@ -158,7 +161,7 @@ pub fn extend(
     if sink.shows_comments() {
         reader.keep_comments();
     }
-    reader.keep_if_replaced(sink.room().unwrap_or_default());
+    reader.keep_if_replaced(sink.capacity().unwrap_or_default());
     let mut last = reader.first()?;
     loop {
         unseen.remove(&last.generation);
@@ -193,6 +196,7 @@ pub fn extend(
         (Selection::At(_), _) => unseen.last().copied().unwrap_or(last.generation),
         (_, length) => length.end(&last).map_err(|error| reader.locate(error))?,
     };
+    // The last input frame is shown now, unless it was shown as it came or is not selected.
     let is_due = match plan.selection.includes(last.generation) {
         true => !is_eager,
         false => last.generation == end && !matches!(plan.selection, Selection::At(_)),
@@ -235,6 +239,7 @@ pub fn evolve(
     let mut repeats =
         |frame: &Frame| repeat_finder.as_mut().map_or(Ok(None), |finder| finder.record(frame));
     repeats(&frame)?;
+    // The start is kept, to tell the user if the edge of a bare grid has changed the result.
     let minds_edge = frame.is_edge_assumed && (plan.until_stable || !sink.shows_edge());
     let start = minds_edge.then(|| frame.clone());
     frame.drawn = None;

@@ -40,6 +40,8 @@ pub struct Column {
     pub titled: Option<Unit>,
     /// The position of another column that may give this column's unit, row by row.
     units: Option<usize>,
+    /// Whether the table has stated its unit anywhere so far.
+    pub has_stated_unit: bool,
     /// Whether a value has been taken from it.
     pub is_read: bool,
 }
@@ -47,7 +49,15 @@ pub struct Column {
 impl Column {
     fn new(quantity: &'static Quantity, position: usize) -> Self {
         let scale = Ok(Scale { unit: quantity.usual_unit, factor: 1.0 });
-        Self { quantity, position, scale, titled: None, units: None, is_read: false }
+        Self {
+            quantity,
+            position,
+            scale,
+            titled: None,
+            units: None,
+            has_stated_unit: false,
+            is_read: false,
+        }
     }
 
     /// The column whose title names `quantity` best.
@@ -78,7 +88,8 @@ impl Column {
     fn with_title(self, factor: f64, unit: Result<Option<Unit>, Fault>) -> Self {
         let (titled, usual) =
             (unit.clone().unwrap_or(None), Scale { unit: self.quantity.usual_unit, factor });
-        Self { scale: unit.map(|unit| unit.map_or(usual, |unit| usual.with(unit))), titled, ..self }
+        let scale = unit.map(|unit| unit.map_or(usual, |unit| usual.with(unit)));
+        Self { scale, titled, has_stated_unit: titled.is_some(), ..self }
     }
 }
 

@@ -66,7 +66,10 @@ impl Record for Planet {
         let derived = body.as_ref().ok().map(|body| body.gravity);
         let gravity = match (values.optional(&GRAVITY), derived) {
             // Tables also give the gravity as a multiple of the Earth's, and do not say so.
-            (Ok(Some(stated)), Some(derived)) if is_near(stated * STANDARD_GRAVITY, derived) => {
+            (Ok(Some(stated)), Some(derived))
+                if !values.has_stated_unit(&GRAVITY)
+                    && is_near(stated * STANDARD_GRAVITY, derived) =>
+            {
                 derived
             }
             (Ok(Some(stated)), _) => {

@@ -105,6 +105,7 @@ impl Schema {
         for column in &mut self.columns.values {
             let about_it =
                 statements.iter().filter(|statement| statement.quantity == column.quantity);
+            column.has_stated_unit |= about_it.clone().next().is_some();
             if let Ok(scale) = column.scale {
                 let is_titled = column.titled.is_some() && !column.is_read;
                 column.scale = comment::apply(about_it, scale, has_header, is_titled);
@@ -177,11 +178,9 @@ impl Values<'_> {
         let mut read = || {
             let (digits, own_unit) = quantity.parts(&decimal)?;
             let scale = columns.values[index].scale.clone()?;
-            let scale = columns
-                .unit_in_row(index, self.fields)?
-                .into_iter()
-                .chain(own_unit)
-                .fold(scale, |scale, unit| scale.with(unit));
+            let units = [columns.unit_in_row(index, self.fields)?, own_unit];
+            columns.values[index].has_stated_unit |= units.iter().any(Option::is_some);
+            let scale = units.into_iter().flatten().fold(scale, |scale, unit| scale.with(unit));
             // A bird's numbers seldom reach the thousands. So `1,250` is refused if only a decimal
             // point elsewhere says that it is 1250.
             if columns.kind.is_streamed && numbers.has_only_implied_thousands(digits) {
@@ -193,6 +192,12 @@ impl Values<'_> {
             )
         };
         read().map(Some).map_err(|cause| Fault::at(line, cause))
+    }
+
+    /// Whether the table has stated the unit of `quantity`, up to the value that was read last.
+    pub fn has_stated_unit(&self, quantity: &'static Quantity) -> bool {
+        let mut columns = self.schema.columns.values.iter();
+        columns.any(|column| column.quantity == quantity && column.has_stated_unit)
     }
 
     pub fn required(&mut self, quantity: &'static Quantity) -> Result<f64, Fault> {

@@ -199,6 +199,9 @@ fn numbers_that_cannot_be_meant_are_refused() {
         ("Earth\t5.97e27\t6371", "density of 5.5e6"),
         ("name,gravity\nMars,0.38", "where 3.728 is expected"),
         ("name,mass,radius,gravity\nP,5.97e24,6371,981", "where 9.816 is expected"),
+        ("name,mass,radius,gravity (m/s2)\nP,5.97e24,6371,1.1", "where 9.816 is expected"),
+        ("name,mass,radius,gravity\nP,5.97e24,6371,1.1 m/s2", "where 9.816 is expected"),
+        ("name,mass,radius,gravity\n,kg,km,m/s2\nP,5.97e24,6371,1.1", "where 9.816 is expected"),
         ("name,gravity (log)\nP,3", "unknown unit 'log'"),
         ("name,gravity,density\nP,3,5.5", "call it 'air density'"),
     ] {

@@ -24,7 +24,7 @@ use crate::text::{Fault, Input, Line, excerpt, fault, plural};
 
 const MOST_LINES: u64 = 200;
 
-/// A line's cells, as the titles of a header.
+/// Splits any line into trimmed cells. The `Header` only serves to hold them.
 fn cells(line: Line, dialect: Dialect) -> Header {
     let mut cells = Header::new(line, dialect);
     cells.titles.iter_mut().for_each(|cell| *cell = cell.trim_ascii().into());
@@ -60,12 +60,12 @@ fn detect(input: &mut Input, kind: &Kind) -> Option<Dialect> {
             {
                 return Some(dialect);
             }
-        // The first row of a stream must be answered without waiting for another.
         } else if kind.is_streamed
             && found.is_empty()
             && line.text.iter().any(u8::is_ascii_digit)
             && !is_comment(line.text)
         {
+            // This is a row of an ordinary table, and must be answered without waiting for another.
             break;
         }
     }
@@ -112,6 +112,7 @@ pub fn read<R: Record>(
         ));
     }
     let mut names = above.swap_remove(start);
+    // The corner becomes `name`, whatever it held.
     names.titles.splice(..names.titles.len() - count, [BString::from("name")]);
     lines.insert(0, names);
     let row =

@@ -166,7 +166,7 @@ impl SoupArgs {
 /// For a `--seed` that serves only the rule, and no random fill.
 pub fn note_idle_seed(context: &Context, rule: &Rule) {
     if !rule.dynamics.is_stochastic() {
-        context.note_idle("seed", format_args!("under {rule}, which draws no lots"));
+        context.note_idle("seed", format_args!("under {rule}, which is not stochastic"));
     }
 }
 

@@ -185,7 +185,7 @@ pub(super) fn follow(
     sink: &mut impl FrameSink,
 ) -> Result<()> {
     let context = loader.context;
-    let input = context.open_for(file, sink.room().map(|_| &context.output))?;
+    let input = context.open_for(file, sink.capacity().map(|_| &context.output))?;
     loader.read(input, sink.named_glyphs(), chosen, |reader| history::extend(reader, plan, sink))
 }
 

@@ -50,7 +50,7 @@ impl PlayArgs {
         let open = |path: &Path| source::open(path, context, None);
         play(
             &context.prompt(),
-            self.sampling.through(self.platform.air()),
+            self.sampling.to_sampling(self.platform.air()),
             self.platform.height(context),
             &open,
             &draw,

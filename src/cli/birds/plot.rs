@@ -72,7 +72,7 @@ impl PlotArgs {
     fn read(&self, stored: Stored, input: &mut Input) -> Result<Flights, Fault> {
         require!(!self.vacuum, "--vacuum needs the birds, and these flights are already computed");
         require!(
-            !self.experiment.changes_physics() && self.sampling.is_usual(),
+            !self.experiment.changes_physics() && self.sampling.is_default(),
             "these flights are already computed; give those options to 'birds fly'"
         );
         let mut choices = self.experiment.choices();
@@ -84,7 +84,7 @@ impl PlotArgs {
     fn fly(&self, context: &Context, planets: &[Planet], input: Option<Input>) -> Result<Flights> {
         let mut birds = self.experiment.birds(context, input, Needs::FLIGHT)?;
         let (sampling, mut flights) =
-            (self.sampling.through(self.experiment.platform.air()), Flights::default());
+            (self.sampling.to_sampling(self.experiment.platform.air()), Flights::default());
         if sampling.air == Air::Ignored {
             context.note_idle("vacuum", "without --drag, since all flights are then in a vacuum");
         }

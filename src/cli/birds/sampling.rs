@@ -31,11 +31,12 @@ fn seconds(text: &str) -> Result<f64, String> {
 }
 
 impl SamplingArgs {
-    pub fn through(&self, air: Air) -> Sampling {
+    pub fn to_sampling(&self, air: Air) -> Sampling {
         Sampling { air, duration: (!self.landing).then_some(self.duration), samples: self.samples }
     }
 
-    pub fn is_usual(&self) -> bool {
+    /// `plot` refuses other values for flights that are already sampled.
+    pub fn is_default(&self) -> bool {
         (self.duration, self.landing, self.samples) == (USUAL_DURATION, false, USUAL_SAMPLES)
     }
 }

@@ -102,7 +102,7 @@ fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
 impl FlyArgs {
     pub fn run(&self, context: &Context) -> Result<()> {
         let (sampling, format) =
-            (self.sampling.through(self.experiment.platform.air()), self.rows.format());
+            (self.sampling.to_sampling(self.experiment.platform.air()), self.rows.format());
         let (level, extras) = (context.level, &distinct(self.columns.iter().copied()));
         let shape = Shape {
             figures: COLUMNS[NAMES..]
@@ -124,14 +124,14 @@ impl SummaryArgs {
     pub fn run(&self, context: &Context) -> Result<()> {
         let titles = ["gravity", "flight_time", "range", "apex", "impact_speed", "best_angle"];
         self.print(context, titles, Needs::FLIGHT, |launch| {
-            let it = launch.summary();
+            let summary = launch.summary();
             Some([
                 launch.gravity,
-                it.flight_time,
-                it.range,
-                it.apex,
-                it.impact_speed,
-                it.best_angle.to_degrees(),
+                summary.flight_time,
+                summary.range,
+                summary.apex,
+                summary.impact_speed,
+                summary.best_angle.to_degrees(),
             ])
         })
     }

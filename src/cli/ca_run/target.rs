@@ -81,7 +81,7 @@ impl FrameSink for Target<'_> {
         self.keeps_comments
     }
 
-    fn room(&self) -> Option<OutputCapacity> {
+    fn capacity(&self) -> Option<OutputCapacity> {
         Some(OutputCapacity { comments: true, rule: self.writer.format == Format::Rle })
     }
 

@@ -98,7 +98,7 @@ impl FrameSink for Screen<'_> {
         self.named
     }
 
-    fn room(&self) -> Option<OutputCapacity> {
+    fn capacity(&self) -> Option<OutputCapacity> {
         Some(OutputCapacity { comments: !self.is_bare, rule: false })
     }
 

@@ -10,7 +10,7 @@ use crate::text::Fault;
 
 #[derive(Clone, Debug)]
 pub struct Criteria {
-    /// The wanted genres. No genre is the empty string.
+    /// The wanted genres. None of them may be empty.
     pub genres: Vec<String>,
     /// Whether one of the genres is enough.
     pub takes_any_genre: bool,
@@ -60,7 +60,8 @@ impl Failures {
 }
 
 impl Criteria {
-    /// A bit for each of the first 64 genres.
+    /// A bit for each of the first 64 genres. The bits serve only to report genres that no game
+    /// has; a game is judged by all genres.
     pub fn genre_bits(&self) -> u64 {
         self.genres.iter().take(64).fold(0, |bits, _| bits << 1 | 1)
     }
@@ -104,9 +105,10 @@ pub fn includes(genres: &[u8], wanted: &str) -> bool {
         let (before, after) = (&genres[..start], &genres[start + wanted.len()..]);
         // The bytes C2 A0 are a no-break space in UTF-8.
         let is_space = |byte: &&u8| b" \xc2\xa0".contains(byte);
+        // An apostrophe before a letter, as in `Children's`, does not end an item.
         let is_possessive = matches!(after, [b'\'', b'a'..=b'z', ..]);
-        let is_last = before.ends_with(b", and ") || before.ends_with(b", & ");
-        let before = before.iter().rfind(|byte| !is_space(byte)).filter(|_| !is_last);
+        let follows_and = before.ends_with(b", and ") || before.ends_with(b", & ");
+        let before = before.iter().rfind(|byte| !is_space(byte)).filter(|_| !follows_and);
         let after = after.iter().find(|byte| !is_space(byte));
         before.is_none_or(|byte| SEPARATORS.contains(byte) || b"[({".contains(byte))
             && after.is_none_or(|byte| SEPARATORS.contains(byte) || b"])}".contains(byte))

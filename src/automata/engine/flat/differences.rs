@@ -43,8 +43,8 @@ const CANDIDATES: [&[Direction]; 12] = [
     &[WEST, NORTH, NORTH],
 ];
 
-/// No tap is further than this beyond the neighbourhood, nor does a running sum spoil more cells
-/// at the ends of a row.
+/// A margin, in cells. Taps lie at most this far outside the neighbourhood, and running sums spoil
+/// at most this many cells at each end of a row.
 pub const SLACK: usize = 8;
 
 /// An offset from a cell, and the weight of the value there. Taps sort in reading order.

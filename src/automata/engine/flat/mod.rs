@@ -4,7 +4,8 @@
 //! twisted. Each generation is written onto a second canvas:
 //!
 //! ```text
-//! area = the bounding box of the live cells, grown by the rule's range
+//! area = the bounding box of the live cells, grown by the rule's range;
+//!        the whole world, once that box crosses a joined edge
 //! for each row y of the area:
 //!     kernel.take(old row y + range)      with margins from `Topology::resolve`
 //!     kernel.step(..) writes new row y    from the last 2 * range + 1 rows taken
@@ -109,7 +110,8 @@ impl Start<'_> {
     }
 }
 
-/// Whether there is memory for canvases all over `world`.
+/// Whether there is memory for canvases all over `world`. One canvas may take a quarter of the
+/// memory, since there are two and the cells are also listed, and never more than 64 MiB.
 pub fn can_fill(world: Topology, settings: Settings) -> bool {
     Canvas::memory(world.habitat()) <= (settings.max_memory / 4).min(LARGEST_AREA as usize / 16)
 }
@@ -181,6 +183,7 @@ impl<K: RowKernel> Flat<K> {
         // For the new bounds: the OR of each column, and the first and the last row with life.
         let (mut columns, mut rows) = (vec![0; area.width as usize], None);
         self.kernel.begin(area.width, self.generation);
+        // The first `2 * down` rounds only fill the kernel's window of rows.
         for y in area.top - 2 * down..area.bottom() {
             self.kernel.take(simd, view, y + down);
             if y >= area.top {

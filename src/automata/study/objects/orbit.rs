@@ -121,7 +121,8 @@ impl Cluster {
             && (!self.has_velocity_of(other) || self.may_touch(other, generation, distance))
     }
 
-    /// For two clusters of the same velocity: compares their cells in every combination of phases.
+    /// For two clusters of the same velocity: compares their cells in every combination of phases
+    /// that occurs.
     fn may_touch(&self, other: &Self, generation: i64, distance: i64) -> bool {
         let touch = |generation| {
             let (cells, others) = (self.cells_at(generation), other.cells_at(generation));
@@ -149,7 +150,7 @@ struct Anchored {
 /// What the cache knows about a shape.
 enum Known {
     Repeats(Arc<Orbit>),
-    /// It does not come back within this many generations.
+    /// It does not come back within this many generations, or its phases are too large to keep.
     NotWithin(i64),
 }
 
@@ -181,7 +182,8 @@ impl Orbits {
     }
 
     /// The cluster that each group of `cells` is. None unless all of them come back within
-    /// `longest` generations. `envelope` must cover at least that many generations.
+    /// `longest` generations. `envelope` holds every cell that lives during at least that many
+    /// generations.
     pub fn clusters(
         &mut self,
         cells: &Cells,
@@ -256,7 +258,8 @@ impl Orbits {
         Ok(orbit)
     }
 
-    /// Most shapes that are tried do not repeat, so the phases are kept only in a second run.
+    /// The orbit of a shape, or None if it does not come back within `longest` generations. Most
+    /// shapes that are tried do not repeat, so the phases are kept only in a second run.
     fn orbit_of(&self, key: &Anchored, longest: i64) -> Result<Option<Orbit>, Fault> {
         let (first, generation) = (&key.cells, i64::from(key.is_odd));
         let mut run = self.run_alone(first.clone(), generation)?;
@@ -277,6 +280,7 @@ impl Orbits {
             return Ok(None);
         }
         let (mut phases, period) = (vec![first.clone()], run.generation - generation);
+        // A shape that has not moved is back in its first phase, so the same run can go on.
         if shift != (0, 0) {
             run = self.run_alone(first.clone(), generation)?;
         }

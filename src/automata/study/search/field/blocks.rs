@@ -1,8 +1,9 @@
-//! Sets of the field's blocks, as bitmaps.
+//! Sets of the field's blocks, as bitmaps. The field keeps one of the blocks that are awake, so
+//! that it can skip all others, and one of those that hold life.
 //!
 //! The field is cut into vertical *stacks* that are 24 cells wide, and horizontal *bands* that are
 //! 4 cells high. A *block* is where a stack and a band meet. 64 bands are a *section*, so the
-//! blocks of one stack in one section fit in a word:
+//! blocks of one stack in one section fit in one `u64`:
 //!
 //! ```text
 //!              stack 0   stack 1   ..   stack 63
@@ -67,12 +68,14 @@ impl Blocks {
 
     #[inline(always)]
     pub fn add(&mut self, section: usize, stack: usize, bands: u64) {
+        // `stack` is in range. The remainder only spares the check of the index.
         self.bands[section][stack % STACKS] |= bands;
         self.stacks[section] |= u64::from(bands != 0) << (stack % STACKS);
     }
 
     /// Adds blocks to three stacks, together with the blocks just above and below them. `bands` has
     /// the blocks for the stack west of `stack`, for `stack` itself, and for the stack east of it.
+    /// `stack` must not be the first or the last.
     #[inline(always)]
     pub fn add_around(&mut self, section: usize, stack: usize, bands: [u64; 3]) {
         let (words, mut stacks) = (&mut self.bands[section][stack - 1..stack + 2], 0);
@@ -158,7 +161,8 @@ impl Outline {
         bands & (self.bands[section] * (self.stacks >> stack & 1))
     }
 
-    /// The outermost part of the outline towards `side`, up to the first gap. A gap is one empty
+    /// Where to look for a ship that is leaving: the outermost part of the outline towards `side`,
+    /// up to the first gap. A gap is one empty
     /// stack, or two empty bands. None if no gap comes within [`DEEPEST_FRINGE`].
     pub fn fringe(&self, side: Side) -> Option<Self> {
         let mut fringe = *self;
