@@ -160,7 +160,7 @@ pub fn read_regions(input: &mut Input) -> Result<Regions, Fault> {
         all.iter().filter(|label| row.as_ptr_range().contains(&label.as_ptr())).count()
     };
     if let Some((line, row)) =
-        rows.iter().find(|(_, row)| rows.len() > 1 && count(&row) != rows.len())
+        rows.iter().find(|(_, row)| rows.len() > 1 && count(row) != rows.len())
     {
         let (found, rows) = (crate::text::plural(count(row), "label"), rows.len());
         return Err(Fault::at(*line, fault!("this row has {found}, and the map has {rows} rows")));
