@@ -5,6 +5,7 @@
 
 mod automata;
 mod birds;
+mod diff;
 mod measure;
 mod scaling;
 mod search;
@@ -23,7 +24,7 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 22] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 23] = [
     ("startup", &[], startup::run),
     ("soups", &["type bgolly"], automata::soups),
     ("frames", &["type bgolly"], automata::frames),
@@ -42,6 +43,7 @@ const BENCHMARKS: [(&str, &[&str], Benchmark); 22] = [
     ("puzzles", &[], sudoku::long_stream),
     ("birds", &["python3 -c 'import numpy, polars'"], birds::rows),
     ("plot", &["type gnuplot", "type pdftotext"], birds::plot),
+    ("diff", &["diff --version"], diff::run),
     ("scaling", &[], scaling::run),
     ("transport", &[], transport::speed),
     ("organisation", &[], transport::organisation),

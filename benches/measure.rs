@@ -56,10 +56,20 @@ impl Bench {
     /// is words between spaces, perhaps with `NAME=value` before and `<file` after them. Its output
     /// is discarded. `␣` is a space within a word.
     pub fn race<const N: usize>(&self, rounds: usize, commands: [&str; N]) -> Result<[Cost; N]> {
+        self.race_to_status(0, rounds, commands)
+    }
+
+    /// Like [`race`](Self::race), for commands that must end with another `status` than 0.
+    pub fn race_to_status<const N: usize>(
+        &self,
+        status: i32,
+        rounds: usize,
+        commands: [&str; N],
+    ) -> Result<[Cost; N]> {
         let mut samples = [const { Vec::new() }; N];
         for _ in 0..rounds {
             for (command, samples) in commands.iter().zip(&mut samples) {
-                samples.push(self.measure(command)?);
+                samples.push(self.measure(command, status)?);
             }
         }
         let costs = samples.map(|samples| {
@@ -79,7 +89,7 @@ impl Bench {
         Ok(costs)
     }
 
-    fn measure(&self, line: &str) -> Result<Cost> {
+    fn measure(&self, line: &str, wanted_status: i32) -> Result<Cost> {
         let (words, input) = line.split_once(" <").map_or((line, None), |(a, b)| (a, Some(b)));
         let mut words = words.split(' ').peekable();
         let setting =
@@ -96,7 +106,10 @@ impl Bench {
         let started = Instant::now();
         let (status, usage) = reap(command.spawn()?);
         let wall = started.elapsed().as_secs_f64();
-        ensure!(status == 0, "failed: {line}");
+        ensure!(
+            libc::WIFEXITED(status) && libc::WEXITSTATUS(status) == wanted_status,
+            "failed: {line}"
+        );
         let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
         let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
         let megabytes = usage.ru_maxrss as f64 * unit / 1e6;

@@ -16,28 +16,30 @@ use crate::automata::draw::plot;
 use crate::automata::engine::{Choice, Engine, Settings};
 use crate::automata::format::rle_writer::RleWriter;
 use crate::automata::format::{FrameReader, Rules, macrocell_writer};
-use crate::automata::study::objects;
+use crate::automata::study::{check, objects};
 use crate::automata::world::Contents;
 use crate::automata::{Frame, Glyphs, Library, Rect, Rule, Topology};
+use crate::ballistics::diff::Tolerance;
 use crate::ballistics::stored::Stored;
 use crate::ballistics::table::records;
-use crate::ballistics::{Air, Bird, Launch, Planet, built_in_planets, choice};
+use crate::ballistics::{self, Air, Bird, Launch, Planet, built_in_planets, choice};
 use crate::cli;
 use crate::figure::Medium;
 use crate::strategy::edits::approve::{Criteria, Detail};
 use crate::strategy::edits::{Edits, Step};
-use crate::strategy::{Sink, Stream, Style, Summary};
+use crate::strategy::{self, Sink, Stream, Style, Summary};
 use crate::sudoku::format::{Hints, Reader};
 use crate::sudoku::game::{self, Command, Game};
 use crate::sudoku::solve::Solver;
 use crate::sudoku::{self, Size, Variant};
 use crate::text::batches::Threads;
+use crate::text::diff::Differences;
 use crate::text::{Input, Output, Silent, Wait};
 
 /// Gives up, with None, on input that is refused.
 type Target = fn(&[u8]) -> Option<()>;
 
-const TARGETS: [(&str, Target); 15] = [
+const TARGETS: [(&str, Target); 16] = [
     ("grid", frames),
     ("rle", frames),
     ("lif", |bytes| frames(&[b"#Life 1.0", bytes].concat())),
@@ -52,6 +54,7 @@ const TARGETS: [(&str, Target); 15] = [
     ("birds", tables),
     ("flights", flights),
     ("strategy", games),
+    ("diff", comparisons),
     ("arguments", arguments),
 ];
 
@@ -63,6 +66,24 @@ pub fn run(name: &str, bytes: &[u8]) -> bool {
 
 fn input(bytes: &[u8]) -> Option<Input> {
     Input::new("input".to_owned(), Box::new(Cursor::new(bytes.to_vec())), &Silent).ok()
+}
+
+/// Compares the text before a form feed with the text after it, as each `diff` but that of sudoku does.
+fn comparisons(bytes: &[u8]) -> Option<()> {
+    let (expected, actual) = bytes.split_once_str("\x0c")?;
+    let inputs = || Some([input(expected)?, input(actual)?]);
+    let (library, glyphs, mut list) = (Library::default(), Glyphs::default(), |_| Ok(()));
+    let frames = |input| FrameReader::new(input, glyphs, Rules::new(&library, None));
+    let open = |input, size| check::Source::open(input, glyphs, size, frames);
+    let criteria =
+        Criteria { genres: vec!["Games".into()], takes_any_genre: false, years: 2010..=2016 };
+    let differences = &mut Differences::new(100, &mut list);
+    let outcomes = [
+        check::compare(inputs()?, open, differences, &Silent),
+        ballistics::diff::compare(inputs()?, Tolerance::Absolute(0.0), differences),
+        strategy::diff::compare(inputs()?, 2.5, &criteria, differences),
+    ];
+    outcomes.into_iter().find_map(Result::ok)
 }
 
 fn last_frame(bytes: &[u8]) -> Option<Frame> {
@@ -248,6 +269,7 @@ fn every_target_accepts_one_text_and_refuses_another() {
         b"Hen,40,45\n",
         b"planet\tbird\tt\tx\ty\nMars\tHen\t0\t0\t1\n",
         include_bytes!("../fixtures/strategy/dirty.csv"),
+        b"t,x\n0,1\n\x0ct,x\n0,2\n",
         b"life -n 2^9 --view 1,1,3x3",
     ];
     for ((name, _), sample) in TARGETS.into_iter().zip(samples) {

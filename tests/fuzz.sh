@@ -12,7 +12,7 @@ cd "$1"
 seconds=$2
 shift 2
 (($#)) || set -- grid rle lif mcell macrocell rule rule-file apgcode stats sudoku regions \
-    birds flights strategy arguments
+    birds flights strategy diff arguments
 
 cat >fuzz/Cargo.toml <<END
 [package]
@@ -86,6 +86,12 @@ samples() {
         ;;
     flights) birds example birds | birds --planet Mars --samples 2 | keep ;;
     strategy) for table in dirty six; do keep <"$project/fixtures/strategy/$table.csv"; done ;;
+    diff)
+        life random --size 6x4 --edge plane | life -n 2 | tee run | sed 's/^!.*/Step/; s/^/|/; s/$/|/' >framed
+        { cat run && printf '\f' && cat framed; } | keep
+        for speed in 9 8; do birds --speed "$speed" --angle 30 --samples 4 --gravity 9 && printf '\f'; done | head -c -1 | keep
+        for to in csv json; do strategy --to "$to" "$project/fixtures/strategy/six.csv" && printf '\f'; done | head -c -1 | keep
+        ;;
     arguments)
         keep 'life -n 1e3 --size 9x9 --view 1,1,2x2 --max-memory 1G' 'birds --angle 15:75:15 --speed 9m/s' \
             'sudoku generate --rating 2.0-3.4 --clues 22-30 --box 3x2' 'ca-run transform --move 1,-2 --rotate 90'

@@ -2,6 +2,7 @@
 
 mod completions;
 mod contract;
+mod diff;
 mod golden;
 mod golly;
 mod layers;

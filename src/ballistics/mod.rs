@@ -2,10 +2,12 @@
 //!
 //! Birds and planets come from a `table` or from a `sweep` of values. `flight` has the physics,
 //! with `drag` for flight through air. A flight is then sampled as a `trajectory`, reduced to a
-//! `summary`, or drawn as a `plot`.
+//! `summary`, or drawn as a `plot`. `diff` compares such tables, and `fit` finds the launch behind one.
 
 pub mod choice;
+pub mod diff;
 mod drag;
+mod fit;
 mod flight;
 mod motion;
 mod planets;

@@ -109,10 +109,10 @@ fn options_section(tool: &Command) -> String {
         if is_tool && tool.has_subcommands() {
             text += ".SS Every command\n";
         } else if !is_tool {
-            let operands = command.get_positionals().map(|operand| match operand.get_action() {
-                clap::ArgAction::Append => format!(" [{}...]", spelling(operand)),
-                _ if operand.is_required_set() => format!(" {}", spelling(operand)),
-                _ => format!(" [{}]", spelling(operand)),
+            let operands = command.get_positionals().map(|operand| {
+                let is_list = matches!(operand.get_action(), clap::ArgAction::Append);
+                let word = spelling(operand) + if is_list { "..." } else { "" };
+                if operand.is_required_set() { format!(" {word}") } else { format!(" [{word}]") }
             });
             let about = command.get_about().unwrap().to_string();
             writeln!(

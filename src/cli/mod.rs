@@ -10,6 +10,7 @@ mod completions;
 mod console;
 mod context;
 mod crash;
+mod diff;
 mod endings;
 mod help;
 #[cfg(test)]
@@ -72,9 +73,15 @@ fn commands_called(name: &str) -> impl Iterator<Item = String> {
     fn of<T: Tool>(name: &str) -> Option<String> {
         T::has_command(name).then(|| format!("{} {name}", T::NAME))
     }
-    [of::<life::Life>, of::<ca_run::CaRun>, of::<sudoku::Sudoku>, of::<birds::Birds>]
-        .into_iter()
-        .filter_map(|command_of| command_of(name))
+    [
+        of::<life::Life>,
+        of::<ca_run::CaRun>,
+        of::<sudoku::Sudoku>,
+        of::<birds::Birds>,
+        of::<strategy::Strategy>,
+    ]
+    .into_iter()
+    .filter_map(|command_of| command_of(name))
 }
 
 /// How a run ended, if it had no error.
@@ -83,6 +90,8 @@ pub enum Answer {
     Yes,
     /// Some answer was no, and the output or standard error has said why.
     No,
+    /// Some inputs could not be read. Each has had its message, and the output covers the others.
+    SomeUnreadable,
     /// This signal cut it short, and the output is whole as far as it goes.
     Interrupted(i32),
 }
@@ -150,6 +159,7 @@ fn conclude(result: Result<Answer>) -> u8 {
     match result {
         Ok(Answer::Yes) => 0,
         Ok(Answer::No) => STATUS_NO,
+        Ok(Answer::SomeUnreadable) => STATUS_TROUBLE,
         Ok(Answer::Interrupted(signal)) => {
             signals::die_of(signal);
             STATUS_TROUBLE

@@ -12,17 +12,27 @@ use super::Context;
 use super::console::{self, Console};
 use crate::text::{Fault, Input, Monitor, Output, describe};
 
+/// Marks the refusal of an input that the output would overwrite. Such a fault must end the run, even
+/// where other unreadable inputs are passed over.
+pub struct WouldLoseInput;
+
+/// What messages call an input.
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "stdin".to_owned() } else { path.display().to_string() }
+}
+
 /// Opens `path`, where `-` is standard input. The only output that may replace the file is
 /// `rewrite`, to which the command writes a new version of the same data.
 pub fn open(path: &Path, context: &Context, rewrite: Option<&Output>) -> Result<Input, Fault> {
-    let (name, file) = if path == Path::new("-") {
-        ("stdin".to_owned(), io::stdin().as_fd().try_clone_to_owned().map(File::from))
+    let name = name_of(path);
+    let file = if path == Path::new("-") {
+        io::stdin().as_fd().try_clone_to_owned().map(File::from)
     } else {
-        (path.display().to_string(), File::open(path))
+        File::open(path)
     };
     let opened = file.and_then(|file| Ok((file.metadata()?, file)));
     let (metadata, file) = opened.map_err(|error| Fault::new(describe(&error)).of_file(&name))?;
-    let refuse = |cause: &str| Err(Fault::new(cause).of_file(&name));
+    let refuse = |cause: &str| Err(Fault::new(cause).of_file(&name).with(WouldLoseInput));
     if !metadata.is_file() {
         return Input::new(name, Box::new(Pipe { file, output: context.output.clone() }), &Console);
     }

@@ -65,7 +65,7 @@ impl Role {
     }
 
     /// Whether two roles are the same column, before or after an edit.
-    fn is_like(self, other: Self) -> bool {
+    pub fn is_like(self, other: Self) -> bool {
         self == other
             || matches!((self, other), (Self::Stars, Self::Rating) | (Self::Rating, Self::Stars))
     }

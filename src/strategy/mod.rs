@@ -15,6 +15,7 @@
 //! a name or a list of genres with unquoted commas is several, which `split` puts together again.
 
 mod date;
+pub mod diff;
 mod doubts;
 pub mod edits;
 mod fast;

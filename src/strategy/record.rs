@@ -18,13 +18,13 @@
 use bstr::ByteSlice;
 use memchr::memchr;
 
-use super::header::Header;
+use super::header::{Header, Role};
 use super::split::{Checks, MOST_SURPLUS, Row, RowError, Splitter};
 use crate::text::fields::is_filler;
 use crate::text::table::dialect::{Cut, Quotes};
 use crate::text::table::header::LONGEST_RECORD;
 use crate::text::table::token::Token;
-use crate::text::without_bom_and_eof;
+use crate::text::{Fault, Input, without_bom_and_eof};
 
 /// Whether more text may follow what the reader is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -110,6 +110,25 @@ impl RecordReader {
         Some((line.len() + 1, outcome(alone)))
     }
 
+    /// Reads the header as [`Header::read`] does. If the rows start with a number that has no title,
+    /// the header gets a column for it.
+    pub fn read_header(
+        &mut self,
+        input: &mut Input,
+        delimiter: u8,
+        used: Vec<Role>,
+    ) -> Result<Header, Fault> {
+        let mut header = Header::read(input, delimiter, used)?;
+        if input.peek_line()?.is_some_and(|line| self.has_row_number(&header, line.text)) {
+            header.add_row_numbers();
+        }
+        let mut above = header.table.above.iter();
+        if let Some((line, _)) = above.find(|(_, text)| self.is_good_row(&header, text)) {
+            return Err(Fault::at(*line, "this row comes before the header"));
+        }
+        Ok(header)
+    }
+
     /// Builds the row from tokens that the fast reader has found.
     pub fn split(
         &mut self,
@@ -127,7 +146,7 @@ impl RecordReader {
     }
 
     /// Whether a line is a good row with a number in front, for which the header has no title.
-    pub fn has_row_number(&mut self, header: &Header, line: &[u8]) -> bool {
+    fn has_row_number(&mut self, header: &Header, line: &[u8]) -> bool {
         let most = header.roles.len() + 2;
         header.table.dialect.cut(line, Quotes::Honoured, most, &mut self.tokens);
         header.table.has_row_number(line)

@@ -13,7 +13,6 @@ use memchr::memchr_iter;
 use super::doubts::{Doubts, Remark};
 use super::edits::{Edits, Layout};
 use super::fast::{FastReader, Plan};
-use super::header::Header;
 use super::job::{Edited, Job};
 use super::record::{RecordReader, Rest};
 use super::sink::Sink;
@@ -136,17 +135,10 @@ impl Stream<'_> {
         summary: &mut Summary,
     ) -> Result<Job<'_>, Fault> {
         let used = self.edits.steps.iter().flat_map(|step| step.roles()).copied().collect();
-        let mut header = Header::read(input, self.edits.delimiter, used)?;
         let mut reader = RecordReader::default();
-        if input.peek_line()?.is_some_and(|line| reader.has_row_number(&header, line.text)) {
-            header.add_row_numbers();
-        }
+        let header = reader.read_header(input, self.edits.delimiter, used)?;
         summary.delimiters.insert(header.table.dialect.delimiter);
         let mut layout = self.edits.layout(&header)?;
-        let mut above = header.table.above.iter();
-        if let Some((line, _)) = above.find(|(_, text)| reader.is_good_row(&header, text)) {
-            return Err(Fault::at(*line, "this row comes before the header"));
-        }
         if let Some(first) = &summary.layout {
             layout =
                 layout.aligned_with(first).map_err(|cause| Fault::at(header.table.line, cause))?;

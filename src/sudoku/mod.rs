@@ -7,6 +7,7 @@
 mod advice;
 mod board;
 mod cell_set;
+pub mod diff;
 mod digits;
 pub mod draw;
 pub mod format;

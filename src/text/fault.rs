@@ -111,6 +111,10 @@ impl Fault {
         self.0.kind
     }
 
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
     pub fn remedy<R: Any>(&self) -> Option<&R> {
         self.0.remedy.as_ref()?.downcast_ref()
     }

@@ -9,6 +9,7 @@ mod atomic;
 pub mod batches;
 mod buffer;
 mod decode;
+pub mod diff;
 mod fault;
 pub mod fields;
 mod input;

@@ -9,6 +9,7 @@
 //! macrocell    macrocell_reader                                   macrocell_writer
 //! Life 1.0x    lif                                                lif
 //! MCell        mcell
+//! transcripts  transcript, for `life diff` alone
 //! ```
 //!
 //! The formats share `comments` and `comment_writer` for prose, `directive` and `rules` for the
@@ -44,6 +45,7 @@ mod runs;
 mod saved_tests;
 #[cfg(test)]
 mod tests;
+pub mod transcript;
 pub mod writer;
 
 use self::comments::Collector;

@@ -123,6 +123,12 @@ impl Frame {
         })
     }
 
+    /// All that a reader needs of a frame to read the one after it.
+    pub fn without_cells(&self) -> Self {
+        let Self { generation, glyphs, .. } = *self;
+        Self { generation, glyphs, ..Self::empty(self.rule.clone(), self.world) }
+    }
+
     /// Why the rule cannot run in this world, if it cannot.
     pub fn check_world(&self) -> Result<(), Fault> {
         self.rule.check_world(self.world)

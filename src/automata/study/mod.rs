@@ -2,6 +2,7 @@
 
 pub mod adaptivity;
 pub mod census;
+pub mod check;
 pub mod diff;
 pub mod fate;
 pub mod find;

@@ -90,7 +90,7 @@ impl WorldArgs {
     pub fn holding(&self, cells: Cells, loader: &mut Loader) -> Result<Frame> {
         let (drawn, empty) = (Some(cells.bounds()), Frame::empty(Rule::life(), Topology::INFINITE));
         let mut frame = Frame { cells: cells.into(), drawn, ..empty };
-        self.edit(self.spec(loader)?).map_or(Ok(()), |edit| edit(&mut frame))?;
+        self.apply(self.spec(loader)?, &mut frame)?;
         Ok(frame)
     }
 
@@ -106,9 +106,7 @@ impl WorldArgs {
         spec: Option<RuleSpec>,
     ) -> Result<Frame, Fault> {
         let mut frame = reader.last()?;
-        self.edit(spec)
-            .map_or(Ok(()), |edit| edit(&mut frame))
-            .map_err(|error| reader.locate(error))?;
+        self.apply(spec, &mut frame).map_err(|error| reader.locate(error))?;
         Ok(frame)
     }
 
@@ -128,6 +126,11 @@ impl WorldArgs {
         };
         let plan = Plan { edit: Some(Box::new(both)), ..standstill(loader) };
         follow(loader, file, spec, plan, sink)
+    }
+
+    /// Changes `frame` as the flags say.
+    pub fn apply(&self, spec: Option<RuleSpec>, frame: &mut Frame) -> Result<(), Fault> {
+        self.edit(spec).map_or(Ok(()), |edit| edit(frame))
     }
 
     /// `spec` is what [`spec`](Self::spec) gave.

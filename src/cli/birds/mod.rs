@@ -1,5 +1,6 @@
 //! `birds`: trajectories of birds on planets.
 
+mod diff;
 mod experiment;
 mod list;
 mod play;
@@ -10,6 +11,7 @@ mod tables;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use self::diff::DiffArgs;
 use self::list::{ExampleArgs, ListArgs};
 use self::play::PlayArgs;
 use self::plot::PlotArgs;
@@ -43,6 +45,8 @@ enum Command {
     Aim(AimArgs),
     /// Draw trajectories, or a table of birds; keeps the samples in memory
     Plot(PlotArgs),
+    /// Compare tables with a fixture, and say why they differ
+    Diff(DiffArgs),
     /// Choose and plot experiments from a menu
     Play(PlayArgs),
     /// Print the numbered choices of planets or birds
@@ -75,6 +79,7 @@ impl Tool for Birds {
                 Command::List(ListArgs { format, .. })
                 | Command::Example(ExampleArgs { format, .. }),
             ) => format.to,
+            Some(Command::Diff(args)) => args.diff.table.format.to,
             Some(Command::Plot(_) | Command::Play(_)) => return None,
         })
     }
@@ -96,6 +101,7 @@ impl Tool for Birds {
             Command::Fly(args) => args.run(context)?,
             Command::Summary(args) => args.run(context)?,
             Command::Aim(args) => return args.run(context),
+            Command::Diff(args) => return args.run(context),
             Command::Play(args) => args.run(context)?,
             Command::Plot(args) => args.run(context)?,
             Command::List(args) => args.run(context)?,

@@ -1,8 +1,9 @@
 //! `ca-run`: cellular automata as a stream of RLE frames.
 
 mod checkpoint;
-mod compare;
+mod diff;
 mod edit;
+mod find;
 mod objects;
 mod paint;
 mod plot;
@@ -18,8 +19,9 @@ use anyhow::{Result, bail};
 use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand};
 
-use self::compare::{DiffArgs, FindArgs};
+use self::diff::DiffArgs;
 use self::edit::{CopyArgs, CropArgs, PlaceArgs, TransformArgs};
+use self::find::FindArgs;
 use self::objects::ObjectArgs;
 use self::paint::PaintArgs;
 use self::plot::PlotArgs;
@@ -77,7 +79,7 @@ enum Command {
     Crop(CropArgs),
     /// Print the frames in another format
     Convert(ConvertArgs),
-    /// List the cells that differ between two patterns
+    /// List the cells in which patterns differ from the first
     Diff(DiffArgs),
     /// List where a pattern stands by itself in the last frame
     Find(FindArgs),
@@ -224,12 +226,12 @@ impl Tool for CaRun {
         match self.command.as_ref()? {
             Command::Stats(StatsArgs { table, .. })
             | Command::Adaptivity(AdaptivityArgs { table, .. })
-            | Command::Diff(DiffArgs { table, .. })
             | Command::Find(FindArgs { table, .. })
             | Command::Identify(ObjectArgs { table, .. })
             | Command::Census(ObjectArgs { table, .. })
             | Command::Search(SearchArgs { table, .. })
             | Command::Rules(RulesArgs { table, .. }) => Some(table.format.to),
+            Command::Diff(args) => Some(args.diff.table.format.to),
             _ => None,
         }
     }

@@ -1,6 +1,7 @@
 //! `life`: Conway's Game of Life on ASCII grids.
 
 mod analyze;
+mod diff;
 mod display;
 mod place;
 
@@ -10,6 +11,7 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 
 use self::analyze::AnalyzeArgs;
+use self::diff::DiffArgs;
 use self::display::{DisplayArgs, GlyphArgs, Screen};
 use self::place::PlaceArgs;
 use super::automata::{
@@ -57,6 +59,8 @@ enum Command {
     Patterns,
     /// Say what the last frame becomes: a still life, a spaceship, ...
     Analyze(AnalyzeArgs),
+    /// Compare runs with a fixture, and say why they differ
+    Diff(DiffArgs),
     /// Play on the full screen, with a menu
     Play {
         #[command(flatten)]
@@ -108,6 +112,7 @@ impl Tool for Life {
     fn table(&self) -> Option<Format> {
         match &self.command {
             Some(Command::Analyze(args)) => Some(args.table.to),
+            Some(Command::Diff(args)) => Some(args.diff.table.format.to),
             _ => None,
         }
     }
@@ -149,6 +154,7 @@ impl Tool for Life {
             Command::Play { args, glyphs } => {
                 return args.run(loader, Flavor::Life, &NEW_WORLD, glyphs.named(), None);
             }
+            Command::Diff(args) => return args.run(loader),
             Command::Analyze(args) => args.run(loader)?,
             Command::Patterns => list_patterns(context)?,
         }

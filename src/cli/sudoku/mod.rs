@@ -1,5 +1,6 @@
 //! `sudoku`: solves, checks, explains, edits and generates puzzles.
 
+mod diff;
 mod generate;
 mod moves;
 mod play;
@@ -19,6 +20,7 @@ use anyhow::Result;
 use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand};
 
+use self::diff::DiffArgs;
 use self::generate::GenerateArgs;
 use self::moves::{CellArgs, EditArgs, HintArgs, InfoArgs, MoveArgs, SetArgs};
 use self::play::PlayArgs;
@@ -58,6 +60,8 @@ enum Command {
     Check(CheckArgs),
     /// Count the solutions of each puzzle
     Count(CountArgs),
+    /// Compare boards with a fixture, and say why they differ
+    Diff(DiffArgs),
     /// Print the steps that a person would take, as a table
     Explain(ExplainArgs),
     /// Rate each puzzle on the scale of Sukaku Explainer
@@ -102,6 +106,13 @@ struct InputArgs {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
+    #[command(flatten)]
+    boards: BoardArgs,
+}
+
+/// How the boards are read.
+#[derive(Args, Default)]
+struct BoardArgs {
     #[command(flatten)]
     variant: VariantArgs,
 
@@ -162,7 +173,7 @@ impl Tool for Sudoku {
     const NAME: &str = "sudoku";
     const EXAMPLE: &str = "sudoku generate | sudoku --to boxed";
     const TASKS: &[(&str, &[&str])] = &[
-        ("Solve", &["solve", "check", "count", "explain", "rate"]),
+        ("Solve", &["solve", "check", "count", "diff", "explain", "rate"]),
         ("Play", &["play", "set", "clear", "reset", "hint", "info", "edit"]),
         ("Make", &["generate", "minimize", "shuffle", "canonical"]),
         ("Print", &["show", "render"]),
@@ -184,6 +195,7 @@ impl Tool for Sudoku {
             Command::Explain(ExplainArgs { table, .. }) | Command::Rate(RateArgs { table, .. }) => {
                 Some(table.format.to)
             }
+            Command::Diff(args) => Some(args.diff.table.format.to),
             _ => None,
         }
     }
@@ -211,6 +223,7 @@ impl Tool for Sudoku {
             Command::Solve(args) => args.run(context),
             Command::Check(args) => args.run(context),
             Command::Count(args) => args.run(context),
+            Command::Diff(args) => args.run(context),
             Command::Explain(args) => args.run(context),
             Command::Rate(args) => args.run(context),
             Command::Show(args) => args.run(context),

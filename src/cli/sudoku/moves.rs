@@ -222,7 +222,7 @@ impl MoveArgs {
             let (mut source, mut earlier) = (self.input.open(context, path, Some(output))?, None);
             if let Some(saved) = &saved {
                 spacer = Spacer::default();
-                earlier = saved.earlier(context, path, self.input.hints(context)?)?;
+                earlier = saved.earlier(context, path, self.input.boards.hints(context)?)?;
             }
             while let Some(mut puzzle) = source.next(Wait::Yes)? {
                 let givens = puzzle.givens.take().map(|givens| *givens);

@@ -72,7 +72,7 @@ impl Files for Folder<'_> {
         let saved = Saved::create(self.context, path)?;
         if !may_replace
             && let Some(mut earlier) =
-                saved.earlier(self.context, path, self.input.hints(self.context)?)?
+                saved.earlier(self.context, path, self.input.boards.hints(self.context)?)?
         {
             earlier.check(Some(puzzle)).and_then(|()| earlier.check(None))?;
             saved.output.flush().map_err(Fault::refusal)?;

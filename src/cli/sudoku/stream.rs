@@ -3,10 +3,9 @@
 use anyhow::Result;
 
 use super::save::{Earlier, Saved, Spacer};
-use super::source::Source;
 use super::{InputArgs, PrintArgs};
 use crate::cli::{Answer, Context, console};
-use crate::sudoku::format::{self, Puzzle, Shape};
+use crate::sudoku::format::{self, Puzzle, Puzzles, Shape};
 use crate::sudoku::solve::{Failure, Solver};
 use crate::sudoku::{Board, Size};
 use crate::text::table::{Encoder, Writer};
@@ -127,7 +126,8 @@ impl InputArgs {
             if saves {
                 let saved = Saved::create(context, path)?;
                 let source = self.open(context, path, Some(&saved.output))?;
-                let earlier = saved.earlier(context, path, self.hints(context)?).ok().flatten();
+                let earlier =
+                    saved.earlier(context, path, self.boards.hints(context)?).ok().flatten();
                 earlier.map(Earlier::check_comments).transpose()?;
                 let has_failed = form.answer(
                     context,
@@ -169,7 +169,7 @@ impl Form<'_> {
     fn answer(
         &mut self,
         context: &Context,
-        mut source: Source,
+        mut source: Puzzles,
         output: &Output,
         spacer: &mut Spacer,
         count: &mut u64,

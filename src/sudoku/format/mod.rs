@@ -21,6 +21,7 @@ mod pencil_marks;
 mod pick;
 mod preamble;
 mod puzzle;
+mod puzzles;
 mod reader;
 mod record;
 mod style;
@@ -31,6 +32,7 @@ mod variant_comments;
 mod writer;
 
 pub use puzzle::{Hints, Puzzle, Shape};
+pub use puzzles::Puzzles;
 pub use reader::Reader;
 pub use variant_comments::{read_regions, rows_of};
 pub use writer::{info, write, write_cells};

@@ -56,6 +56,17 @@ impl Guard {
         if guarded.is_empty() { field.into() } else { [&guarded, &field[copied..]].concat().into() }
     }
 
+    /// Removes the apostrophes that [`apply`](Self::apply) has added.
+    pub fn remove(self, field: &[u8]) -> Cow<'_, [u8]> {
+        let is_guard = |at: usize| {
+            field[at] == APOSTROPHE && self.needs_apostrophe(&field[..at], &field[at + 1..])
+        };
+        if !(0..field.len()).any(is_guard) {
+            return field.into();
+        }
+        (0..field.len()).filter(|&at| !is_guard(at)).map(|at| field[at]).collect()
+    }
+
     /// Whether an apostrophe belongs between these two parts of a field.
     #[inline]
     fn needs_apostrophe(self, before: &[u8], after: &[u8]) -> bool {
@@ -93,15 +104,9 @@ impl Guard {
     }
 }
 
-/// Removes the apostrophes that [`Guard::Formulas`] has added.
+/// Removes the apostrophes that are added by default.
 pub fn without_guards(field: &[u8]) -> Cow<'_, [u8]> {
-    let is_guard = |at: usize| {
-        field[at] == APOSTROPHE && Guard::Formulas.needs_apostrophe(&field[..at], &field[at + 1..])
-    };
-    if !(0..field.len()).any(is_guard) {
-        return field.into();
-    }
-    (0..field.len()).filter(|&at| !is_guard(at)).map(|at| field[at]).collect()
+    Guard::Formulas.remove(field)
 }
 
 fn up_to(end: u8, text: &[u8]) -> &[u8] {

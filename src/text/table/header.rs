@@ -25,11 +25,17 @@ pub const LONGEST_RECORD: usize = 1 << 20;
 /// The first titles of the tables that this program writes with users' text in them. Only in those
 /// tables is a backslash an escape, a space at the end part of a name, and a `#` at the start no
 /// comment.
-const OWN_TITLES: [&[&str]; 4] = [
+const OWN_TITLES: [&[&str]; 10] = [
     &["planet", "bird"],
     &["apgcode", "count", "soup"],
     &["file", "kind", "period"],
     &["state", "name", "color", "category"],
+    &["file", "result", "differences"],
+    &["file", "generation", "row"],
+    &["file", "planet", "bird"],
+    &["file", "puzzle", "cell"],
+    &["file", "line", "name"],
+    &["x", "y", "a", "b", "file"],
 ];
 
 #[derive(Clone)]
@@ -69,7 +75,10 @@ impl Header {
             titles.retain(|title| title.iter().any(|&byte| byte != b'#'));
         }
         let titles = Vec::from_iter(titles.iter().map(|title| BString::from(&**title)));
-        let is_own = OWN_TITLES.iter().any(|own| titles.iter().take(own.len()).eq(*own));
+        // A program that has put quotes round our titles has saved the table in its own way.
+        let is_saved_again = dialect.delimiter == b'\t' && line.text.starts_with(b"\"");
+        let is_own =
+            !is_saved_again && OWN_TITLES.iter().any(|own| titles.iter().take(own.len()).eq(*own));
         let (named, above) = Default::default();
         Self { line: line.number, text: line.text.into(), dialect, titles, is_own, named, above }
     }

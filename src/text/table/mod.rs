@@ -9,6 +9,7 @@
 pub mod dialect;
 mod encoder;
 pub mod formula;
+mod from_json;
 pub mod header;
 mod json;
 mod latex;
@@ -27,7 +28,7 @@ pub use self::formula::Guard;
 pub use self::header::{Header, Verdict};
 pub use self::rows::{Rows, SAMPLE_SIZE};
 pub use self::token::Field;
-use super::{Buffer, Fault, Monitor, Output};
+use super::{Buffer, Fault, Input, Monitor, Output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -53,6 +54,17 @@ impl Format {
     pub fn ending(self) -> &'static str {
         ["tsv", "csv", "md", "tex", "json"][self as usize]
     }
+}
+
+/// Prepares a table in any format that we write for the readers of tables, which know neither JSON
+/// nor LaTeX. Also returns whether the table was JSON.
+pub fn in_readable_format(mut input: Input) -> Result<(Input, bool), Fault> {
+    if let Some(line) = input.peek_line()?.filter(|line| line.text.starts_with(br"\begin{tabular}"))
+    {
+        return Err(line.fault("a LaTeX table cannot be read back; use another format"));
+    }
+    let is_json = from_json::is_json(&mut input)?;
+    Ok((if is_json { from_json::as_csv(input) } else { input }, is_json))
 }
 
 /// What a column holds. It decides the alignment in Markdown and LaTeX, and the type in JSON.
@@ -172,6 +184,10 @@ impl<'a> Writer<'a> {
     /// Writes what comes before the rows, unless that has been done.
     pub fn begin(&mut self) -> Result<(), Fault> {
         if std::mem::replace(&mut self.has_begun, true) { Ok(()) } else { self.write_head() }
+    }
+
+    pub fn has_rows(&self) -> bool {
+        self.has_rows
     }
 
     pub fn finish(mut self) -> Result<(), Fault> {

@@ -1,33 +1,21 @@
-//! `strategy`: five edits on a table of games.
+//! `strategy edit`, the default command: applies the five edits, and reports what they did.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::Args;
 
-use super::{Answer, Common, Context, Tool, console, table, values};
-use crate::strategy::edits::approve::{CONDITIONS, Criteria, Detail};
+use super::criteria::CriteriaArgs;
+use crate::cli::{Answer, Context, console, table};
+use crate::strategy::edits::approve::{CONDITIONS, Detail};
 use crate::strategy::edits::{Edits, Step};
 use crate::strategy::{BLOCK_SIZE, Grade, Sink, Stream, Style, Summary, Tally};
 use crate::text::table::{Format, Guard};
 use crate::text::{InFile, Output, excerpt, plural};
 
-/// Apply five edits to a CSV table of mobile strategy games
-#[derive(Parser)]
-#[command(name = "strategy", override_usage = "strategy [OPTIONS] [FILE...]")]
-#[command(after_help = "Edits:
-  1 delimit  Separate the fields with ';'
-  2 free     Keep the games whose price is zero
-  3 rate     Write the rating as Positive, Neutral or Negative
-  4 columns  Drop Size, and move Developer to just after Name
-  5 approve  Add Approved: Positive, of the --genres and of the --years
-
-Examples:
-  strategy games.csv -o approved.csv
-  strategy --steps 1-3 --rejects bad.csv --stats games.csv")]
-pub struct Strategy {
+#[derive(Args)]
+pub struct EditArgs {
     /// The tables, which become one [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -36,21 +24,8 @@ pub struct Strategy {
     #[arg(long, value_name = "LIST", default_value = "1-5", value_parser = steps)]
     steps: Vec<BTreeSet<Step>>,
 
-    /// The rating that is Neutral
-    #[arg(long, value_name = "X", default_value = "2.5", value_parser = threshold)]
-    threshold: f64,
-
-    /// The genres to approve
-    #[arg(long, value_name = "LIST", default_value = "Puzzle,Games")]
-    genres: Vec<String>,
-
-    /// Let one of those genres be enough
-    #[arg(long)]
-    any_genre: bool,
-
-    /// The years to approve, or A- or -B
-    #[arg(long, value_name = "A-B", default_value = "2010-2016", value_parser = years)]
-    years: RangeInclusive<u16>,
+    #[command(flatten)]
+    criteria: CriteriaArgs,
 
     /// Add Why: which of rating, genres and year a game fails
     #[arg(long)]
@@ -59,7 +34,7 @@ pub struct Strategy {
     /// Print tsv, csv, markdown, latex or json instead
     #[arg(long, value_name = "FORMAT", value_parser = table::formats())]
     #[arg(ignore_case = true, hide_possible_values = true)]
-    to: Option<Format>,
+    pub to: Option<Format>,
 
     /// The delimiter to write, or 'tab'
     #[arg(long, value_name = "C", default_value = ";", value_parser = delimiter)]
@@ -88,59 +63,22 @@ pub struct Strategy {
     /// Leave out the header
     #[arg(long, hide_short_help = true)]
     no_header: bool,
-
-    #[command(flatten)]
-    common: Common,
 }
 
-impl Tool for Strategy {
-    const NAME: &str = "strategy";
-    const EXAMPLE: &str = "printf 'Name,Price\\nGo,0\\nChess,1.99\\n' | strategy --steps 1-2";
-
-    fn has_command(_name: &str) -> bool {
-        false
-    }
-
-    fn common(&self) -> &Common {
-        &self.common
-    }
-
-    fn table(&self) -> Option<Format> {
-        self.to
-    }
-
-    fn writes(&self, ending: &str) -> bool {
+impl EditArgs {
+    /// Whether the CSV is what a file name with `ending` suggests.
+    pub fn writes(&self, ending: &str) -> bool {
         // Without edit 1 the delimiter is that of the input, which may well be a tab.
         let may_have_tabs = self.delimiter == b'\t' || !self.steps().contains(&Step::Delimit);
         ending == "csv" || ending == "tsv" && may_have_tabs
     }
 
-    fn command_for(ending: &str) -> Option<&'static str> {
-        Some(match ending {
-            "tsv" => "strategy --to tsv",
-            "md" => "strategy --to markdown",
-            "tex" => "strategy --to latex",
-            "json" => "strategy --to json",
-            _ => return None,
-        })
-    }
-
-    fn run(self, context: &Context) -> Result<Answer> {
-        let genres = self
-            .genres
-            .iter()
-            .flat_map(|list| list.split(','))
-            .map(str::trim)
-            .filter(|genre| !genre.is_empty());
+    pub fn run(&self, context: &Context) -> Result<Answer> {
         let edits = Edits {
             steps: self.steps(),
             delimiter: self.delimiter,
-            threshold: self.threshold,
-            criteria: Criteria {
-                genres: genres.map(str::to_owned).collect(),
-                takes_any_genre: self.any_genre,
-                years: self.years.clone(),
-            },
+            threshold: self.criteria.threshold,
+            criteria: self.criteria.criteria(),
             detail: match (self.why, self.stats) {
                 (true, _) => Detail::Column,
                 (false, true) => Detail::Counts,
@@ -186,9 +124,7 @@ impl Tool for Strategy {
         self.note_idle_flags(&edits, &summary, context);
         Ok(Answer::Yes)
     }
-}
 
-impl Strategy {
     fn steps(&self) -> BTreeSet<Step> {
         self.steps.iter().flatten().copied().collect()
     }
@@ -231,7 +167,7 @@ impl Strategy {
                 Step::Columns => format!(" rearranged={}", tally.rearranged),
                 Step::Approve => (0..)
                     .zip(CONDITIONS)
-                    .map(|(at, it)| format!(" failed_{it}={}", tally.failed(at)))
+                    .map(|(at, condition)| format!(" failed_{condition}={}", tally.failed(at)))
                     .collect(),
             };
         }
@@ -272,7 +208,7 @@ impl Strategy {
                 context.note_idle(flag, "without the edit 'approve'");
             }
         } else if context.has_flag("genres") && kept + dropped > 0 {
-            let outcome = if self.any_genre { "" } else { ", so none is approved" };
+            let outcome = if edits.criteria.takes_any_genre { "" } else { ", so none is approved" };
             for (_, genre) in edits.criteria.genres_of(edits.criteria.genre_bits() & !genres_met) {
                 console::note(format_args!("no game has the genre {}{outcome}", excerpt(genre)));
             }
@@ -301,25 +237,6 @@ fn steps(text: &str) -> Result<BTreeSet<Step>, String> {
         steps.extend(&Step::ALL[first..=last]);
     }
     Ok(steps)
-}
-
-fn threshold(text: &str) -> Result<f64, String> {
-    values::finite(&text.replace(',', "."))
-}
-
-fn years(text: &str) -> Result<RangeInclusive<u16>, String> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let year = |end: &str, open: u16| match end.trim() {
-        "" if text.contains(|c: char| c.is_ascii_digit()) => Some(open),
-        end => end.parse().ok().filter(|year| *year == 0 || (1000..=9999).contains(year)),
-    };
-    let range = year(first, 0)
-        .zip(year(last, 9999))
-        .map(|(first, last)| first..=last)
-        .filter(|range| !range.is_empty());
-    range.ok_or_else(|| {
-        "expected a year of four digits, or a range such as 2010-2016 or 2010-".to_owned()
-    })
 }
 
 fn delimiter(text: &str) -> Result<u8, String> {
