@@ -21,6 +21,12 @@ pub struct Summary {
     pub best_angle: f64,
 }
 
+impl Summary {
+    /// The titles of a row of the summary, which starts with the gravity.
+    pub const TITLES: [&str; 6] =
+        ["gravity", "flight_time", "range", "apex", "impact_speed", "best_angle"];
+}
+
 /// An input of a flight, which a row of the summary may repeat beside the results.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Setting {

@@ -23,9 +23,7 @@ use crate::text::{Buffer, excerpt};
 /// What the typed fields of a row say.
 #[derive(Clone, Copy, Default)]
 pub struct TypedValues {
-    pub grade: Grade,
-    /// Whether the input held the grade as a word already.
-    pub was_graded: bool,
+    pub rating: RowGrade,
     pub price: Price,
     pub date: Option<Date>,
     pub is_repaired: bool,
@@ -168,8 +166,7 @@ impl<'a> Job<'a> {
 
     pub fn edit_row(&self, row: &Row, text: &[u8], is_plain: bool, result: &mut Edited) {
         let &Row { rating, price, date, is_repaired, .. } = row;
-        let RowGrade { grade, was_graded } = self.grade(rating);
-        let typed = TypedValues { grade, was_graded, price, date, is_repaired };
+        let typed = TypedValues { rating: self.grade(rating), price, date, is_repaired };
         let fields = Fields::new(text, is_plain, |column| row.fields[column]);
         self.edit(fields, typed, |wanted| self.has_genre(fields, wanted), result);
     }
@@ -200,16 +197,17 @@ impl<'a> Job<'a> {
             result.tally.genres_met |= u64::from(has_genre(wanted)) << bit;
         }
         result.tally.repaired += u64::from(typed.is_repaired);
-        result.tally.already_graded += u64::from(typed.was_graded);
+        result.tally.already_graded += u64::from(typed.rating.was_graded);
         if self.keeps_only_free && !free::keeps(typed.price) {
             return result.tally.drop_row(typed.price);
         }
         let mut failures = Failures::default();
         if self.approves_by.is_some() {
             let year = typed.date.map(|date| date.year);
-            failures = self.edits.criteria.judge(typed.grade, year, has_genre, self.edits.detail);
+            failures =
+                self.edits.criteria.judge(typed.rating.grade, year, has_genre, self.edits.detail);
         }
-        result.tally.keep_row(typed.grade, failures);
-        self.writer.write(fields, typed.grade, failures, &mut result.buffer);
+        result.tally.keep_row(typed.rating.grade, failures);
+        self.writer.write(fields, typed.rating.grade, failures, &mut result.buffer);
     }
 }

@@ -19,7 +19,7 @@ pub enum Grade {
 }
 
 /// The grade of one row, and where it came from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct RowGrade {
     pub grade: Grade,
     /// Whether the input held the grade as a word already, in place of stars.

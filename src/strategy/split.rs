@@ -349,8 +349,7 @@ pub fn suits(role: Role, raw: &[u8]) -> bool {
         Role::Size => values::is_size(raw),
         Role::Date => is_missing(raw) || date::read(raw).is_some(),
         Role::Genres => {
-            let has_digit =
-                raw.iter().fold(false, |fitting_ends, byte| fitting_ends | byte.is_ascii_digit());
+            let has_digit = raw.iter().fold(false, |found, byte| found | byte.is_ascii_digit());
             !raw.starts_with(b"\"")
                 && !(has_digit && (values::is_number(raw) || date::is_surely_a_date(raw)))
         }

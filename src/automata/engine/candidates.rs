@@ -4,7 +4,7 @@
 
 use foldhash::HashSet;
 
-use super::{Choice, Settings, dense, flat, whole_world};
+use super::{Choice, Settings, flat, whole_world};
 use crate::automata::Remedy;
 use crate::automata::frame::Frame;
 use crate::automata::rule::Dynamics;
@@ -44,8 +44,6 @@ pub struct Candidates {
     pub may_try_hashlife: bool,
     /// The number of cells of the world, if it can be stepped whole.
     pub whole_area: Option<usize>,
-    /// Whether there is memory for tiles all over the world.
-    pub has_room_for_tiles: bool,
 }
 
 impl Candidates {
@@ -93,18 +91,11 @@ impl Candidates {
             _ => (Method::Tiles, may_try_hashlife.then_some(Method::HashLife)),
         };
         let whole_area = sides.map(|(width, height)| width * height);
-        let has_room_for_tiles = dense::can_fill(*world, settings);
-        Ok(Self { first, second, may_try_hashlife, whole_area, has_room_for_tiles })
+        Ok(Self { first, second, may_try_hashlife, whole_area })
     }
 
     fn only(first: Method) -> Self {
-        Self {
-            first,
-            second: None,
-            may_try_hashlife: false,
-            whole_area: None,
-            has_room_for_tiles: false,
-        }
+        Self { first, second: None, may_try_hashlife: false, whole_area: None }
     }
 }
 

@@ -23,7 +23,7 @@ mod hashlife;
 pub(super) mod lookup;
 mod memo;
 mod memory;
-mod model;
+pub(super) mod model;
 mod policy;
 mod settings;
 mod stepper;
@@ -37,13 +37,10 @@ use std::time::{Duration, Instant};
 use self::candidates::{Candidates, Method};
 use self::hashlife::HashLife;
 use self::memory::OutOfMemory;
-pub(super) use self::model::Model;
+use self::model::Model;
 use self::policy::Policy;
 pub use self::settings::{Choice, Settings};
-#[cfg(test)]
-pub(super) use self::stepper::Request;
-pub(super) use self::stepper::Stepper;
-use self::stepper::{Activity, Progress};
+use self::stepper::{Activity, Progress, Stepper};
 use crate::automata::frame::Frame;
 use crate::automata::rule::{Dynamics, Local, Rule};
 use crate::automata::world::{Contents, Generation, Topology};
@@ -57,8 +54,6 @@ pub struct Engine {
     settings: Settings,
     stepper: Box<dyn Stepper>,
     policy: Policy,
-    /// See [`Candidates::has_room_for_tiles`].
-    has_room_for_tiles: bool,
     /// The sum of [`Stepper::effort`] over the generations so far.
     pub effort: u64,
 }
@@ -71,7 +66,7 @@ impl Engine {
         total: Generation,
         stretch: Generation,
     ) -> Result<Self, Fault> {
-        let Candidates { first, second, has_room_for_tiles, may_try_hashlife, whole_area } =
+        let Candidates { first, second, may_try_hashlife, whole_area } =
             Candidates::of(frame, settings, stretch)?;
         let begin = |method| {
             let policy =
@@ -80,16 +75,7 @@ impl Engine {
         };
         let (stepper, policy) = begin(first).or_else(|fault| second.map_or(Err(fault), begin))?;
         let (rule, world, generation) = (frame.rule.clone(), frame.world, frame.generation);
-        Ok(Self {
-            rule,
-            world,
-            generation,
-            settings,
-            stepper,
-            policy,
-            has_room_for_tiles,
-            effort: 0,
-        })
+        Ok(Self { rule, world, generation, settings, stepper, policy, effort: 0 })
     }
 
     /// Runs `stretch` generations. It fails only if the pattern outgrows the memory.
@@ -141,7 +127,8 @@ impl Engine {
         let started = Instant::now();
         // Tiles take more memory than the whole-world engine, and could not hand the cells back if
         // they ran out of it.
-        let is_safe = self.policy.method != Method::WholeWorld || self.has_room_for_tiles;
+        let is_safe =
+            self.policy.method != Method::WholeWorld || dense::can_fill(self.world, self.settings);
         let frame = || {
             let (generation, cells) = (self.generation, self.contents());
             Frame { generation, cells, ..Frame::empty(self.rule.clone(), self.world) }

@@ -82,6 +82,8 @@ pub struct FrameReader<'a> {
     /// Whether the output will have that definition too.
     keeps_rule: bool,
     frame_line: u64,
+    /// What [`next_frame`](Self::next_frame) needs of the frame that it gave last.
+    previous: Option<Frame>,
     comments: Collector,
 }
 
@@ -98,6 +100,7 @@ impl<'a> FrameReader<'a> {
             rules,
             has_own_rule,
             frame_line: 1,
+            previous: None,
             threads: Threads::default(),
             keeps_rule: false,
         })
@@ -126,6 +129,22 @@ impl<'a> FrameReader<'a> {
             self.pass_over("the rule that it defines");
         }
         self.read(None)?.ok_or_else(|| Fault::new("the input holds no grid or pattern"))
+    }
+
+    /// Each frame in turn, for a caller that does not keep them as they were read.
+    pub fn next_frame(&mut self) -> Result<Option<Frame>, Fault> {
+        let frame = match self.previous.take() {
+            None => Some(self.first()?),
+            Some(previous) => {
+                let next = self.next_after(&previous);
+                self.previous = Some(previous);
+                next?
+            }
+        };
+        if let Some(frame) = &frame {
+            self.previous = Some(frame.without_cells());
+        }
+        Ok(frame)
     }
 
     /// The frame that follows `previous`, which must be of a later generation.

@@ -20,8 +20,6 @@ const FEWEST_POINTS: usize = 4;
 const RELATIVE_NOISE: f64 = 1e-6;
 
 const TRAJECTORY_TITLES: [&str; 3] = [TIME_TITLE, "x", "y"];
-const SUMMARY_TITLES: [&str; 6] =
-    ["gravity", "flight_time", "range", "apex", "impact_speed", "best_angle"];
 
 struct Parameter {
     name: &'static str,
@@ -64,8 +62,10 @@ const PARAMETERS: [Parameter; 4] = [
     },
 ];
 
-fn is_multiple(actual: f64, factor: f64, expected: f64) -> bool {
-    (actual / (factor * expected) - 1.0).abs() < 2e-3
+/// The slip whose factor turns `expected` into `actual`.
+fn slip_by_factor(slips: [(f64, &str); 2], expected: f64, actual: f64) -> Option<&str> {
+    let fits = |&(factor, _): &(f64, &str)| (actual / (factor * expected) - 1.0).abs() < 2e-3;
+    slips.into_iter().find(fits).map(|(_, slip)| slip)
 }
 
 fn speed_slip(expected: f64, actual: f64) -> Option<&'static str> {
@@ -73,10 +73,7 @@ fn speed_slip(expected: f64, actual: f64) -> Option<&'static str> {
         (3.6, "3.6 times as much: km/h taken for m/s"),
         (1.0 / 3.6, "divided by 3.6 once too often"),
     ];
-    slips
-        .into_iter()
-        .find(|&(factor, _)| is_multiple(actual, factor, expected))
-        .map(|(_, slip)| slip)
+    slip_by_factor(slips, expected, actual)
 }
 
 fn angle_slip(expected: f64, actual: f64) -> Option<&'static str> {
@@ -92,10 +89,7 @@ fn angle_slip(expected: f64, actual: f64) -> Option<&'static str> {
 
 fn gravity_slip(expected: f64, actual: f64) -> Option<&'static str> {
     let slips = [(2.0, "the half of g t^2 / 2 is left out"), (-1.0, "the wrong sign")];
-    slips
-        .into_iter()
-        .find(|&(factor, _)| is_multiple(actual, factor, expected))
-        .map(|(_, slip)| slip)
+    slip_by_factor(slips, expected, actual)
 }
 
 /// A launch that was fitted to a flight, and a test for other launches.
@@ -171,7 +165,8 @@ pub fn explain(expected: &Flight, actual: &Flight) -> Option<Explanation> {
 }
 
 /// Finds the fewest parameters that must be taken from `actual` for a launch to reproduce its flight.
-fn differing_parameters(expected: Fit, actual: Fit) -> Option<String> {
+/// Returns a description of each.
+fn differing_parameters(expected: Fit, actual: Fit) -> Option<Vec<String>> {
     let chosen = |set: u32| {
         PARAMETERS
             .iter()
@@ -189,8 +184,7 @@ fn differing_parameters(expected: Fit, actual: Fit) -> Option<String> {
     let set = sets.into_iter().find(|&set| (actual.is_reproduced_by)(mixed(set)))?;
     let mistaken = Fit { launch: mixed(set), ..actual };
     let describe = |parameter: &Parameter| parameter.describe([&expected, &mistaken]);
-    let parts = Vec::from_iter(chosen(set).map(describe));
-    (set != 0).then(|| parts.join("; "))
+    (set != 0).then(|| chosen(set).map(describe).collect())
 }
 
 /// The samples of a flight, and the launch that they follow.
@@ -271,11 +265,10 @@ fn explain_trajectory(expected: &Flight, actual: &Flight) -> Option<Explanation>
         launch: found.launch,
         is_reproduced_by: &|launch| found.follows(launch, slack, time_error),
     };
-    let cause = differing_parameters(expected_fit, actual_fit)?;
+    let parts = differing_parameters(expected_fit, actual_fit)?;
     // Such steps look like another speed and angle, which are the less likely mistake.
-    let cause = euler_steps(right.launch, actual_fit, &found)
-        .filter(|_| cause.contains(';'))
-        .unwrap_or(cause);
+    let steps = if parts.len() > 1 { euler_steps(right.launch, actual_fit, &found) } else { None };
+    let cause = steps.unwrap_or_else(|| parts.join("; "));
 
     let ends_on_ground = right.ends_on_ground() && found.ends_on_ground();
     let mut titles = TRAJECTORY_TITLES[usize::from(!ends_on_ground)..].to_vec();
@@ -317,7 +310,7 @@ fn euler_steps(expected: Launch, actual: Fit, found: &Trajectory) -> Option<Stri
 
 /// A row of a summary has six figures. Four give the launch, and the other two check it.
 fn explain_summary(expected: &Flight, actual: &Flight) -> Option<Explanation> {
-    let [right, found] = [expected, actual].map(|flight| flight.figures(SUMMARY_TITLES));
+    let [right, found] = [expected, actual].map(|flight| flight.figures(Summary::TITLES));
     let (right, found) = (*right?.first()?, *found?.first()?);
     let launch_of = |[gravity, time, range, apex, ..]: [Rounded; 6]| {
         Launch::with_figures(gravity.value, time.value, range.value, apex.value)
@@ -335,9 +328,9 @@ fn explain_summary(expected: &Flight, actual: &Flight) -> Option<Explanation> {
         })
     };
     let right_launch = launch_of(right).filter(|&launch| reproduces(launch, right))?;
-    let cause = differing_parameters(
+    let parts = differing_parameters(
         Fit { launch: right_launch, is_reproduced_by: &|launch| reproduces(launch, right) },
         Fit { launch: launch_of(found)?, is_reproduced_by: &|launch| reproduces(launch, found) },
     )?;
-    Some(Explanation { cause, titles: SUMMARY_TITLES.to_vec() })
+    Some(Explanation { cause: parts.join("; "), titles: Summary::TITLES.to_vec() })
 }

@@ -167,15 +167,16 @@ impl Table {
 
     /// Whether the current line is only text, as a farewell or a stack trace is.
     fn is_remark(&self) -> bool {
-        let rows = &self.rows;
-        let is_known_to_rows = rows.is_comment() || rows.header.is_repeated_by(rows.line().text);
+        let (rows, text) = (&self.rows, self.rows.line().text);
+        // Nearly every line ends the test here, and is then not cut into fields twice.
+        if may_be_row(text, self.titles.len()) {
+            return false;
+        }
+        let is_known_to_rows = rows.is_comment() || rows.header.is_repeated_by(text);
         let has_figure = rows.split(rows.dialect()).iter().any(|field| is_figure(field));
         // Until there is a first row, the rows may have another delimiter than the header.
-        let may_be_first = !rows.has_rows() && rows.line().text.iter().any(u8::is_ascii_digit);
-        !(has_figure
-            || may_be_first
-            || is_known_to_rows
-            || may_be_row(rows.line().text, self.titles.len()))
+        let may_be_first = !rows.has_rows() && text.iter().any(u8::is_ascii_digit);
+        !(has_figure || may_be_first || is_known_to_rows)
     }
 
     /// Reads a line that has been skipped, if it is a whole row by itself.

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::experiment::{ExperimentArgs, Needs};
 use super::sampling::SamplingArgs;
-use crate::ballistics::summary::Setting;
+use crate::ballistics::summary::{Setting, Summary};
 use crate::ballistics::trajectory::{COLUMNS, Extra, Job, NAMES, Writer};
 use crate::ballistics::{Bird, Launch, Planet};
 use crate::cli::table::TableArgs;
@@ -122,8 +122,7 @@ impl FlyArgs {
 
 impl SummaryArgs {
     pub fn run(&self, context: &Context) -> Result<()> {
-        let titles = ["gravity", "flight_time", "range", "apex", "impact_speed", "best_angle"];
-        self.print(context, titles, Needs::FLIGHT, |launch| {
+        self.print(context, Summary::TITLES, Needs::FLIGHT, |launch| {
             let summary = launch.summary();
             Some([
                 launch.gravity,

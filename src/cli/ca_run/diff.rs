@@ -44,8 +44,6 @@ pub struct DiffArgs {
 struct Frames<'a> {
     reader: FrameReader<'a>,
     name: String,
-    /// The frame that was read last, before the flags changed it.
-    previous: Option<Frame>,
 }
 
 impl DiffArgs {
@@ -60,7 +58,7 @@ impl DiffArgs {
         let open = |input: Input| {
             let name = input.name().to_owned();
             let reader = loader.reader(input, Glyphs::default(), spec.clone())?;
-            Ok::<_, Fault>(Frames { reader, name, previous: None })
+            Ok::<_, Fault>(Frames { reader, name })
         };
         let listing = Listing { columns: titles, most: MOST_LISTED };
         self.diff.run(loader.context, listing, |[first, second], differences| {
@@ -79,7 +77,10 @@ impl DiffArgs {
         loop {
             match (&first, &second) {
                 (None, None) => return Ok(()),
-                (Some(a), Some(b)) if a.generation == b.generation || !self.all_frames => {
+                (Some(a), Some(b)) if !self.all_frames => {
+                    return self.compare_frames(a, b, differences);
+                }
+                (Some(a), Some(b)) if a.generation == b.generation => {
                     self.compare_frames(a, b, differences)?;
                     (first, second) = (next(&mut firsts)?, next(&mut seconds)?);
                 }
@@ -105,15 +106,9 @@ impl DiffArgs {
         frames: &mut Frames,
         spec: &Option<RuleSpec>,
     ) -> Result<Option<Frame>, Fault> {
-        let Frames { reader, previous, .. } = frames;
-        let frame = match (&previous, self.all_frames) {
-            (None, false) => Some(reader.last()?),
-            (None, true) => Some(reader.first()?),
-            (Some(_), false) => None,
-            (Some(previous), true) => reader.next_after(previous)?,
-        };
+        let reader = &mut frames.reader;
+        let frame = if self.all_frames { reader.next_frame()? } else { Some(reader.last()?) };
         let Some(mut frame) = frame else { return Ok(None) };
-        *previous = Some(frame.without_cells());
         self.world.apply(spec.clone(), &mut frame).map_err(|fault| reader.locate(fault))?;
         Ok(Some(frame))
     }

@@ -28,7 +28,7 @@ pub fn visible(points: impl Iterator<Item = Point>, area: Rect, tolerance: f64) 
     let (mut lines, mut previous) = (Vec::<Vec<Point>>::new(), Point::new(f64::NAN, f64::NAN));
     for point in points {
         let from = std::mem::replace(&mut previous, point);
-        let from = if from.x.is_nan() || from.y.is_nan() {
+        let from = if from.is_nan() {
             lines.push(Vec::new());
             point
         } else {

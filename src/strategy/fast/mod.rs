@@ -318,8 +318,7 @@ impl Memos {
         let mut typed = TypedValues::default();
         if let Some(RatingColumn { column, role }) = plan.rating {
             let grade = |bytes: &[u8]| Some(job.grade(split::rating(role, bytes)?));
-            RowGrade { grade: typed.grade, was_graded: typed.was_graded } =
-                self.grades.get(fields.cell(column), grade)?;
+            typed.rating = self.grades.get(fields.cell(column), grade)?;
         }
         if let Some(column) = plan.price {
             let cell = fields.cell(column);

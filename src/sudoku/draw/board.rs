@@ -159,8 +159,8 @@ fn draw_highlights(highlights: &Highlights, grid: Grid, items: &mut Vec<Item>) {
     {
         let (from, to) = (grid.mark(from), grid.mark(to));
         // A link is curved, so that it does not run through the marks of the cells between.
-        let Vec2 { x, y } = to - from;
-        let bulge = 2.2 * radius / (x * x + y * y).sqrt() * Vec2::new(-y, x);
+        let along = to - from;
+        let bulge = 2.2 * radius / along.length() * along.turn_90();
         let [first, second] = [0.2, 0.8].map(|share| from.lerp(to, share) + bulge);
         let path = if is_strong { &mut strong } else { &mut weak };
         path.extend([PathEl::MoveTo(from), PathEl::CurveTo(first, second, to)]);

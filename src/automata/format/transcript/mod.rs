@@ -225,17 +225,21 @@ impl Transcript {
             return None;
         }
         let last_filled = self.rows.iter().rposition(|(_, cells)| !cells.is_empty());
-        let above = if self.follows_grid { self.spacing.between } else { self.spacing.above };
+        let above = self.spare_lines();
         // A grid that is too high keeps all its rows, so that its size is seen to be wrong.
         let fits = |&height: &usize| last_filled.is_none_or(|last| last < above + height);
         Some(self.take(height.filter(|_| self.style.is_trimmed).filter(fits)))
     }
 
+    /// How many empty lines stand above the next grid without being its rows.
+    fn spare_lines(&self) -> usize {
+        if self.follows_grid { self.spacing.between } else { self.spacing.above }
+    }
+
     /// Makes a grid of the first `count` rows, or of all.
     fn take(&mut self, count: Option<usize>) -> Grid {
         let line = self.rows.front().map_or(0, |(line, _)| *line);
-        let spare = if self.follows_grid { self.spacing.between } else { self.spacing.above };
-        for _ in 0..spare {
+        for _ in 0..self.spare_lines() {
             self.rows.pop_front_if(|(_, cells)| cells.is_empty());
         }
         let rows = self.rows.drain(..count.unwrap_or(usize::MAX).min(self.rows.len()));

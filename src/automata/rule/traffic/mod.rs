@@ -22,8 +22,7 @@ use fearless_simd::{Level, Simd};
 
 pub use self::draws::{Chance, Purpose};
 use self::grid::{Grid, sides};
-pub use self::site::MARGIN;
-pub use self::site::{Chunk, Site};
+pub use self::site::{Chunk, MARGIN, Site};
 use super::{Definition, Dynamics, Process, Role, Scene, Stochastic, Traffic};
 use crate::automata::world::{State, Topology};
 use crate::text::Fault;

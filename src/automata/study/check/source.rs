@@ -31,7 +31,7 @@ pub struct Source<'a> {
 }
 
 enum Reader<'a> {
-    Frames { reader: FrameReader<'a>, previous: Option<Frame> },
+    Frames(FrameReader<'a>),
     Transcript { transcript: Transcript, input: Input, numbering: Numbering },
 }
 
@@ -48,7 +48,7 @@ impl<'a> Source<'a> {
             Some(transcript) => {
                 Reader::Transcript { transcript, input, numbering: Numbering::new() }
             }
-            None => Reader::Frames { reader: frames(input)?, previous: None },
+            None => Reader::Frames(frames(input)?),
         };
         Ok(Self { name, reader })
     }
@@ -65,13 +65,8 @@ impl<'a> Source<'a> {
 impl Reader<'_> {
     fn next(&mut self) -> Result<Option<Snapshot>, Fault> {
         match self {
-            Self::Frames { reader, previous } => {
-                let frame = match &previous {
-                    None => Some(reader.first()?),
-                    Some(previous) => reader.next_after(previous)?,
-                };
-                let Some(frame) = frame else { return Ok(None) };
-                *previous = Some(frame.without_cells());
+            Self::Frames(reader) => {
+                let Some(frame) = reader.next_frame()? else { return Ok(None) };
                 Snapshot::of_frame(frame).map(Some).map_err(|fault| reader.locate(fault))
             }
             Self::Transcript { transcript, input, numbering } => {

@@ -72,10 +72,10 @@ macro_rules! with_kernel {
             CompiledRule::Conway => {
                 dispatch!(level, simd => grid.$method(simd, &Conway $(, $argument)*))
             }
-CompiledRule::Table(table) => {
+            CompiledRule::Table(table) => {
                 dispatch!(level, simd => grid.$method(simd, table $(, $argument)*))
             }
-CompiledRule::Lookup(lookup) => {
+            CompiledRule::Lookup(lookup) => {
                 dispatch!(level, simd => grid.$method(simd, lookup $(, $argument)*))
             }
         }

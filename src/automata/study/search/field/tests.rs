@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{CENTRE, Field, ROOM, ROUND};
-use crate::automata::engine::{Model, Request, Stepper};
+use crate::automata::engine::model;
 use crate::automata::frame::Frame;
 use crate::automata::rule::{Library, Rule};
 use crate::automata::world::{Cells, Rect, Topology};
@@ -21,9 +21,7 @@ fn soup(rule: &Rule, (left, top): (i64, i64), seed: u64) -> Cells {
 }
 
 fn step(rule: &Rule, cells: Cells) -> Cells {
-    let mut model = Model { rule: rule.as_local().clone(), world: Topology::INFINITE, cells };
-    model.run(Request { left: 1, longest: 1, time_limit: None });
-    model.cells
+    model::step(&cells, rule.as_local(), Topology::INFINITE)
 }
 
 proptest! {
