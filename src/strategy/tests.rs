@@ -154,7 +154,7 @@ fn games() -> impl Strategy<Value = [&'static str; 8]> {
                 "Games|Puzzle",
                 "NA,Games",
                 "Games,None",
-                "Messages,Puzzle,Games",
+                "News,Puzzle,Games",
                 "Games, and Puzzle",
                 "Games,\u{a0}Puzzle",
                 "Games,Puzzle\u{a0}",
