@@ -193,7 +193,7 @@ impl Report<'_> {
             let result = if is_different { "different" } else { "same" };
             let first = first.map_or(NA.to_owned(), |first| listing.phrase(&first, cause));
             table.row([file, result, &count.to_string(), &first])?;
-        } else if count > listed.into() {
+        } else if listed > 0 && count > listed.into() {
             let name = name_of(Path::new(file));
             console::note(format_args!(
                 "{name}: only the first {listed} differences are listed; there are {} more",

@@ -12,7 +12,7 @@ use crate::cli::console::Console;
 use crate::cli::diff::{self, FILE, Listing};
 use crate::text::diff::{Difference, Differences, NA, Side};
 use crate::text::table::{Kind, columns};
-use crate::text::{Fault, InFile, Input, Monitor};
+use crate::text::{Fault, InFile, Input, Monitor, fault};
 
 /// Two huge patterns may differ in more cells than any disk could list.
 const MOST_LISTED: usize = 1_000_000;
@@ -127,6 +127,9 @@ impl DiffArgs {
         };
         let is_first = differences.count == 0u8.into();
         differences.add_many(diff.count(), diff.cells().map(describe))?;
+        if diff.cells().next().is_none() && !self.diff.brief {
+            Console.note(fault!("{} cells differ, some beyond 2^60; none is listed", diff.count()));
+        }
         let note = diff.note.filter(|_| is_first && !self.diff.brief);
         note.into_iter().for_each(|note| Console.note(note));
         Ok(())
