@@ -75,6 +75,7 @@ fn for_sudoku(remedy: &sudoku::Remedy) -> String {
         NameRegions => "give --regions FILE, or a line '# regions: ...' above the board",
         NameJigsaw => "--variant jigsaw reads it",
         NameKind => "if it has no others, name its rules with --variant, such as 'classic'",
+        StateKind => "state them as pipelab-variants(7) does, or reword the line",
         NameVariant => "--variant, --box and --regions hold for every board",
         NameMistake => "'hint --logic' looks for it",
         NameGivens => "if the board has entries, name the givens with --givens FILE",

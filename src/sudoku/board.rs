@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use smallvec::{SmallVec, smallvec};
 
 use super::Symbols;
+use super::constraint::Condition;
 use super::digits::{Digit, Digits};
 use super::layout::{House, Layout};
 use super::size::{Cell, Size};
@@ -21,22 +22,36 @@ pub struct Board {
     pub struck: Option<Box<[Digits]>>,
 }
 
-/// Two cells of a house that hold the same digit.
+/// A rule that the filled cells break.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clash {
-    pub digit: Digit,
-    pub house: House,
-    pub cells: [Cell; 2],
+pub enum Clash {
+    /// Two cells of a house hold the same digit.
+    Repeat { digit: Digit, house: House, cells: [Cell; 2] },
+    /// The layout's condition of this number cannot hold, whatever its empty cells get.
+    Condition(usize),
 }
 
 impl Clash {
     pub fn describe(self, layout: &Layout, symbols: &Symbols) -> String {
-        let [first, second] = self.cells.map(|cell| layout.size.cell_name(cell));
-        format!(
-            "{} has {} twice, at {first} and {second}",
-            layout.house_name(self.house),
-            symbols.name(self.digit)
-        )
+        match self {
+            Self::Repeat { digit, house, cells } => {
+                let [first, second] = cells.map(|cell| layout.size.cell_name(cell));
+                let (house, digit) = (layout.house_name(house), symbols.name(digit));
+                format!("{house} has {digit} twice, at {first} and {second}")
+            }
+            Self::Condition(number) => {
+                let Condition { name, rule, .. } = &layout.conditions()[number];
+                format!("{name} is broken; {rule}")
+            }
+        }
+    }
+
+    /// Whether `board`, which has some of the cells of the board that clashes, has the clash too.
+    pub fn is_on(self, board: &Board) -> bool {
+        match self {
+            Self::Repeat { cells, .. } => cells.iter().all(|&cell| board.cells[cell].is_some()),
+            Self::Condition(number) => board.breaks(&board.layout.conditions()[number]),
+        }
     }
 }
 
@@ -87,25 +102,68 @@ impl Board {
     }
 
     pub fn clash(&self) -> Option<Clash> {
-        // Without a clash, each filled cell adds a digit to each of its houses.
+        let broken = || self.layout.conditions().iter().position(|rule| self.breaks(rule));
+        self.repeat().or_else(|| broken().map(Clash::Condition))
+    }
+
+    /// A digit that some house has twice.
+    pub fn repeat(&self) -> Option<Clash> {
+        // Without a repeat, each filled cell adds a digit to each of its houses.
         let taken: usize = self.taken().iter().map(|digits| digits.len()).sum();
         if taken == self.filled().map(|(cell, _)| self.layout.houses_of(cell).len()).sum::<usize>()
         {
             return None;
         }
         self.filled().find_map(|(cell, digit)| {
-            self.rival(cell, digit).map(|(house, other)| Clash {
-                digit,
-                house,
-                cells: [cell, other],
-            })
+            let (house, other) = self.rival(cell, digit)?;
+            Some(Clash::Repeat { digit, house, cells: [cell, other] })
         })
     }
 
-    /// The digits that are not struck, and that no other cell in a house of `cell` holds.
+    /// The first condition on `cell` that the filled cells break.
+    pub fn broken_at(&self, cell: Cell) -> Option<&Condition> {
+        self.conditions_on(cell).find(|condition| self.breaks(condition))
+    }
+
+    fn breaks(&self, condition: &Condition) -> bool {
+        condition.cells.iter().any(|&cell| self.cells[cell].is_some())
+            && !condition.can_hold(&self.layout, &mut self.filled_or_any())
+    }
+
+    fn conditions_on(&self, cell: Cell) -> impl Iterator<Item = &Condition> {
+        self.layout.conditions().iter().filter(move |condition| condition.cells.contains(&cell))
+    }
+
+    /// The digit of each filled cell, and every digit for an empty one.
+    fn filled_or_any(&self) -> Vec<Digits> {
+        self.cells.iter().map(|cell| cell.map_or(self.size().all_digits(), Digits::only)).collect()
+    }
+
+    /// The digits that are not struck, and that `cell` could take without a clash.
     pub fn allowed(&self, cell: Cell) -> Digits {
-        let seen = self.layout.peers(cell).filter_map(|peer| self.cells[peer]);
-        self.not_struck_out(cell) - seen.collect()
+        let mut emptied = self.clone();
+        emptied.cells[cell] = None;
+        emptied.candidates_within(self.conditions_on(cell))[cell]
+    }
+
+    /// What each empty cell [allows](Self::allowed). A filled cell allows nothing.
+    pub fn allowed_everywhere(&self) -> Vec<Digits> {
+        self.candidates_within(self.layout.conditions().iter())
+    }
+
+    /// The candidates that each of `conditions` supports, given only the filled cells.
+    fn candidates_within<'a>(
+        &self,
+        conditions: impl Iterator<Item = &'a Condition>,
+    ) -> Vec<Digits> {
+        let mut candidates = self.candidates();
+        for condition in conditions {
+            let supported = condition.supported(&self.layout, &self.filled_or_any());
+            for (&cell, digits) in condition.cells.iter().zip(supported) {
+                candidates[cell] = candidates[cell] & digits;
+            }
+        }
+        candidates
     }
 
     pub fn not_struck_out(&self, cell: Cell) -> Digits {
@@ -135,7 +193,8 @@ impl Board {
         }
     }
 
-    /// The digits that each empty cell allows. A filled cell allows none.
+    /// The pencil marks that a person starts from: for each empty cell, the digits that are not
+    /// struck and that no peer holds. What else a cage or a line rules out takes a step of logic.
     pub fn candidates(&self) -> Vec<Digits> {
         let (taken, layout) = (self.taken(), &*self.layout);
         let allowed = |(cell, digit): (Cell, &Option<Digit>)| match digit {
@@ -145,19 +204,26 @@ impl Board {
                 .iter()
                 .fold(self.not_struck_out(cell), |allowed, &house| allowed - taken[house]),
         };
-        self.cells.iter().enumerate().map(allowed).collect()
+        let mut candidates = Vec::from_iter(self.cells.iter().enumerate().map(allowed));
+        // Without conditions, the houses have covered every peer.
+        for (cell, digit) in self.filled().take_while(|_| layout.has_conditions()) {
+            layout
+                .peers(cell)
+                .for_each(|peer| candidates[peer] = candidates[peer] - Digits::only(digit));
+        }
+        candidates
     }
 
     /// The empty cells that allow nothing.
     pub fn dead_cells(&self) -> impl Iterator<Item = Cell> {
-        let candidates = self.candidates();
+        let allowed = self.allowed_everywhere();
         (0..self.cells.len())
-            .filter(move |&cell| self.cells[cell].is_none() && candidates[cell].is_empty())
+            .filter(move |&cell| self.cells[cell].is_none() && allowed[cell].is_empty())
     }
 
     /// The first empty cell that allows exactly one digit.
     pub fn first_single(&self) -> Option<(Cell, Digit)> {
-        self.candidates()
+        self.allowed_everywhere()
             .into_iter()
             .enumerate()
             .find_map(|(cell, digits)| Some((cell, digits.single()?)))

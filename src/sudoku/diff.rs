@@ -37,8 +37,10 @@ fn given_changed(wrong: &WrongCell) -> Option<String> {
 }
 
 fn clash(&WrongCell { cell, board, .. }: &WrongCell) -> Option<String> {
-    let (_, rival) = board.rival(cell, board.cells[cell]?)?;
-    Some(format!("a clash with {}", board.size().cell_name(rival)))
+    let rival =
+        board.rival(cell, board.cells[cell]?).map(|(_, rival)| board.size().cell_name(rival));
+    let other = rival.or_else(|| Some(board.broken_at(cell)?.name.clone()))?;
+    Some(format!("a clash with {other}"))
 }
 
 fn another_solution(wrong: &WrongCell) -> Option<String> {

@@ -2,10 +2,10 @@
 //! as a letter or with two figures.
 
 use std::num::NonZeroU8;
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitOr, BitOrAssign, RangeInclusive, Sub};
 
 /// A value from 1 to 64, whatever symbol stands for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Digit(NonZeroU8);
 
 impl Digit {
@@ -22,10 +22,15 @@ impl Digit {
     pub fn index(self) -> usize {
         usize::from(self.0.get() - 1)
     }
+
+    /// What the digit counts in a sum, from 1.
+    pub fn number(self) -> u32 {
+        self.0.get().into()
+    }
 }
 
 /// A set of digits, with a bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Digits(pub u64);
 
 impl Digits {
@@ -33,6 +38,12 @@ impl Digits {
 
     pub fn only(digit: Digit) -> Self {
         Self(1 << digit.index())
+    }
+
+    /// The digits whose numbers lie in `range`.
+    pub fn in_range(range: RangeInclusive<u32>) -> Self {
+        let up_to = |number: u32| Self(!u64::MAX.unbounded_shl(number));
+        up_to(*range.end()) - up_to(range.start().saturating_sub(1))
     }
 
     pub fn contains(self, digit: Digit) -> bool {
@@ -58,6 +69,30 @@ impl Digits {
 
     pub fn iter(self) -> impl Iterator<Item = Digit> {
         crate::bits::ones(self.0).map(Digit::from_index)
+    }
+
+    /// The numbers of the lowest and the highest digit. The set must not be empty.
+    pub fn bounds(self) -> [u32; 2] {
+        [self.0.trailing_zeros() + 1, u64::BITS - self.0.leading_zeros()]
+    }
+
+    /// Every way to choose `count` of these digits that add up to `total`.
+    pub fn combinations(self, count: usize, total: u32) -> Vec<Self> {
+        fn choose(from: Digits, count: u32, total: u32, chosen: Digits, found: &mut Vec<Digits>) {
+            found.extend((count == 0 && total == 0).then_some(chosen));
+            let mut higher = from;
+            for lowest in from.iter().take_while(|_| count > 0) {
+                let (number, lowest) = (lowest.number(), Digits::only(lowest));
+                if count * number > total || count * from.bounds()[1] < total {
+                    break;
+                }
+                higher = higher - lowest;
+                choose(higher, count - 1, total - number, chosen | lowest, found);
+            }
+        }
+        let mut found = Vec::new();
+        choose(self, count as u32, total, Self::NONE, &mut found);
+        found
     }
 }
 

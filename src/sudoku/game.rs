@@ -3,9 +3,10 @@
 
 use std::str::FromStr;
 
+use super::constraint::Condition;
 use super::digits::Digit;
 use super::logic::{self, Step, Wording};
-use super::size::Cell;
+use super::size::{Cell, Size};
 use super::solve::{self, Solver};
 use super::{Board, Remedy, Symbols, advice};
 use crate::text::{Fault, excerpt, fault};
@@ -28,9 +29,8 @@ impl Position {
         Some(Self { row: row.parse().ok()?, column: column.parse().ok()? })
     }
 
-    pub fn on(self, board: &Board) -> Result<Cell, Fault> {
-        let (Self { row, column }, size) = (self, board.size());
-        let side = size.side() as i64;
+    pub fn on(self, size: Size) -> Result<Cell, Fault> {
+        let (Self { row, column }, side) = (self, size.side() as i64);
         if !(1..=side).contains(&row) || !(1..=side).contains(&column) {
             return Err(fault!(
                 "r{row}c{column} is not on this {size} board; rows and columns run from 1 to {side}"
@@ -139,7 +139,7 @@ impl Game {
         let mut news = Messages::default();
         match command {
             Command::Set(position, value) => {
-                let (size, cell) = (self.board.size(), position.on(&self.board)?);
+                let (size, cell) = (self.board.size(), position.on(self.board.size())?);
                 let digit = self.symbols.parse_digit(value, size).ok_or_else(|| {
                     format!(
                         "{} is no value of this {size} board; use {}",
@@ -150,7 +150,7 @@ impl Game {
                 self.set(cell, digit, rules)?;
             }
             Command::Clear(position) => {
-                let cell = position.on(&self.board)?;
+                let cell = position.on(self.board.size())?;
                 self.refuse_given(cell)?;
                 // Marks may have been struck because of the cleared digit, so they come back.
                 (self.board.cells[cell], self.board.struck) = (None, self.givens.struck.clone());
@@ -205,6 +205,9 @@ impl Game {
         let mut after = self.board.clone();
         if after.cells[cell].replace(digit).is_some_and(|old| old != digit) {
             after.struck = self.givens.struck.clone();
+        }
+        if let Some(Condition { name: broken, rule, .. }) = after.broken_at(cell) {
+            return Err(Fault::refusal(format!("{name} breaks {broken}; {rule}")));
         }
         if let Some(clash) = after.clash() {
             return Err(self.refusal(solve::Failure::Clash(clash)));

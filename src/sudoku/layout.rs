@@ -1,23 +1,31 @@
 //! Cells and their *houses*: the groups of cells that must hold every digit once.
 //!
 //! A [`Layout`] computes its tables once: the cells of each house, the houses of each cell, and the
-//! *peers* of each cell, which are the cells that share a house with it. Solvers and techniques ask
-//! only these tables, so they work for every variant.
+//! *peers* of each cell, which are the cells that must differ from it. Peers share a house, or a
+//! cage or another condition keeps them apart. Solvers and techniques ask only these tables and the
+//! list of conditions, so they work for every variant.
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::cell_set::{CellSet, LARGE, MEDIUM, SMALL};
+use super::constraint::{Condition, Different, Primitive};
 use super::digits::Digit;
 use super::size::{Boxes, Cell, Size};
-use super::{Kind, Regions, Variant};
+use super::{Regions, RuleSet, Variant};
+use crate::bits::ones;
 
 /// The number of a house. The rows come first, then the columns, the boxes and any others.
 pub type House = usize;
 
-/// A house besides the rows, columns and boxes: its kind and its cells.
-pub type Extra = (&'static str, Vec<Cell>);
+/// A house besides the rows, columns and boxes.
+#[derive(Clone, Debug)]
+pub struct Extra {
+    pub kind: &'static str,
+    pub name: String,
+    pub cells: Vec<Cell>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Line {
@@ -36,7 +44,7 @@ impl Line {
 }
 
 /// All that moves, solvers and techniques know of the shape of a board. It is cheap to clone.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Layout {
     pub size: Size,
     /// The side of `size`.
@@ -44,7 +52,16 @@ pub struct Layout {
     tables: Arc<Tables>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+/// All the tables follow from the variant.
+impl PartialEq for Layout {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.tables, &other.tables) || self.variant() == other.variant()
+    }
+}
+
+impl Eq for Layout {}
+
+#[derive(Debug)]
 struct Tables {
     variant: Variant,
     regions: Regions,
@@ -61,6 +78,9 @@ struct Tables {
     peer_sets: Vec<u64>,
     /// What each house is, such as `box`.
     kinds: Vec<&'static str>,
+    names_of_extras: Vec<String>,
+    /// One for each of the variant's constraints, and then those of its rules.
+    conditions: Arc<[Condition]>,
 }
 
 impl Layout {
@@ -72,6 +92,7 @@ impl Layout {
         regions: Regions,
         others: &[Extra],
         implied: &[Extra],
+        conditions: Arc<[Condition]>,
     ) -> Self {
         let (size, side) = (regions.size(), regions.size().side());
         let box_of = |cell: Cell| usize::from(regions.numbers()[cell]);
@@ -81,7 +102,7 @@ impl Layout {
                 members[house].push(cell);
             }
         }
-        members.extend(others.iter().map(|(_, cells)| cells.clone()));
+        members.extend(others.iter().map(|extra| extra.cells.clone()));
         let mut houses = vec![Vec::new(); size.cell_count()];
         let mut positions = vec![Vec::new(); size.cell_count()];
         for (house, cells) in members.iter().enumerate() {
@@ -94,7 +115,7 @@ impl Layout {
         let third = if variant.regions.is_some() { "region" } else { "box" };
         let usual = [Line::Row.name(), Line::Column.name(), third].into_iter();
         let kinds =
-            usual.flat_map(|kind| vec![kind; side]).chain(others.iter().map(|&(kind, _)| kind));
+            usual.flat_map(|kind| vec![kind; side]).chain(others.iter().map(|extra| extra.kind));
         let length = set_length(size);
         let mut house_sets = vec![0; members.len() * length];
         for (set, cells) in house_sets.chunks_mut(length).zip(&members) {
@@ -107,6 +128,15 @@ impl Layout {
                     .zip(&house_sets[house * length..])
                     .for_each(|(set, word)| *set |= word);
             }
+        }
+        for primitive in conditions.iter().flat_map(|condition| &condition.primitives) {
+            if let Primitive::Different(Different { cells, .. }) = primitive {
+                for (cell, peer) in cells.iter().flat_map(|a| cells.iter().map(move |b| (a, b))) {
+                    peer_sets[cell * length + peer / 64] |= 1 << (peer % 64);
+                }
+            }
+        }
+        for (cell, set) in peer_sets.chunks_mut(length).enumerate() {
             set[cell / 64] &= !(1 << (cell % 64));
         }
         let tables = Tables {
@@ -122,8 +152,11 @@ impl Layout {
             peer_sets,
             kinds: kinds.collect(),
             with_implied_houses: (!implied.is_empty()).then(|| {
-                Self::new(variant.clone(), regions.clone(), &[others, implied].concat(), &[])
+                let all = [others, implied].concat();
+                Self::new(variant.clone(), regions.clone(), &all, &[], conditions.clone())
             }),
+            names_of_extras: others.iter().map(|extra| extra.name.clone()).collect(),
+            conditions,
             variant,
             regions,
         };
@@ -135,9 +168,9 @@ impl Layout {
     pub fn classic(size: Size) -> Cow<'static, Self> {
         static LAYOUTS: [OnceLock<Layout>; 65] = [const { OnceLock::new() }; 65];
         Cow::Borrowed(LAYOUTS[size.side()].get_or_init(|| {
-            let (kind, boxes) = (Some(Kind::Classic), size.squarest_boxes());
-            let variant = Variant { size: Some(size), kind, boxes: Some(boxes), regions: None };
-            Self::new(variant, Regions::boxes(boxes), &[], &[])
+            let (rules, boxes) = (Some(RuleSet::CLASSIC), size.squarest_boxes());
+            let variant = Variant { rules, boxes: Some(boxes), ..Variant::of(size) };
+            Self::new(variant, Regions::boxes(boxes), &[], &[], Arc::default())
         }))
     }
 
@@ -161,13 +194,17 @@ impl Layout {
         self.variant().boxes.unwrap_or(Boxes(self.size.side(), self.size.side()))
     }
 
-    /// The name of the variant to print with a puzzle, or `None` for a classic one.
-    pub fn title(&self) -> Option<&'static str> {
-        match self.variant() {
-            Variant { kind: Some(Kind::X), regions: Some(_), .. } => Some("jigsaw X"),
-            Variant { kind: Some(Kind::X), .. } => Some("Sudoku X"),
-            Variant { kind, .. } => kind.filter(|&kind| kind != Kind::Classic).map(Kind::name),
-        }
+    /// The rules besides the houses. Without any, a board is solved and rated as a classic one is.
+    pub fn conditions(&self) -> &[Condition] {
+        &self.tables.conditions
+    }
+
+    pub fn has_conditions(&self) -> bool {
+        !self.conditions().is_empty()
+    }
+
+    pub fn primitives(&self) -> impl Iterator<Item = &Primitive> {
+        self.conditions().iter().flat_map(|condition| &condition.primitives)
     }
 
     pub fn houses(&self) -> Range<House> {
@@ -187,7 +224,12 @@ impl Layout {
 
     /// Whether both are rows, or both boxes, and so on.
     pub fn are_alike(&self, a: House, b: House) -> bool {
-        self.tables.kinds[a] == self.tables.kinds[b]
+        self.house_kind(a) == self.house_kind(b)
+    }
+
+    /// What a house is, such as `box` or `window`.
+    pub fn house_kind(&self, house: House) -> &'static str {
+        self.tables.kinds[house]
     }
 
     pub fn line(&self, line: Line, index: usize) -> House {
@@ -196,9 +238,11 @@ impl Layout {
 
     /// The name of a house, such as `box 2`.
     pub fn house_name(&self, house: House) -> String {
-        let kinds = &self.tables.kinds;
-        let number = kinds[..=house].iter().filter(|&&kind| kind == kinds[house]).count();
-        format!("{} {number}", kinds[house])
+        let side = self.size.side();
+        match house.checked_sub(3 * side) {
+            Some(extra) => self.tables.names_of_extras[extra].clone(),
+            None => format!("{} {}", self.tables.kinds[house], house % side + 1),
+        }
     }
 
     #[inline]
@@ -235,10 +279,10 @@ impl Layout {
         CellSet(self.tables.peer_sets.as_chunks().0[cell])
     }
 
-    /// The other cells that share a house with `cell`. A few come twice.
+    /// The cells that must differ from `cell`, in reading order.
     pub fn peers(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let cells = self.houses_of(cell).iter().flat_map(|&house| self.cells(house));
-        cells.copied().filter(move |&peer| peer != cell)
+        let words = self.peer_words(cell).iter().enumerate();
+        words.flat_map(|(at, &word)| ones(word).map(move |bit| 64 * at + bit))
     }
 
     /// Whether two marks cannot both be true.
@@ -248,7 +292,12 @@ impl Layout {
 
     #[inline]
     pub fn are_peers(&self, a: Cell, b: Cell) -> bool {
-        a != b && self.houses_of(a).iter().any(|house| self.houses_of(b).contains(house))
+        self.peer_words(a)[b / 64] >> (b % 64) & 1 == 1
+    }
+
+    #[inline]
+    fn peer_words(&self, cell: Cell) -> &[u64] {
+        &self.tables.peer_sets[cell * self.set_length()..][..self.set_length()]
     }
 }
 

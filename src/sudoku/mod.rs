@@ -1,12 +1,15 @@
 //! Sudoku at every size from 4x4 to 64x64.
 //!
-//! A [`Board`] holds digits, and its [`Layout`] says which cells must differ. `format` reads and
-//! writes boards as text, and `draw` as pictures. `solve` finds solutions as a machine would, and
-//! `logic` as a person would. `setter` makes puzzles, and `game` plays moves on one.
+//! A [`Board`] holds digits. Its [`Layout`] says which cells must differ, and has the cages, lines
+//! and other rules from `constraint`. `format` reads and writes boards as text, and `draw` as
+//! pictures. `solve` finds solutions as a machine would, and `logic` as a person would. `setter`
+//! makes puzzles, and `game` plays moves on one.
 
 mod advice;
 mod board;
+mod caption;
 mod cell_set;
+pub mod constraint;
 pub mod diff;
 mod digits;
 pub mod draw;
@@ -15,6 +18,7 @@ pub mod game;
 mod houses;
 mod layout;
 pub mod logic;
+mod rule;
 pub mod setter;
 mod size;
 pub mod solve;
@@ -25,12 +29,12 @@ mod variant;
 
 pub use board::Board;
 pub use layout::Layout;
+pub use rule::{Rule, RuleSet};
 pub use size::{Boxes, Size};
 pub use symbols::Symbols;
-pub use variant::{Kind, Regions, Variant};
+pub use variant::{Regions, Variant};
 
 /// What a user could do about a fault. The command line knows which flag does it.
-#[expect(clippy::enum_variant_names, reason = "each is something to be named")]
 pub enum Remedy {
     /// The symbols of a board of this size may start at 0 or at 1.
     NameSymbols(Size),
@@ -41,6 +45,8 @@ pub enum Remedy {
     NameJigsaw,
     /// Words near a board speak of rules that it may not have.
     NameKind,
+    /// The same, on a board with constraints, which is surely not classic.
+    StateKind,
     /// A comment has named the shape of one board, and may be meant for all.
     NameVariant,
     /// It is not known which of the filled cells are givens.

@@ -64,6 +64,18 @@ impl Size {
         (0..self.side()).map(Digit::from_index)
     }
 
+    /// The digits whose numbers pass `test`.
+    pub fn digits_where(self, test: impl Fn(u32) -> bool) -> Digits {
+        self.digits().filter(|digit| test(digit.number())).collect()
+    }
+
+    /// The cell so many rows down and columns to the right, if that is on the board.
+    pub fn step(self, cell: Cell, (down, right): (isize, isize)) -> Option<Cell> {
+        let side = self.side();
+        let moved = |line: usize, by| line.checked_add_signed(by).filter(|&line| line < side);
+        Some(moved(cell / side, down)? * side + moved(cell % side, right)?)
+    }
+
     /// The name of a cell, such as `r3c6`.
     pub fn cell_name(self, cell: Cell) -> String {
         format!("r{}c{}", cell / self.side() + 1, cell % self.side() + 1)
@@ -71,12 +83,7 @@ impl Size {
 
     /// The cells that share a side with `cell`.
     pub fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let (side, column) = (self.side(), cell % self.side());
-        let (up, down) =
-            (cell.checked_sub(side), Some(cell + side).filter(|&below| below < side * side));
-        [up, (column > 0).then(|| cell - 1), (column + 1 < side).then_some(cell + 1), down]
-            .into_iter()
-            .flatten()
+        [(-1, 0), (0, -1), (0, 1), (1, 0)].into_iter().filter_map(move |by| self.step(cell, by))
     }
 }
 

@@ -6,25 +6,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::format::{self, Hints, Reader, Shape};
 use super::setter::{Recipe, Wish, shuffle};
 use super::solve::Solver;
-use super::{Board, Boxes, Kind, Regions, Size, Symbols, Variant};
+use super::{Board, Boxes, Regions, Rule, RuleSet, Size, Symbols, Variant};
 use crate::testing::input;
 use crate::text::{Silent, Wait};
 
 pub fn variants() -> Vec<Variant> {
     let of =
-        |side, kind| Variant { kind: Some(kind), ..Variant::of(Size::with_side(side).unwrap()) };
+        |side, rules| Variant { rules: Some(rules), ..Variant::of(Size::with_side(side).unwrap()) };
     let sides = [
-        (Kind::Classic, &[6, 8, 10, 12][..]),
-        (Kind::X, &[4, 6, 8, 9]),
-        (Kind::Windoku, &[4, 9]),
-        (Kind::Jigsaw, &[4, 5, 6, 7, 9, 10]),
+        (RuleSet::CLASSIC, &[6, 8, 10, 12][..]),
+        (Rule::X.into(), &[4, 6, 8, 9]),
+        (Rule::Windoku.into(), &[4, 9]),
+        (Rule::Jigsaw.into(), &[4, 5, 6, 7, 9, 10]),
     ];
     let mut all = Vec::from_iter(
-        sides.iter().flat_map(|&(kind, sides)| sides.iter().map(move |&side| of(side, kind))),
+        sides.iter().flat_map(|&(rules, sides)| sides.iter().map(move |&side| of(side, rules))),
     );
-    all.push(Variant { boxes: Some(Boxes(2, 3)), ..of(6, Kind::Classic) });
+    all.push(Variant { boxes: Some(Boxes(2, 3)), ..of(6, RuleSet::CLASSIC) });
     let rows = Regions::of(&Vec::from_iter((0..25).map(|cell| cell / 5))).ok();
-    all.push(Variant { regions: rows, ..of(5, Kind::X) });
+    all.push(Variant { regions: rows, ..of(5, Rule::X.into()) });
     all
 }
 
@@ -46,16 +46,16 @@ fn houses(board: &Board) -> Vec<Vec<usize>> {
     let window = |at: usize, length| (!at.is_multiple_of(length + 1)).then_some(at / (length + 1));
     let groups = |cell: usize| {
         let (row, column) = (cell / side, cell % side);
-        let is = |kind| variant.kind == Some(kind);
+        let is = |rule| variant.has(rule);
         [
             Some((row, 0)),
             Some((column, 0)),
             Some(variant.regions.as_ref().map_or((row / height, column / width), |regions| {
                 (regions.numbers()[cell].into(), 0)
             })),
-            (is(Kind::X) && row == column).then_some((0, 0)),
-            (is(Kind::X) && row + column == side - 1).then_some((0, 0)),
-            window(row, height).zip(window(column, width)).filter(|_| is(Kind::Windoku)),
+            (is(Rule::X) && row == column).then_some((0, 0)),
+            (is(Rule::X) && row + column == side - 1).then_some((0, 0)),
+            window(row, height).zip(window(column, width)).filter(|_| is(Rule::Windoku)),
         ]
     };
     let mut houses = BTreeMap::<_, Vec<_>>::new();
@@ -129,9 +129,8 @@ fn a_layout_travels_with_its_board_in_every_shape() {
 
 #[test]
 fn drawn_regions_are_in_one_piece_and_are_no_boxes() {
-    let jigsaws = Vec::from_iter(
-        puzzles().filter(|puzzle| puzzle.layout.variant().kind == Some(Kind::Jigsaw)),
-    );
+    let jigsaws =
+        Vec::from_iter(puzzles().filter(|puzzle| puzzle.layout.variant().has(Rule::Jigsaw)));
     assert_eq!(jigsaws.len(), 12);
     for Board { layout, .. } in jigsaws {
         let (size, regions) = (layout.size, layout.regions().numbers());

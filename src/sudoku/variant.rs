@@ -1,32 +1,13 @@
-//! What a file or a user says about the shape of a board: its size, its kind, and its boxes or
-//! regions. `houses.rs` turns that into a layout.
+//! What a file or a user says about a board: its size, its boxes or regions, its rules and its
+//! constraints. `houses.rs` turns that into a layout.
 
 use std::fmt::Display;
 use std::sync::Arc;
 
+use super::constraint::{Constraint, Kind};
 use super::size::{Boxes, Cell, Size};
-
+use super::{Rule, RuleSet};
 use crate::text::{Fault, fault, require};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Classic,
-    /// The two long diagonals are houses too.
-    X,
-    /// Extra boxes, called windows, are houses too. They lie one cell from the edge and from each
-    /// other.
-    Windoku,
-    /// Regions of any shape stand for the boxes.
-    Jigsaw,
-}
-
-impl Kind {
-    pub const ALL: [Self; 4] = [Self::Classic, Self::X, Self::Windoku, Self::Jigsaw];
-
-    pub fn name(self) -> &'static str {
-        ["classic", "x", "windoku", "jigsaw"][self as usize]
-    }
-}
 
 /// The region of each cell. They are numbered from 0 as they first appear, and each has as many
 /// cells as a row.
@@ -91,13 +72,15 @@ impl Regions {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Variant {
     pub size: Option<Size>,
-    pub kind: Option<Kind>,
+    pub rules: Option<RuleSet>,
     pub boxes: Option<Boxes>,
     pub regions: Option<Regions>,
+    pub constraints: Vec<Constraint>,
+    /// The kinds of mark whose relation holds only where one is drawn.
+    pub negative: Vec<&'static Kind>,
 }
 
 impl Variant {
-    #[cfg(any(test, feature = "fuzzing"))]
     pub fn of(size: Size) -> Self {
         Self { size: Some(size), ..Self::default() }
     }
@@ -105,11 +88,22 @@ impl Variant {
     /// Whether this says nothing that a classic board with the usual boxes would not have.
     #[inline]
     pub fn is_plain(&self) -> bool {
-        matches!(self, Self { kind: None | Some(Kind::Classic), boxes: None, regions: None, .. })
+        matches!(self.rules, None | Some(RuleSet::CLASSIC))
+            && (self.boxes.is_none() && self.regions.is_none())
+            && !self.has_constraints()
+    }
+
+    #[inline]
+    pub fn has_constraints(&self) -> bool {
+        !self.constraints.is_empty() || !self.negative.is_empty()
+    }
+
+    pub fn has(&self, rule: Rule) -> bool {
+        self.rules.is_some_and(|rules| rules.contains(rule))
     }
 
     /// Combines two descriptions of one board, and adds the size that their boxes or regions imply.
-    /// Fails if they disagree.
+    /// Fails if they disagree. Rules add up, except that a classic board has no others.
     pub fn and(&self, other: &Self) -> Result<Self, Fault> {
         fn agreed<T: PartialEq>(
             a: Option<T>,
@@ -121,17 +115,18 @@ impl Variant {
                 (a, b) => Ok(a.or(b)),
             }
         }
-        let kind = agreed(self.kind, other.kind, |a, b| {
-            format!("the variant is both {} and {}", a.name(), b.name())
-        })?;
+        let rules = match (self.rules, other.rules) {
+            (Some(a), Some(b)) if ![a, b].contains(&RuleSet::CLASSIC) => Some(a | b),
+            (a, b) => agreed(a, b, |a, b| format!("the variant is both {a} and {b}"))?,
+        };
         let boxes =
             agreed(self.boxes, other.boxes, |a, b| format!("the boxes are both {a} and {b}"))?;
         let regions = agreed(self.regions.clone(), other.regions.clone(), |_, _| {
             "the board has two different maps of regions".to_owned()
         })?;
-        let has_regions = regions.is_some() || kind == Some(Kind::Jigsaw);
+        let has_regions = regions.is_some() || self.has(Rule::Jigsaw) || other.has(Rule::Jigsaw);
         require!(!has_regions || boxes.is_none(), "a board has either boxes or regions");
-        require!(!has_regions || kind != Some(Kind::Classic), "a classic board has no regions");
+        require!(!has_regions || rules != Some(RuleSet::CLASSIC), "a classic board has no regions");
         let of_boxes = boxes
             .map(|Boxes(width, height)| {
                 Size::with_side(width * height).ok_or("a box has 4 to 64 cells")
@@ -141,10 +136,12 @@ impl Variant {
         let size = sizes.into_iter().try_fold(self.size, |a, b| {
             agreed(a, b, |a, b| format!("the board is both {a} and {b}"))
         })?;
-        Ok(Self { size, kind, boxes, regions })
+        let constraints = [&self.constraints[..], &other.constraints].concat();
+        let negative = [&self.negative[..], &other.negative].concat();
+        Ok(Self { size, rules, boxes, regions, constraints, negative })
     }
 
     pub fn lacks_regions(&self) -> bool {
-        self.kind == Some(Kind::Jigsaw) && self.regions.is_none()
+        self.has(Rule::Jigsaw) && self.regions.is_none()
     }
 }

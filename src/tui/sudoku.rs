@@ -142,7 +142,7 @@ impl<'a> Session<'a> {
             ("info", cell) => {
                 let cell = Position::parse(cell)
                     .context("expected: info ROW COL")?
-                    .on(&self.game.board)?;
+                    .on(self.game.board.size())?;
                 let [allowed, excluded] =
                     format::info(&self.game.board, &self.game.givens, cell, &self.on_disk.symbols);
                 self.prompt.say(format_args!("allowed\t{allowed}\nexcluded\t{excluded}"))?;
@@ -180,8 +180,12 @@ impl<'a> Session<'a> {
 
     fn show(&self) -> Result<()> {
         let Game { board, givens, .. } = &self.game;
-        if let Some(title) = board.layout.title() {
+        if let Some(title) = board.layout.variant().title() {
             self.prompt.say(format_args!("\nThe rules are those of {title}."))?;
+        }
+        for constraint in &board.layout.variant().constraints {
+            self.prompt
+                .say(format_args!("  {}", format::constraint_text(constraint, board.size())))?;
         }
         // A jigsaw has the map of its regions at its side.
         let map = board.layout.variant().regions.as_ref().map(format::rows_of).unwrap_or_default();

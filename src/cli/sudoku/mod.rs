@@ -150,6 +150,7 @@ fn shapes() -> impl TypedValueParser<Value = Shape> {
         ("line", Shape::Line),
         ("boxed", Shape::Boxed),
         ("marks", Shape::Marks),
+        ("fpuzzles", Shape::Link),
     ])
 }
 

@@ -142,7 +142,7 @@ impl InfoArgs {
         for path in self.input.paths() {
             let mut source = self.input.open(context, path, None)?;
             while let Some(puzzle) = source.next(Wait::Yes)? {
-                let cell = self.cell.position().on(&puzzle.board)?;
+                let cell = self.cell.position().on(puzzle.board.size())?;
                 table.row(format::info(
                     &puzzle.board,
                     puzzle.givens_or_board(),

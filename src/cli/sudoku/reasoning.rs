@@ -144,6 +144,10 @@ impl Question for Rate {
         reply: &mut Reply,
     ) -> Verdict {
         let mut verdict = Verdict::Yes;
+        if solution.is_ok() && puzzle.board.layout.has_conditions() {
+            reply.row([&puzzle.number.to_string(), "NA", "constraints"]);
+            return verdict;
+        }
         let hardest = solution.map(Solved::unique).map(|solved| {
             Hardest::of(timed(solver, logic::steps(&puzzle.board, &solved), &mut verdict), None)
         });

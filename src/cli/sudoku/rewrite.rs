@@ -15,13 +15,26 @@ use crate::sudoku::{Board, Layout, Size, setter};
 
 #[derive(Args)]
 pub struct ShowArgs {
+    /// Print only the marks that occur in some solution
+    #[arg(long = "true")]
+    only_true: bool,
+
     #[command(flatten)]
-    input: InputArgs,
+    search: SearchArgs,
 }
 
 impl ShowArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
-        rewrite_each(&self.input, context, Some(Shape::Marks), |board| Ok(board.clone()))
+        if !self.only_true {
+            context.note_idle("timeout", "without --true");
+        }
+        let solver = self.search.time.solver(context);
+        rewrite_each(&self.search.input, context, Some(Shape::Marks), |board| {
+            match self.only_true {
+                true => setter::true_marks(solver.started(), board),
+                false => Ok(board.clone()),
+            }
+        })
     }
 }
 
@@ -81,6 +94,9 @@ pub struct CanonicalArgs {
 impl CanonicalArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
         rewrite_each(&self.input, context, self.shape.to, |board| match board.clash() {
+            _ if board.layout.has_conditions() => Err(Failure::Unsuited(
+                "a board with cages or other constraints has no canonical form",
+            )),
             _ if board.layout != Layout::classic(Size::NINE) => {
                 Err(Failure::Unsuited("only a classic 9x9 board has a canonical form"))
             }

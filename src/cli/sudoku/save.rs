@@ -22,7 +22,7 @@ impl Spacer {
     /// What goes before the next board.
     pub fn gap(&mut self, shape: Shape) -> &'static [u8] {
         match self.previous.replace(shape) {
-            Some(previous) if previous != Shape::Line || shape != Shape::Line => b"\n",
+            Some(previous) if !previous.is_one_line() || !shape.is_one_line() => b"\n",
             _ => b"",
         }
     }

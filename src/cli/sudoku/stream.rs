@@ -44,7 +44,7 @@ impl std::ops::Deref for Numbered<'_> {
 pub trait Question: Sync {
     type Finding;
 
-    /// How many puzzles of up to 9x9 make a batch. A larger one is a batch by itself.
+    /// How many puzzles of up to 9x9 make a batch. A larger one, or one with constraints, is a batch by itself.
     fn batch_size(&self) -> usize {
         USUAL_BATCH
     }
@@ -189,12 +189,12 @@ impl Form<'_> {
                 puzzle.shape = source.shape_for(&puzzle, print.shape.to);
                 spacer.gap(puzzle.shape)
             });
-            let is_large = puzzle.board.size() > Size::NINE;
+            let is_slow = puzzle.board.size() > Size::NINE || puzzle.board.layout.has_conditions();
             batch.earlier = *count - batch.puzzles.len() as u64;
             *count += 1;
             first.get_or_insert_with(|| puzzle.clone());
             batch.puzzles.push((puzzle, gap));
-            if is_large || batch.puzzles.len() == room {
+            if is_slow || batch.puzzles.len() == room {
                 room = question.batch_size();
                 return Ok(true);
             }

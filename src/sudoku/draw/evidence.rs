@@ -7,7 +7,7 @@ use crate::sudoku::Board;
 use crate::sudoku::digits::Digits;
 use crate::sudoku::layout::House;
 use crate::sudoku::logic::Step;
-use crate::sudoku::logic::step::{Branch, Evidence, Link, Mark, Pattern, Sequel, Set};
+use crate::sudoku::logic::step::{Branch, Evidence, Link, Mark, Pattern, Sequel, Set, Source};
 use crate::sudoku::size::Cell;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +92,26 @@ impl Highlights {
                 branches.iter().for_each(|branch| self.add_branch(branch, board))
             }
             Evidence::Contradiction(ref branch) => self.add_branch(branch, board),
+            Evidence::Combinations { condition, forced, .. } => {
+                self.houses.extend(forced.map(|(house, _)| house));
+                self.cells.extend(&layout.conditions()[condition].cells);
+            }
+            Evidence::Bounds { condition, .. } | Evidence::Condition(condition) => {
+                self.cells.extend(&layout.conditions()[condition].cells)
+            }
+            Evidence::Needed { source, digit, ref places } => {
+                match source {
+                    Source::House(house) => self.houses.push(house),
+                    Source::Condition(number) => {
+                        self.cells.extend(&layout.conditions()[number].cells)
+                    }
+                }
+                self.add_marks(places, Digits::only(digit), board);
+            }
+            Evidence::Implied(ref implied) => {
+                self.houses.extend(&implied.houses);
+                self.cells.extend(implied.sum.cells());
+            }
         }
     }
 
@@ -101,8 +121,9 @@ impl Highlights {
     }
 
     fn add_marks(&mut self, cells: &[Cell], digits: Digits, board: &Board) {
-        for &cell in cells.iter().filter(|&&cell| board.cells[cell].is_none()) {
-            let digits = board.allowed(cell) & digits;
+        let candidates = board.candidates();
+        for &cell in cells {
+            let digits = candidates[cell] & digits;
             self.cells.extend((!digits.is_empty()).then_some(cell));
             self.marks.extend(digits.iter().map(|digit| ((cell, digit), Role::True)));
         }

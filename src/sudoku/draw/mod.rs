@@ -2,7 +2,10 @@
 
 mod board;
 mod booklet;
+mod constraints;
 mod evidence;
+mod grid;
+mod outline;
 
 pub use self::board::Picture;
 pub use self::booklet::{Booklet, Entry, Paper, figure};

@@ -161,7 +161,7 @@ fn is_zero_a_value(cells: &Cells, layout: &Layout) -> Result<bool, Fault> {
     let has_dots = [Token::Character(b'.'), Token::Character(b'_'), DASH, BLANK]
         .iter()
         .any(|blank| cells.tokens.contains(blank));
-    match zeros.clash() {
+    match zeros.repeat() {
         // One zero keeps the rules whatever it is, and so proves nothing.
         None if zeros.filled().count() > 1 => Ok(true),
         Some(_) if !has_dots => Ok(false),

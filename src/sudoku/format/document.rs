@@ -6,20 +6,27 @@ use bstr::ByteSlice;
 use super::cells::{Cells, Grid, Token};
 use super::known::Known;
 use super::preamble::Preamble;
-use super::record;
+use super::reader::Boards;
 use super::style::Style;
+use super::unapplied::{Form, Mention};
+use super::{import, record};
 use crate::text::fields::{is_among, is_missing};
 use crate::text::matrix::{Lists, Matrix, Row};
 use crate::text::{Fault, Input, Line};
 
 /// Reads the document that starts on the line `first`, which has just been taken from the input.
-pub fn read(first: Line, input: &mut Input, preamble: &mut Preamble) -> Result<Vec<Grid>, Fault> {
+pub fn read(first: Line, input: &mut Input, preamble: &mut Preamble) -> Result<Boards, Fault> {
     let (mut lists, mut grids, known) = (Lists::default(), Vec::new(), preamble.known());
+    let mut text = first.text.to_vec();
     lists.read(first)?;
     while lists.is_open()
         && let Some(line) = input.next_line()?
     {
         lists.read(line)?;
+        text.extend(line.text);
+    }
+    if let Some(imported) = import::in_json(&text, first.number, input)? {
+        return Ok(Boards::Imported(Box::new(imported)));
     }
     input.monitor().pass_over(first.number, "what these lists hold besides the board");
     let mut first_fault = None;
@@ -33,12 +40,12 @@ pub fn read(first: Line, input: &mut Input, preamble: &mut Preamble) -> Result<V
             // Words do no harm, but other numbers beside a board may be a cage or another rule.
             Err(_) if summary[matrix.key.len()..].find_byteset("0123456789").is_none() => {}
             Err(fault) => {
-                preamble.note_unapplied_rule(line, matrix.key.to_string());
+                preamble.note(line, Mention { words: matrix.key.to_string(), form: Form::Data });
                 first_fault.get_or_insert(fault);
             }
         }
     }
-    first_fault.filter(|_| grids.is_empty()).map_or(Ok(grids), Err)
+    first_fault.filter(|_| grids.is_empty()).map_or(Ok(Boards::Grids(grids)), Err)
 }
 
 fn are_cells(row: &Row) -> bool {

@@ -2,10 +2,11 @@
 //!
 //! ```text
 //! reader     takes one line after another
-//!   preamble     gathers the comments and titles above a board
+//!   preamble     gathers the comments, constraints and titles above a board
 //!   pick         at the first other line, decides the format
 //!   grid | record | document
 //!                read the board strictly by that format, as `cells` of tokens
+//!   import       reads the links and codes of other programs, with their constraints
 //!   alphabet     works out the symbols, and turns the tokens into digits
 //! ```
 //!
@@ -14,8 +15,10 @@
 
 mod alphabet;
 mod cells;
+mod constraint_comments;
 mod document;
 mod grid;
+mod import;
 mod known;
 mod pencil_marks;
 mod pick;
@@ -31,6 +34,7 @@ mod unapplied;
 mod variant_comments;
 mod writer;
 
+pub use constraint_comments::text as constraint_text;
 pub use puzzle::{Hints, Puzzle, Shape};
 pub use puzzles::Puzzles;
 pub use reader::Reader;

@@ -150,7 +150,7 @@ pub fn write(board: &Board, symbols: &Symbols, text: &mut Vec<u8>) {
         names.sort();
         names.concat()
     };
-    let words = Vec::from_iter(board.cells.iter().zip(board.candidates()).map(word));
+    let words = Vec::from_iter(board.cells.iter().zip(board.allowed_everywhere()).map(word));
     let width =
         |column| words.iter().skip(column).step_by(side).map(String::len).fold(1, usize::max);
     let widths = Vec::from_iter((0..side).map(width));

@@ -1,20 +1,23 @@
 //! Gathers what the comments, titles and remarks around a board say about it, and combines that
 //! with the board's cells into a [`Puzzle`].
 //!
-//! The reader makes a new [`Preamble`] for each board. It learns the variant from comments. It also
-//! notes words such as "killer sudoku", so that a board is refused and not solved under the wrong
-//! rules.
+//! The reader makes a new [`Preamble`] for each board. It learns the variant and the constraints
+//! from comments. It also notes words such as "killer sudoku", so that a board without cages is
+//! refused and not solved under the wrong rules.
 
 use std::borrow::Cow;
 
 use super::cells::{Cells, Grid, Token};
+use super::constraint_comments::Statement;
+use super::import::Imported;
 use super::known::Known;
 use super::style;
-use super::unapplied::{self, MapSpotter};
+use super::unapplied::{self, Form, MapSpotter, Mention};
 use super::{Hints, Puzzle, Shape, alphabet, variant_comments};
+use crate::sudoku::constraint::MOST_CONSTRAINTS;
 use crate::sudoku::digits::{Digit, Digits};
-use crate::sudoku::{Board, Kind, Remedy, Size, Variant};
-use crate::text::{Fault, Line, Monitor, excerpt, fault};
+use crate::sudoku::{Board, Layout, Remedy, Rule, RuleSet, Size, Symbols, Variant};
+use crate::text::{Fault, Line, Monitor, excerpt, fault, require};
 
 const MISPLACED_RULE: &str = "a line that names a variant belongs above its board";
 
@@ -28,12 +31,6 @@ pub struct Filler {
     pub count: usize,
 }
 
-/// Words that speak of a variant or of other rules.
-struct Mention {
-    line: u64,
-    words: String,
-}
-
 pub struct Preamble<'a> {
     hints: &'a Hints,
     monitor: &'static dyn Monitor,
@@ -41,8 +38,9 @@ pub struct Preamble<'a> {
     pub variant: Cow<'a, Variant>,
     /// Where the comments and titles are kept, if the file is being replaced.
     comments: Option<&'a mut Vec<u8>>,
-    /// The first mention of other rules.
-    mention: Option<Mention>,
+    /// The comments that state constraints, and the mentions of rules, each with its line.
+    statements: Vec<(u64, Statement)>,
+    mentions: Vec<(u64, Mention)>,
     /// The fault to report if no board follows.
     pub fault_if_no_board: Option<Fault>,
     /// The filler lines since the last title.
@@ -58,32 +56,65 @@ impl<'a> Preamble<'a> {
         monitor: &'static dyn Monitor,
         comments: Option<&'a mut Vec<u8>>,
     ) -> Self {
-        let (variant, (mention, fault_if_no_board, fillers, labels, map)) =
-            (Cow::Borrowed(&hints.variant), Default::default());
-        Self { hints, monitor, variant, comments, mention, fault_if_no_board, fillers, labels, map }
+        Self {
+            hints,
+            monitor,
+            variant: Cow::Borrowed(&hints.variant),
+            comments,
+            statements: Vec::new(),
+            mentions: Vec::new(),
+            fault_if_no_board: None,
+            fillers: Vec::new(),
+            labels: None,
+            map: MapSpotter::default(),
+        }
     }
 
     /// What is known of the next board. A comment that gives only a square size, such as 4x4, may
     /// mean the boxes, and so is not believed.
     #[inline]
     pub fn known(&self) -> Known<'a> {
-        let said = self.variant.size.filter(|size| !self.variant.is_plain() || !size.is_square());
+        let said = self.variant.size.filter(|size| self.has_rules() || !size.is_square());
         Known { size: self.hints.variant.size.or(said), symbols: self.hints.symbols.as_ref() }
     }
 
     /// Whether nothing has been said that a classic board would have to heed.
     #[inline]
     pub fn is_plain(&self) -> bool {
-        self.variant.is_plain() && self.mention.is_none()
+        !self.has_rules() && self.mentions.is_empty()
+    }
+
+    #[inline]
+    fn has_rules(&self) -> bool {
+        !self.variant.is_plain() || !self.statements.is_empty()
+    }
+
+    /// The user can say that the boards are classic, whatever words and constraints they come with.
+    fn is_said_to_be_classic(&self) -> bool {
+        self.hints.variant.rules == Some(RuleSet::CLASSIC)
     }
 
     pub fn read_comment(&mut self, line: Line) -> Result<(), Fault> {
-        let Some(said) = variant_comments::read(line.text)? else { return self.read_title(line) };
+        if !self.is_said_to_be_classic()
+            && let Some(statement) = Statement::of(line.text)?
+        {
+            self.statements.push((line.number, statement));
+            require!(
+                self.statements.len() <= MOST_CONSTRAINTS,
+                "a board is limited to {MOST_CONSTRAINTS} constraints"
+            );
+            self.fault_if_no_board = Some(line.fault("a constraint belongs above its board"));
+            return Ok(());
+        }
+        let said = variant_comments::read(line.text)?;
+        let said = said.filter(|said| said.negative.is_empty() || !self.is_said_to_be_classic());
+        let Some(said) = said else { return self.read_title(line) };
         if !said.is_plain() {
             self.fault_if_no_board = Some(line.fault(MISPLACED_RULE));
         }
         // If the user has given a size, a comment that gives only a size is ignored.
-        let is_remark = said.is_plain() && said.kind.is_none() && self.hints.variant.size.is_some();
+        let is_remark =
+            said.is_plain() && said.rules.is_none() && self.hints.variant.size.is_some();
         if is_remark { Ok(()) } else { self.learn(said) }
     }
 
@@ -113,31 +144,40 @@ impl<'a> Preamble<'a> {
     }
 
     /// Adds what a comment says to the variant. Fails if it contradicts the options or an earlier
-    /// comment.
+    /// comment. Of the rules in the options and in the comment, one list must include the other.
     pub fn learn(&mut self, said: Variant) -> Result<(), Fault> {
         let said = said.and(&Variant::default())?;
-        self.hints
-            .variant
-            .and(&said)
-            .map_err(|cause| cause.within("the options contradict the file: "))?;
+        let contradiction = |cause: Fault| cause.within("the options contradict the file: ");
+        self.hints.variant.and(&said).map_err(contradiction)?;
+        if let Some((named, found)) = self.hints.variant.rules.zip(said.rules)
+            && !named.includes(found.without(Rule::Killer))
+            && !found.includes(named.without(Rule::Killer))
+        {
+            return Err(contradiction(fault!("the variant is both {named} and {found}")));
+        }
         self.variant = Cow::Owned(self.variant.and(&said)?);
         Ok(())
     }
 
     /// Takes note of any words in a line that speak of other rules.
     pub fn note_rule_words(&mut self, line: Line) {
-        if let Some(words) = unapplied::mention(line.text) {
-            self.note_unapplied_rule(line.number, words);
+        for mention in unapplied::mentions(line.text) {
             // The line may be meant for the board before it.
-            self.fault_if_no_board = self
-                .fault_if_no_board
-                .take()
-                .or(line.text.contains(&b':').then(|| line.fault(MISPLACED_RULE)));
+            if mention.form != Form::Cells && line.text.contains(&b':') {
+                self.fault_if_no_board.get_or_insert_with(|| line.fault(MISPLACED_RULE));
+            }
+            self.note(line.number, mention);
         }
     }
 
-    pub fn note_unapplied_rule(&mut self, line: u64, words: String) {
-        self.mention.get_or_insert(Mention { line, words });
+    pub fn note(&mut self, line: u64, mention: Mention) {
+        // One mention of data is enough to refuse a board, and one of cells is as good as many.
+        let is_known = |(_, known): &(u64, Mention)| {
+            *known == mention || known.form == mention.form && known.form != Form::Name
+        };
+        if !self.mentions.iter().any(is_known) {
+            self.mentions.push((line, mention));
+        }
     }
 
     /// Takes note of the text that a line holds besides its board.
@@ -174,7 +214,7 @@ impl<'a> Preamble<'a> {
             })?;
             return Ok(Some(Cells::of_characters(cells)));
         }
-        let is_clear = self.variant.kind == Some(Kind::Classic);
+        let is_clear = self.variant.rules == Some(RuleSet::CLASSIC);
         match variant_comments::is_map(map)
             && !variant_comments::is_wrong_solution(cells, map)
             && !is_clear
@@ -187,33 +227,71 @@ impl<'a> Preamble<'a> {
         }
     }
 
-    /// Fails if some words speak of rules that the board would not get.
-    pub fn check_rules(&self) -> Result<(), Fault> {
-        let is_applied = |meant: Kind| {
-            Some(meant) == self.variant.kind
-                || meant == Kind::Jigsaw && self.variant.regions.is_some()
-        };
-        match &self.mention {
-            Some(Mention { line, words })
-                if self.hints.variant.kind != Some(Kind::Classic)
-                    && !variant_comments::kind(words.as_bytes()).is_some_and(is_applied) =>
-            {
-                let cause = fault!("{} speaks of rules that would not be applied", excerpt(words));
-                Err(Fault::at(*line, cause).with(Remedy::NameKind))
-            }
-            _ => Ok(()),
+    /// The layout of the board that starts on `line`.
+    fn layout(&self, size: Size, line: u64) -> Result<Cow<'static, Layout>, Fault> {
+        let mut variant = Cow::Borrowed(&*self.variant);
+        let mut lines = vec![line; variant.constraints.len()];
+        for (line, statement) in &self.statements {
+            let constraint = statement.constraint(size).map_err(|cause| Fault::at(*line, cause))?;
+            variant.to_mut().constraints.push(constraint);
+            lines.push(*line);
         }
+        let layout = variant.layout(size);
+        self.check_mentions(layout.as_ref().map_or(&*variant, |layout| layout.variant()))?;
+        let layout = layout.map_err(|cause| Fault::at(line, cause))?;
+        for (line, condition) in lines.into_iter().zip(layout.conditions()) {
+            if !condition.narrow(&layout, &mut vec![size.all_digits(); size.cell_count()]) {
+                let cause = fault!("no digits fit {}; {}", condition.name, condition.rule);
+                return Err(Fault::at(line, cause));
+            }
+        }
+        Ok(layout)
+    }
+
+    /// Fails if some words speak of rules that a board of this variant would not get.
+    fn check_mentions(&self, variant: &Variant) -> Result<(), Fault> {
+        let unapplied = self.mentions.iter().find(|(_, mention)| mention.is_unapplied(variant));
+        let Some((line, Mention { words, .. })) = unapplied else { return Ok(()) };
+        let cause = fault!("{} speaks of rules that would not be applied", excerpt(words));
+        let remedy = if variant.has_constraints() { Remedy::StateKind } else { Remedy::NameKind };
+        if self.is_said_to_be_classic() {
+            Ok(())
+        } else {
+            Err(Fault::at(*line, cause).with(remedy))
+        }
+    }
+
+    /// Makes a puzzle of what another program has written, starting on `line`.
+    pub fn imported(&mut self, imported: Imported, line: u64) -> Result<Puzzle, Fault> {
+        let Imported { size, variant, givens, mentions } = imported;
+        require!(
+            variant.constraints.len() + self.statements.len() <= MOST_CONSTRAINTS,
+            "a board is limited to {MOST_CONSTRAINTS} constraints"
+        );
+        require!(
+            !self.is_said_to_be_classic() || !variant.has_constraints(),
+            "the options contradict the file: a classic board has no constraints"
+        );
+        self.learn(Variant { size: Some(size), ..variant })?;
+        mentions.into_iter().for_each(|mention| self.note(line, mention));
+        self.monitor.pass_over(line, "the form that this puzzle is in");
+        let board = Board::new(self.layout(size, line)?, givens.into());
+        let symbols = self.hints.symbols.clone().unwrap_or(Symbols::usual(size));
+        Ok(Puzzle { board, symbols, shape: Shape::Grid, line, givens: None, comments: Vec::new() })
     }
 
     /// Makes a puzzle of a grid, with the variant that has been learned.
     pub fn puzzle(&self, Grid { cells, size, lines }: Grid) -> Result<Puzzle, Fault> {
         let line = lines[0];
-        let layout = self.variant.layout(size).map_err(|cause| Fault::at(line, cause))?;
+        let layout = self.layout(size, line)?;
         let locate = |(cell, cause): alphabet::Problem| {
             Fault::at(*cell.and_then(|cell| lines.get(cell / size.side())).unwrap_or(&line), cause)
         };
         let (mut board, symbols, has_marks) =
             alphabet::read(&cells, layout, self.hints.symbols.as_ref()).map_err(locate)?;
+        if symbols.name(Digit::from_index(0)) == "0" && board.layout.variant().has_constraints() {
+            return Err(Fault::at(line, "constraints count from 1, and these symbols start at 0"));
+        }
         let mut givens = (!cells.entries.is_empty())
             .then(|| Box::new(Board::new(board.layout.clone(), board.cells.clone())));
         givens

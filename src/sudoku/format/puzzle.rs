@@ -42,4 +42,12 @@ pub enum Shape {
     Boxed,
     /// A grid with lines between its boxes, and the pencil marks of each empty cell.
     Marks,
+    /// A link to f-puzzles, which holds the constraints too.
+    Link,
+}
+
+impl Shape {
+    pub fn is_one_line(self) -> bool {
+        matches!(self, Self::Line | Self::Link)
+    }
 }

@@ -6,11 +6,12 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::cells::{Cells, Grid, are_plain};
+use super::import::Imported;
 use super::known::Known;
 use super::pick::{Decoration, Format};
 use super::preamble::Preamble;
 use super::style::in_ascii_dashes;
-use super::{Hints, Puzzle, Shape, document, record};
+use super::{Hints, Puzzle, Shape, document, import, record};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::{Board, Remedy, Size, Symbols, Variant};
 use crate::text::{Fault, Input, Line, Wait};
@@ -94,6 +95,12 @@ impl Reader {
     }
 }
 
+/// What one line starts.
+pub enum Boards {
+    Grids(Vec<Grid>),
+    Imported(Box<Imported>),
+}
+
 /// The next puzzle. Any others of its line or document are left `waiting`.
 fn read(
     input: &mut Input,
@@ -106,15 +113,23 @@ fn read(
         }
         let text = in_ascii_dashes(line.text).into_owned();
         let line = Line { number: line.number, text: &text, terminated: line.terminated };
-        let mut grids = read_from(line, input, preamble).map_err(|cause| line.fault(cause))?;
-        // A full board beside a puzzle is its solution.
-        if !grids.iter().all(|grid| grid.cells.is_full()) {
-            grids.retain(|grid| !grid.cells.is_full());
-        }
-        for grid in grids {
-            preamble.check_rules()?;
-            waiting.push_back(preamble.puzzle(grid)?);
-        }
+        let mut read_boards = || match read_from(line, input, preamble)? {
+            Boards::Imported(imported) => {
+                waiting.push_back(preamble.imported(*imported, line.number)?);
+                Ok(())
+            }
+            Boards::Grids(mut grids) => {
+                // A full board beside a puzzle is its solution.
+                if !grids.iter().all(|grid| grid.cells.is_full()) {
+                    grids.retain(|grid| !grid.cells.is_full());
+                }
+                for grid in grids {
+                    waiting.push_back(preamble.puzzle(grid)?);
+                }
+                Ok(())
+            }
+        };
+        read_boards().map_err(|cause: Fault| line.fault(cause))?;
         if let Some(puzzle) = waiting.pop_front() {
             return Ok(Some(puzzle));
         }
@@ -123,7 +138,7 @@ fn read(
 }
 
 /// The boards that start in `line`, which has just been taken from the input.
-fn read_from(line: Line, input: &mut Input, preamble: &mut Preamble) -> Result<Vec<Grid>, Fault> {
+fn read_from(line: Line, input: &mut Input, preamble: &mut Preamble) -> Result<Boards, Fault> {
     let known = preamble.known();
     match Decoration::of(line.text).filter(|_| line.text != b"         ") {
         Some(Decoration::Blank | Decoration::Rule) => {}
@@ -134,15 +149,21 @@ fn read_from(line: Line, input: &mut Input, preamble: &mut Preamble) -> Result<V
                 input.note(line.fault("the puzzle in this comment is skipped"));
             }
         }
+        None if let Some(imported) = import::in_line(line, input)? => {
+            return Ok(Boards::Imported(Box::new(imported)));
+        }
         None if let Some(cells) = preamble.board_beside_map(line.text)? => {
-            return in_line(line, vec![cells], preamble.known());
+            return in_line(line, vec![cells], preamble.known()).map(Boards::Grids);
         }
         None => match Format::of(line, known, input)? {
             Format::Cells(style) => {
-                return Grid::read(line, style, input, preamble).map(|grid| vec![grid]);
+                return Grid::read(line, style, input, preamble)
+                    .map(|grid| Boards::Grids(vec![grid]));
             }
             Format::Lists => return document::read(line, input, preamble),
-            Format::Record(boards) => return read_record(line, boards, input, preamble),
+            Format::Record(boards) => {
+                return read_record(line, boards, input, preamble).map(Boards::Grids);
+            }
             Format::Title => preamble.read_title(line)?,
             Format::Labels(count) => {
                 preamble.read_remark(line);
@@ -168,7 +189,7 @@ fn read_from(line: Line, input: &mut Input, preamble: &mut Preamble) -> Result<V
             }
         },
     }
-    Ok(Vec::new())
+    Ok(Boards::Grids(Vec::new()))
 }
 
 /// Takes the boards of a record. In XML every puzzle counts. In any other line only the first does,

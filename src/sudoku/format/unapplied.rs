@@ -1,11 +1,12 @@
-//! Finds words near a board that state rules which this program does not apply, such as
-//! `Killer cages:` or `anti-knight`. To solve such a board as a classic one would answer a
-//! different question, so `preamble.rs` refuses it.
+//! Finds words near a board that speak of rules, such as `Killer cages:` or `anti-knight`. If the
+//! board does not get those rules, to solve it would answer a different question. So `preamble.rs`
+//! refuses it.
 
 use bstr::ByteSlice;
 
+use super::variant_comments;
 use crate::sudoku::game::cell_words;
-use crate::sudoku::{Regions, Size};
+use crate::sudoku::{Regions, Rule, Size, Variant};
 
 /// Kinds of constraint, which count as the key of a comment or of JSON. They may be plural.
 const CONSTRAINTS: &str = "arrow between blackdot cage constraint diagonal disjointgroup even \
@@ -22,6 +23,9 @@ const STEMS: [&str; 5] = ["anti", "consecutive", "doku", "jigsaw", "kropki"];
 /// `killer` is also a grade of difficulty.
 const ADJECTIVES: &str = "arrow diagonal even hyper irregular killer sandwich thermo";
 
+/// A limit on the work for one line.
+const MOST_MENTIONS: usize = 100;
+
 fn is_among(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
 }
@@ -32,21 +36,68 @@ fn is_constraint(key: &str) -> bool {
     is_among(letters.strip_suffix('s').unwrap_or(&letters), CONSTRAINTS)
 }
 
-/// The words with which a comment, a title, a remark or a line of JSON speaks of other rules.
-pub fn mention(line: &[u8]) -> Option<String> {
+/// Words with which a comment, a title, a remark or a line of JSON speaks of rules.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Mention {
+    pub words: String,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// The name of a variant or of a kind, which is harmless if the board has it.
+    Name,
+    /// A constraint with its data, in a form that is not understood.
+    Data,
+    /// Cells after an unknown key, such as `# try: r5c5`. Only among constraints is that likely
+    /// to be one.
+    Cells,
+}
+
+impl Mention {
+    /// Whether a board of this variant would be solved without what is mentioned.
+    pub fn is_unapplied(&self, variant: &Variant) -> bool {
+        match self.form {
+            Form::Data => true,
+            Form::Cells => !variant.constraints.is_empty(),
+            Form::Name => {
+                let letters = self.words.replace(|c: char| !c.is_alphabetic(), "");
+                !is_applied(letters.replace("sudoku", "").trim_end_matches('s'), variant)
+            }
+        }
+    }
+}
+
+fn is_applied(letters: &str, variant: &Variant) -> bool {
+    let kind = match letters {
+        "killer" | "killercage" => "cage",
+        "thermometer" => "thermo",
+        "kropki" | "negative" => "dot",
+        "quadruple" => "quad",
+        "x" => "diagonal",
+        _ => letters,
+    };
+    let has_kind = |name: &str| name.replace('-', "") == kind || name.ends_with(kind);
+    let rules = variant_comments::rule(letters).or(variant_comments::rule(&format!("{letters}s")));
+    rules.zip(variant.rules).is_some_and(|(meant, applied)| applied.includes(meant))
+        || variant.constraints.iter().any(|constraint| has_kind(constraint.kind.name))
+        || letters == "constraint" && !variant.constraints.is_empty()
+        || rules == Some(Rule::NonConsecutive.into()) && !variant.negative.is_empty()
+}
+
+/// All that a line says of rules.
+pub fn mentions(line: &[u8]) -> Vec<Mention> {
     let line = line.to_str_lossy().to_lowercase();
-    let mut entries = line.match_indices([':', '=']).map(|(at, _)| {
+    let entries = line.match_indices([':', '=']).filter_map(|(at, _)| {
         let before = line[..at].trim_end_matches(['"', '\'', ' ']);
         let start = before.rfind(|c: char| !c.is_alphabetic() && !"-_ ".contains(c));
         let key = before[start.map_or(0, |at| before.ceil_char_boundary(at + 1))..].trim();
-        (key, line[at + 1..].trim_start_matches(['"', '\'', ' ']))
+        in_entry(key, line[at + 1..].trim_start_matches(['"', '\'', ' ']))
     });
-    if let Some((key, _)) = entries.find(|(key, value)| is_rule(key, value)) {
-        return Some(key.to_owned());
-    }
+    let mut mentions = Vec::from_iter(entries.take(MOST_MENTIONS));
     let has_cell = line.as_bytes().windows(2).any(|pair| matches!(pair, [b'0'..=b'9', b'c']));
     if !has_cell && !STEMS.iter().any(|stem| line.contains(stem)) {
-        return None;
+        return mentions;
     }
     let is_off = |name: &str| {
         line.split_once(name)
@@ -54,24 +105,26 @@ pub fn mention(line: &[u8]) -> Option<String> {
     };
     let words =
         Vec::from_iter(line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()));
-    let name = (0..words.len()).find_map(|at| match words[at..] {
-        // X-wings and X-chains are techniques, and no sign of Sudoku X.
-        ["sudoku", "x", "wing" | "wings" | "chain" | "chains", ..] => None,
-        [word, ..] if is_among(word, VARIANTS) || is_variant_sudoku(word) => Some(word.to_owned()),
-        [first, second, ..]
-            if is_among(&[first, second].concat(), VARIANTS)
-                || is_variant_sudoku(&[first, second].concat()) =>
-        {
-            Some(format!("{first} {second}"))
-        }
-        [kind, ref rest @ ..]
-            if is_constraint(kind) && rest.iter().take(2).any(|word| is_cell(word)) =>
-        {
-            Some(kind.to_owned())
-        }
-        _ => None,
+    let is_name = |word: &str| is_among(word, VARIANTS) || is_variant_sudoku(word);
+    let names = (0..words.len()).filter_map(|at| {
+        let (words, form) = match words[at..] {
+            // X-wings and X-chains are techniques, and no sign of Sudoku X.
+            ["sudoku", "x", "wing" | "wings" | "chain" | "chains", ..] => return None,
+            [word, ..] if is_name(word) => (word.to_owned(), Form::Name),
+            [first, second, ..] if is_name(&[first, second].concat()) => {
+                (format!("{first} {second}"), Form::Name)
+            }
+            [kind, ref rest @ ..]
+                if is_constraint(kind) && rest.iter().take(2).any(|word| is_cell(word)) =>
+            {
+                (kind.to_owned(), Form::Data)
+            }
+            _ => return None,
+        };
+        Some(Mention { words, form })
     });
-    name.filter(|name| !is_off(name))
+    mentions.extend(names.take(MOST_MENTIONS).filter(|name| !is_off(&name.words)));
+    mentions
 }
 
 fn is_variant_sudoku(word: &str) -> bool {
@@ -87,21 +140,31 @@ fn is_off(value: &str) -> bool {
     ["false", "null", "none", "[]", "{}"].iter().any(|word| value.starts_with(word))
 }
 
-fn is_rule(key: &str, value: &str) -> bool {
-    let first = value.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+/// What `KEY: VALUE` says of rules.
+fn in_entry(key: &str, value: &str) -> Option<Mention> {
+    let words = || value.split(|c: char| !c.is_alphanumeric());
+    let first = words().next().unwrap_or_default();
     let (clue, cells) = value.split_once('=').unwrap_or(("", value));
-    let cells = Vec::from_iter(cells.split([' ', '\t', ',']).filter(|word| !word.is_empty()));
-    match key {
-        _ if is_off(value) => false,
-        "variant" | "type" | "kind" | "rules" => first == "x" || is_among(first, ADJECTIVES),
-        _ if is_constraint(key) => true,
-        // Any other kind has the shape `KIND: CLUE = CELLS`. With one cell it is a remark.
-        _ => {
-            !key.contains(' ')
-                && cells.iter().copied().all(is_cell)
-                && cells.len() + usize::from(!clue.is_empty() && key == "candidates") > 1
+    let mut cells = cells.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+    let form = match key {
+        _ if is_off(value) => return None,
+        "variant" | "type" | "kind" | "rules" => {
+            let is_name = first == "x" || is_among(first, ADJECTIVES);
+            return is_name.then(|| Mention { words: first.to_owned(), form: Form::Name });
         }
-    }
+        _ if is_constraint(key) => {
+            let is_prose = !value.contains(['[', '{', '=']) && !words().any(is_cell);
+            if is_prose && first.starts_with(char::is_alphabetic) { Form::Name } else { Form::Data }
+        }
+        // Any other kind has the shape `KIND: CLUE = CELLS`. With one cell it may be a remark.
+        _ if !cells.clone().all(is_cell) => return None,
+        _ => match cells.nth(usize::from(clue.is_empty())) {
+            Some(_) if !key.contains(' ') => Form::Data,
+            _ if words().any(is_cell) => Form::Cells,
+            _ => return None,
+        },
+    };
+    Some(Mention { words: key.to_owned(), form })
 }
 
 /// Gathers lines that look like titles, since they may be the rows of a map of regions.

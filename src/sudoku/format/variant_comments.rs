@@ -1,7 +1,8 @@
 //! Reads and writes the comments that say what shape a board has, and reads maps of regions.
 //!
 //! ```text
-//! # variant: x
+//! # variant: x anti-knight
+//! # negative: x v
 //! # box: 3x2
 //! # regions: AAAB ABBB CCCD CDDD
 //! ```
@@ -13,8 +14,10 @@ use std::collections::BTreeSet;
 
 use bstr::{BStr, ByteSlice};
 
-use super::Shape;
-use crate::sudoku::{Boxes, Kind, Layout, Regions, Size, Variant};
+use super::{Shape, constraint_comments};
+use crate::sudoku::constraint::Kind;
+use crate::sudoku::constraint::kinds::MARKS;
+use crate::sudoku::{Boxes, Layout, Regions, Rule, RuleSet, Size, Variant};
 use crate::text::fields::is_fence;
 use crate::text::{Fault, Input, excerpt, fault};
 
@@ -25,7 +28,7 @@ const LABELS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz
 const LONGEST_MAP: usize = 64 << 10;
 
 /// The key, in lower case, and the value of a comment such as `# key: value`.
-fn entry(comment: &[u8]) -> Option<(Vec<u8>, &[u8])> {
+pub fn entry(comment: &[u8]) -> Option<(Vec<u8>, &[u8])> {
     let text = comment.trim_start_with(|character| "\u{feff}\u{a0}#/; \t\"".contains(character));
     let at = text.find_byteset(":=")?;
     // A spreadsheet pads a comment as it does every row.
@@ -49,10 +52,11 @@ pub fn read(comment: &[u8]) -> Result<Option<Variant>, Fault> {
     };
     let mut variant = Variant::default();
     match &key[..] {
-        b"variant" | b"variants" => {
-            let unknown =
-                || fault!("the variant {} is none of x, windoku and jigsaw", excerpt(value));
-            variant.kind = Some(kind(value).ok_or_else(unknown)?);
+        b"variant" | b"variants" => variant.rules = Some(rules(&word)?),
+        b"negative" if !["", "none", "false", "null", "[]"].contains(&&*word) => {
+            variant.negative = names(&word, mark).map_err(|unknown| {
+                fault!("the negative rule {unknown} is none of white-dot, black-dot, x and v")
+            })?
         }
         b"size" => {
             variant.size = sides()
@@ -72,37 +76,81 @@ pub fn read(comment: &[u8]) -> Result<Option<Variant>, Fault> {
     Ok(Some(variant).filter(|variant| *variant != Variant::default()))
 }
 
-pub fn kind(name: &[u8]) -> Option<Kind> {
-    match name.to_str_lossy().to_lowercase().replace("sudoku", "").trim_matches([' ', '-']) {
-        "" | "classic" | "standard" | "normal" | "regular" | "vanilla" | "none" => {
-            Some(Kind::Classic)
-        }
-        "x" | "diagonal" => Some(Kind::X),
-        "windoku" | "hyper" => Some(Kind::Windoku),
-        "jigsaw" | "irregular" | "regions" => Some(Kind::Jigsaw),
-        _ => None,
+/// The rules in a list such as `x anti-knight`, in any of their usual spellings.
+fn rules(list: &str) -> Result<RuleSet, Fault> {
+    let named = names(&list.replace("sudoku", " "), rule).map_err(|unknown| {
+        let known = Rule::ALL.map(Rule::name).join(", ");
+        fault!("the variant {unknown} is none of {known}")
+    })?;
+    Ok(named.into_iter().fold(RuleSet::CLASSIC, |all, rules| all | rules))
+}
+
+/// Looks up each name of a list by its letters. A name is one word or two, as `anti knight` is.
+/// Fails with the first word that is no name.
+fn names<T>(list: &str, look_up: impl Fn(&str) -> Option<T>) -> Result<Vec<T>, String> {
+    let words = list.split(|gap: char| gap.is_whitespace() || ",;+-_\"[]".contains(gap));
+    let (words, mut found) = (Vec::from_iter(words.filter(|word| !word.is_empty())), Vec::new());
+    let mut rest = &words[..];
+    while let Some(first) = rest.first() {
+        let named = |count| Some((look_up(&rest.get(..count)?.concat())?, count));
+        let (value, count) = named(2).or_else(|| named(1)).ok_or_else(|| {
+            excerpt(list.split([' ', ',']).find(|word| word.contains(first)).unwrap_or(first))
+        })?;
+        found.push(value);
+        rest = &rest[count..];
     }
+    Ok(found)
+}
+
+/// The rule whose name has these letters.
+pub fn rule(letters: &str) -> Option<RuleSet> {
+    let rule = match letters {
+        "classic" | "standard" | "normal" | "regular" | "vanilla" | "none" => {
+            return Some(RuleSet::CLASSIC);
+        }
+        "diagonal" => Rule::X,
+        "hyper" => Rule::Windoku,
+        "irregular" | "regions" => Rule::Jigsaw,
+        _ => Rule::ALL.into_iter().find(|rule| rule.name().replace('-', "") == letters)?,
+    };
+    Some(rule.into())
+}
+
+fn mark(letters: &str) -> Option<&'static Kind> {
+    MARKS.iter().map(|mark| mark.kind).find(|kind| kind.name.replace('-', "") == letters)
 }
 
 /// Writes comments for everything about the layout that the cells do not show by themselves.
 #[inline]
 pub fn write(layout: &Layout, shape: Shape, text: &mut Vec<u8>) {
-    let (size, Variant { kind, boxes, regions, .. }) = (layout.size, layout.variant());
-    if size == Size::NINE && *kind == Some(Kind::Classic) && *boxes == Some(Boxes(3, 3)) {
+    let (size, variant) = (layout.size, layout.variant());
+    let Variant { boxes, regions, constraints, negative, .. } = variant;
+    let rules = variant.rules.filter(|&rules| rules != RuleSet::CLASSIC);
+    let is_classic = rules.is_none() && !layout.has_conditions();
+    if size == Size::NINE && is_classic && *boxes == Some(Boxes(3, 3)) {
         return;
     }
     let boxes = boxes.filter(|&boxes| Some(boxes) != size.usual_boxes());
-    let kind = kind.filter(|&kind| kind != Kind::Classic);
+    // Beside other rules, the map is enough to say that the board is a jigsaw.
+    let rules = rules.map(|rules| match rules.without(Rule::Jigsaw) {
+        RuleSet::CLASSIC => rules,
+        others => others,
+    });
     let could_be_row = shape == Shape::Line && Size::with_side(size.cell_count()).is_some();
-    let needs_size = could_be_row && boxes.is_none() && regions.is_none() && kind.is_some();
+    let needs_size = could_be_row && boxes.is_none() && regions.is_none() && !is_classic;
+    let negative = Vec::from_iter(negative.iter().map(|kind| kind.name));
     let entries = [
-        ("variant", kind.map(|kind| kind.name().to_owned())),
+        ("variant", rules.map(|rules| rules.to_string())),
         ("size", needs_size.then(|| size.side().to_string())),
         ("box", boxes.map(|boxes| boxes.to_string())),
         ("regions", regions.as_ref().map(|regions| rows_of(regions).join(" "))),
+        ("negative", (!negative.is_empty()).then(|| negative.join(" "))),
     ];
     for (key, value) in entries {
         value.inspect(|value| text.extend(format!("# {key}: {value}\n").bytes()));
+    }
+    for constraint in constraints {
+        text.extend(format!("# {}\n", constraint_comments::text(constraint, size)).bytes());
     }
 }
 

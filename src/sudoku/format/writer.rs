@@ -1,4 +1,4 @@
-//! Writes a board as text, in one of four shapes that the reader can read back.
+//! Writes a board as text, in one of the shapes that the reader can read back.
 
 use super::Shape;
 use crate::sudoku::digits::{Digit, Digits};
@@ -7,6 +7,9 @@ use crate::sudoku::{Board, Boxes, Symbols};
 
 /// Writes a board, after the comments that its layout needs.
 pub fn write(board: &Board, symbols: &Symbols, shape: Shape, text: &mut Vec<u8>) {
+    if shape == Shape::Link {
+        return text.extend((super::import::link(board) + "\n").bytes());
+    }
     super::variant_comments::write(&board.layout, shape, text);
     write_cells(board, symbols, shape, text);
 }

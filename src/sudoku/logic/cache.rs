@@ -3,19 +3,39 @@
 //! Each part is computed when a technique first asks for it, and kept until the marks that it
 //! depends on change. The reasoner owns the cache, and tells it of every change.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::digit_links::Links;
 use super::graph::Graph;
 use super::marks::Marks;
+use super::step::Step;
 use super::templates;
 use crate::sudoku::Size;
+use crate::sudoku::constraint::implied::{self, Implied};
+use crate::sudoku::constraint::{Condition, Primitive};
 use crate::sudoku::digits::{Digit, Digits};
+
+/// A person would not add up more cells than this.
+const MOST_IMPLIED_CELLS: usize = 7;
+
+/// What a technique asks of one condition, or of one implied sum.
+#[derive(Clone, Copy)]
+pub enum Question {
+    Combination,
+    Bounds,
+    Support,
+    HardSupport,
+    Need,
+    Implied,
+}
 
 pub struct Cache<const W: usize> {
     /// The graph depends on every mark, so it lasts for only one step.
     graph: OnceCell<Graph>,
     by_digit: Vec<DigitCache<W>>,
+    implied_sums: OnceCell<Vec<(Implied, Condition)>>,
+    /// For each question and each condition, its number of marks when it last gave no step.
+    fruitless: [RefCell<Vec<usize>>; Question::Implied as usize + 1],
 }
 
 /// The data that depends only on the marks of one digit.
@@ -28,7 +48,42 @@ struct DigitCache<const W: usize> {
 impl<const W: usize> Cache<W> {
     pub fn new(size: Size) -> Self {
         let by_digit = (0..size.side()).map(|_| DigitCache::default()).collect();
-        Self { graph: OnceCell::new(), by_digit }
+        Self {
+            graph: OnceCell::new(),
+            by_digit,
+            implied_sums: OnceCell::new(),
+            fruitless: Default::default(),
+        }
+    }
+
+    /// Each implied sum, also as a condition.
+    pub fn implied_sums(&self, marks: &Marks<W>) -> &[(Implied, Condition)] {
+        let with_condition = |implied: Implied| {
+            let primitives = vec![Primitive::Sum(implied.sum.clone())];
+            (implied, Condition::new(String::new(), "", primitives))
+        };
+        let sums = || implied::sums(marks.layout, MOST_IMPLIED_CELLS).into_iter();
+        self.implied_sums.get_or_init(|| sums().map(with_condition).collect())
+    }
+
+    /// Calls `find`, unless it gave nothing when condition `number` last had this `count` of marks.
+    /// Marks only ever go, so the same count means the same marks.
+    pub fn unless_fruitless(
+        &self,
+        question: Question,
+        number: usize,
+        count: usize,
+        find: impl FnOnce() -> Option<Step>,
+    ) -> Option<Step> {
+        let mut counts = self.fruitless[question as usize].borrow_mut();
+        if counts.len() <= number {
+            counts.resize(number + 1, 0);
+        }
+        let step = (count != counts[number]).then(find).flatten();
+        if step.is_none() {
+            counts[number] = count;
+        }
+        step
     }
 
     pub fn graph(&self, marks: &Marks<W>) -> &Graph {

@@ -26,11 +26,15 @@ pub struct Marks<'a, const W: usize> {
     pub layout: &'a Layout,
     /// The digits that each empty cell may still hold.
     pub cells: Vec<Digits>,
+    /// The marks of each empty cell, and the digit of each filled one. It is kept only for a board
+    /// with conditions, since only they look at filled cells.
+    pub possible: Vec<Digits>,
     /// The cells that have exactly one mark, and exactly two.
     pub singles: CellSet<W>,
     pub pairs: CellSet<W>,
     pub empty: CellSet<W>,
-    /// Whether the puzzle is known to have only one solution.
+    /// Whether the puzzle is known to have only one solution, and nothing but its houses would tell
+    /// two solutions apart.
     pub is_unique: bool,
     /// For each digit, the cells that have a mark for it.
     cells_by_digit: Vec<CellSet<W>>,
@@ -78,7 +82,11 @@ impl<'a, const W: usize> Marks<'a, W> {
             singles: with(|digits| digits.single().is_some()),
             pairs: with(Digits::is_pair),
             empty: with(|digits| !digits.is_empty()),
-            is_unique,
+            is_unique: is_unique && !layout.has_conditions(),
+            possible: (0..cells.len())
+                .take_while(|_| layout.has_conditions())
+                .map(|cell| board.cells[cell].map_or(cells[cell], Digits::only))
+                .collect(),
             cells_by_digit,
             side,
             hidden_singles: places.chunks(side).map(hidden_singles).collect(),
@@ -155,6 +163,10 @@ impl<'a, const W: usize> Marks<'a, W> {
         self.cells_by_digit.iter().map(|cells| cells.len()).sum()
     }
 
+    pub fn count_in(&self, cells: &[Cell]) -> usize {
+        cells.iter().map(|&cell| self.cells[cell].len()).sum()
+    }
+
     /// The present time, to be passed to [`changes_since`](Self::changes_since) later.
     pub fn now(&self) -> usize {
         self.history.len()
@@ -182,6 +194,7 @@ impl<'a, const W: usize> Marks<'a, W> {
                 .for_each(|peer| self.remove((peer, digit), &mut on_removal));
             self.cells[cell].iter().for_each(|digit| self.remove((cell, digit), &mut on_removal));
             self.empty.remove(cell);
+            self.set_possible(cell, Digits::only(digit));
             for &house in self.layout.houses_of(cell) {
                 self.missing[house] = self.missing[house] - Digits::only(digit);
             }
@@ -189,9 +202,15 @@ impl<'a, const W: usize> Marks<'a, W> {
     }
 
     #[inline]
+    fn set_possible(&mut self, cell: Cell, digits: Digits) {
+        self.possible.get_mut(cell).into_iter().for_each(|possible| *possible = digits);
+    }
+
+    #[inline]
     fn remove(&mut self, (cell, digit): Mark, on_removal: &mut impl FnMut(Digit)) {
         let left = self.cells[cell] - Digits::only(digit);
         self.cells[cell] = left;
+        self.set_possible(cell, left);
         self.cells_by_digit[digit.index()].remove(cell);
         self.singles.set(cell, left.single().is_some());
         self.pairs.set(cell, left.is_pair());

@@ -17,6 +17,7 @@
 mod aligned;
 mod cache;
 mod chains;
+mod conditions;
 mod digit_links;
 mod eureka;
 mod fish;
@@ -24,6 +25,7 @@ mod graph;
 mod locked;
 mod marks;
 mod rating;
+mod rule_of_45;
 mod singles;
 mod small_union;
 pub mod step;
@@ -47,6 +49,7 @@ pub use self::words::{Wording, columns};
 use crate::sudoku::Board;
 use crate::sudoku::cell_set::{LARGE, MEDIUM, SMALL};
 use crate::sudoku::digits::Digits;
+use crate::sudoku::size::Cell;
 use crate::sudoku::solve::Solved;
 
 /// With more marks than this, which takes a board above 16x16, the slow techniques are not tried.
@@ -71,23 +74,35 @@ type CachedSearch<const W: usize> = fn(&Marks<W>, &Cache<W>, Changes<W>) -> Opti
 struct Technique<const W: usize> {
     /// The lowest grade of puzzle that may need this technique.
     grade: Difficulty,
-    /// Whether it needs a board with at most [`MOST_MARKS_FOR_CHAINS`] marks.
-    needs_few_marks: bool,
+    needs: Needs,
     search: Search<W>,
+}
+
+/// What a board must have for a technique to be tried.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Needs {
+    Nothing,
+    Conditions,
+    /// At most [`MOST_MARKS_FOR_CHAINS`] marks.
+    FewMarks,
 }
 
 impl<const W: usize> Technique<W> {
     const fn new(grade: Difficulty, find: PlainSearch<W>) -> Self {
-        Self { grade, needs_few_marks: false, search: Search::Plain(find) }
+        Self { grade, needs: Needs::Nothing, search: Search::Plain(find) }
     }
 
     const fn cached(grade: Difficulty, find: CachedSearch<W>) -> Self {
-        Self { grade, needs_few_marks: false, search: Search::Cached(find) }
+        Self { grade, needs: Needs::Nothing, search: Search::Cached(find) }
     }
 
     /// Declares that the technique is too slow for a board with very many marks.
     const fn slow(self) -> Self {
-        Self { needs_few_marks: true, ..self }
+        Self { needs: Needs::FewMarks, ..self }
+    }
+
+    const fn for_conditions(self) -> Self {
+        Self { needs: Needs::Conditions, ..self }
     }
 
     #[inline]
@@ -99,7 +114,7 @@ impl<const W: usize> Technique<W> {
     }
 }
 
-const TECHNIQUE_COUNT: usize = 32;
+const TECHNIQUE_COUNT: usize = 42;
 
 /// A puzzle in the course of being solved. `W` is the number of words in a set of cells.
 struct Reasoner<'a, const W: usize> {
@@ -110,15 +125,26 @@ struct Reasoner<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Reasoner<'a, W> {
-    /// In the order of Sukaku Explainer, which is nearly that of their ratings.
+    /// In the order of Sukaku Explainer, which is nearly that of their ratings. Those for conditions
+    /// stand among the others of their grade.
     const TECHNIQUES: [Technique<W>; TECHNIQUE_COUNT] = [
         Technique::new(Easy, singles::hidden),
         Technique::new(Expert, locked::direct),
         Technique::new(Expert, subsets::direct::<W, 2>),
         Technique::new(Easy, singles::naked),
+        Technique::cached(Easy, conditions::combination).for_conditions(),
+        Technique::cached(Easy, conditions::bounds).for_conditions(),
+        Technique::cached(Easy, conditions::simple).for_conditions(),
+        Technique::cached(Easy, rule_of_45::find::<W, 1, 1>).for_conditions(),
         Technique::new(Expert, subsets::direct::<W, 3>),
         Technique::new(Medium, locked::find),
         Technique::new(Medium, subsets::naked::<W, 2>),
+        Technique::cached(Medium, conditions::any).for_conditions(),
+        Technique::cached(Medium, conditions::needed_by_condition).for_conditions(),
+        Technique::new(Medium, conditions::needed_by_house).for_conditions(),
+        Technique::cached(Medium, rule_of_45::find::<W, 2, 2>).for_conditions(),
+        Technique::new(Hard, conditions::forced_combination).for_conditions(),
+        Technique::cached(Hard, rule_of_45::find::<W, 3, 5>).for_conditions(),
         Technique::cached(Hard, fish::find::<W, 2>),
         Technique::new(Medium, subsets::hidden::<W, 2>),
         Technique::new(Medium, subsets::naked::<W, 3>),
@@ -160,14 +186,21 @@ impl<'a, const W: usize> Reasoner<'a, W> {
         self.marks.apply(step, |digit| self.cache.forget_digit(digit));
     }
 
-    fn tries_chains(&self) -> bool {
-        W == SMALL || self.marks.count() <= MOST_MARKS_FOR_CHAINS
+    #[inline]
+    fn has(&self, needs: Needs) -> bool {
+        match needs {
+            Needs::Nothing => true,
+            Needs::Conditions => self.marks.layout.has_conditions(),
+            Needs::FewMarks => W == SMALL || self.marks.count() <= MOST_MARKS_FOR_CHAINS,
+        }
     }
 }
 
 /// A [`Reasoner`] for a board of any size.
 trait Reason {
     fn is_done(&self) -> bool;
+
+    fn empty_cells(&self) -> Vec<Cell>;
 
     /// Finds and applies the easiest step among the techniques that `grade` allows.
     fn deduce(&mut self, grade: Difficulty) -> Option<Step>;
@@ -181,9 +214,13 @@ impl<const W: usize> Reason for Reasoner<'_, W> {
         self.marks.empty.is_empty()
     }
 
+    fn empty_cells(&self) -> Vec<Cell> {
+        self.marks.empty.iter().collect()
+    }
+
     fn deduce(&mut self, grade: Difficulty) -> Option<Step> {
         for (at, technique) in Self::TECHNIQUES.iter().enumerate() {
-            if technique.grade > grade || technique.needs_few_marks && !self.tries_chains() {
+            if technique.grade > grade || !self.has(technique.needs) {
                 continue;
             }
             // Singles are kept up to date, and need no list of changes.
@@ -201,7 +238,7 @@ impl<const W: usize> Reason for Reasoner<'_, W> {
 
     fn guess(&mut self, solution: &Board) -> Option<Step> {
         let cell = self.marks.empty.iter().min_by_key(|&cell| self.marks.cells[cell].len())?;
-        let rating = if self.tries_chains() { BEYOND_CHAINS } else { BEYOND_PATTERNS };
+        let rating = if self.has(Needs::FewMarks) { BEYOND_CHAINS } else { BEYOND_PATTERNS };
         let evidence = Evidence::Guess { choice: self.marks.cells[cell] };
         let step = Step::placing("guess", rating, (cell, solution.cells[cell]?), evidence);
         self.apply(&step);
@@ -268,10 +305,16 @@ impl Hardest {
 
 /// The lowest grade whose techniques are enough to solve `board`, which must have a solution.
 pub fn grade(board: &Board) -> Difficulty {
+    grade_up_to(board, Hard).unwrap_or(Expert)
+}
+
+/// The grade of `board`, or else the cells that the techniques up to `highest` leave empty.
+pub fn grade_up_to(board: &Board, highest: Difficulty) -> Result<Difficulty, Vec<Cell>> {
     let mut reasoner = reasoner(board, false);
     let is_enough = |&grade: &Difficulty| {
         while !reasoner.is_done() && reasoner.deduce(grade).is_some() {}
         reasoner.is_done()
     };
-    [Easy, Medium, Hard].into_iter().find(is_enough).unwrap_or(Expert)
+    let grade = Difficulty::ALL.into_iter().filter(|&grade| grade <= highest).find(is_enough);
+    grade.ok_or_else(|| reasoner.empty_cells())
 }

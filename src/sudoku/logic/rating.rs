@@ -10,6 +10,9 @@ use crate::text::Fault;
 pub struct Rating(pub u8);
 
 impl Rating {
+    /// For a step that rests on a constraint, which the scale knows nothing of.
+    pub const NONE: Self = Self(0);
+
     /// Whether some technique has this rating. Only the low end of the scale has gaps.
     pub fn exists(self) -> bool {
         matches!(

@@ -2,6 +2,7 @@
 //! `draw/` shows it on a board.
 
 use super::rating::Rating;
+use crate::sudoku::constraint::implied::Implied;
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::layout::{House, Line};
 use crate::sudoku::size::Cell;
@@ -79,8 +80,25 @@ pub enum Evidence {
     Forcing { premise: Premise, branches: Vec<Branch> },
     /// The claim at the start of the branch makes the mark at its end both true and false.
     Contradiction(Branch),
+    /// The cells of this condition can hold only these sets. A house may force a digit into them.
+    Combinations { condition: usize, sets: Vec<Digits>, forced: Option<(House, Digit)> },
+    /// The least and the greatest marks of a condition leave these digits to these cells.
+    Bounds { condition: usize, left: Vec<(Cell, Digits)> },
+    /// No way to fill the cells of this condition has a removed mark.
+    Condition(usize),
+    /// The digit is in one of these places.
+    Needed { source: Source, digit: Digit, places: Vec<Cell> },
+    /// No way to make up this sum has a removed mark, or another digit than the placed one.
+    Implied(Implied),
     /// No technique applies, so one digit of `choice` was taken from the solution.
     Guess { choice: Digits },
+}
+
+/// What needs a digit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    House(House),
+    Condition(usize),
 }
 
 /// Some cells of one house, and the digits that are tied to them.

@@ -1,12 +1,16 @@
 //! Puts steps into words: a sentence for a hint or a caption, or a row of the table that
 //! `sudoku explain` prints.
 
-use super::step::{Claim, Evidence, Mark, Pattern, Premise, Sequel, Set, Step};
+use super::step::{Claim, Evidence, Mark, Pattern, Premise, Sequel, Set, Source, Step};
 use crate::bits::ones;
-use crate::sudoku::digits::Digits;
+use crate::sudoku::constraint::implied::Implied;
+use crate::sudoku::digits::{Digit, Digits};
+use crate::sudoku::layout::House;
 use crate::sudoku::size::Cell;
 use crate::sudoku::{Layout, Symbols};
 use crate::text::table::{self, Column, Kind};
+
+const MOST_COMBINATIONS_LISTED: usize = 6;
 
 /// The columns of the table of steps.
 pub fn columns() -> Vec<Column> {
@@ -26,15 +30,21 @@ impl Wording<'_> {
     pub fn row(&self, step: &Step, number: usize, puzzle: u64) -> [String; 7] {
         let (placed, removed) =
             (self.marks(step.placed.as_slice(), "="), self.marks(&step.removed, "<>"));
-        let Step { technique, rating, .. } = step;
-        let (number, puzzle, rating) = (number.to_string(), puzzle.to_string(), rating.to_string());
-        [number, technique.to_string(), placed, removed, self.reason(step), puzzle, rating]
+        let (number, puzzle) = (number.to_string(), puzzle.to_string());
+        let rating = self.rating(step).unwrap_or_else(|| "NA".to_owned());
+        [number, step.technique.to_owned(), placed, removed, self.reason(step), puzzle, rating]
     }
 
     /// A step as one sentence, such as `naked single (2.3): r3c6 allows only 6 => r3c6=6`.
     pub fn sentence(&self, step: &Step) -> String {
         let result = self.marks(step.placed.as_slice(), "=") + &self.marks(&step.removed, "<>");
-        format!("{} ({}): {} => {result}", step.technique, step.rating, self.reason(step))
+        let rating = self.rating(step).map(|rating| format!(" ({rating})")).unwrap_or_default();
+        format!("{}{rating}: {} => {result}", step.technique, self.reason(step))
+    }
+
+    /// The scale of ratings does not apply to a board with conditions.
+    fn rating(&self, step: &Step) -> Option<String> {
+        (!self.layout.has_conditions()).then(|| step.rating.to_string())
     }
 
     pub fn reason(&self, step: &Step) -> String {
@@ -117,6 +127,22 @@ impl Wording<'_> {
                 let (start, end) = (self.claim(branch.start), self.marks(&[branch.end.mark], "="));
                 format!("{start} would make {end} both true and false: {}", self.branch(branch))
             }
+            Evidence::Combinations { condition, ref sets, forced } => {
+                self.combinations(condition, sets, forced)
+            }
+            Evidence::Bounds { condition, ref left } => self.bounds(condition, left),
+            Evidence::Condition(number) => {
+                let condition = &self.layout.conditions()[number];
+                format!("for {}, {}", condition.name, condition.rule)
+            }
+            Evidence::Needed { source, digit, ref places } => {
+                let source = match source {
+                    Source::House(house) => name(house),
+                    Source::Condition(number) => self.layout.conditions()[number].name.clone(),
+                };
+                format!("{source} needs {} in one of {}", one(digit), at(places))
+            }
+            Evidence::Implied(ref implied) => self.implied(implied),
             Evidence::Guess { choice } => format!(
                 "no technique applies; of {} in {}, {} leads to a solution",
                 all(choice),
@@ -124,6 +150,61 @@ impl Wording<'_> {
                 one(digit)
             ),
         }
+    }
+
+    fn combinations(
+        &self,
+        condition: usize,
+        sets: &[Digits],
+        forced: Option<(House, Digit)>,
+    ) -> String {
+        let name = &self.layout.conditions()[condition].name;
+        let because = forced.map(|(house, digit)| {
+            format!(
+                " holds the {} of {}, and so",
+                self.symbols.name(digit),
+                self.layout.house_name(house)
+            )
+        });
+        let because = because.unwrap_or_default();
+        if sets.len() > MOST_COMBINATIONS_LISTED {
+            let digits = self.symbols.names(sets.iter().fold(Digits::NONE, |all, &set| all | set));
+            return format!(
+                "{name}{because} has {} combinations, which use only {digits}",
+                sets.len()
+            );
+        }
+        let sets = sets.iter().map(|&set| format!("{{{}}}", self.symbols.names(set)));
+        format!("{name}{because} can only be {}", Vec::from_iter(sets).join(" or "))
+    }
+
+    fn bounds(&self, condition: usize, left: &[(Cell, Digits)]) -> String {
+        let range = |&(cell, digits): &(Cell, Digits)| {
+            let [lowest, highest] = digits
+                .bounds()
+                .map(|number| self.symbols.name(Digit::from_index(number as usize - 1)));
+            match lowest == highest {
+                true => format!("{} at {lowest}", self.cells(&[cell])),
+                false => format!("{} from {lowest} to {highest}", self.cells(&[cell])),
+            }
+        };
+        let name = &self.layout.conditions()[condition].name;
+        format!("{name} keeps {}", Vec::from_iter(left.iter().map(range)).join(", "))
+    }
+
+    /// Such as `the sums in row 1, row 2 leave r2c4 + r2c5 - r3c9 = 7`.
+    fn implied(&self, Implied { houses, sum }: &Implied) -> String {
+        let is_inside_out = sum.total < 0 || sum.terms.iter().all(|&(_, weight)| weight < 0);
+        let sign = if is_inside_out { -1 } else { 1 };
+        let cells_with = |sign: i32| {
+            let repeated = |&(cell, weight): &(Cell, i32)| {
+                vec![self.cells(&[cell]); (sign * weight).max(0) as usize]
+            };
+            Vec::from_iter(sum.terms.iter().flat_map(repeated))
+        };
+        let terms = [vec![cells_with(sign).join(" + ")], cells_with(-sign)].concat().join(" - ");
+        let houses = Vec::from_iter(houses.iter().map(|&house| self.layout.house_name(house)));
+        format!("the sums in {} leave {terms} = {}", houses.join(", "), sign * sum.total)
     }
 
     fn almost_locked(&self, set: &Set, pair: Cell, choice: Digits, links: Digits) -> String {

@@ -15,7 +15,7 @@ use crate::sudoku::solve::{Failure, Solver, Want};
 use crate::sudoku::{Board, Size};
 
 /// The symmetry of the empty cells. It gives each cell a partner, and the two are emptied together.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Symmetry {
     #[default]
     None,
@@ -65,6 +65,15 @@ impl Draft {
         let Some(hole) = self.holes.pop() else { return false };
         hole.into_iter().for_each(|cell| self.puzzle.cells[cell] = self.original.cells[cell]);
         true
+    }
+
+    /// Digs holes, whatever they do to the solution, for as long as `clues` givens are left.
+    pub fn dig_down_to(&mut self, clues: usize) {
+        while self.dig_next() {
+            if self.puzzle.filled().count() < clues {
+                self.refill_last();
+            }
+        }
     }
 
     /// Digs the next hole of the plan. Returns false if none is left.

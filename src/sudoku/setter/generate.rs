@@ -9,6 +9,8 @@
 //!     if it is now neither too easy nor too full: this is the puzzle
 //! ```
 //!
+//! A killer starts from the same full board, and `killer.rs` does the rest.
+//!
 //! Each puzzle has its own stream of random numbers, so the result does not depend on the number of
 //! threads or on how many puzzles are asked for.
 
@@ -22,15 +24,20 @@ use foldhash::quality::FixedState;
 
 use super::draft::{Draft, Symmetry, dig_holes};
 use super::jigsaw::solved_jigsaw;
+use super::killer::killer;
 use crate::random::Random;
+use crate::sudoku::constraint::LARGEST_BOARD;
 use crate::sudoku::logic::{self, Difficulty, Hardest, Rating, grade};
-use crate::sudoku::solve::{Solved, Solver, random_solution};
-use crate::sudoku::{Board, Layout, Size, Variant};
+use crate::sudoku::solve::{Solved, Solver};
+use crate::sudoku::{Board, Layout, Regions, Rule, RuleSet, Size, Variant};
 use crate::text::{Fault, Monitor, fault, require};
 
 /// A wish is given up when this many 9x9 drafts in a row have not met it. Other boards are slower,
 /// and get fewer drafts.
 const MOST_FAILED_DRAFTS: u64 = 50_000;
+
+/// A draft of a killer is recut many times, so fewer are made.
+const MOST_FAILED_KILLERS: u64 = 100;
 
 /// After this many repeats in a row, no new puzzle is taken to be left.
 const MOST_REPEATS: u64 = 10_000;
@@ -40,6 +47,8 @@ const MOST_ATTEMPTS: usize = 2000;
 
 /// This many 9x9 drafts keep the solver's lanes busy.
 const DRAFTS_PER_BATCH: usize = 64;
+
+const NO_FULL_BOARD: &str = "no full board is found that keeps these rules";
 
 /// What the puzzles are to be like.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +63,9 @@ pub struct Wish {
 #[derive(Clone, Debug)]
 pub struct Recipe {
     size: Size,
-    /// The layout of all the puzzles, or `None` if each is a jigsaw with regions of its own.
+    rules: RuleSet,
+    /// The layout of all the puzzles before any cages are added, or `None` if each is a jigsaw with
+    /// regions of its own.
     layout: Option<Cow<'static, Layout>>,
     wish: Wish,
 }
@@ -86,8 +97,28 @@ impl Recipe {
     pub fn new(variant: &Variant, wish: Wish) -> Result<Self, Fault> {
         let size = variant.size.unwrap_or(Size::NINE);
         require!(size <= Size::TWENTY_FIVE, "puzzles can be generated up to 25x25");
-        let layout = (!variant.lacks_regions()).then(|| variant.layout(size)).transpose()?;
-        let is_classic = layout == Some(Layout::classic(size));
+        let (rules, is_killer) =
+            (variant.rules.unwrap_or(RuleSet::CLASSIC), variant.has(Rule::Killer));
+        require!(
+            !is_killer || size <= LARGEST_BOARD,
+            "killers can be generated up to {LARGEST_BOARD}"
+        );
+        let mut base = Variant { rules: Some(rules.without(Rule::Killer)), ..variant.clone() };
+        if variant.lacks_regions() {
+            // Any regions will do to check the other rules.
+            base.regions = Some(Regions::boxes(size.squarest_boxes()));
+        }
+        let layout = base.layout(size)?;
+        require!(
+            wish.rating.is_none() || !is_killer && !layout.has_conditions(),
+            "the scale of ratings does not apply to these rules; ask for a difficulty"
+        );
+        require!(
+            !is_killer || wish.clues.is_some() || wish.symmetry == Symmetry::None,
+            "a symmetry is one of the givens, and a killer has none unless clues are asked for"
+        );
+        let layout = (!variant.lacks_regions()).then_some(layout);
+        let is_classic = !is_killer && layout == Some(Layout::classic(size));
         let lowest = wish.rating.as_ref().map_or(Rating(0), |range| *range.start());
         require!(
             size > Size::FOUR
@@ -96,9 +127,14 @@ impl Recipe {
             "every 4x4 puzzle is easy; use a larger size"
         );
         if let Some(clues) = &wish.clues {
-            // If two digits are not given at all, they can be swapped. The bound of 17 for 9x9 is a
-            // published result of exhaustive search.
-            let fewest = if size == Size::NINE && is_classic { 17 } else { size.side() - 1 };
+            // If two digits are not given at all, they can be swapped, unless their values count. The
+            // bound of 17 for 9x9 is a published result of exhaustive search.
+            let fewest = match size {
+                _ if is_killer => 0,
+                _ if variant.has(Rule::NonConsecutive) => 1,
+                Size::NINE if is_classic => 17,
+                _ => size.side() - 1,
+            };
             require!(*clues.end() >= fewest, "no {size} puzzle has fewer than {fewest} clues");
             require!(
                 *clues.start() <= size.cell_count(),
@@ -118,7 +154,7 @@ impl Recipe {
             let exists = (rating.start().0..=rating.end().0).any(|tenths| Rating(tenths).exists());
             require!(exists, "no technique has such a rating; pipelab-techniques(7) lists them");
         }
-        Ok(Self { size, layout, wish })
+        Ok(Self { size, rules, layout, wish })
     }
 
     pub fn size(&self) -> Size {
@@ -127,7 +163,7 @@ impl Recipe {
 
     /// Whether the solver is quickest with many of its drafts at a time.
     pub fn is_for_lanes(&self) -> bool {
-        self.layout == Some(Layout::classic(Size::NINE))
+        self.layout == Some(Layout::classic(Size::NINE)) && !self.rules.contains(Rule::Killer)
     }
 
     pub fn repeats(&self) -> Repeats {
@@ -147,10 +183,16 @@ impl Recipe {
         monitor: &dyn Monitor,
     ) -> Vec<Result<Board, Fault>> {
         let streams = numbers.map(|number| Random::with_stream(seed ^ self.salt(), number));
+        if self.rules.contains(Rule::Killer) {
+            return streams.map(|mut random| self.killer(solver, &mut random, monitor)).collect();
+        }
         let mut puzzles: Vec<(Random, Option<Board>)> =
             streams.map(|random| (random, None)).collect();
         let most_failed_drafts = match self.size.side() {
             _ if self.is_for_lanes() => MOST_FAILED_DRAFTS,
+            _ if self.layout.as_ref().is_some_and(|layout| layout.has_conditions()) => {
+                MOST_FAILED_DRAFTS / 250
+            }
             ..=9 => MOST_FAILED_DRAFTS / 10,
             10..=16 => MOST_FAILED_DRAFTS / 250,
             _ => MOST_FAILED_DRAFTS / 2500,
@@ -167,11 +209,11 @@ impl Recipe {
             let each = room.min(1 << rounds.min(8)).max(1);
             let mut drafts = Vec::new();
             for (random, _) in &mut missing {
-                drafts.extend((0..each).map(|_| self.draft(random)));
+                drafts.extend((0..each).map(|_| self.draft(solver, random)));
             }
             let Some((mut drafts, aims)): Option<(Vec<_>, Vec<_>)> = drafts.into_iter().collect()
             else {
-                return vec![Err(fault!("no full board is found that keeps these rules"))];
+                return vec![Err(NO_FULL_BOARD.into())];
             };
             dig_holes(&mut drafts, |boards| {
                 solver.are_surely_unique(boards).into_iter().map(Ok).collect()
@@ -188,9 +230,31 @@ impl Recipe {
                 failed_drafts = if puzzle.is_some() { 0 } else { failed_drafts };
             }
         }
-        let hopeless =
-            || fault!("{most_failed_drafts} drafts in a row gave no such puzzle; widen the wish");
-        puzzles.into_iter().map(|(_, puzzle)| puzzle.ok_or_else(hopeless)).collect()
+        puzzles
+            .into_iter()
+            .map(|(_, puzzle)| puzzle.ok_or_else(|| hopeless(most_failed_drafts)))
+            .collect()
+    }
+
+    fn killer(
+        &self,
+        solver: Solver,
+        random: &mut Random,
+        monitor: &dyn Monitor,
+    ) -> Result<Board, Fault> {
+        for _ in 0..MOST_FAILED_KILLERS {
+            let (mut draft, clues) = self.draft(solver, random).ok_or(NO_FULL_BOARD)?;
+            draft.dig_down_to(clues);
+            monitor.advance(1);
+            let count = draft.puzzle.filled().count();
+            if self.wish.clues.as_ref().is_none_or(|range| range.contains(&count))
+                && let Some(puzzle) =
+                    killer(&draft.original, &draft.puzzle, self.wish.difficulty, solver, random)
+            {
+                return Ok(puzzle);
+            }
+        }
+        Err(hopeless(MOST_FAILED_KILLERS))
     }
 
     /// Makes the same seed give other solutions for another wish, so that a book has none twice.
@@ -209,11 +273,11 @@ impl Recipe {
 
     /// Starts a draft, and picks the number of clues to aim at. Each further clue makes a puzzle
     /// easier, so the aim is the lowest allowed number unless the puzzle may be easy.
-    fn draft(&self, random: &mut Random) -> Option<(Draft, usize)> {
+    fn draft(&self, solver: Solver, random: &mut Random) -> Option<(Draft, usize)> {
         let Wish { difficulty, rating, clues, symmetry } = &self.wish;
         let solution = match &self.layout {
-            Some(layout) => random_solution(layout.clone(), random, MOST_ATTEMPTS),
-            None => solved_jigsaw(self.size, random),
+            Some(layout) => solver.random_solution(layout.clone(), random, MOST_ATTEMPTS),
+            None => solved_jigsaw(self.size, self.rules.without(Rule::Killer), solver, random),
         };
         let draft = Draft::new(solution?, *symmetry, random);
         let aim = clues.as_ref().map_or(0, |clues| {
@@ -256,4 +320,8 @@ impl Recipe {
             }
         })
     }
+}
+
+fn hopeless(drafts: u64) -> Fault {
+    fault!("{drafts} drafts in a row gave no such puzzle; widen the wish")
 }

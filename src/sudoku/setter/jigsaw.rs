@@ -9,39 +9,48 @@
 //! ```
 //!
 //! A trade that lengthens the borders is often refused, so the regions stay compact. Then search
-//! for a full board, and start again if none is found. On a large board that search would take too
-//! long. There the full board is made first, and only cells with the same digit are traded.
+//! for a full board, and start again if none is found. On a large board, or with further rules, that
+//! search would take too long. There the full board is made first, and only cells with the same
+//! digit are traded.
 
 use crate::random::Random;
 use crate::sudoku::size::Cell;
-use crate::sudoku::solve::random_solution;
-use crate::sudoku::{Board, Regions, Size, Variant};
+use crate::sudoku::solve::Solver;
+use crate::sudoku::{Board, Regions, Rule, RuleSet, Size, Variant};
 
 const LARGEST_SIDE_FOR_REGIONS_FIRST: usize = 9;
 
 const TRIES_PER_CELL: usize = 60;
 const MOST_DRAWINGS: usize = 1000;
 
-/// A full board with random regions. Returns `None` if no full board is found.
-pub fn solved_jigsaw(size: Size, random: &mut Random) -> Option<Board> {
+/// A full board with random regions, which also keeps the other `rules`. Returns `None` if no full
+/// board is found.
+pub fn solved_jigsaw(
+    size: Size,
+    rules: RuleSet,
+    solver: Solver,
+    random: &mut Random,
+) -> Option<Board> {
+    let others = rules.without(Rule::Jigsaw);
     let boxes =
-        Variant { boxes: Some(size.squarest_boxes()), ..Variant::default() }.layout(size).ok()?;
-    let are_regions_first =
-        size.side() <= LARGEST_SIDE_FOR_REGIONS_FIRST || size.squarest_boxes().1 == 1;
-    let solution = if are_regions_first {
+        Variant { rules: Some(others), boxes: Some(size.squarest_boxes()), ..Variant::default() };
+    let boxes = boxes.layout(size).ok()?;
+    let is_easy = size.side() <= LARGEST_SIDE_FOR_REGIONS_FIRST && others == RuleSet::CLASSIC;
+    let solution = if is_easy || size.squarest_boxes().1 == 1 {
         None
     } else {
-        Some(random_solution(boxes.clone(), random, MOST_DRAWINGS)?)
+        Some(solver.random_solution(boxes.clone(), random, MOST_DRAWINGS)?)
     };
     (0..MOST_DRAWINGS).find_map(|_| {
         let mut map = Map { size, regions: boxes.regions().numbers().to_vec() };
         (0..TRIES_PER_CELL * size.cell_count())
             .for_each(|_| map.try_trade(solution.as_ref(), random));
         let regions = Regions::of(&map.regions).ok();
-        let layout = Variant { regions, ..Variant::default() }.layout(size).ok()?;
+        let layout =
+            Variant { rules: Some(rules), regions, ..Variant::default() }.layout(size).ok()?;
         match &solution {
             Some(solution) => Some(Board { layout, ..solution.clone() }),
-            None => random_solution(layout, random, 2),
+            None => solver.random_solution(layout, random, 2),
         }
     })
 }

@@ -1,16 +1,19 @@
 //! Tools for people who make puzzles: `generate` makes new ones, `draft` removes needless givens,
-//! `shuffle` disguises a puzzle, and `canonical` tells whether two puzzles are the same in
-//! disguise.
+//! `true_marks` shows what the clues leave open, `shuffle` disguises a puzzle, and `canonical` tells
+//! whether two puzzles are the same in disguise.
 
 mod canonical;
 mod draft;
 mod generate;
 mod jigsaw;
+mod killer;
 mod shuffle;
 #[cfg(test)]
 mod tests;
+mod true_marks;
 
 pub use self::canonical::canonical;
 pub use self::draft::{Symmetry, minimize};
 pub use self::generate::{Recipe, Wish};
 pub use self::shuffle::shuffle;
+pub use self::true_marks::true_marks;

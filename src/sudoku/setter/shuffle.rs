@@ -2,21 +2,27 @@
 //!
 //! The digits are renamed. On a classic board, the bands of boxes and the lines within each band
 //! are reordered. Any other layout allows only the turns and flips that map its houses onto houses.
+//! On a board with conditions the values may count, so its digits stay as they are.
 
 use std::borrow::Cow;
 
 use crate::random::Random;
 use crate::sudoku::digits::Digit;
 use crate::sudoku::size::Cell;
-use crate::sudoku::{Board, Boxes, Kind, Layout, Regions, Variant};
+use crate::sudoku::{Board, Boxes, Layout, Regions, Variant};
 
 /// Renames the digits, and moves the cells. The shuffle depends only on the seed and the layout, so
 /// a puzzle and its solution get the same one.
 pub fn shuffle(board: &Board, seed: u64) -> Board {
     let (side, random) = (board.size().side(), &mut Random::new(seed));
-    let digits = order(side, random);
+    let mut digits = order(side, random);
+    if board.layout.has_conditions() {
+        digits.sort_unstable();
+    }
     let (sources, layout) = match board.layout.variant() {
-        &Variant { kind: Some(Kind::Classic), boxes: Some(boxes), .. } => {
+        variant @ &Variant { boxes: Some(boxes), .. }
+            if Variant { boxes: None, ..variant.clone() }.is_plain() =>
+        {
             (reordered(boxes, random), board.layout.clone())
         }
         _ => {
@@ -65,12 +71,20 @@ fn turned(side: usize, way: usize) -> Vec<Cell> {
         .collect()
 }
 
-/// The layout after the cells have moved, together with any regions. Returns `None` if the move
-/// does not map houses onto houses.
+/// The layout after the cells have moved, together with any regions and constraints. Returns `None`
+/// if the move does not map houses onto houses, or makes the number of an arrow read backwards.
 fn moved_layout(layout: &Layout, sources: &[Cell]) -> Option<Cow<'static, Layout>> {
     let labels = Vec::from_iter(sources.iter().map(|&cell| layout.regions().numbers()[cell]));
     let regions = layout.variant().regions.as_ref().and_then(|_| Regions::of(&labels).ok());
-    let moved = Variant { regions, ..layout.variant().clone() }.layout(layout.size).ok()?;
+    let mut places = vec![0; sources.len()];
+    sources.iter().enumerate().for_each(|(place, &source)| places[source] = place);
+    let constraints = layout.variant().constraints.iter().map(|old| {
+        let new = old.moved(|cell| places[cell]);
+        (new.clue_cells().is_sorted() || !old.clue_cells().is_sorted()).then_some(new)
+    });
+    let constraints = constraints.collect::<Option<_>>()?;
+    let moved =
+        Variant { regions, constraints, ..layout.variant().clone() }.layout(layout.size).ok()?;
     let was_house = |house| {
         let cells = Vec::from_iter(moved.cells(house).iter().map(|&cell| sources[cell]));
         let holds_all = |old| cells.iter().all(|&cell| layout.houses_of(cell).contains(old));

@@ -45,3 +45,20 @@ pub fn solve(puzzle: &Board, deadline: Deadline) -> Result<Board, Failure> {
     }
     Ok(board)
 }
+
+/// The same search, in which a digit must also leave every condition a way to hold.
+pub fn with_conditions(puzzle: &Board, deadline: Deadline) -> Result<Board, Failure> {
+    let Some(cell) = puzzle.cells.iter().position(Option::is_none) else {
+        return Ok(Board { struck: None, ..puzzle.clone() });
+    };
+    deadline.check()?;
+    let mut board = puzzle.clone();
+    for digit in puzzle.allowed(cell).iter() {
+        board.cells[cell] = Some(digit);
+        match with_conditions(&board, deadline) {
+            Err(Failure::NoSolution) => {}
+            result => return result,
+        }
+    }
+    Err(Failure::NoSolution)
+}

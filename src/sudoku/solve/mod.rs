@@ -1,31 +1,41 @@
-//! Finds and counts solutions. [`Solver`] picks one of three methods for each board:
+//! Finds and counts solutions. [`Solver`] picks among four methods for each board:
 //!
 //! | method | for |
 //! | --- | --- |
 //! | `lanes` | Classic 9x9 boards without pencil marks, many at a time. |
-//! | `backtrack` | Other boards up to 16x16. It gives up on a hard one. |
-//! | `clauses` | Larger boards, and those that `backtrack` gives up on. |
+//! | `backtrack` | Other boards up to 16x16 that have only houses. It gives up on a hard one. |
+//! | `sweep` | Boards with constraints, and hard ones with pencil marks or extra houses. |
+//! | `clauses` | Larger boards, and those that the others give up on. |
 //!
-//! `brute` is a fourth, which runs only on request. Every method is deterministic, so the first
+//! `brute` is a fifth, which runs only on request. Every method is deterministic, so the first
 //! solution is the same on every machine.
 
 mod backtrack;
 mod brute;
 mod clauses;
 mod lanes;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
 
-pub use self::backtrack::random_solution;
+use self::sweep::Program;
 use super::board::Clash;
 use super::size::Cell;
 use super::{Board, Layout, Size, Symbols};
+use crate::random::Random;
 
 const TIME_LIMIT_FOR_A_WARNING: Duration = Duration::from_secs(1);
+
+/// Above 9x9, clause learning is the better bet after this many sweeps.
+const SWEEPS_BEFORE_CLAUSES: u64 = 10_000;
+
+/// What the generator spends on one question about a board with constraints.
+const SWEEPS_FOR_GENERATOR: u64 = 350;
 
 /// How long a solver may work.
 #[derive(Clone, Copy, Default)]
@@ -79,8 +89,8 @@ impl Failure {
         let layout = &*givens.layout;
         match self {
             Self::Clash(clash) => {
-                let are_givens = clash.cells.iter().all(|&cell| givens.cells[cell].is_some());
-                let what = if are_givens { "the givens clash" } else { "an entry clashes" };
+                let what =
+                    if clash.is_on(givens) { "the givens clash" } else { "an entry clashes" };
                 format!("{what}: {}", clash.describe(layout, symbols))
             }
             Self::DeadCell(cell) => {
@@ -192,13 +202,18 @@ impl Solver {
         for alike in puzzles
             .chunk_by(|a, b| a.layout == b.layout && a.struck.is_some() == b.struck.is_some())
         {
-            if !suits_lanes(alike[0]) {
-                results.extend(alike.iter().map(|puzzle| self.search_any_size(puzzle, limit)));
+            let found = if suits_lanes(alike[0]) {
+                lanes::search_all(self.level, alike, limit, self.time_limit)
+            } else if alike[0].layout.has_conditions() {
+                let program = Program::of(&alike[0].layout);
+                let search = |puzzle: &&Board| self.sweep(&program, u64::MAX).run(puzzle, limit);
+                alike.iter().map(|puzzle| search(puzzle)?.ok_or(Failure::TimedOut)).collect()
+            } else {
+                results.extend(alike.iter().map(|puzzle| self.search_houses(puzzle, limit)));
                 continue;
-            }
-            // The lanes find no solution if the givens clash. So the givens need checking only
-            // then.
-            let found = lanes::search_all(self.level, alike, limit, self.time_limit);
+            };
+            // These two methods find no solution if the givens clash. So the givens need checking
+            // only then.
             results.extend(found.into_iter().zip(alike).map(|(found, puzzle)| match found {
                 Ok(Found { count: 0, .. }) => check_givens(puzzle).and(found),
                 _ => found,
@@ -211,13 +226,27 @@ impl Solver {
         self.search_all(&[puzzle], limit).swap_remove(0)
     }
 
-    fn search_any_size(self, puzzle: &Board, limit: u64) -> Result<Found, Failure> {
-        check_givens(puzzle)?;
+    fn sweep<'a>(self, program: &'a Program, most_sweeps: u64) -> sweep::Search<'a> {
         let deadline = Deadline::under(self.time_limit);
-        if puzzle.size() <= Size::SIXTEEN
-            && let Some(found) = backtrack::search(puzzle, limit, deadline)?
-        {
-            return Ok(found);
+        sweep::Search { level: self.level, program, deadline, most_sweeps, random: None }
+    }
+
+    /// Searches a board of any size that has no rules but its houses.
+    fn search_houses(self, puzzle: &Board, limit: u64) -> Result<Found, Failure> {
+        check_givens(puzzle)?;
+        let (solver, size) = (self.started(), puzzle.size());
+        let deadline = Deadline::under(solver.time_limit);
+        if size <= Size::SIXTEEN {
+            if let Some(found) = backtrack::search(puzzle, limit, deadline)? {
+                return Ok(found);
+            }
+            let most_sweeps = if size <= Size::NINE { u64::MAX } else { SWEEPS_BEFORE_CLAUSES };
+            if (puzzle.layout != Layout::classic(size) || puzzle.struck.is_some())
+                && let Some(found) =
+                    solver.sweep(&Program::of(&puzzle.layout), most_sweeps).run(puzzle, limit)?
+            {
+                return Ok(found);
+            }
         }
         clauses::search(puzzle, limit, deadline)
     }
@@ -257,16 +286,43 @@ impl Solver {
     pub fn solve_by_brute_force(self, puzzle: &Board) -> Result<Board, Failure> {
         check_givens(puzzle)?;
         check_cells(puzzle)?;
-        brute::solve(puzzle, Deadline::under(self.time_limit))
+        let solve =
+            if puzzle.layout.has_conditions() { brute::with_conditions } else { brute::solve };
+        solve(puzzle, Deadline::under(self.time_limit))
     }
 
     /// Whether each of `puzzles`, which have a solution, can quickly be shown to have no other.
     pub fn are_surely_unique(self, puzzles: &[&Board]) -> Vec<bool> {
+        let is_unique = |puzzle: &&Board| match puzzle.layout.has_conditions() {
+            true => {
+                let found =
+                    self.sweep(&Program::of(&puzzle.layout), SWEEPS_FOR_GENERATOR).run(puzzle, 2);
+                matches!(found, Ok(Some(Found { count: 1, .. })))
+            }
+            false => backtrack::is_surely_unique(puzzle),
+        };
         if !puzzles.iter().copied().all(suits_lanes) {
-            return puzzles.iter().copied().map(backtrack::is_surely_unique).collect();
+            return puzzles.iter().map(is_unique).collect();
         }
         let results = self.search_all(puzzles, 2);
         results.iter().map(|found| matches!(found, Ok(Found { count: 1, .. }))).collect()
+    }
+
+    /// A random full board of up to 25x25. Returns `None` if there is none, or if the work of so
+    /// many `attempts` finds none.
+    pub fn random_solution(
+        self,
+        layout: Cow<'static, Layout>,
+        random: &mut Random,
+        attempts: usize,
+    ) -> Option<Board> {
+        if !layout.has_conditions() {
+            return backtrack::random_solution(layout, random, attempts);
+        }
+        let program = Program::of(&layout);
+        let search = self.sweep(&program, attempts as u64 * SWEEPS_FOR_GENERATOR);
+        let search = sweep::Search { random: Some(random), ..search };
+        search.run(&Board::empty(layout.clone()), 1).ok()??.first
     }
 }
 

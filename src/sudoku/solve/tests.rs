@@ -5,7 +5,7 @@ use std::time::Duration;
 use fearless_simd::Level;
 use proptest::prelude::*;
 
-use super::{Deadline, Failure, Found, Solver, TimeLimit, backtrack, clauses, random_solution};
+use super::{Deadline, Failure, Found, Solver, TimeLimit, backtrack, clauses};
 use crate::random::Random;
 use crate::simd::levels;
 use crate::sudoku::digits::Digit;
@@ -17,7 +17,7 @@ fn solver(level: Level) -> Solver {
 }
 
 fn full(size: Size, random: &mut Random) -> Board {
-    random_solution(Layout::classic(size), random, 100).unwrap()
+    backtrack::random_solution(Layout::classic(size), random, 100).unwrap()
 }
 
 fn fits(board: &Board, cell: usize, digit: Digit) -> bool {

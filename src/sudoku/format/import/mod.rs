@@ -1,0 +1,89 @@
+//! The forms in which other programs publish killer and variant sudoku. Each gives a whole puzzle,
+//! with its constraints. Nothing is fetched, so a link is read only if it holds its puzzle.
+//!
+//! | module | reads |
+//! | --- | --- |
+//! | `fpuzzles` | the JSON of f-puzzles, which `link` unpacks from a link |
+//! | `killer_code` | `3x3::k:` |
+//! | `solo` | a game ID of Simon Tatham's Solo |
+//!
+//! `export` writes the JSON of f-puzzles.
+
+mod export;
+mod fpuzzles;
+mod killer_code;
+mod link;
+mod solo;
+
+use bstr::ByteSlice;
+
+use super::unapplied::Mention;
+use crate::sudoku::digits::Digit;
+use crate::sudoku::{Board, Size, Variant};
+use crate::text::{Fault, Input, Line};
+
+pub struct Imported {
+    pub size: Size,
+    pub variant: Variant,
+    pub givens: Vec<Option<Digit>>,
+    /// The rules that its prose speaks of.
+    pub mentions: Vec<Mention>,
+}
+
+impl Imported {
+    fn new(size: Size, variant: Variant, givens: Vec<Option<Digit>>) -> Self {
+        Self { size, variant, givens, mentions: Vec::new() }
+    }
+}
+
+/// The puzzle in a line that has a link or a code as one of its words. `input` has just given that
+/// line.
+pub fn in_line(line: Line, input: &mut Input) -> Result<Option<Imported>, Fault> {
+    if line.text.find_byteset(":#/").is_none() && !line.text.contains_str(link::START) {
+        return Ok(None);
+    }
+    let text = line.text.to_str_lossy();
+    let mut puzzles = Vec::new();
+    for word in text.split(|gap: char| gap.is_whitespace() || "\"'<>()[]".contains(gap)) {
+        // In a table, other fields may stand before a code or a link.
+        let word = word.find("http").or(word.find("3x3:")).map_or(word, |start| &word[start..]);
+        puzzles.extend(match link::unpack(word)? {
+            Some(json) => Some(in_json(json.as_bytes(), line.number, input)?.ok_or(link::DAMAGED)?),
+            None if word.starts_with("3x3:") && word.contains(":k:") => {
+                Some(killer_code::read(word)?)
+            }
+            None => solo::read(word)?,
+        });
+    }
+    if puzzles.len() > 1 {
+        input.note(line.fault("only the first puzzle of this line is read"));
+    }
+    if puzzles.is_empty() && link::is_short(text.trim()) && !has_board_below(input) {
+        return Err(link::SHORT.into());
+    }
+    Ok(puzzles.into_iter().next())
+}
+
+/// A short link above a board is only its title.
+fn has_board_below(input: &mut Input) -> bool {
+    input.look_ahead(|ahead| {
+        ahead.skip_blank_lines().is_ok()
+            && ahead.next_line().is_ok_and(|line| {
+                line.is_some_and(|line| !line.text.contains(&b':') || line.text.starts_with(b"#"))
+            })
+    })
+}
+
+/// The puzzle in a document that starts on `line`, if that is the JSON of f-puzzles.
+pub fn in_json(text: &[u8], line: u64, input: &mut Input) -> Result<Option<Imported>, Fault> {
+    let Some(puzzle) = fpuzzles::recognise(text) else { return Ok(None) };
+    if fpuzzles::has_colours(&puzzle) {
+        input.note(Fault::at(line, "the colours of the cells are taken for decoration"));
+    }
+    fpuzzles::read(&puzzle).map(Some)
+}
+
+/// A link that opens a board in f-puzzles.
+pub fn link(board: &Board) -> String {
+    link::pack(&export::json(board).to_string())
+}
