@@ -25,7 +25,7 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 26] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 27] = [
     ("startup", &[], startup::run),
     ("soups", &["type bgolly"], automata::soups),
     ("frames", &["type bgolly"], automata::frames),
@@ -42,6 +42,7 @@ const BENCHMARKS: [(&str, &[&str], Benchmark); 26] = [
     ("rate", &[], sudoku::rate),
     ("generate", &["type qqwing"], sudoku::generate),
     ("variants", &[], sudoku::variants),
+    ("constraints", &[], sudoku::constraints),
     ("puzzles", &[], sudoku::long_stream),
     ("birds", &["python3 -c 'import numpy, polars'"], birds::rows),
     ("winds", &["python3 -c 'import scipy'"], birds::winds),

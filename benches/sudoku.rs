@@ -1,4 +1,4 @@
-//! Solving and generating 9x9 puzzles, beside `qqwing`, `tdoku` and any other solver.
+//! Solving and generating puzzles, beside `qqwing`, `tdoku` and any other solver.
 //!
 //! | variable | holds |
 //! | --- | --- |
@@ -6,6 +6,8 @@
 //! | `SUDOKU_COUNT_PEER` | One that prints the number of solutions, up to 2. |
 //! | `SUDOKU_SETS` | Files of puzzles that have one solution, between spaces. They may be gzipped. |
 //! | `SUDOKU_RATED` | A file with a puzzle and its rating on each line [default: the fixture]. |
+//! | `SUDOKU_VARIANTS` | A file of boards with constraints, with a blank line between two. |
+//! | `SUDOKU_VARIANT_PEER` | A command that reads those, and prints for each the verdict of `check`, a tab, and its milliseconds. |
 
 use std::env::var;
 use std::path::{Path, absolute};
@@ -16,6 +18,9 @@ use crate::measure::{Bench, print_heading, print_rate, print_ratio};
 
 const QQWING: &str = "qqwing --solve --one-line";
 const ROUNDS: usize = 15;
+
+/// In seconds. A board that takes the peer less is timed in many copies.
+const SLOW: f64 = 0.1;
 
 pub fn solve(bench: &Bench) -> Result<()> {
     bench.shell(
@@ -141,4 +146,52 @@ pub fn variants(bench: &Bench) -> Result<()> {
     bench.shell("sudoku generate -n 1000 >puzzles")?;
     let [ours] = bench.race(5, ["sudoku render --solutions -o book.pdf puzzles"])?;
     print_rate("puzzles a second, with their solutions", 1000.0, ours.cpu)
+}
+
+/// Making killers, and checking boards with constraints beside a peer that times itself. The peer
+/// may warm up, while our time for a board includes reading it and a share of the process.
+pub fn constraints(bench: &Bench) -> Result<()> {
+    for grade in ["easy", "medium", "hard", "expert"] {
+        let command = format!("sudoku generate -j 1 -n 100 --variant killer --difficulty {grade}");
+        bench.shell(&format!("{command} | tee -a set | sudoku check; echo >>set"))?;
+        let [ours] = bench.race(1, [&command])?;
+        print_rate(&format!("ms to make a killer that is {grade}"), 1000.0 * ours.cpu, 100.0)?;
+    }
+    let Ok(peer) = var("SUDOKU_VARIANT_PEER") else { return Ok(()) };
+    if let Ok(path) = var("SUDOKU_VARIANTS") {
+        std::fs::copy(path, bench.path("set"))?;
+    }
+    let (set, answers) =
+        (std::fs::read_to_string(bench.path("set"))?, bench.shell(&format!("{peer} <set"))?);
+    let mut times = Vec::new();
+    for (board, answer) in set.split("\n\n").zip(answers.lines()) {
+        let (verdict, time) = answer.split_once('\t').context("the peer prints two fields")?;
+        let theirs = time.parse::<f64>()? / 1000.0;
+        let copies = if theirs < SLOW { 20 } else { 1 };
+        std::fs::write(bench.path("board"), format!("{board}\n\n").repeat(copies))?;
+        let [ours] = bench.race_to_status(
+            (verdict != "unique").into(),
+            1,
+            ["sudoku check -j 1 board -o verdicts"],
+        )?;
+        ensure!(
+            bench.shell("uniq verdicts")?.trim() == verdict,
+            "the verdicts differ on:\n{board}"
+        );
+        times.push((theirs, ours.cpu / copies as f64));
+    }
+    let (theirs, ours) =
+        times.iter().fold((0.0, 0.0), |sums, time| (sums.0 + time.0, sums.1 + time.1));
+    print_rate(&format!("seconds for {} boards", times.len()), ours, 1.0)?;
+    print_ratio("less time than the peer", theirs, ours)?;
+    let (quick, slow): (Vec<_>, Vec<_>) = times.into_iter().partition(|&(theirs, _)| theirs < SLOW);
+    let worst = slow.iter().map(|(theirs, ours)| theirs / ours).fold(f64::INFINITY, f64::min);
+    print_ratio(&format!("at worst, of the {} that take it over 0.1 s", slow.len()), worst, 1.0)?;
+    let (theirs, ours): (Vec<_>, Vec<_>) = quick.into_iter().unzip();
+    for (whose, mut times) in [("the peer", theirs), ("sudoku", ours)] {
+        times.sort_by(f64::total_cmp);
+        let median = times.get(times.len() / 2).context("no board is quick")?;
+        print_rate(&format!("ms for {whose} in the median of the others"), 1000.0 * median, 1.0)?;
+    }
+    Ok(())
 }

@@ -76,6 +76,11 @@ samples() {
         sudoku generate --size 6 --variant jigsaw | keep
         sudoku generate --size 4 --variant x --to line | keep
         sudoku generate | sudoku show | keep
+        sudoku generate --size 4 --variant killer,anti-knight | keep
+        sudoku generate --size 4 --variant killer --to fpuzzles | keep
+        printf '%s\n' '# arrow: r1c1 = r2c2 r3c3' '# quad: 1 2 = r1c1 r1c2 r2c1 r2c2' '# negative: x v' \
+            '# sandwich: 2 = r1c1 r1c2 r1c3 r1c4' ....{,,,} | keep
+        echo '2x2k:p,ab_____b_aa_a_a_,3a7a9a5_3_4d9b' | keep
         sudoku generate --to line | sed 's/.*/:0000:x:&:312::/' | keep
         keep '{"a": [[1,0,0,0], [0,0,2,0], [0,3,0,0], [0,0,0,4]]}' $',1,2,3,4\n1,1,,,\n2,,,2,\n3,,3,,\n4,,,,4\n'
         ;;

@@ -127,7 +127,7 @@ impl Board {
 
     fn breaks(&self, condition: &Condition) -> bool {
         condition.cells.iter().any(|&cell| self.cells[cell].is_some())
-            && !condition.can_hold(&self.layout, &mut self.filled_or_any())
+            && !condition.can_hold(&self.layout, &self.filled_or_any())
     }
 
     fn conditions_on(&self, cell: Cell) -> impl Iterator<Item = &Condition> {

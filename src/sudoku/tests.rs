@@ -129,8 +129,9 @@ fn a_layout_travels_with_its_board_in_every_shape() {
 
 #[test]
 fn drawn_regions_are_in_one_piece_and_are_no_boxes() {
-    let jigsaws =
-        Vec::from_iter(puzzles().filter(|puzzle| puzzle.layout.variant().has(Rule::Jigsaw)));
+    let jigsaws = Vec::from_iter(
+        puzzles().filter(|puzzle| puzzle.layout.variant().rules == Some(Rule::Jigsaw.into())),
+    );
     assert_eq!(jigsaws.len(), 12);
     for Board { layout, .. } in jigsaws {
         let (size, regions) = (layout.size, layout.regions().numbers());

@@ -50,14 +50,16 @@ pub fn sums(layout: &Layout, most_cells: usize) -> Vec<Implied> {
         return Vec::new();
     }
     let (side, mut implied, mut seen) = (layout.size.side() as i32, Vec::new(), HashSet::default());
+    let [mut area, mut weights] = [0; 2].map(|_| vec![0; layout.size.cell_count()]);
     for houses in areas(layout, &known) {
-        let mut area = vec![0; layout.size.cell_count()];
+        area.fill(0);
         houses.iter().flat_map(|&house| layout.cells(house)).for_each(|&cell| area[cell] = 1);
         let touching = known.iter().filter(|sum| sum.cells().any(|cell| area[cell] > 0));
         let touching = Vec::from_iter(touching.copied());
         let total = houses.len() as i32 * side * (side + 1) / 2;
         for taken in [Taken::Inside, Taken::Touching, Taken::LargelyInside] {
-            let rest = remainder(area.clone(), total, &touching, taken, most_cells);
+            weights.copy_from_slice(&area);
+            let rest = remainder(&mut weights, total, &touching, taken, most_cells);
             let new = rest.filter(|sum| sum.total != total || sum.terms.len() != side as usize);
             if let Some(sum) = new.filter(|sum| seen.insert(sum.terms.clone())) {
                 seen.insert(sum.terms.iter().map(|&(cell, weight)| (cell, -weight)).collect());
@@ -72,7 +74,7 @@ pub fn sums(layout: &Layout, most_cells: usize) -> Vec<Implied> {
 /// What is left of the sum over an area, if that has one to `most_cells` cells. A cell that is left
 /// twice counts twice.
 fn remainder(
-    mut weights: Vec<i32>,
+    weights: &mut [i32],
     mut total: i32,
     known: &[&Sum],
     taken: Taken,
@@ -92,7 +94,7 @@ fn remainder(
         }
     }
     let count: usize = weights.iter().map(|weight| weight.unsigned_abs() as usize).sum();
-    let terms = weights.into_iter().enumerate().filter(|&(_, weight)| weight != 0);
+    let terms = weights.iter().copied().enumerate().filter(|&(_, weight)| weight != 0);
     (1..=most_cells).contains(&count).then(|| Sum { terms: terms.collect(), total })
 }
 

@@ -137,7 +137,7 @@ pub static CAGE: Kind = Kind {
     noun: "cage",
     clue: ClueForm::OptionalNumber,
     cells: Arrangement::AtLeast(1),
-    rule: "its digits must differ, and add up to any number in its corner",
+    rule: "its digits must differ, and add up to its sum if it has one",
     look: Look::Cage,
     primitives: |cage, regions| {
         let all = regions.size().all_digits();
@@ -338,7 +338,7 @@ pub static WHISPER: Kind = Kind {
     noun: "whisper",
     clue: ClueForm::NumberOr(5),
     cells: Arrangement::Walk,
-    rule: "neighbours on it must differ by at least its number",
+    rule: "neighbours on it must differ by at least 5, or by its own number",
     look: Look::Line(Tint::Green),
     primitives: |line, regions| {
         along(line, regions, |first, second| first.abs_diff(second) >= number(line))

@@ -9,7 +9,7 @@
 //! ```
 //!
 //! The solver knows only the five primitives. Moves and explanations know only conditions, since
-//! they must say which rule they rely on. So a new kind is a row in `kinds.rs`, and nothing else.
+//! they must say which rule they rely on. So a new kind is a row in `kinds.rs`.
 
 mod arrangement;
 mod automaton;
@@ -17,8 +17,12 @@ mod condition;
 pub mod implied;
 pub mod kinds;
 mod lines;
+#[cfg(test)]
+mod model;
 mod neighbours;
 mod primitive;
+#[cfg(test)]
+pub mod tests;
 
 pub use self::arrangement::Arrangement;
 pub use self::automaton::Automaton;
@@ -123,6 +127,13 @@ impl Constraint {
             (cell / side).abs_diff(first / side) + (cell % side).abs_diff(first % side)
         };
         self.clue_cells().iter().copied().min_by_key(distance)
+    }
+
+    /// The row and the column, from 1, that come before the first cell of a straight line.
+    pub fn place_outside(&self, size: Size) -> (isize, isize) {
+        let (first, side) = (self.cells[0] as isize, size.side() as isize);
+        let (down, right) = Arrangement::direction(&self.cells, size).unwrap_or_default();
+        (first / side + 1 - down, first % side + 1 - right)
     }
 
     /// How a message points at it, such as `the cage of 15 at r1c1`.

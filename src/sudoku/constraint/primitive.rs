@@ -159,7 +159,8 @@ impl Sum {
         room_up.min(room_down) >= 0
             && self.terms.iter().all(|&(cell, weight)| {
                 let rooms = if weight > 0 { [room_up, room_down] } else { [room_down, room_up] };
-                let [rise, fall] = rooms.map(|room| (room / weight.abs()) as u32);
+                let [rise, fall] = rooms
+                    .map(|room| if weight.abs() == 1 { room } else { room / weight.abs() } as u32);
                 let [lowest, highest] = candidates[cell].bounds();
                 let range = highest.saturating_sub(fall)..=lowest + rise;
                 keep(&mut candidates[cell], Digits::in_range(range))

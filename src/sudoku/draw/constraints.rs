@@ -3,10 +3,12 @@
 //!
 //! All lengths are shares of a cell's side.
 
+use std::collections::BTreeSet;
+
 use kurbo::{BezPath, Point, Rect, Vec2};
 
 use super::board::{INK, SHADE};
-use super::grid::{Grid, centred};
+use super::grid::{FURTHER_OUT, Grid, centred};
 use super::outline::{outline, pieces};
 use crate::figure::drawing::{Item, Pen, circle, polyline, rectangle};
 use crate::figure::{Color, text_width};
@@ -19,7 +21,7 @@ const PALE: Color = [0xc8; 3];
 const GREY: Color = [0x78; 3];
 
 /// The size of the sum in a cage's corner, and of other small labels.
-const LABEL: f64 = 0.23;
+const LABEL: f64 = 0.25;
 /// The radius of the circle of an arrow or a between line.
 const RING: f64 = 0.4;
 
@@ -58,6 +60,8 @@ pub struct Layers {
     /// The places of the marks between cells, and of the clues outside the board.
     places: Vec<Point>,
     letters: usize,
+    /// The sets of cells that hold one digit. They share no cell.
+    equal_cells: Vec<BTreeSet<Cell>>,
 }
 
 #[derive(Clone, Copy)]
@@ -80,6 +84,7 @@ impl Layers {
             taken: vec![[0.0; 3]; count],
             places: Vec::new(),
             letters: 0,
+            equal_cells: Vec::new(),
         };
         let shaded = constraints.iter().filter(|other| other.kind.look == Look::Shading).count();
         let mut constraints = Vec::from_iter(constraints);
@@ -89,6 +94,7 @@ impl Layers {
         }
         // Circles come after all lines, since several may start in one.
         constraints.iter().for_each(|constraint| layers.draw_circles(constraint));
+        std::mem::take(&mut layers.equal_cells).iter().for_each(|cells| layers.tag(cells, "="));
         layers.over_lines.append(&mut layers.labels);
         layers
     }
@@ -137,9 +143,9 @@ impl Layers {
             Look::Sum => self.draw_cage(constraint, "Σ", &[0.1, 1.7]),
             Look::List => {
                 let list = digits.join(if grid.size.side() > 9 { "," } else { "" });
-                cells.iter().for_each(|&cell| self.label(cell, Corner::BottomLeft, &list, 0.05));
+                cells.iter().for_each(|&cell| self.label(cell, Corner::BottomLeft, &list, 0.12));
             }
-            Look::Tags => self.tag(cells, "="),
+            Look::Tags => self.add_to_equal_cells(cells),
             Look::WhiteDot | Look::BlackDot | Look::Letter | Look::Chevron => {
                 self.draw_between(constraint, points[0], points[1])
             }
@@ -179,7 +185,7 @@ impl Layers {
 
     /// Writes into a corner of a cell, beside what is there already.
     fn label(&mut self, cell: Cell, corner: Corner, text: &str, inset: f64) {
-        let size = LABEL.min(0.9 / text_width(text, 1.0));
+        let size = LABEL.min(0.82 / text_width(text, 1.0));
         let (width, taken) = (text_width(text, size), &mut self.taken[cell][corner as usize]);
         let along = taken.max(inset - 0.03) + width / 2.0;
         *taken = along + width / 2.0 + 0.08;
@@ -187,7 +193,7 @@ impl Layers {
         let place = match corner {
             Corner::TopLeft => Vec2::new(along, from_top),
             Corner::TopRight => Vec2::new(1.0 - along, from_top),
-            Corner::BottomLeft => Vec2::new(along, 0.88),
+            Corner::BottomLeft => Vec2::new(along, 0.85),
         };
         let (centre, pitch) =
             (self.grid.cell(cell).origin() + self.grid.pitch * place, self.grid.pitch);
@@ -210,9 +216,16 @@ impl Layers {
         place + earlier as f64 * step
     }
 
-    fn tag(&mut self, cells: &[Cell], sign: &str) {
+    fn add_to_equal_cells(&mut self, cells: &[Cell]) {
+        let meeting =
+            self.equal_cells.extract_if(.., |set| cells.iter().any(|cell| set.contains(cell)));
+        let joined = meeting.flatten().chain(cells.iter().copied()).collect();
+        self.equal_cells.push(joined);
+    }
+
+    fn tag<'a>(&mut self, cells: impl IntoIterator<Item = &'a Cell>, sign: &str) {
         let tag = format!("{sign}{}", self.next_letter());
-        cells.iter().for_each(|&cell| self.label(cell, Corner::TopRight, &tag, 0.1));
+        cells.into_iter().for_each(|&cell| self.label(cell, Corner::TopRight, &tag, 0.1));
     }
 
     fn draw_line(&mut self, line: &Constraint, points: &[Point], tint: Tint) {
@@ -287,13 +300,7 @@ impl Layers {
         let (down, right) = Arrangement::direction(&clue.cells, grid.size).unwrap_or_default();
         let (first, inwards) =
             (grid.centre(clue.cells[0]), grid.pitch * Vec2::new(right as f64, down as f64));
-        // A little killer stands near the corner of its first cell, out of the way of the others.
-        let (centre, size) = if frame == Frame::Pointer {
-            (first - 0.8 * inwards, 0.27)
-        } else {
-            (first - inwards, 0.4)
-        };
-        let centre = self.free_place(centre, 0.5 * inwards.turn_90());
+        let centre = self.free_place(first - inwards, -FURTHER_OUT * inwards);
         match frame {
             Frame::None => {}
             Frame::Circle => self.ring(centre, 0.3, PAPER),
@@ -303,11 +310,11 @@ impl Layers {
             }
             Frame::Pointer => {
                 let pointer =
-                    arrow(&[first - 0.67 * inwards, first - 0.53 * inwards], 0.1 * grid.pitch);
+                    arrow(&[first - 0.78 * inwards, first - 0.55 * inwards], 0.1 * grid.pitch);
                 self.labels.push(Item::Stroke(pointer, grid.pen(INK, 0.025)));
             }
         }
-        self.text(&number, centre, size, if frame == Frame::Pointer { 0.38 } else { 0.46 });
+        self.text(&number, centre, if frame == Frame::Pointer { 0.34 } else { 0.4 }, 0.46);
     }
 
     /// The circles at the ends of a between line, and the circle or the pill of an arrow.

@@ -4,7 +4,7 @@ use kurbo::{Point, Rect, Vec2};
 
 use crate::figure::Color;
 use crate::figure::drawing::{Align, Item, Pen, Text, rectangle};
-use crate::sudoku::constraint::Look;
+use crate::sudoku::constraint::{Constraint, Look};
 use crate::sudoku::logic::step::Mark;
 use crate::sudoku::size::Cell;
 use crate::sudoku::{Layout, Size};
@@ -14,6 +14,8 @@ const DROP: f64 = 0.365;
 
 /// The width of the margin for clues outside the board, in cells.
 const RIM: f64 = 0.85;
+/// How much further out a clue stands if another has taken its place.
+pub const FURTHER_OUT: f64 = 0.65;
 
 #[derive(Clone, Copy)]
 pub struct Grid {
@@ -39,8 +41,12 @@ impl Grid {
     }
 
     pub fn rim(layout: &Layout) -> f64 {
-        let mut looks = layout.variant().constraints.iter().map(|constraint| constraint.kind.look);
-        if looks.any(|look| matches!(look, Look::Outside(_))) { RIM } else { 0.0 }
+        let is_outside = |clue: &&Constraint| matches!(clue.kind.look, Look::Outside(_));
+        let clues = layout.variant().constraints.iter().filter(is_outside);
+        let mut places = Vec::from_iter(clues.map(|clue| clue.place_outside(layout.size)));
+        places.sort_unstable();
+        let most = places.chunk_by(|one, other| one == other).map(<[_]>::len).max();
+        most.map_or(0.0, |most| RIM + FURTHER_OUT * (most - 1) as f64)
     }
 
     /// Constraints need the edges of a cell for their outlines, dots and labels.

@@ -25,6 +25,8 @@ pub struct Statement {
     kind: &'static Kind,
     clue: String,
     cells: String,
+    /// Whether a further `#` and a remark follow.
+    pub has_remark: bool,
 }
 
 impl Statement {
@@ -35,7 +37,7 @@ impl Statement {
             return Ok(None);
         };
         let value = value.to_str_lossy();
-        let value = value.split_once('#').map_or(&*value, |(before, _remark)| before);
+        let (value, remark) = value.split_once('#').unwrap_or((&value, ""));
         let starts_as_clue = value.starts_with(|first: char| "-=0123456789".contains(first));
         if !words(value).next().is_some_and(looks_like_cell)
             && !(starts_as_clue && (value.contains('=') || words(value).any(looks_like_cell)))
@@ -44,7 +46,12 @@ impl Statement {
         }
         require!(value.len() <= LONGEST, "a constraint is limited to {LONGEST} bytes");
         let (clue, cells) = value.split_once('=').unwrap_or(("", value));
-        Ok(Some(Self { kind, clue: clue.to_owned(), cells: cells.to_owned() }))
+        Ok(Some(Self {
+            kind,
+            clue: clue.to_owned(),
+            cells: cells.to_owned(),
+            has_remark: !remark.is_empty(),
+        }))
     }
 
     pub fn constraint(&self, size: Size) -> Result<Constraint, Fault> {

@@ -62,6 +62,8 @@ impl Decoration {
             [_, ..] if are_plain(content) => return None,
             [] if count(b"\t") < 3 => Self::Blank,
             _ if is_comment(content) || content.starts_with(b"//") => Self::Comment,
+            // A spreadsheet quotes a comment that has a comma.
+            [b'"', b'#', b' ', ..] => Self::Comment,
             _ if count(b",;\t \"") == text.len() => Self::Filler(BLANK, count(b",;\t") + 1),
             _ if count(b"-| \t") == text.len() && content.contains(&b'-') => {
                 Self::Filler(DASH, count(b"-"))

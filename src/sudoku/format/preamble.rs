@@ -98,6 +98,9 @@ impl<'a> Preamble<'a> {
         if !self.is_said_to_be_classic()
             && let Some(statement) = Statement::of(line.text)?
         {
+            if statement.has_remark {
+                self.monitor.pass_over(line.number, "the remark after this constraint");
+            }
             self.statements.push((line.number, statement));
             require!(
                 self.statements.len() <= MOST_CONSTRAINTS,
@@ -240,7 +243,7 @@ impl<'a> Preamble<'a> {
         self.check_mentions(layout.as_ref().map_or(&*variant, |layout| layout.variant()))?;
         let layout = layout.map_err(|cause| Fault::at(line, cause))?;
         for (line, condition) in lines.into_iter().zip(layout.conditions()) {
-            if !condition.narrow(&layout, &mut vec![size.all_digits(); size.cell_count()]) {
+            if condition.is_plainly_impossible(&layout) {
                 let cause = fault!("no digits fit {}; {}", condition.name, condition.rule);
                 return Err(Fault::at(line, cause));
             }

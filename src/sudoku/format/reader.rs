@@ -84,10 +84,15 @@ impl Reader {
     #[inline]
     fn note_on_layout(&mut self, puzzle: &Puzzle, has_header: bool) {
         if !self.has_found_one {
+            // Constraints are of one board alone, so the other comments likely are too.
             self.expects_header = has_header
+                && !puzzle.board.layout.variant().has_constraints()
                 && self.hints.variant.layout(puzzle.board.size()).ok().as_ref()
                     != Some(&puzzle.board.layout);
-        } else if !has_header && std::mem::take(&mut self.expects_header) {
+        } else if !has_header
+            && std::mem::take(&mut self.expects_header)
+            && !puzzle.board.layout.has_conditions()
+        {
             let note =
                 "comments name the variant of only the board below them, and this one has none";
             self.input.note(Fault::at(puzzle.line, note).with(Remedy::NameVariant));

@@ -54,9 +54,8 @@ pub fn read(comment: &[u8]) -> Result<Option<Variant>, Fault> {
     match &key[..] {
         b"variant" | b"variants" => variant.rules = Some(rules(&word)?),
         b"negative" if !["", "none", "false", "null", "[]"].contains(&&*word) => {
-            variant.negative = names(&word, mark).map_err(|unknown| {
-                fault!("the negative rule {unknown} is none of white-dot, black-dot, x and v")
-            })?
+            let marks = MARKS.each_ref().map(|mark| mark.kind.name);
+            variant.negative = names(&word, mark, "negative rule", &marks)?
         }
         b"size" => {
             variant.size = sides()
@@ -78,23 +77,26 @@ pub fn read(comment: &[u8]) -> Result<Option<Variant>, Fault> {
 
 /// The rules in a list such as `x anti-knight`, in any of their usual spellings.
 fn rules(list: &str) -> Result<RuleSet, Fault> {
-    let named = names(&list.replace("sudoku", " "), rule).map_err(|unknown| {
-        let known = Rule::ALL.map(Rule::name).join(", ");
-        fault!("the variant {unknown} is none of {known}")
-    })?;
+    let named = names(&list.replace("sudoku", " "), rule, "variant", &Rule::ALL.map(Rule::name))?;
     Ok(named.into_iter().fold(RuleSet::CLASSIC, |all, rules| all | rules))
 }
 
 /// Looks up each name of a list by its letters. A name is one word or two, as `anti knight` is.
-/// Fails with the first word that is no name.
-fn names<T>(list: &str, look_up: impl Fn(&str) -> Option<T>) -> Result<Vec<T>, String> {
+/// A message calls a name `what`, and offers the `known` ones.
+fn names<T>(
+    list: &str,
+    look_up: impl Fn(&str) -> Option<T>,
+    what: &str,
+    known: &[&str],
+) -> Result<Vec<T>, Fault> {
     let words = list.split(|gap: char| gap.is_whitespace() || ",;+-_\"[]".contains(gap));
     let (words, mut found) = (Vec::from_iter(words.filter(|word| !word.is_empty())), Vec::new());
     let mut rest = &words[..];
     while let Some(first) = rest.first() {
         let named = |count| Some((look_up(&rest.get(..count)?.concat())?, count));
         let (value, count) = named(2).or_else(|| named(1)).ok_or_else(|| {
-            excerpt(list.split([' ', ',']).find(|word| word.contains(first)).unwrap_or(first))
+            let whole = list.split([' ', ',']).find(|word| word.contains(first)).unwrap_or(first);
+            fault!("the {what} {} is none of {}", excerpt(whole), known.join(", "))
         })?;
         found.push(value);
         rest = &rest[count..];

@@ -161,7 +161,7 @@ pub fn needed_by_condition<const W: usize>(
             for cell in (cells & marks.empty).iter() {
                 without[cell] = without[cell] - Digits::only(digit);
             }
-            (!condition.can_hold(marks.layout, &mut without)).then_some(step)
+            (!condition.can_hold(marks.layout, &without)).then_some(step)
         })
     })
 }

@@ -5,7 +5,7 @@ use super::*;
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::setter::{Recipe, Wish};
 use crate::sudoku::solve::{Solver, Want};
-use crate::sudoku::{Size, Variant};
+use crate::sudoku::{Rule, Size, Variant, constraint};
 use crate::text::Silent;
 
 fn solver() -> Solver {
@@ -38,9 +38,13 @@ fn check_steps<const W: usize>(puzzle: &Board) -> BTreeSet<&'static str> {
     let (mut reasoner, mut board) = (Reasoner::<W>::new(puzzle, true), puzzle.clone());
     let is_right = |&(cell, digit): &Mark| solved.solution.cells[cell] == Some(digit);
     for (number, taken) in steps(puzzle, &solved).enumerate() {
-        let Reasoner { marks, cache, .. } = &reasoner;
-        let is_checked = taken.rating > Rating(23) && (W == SMALL || number % 8 == 0);
-        let all = Reasoner::<W>::TECHNIQUES.into_iter().filter(|_| is_checked);
+        // A new cache has forgotten which conditions gave nothing.
+        let (marks, cache) = (&reasoner.marks, &Cache::new(puzzle.size()));
+        let is_checked = (taken.rating > Rating(23) || taken.rating == Rating::NONE)
+            && (W == SMALL || number % 8 == 0);
+        let all = Reasoner::<W>::TECHNIQUES.into_iter().filter(|technique| {
+            is_checked && (technique.needs != Needs::Conditions || puzzle.layout.has_conditions())
+        });
         let possible = Vec::from_iter(
             all.filter_map(|technique| technique.find(marks, cache, marks.changes_since(None))),
         );
@@ -152,6 +156,13 @@ fn every_technique_is_sound_and_is_in_the_manual() {
     let wanted = ["pointing", "skyscraper", "vwxyz-wing", "alternating chain", "dynamic chains"];
     assert!(wanted.iter().all(|name| larger.contains(name)), "{larger:?}");
     used.extend(larger);
+    let rules = [Rule::Killer, Rule::AntiKnight, Rule::NonConsecutive];
+    for puzzle in
+        rules.into_iter().flat_map(|rule| constraint::tests::generated(&[rule], 9, None, 2))
+    {
+        used.extend(check_steps::<SMALL>(&puzzle));
+    }
+    used.remove("guess");
     let page = include_str!("../../../man/pipelab-techniques.7").replace("\\-", "-");
     let headings = page.split(".TP\n").skip(1).filter_map(|entry| entry.lines().next());
     let names = headings

@@ -133,7 +133,7 @@ impl Wording<'_> {
             Evidence::Bounds { condition, ref left } => self.bounds(condition, left),
             Evidence::Condition(number) => {
                 let condition = &self.layout.conditions()[number];
-                format!("for {}, {}", condition.name, condition.rule)
+                format!("{} allows no such mark, since {}", condition.name, condition.rule)
             }
             Evidence::Needed { source, digit, ref places } => {
                 let source = match source {

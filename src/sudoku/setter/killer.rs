@@ -17,9 +17,10 @@ use crate::random::Random;
 use crate::sudoku::constraint::kinds::CAGE;
 use crate::sudoku::constraint::{Clue, Constraint};
 use crate::sudoku::digits::Digits;
+use crate::sudoku::logic::Difficulty::Hard;
 use crate::sudoku::logic::{Difficulty, grade_up_to};
 use crate::sudoku::size::Cell;
-use crate::sudoku::solve::Solver;
+use crate::sudoku::solve::{Found, Solver};
 use crate::sudoku::{Board, Variant};
 
 /// After this many recuts, another full board is the better bet.
@@ -34,34 +35,48 @@ pub fn killer(
     solver: Solver,
     random: &mut Random,
 ) -> Option<Board> {
-    let largest = match wanted {
-        Some(Difficulty::Easy) => 3,
-        Some(Difficulty::Medium) | None => 4,
-        Some(Difficulty::Hard) => 5,
-        Some(Difficulty::Expert) => 6,
+    let (smallest, largest) = match wanted {
+        Some(Difficulty::Easy) => (2, 3),
+        Some(Difficulty::Medium) | None => (2, 4),
+        Some(Difficulty::Hard) => (3, 5),
+        Some(Difficulty::Expert) => (4, 6),
     };
-    let (all, largest) =
-        (Vec::from_iter(0..solution.cells.len()), largest.min(solution.size().side()));
+    let all = Vec::from_iter(0..solution.cells.len());
     let mut cages = Cages { solution, cages: Vec::new(), random };
-    cages.cut(all.clone(), 2..=largest);
+    cages.cut(all.clone(), smallest..=largest);
     for _ in 0..MOST_RECUTS {
         let board = cages.on(puzzle)?;
-        match grade_up_to(&board, wanted.unwrap_or(Difficulty::Hard).min(Difficulty::Hard)) {
-            Ok(grade) if wanted.is_none_or(|wanted| grade == wanted) => return Some(board),
-            Ok(_) => (0..3).for_each(|_| cages.recut_round(&all, largest - 1..=largest)),
-            Err(_)
-                if wanted == Some(Difficulty::Expert) && solver.are_surely_unique(&[&board])[0] =>
-            {
-                return Some(board);
-            }
-            Err(empty) => {
-                // A board that is stuck early needs more help than one that is nearly full.
-                let recuts = 1 + 3 * empty.len() / all.len();
-                (0..recuts).for_each(|_| cages.recut_round(&empty, 2..=3));
-            }
-        }
+        let is_expert = wanted == Some(Difficulty::Expert);
+        let stuck = match is_expert.then(|| cells_in_doubt(&board, solution, solver)).flatten() {
+            Some(cells) => cells,
+            None => match grade_up_to(&board, wanted.unwrap_or(Hard).min(Hard)) {
+                Ok(grade) if wanted.is_none_or(|wanted| grade == wanted) => return Some(board),
+                Ok(_) => {
+                    (0..3).for_each(|_| cages.recut_round(&all, largest - 1..=largest));
+                    continue;
+                }
+                Err(_) if is_expert => return Some(board),
+                Err(empty) => empty,
+            },
+        };
+        // A board that is stuck early needs more help than one that is nearly full.
+        let recuts = 1 + 2 * stuck.len() / all.len();
+        (0..recuts).for_each(|_| cages.recut_round(&stuck, 2..=smallest.max(3)));
     }
     None
+}
+
+/// The cells in which another solution differs from `solution`, or all cells if the solver has no
+/// other at hand. Returns `None` if there is surely no other.
+fn cells_in_doubt(board: &Board, solution: &Board, solver: Solver) -> Option<Vec<Cell>> {
+    let all = 0..board.cells.len();
+    match solver.search_briefly(board) {
+        Some(Found { count: 1, .. }) => None,
+        Some(Found { first: Some(other), .. }) if other.cells != solution.cells => {
+            Some(all.filter(|&cell| other.cells[cell] != solution.cells[cell]).collect())
+        }
+        _ => Some(all.collect()),
+    }
 }
 
 struct Cages<'a> {

@@ -294,11 +294,7 @@ impl Solver {
     /// Whether each of `puzzles`, which have a solution, can quickly be shown to have no other.
     pub fn are_surely_unique(self, puzzles: &[&Board]) -> Vec<bool> {
         let is_unique = |puzzle: &&Board| match puzzle.layout.has_conditions() {
-            true => {
-                let found =
-                    self.sweep(&Program::of(&puzzle.layout), SWEEPS_FOR_GENERATOR).run(puzzle, 2);
-                matches!(found, Ok(Some(Found { count: 1, .. })))
-            }
+            true => self.search_briefly(puzzle).is_some_and(|found| found.count == 1),
             false => backtrack::is_surely_unique(puzzle),
         };
         if !puzzles.iter().copied().all(suits_lanes) {
@@ -306,6 +302,11 @@ impl Solver {
         }
         let results = self.search_all(puzzles, 2);
         results.iter().map(|found| matches!(found, Ok(Found { count: 1, .. }))).collect()
+    }
+
+    /// Looks for two solutions of a board with conditions. Returns `None` if that is not quick.
+    pub fn search_briefly(self, puzzle: &Board) -> Option<Found> {
+        self.sweep(&Program::of(&puzzle.layout), SWEEPS_FOR_GENERATOR).run(puzzle, 2).ok()?
     }
 
     /// A random full board of up to 25x25. Returns `None` if there is none, or if the work of so

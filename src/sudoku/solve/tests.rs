@@ -5,7 +5,7 @@ use std::time::Duration;
 use fearless_simd::Level;
 use proptest::prelude::*;
 
-use super::{Deadline, Failure, Found, Solver, TimeLimit, backtrack, clauses};
+use super::{Deadline, Failure, Found, Program, Solver, TimeLimit, backtrack, clauses};
 use crate::random::Random;
 use crate::simd::levels;
 use crate::sudoku::digits::Digit;
@@ -80,6 +80,7 @@ proptest! {
         let mut searches = vec![
             clauses::search(&puzzle, 30, forever),
             backtrack::search(&puzzle, 30, forever).map(Option::unwrap),
+            solver(Level::new()).sweep(&Program::of(&puzzle.layout), u64::MAX).run(&puzzle, 30).map(Option::unwrap),
         ];
         searches.extend(levels().map(|level| solver(level).search(&puzzle, 30)));
         for Found { count, first, .. } in searches.into_iter().map(Result::unwrap) {

@@ -176,10 +176,10 @@ impl Writer {
     }
 
     fn place_outside(&mut self, constraint: &Constraint, frame: Frame, item: &mut Value) {
-        let (first, side) = (constraint.cells[0] as isize, self.size.side() as isize);
+        let (row, column) = constraint.place_outside(self.size);
         let (down, right) =
             Arrangement::direction(&constraint.cells, self.size).unwrap_or_default();
-        item["cell"] = format!("R{}C{}", first / side + 1 - down, first % side + 1 - right).into();
+        item["cell"] = format!("R{row}C{column}").into();
         let framed = match frame {
             Frame::Pointer => {
                 let letters = [if down > 0 { "D" } else { "U" }, if right > 0 { "R" } else { "L" }];

@@ -1,4 +1,4 @@
-//! The game IDs of Simon Tatham's Solo, such as `2x2k:p,aa_a_ba__b_aa,7_3a6b4_8c5a7a`.
+//! The game IDs of Simon Tatham's Solo, such as `2x2k:p,ab_____b_aa_a_a_,3a7a9a5_3_4d9b`.
 //!
 //! Before the colon stand the height and the width of a box, or one side and `j` for a jigsaw; then
 //! `x` for diagonals and `k` for a killer. After it stand the givens, the walls of any regions, the
@@ -30,8 +30,9 @@ pub fn read(word: &str) -> Result<Option<Imported>, Fault> {
         word.contains(':') || figures < FIGURES_OF_A_SEED,
         "a random seed of Solo holds no puzzle; copy its game ID"
     );
-    // With no figure this is a title, and with nothing else it is a label and a board.
-    if !word.contains(':') || !body.bytes().all(is_plain) || [0, body.len()].contains(&figures) {
+    // A word after the size makes a title, and only figures make a label and a board.
+    let is_title = figures == 0 && flags.is_empty();
+    if !word.contains(':') || !body.bytes().all(is_plain) || is_title || figures == body.len() {
         return Ok(None);
     }
     let size = Size::with_side(width * height).ok_or("a board of Solo needs a side of 4 to 64")?;
