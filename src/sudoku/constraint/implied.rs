@@ -20,9 +20,6 @@ use super::{Primitive, Sum};
 use crate::sudoku::Layout;
 use crate::sudoku::layout::{House, Line};
 
-/// Unions of more boxes are many, and have long borders.
-const MOST_BOXES: usize = 3;
-
 /// A sum that follows from some houses, which share no cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Implied {
@@ -98,7 +95,7 @@ fn remainder(
     (1..=most_cells).contains(&count).then(|| Sum { terms: terms.collect(), total })
 }
 
-/// Each house, each run of rows or columns, each union of a few neighbouring boxes, and the boxes
+/// Each house, each run of rows or columns, each two or three neighbouring boxes, and the boxes
 /// that a long sum runs through. The smallest come first, since a person would look there first.
 fn areas(layout: &Layout, known: &[&Sum]) -> Vec<Vec<House>> {
     let side = layout.size.side();
@@ -112,20 +109,16 @@ fn areas(layout: &Layout, known: &[&Sum]) -> Vec<Vec<House>> {
     let borders = (0..layout.size.cell_count())
         .flat_map(|cell| layout.size.neighbours(cell).map(move |next| [cell, next].map(box_of)));
     let borders = BTreeSet::from_iter(borders.filter(|[first, second]| first < second));
-    let mut unions = BTreeSet::from_iter(borders.iter().map(|border| border.to_vec()));
-    for _ in 2..=MOST_BOXES {
-        areas.extend(unions.iter().cloned());
-        let grown = unions.iter().flat_map(|union| {
-            let ends =
-                borders.iter().flat_map(|&[first, second]| [(first, second), (second, first)]);
-            let out = ends.filter(|(inner, outer)| union.contains(inner) && !union.contains(outer));
-            out.map(|(_, outer)| {
-                let (before, after) = union.split_at(union.partition_point(|&house| house < outer));
-                [before, &[outer], after].concat()
-            })
-        });
-        unions = grown.collect();
+    let mut triples = BTreeSet::new();
+    for &[first, second] in &borders {
+        areas.push(vec![first, second]);
+        for other in borders.range([first, second]..).skip(1) {
+            if other.contains(&first) || other.contains(&second) {
+                triples.insert(Vec::from_iter(BTreeSet::from([first, second, other[0], other[1]])));
+            }
+        }
     }
+    areas.extend(triples);
     for sum in known {
         let holds_much =
             |&house: &House| sum.cells().filter(|&cell| box_of(cell) == house).count() > 2;

@@ -1,7 +1,7 @@
 //! The table of kinds. A kind is data: what its comment looks like, what it demands, how it is
 //! drawn, and which primitives it is made of.
 
-use super::{Arrangement, Automaton, Constraint, Primitive, Sum, lines};
+use super::{Arrangement, Automaton, Constraint, Frame, Look, Primitive, Sum, Tint, lines};
 use crate::sudoku::Regions;
 use crate::sudoku::digits::Digits;
 use crate::sudoku::size::Cell;
@@ -40,50 +40,6 @@ pub enum ClueForm {
     Cells,
 }
 
-/// How a kind is drawn, from back to front. `draw/constraints.rs` has the shapes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Look {
-    Shading,
-    Disc,
-    Square,
-    Thermometer,
-    Line(Tint),
-    Diagonal,
-    Between,
-    Arrow,
-    Cage,
-    Sum,
-    /// The clue's digits, along the foot of each cell.
-    List,
-    /// A letter in each cell, which is the same for the cells of one constraint.
-    Tags,
-    WhiteDot,
-    BlackDot,
-    /// The kind's noun, between the two cells.
-    Letter,
-    Chevron,
-    Quad,
-    /// The clue's number, outside the board and before the first cell.
-    Outside(Frame),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tint {
-    Purple,
-    Green,
-    Blue,
-    Grey,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Frame {
-    None,
-    Circle,
-    Square,
-    /// A small arrow along the cells.
-    Pointer,
-}
-
 impl Kind {
     pub fn named(name: &str) -> Option<&'static Self> {
         ALL.into_iter().find(|kind| kind.name == name)
@@ -100,7 +56,7 @@ impl Kind {
             ClueForm::Cells => ("one to three cells", "r2c2"),
         };
         let name = self.name;
-        format!("'{name}' takes {what} before its cells, as in '# {name}: {example} = r1c1 ...'")
+        format!("'{name}' takes {what}, '=' and its cells, as in '# {name}: {example} = r1c1 ...'")
     }
 }
 
@@ -137,7 +93,7 @@ pub static CAGE: Kind = Kind {
     noun: "cage",
     clue: ClueForm::OptionalNumber,
     cells: Arrangement::AtLeast(1),
-    rule: "its digits must differ, and add up to its sum if it has one",
+    rule: "its digits must differ, and add up to its sum, if any",
     look: Look::Cage,
     primitives: |cage, regions| {
         let all = regions.size().all_digits();

@@ -17,6 +17,7 @@ mod condition;
 pub mod implied;
 pub mod kinds;
 mod lines;
+mod look;
 #[cfg(test)]
 mod model;
 mod neighbours;
@@ -27,7 +28,8 @@ pub mod tests;
 pub use self::arrangement::Arrangement;
 pub use self::automaton::Automaton;
 pub use self::condition::Condition;
-pub use self::kinds::{ClueForm, Kind, Look};
+pub use self::kinds::{ClueForm, Kind};
+pub use self::look::{Frame, Look, Tint};
 pub use self::neighbours::conditions_of_neighbours;
 pub use self::primitive::{Different, Pair, Primitive, Sum};
 use super::digits::Digit;

@@ -1,7 +1,7 @@
 //! Lays boards out with their captions: several to a page for printing, or one as a figure that is
 //! just large enough to hold it.
 
-use kurbo::{Insets, Point, Rect};
+use kurbo::{Point, Rect};
 
 use super::board::{INK, Picture};
 use super::constraints::description;
@@ -193,9 +193,10 @@ pub fn figure(picture: &Picture, title: Option<&str>, caption: Option<&str>) -> 
     picture.draw(Point::new(left, room.y0), length, &mut items);
     room.y0 += length;
     for (words, size) in [(caption, 9.0), (rules.as_deref(), RULES_SIZE + 1.0)] {
-        room.y0 += words.map_or(0.0, |words| {
-            6.0 + paragraph(words, size, room - Insets::new(0.0, 6.0, 0.0, 0.0), &mut items)
-        });
+        if let Some(words) = words {
+            room.y0 += 6.0;
+            room.y0 += paragraph(words, size, room, &mut items);
+        }
     }
     drawing(width + 2.0 * BORDER, room.y0 + BORDER, items)
 }

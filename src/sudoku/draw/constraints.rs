@@ -12,8 +12,7 @@ use super::grid::{FURTHER_OUT, Grid, centred};
 use super::outline::{outline, pieces};
 use crate::figure::drawing::{Item, Pen, circle, polyline, rectangle};
 use crate::figure::{Color, text_width};
-use crate::sudoku::constraint::kinds::{Frame, Tint};
-use crate::sudoku::constraint::{Arrangement, ClueForm, Constraint, Kind, Look};
+use crate::sudoku::constraint::{Arrangement, ClueForm, Constraint, Frame, Kind, Look, Tint};
 use crate::sudoku::size::Cell;
 
 const PAPER: Color = [0xff; 3];
@@ -284,13 +283,15 @@ impl Layers {
                 self.text(mark.kind.noun, centre, 0.3, 1.0);
             }
             _ => {
-                let [tip, back] = [centre + 0.07 * along, centre - 0.07 * along];
-                let wings =
-                    polyline([back + 0.11 * along.turn_90(), tip, back - 0.11 * along.turn_90()]);
-                self.labels.extend([
-                    disc(centre, 0.14, PAPER, grid),
-                    Item::Stroke(wings.collect(), grid.pen(INK, 0.035)),
-                ]);
+                // It is flat and wide, so as not to look like a V.
+                let (back, across) = (centre - 0.04 * along, 0.2 * along.turn_90());
+                let wings = BezPath::from_iter(polyline([
+                    back + across,
+                    centre + 0.09 * along,
+                    back - across,
+                ]));
+                let pens = [grid.pen(PAPER, 0.13), grid.pen(INK, 0.05)];
+                self.labels.extend(pens.map(|pen| Item::Stroke(wings.clone(), pen)));
             }
         }
     }
@@ -300,7 +301,7 @@ impl Layers {
         let (down, right) = Arrangement::direction(&clue.cells, grid.size).unwrap_or_default();
         let (first, inwards) =
             (grid.centre(clue.cells[0]), grid.pitch * Vec2::new(right as f64, down as f64));
-        let centre = self.free_place(first - inwards, -FURTHER_OUT * inwards);
+        let mut centre = self.free_place(first - inwards, -FURTHER_OUT * inwards);
         match frame {
             Frame::None => {}
             Frame::Circle => self.ring(centre, 0.3, PAPER),
@@ -309,12 +310,15 @@ impl Layers {
                 self.labels.push(Item::Stroke(rectangle(square).collect(), grid.pen(INK, 0.022)));
             }
             Frame::Pointer => {
+                // It stands near its corner, since another may point the other way from this place.
+                centre = first - 0.84 * inwards;
                 let pointer =
-                    arrow(&[first - 0.78 * inwards, first - 0.55 * inwards], 0.1 * grid.pitch);
+                    arrow(&[first - 0.69 * inwards, first - 0.53 * inwards], 0.1 * grid.pitch);
                 self.labels.push(Item::Stroke(pointer, grid.pen(INK, 0.025)));
             }
         }
-        self.text(&number, centre, if frame == Frame::Pointer { 0.34 } else { 0.4 }, 0.46);
+        let (size, room) = if frame == Frame::Pointer { (0.3, 0.31) } else { (0.4, 0.46) };
+        self.text(&number, centre, size, room);
     }
 
     /// The circles at the ends of a between line, and the circle or the pill of an arrow.

@@ -39,12 +39,16 @@ impl Statement {
         let value = value.to_str_lossy();
         let (value, remark) = value.split_once('#').unwrap_or((&value, ""));
         let starts_as_clue = value.starts_with(|first: char| "-=0123456789".contains(first));
+        let is_other_notation = matches!(value.as_bytes(), [b'(' | b'[', b'0'..=b'9', ..] | [_, b'1'..=b'9', b' ', _, b'1'..=b'9', ..] if !starts_as_clue);
         if !words(value).next().is_some_and(looks_like_cell)
+            && !is_other_notation
             && !(starts_as_clue && (value.contains('=') || words(value).any(looks_like_cell)))
         {
             return Ok(None);
         }
-        require!(value.len() <= LONGEST, "a constraint is limited to {LONGEST} bytes");
+        require!(comment.len() <= LONGEST, "a constraint is limited to {LONGEST} bytes");
+        require!(Self::of(remark.as_bytes())?.is_none(), "each constraint needs a line of its own");
+        require!(!value.starts_with('='), "{}", kind.expected_clue());
         let (clue, cells) = value.split_once('=').unwrap_or(("", value));
         Ok(Some(Self {
             kind,

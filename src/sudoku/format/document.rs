@@ -23,7 +23,7 @@ pub fn read(first: Line, input: &mut Input, preamble: &mut Preamble) -> Result<B
         && let Some(line) = input.next_line()?
     {
         lists.read(line)?;
-        text.extend(line.text);
+        text.extend([b"\n", line.text].concat());
     }
     if let Some(imported) = import::in_json(&text, first.number, input)? {
         return Ok(Boards::Imported(Box::new(imported)));

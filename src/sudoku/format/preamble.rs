@@ -146,6 +146,18 @@ impl<'a> Preamble<'a> {
         }));
     }
 
+    /// A killer has no givens, so a spreadsheet saves all its rows as filler lines.
+    pub fn board_of_fillers(&self) -> Option<Grid> {
+        let side = self.fillers.last().filter(|_| !self.statements.is_empty())?.count;
+        let (size, first) = (Size::with_side(side)?, self.fillers.len().checked_sub(side)?);
+        let rows = &self.fillers[first..];
+        rows.iter().all(|row| row.count == side).then(|| Grid {
+            cells: Cells::of_characters(&b".".repeat(size.cell_count())),
+            size,
+            lines: rows.iter().map(|row| row.line).collect(),
+        })
+    }
+
     /// Adds what a comment says to the variant. Fails if it contradicts the options or an earlier
     /// comment. Of the rules in the options and in the comment, one list must include the other.
     pub fn learn(&mut self, said: Variant) -> Result<(), Fault> {
@@ -254,14 +266,18 @@ impl<'a> Preamble<'a> {
     /// Fails if some words speak of rules that a board of this variant would not get.
     fn check_mentions(&self, variant: &Variant) -> Result<(), Fault> {
         let unapplied = self.mentions.iter().find(|(_, mention)| mention.is_unapplied(variant));
-        let Some((line, Mention { words, .. })) = unapplied else { return Ok(()) };
-        let cause = fault!("{} speaks of rules that would not be applied", excerpt(words));
-        let remedy = if variant.has_constraints() { Remedy::StateKind } else { Remedy::NameKind };
-        if self.is_said_to_be_classic() {
-            Ok(())
-        } else {
-            Err(Fault::at(*line, cause).with(remedy))
-        }
+        let Some((line, Mention { words, form })) =
+            unapplied.filter(|_| !self.is_said_to_be_classic())
+        else {
+            return Ok(());
+        };
+        let words = excerpt(words);
+        let cause = match form {
+            Form::Slip(key) => fault!("{words} is not understood here; the form is '# {key}: ...'"),
+            _ => fault!("{words} speaks of rules that would not be applied")
+                .with(if variant.has_constraints() { Remedy::StateKind } else { Remedy::NameKind }),
+        };
+        Err(Fault::at(*line, cause))
     }
 
     /// Makes a puzzle of what another program has written, starting on `line`.

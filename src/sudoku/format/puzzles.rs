@@ -40,7 +40,7 @@ impl Puzzles {
             .ok_or_else(|| contradiction(format!("{name} has no givens for this {size} board")))?;
         if givens.layout != puzzle.board.layout {
             return Err(contradiction(format!(
-                "the board and its givens in {name} are different variants"
+                "the board and its givens in {name} are different variants, or differ in a constraint"
             )));
         }
         if let Some((cell, digit)) = givens.first_missing_from(&puzzle.board) {

@@ -147,7 +147,10 @@ fn read_from(line: Line, input: &mut Input, preamble: &mut Preamble) -> Result<B
     let known = preamble.known();
     match Decoration::of(line.text).filter(|_| line.text != b"         ") {
         Some(Decoration::Blank | Decoration::Rule) => {}
-        Some(Decoration::Filler(token, count)) => preamble.add_filler(line.number, token, count),
+        Some(Decoration::Filler(token, count)) => {
+            preamble.add_filler(line.number, token, count);
+            return Ok(Boards::Grids(Vec::from_iter(preamble.board_of_fillers())));
+        }
         Some(Decoration::Comment) => {
             preamble.read_comment(line)?;
             if !input.is_replaced && record::has_puzzle(line.text) {

@@ -3,10 +3,12 @@
 //! refuses it.
 
 use bstr::ByteSlice;
+use strsim::damerau_levenshtein;
 
 use super::variant_comments;
+use crate::sudoku::constraint::kinds::{self, MARKS};
 use crate::sudoku::game::cell_words;
-use crate::sudoku::{Regions, Rule, Size, Variant};
+use crate::sudoku::{Regions, Rule, RuleSet, Size, Variant};
 
 /// Kinds of constraint, which count as the key of a comment or of JSON. They may be plural.
 const CONSTRAINTS: &str = "arrow between blackdot cage constraint diagonal disjointgroup even \
@@ -22,6 +24,8 @@ const STEMS: [&str; 5] = ["anti", "consecutive", "doku", "jigsaw", "kropki"];
 /// Words that count only before `sudoku`, or as the value of a key such as `type`. By itself,
 /// `killer` is also a grade of difficulty.
 const ADJECTIVES: &str = "arrow diagonal even hyper irregular killer sandwich thermo";
+
+const LONGEST_KEY: usize = 20;
 
 /// A limit on the work for one line.
 const MOST_MENTIONS: usize = 100;
@@ -49,6 +53,8 @@ pub enum Form {
     Name,
     /// A constraint with its data, in a form that is not understood.
     Data,
+    /// A comment that was likely meant to have this key, but is mistyped.
+    Slip(&'static str),
     /// Cells after an unknown key, such as `# try: r5c5`. Only among constraints is that likely
     /// to be one.
     Cells,
@@ -58,7 +64,7 @@ impl Mention {
     /// Whether a board of this variant would be solved without what is mentioned.
     pub fn is_unapplied(&self, variant: &Variant) -> bool {
         match self.form {
-            Form::Data => true,
+            Form::Data | Form::Slip(_) => true,
             Form::Cells => !variant.constraints.is_empty(),
             Form::Name => {
                 let letters = self.words.replace(|c: char| !c.is_alphabetic(), "");
@@ -88,6 +94,9 @@ fn is_applied(letters: &str, variant: &Variant) -> bool {
 /// All that a line says of rules.
 pub fn mentions(line: &[u8]) -> Vec<Mention> {
     let line = line.to_str_lossy().to_lowercase();
+    if let Some(slip) = line.starts_with(['#', '/', '"']).then(|| slip(&line)).flatten() {
+        return vec![slip];
+    }
     let entries = line.match_indices([':', '=']).filter_map(|(at, _)| {
         let before = line[..at].trim_end_matches(['"', '\'', ' ']);
         let start = before.rfind(|c: char| !c.is_alphabetic() && !"-_ ".contains(c));
@@ -140,11 +149,45 @@ fn is_off(value: &str) -> bool {
     ["false", "null", "none", "[]", "{}"].iter().any(|word| value.starts_with(word))
 }
 
+/// Recognises a comment that is nearly a statement: its first word is almost a key, or it lacks its
+/// colon. Cells by themselves may be the rest of a constraint that was wrapped.
+fn slip(line: &str) -> Option<Mention> {
+    let words =
+        line.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty());
+    let [first, rest @ ..] = &Vec::from_iter(words.take(5))[..] else { return None };
+    let is_like = |key: &&str| {
+        key == first
+            || key.len() > 3 && (first.starts_with(key) || damerau_levenshtein(key, first) == 1)
+    };
+    let has_clue_first = || {
+        rest.iter().position(|word| is_cell(word)).is_some_and(|at| {
+            rest[..at].iter().all(|word| word.len() == 1 || word.parse::<u32>().is_ok())
+        })
+    };
+    let form = if first.len() > LONGEST_KEY {
+        return None;
+    } else if is_cell(first) && rest.iter().all(|word| is_cell(word)) {
+        Form::Cells
+    } else if has_clue_first() {
+        Form::Slip(kinds::ALL.into_iter().map(|kind| kind.name).find(is_like)?)
+    } else {
+        let is_name = |word: &&str| {
+            variant_comments::rule(&word.replace('-', ""))
+                .is_some_and(|rules| rules != RuleSet::CLASSIC)
+                || MARKS.iter().any(|mark| mark.kind.name == *word)
+        };
+        let is_list = line.starts_with('#') && !rest.is_empty() && rest.iter().all(is_name);
+        Form::Slip(["variant", "negative"].into_iter().filter(|_| is_list).find(is_like)?)
+    };
+    Some(Mention { words: first.to_string(), form })
+}
+
 /// What `KEY: VALUE` says of rules.
 fn in_entry(key: &str, value: &str) -> Option<Mention> {
     let words = || value.split(|c: char| !c.is_alphanumeric());
     let first = words().next().unwrap_or_default();
-    let (clue, cells) = value.split_once('=').unwrap_or(("", value));
+    let before_remark = value.split(['#', '(']).next().unwrap_or_default();
+    let (clue, cells) = before_remark.split_once('=').unwrap_or(("", before_remark));
     let mut cells = cells.split([' ', '\t', ',']).filter(|word| !word.is_empty());
     let form = match key {
         _ if is_off(value) => return None,
@@ -156,11 +199,12 @@ fn in_entry(key: &str, value: &str) -> Option<Mention> {
             let is_prose = !value.contains(['[', '{', '=']) && !words().any(is_cell);
             if is_prose && first.starts_with(char::is_alphabetic) { Form::Name } else { Form::Data }
         }
+        "clone" | "fortress" | "maximum" | "minimum" if is_cell(first) => Form::Data,
         // Any other kind has the shape `KIND: CLUE = CELLS`. With one cell it may be a remark.
-        _ if !cells.clone().all(is_cell) => return None,
+        _ if key.is_empty() || !cells.clone().all(is_cell) => return None,
         _ => match cells.nth(usize::from(clue.is_empty())) {
             Some(_) if !key.contains(' ') => Form::Data,
-            _ if words().any(is_cell) => Form::Cells,
+            _ if before_remark.split([' ', ',']).any(is_cell) => Form::Cells,
             _ => return None,
         },
     };

@@ -68,7 +68,7 @@ pub struct Graph {
     pub houses: Vec<Option<House>>,
     /// For each node, the unit of its cell, then the units of its box and its other houses.
     pub units_of: Lists<Unit>,
-    /// For each node, the nodes that it makes false: first in its cell, then in its houses.
+    /// For each node, the nodes that it makes false: first in its cell, then in its peers.
     pub rivals: Lists<Node>,
 }
 
@@ -118,6 +118,11 @@ impl Graph {
                     }
                     unseen = unseen - marks.house(house);
                 }
+                // A cage or a knight's move may keep further cells apart.
+                graph
+                    .rivals
+                    .items
+                    .extend(unseen.iter().map(|peer| nodes[peer * side + digit.index()]));
                 graph.units_of.end_list();
                 graph.rivals.end_list();
             }

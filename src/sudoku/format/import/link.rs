@@ -12,7 +12,7 @@ pub const START: &str = "N4I";
 /// In bytes. What a link unpacks to can grow with the square of its length.
 const LONGEST: usize = 32 << 10;
 
-pub const DAMAGED: &str = "this link does not unpack to a puzzle; is it cut short?";
+pub const DAMAGED: &str = "this link does not unpack to a puzzle; is it cut short, or broken up?";
 pub const SHORT: &str = "a short link holds no puzzle, and nothing is fetched; \
                          export the puzzle as a link of f-puzzles";
 
@@ -42,5 +42,7 @@ pub fn unpack(word: &str) -> Result<Option<String>, Fault> {
 /// Whether a line is a link to a puzzle on one of the sites, and nothing else.
 pub fn is_short(line: &str) -> bool {
     let sites = ["sudokupad.app/", "crackingthecryptic.com/", "f-puzzles.com/", "tinyurl.com/"];
-    !line.contains(char::is_whitespace) && sites.iter().any(|site| line.contains(site))
+    line.starts_with("http")
+        && !line.contains(char::is_whitespace)
+        && sites.iter().any(|site| line.contains(site))
 }

@@ -3,24 +3,22 @@
 //!
 //! | module | reads |
 //! | --- | --- |
-//! | `fpuzzles` | the JSON of f-puzzles, which `link` unpacks from a link |
+//! | `fpuzzles` | the JSON of f-puzzles, which `link` unpacks from a link. It is written too. |
 //! | `killer_code` | `3x3::k:` |
 //! | `solo` | a game ID of Simon Tatham's Solo |
-//!
-//! `export` writes the JSON of f-puzzles.
 
-mod export;
 mod fpuzzles;
 mod killer_code;
 mod link;
 mod solo;
 
 use bstr::ByteSlice;
+use serde_json::value::RawValue;
 
 use super::unapplied::Mention;
 use crate::sudoku::digits::Digit;
 use crate::sudoku::{Board, Size, Variant};
-use crate::text::{Fault, Input, Line};
+use crate::text::{Fault, Input, Line, fault};
 
 pub struct Imported {
     pub size: Size,
@@ -48,7 +46,11 @@ pub fn in_line(line: Line, input: &mut Input) -> Result<Option<Imported>, Fault>
         // In a table, other fields may stand before a code or a link.
         let word = word.find("http").or(word.find("3x3:")).map_or(word, |start| &word[start..]);
         puzzles.extend(match link::unpack(word)? {
-            Some(json) => Some(in_json(json.as_bytes(), line.number, input)?.ok_or(link::DAMAGED)?),
+            Some(json) => {
+                let is_whole = serde_json::from_str::<&RawValue>(&json).is_ok();
+                let puzzle = is_whole.then(|| in_json(json.as_bytes(), line.number, input));
+                Some(puzzle.transpose()?.flatten().ok_or(link::DAMAGED)?)
+            }
             None if word.starts_with("3x3:") && word.contains(":k:") => {
                 Some(killer_code::read(word)?)
             }
@@ -76,14 +78,19 @@ fn has_board_below(input: &mut Input) -> bool {
 
 /// The puzzle in a document that starts on `line`, if that is the JSON of f-puzzles.
 pub fn in_json(text: &[u8], line: u64, input: &mut Input) -> Result<Option<Imported>, Fault> {
-    let Some(puzzle) = fpuzzles::recognise(text) else { return Ok(None) };
-    if fpuzzles::has_colours(&puzzle) {
-        input.note(Fault::at(line, "the colours of the cells are taken for decoration"));
+    if !fpuzzles::is_puzzle(text) {
+        return Ok(None);
     }
+    let puzzle = serde_json::from_slice(text).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.split(" at line").next().unwrap_or_default();
+        Fault::at(line + error.line() as u64 - 1, fault!("this is not valid JSON: {cause}"))
+    })?;
+    fpuzzles::notes(&puzzle).for_each(|note| input.note(Fault::at(line, note)));
     fpuzzles::read(&puzzle).map(Some)
 }
 
 /// A link that opens a board in f-puzzles.
 pub fn link(board: &Board) -> String {
-    link::pack(&export::json(board).to_string())
+    link::pack(&fpuzzles::export::json(board).to_string())
 }

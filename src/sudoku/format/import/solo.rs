@@ -8,6 +8,8 @@
 //! letter skips 1 to 25 edges before one; `z` skips 25 and has no wall. The edges within rows come
 //! first, row by row, and then those within columns, column by column.
 
+use percent_encoding::percent_decode_str;
+
 use super::Imported;
 use crate::sudoku::constraint::kinds::CAGE;
 use crate::sudoku::constraint::{Clue, Constraint};
@@ -20,14 +22,16 @@ const DAMAGED: &str = "this game ID of Solo does not fit its size; is it cut sho
 
 const FIGURES_OF_A_SEED: usize = 15;
 
-/// Returns `None` if `word` is no game ID.
+/// Returns `None` if `word` is no game ID, and no link to the game that ends in one.
 pub fn read(word: &str) -> Result<Option<Imported>, Fault> {
+    let word = percent_decode_str(word.split_once("solo.html#").map_or(word, |(_, id)| id))
+        .decode_utf8_lossy();
     let Some((head, body)) = word.split_once([':', '#']) else { return Ok(None) };
     let Some((Boxes(width, height), flags)) = parameters(head) else { return Ok(None) };
     let is_plain = |byte: u8| byte.is_ascii_lowercase() || b"0123456789_,".contains(&byte);
     let figures = body.bytes().filter(u8::is_ascii_digit).count();
     require!(
-        word.contains(':') || figures < FIGURES_OF_A_SEED,
+        word.contains(':') || flags.is_empty() && figures < FIGURES_OF_A_SEED,
         "a random seed of Solo holds no puzzle; copy its game ID"
     );
     // A word after the size makes a title, and only figures make a label and a board.

@@ -140,7 +140,7 @@ impl<'a> Propagator<'a> {
     fn drain_queue(&mut self) -> Result<(), Conflict> {
         let (graph, skipped) = (self.graph, usize::from(self.rules == Rules::OneDigit));
         let dynamic_mask = if self.rules == Rules::Static { 0 } else { u32::MAX };
-        let (mut at, mut found) = (0, [LastMark { node: 0, unit: 0 }; 8]);
+        let (mut at, mut found) = (0, [LastMark { node: 0, unit: 0 }; 9]);
         while at < self.queued {
             let (node, mut count) = (self.queue[at], 0);
             at += 1;
@@ -150,7 +150,7 @@ impl<'a> Propagator<'a> {
                 let without = *tally - ONE_MARK - u32::from(node);
                 // Under the static rules the mask is 0, so a unit forgets its false marks.
                 *tally = *tally & !dynamic_mask | without & dynamic_mask;
-                found[count % 8] = LastMark { node: without as Node, unit };
+                found[count.min(8)] = LastMark { node: without as Node, unit };
                 count += usize::from(without / ONE_MARK == 1);
             }
             let mut fresh = 0;

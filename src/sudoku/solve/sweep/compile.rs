@@ -1,5 +1,6 @@
 //! Turns the houses and the primitives of a layout into a [`Program`].
 
+use std::cmp::max_by_key;
 use std::collections::BTreeMap;
 
 use super::program::{Group, Limit, Line, Link, Overlap, Part, Program, Repel, Slot};
@@ -160,14 +161,17 @@ impl<'a> Builder<'a> {
                 }
                 (members, weight)
             };
-            let largest = left
-                .iter()
-                .flat_map(|term| {
-                    self.layout.houses_of(term.0).iter().map(move |house| (term, house))
-                })
-                .map(grown)
-                .max_by_key(|(members, _)| members.len());
-            let (members, weight) = largest.expect("a term is left");
+            let seeds = left.iter().flat_map(|term| {
+                self.layout.houses_of(term.0).iter().map(move |house| (term, house))
+            });
+            let mut all = seeds.map(grown);
+            let first = all.next().expect("a term is left");
+            let (members, weight) = match first.0.len() == left.len() {
+                true => first,
+                false => {
+                    all.fold(first, |best, other| max_by_key(best, other, |part| part.0.len()))
+                }
+            };
             left.retain(|&(cell, _)| !members.contains(cell));
             let (cells, is_mirrored) = (slots(members.iter()), weight < 0);
             parts.push(Part { cells, weight: weight.unsigned_abs() as u16, is_mirrored });

@@ -1,15 +1,17 @@
 //! Reads the JSON of f-puzzles. Each key is a rule of the whole board, a list of constraints,
 //! drawing, or a remark. Any other key is refused, since it may be a rule.
-//!
-//! Some kinds were added to f-puzzles by its users, who draw each such constraint by hand as well.
-//! Drawing is accepted only where it has exactly the cells of one of those. Anywhere else it may be
-//! a rule that exists only as a picture.
+
+mod drawing;
+pub mod export;
+mod values;
 
 use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
 use serde_json::Value;
 
+use self::drawing::{DRAWING, check_drawing};
+use self::values::{is_set, items, number, shown};
 use super::Imported;
 use crate::sudoku::constraint::kinds::*;
 use crate::sudoku::constraint::{Clue, ClueForm, Constraint, MOST_CONSTRAINTS};
@@ -23,7 +25,7 @@ use crate::text::{Fault, excerpt, fault, require};
 
 /// How an item of a list gives the cells of its constraint.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+enum Place {
     Cell,
     Cells,
     /// Each of its `lines` is a constraint.
@@ -33,7 +35,7 @@ pub enum Place {
 }
 
 /// The keys whose items are constraints of one kind.
-pub static KINDS: [(&str, &Kind, Place); 18] = [
+static KINDS: [(&str, &Kind, Place); 18] = [
     ("killercage", &CAGE, Place::Cells),
     ("littlekillersum", &LITTLE_KILLER, Place::Cells),
     ("extraregion", &ALL_DIFFERENT, Place::Cells),
@@ -54,38 +56,44 @@ pub static KINDS: [(&str, &Kind, Place); 18] = [
     ("skyscraper", &SKYSCRAPER, Place::Outside),
 ];
 
-pub const RULES: [(&str, Rule); 3] = [
+const RULES: [(&str, Rule); 3] = [
     ("antiknight", Rule::AntiKnight),
     ("antiking", Rule::AntiKing),
     ("disjointgroups", Rule::DisjointGroups),
 ];
 
 /// Holds what f-puzzles has no terms for, as the text of a comment.
-pub const OWN_KEY: &str = "pipelab";
+const OWN_KEY: &str = "pipelab";
 
-const DRAWING: &str = "line circle text rectangle cage";
-const DRAWN_BY_HAND: &str =
-    "clone pipelab regionsumline renban skyscraper thermometer whispers xsum";
 /// The keys that are remarks or settings, or that are read elsewhere.
 const NO_LISTS: &str = "antiking antiknight author diagonal+ diagonal- disabledlogic disjointgroups \
     grid highlightConflicts negative nonconsecutive ruleset size solution title truecandidatesoptions";
+
+const KEYS_OF_A_CELL: &str = "c cArray candidates centerPencilMarks cornerPencilMarks given \
+    givenPencilMarks highlight highlightArray parity region value";
 
 fn is_among(key: &str, keys: &str) -> bool {
     keys.split(' ').any(|known| known == key)
 }
 
-/// Parses a document that has a size, and a grid of objects.
-pub fn recognise(text: &[u8]) -> Option<Value> {
-    let could_be = text.contains_str("\"size\"") && text.contains_str("\"grid\"");
-    let puzzle: Value = could_be.then(|| serde_json::from_slice(text).ok())??;
-    (!puzzle["size"].is_null() && puzzle["grid"][0][0].is_object()).then_some(puzzle)
+/// Whether a document has a size, and a grid whose cells are objects.
+pub fn is_puzzle(text: &[u8]) -> bool {
+    let has_objects =
+        |rest: &[u8]| rest.iter().filter(|byte| !byte.is_ascii_whitespace()).take(4).eq(b":[[{");
+    text.contains_str("\"size\"") && text.split_str("\"grid\"").skip(1).any(has_objects)
 }
 
-pub fn has_colours(puzzle: &Value) -> bool {
-    items(&puzzle["grid"]).iter().flat_map(items).any(|cell| is_set(&cell["c"]))
+/// Says what the cells have that is not read.
+pub fn notes(puzzle: &Value) -> impl Iterator<Item = &'static str> {
+    let cells = || items(&puzzle["grid"]).iter().flat_map(items);
+    let has_colours = cells().any(|cell| is_set(&cell["c"]) || is_set(&cell["cArray"]));
+    let has_entries = cells().any(|cell| is_set(&cell["value"]) && !is_set(&cell["given"]));
+    let colours = has_colours.then_some("the colours of the cells are taken for decoration");
+    colours.into_iter().chain(has_entries.then_some("the digits that are no givens are left out"))
 }
 
 pub fn read(puzzle: &Value) -> Result<Imported, Fault> {
+    require!(puzzle["grid"].is_array(), "a puzzle of f-puzzles cannot be inside other JSON");
     let size = number(&puzzle["size"])?.and_then(|side| Size::with_side(side as usize));
     let size = size.ok_or("the size of this puzzle is not from 4 to 64")?;
     let mut reader = Reader { puzzle, size, variant: Variant::default() };
@@ -134,6 +142,16 @@ impl Reader<'_> {
         let (mut labels, mut givens) =
             (Regions::boxes(size.squarest_boxes()).numbers().to_vec(), Vec::new());
         for (at, cell) in rows.iter().flat_map(items).enumerate() {
+            let mut keys = cell.as_object().into_iter().flatten();
+            if let Some((key, _)) =
+                keys.find(|(key, value)| is_set(value) && !is_among(key, KEYS_OF_A_CELL))
+            {
+                return Err(fault!(
+                    "the {} of {} cannot be applied",
+                    excerpt(key),
+                    size.cell_name(at)
+                ));
+            }
             let value =
                 Some(&cell["value"]).filter(|value| is_set(&cell["given"]) && is_set(value));
             givens.push(value.map(|value| self.digit(value)).transpose()?);
@@ -316,55 +334,4 @@ impl Reader<'_> {
             .collect::<Result<_, _>>()
             .map(Clue::Digits)
     }
-}
-
-fn check_drawing(puzzle: &Value) -> Result<(), Fault> {
-    let under = |keys: &'static str| {
-        keys.split(' ').flat_map(|key| items(&puzzle[key]).iter().map(move |item| (key, item)))
-    };
-    let known = BTreeSet::from_iter(under(DRAWN_BY_HAND).flat_map(|(_, item)| sets_of_cells(item)));
-    for (key, item) in under(DRAWING) {
-        if let Some(stray) = sets_of_cells(item).find(|cells| !known.contains(cells)) {
-            let first = excerpt(stray.first().unwrap_or(&""));
-            return Err(fault!(
-                "the '{key}' at {first} is only drawing, and may stand for a rule that would not be applied"
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// The names in each list of cells that an item has.
-fn sets_of_cells(item: &Value) -> impl Iterator<Item = BTreeSet<&str>> {
-    let lists = ["cells", "cloneCells"].map(|key| items(&item[key])).into_iter();
-    let lists = lists
-        .chain(items(&item["lines"]).iter().map(items))
-        .chain([std::slice::from_ref(&item["cell"])]);
-    lists
-        .map(|list| BTreeSet::from_iter(list.iter().filter_map(Value::as_str)))
-        .filter(|set| !set.is_empty())
-}
-
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// Whether a value is more than a way to say no.
-fn is_set(value: &Value) -> bool {
-    !(value.is_null()
-        || value == false
-        || value == ""
-        || value == 0
-        || value.as_array().is_some_and(Vec::is_empty))
-}
-
-/// A whole number, which may be written as a string. Returns `None` for no value.
-fn number(value: &Value) -> Result<Option<u32>, Fault> {
-    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
-    let number = (!value.is_null() && !text.is_empty()).then(|| text.parse());
-    number.transpose().map_err(|_| fault!("{} is no whole number", shown(value)))
-}
-
-fn shown(value: &Value) -> String {
-    value.as_str().map_or_else(|| excerpt(value.to_string()), excerpt)
 }

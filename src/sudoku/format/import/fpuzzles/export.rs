@@ -3,9 +3,9 @@
 
 use serde_json::{Value, json};
 
-use super::fpuzzles::{KINDS, OWN_KEY, Place, RULES};
+use super::{KINDS, OWN_KEY, Place, RULES};
 use crate::sudoku::constraint::kinds::*;
-use crate::sudoku::constraint::{Arrangement, Constraint};
+use crate::sudoku::constraint::{Arrangement, Constraint, Frame, Look, Tint};
 use crate::sudoku::digits::Digits;
 use crate::sudoku::format::constraint_comments;
 use crate::sudoku::size::Cell;
