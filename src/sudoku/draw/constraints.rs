@@ -311,9 +311,9 @@ impl Layers {
             }
             Frame::Pointer => {
                 // It stands near its corner, since another may point the other way from this place.
-                centre = first - 0.84 * inwards;
+                centre = first - 0.79 * inwards;
                 let pointer =
-                    arrow(&[first - 0.69 * inwards, first - 0.53 * inwards], 0.1 * grid.pitch);
+                    arrow(&[first - 0.66 * inwards, first - 0.52 * inwards], 0.1 * grid.pitch);
                 self.labels.push(Item::Stroke(pointer, grid.pen(INK, 0.025)));
             }
         }
