@@ -102,7 +102,7 @@ pub fn rate(bench: &Bench) -> Result<()> {
         "gzip -dcf '{}' | grep -v '^#' >rated
          awk -v n=$(wc -l <rated) 'NR % int(1 + n / 520) == 0' rated | cut -c -81 | tr 0 . >sample.txt
          sudoku generate -n 10000 --to line >generated
-         paste <(cut -c 83-85 rated) <(sudoku rate --no-header rated | cut -f 2) | tr -d .",
+         paste <(cut -d ' ' -f 2 rated) <(sudoku rate --no-header rated | cut -f 2) | tr -d .",
         path.display()
     ))?;
     let tenths = pairs.split_whitespace().map(str::parse).collect::<Result<Vec<u32>, _>>()?;
@@ -116,10 +116,26 @@ pub fn rate(bench: &Bench) -> Result<()> {
         let near = pairs.iter().filter(|[theirs, ours]| theirs.abs_diff(*ours) <= slack).count();
         print_rate(what, 100.0 * near as f64, pairs.len() as f64)?;
     }
+    let forcing = "$2 ~ /nishio|chains/ && !seen[$6]++";
+    let counts = bench.shell(&format!(
+        "awk '$2 >= 7.8 && $2 <= 8.3' rated | tee middling | wc -l
+         test ! -s middling || sudoku explain --style human middling | awk -F '\t' '{forcing}' | wc -l"
+    ))?;
+    if let [all, forced] =
+        counts.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?[..]
+    {
+        print_rate(
+            "% of those from 7.8 to 8.3 need forcing chains in the human style",
+            100.0 * forced,
+            all,
+        )?;
+    }
     let [ours] = bench.race(5, ["sudoku rate -j 1 generated"])?;
     print_rate("generated puzzles a second", 10_000.0, ours.cpu)?;
     if bench.shell("type skfr").is_ok() {
-        let [peer, ours] = bench.race(3, ["skfr --input=sample", "sudoku rate -j 1 sample.txt"])?;
+        let rounds = if tenths.iter().any(|&rating| rating > 95) { 1 } else { 3 };
+        let [peer, ours] =
+            bench.race(rounds, ["skfr --input=sample", "sudoku rate -j 1 sample.txt"])?;
         print_ratio("less CPU time than skfr", peer.cpu, ours.cpu)?;
     }
     Ok(())
@@ -143,6 +159,18 @@ pub fn variants(bench: &Bench) -> Result<()> {
         let [ours] = bench.race(3, [&command])?;
         print_rate("puzzles a second", count.into(), ours.cpu)?;
     }
+    // Each pattern has a puzzle, since it is taken from one.
+    bench.shell(
+        "sudoku generate -n 21 --clues 24 --symmetry rotate --to line | split -l 1 -d - pattern",
+    )?;
+    let mut times = Vec::new();
+    for number in 0..21 {
+        let [ours] =
+            bench.race(1, [&format!("sudoku generate -j 1 --pattern pattern{number:02}")])?;
+        times.push(1000.0 * ours.cpu);
+    }
+    times.sort_by(f64::total_cmp);
+    print_rate("ms for a symmetric pattern of 24 givens, in the median", times[10], 1.0)?;
     bench.shell("sudoku generate -n 1000 >puzzles")?;
     let [ours] = bench.race(5, ["sudoku render --solutions -o book.pdf puzzles"])?;
     print_rate("puzzles a second, with their solutions", 1000.0, ours.cpu)

@@ -183,7 +183,11 @@ fn puzzles(bytes: &[u8]) -> Option<()> {
         let mut game = Game::new(puzzle.board, None, puzzle.symbols);
         for command in game::commands(&script.to_str_lossy()).filter(|_| size <= Size::NINE) {
             let command: Command = command.parse().ok()?;
-            game.apply(&command, game::Rules { is_strict: false, solver }).ok()?;
+            game.apply(
+                &command,
+                game::Rules { is_strict: false, solver, style: Default::default() },
+            )
+            .ok()?;
         }
     }
     Some(())

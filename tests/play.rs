@@ -239,6 +239,17 @@ fn a_brush_has_the_number_of_its_state() {
 }
 
 #[test]
+fn a_sudoku_from_a_pipe_is_played_at_the_keyboard() {
+    let mut pty = Pty::start("cat fixtures/sudoku/known.msk | sudoku play");
+    pty.expect("", "sudoku> ");
+    pty.expect("r1c2=2\nsave\n", "came from a pipe");
+    pty.expect("save fixtures/sudoku/known\n", "known.msk exists");
+    pty.expect("save game\n", "Saved in game.sol\nsudoku> ");
+    assert_eq!(pty.finish("quit\n").1, Some(0));
+    assert_eq!(pty.shell.output("head -qn 1 game.msk game.sol"), "1.......6\n12......6\n");
+}
+
+#[test]
 fn a_sudoku_game_is_played_and_saved() {
     let mut pty = Pty::start("sudoku play fixtures/sudoku/known.msk");
     pty.expect("", "sudoku> ");

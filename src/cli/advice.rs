@@ -78,6 +78,7 @@ fn for_sudoku(remedy: &sudoku::Remedy) -> String {
         StateKind => "state them as pipelab-variants(7) does, or reword the line",
         NameVariant => "--variant, --box and --regions hold for every board",
         NameMistake => "'hint --logic' looks for it",
+        UseLogic => "'hint --logic' looks further",
         NameGivens => "if the board has entries, name the givens with --givens FILE",
     };
     advice.to_owned()

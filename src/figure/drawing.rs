@@ -96,6 +96,19 @@ pub struct Drawing {
 }
 
 impl Drawing {
+    /// Turns each colour into the grey of its brightness, by the weights of Rec. 601.
+    pub fn in_grey(mut self) -> Self {
+        for item in &mut self.items {
+            let (Item::Fill(_, color)
+            | Item::Tint(_, color, _)
+            | Item::Stroke(_, Pen { color, .. })
+            | Item::Text(Text { color, .. })) = item;
+            let [red, green, blue] = color.map(u32::from);
+            *color = [((299 * red + 587 * green + 114 * blue) / 1000) as u8; 3];
+        }
+        self
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.items.iter().filter_map(|item| match item {
             Item::Text(text) => Some(&*text.content),

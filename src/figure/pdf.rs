@@ -1,6 +1,6 @@
 //! Writes drawings as the pages of a PDF, with the glyphs that they use embedded as text.
 
-use krilla::color::rgb;
+use krilla::color::{luma, rgb};
 use krilla::configure::{ConfigurationBuilder, PdfVersion};
 use krilla::geom::{PathBuilder, Point, Transform};
 use krilla::num::NormalizedF32;
@@ -63,8 +63,13 @@ fn settings() -> Result<SerializeSettings, Fault> {
     Ok(SerializeSettings { configuration, ..SerializeSettings::default() })
 }
 
+/// A grey is given as such, so that a press prints it with black ink alone.
 fn fill([red, green, blue]: Color) -> Fill {
-    Fill { paint: rgb::Color::new(red, green, blue).into(), ..Fill::default() }
+    let paint = match red == green && green == blue {
+        true => luma::Color::new(red).into(),
+        false => rgb::Color::new(red, green, blue).into(),
+    };
+    Fill { paint, ..Fill::default() }
 }
 
 fn stroke(pen: &Pen) -> Stroke {

@@ -1,6 +1,7 @@
 //! Help for a player: the steps to the next cell that logic can fill or, if the board has no
 //! solution, the move that has gone wrong. `game.rs` uses this for `hint logic`.
 
+use super::game::Rules;
 use super::logic::{self, Step, Wording};
 use super::solve::{Failure, Solved, Solver, Want};
 use super::{Board, Remedy};
@@ -11,7 +12,7 @@ use crate::text::Fault;
 pub fn next_cell(
     board: &Board,
     givens: Option<&Board>,
-    solver: Solver,
+    Rules { solver, style, .. }: Rules,
     wording: &Wording,
 ) -> Result<Vec<Step>, Fault> {
     let refusal = |failure: Failure| {
@@ -32,7 +33,7 @@ pub fn next_cell(
         }
     };
     let mut steps = Vec::new();
-    for step in logic::steps(board, &solved) {
+    for step in logic::steps(board, &solved, style, Some(solver)) {
         if step.is_guess() {
             break;
         }
@@ -46,7 +47,8 @@ pub fn next_cell(
         Solved { has_others: true, .. } => {
             "the puzzle has several solutions, and no cell is certain"
         }
-        _ => "the next step is beyond dynamic chains",
+        _ if solver.is_late() => return Err(refusal(Failure::TimedOut)),
+        _ => "no technique finds the next step",
     };
     Err(Fault::refusal(format!("there is no hint: {why}")))
 }

@@ -4,8 +4,8 @@
 use std::str::FromStr;
 
 use super::constraint::Condition;
-use super::digits::Digit;
-use super::logic::{self, Step, Wording};
+use super::digits::{Digit, Digits};
+use super::logic::{self, Step, Style, Wording};
 use super::size::{Cell, Size};
 use super::solve::{self, Solver};
 use super::{Board, Remedy, Symbols, advice};
@@ -60,12 +60,20 @@ pub enum Command {
     /// Fills a cell. The value is written in the symbols of the board.
     Set(Position, String),
     Clear(Position),
+    /// Leaves a cell only these pencil marks, or all of them if there are none.
+    Mark(Position, Vec<String>),
+    /// Strikes one pencil mark.
+    Strike(Position, String),
+    /// Moves that stand together, as a hint prints them.
+    Several(Vec<Command>),
     Reset,
     /// Fills the first cell that allows only one digit.
     Hint,
     /// Fills the next cell that a person could find, and says how.
     LogicHint,
     Solve,
+    /// Repeats [`Hint`](Self::Hint) until it is stuck.
+    SolveSingles,
 }
 
 /// The commands of a script. They end at a line end or `;`, and `#` starts a comment.
@@ -80,13 +88,29 @@ impl FromStr for Command {
     fn from_str(text: &str) -> Result<Self, Fault> {
         let unknown = || {
             fault!(
-                "{} is not one of: set ROW COL VALUE, clear ROW COL, reset, hint, hint logic, \
-                 solve",
+                "{} is not one of: set ROW COL VALUE, r1c2=5, r1c2<>5, mark ROW COL VALUES, \
+                 clear ROW COL, reset, hint, hint logic, solve, solve singles",
                 excerpt(text.trim())
             )
         };
         let position = |row, column| Position::of(row, column).ok_or_else(unknown);
+        let as_in_hint = |word: &str| match word.split_once("<>") {
+            Some((cell, value)) => Some(Self::Strike(Position::parse(cell)?, value.to_owned())),
+            None => word.split_once('=').and_then(|(cell, value)| {
+                Some(Self::Set(Position::parse(cell)?, value.to_owned()))
+            }),
+        };
+        if let Some(moves @ [_, ..]) =
+            text.split_whitespace().map(as_in_hint).collect::<Option<Vec<_>>>().as_deref()
+        {
+            return Ok(Self::Several(moves.to_vec()));
+        }
         match words(&text.to_ascii_lowercase())[..] {
+            ["mark", row, column, ref values @ ..] => Ok(Self::Mark(
+                position(row, column)?,
+                values.iter().map(|&value| value.to_owned()).collect(),
+            )),
+            ["solve", "singles"] => Ok(Self::SolveSingles),
             ["set", row, column, value] => Ok(Self::Set(position(row, column)?, value.to_owned())),
             ["clear", row, column] => Ok(Self::Clear(position(row, column)?)),
             ["reset"] => Ok(Self::Reset),
@@ -103,6 +127,7 @@ pub struct Rules {
     /// Whether to refuse a move after which there is no solution.
     pub is_strict: bool,
     pub solver: Solver,
+    pub style: Style,
 }
 
 /// The messages that a command has for the player.
@@ -112,12 +137,16 @@ pub struct Messages {
     pub warning: Option<Fault>,
 }
 
+#[derive(Clone)]
 pub struct Game {
     pub board: Board,
     pub givens: Board,
     /// Whether the givens are merely the cells that were filled at the start.
     are_givens_assumed: bool,
     has_moved: bool,
+    /// The marks that the puzzle or the player has struck. Those that hints have struck may rest on
+    /// an entry, and come back when one is taken away.
+    struck_for_good: Option<Box<[Digits]>>,
     symbols: Symbols,
 }
 
@@ -125,8 +154,10 @@ impl Game {
     /// `board` must agree with `givens`.
     pub fn new(board: Board, givens: Option<Board>, symbols: Symbols) -> Self {
         let are_givens_assumed = givens.is_none();
+        let givens = givens.unwrap_or_else(|| board.clone());
         Self {
-            givens: givens.unwrap_or_else(|| board.clone()),
+            struck_for_good: givens.struck.clone(),
+            givens,
             board,
             are_givens_assumed,
             has_moved: false,
@@ -139,28 +170,46 @@ impl Game {
         let mut news = Messages::default();
         match command {
             Command::Set(position, value) => {
-                let (size, cell) = (self.board.size(), position.on(self.board.size())?);
-                let digit = self.symbols.parse_digit(value, size).ok_or_else(|| {
-                    format!(
-                        "{} is no value of this {size} board; use {}",
-                        excerpt(value),
-                        self.symbols.summary(size)
-                    )
-                })?;
-                self.set(cell, digit, rules)?;
+                self.set(position.on(self.board.size())?, self.digit(value)?, rules)?;
             }
             Command::Clear(position) => {
                 let cell = position.on(self.board.size())?;
                 self.refuse_given(cell)?;
-                // Marks may have been struck because of the cleared digit, so they come back.
-                (self.board.cells[cell], self.board.struck) = (None, self.givens.struck.clone());
+                (self.board.cells[cell], self.board.struck) = (None, self.struck_for_good.clone());
+            }
+            Command::Mark(position, values) => {
+                // Where each value is one character, they need no spaces between them.
+                let is_split = self.symbols != Symbols::Numbers;
+                let values =
+                    values.iter().flat_map(|value| value.split_inclusive(move |_| is_split));
+                let kept = values.map(|value| self.digit(value)).collect::<Result<Digits, _>>()?;
+                let others =
+                    if kept.is_empty() { kept } else { self.board.size().all_digits() - kept };
+                self.strike(*position, |_| others)?;
+            }
+            Command::Strike(position, value) => {
+                let digit = Digits::only(self.digit(value)?);
+                self.strike(*position, |struck| struck | digit)?;
+            }
+            Command::Several(moves) => {
+                let mut after = self.clone();
+                moves.iter().try_for_each(|command| after.apply(command, rules).map(drop))?;
+                *self = after;
+            }
+            Command::SolveSingles => {
+                news.lines.push(self.hint()?);
+                news.lines.extend(std::iter::from_fn(|| self.hint().ok()));
+                news.lines = vec![news.lines.join(" ")];
             }
             Command::Reset if self.are_givens_assumed && !self.has_moved => {
                 return Err(
                     fault!("nothing tells the givens from the entries").with(Remedy::NameGivens)
                 );
             }
-            Command::Reset => self.board = self.givens.clone(),
+            Command::Reset => {
+                (self.board, self.struck_for_good) =
+                    (self.givens.clone(), self.givens.struck.clone())
+            }
             Command::Hint => {
                 news.lines.push(self.hint()?);
                 if rules.solver.hurried().search(&self.board, 1).is_ok_and(|found| found.count == 0)
@@ -186,6 +235,47 @@ impl Game {
         Ok(news)
     }
 
+    fn digit(&self, value: &str) -> Result<Digit, Fault> {
+        let size = self.board.size();
+        self.symbols.parse_digit(value, size).ok_or_else(|| {
+            fault!(
+                "{} is no value of this {size} board; use {}",
+                excerpt(value),
+                self.symbols.summary(size)
+            )
+        })
+    }
+
+    /// Whether the player has struck pencil marks, which only a grid of marks can hold.
+    pub fn has_own_marks(&self) -> bool {
+        self.struck_for_good != self.givens.struck
+    }
+
+    /// Changes which marks of a cell are struck. Those that the puzzle has struck stay so.
+    fn strike(
+        &mut self,
+        position: Position,
+        change: impl Fn(Digits) -> Digits,
+    ) -> Result<(), Fault> {
+        let (size, cell) = (self.board.size(), position.on(self.board.size())?);
+        let changed = |struck: &Option<Box<[Digits]>>| {
+            let mut struck = struck.clone().unwrap_or(vec![Digits::NONE; size.cell_count()].into());
+            struck[cell] =
+                change(struck[cell]) | (size.all_digits() - self.givens.not_struck_out(cell));
+            struck.iter().any(|digits| !digits.is_empty()).then_some(struck)
+        };
+        let after = Board { struck: changed(&self.board.struck), ..self.board.clone() };
+        let why_not = match self.board.cells[cell] {
+            Some(_) => "is filled, and has no pencil marks",
+            None if after.allowed(cell).is_empty() => "would have no allowed value left",
+            None => {
+                (self.struck_for_good, self.board) = (changed(&self.struck_for_good), after);
+                return Ok(());
+            }
+        };
+        Err(Fault::refusal(format!("{} {why_not}", size.cell_name(cell))))
+    }
+
     fn set(&mut self, cell: Cell, digit: Digit, rules: Rules) -> Result<(), Fault> {
         self.refuse_given(cell)?;
         let size = self.board.size();
@@ -204,7 +294,7 @@ impl Game {
         }
         let mut after = self.board.clone();
         if after.cells[cell].replace(digit).is_some_and(|old| old != digit) {
-            after.struck = self.givens.struck.clone();
+            after.struck = self.struck_for_good.clone();
         }
         if let Some(Condition { name: broken, rule, .. }) = after.broken_at(cell) {
             return Err(Fault::refusal(format!("{name} breaks {broken}; {rule}")));
@@ -232,12 +322,7 @@ impl Game {
     /// The logical steps that lead to the next filled cell.
     pub fn next_steps(&self, rules: Rules) -> Result<Vec<Step>, Fault> {
         let are_known = !self.are_givens_assumed || self.board.cells != self.givens.cells;
-        advice::next_cell(
-            &self.board,
-            are_known.then_some(&self.givens),
-            rules.solver,
-            &self.wording(),
-        )
+        advice::next_cell(&self.board, are_known.then_some(&self.givens), rules, &self.wording())
     }
 
     pub fn wording(&self) -> Wording<'_> {
@@ -248,15 +333,12 @@ impl Game {
         if let Some(clash) = self.board.clash() {
             return Err(self.refusal(solve::Failure::Clash(clash)));
         }
-        let why = if self.board.is_full() {
-            "the board is full"
-        } else {
-            "no empty cell allows exactly one value"
-        };
-        let (cell, digit) = self
-            .board
-            .first_single()
-            .ok_or_else(|| Fault::refusal(format!("there is no hint: {why}")))?;
+        let (cell, digit) =
+            self.board.first_single().ok_or_else(|| match self.board.is_full() {
+                true => Fault::refusal("there is no hint: the board is full"),
+                false => Fault::refusal("there is no hint: no empty cell allows exactly one value")
+                    .with(Remedy::UseLogic),
+            })?;
         self.board.cells[cell] = Some(digit);
         Ok(self.move_name(cell, digit))
     }

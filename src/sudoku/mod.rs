@@ -53,4 +53,6 @@ pub enum Remedy {
     NameGivens,
     /// The board has no solution, and the player may want to know which move was wrong.
     NameMistake,
+    /// No cell allows only one digit, but further techniques may fill one.
+    UseLogic,
 }

@@ -1,10 +1,10 @@
 //! `sudoku play`: a prompt at which a puzzle is played. Moves go to the same `Game` that
-//! `sudoku edit` uses. This file adds undo, saving and loading, and shows the board after each
+//! `sudoku edit` uses. This file adds undo and redo, saving and loading, and shows the board after each
 //! move.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::{Prompt, banner};
 use crate::sudoku::format::{self, Puzzle, Shape};
@@ -13,13 +13,14 @@ use crate::sudoku::{Board, Remedy, Symbols};
 use crate::text::{Fault, FaultKind, excerpt, printable};
 
 const HELP: &str = "\
-set ROW COL VALUE  fill a cell            undo         take back the last move
-clear ROW COL      empty a cell           save         write NAME.sol
-info ROW COL       what a cell allows     load [FILE]  another game, or anew
-hint               fill a certain cell    reset        back to the givens
-hint logic         fill any next cell     marks        show or hide pencil marks
-why                the steps to that      solve        fill all cells
-help, quit";
+set ROW COL VALUE    fill a cell; or r1c2=5  undo, redo     back and forth
+clear ROW COL        empty a cell            reset          back to the givens
+mark ROW COL VALUES  keep only these marks   marks          show or hide the marks
+r1c2<>5              strike one mark         info ROW COL   what a cell allows
+hint                 fill a certain cell     solve singles  fill all certain cells
+hint logic           fill any next cell      solve          fill all cells
+why                  the steps to that       save           write NAME.sol
+help, quit                                   load [FILE]    another game, or anew";
 
 const UNSAVED: &str =
     "The last moves are not saved: 'save' keeps them, and the same key again drops them.";
@@ -27,6 +28,9 @@ const UNSAVED: &str =
 /// Where games are kept.
 pub trait Files {
     fn load(&self, path: &Path) -> Result<Puzzle>;
+
+    /// Writes the givens of a game that came from a pipe to a new file, and returns its path.
+    fn keep_givens(&self, name: &Path, puzzle: &Puzzle) -> Result<PathBuf>;
 
     /// Saves a game that came from `path`, and returns the path of the saved file. If that file
     /// holds other moves, this is refused unless `may_replace` is true.
@@ -36,12 +40,14 @@ pub trait Files {
 struct Session<'a> {
     prompt: &'a Prompt<'a>,
     files: &'a dyn Files,
-    path: PathBuf,
+    /// A puzzle from a pipe has none until it is saved.
+    path: Option<PathBuf>,
     /// The board as it was loaded or last saved.
     on_disk: Puzzle,
     has_saved: bool,
     game: Game,
-    undo_stack: Vec<Board>,
+    undo_stack: Vec<Game>,
+    redo_stack: Vec<Game>,
     shows_marks: bool,
 }
 
@@ -56,10 +62,11 @@ enum Outcome {
 pub fn play(
     prompt: &Prompt,
     files: &dyn Files,
-    path: &Path,
+    puzzle: Puzzle,
+    path: Option<&Path>,
     rules: &dyn Fn() -> Rules,
 ) -> Result<()> {
-    let mut session = Session::load(prompt, files, path)?;
+    let mut session = Session::new(prompt, files, puzzle, path);
     prompt.say(banner("sudoku", "play a puzzle; 'help' lists the commands"))?;
     session.show()?;
     let mut warned_of = None;
@@ -82,24 +89,25 @@ pub fn play(
 }
 
 impl<'a> Session<'a> {
-    fn load(prompt: &'a Prompt, files: &'a dyn Files, path: &Path) -> Result<Self> {
-        let on_disk = files.load(path)?;
+    fn new(prompt: &'a Prompt, files: &'a dyn Files, on_disk: Puzzle, path: Option<&Path>) -> Self {
         let givens = on_disk.givens_or_board().clone();
         let game = Game::new(on_disk.board.clone(), Some(givens), on_disk.symbols.clone());
-        Ok(Self {
+        Self {
             prompt,
             files,
-            path: path.to_owned(),
+            path: path.map(Path::to_owned),
             shows_marks: on_disk.shape == Shape::Marks,
             on_disk,
             has_saved: false,
             game,
             undo_stack: Vec::new(),
-        })
+            redo_stack: Vec::new(),
+        }
     }
 
     fn has_unsaved_moves(&self) -> bool {
-        self.game.board.cells != self.on_disk.board.cells
+        let (board, saved) = (&self.game.board, &self.on_disk.board);
+        board.cells != saved.cells || self.game.has_own_marks() && board.struck != saved.struck
     }
 
     fn run_command(&mut self, text: &str, is_confirmed: bool, rules: Rules) -> Result<Outcome> {
@@ -117,16 +125,24 @@ impl<'a> Session<'a> {
             }
             ("quit" | "exit" | "q", _) => return Ok(Outcome::Quit),
             ("load", name) => {
-                *self = Self::load(
-                    self.prompt,
-                    self.files,
-                    if name.is_empty() { &self.path } else { Path::new(name) },
-                )?;
+                let path = if name.is_empty() { self.path.clone() } else { Some(name.into()) };
+                let path = path.filter(|path| path != "-").context("name the file to load")?;
+                *self = Self::new(self.prompt, self.files, self.files.load(&path)?, Some(&path));
                 self.show()?;
             }
             ("save", "") => return self.save(is_confirmed),
+            ("save", name) if self.path.is_none() => {
+                self.path = Some(self.files.keep_givens(Path::new(name), &self.on_disk)?);
+                return self.save(is_confirmed);
+            }
             ("undo", "") => {
-                self.game.board = self.undo_stack.pop().context("there is no move to take back")?;
+                let earlier = self.undo_stack.pop().context("there is no move to take back")?;
+                self.redo_stack.push(std::mem::replace(&mut self.game, earlier));
+                self.show()?;
+            }
+            ("redo", "") => {
+                let later = self.redo_stack.pop().context("no move has been taken back")?;
+                self.undo_stack.push(std::mem::replace(&mut self.game, later));
                 self.show()?;
             }
             ("marks", "") => {
@@ -147,25 +163,44 @@ impl<'a> Session<'a> {
                     format::info(&self.game.board, &self.game.givens, cell, &self.on_disk.symbols);
                 self.prompt.say(format_args!("allowed\t{allowed}\nexcluded\t{excluded}"))?;
             }
-            ("set" | "clear" | "reset" | "hint" | "solve", _) => {
-                let before = self.game.board.clone();
-                let news = self.game.apply(&text.parse::<Command>().map_err(Error::msg)?, rules)?;
-                self.undo_stack.push(before);
-                self.show()?;
-                let warning = news.warning.map(|warning| match warning.remedy() {
-                    Some(Remedy::NameMistake) => format!("{warning}; 'why' looks for it"),
-                    _ => warning.to_string(),
-                });
-                news.lines.into_iter().chain(warning).try_for_each(|line| self.prompt.say(line))?;
+            ("set" | "clear" | "mark" | "reset" | "hint" | "solve", _) => {
+                self.make_move(text, rules)?
             }
+            (word, _) if word.contains(['=', '<']) => self.make_move(text, rules)?,
             _ => bail!("{} is no command; 'help' lists them", excerpt(text)),
         }
         Ok(Outcome::Done)
     }
 
+    fn make_move(&mut self, text: &str, rules: Rules) -> Result<()> {
+        let advised = |fault: Fault| match fault.remedy() {
+            Some(Remedy::NameMistake) => format!("{fault}; 'why' looks for it"),
+            Some(Remedy::UseLogic) => format!("{fault}; 'hint logic' looks further"),
+            _ => fault.to_string(),
+        };
+        let before = self.game.clone();
+        let news = self
+            .game
+            .apply(&text.parse::<Command>()?, rules)
+            .map_err(|fault| anyhow!(advised(fault)))?;
+        self.shows_marks |= self.game.has_own_marks() && !before.has_own_marks();
+        self.undo_stack.push(before);
+        self.redo_stack.clear();
+        self.show()?;
+        news.lines
+            .into_iter()
+            .chain(news.warning.map(advised))
+            .try_for_each(|line| self.prompt.say(line))
+    }
+
     fn save(&mut self, is_confirmed: bool) -> Result<Outcome> {
-        let puzzle = Puzzle { board: self.game.board.clone(), ..self.on_disk.clone() };
-        match self.files.save(&self.path, &puzzle, is_confirmed || self.has_saved) {
+        let path = self
+            .path
+            .as_ref()
+            .context("this puzzle came from a pipe; give it a name, as in 'save game'")?;
+        let shape = if self.game.has_own_marks() { Shape::Marks } else { self.on_disk.shape };
+        let puzzle = Puzzle { board: self.game.board.clone(), shape, ..self.on_disk.clone() };
+        match self.files.save(path, &puzzle, is_confirmed || self.has_saved) {
             Err(error) if error.downcast_ref().map(Fault::kind) == Some(FaultKind::Refusal) => {
                 self.prompt.say(format_args!("{error}; or 'save' again to replace it"))?;
                 Ok(Outcome::Warned)

@@ -1,6 +1,7 @@
 //! `sudoku generate`.
 
 use std::ops::{Range, RangeInclusive};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::Result;
@@ -13,11 +14,11 @@ use super::variant::VariantArgs;
 use crate::cli::console::Console;
 use crate::cli::values::{self, Seed};
 use crate::cli::{Answer, Context};
-use crate::sudoku::logic::{Difficulty, Rating};
+use crate::sudoku::logic::{self, Difficulty, Rating};
 use crate::sudoku::setter::{Recipe, Symmetry, Wish};
 use crate::sudoku::solve::Solver;
 use crate::sudoku::{Symbols, format};
-use crate::text::{Fault, Monitor, Silent, batches};
+use crate::text::{Fault, InFile, Monitor, Silent, batches};
 
 #[derive(Args)]
 #[command(mut_arg("size", |flag| flag.help("The side of the boards, from 4 to 25 [default: 9]").hide_short_help(false)))]
@@ -37,6 +38,14 @@ pub struct GenerateArgs {
     /// The rating, as 'rate' gives it, such as 4.2-5.4
     #[arg(long, value_name = "A-B", value_parser = |text: &str| range(text, Rating(0), Rating(u8::MAX)))]
     rating: Option<RangeInclusive<Rating>>,
+
+    /// The hardest step that a puzzle needs, such as x-wing
+    #[arg(long, value_name = "NAME", value_parser = technique)]
+    technique: Option<&'static str>,
+
+    /// A grid with x for each given, and . for each empty cell
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["clues", "symmetry"])]
+    pattern: Option<PathBuf>,
 
     /// The number of givens, such as 24-28
     #[arg(long, value_name = "A-B", value_parser = |text: &str| range(text, 0, usize::MAX))]
@@ -81,7 +90,21 @@ fn symmetries() -> impl TypedValueParser<Value = Symmetry> {
         ("none", Symmetry::None),
         ("rotate", Symmetry::Rotate),
         ("mirror", Symmetry::Mirror),
+        ("diagonal", Symmetry::Diagonal),
+        ("fourfold", Symmetry::Fourfold),
     ])
+}
+
+/// Only the letters and the figures of a name count, so that it needs no quotes.
+fn technique(text: &str) -> Result<&'static str, String> {
+    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let distance = |name: &&str| strsim::levenshtein(&letters(name), &letters(text));
+    let nearest =
+        logic::technique_names().map(|(name, _)| name).min_by_key(distance).unwrap_or_default();
+    match distance(&nearest) {
+        0 => Ok(nearest),
+        _ => Err(format!("expected a name from pipelab-techniques(7), such as '{nearest}'")),
+    }
 }
 
 fn count(text: &str) -> Result<u64, String> {
@@ -104,12 +127,24 @@ struct Batch {
 
 impl GenerateArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
-        let (rating, clues) = (self.rating.clone(), self.clues.clone());
-        // With a rating or a number of clues, one puzzle may take thousands of drafts. Progress is
-        // then counted in drafts.
-        let counts_drafts = rating.is_some() || clues.is_some();
-        let wish =
-            Wish { difficulty: self.difficulty, rating, clues, symmetry: self.symmetry.symmetry };
+        let read_pattern = |path: &PathBuf| -> Result<_> {
+            let mut input = context.open(Some(path))?;
+            Ok(format::read_pattern(&mut input).in_file(input.name())?)
+        };
+        let wish = Wish {
+            difficulty: self.difficulty,
+            rating: self.rating.clone(),
+            technique: self.technique,
+            clues: self.clues.clone(),
+            symmetry: self.symmetry.symmetry,
+            pattern: self.pattern.as_ref().map(read_pattern).transpose()?,
+        };
+        // With these wishes, one puzzle may take very many drafts. Progress is then counted in
+        // drafts.
+        let counts_drafts = wish.rating.is_some()
+            || wish.technique.is_some()
+            || wish.clues.is_some()
+            || wish.pattern.is_some();
         let recipe = Recipe::new(&self.variant.resolve(context)?, wish)?;
         let (seed, shape, symbols) = (self.seed.resolve(), self.to, Symbols::usual(recipe.size()));
         let per_batch = if recipe.is_for_lanes() { 64 } else { 1 };

@@ -1,5 +1,6 @@
 //! `sudoku`: solves, checks, explains, edits and generates puzzles.
 
+mod caption;
 mod diff;
 mod generate;
 mod moves;
@@ -33,13 +34,14 @@ use super::{Answer, Common, Context, Tool, arguments, picture, values};
 use crate::sudoku::Symbols;
 use crate::sudoku::format::Shape;
 use crate::sudoku::game::{self, Command as Move};
+use crate::sudoku::logic::Style;
 use crate::sudoku::solve::{Solver, TimeLimit};
 use crate::text::table::Format;
 
 /// Solve, check, explain, rate, edit, generate and print sudoku puzzles
 #[derive(Parser)]
 #[command(name = "sudoku", override_usage = "sudoku [COMMAND] [OPTIONS] [FILE...]")]
-#[command(mut_args(arguments::only_in_long_help(&["files", "method", "timeout", "save", "unique"])))]
+#[command(mut_args(arguments::only_in_long_help(&["files", "method", "timeout", "save", "unique", "all"])))]
 #[command(after_help = "Examples:
   sudoku generate --difficulty hard | sudoku --to boxed
   sudoku set 1 2 5 --save game.msk")]
@@ -152,6 +154,14 @@ fn shapes() -> impl TypedValueParser<Value = Shape> {
         ("marks", Shape::Marks),
         ("fpuzzles", Shape::Link),
     ])
+}
+
+#[derive(Args, Default)]
+struct StyleArgs {
+    /// The techniques: those of the ratings, or those that people learn
+    #[arg(long, value_name = "NAME", default_value = "explainer", ignore_case = true)]
+    #[arg(value_parser = values::named([("explainer", Style::Explainer), ("human", Style::Human)]))]
+    style: Style,
 }
 
 #[derive(Args, Default)]

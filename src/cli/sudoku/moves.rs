@@ -8,12 +8,13 @@ use bstr::ByteSlice;
 use clap::{ArgMatches, Args, FromArgMatches};
 
 use super::save::{Saved, Spacer};
-use super::{InputArgs, PrintArgs, TimeArgs};
+use super::{InputArgs, PrintArgs, StyleArgs, TimeArgs};
 use crate::cli::console::{self, Console};
 use crate::cli::table::FormatArgs;
 use crate::cli::{Answer, Context};
 use crate::sudoku::format::{self, Shape};
 use crate::sudoku::game::{self, Command, Game, Messages, Position, Rules};
+use crate::sudoku::logic::Style;
 use crate::text::table::{Kind, Titles, columns};
 use crate::text::{Fault, Monitor, Wait, fault};
 
@@ -49,6 +50,8 @@ pub struct RuleArgs {
     #[arg(long)]
     strict: bool,
 
+    #[arg(skip)]
+    style: Style,
     #[command(flatten)]
     time: TimeArgs,
 }
@@ -73,6 +76,8 @@ pub struct HintArgs {
     #[arg(long)]
     logic: bool,
 
+    #[command(flatten)]
+    style: StyleArgs,
     #[command(flatten)]
     args: MoveArgs,
     #[command(flatten)]
@@ -108,7 +113,11 @@ struct Instruction {
 impl RuleArgs {
     /// The time for `--timeout` starts with this call.
     pub fn rules(&self, context: &Context) -> Rules {
-        Rules { is_strict: self.strict, solver: self.time.solver(context).started() }
+        Rules {
+            is_strict: self.strict,
+            style: self.style,
+            solver: self.time.solver(context).started(),
+        }
     }
 }
 
@@ -128,10 +137,16 @@ impl SetArgs {
 impl HintArgs {
     pub fn run(self, context: &Context) -> Result<Answer> {
         if !self.logic {
-            context.note_idle("timeout", "on a hint without --logic");
+            ["timeout", "style"]
+                .iter()
+                .for_each(|flag| context.note_idle(flag, "on a hint without --logic"));
         }
         let command = if self.logic { Command::LogicHint } else { Command::Hint };
-        self.args.run_one(context, command, Some(&RuleArgs { strict: false, time: self.time }))
+        self.args.run_one(
+            context,
+            command,
+            Some(&RuleArgs { strict: false, style: self.style.style, time: self.time }),
+        )
     }
 }
 
@@ -231,6 +246,9 @@ impl MoveArgs {
                     true => error,
                     false => error.context(format!("{}:{}", source.name, puzzle.line)),
                 })?;
+                if game.has_own_marks() {
+                    puzzle.shape = Shape::Marks;
+                }
                 (puzzle.board, is_alone) = (game.board, false);
                 earlier.as_mut().map(|earlier| earlier.check(Some(&puzzle))).transpose()?;
                 for Messages { lines, warning } in news {
@@ -238,7 +256,8 @@ impl MoveArgs {
                     warning.into_iter().for_each(|warning| Console.note(warning));
                 }
                 // Where no cell has two marks, the last marks could not be told from entries.
-                let has_lists = || puzzle.board.candidates().iter().any(|digits| digits.len() > 1);
+                let has_lists =
+                    || puzzle.board.allowed_everywhere().iter().any(|digits| digits.len() > 1);
                 if puzzle.shape == Shape::Marks && !has_lists() {
                     puzzle.shape = Shape::Boxed;
                 }
@@ -270,7 +289,7 @@ fn play(game: &mut Game, script: &[Instruction], rules: Rules) -> Result<Vec<Mes
 #[derive(Args)]
 #[group(required = true, multiple = true)]
 struct ScriptArgs {
-    /// A move: set ROW COL VALUE, clear ROW COL, reset, hint, hint logic or solve
+    /// A move, such as r1c2=5, r1c2<>5, clear 1 2, hint logic or solve
     #[arg(short, long, value_name = "COMMAND")]
     expression: Vec<String>,
 

@@ -1,16 +1,20 @@
 //! The commands that ask the same question of each puzzle: solve, count and check.
 
+use std::ops::ControlFlow;
+
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
+use super::save::Spacer;
 use super::stream::{Form, Numbered, Question, Reply, Verdict};
 use super::{InputArgs, PrintArgs, TimeArgs};
 use crate::cli::table::FormatArgs;
-use crate::cli::{Answer, Context, values};
+use crate::cli::{Answer, Context, console, values};
 use crate::sudoku::Board;
-use crate::sudoku::format::Shape;
+use crate::sudoku::format;
 use crate::sudoku::solve::{self, Failure, Found, Solver, Want};
 use crate::text::table::{Kind, Titles, columns};
+use crate::text::{Fault, Wait};
 
 const USUAL_LIMIT: u64 = 1000;
 
@@ -39,6 +43,10 @@ pub struct SolveArgs {
     /// Refuse a puzzle that has several solutions
     #[arg(long)]
     unique: bool,
+
+    /// Print every solution of each puzzle
+    #[arg(long, conflicts_with_all = ["method", "unique", "save"])]
+    all: bool,
 
     #[command(flatten)]
     search: SearchArgs,
@@ -70,12 +78,41 @@ type Solution = Result<Board, Failure>;
 
 impl SolveArgs {
     pub fn run(&self, context: &Context) -> Result<Answer> {
+        if self.all {
+            return self.print_all(context);
+        }
         if self.method == Method::Singles && !self.unique {
             context.note_idle("timeout", "on the method 'singles', which does not search");
         }
         let want = if self.unique { Want::Unique } else { Want::Any };
         let solve = Solve { solver: self.search.time.solver(context), method: self.method, want };
         self.search.input.answer_all(context, Form::Boards(&self.print), &solve)
+    }
+
+    fn print_all(&self, context: &Context) -> Result<Answer> {
+        let (input, solver) = (&self.search.input, self.search.time.solver(context));
+        let (mut spacer, mut answer, mut text) = (Spacer::default(), Answer::Yes, Vec::new());
+        for path in input.paths() {
+            let mut source = input.open(context, path, None)?;
+            while let Some(puzzle) = source.next(Wait::Yes)? {
+                let (shape, mut written) =
+                    (self.print.shape.to.unwrap_or(puzzle.shape).for_solution(), Ok(()));
+                let outcome = solver.each_solution(&puzzle.board, &mut |solution| {
+                    text.clear();
+                    text.extend(spacer.gap(shape));
+                    format::write(solution, &puzzle.symbols, shape, &mut text);
+                    written = context.output.write(&text);
+                    if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                });
+                written?;
+                if let Err(failure) = outcome {
+                    let cause = failure.describe(puzzle.givens_or_board(), &puzzle.symbols);
+                    console::report(Fault::at(puzzle.line, cause).of_file(&source.name));
+                    answer = Answer::No;
+                }
+            }
+        }
+        Ok(answer)
     }
 }
 
@@ -111,12 +148,7 @@ impl Question for Solve {
             Ok(solution) => (solution, Ok(())),
             Err(failure) => (puzzle.board.clone(), Err(failure)),
         };
-        // A solution has no pencil marks.
-        let shape = if puzzle.shape == Shape::Marks && outcome.is_ok() {
-            Shape::Grid
-        } else {
-            puzzle.shape
-        };
+        let shape = if outcome.is_ok() { puzzle.shape.for_solution() } else { puzzle.shape };
         reply.board(&board, puzzle, shape);
         outcome.map_or_else(Verdict::Failed, |()| Verdict::Yes)
     }

@@ -3,12 +3,13 @@
 use anyhow::Result;
 use clap::Args;
 
+use super::StyleArgs;
 use super::questions::{SearchArgs, word_for};
 use super::stream::{Form, Numbered, Question, Reply, USUAL_BATCH, Verdict, batch_size_for};
 use crate::cli::table::TableArgs;
 use crate::cli::{Answer, Context};
 use crate::sudoku::Board;
-use crate::sudoku::logic::{self, Hardest, Step, Wording};
+use crate::sudoku::logic::{self, Hardest, Step, Style, Wording};
 use crate::sudoku::solve::{Failure, Solved, Solver, Want};
 use crate::text::table::{Format, Kind, Titles, columns};
 
@@ -18,6 +19,8 @@ pub struct ExplainArgs {
     #[arg(long)]
     grade: bool,
 
+    #[command(flatten)]
+    style: StyleArgs,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -29,18 +32,26 @@ impl ExplainArgs {
         if self.grade && self.table.format.to == Format::Tsv {
             context.note_idle("no-header", "with --grade, which prints none");
         }
+        if self.grade {
+            context.note_idle("style", "with --grade");
+        }
         let (titles, columns) = match self.grade {
             true => (Titles::NotInTsv, columns(Kind::Word, ["grade"])),
             false => (Titles::Above, logic::columns()),
         };
         let table = self.table.format.writer(context, self.table.titles(context, titles), columns);
-        let explain = Explain { solver: self.search.time.solver(context), only_grade: self.grade };
+        let explain = Explain {
+            solver: self.search.time.solver(context),
+            style: self.style.style,
+            only_grade: self.grade,
+        };
         self.search.input.answer_all(context, Form::Table(table), &explain)
     }
 }
 
 struct Explain {
     solver: Solver,
+    style: Style,
     only_grade: bool,
 }
 
@@ -72,7 +83,11 @@ impl Question for Explain {
             Ok(_) if self.only_grade => reply.say(logic::grade(board).name(), verdict),
             Ok(solved) => {
                 let wording = Wording { layout: &board.layout, symbols: &puzzle.symbols };
-                let steps = timed(solver, logic::steps(board, &solved), &mut verdict);
+                let steps = timed(
+                    solver,
+                    logic::steps(board, &solved, self.style, Some(solver)),
+                    &mut verdict,
+                );
                 for (number, step) in (1..).zip(steps) {
                     reply.row(wording.row(&step, number, puzzle.number));
                 }
@@ -149,7 +164,14 @@ impl Question for Rate {
             return verdict;
         }
         let hardest = solution.map(Solved::unique).map(|solved| {
-            Hardest::of(timed(solver, logic::steps(&puzzle.board, &solved), &mut verdict), None)
+            Hardest::of(
+                timed(
+                    solver,
+                    logic::steps(&puzzle.board, &solved, Style::Explainer, Some(solver)),
+                    &mut verdict,
+                ),
+                None,
+            )
         });
         let (rating, technique) = match (hardest, &verdict) {
             (Err(failure), _) | (_, &Verdict::Failed(failure)) => {

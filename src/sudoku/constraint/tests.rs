@@ -7,7 +7,7 @@ use super::{implied, kinds};
 use crate::random::Random;
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::format::{self, Hints, Reader, Shape};
-use crate::sudoku::logic::{self, Difficulty};
+use crate::sudoku::logic::{self, Difficulty, Style};
 use crate::sudoku::setter::{Recipe, Wish, shuffle, true_marks};
 use crate::sudoku::solve::{Failure, Solver};
 use crate::sudoku::{Board, Layout, Rule, RuleSet, Size, Symbols, Variant};
@@ -112,6 +112,13 @@ fn every_kind_has_the_solutions_that_the_model_finds() {
             firsts.push(first);
         }
         assert!(firsts.iter().all(|first| *first == firsts[0]), "{text}");
+        let mut all = Vec::new();
+        let outcome = solver().each_solution(&board, &mut |solution| {
+            all.push(numbers(solution));
+            std::ops::ControlFlow::Continue(())
+        });
+        all.sort();
+        assert!(all == expected && outcome.is_ok() != all.is_empty(), "{text}");
         if board.size() <= Size::NINE {
             let by_brute_force = solver().solve_by_brute_force(&board).ok();
             assert_eq!(by_brute_force.as_ref().map(numbers).as_ref(), expected.first(), "{text}");
@@ -207,7 +214,9 @@ fn no_step_contradicts_any_solution() {
     for text in puzzles(6).iter().filter(|text| read(text).size() <= Size::NINE) {
         let (board, solutions) = (read(text), Model::read(text).solutions());
         let Ok(solved) = solver().solve_for_reasoning(&[&board]).swap_remove(0) else { continue };
-        for step in logic::steps(&board, &solved).take_while(|step| !step.is_guess()) {
+        for step in logic::steps(&board, &solved, Style::Explainer, None)
+            .take_while(|step| !step.is_guess())
+        {
             for solution in &solutions {
                 let is_right =
                     |&(cell, digit): &(usize, Digit)| solution[cell] == digit.number() as i32;
@@ -256,7 +265,8 @@ fn a_killer_has_no_givens_and_the_grade_that_was_asked_for() {
             assert_eq!(logic::grade(&killer), wanted);
             assert!(
                 wanted == Difficulty::Expert
-                    || !logic::steps(&killer, &solved).any(|step| step.is_guess())
+                    || !logic::steps(&killer, &solved, Style::Explainer, None)
+                        .any(|step| step.is_guess())
             );
         }
     }

@@ -59,6 +59,18 @@ impl Highlights {
                     self.add_marks(layout.cells(house), Digits::only(digit), board);
                 }
             }
+            Evidence::FinnedFish { ref fish, .. } => self.add(fish, board),
+            Evidence::HiddenRectangle { ref cells, digits, .. } => {
+                self.add_marks(cells, digits, board)
+            }
+            Evidence::SueDeCoq { ref core, ref sets, .. } => {
+                self.add_marks(core, all, board);
+                sets.iter().for_each(|set| self.add_set(set, board));
+            }
+            Evidence::ChainOfSets { ref links, ref sets } => {
+                self.cells.extend(sets.iter().flat_map(|set| &set.cells));
+                self.add(&Evidence::Chain { links: links.clone(), is_loop: false }, board);
+            }
             Evidence::Wing { pivot, pincers: [a, b], .. } => {
                 self.add_marks(&[pivot, a, b], all, board)
             }
@@ -135,7 +147,7 @@ impl Highlights {
         self.links.extend(falsehoods.iter().map(|&mark| (mark, truths[0], true)));
     }
 
-    fn add_branch(&mut self, Branch { start, links, end }: &Branch, board: &Board) {
+    fn add_branch(&mut self, Branch { start, links, lemmas, end }: &Branch, board: &Board) {
         self.cells.push(start.mark.0);
         self.marks.insert(start.mark, if start.is_true { Role::True } else { Role::False });
         let mut truths = Vec::from_iter(start.is_true.then_some(start.mark));
@@ -146,6 +158,10 @@ impl Highlights {
             self.add_link(link);
             self.links.extend(link[0].iter().filter_map(|&mark| cause(&truths, mark)));
             truths.extend(&link[1]);
+        }
+        // The lemmas of a nested chain would hide the board, so only what they remove is shown.
+        for &mark in lemmas.iter().flat_map(|lemma| &lemma.removed) {
+            self.marks.entry(mark).or_insert(Role::False);
         }
         self.links.extend(cause(&truths, end.mark).filter(|_| !end.is_true));
     }

@@ -4,8 +4,11 @@ mod board;
 mod booklet;
 mod constraints;
 mod evidence;
+mod figure;
 mod grid;
 mod outline;
+mod words;
 
 pub use self::board::Picture;
-pub use self::booklet::{Booklet, Entry, Paper, figure};
+pub use self::booklet::{Booklet, Entry};
+pub use self::figure::figure;

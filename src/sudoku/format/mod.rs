@@ -20,6 +20,7 @@ mod document;
 mod grid;
 mod import;
 mod known;
+mod pattern;
 mod pencil_marks;
 mod pick;
 mod preamble;
@@ -35,6 +36,7 @@ mod variant_comments;
 mod writer;
 
 pub use constraint_comments::text as constraint_text;
+pub use pattern::read_pattern;
 pub use puzzle::{Hints, Puzzle, Shape};
 pub use puzzles::Puzzles;
 pub use reader::Reader;

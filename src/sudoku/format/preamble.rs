@@ -7,6 +7,8 @@
 
 use std::borrow::Cow;
 
+use bstr::ByteSlice;
+
 use super::cells::{Cells, Grid, Token};
 use super::constraint_comments::Statement;
 use super::import::Imported;
@@ -20,6 +22,9 @@ use crate::sudoku::{Board, Layout, Remedy, Rule, RuleSet, Size, Symbols, Variant
 use crate::text::{Fault, Line, Monitor, excerpt, fault, require};
 
 const MISPLACED_RULE: &str = "a line that names a variant belongs above its board";
+
+/// In characters. A caption has no room for more.
+const LONGEST_NAME: usize = 80;
 
 /// No board has more rows than this.
 pub const MOST_FILLERS: usize = 64;
@@ -43,6 +48,8 @@ pub struct Preamble<'a> {
     mentions: Vec<(u64, Mention)>,
     /// The fault to report if no board follows.
     pub fault_if_no_board: Option<Fault>,
+    /// The value of `# title:` or `# name:`, or else the first comment or title that has no key.
+    pub name: String,
     /// The filler lines since the last title.
     pub fillers: Vec<Filler>,
     /// The number of columns, if a line has labelled them.
@@ -64,6 +71,7 @@ impl<'a> Preamble<'a> {
             statements: Vec::new(),
             mentions: Vec::new(),
             fault_if_no_board: None,
+            name: String::new(),
             fillers: Vec::new(),
             labels: None,
             map: MapSpotter::default(),
@@ -129,6 +137,17 @@ impl<'a> Preamble<'a> {
 
     pub fn read_title(&mut self, line: Line) -> Result<(), Fault> {
         self.note_rule_words(line);
+        match variant_comments::entry(line.text) {
+            Some((key, value)) if key == b"title" || key == b"name" => self.name = shortened(value),
+            None if self.name.is_empty()
+                && line.text.chars().any(char::is_alphabetic)
+                && !line.text.starts_with(b"[") =>
+            {
+                self.name =
+                    shortened(line.text.trim_with(|c| c.is_whitespace() || "#/\",;".contains(c)))
+            }
+            _ => {}
+        }
         (self.fillers, self.labels) = Default::default();
         self.comments.iter_mut().for_each(|comments| comments.extend([line.text, b"\n"].concat()));
         match !line.text.starts_with(b"#") && self.map.completes_map(line.text) {
@@ -282,7 +301,9 @@ impl<'a> Preamble<'a> {
 
     /// Makes a puzzle of what another program has written, starting on `line`.
     pub fn imported(&mut self, imported: Imported, line: u64) -> Result<Puzzle, Fault> {
-        let Imported { size, variant, givens, mentions } = imported;
+        let Imported { size, variant, givens, name, mentions } = imported;
+        let name =
+            if self.name.is_empty() { shortened(name.as_bytes()) } else { self.name.clone() };
         require!(
             variant.constraints.len() + self.statements.len() <= MOST_CONSTRAINTS,
             "a board is limited to {MOST_CONSTRAINTS} constraints"
@@ -296,7 +317,15 @@ impl<'a> Preamble<'a> {
         self.monitor.pass_over(line, "the form that this puzzle is in");
         let board = Board::new(self.layout(size, line)?, givens.into());
         let symbols = self.hints.symbols.clone().unwrap_or(Symbols::usual(size));
-        Ok(Puzzle { board, symbols, shape: Shape::Grid, line, givens: None, comments: Vec::new() })
+        Ok(Puzzle {
+            board,
+            symbols,
+            shape: Shape::Grid,
+            line,
+            name,
+            givens: None,
+            comments: Vec::new(),
+        })
     }
 
     /// Makes a puzzle of a grid, with the variant that has been learned.
@@ -330,6 +359,18 @@ impl<'a> Preamble<'a> {
         } else {
             Shape::Grid
         };
-        Ok(Puzzle { board, symbols, shape, line, givens, comments: Vec::new() })
+        Ok(Puzzle {
+            board,
+            symbols,
+            shape,
+            line,
+            name: self.name.clone(),
+            givens,
+            comments: Vec::new(),
+        })
     }
+}
+
+fn shortened(name: &[u8]) -> String {
+    name.chars().take(LONGEST_NAME).collect()
 }

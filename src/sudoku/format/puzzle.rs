@@ -17,6 +17,8 @@ pub struct Puzzle {
     pub symbols: Symbols,
     pub shape: Shape,
     pub line: u64,
+    /// Its title, which is empty if it has none.
+    pub name: String,
     /// The givens, if something tells them from the entries.
     pub givens: Option<Box<Board>>,
     /// The comments and titles above the board, unchanged. They are kept only if the file is being
@@ -47,6 +49,11 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// A solution has no pencil marks.
+    pub fn for_solution(self) -> Self {
+        if self == Self::Marks { Self::Grid } else { self }
+    }
+
     pub fn is_one_line(self) -> bool {
         matches!(self, Self::Line | Self::Link)
     }

@@ -251,6 +251,7 @@ fn plain_line(line: Line, preamble: &mut Preamble) -> Option<Puzzle> {
             symbols,
             shape: Shape::Line,
             line: line.number,
+            name: preamble.name.clone(),
             givens: None,
             comments: Vec::new(),
         }

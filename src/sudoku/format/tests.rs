@@ -388,7 +388,7 @@ proptest! {
         let shape = if shape == Shape::Line { shape } else { Shape::Grid };
         prop_assert_eq!(
             read_with(text, hints),
-            Ok(vec![Puzzle { board, symbols, shape, line: 1, givens: None, comments: Vec::new() }])
+            Ok(vec![Puzzle { board, symbols, shape, line: 1, name: String::new(), givens: None, comments: Vec::new() }])
         );
     }
 }

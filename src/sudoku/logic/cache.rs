@@ -5,6 +5,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use super::almost_locked::AlmostLocked;
 use super::digit_links::Links;
 use super::graph::Graph;
 use super::marks::Marks;
@@ -14,6 +15,7 @@ use crate::sudoku::Size;
 use crate::sudoku::constraint::implied::{self, Implied};
 use crate::sudoku::constraint::{Condition, Primitive};
 use crate::sudoku::digits::{Digit, Digits};
+use crate::sudoku::solve::Solver;
 
 /// A person would not add up more cells than this.
 const MOST_IMPLIED_CELLS: usize = 7;
@@ -30,9 +32,13 @@ pub enum Question {
 }
 
 pub struct Cache<const W: usize> {
-    /// The graph depends on every mark, so it lasts for only one step.
+    /// Nested chains take their instruction set and their time limit from this. Without it they are
+    /// not tried.
+    pub solver: Option<Solver>,
+    /// The graph and the almost locked sets depend on every mark, so they last for only one step.
     graph: OnceCell<Graph>,
     by_digit: Vec<DigitCache<W>>,
+    almost_locked_sets: OnceCell<Vec<Vec<AlmostLocked<W>>>>,
     implied_sums: OnceCell<Vec<(Implied, Condition)>>,
     /// For each question and each condition, its number of marks when it last gave no step.
     fruitless: [RefCell<Vec<usize>>; Question::Implied as usize + 1],
@@ -46,11 +52,13 @@ struct DigitCache<const W: usize> {
 }
 
 impl<const W: usize> Cache<W> {
-    pub fn new(size: Size) -> Self {
+    pub fn new(size: Size, solver: Option<Solver>) -> Self {
         let by_digit = (0..size.side()).map(|_| DigitCache::default()).collect();
         Self {
             graph: OnceCell::new(),
             by_digit,
+            almost_locked_sets: OnceCell::new(),
+            solver,
             implied_sums: OnceCell::new(),
             fruitless: Default::default(),
         }
@@ -90,6 +98,11 @@ impl<const W: usize> Cache<W> {
         self.graph.get_or_init(|| Graph::of(marks))
     }
 
+    /// The sets of each house.
+    pub fn almost_locked_sets(&self, marks: &Marks<W>) -> &[Vec<AlmostLocked<W>>] {
+        self.almost_locked_sets.get_or_init(|| AlmostLocked::all(marks))
+    }
+
     pub fn strong_links(&self, marks: &Marks<W>, digit: Digit) -> &Links<W> {
         self.by_digit[digit.index()].links.get_or_init(|| Links::of(marks, digit))
     }
@@ -105,8 +118,9 @@ impl<const W: usize> Cache<W> {
     }
 
     #[inline]
-    pub fn forget_graph(&mut self) {
+    pub fn forget_whole_board(&mut self) {
         self.graph.take();
+        self.almost_locked_sets.take();
     }
 
     #[inline]

@@ -6,10 +6,11 @@
 //! ```
 //!
 //! `(5)r1c2` is the mark for 5 in row 1, column 2. `=` is a strong link, and `-` a weak link. A
-//! strong link within one cell is written `(5=3)r4c7`.
+//! strong link within one cell is written `(5=3)r4c7`. The lemmas of a nested chain stand in square
+//! brackets.
 
 use super::Wording;
-use super::step::{Branch, Link, Mark};
+use super::step::{Branch, Lemma, Link, Mark, Reason};
 use crate::sudoku::Symbols;
 
 impl Wording<'_> {
@@ -43,6 +44,7 @@ impl Wording<'_> {
 
     fn link(&self, [first, second]: &Link) -> String {
         match first.iter().chain(second).all(|mark| mark.0 == second[0].0) {
+            _ if first.is_empty() => self.group(second),
             true => format!(
                 "({}={}){}",
                 self.digits_of(first),
@@ -58,22 +60,60 @@ impl Wording<'_> {
     }
 
     /// Writes one branch of a forcing chain. Where a link follows from earlier marks and not from
-    /// the mark just before it, a comma replaces the dash.
-    pub(super) fn branch(&self, branch: &Branch) -> String {
+    /// the mark just before it, a comma replaces the dash. It holds for each of `starts`, and stops
+    /// at its last true mark unless it `has_end`.
+    pub(super) fn branch(&self, branch: &Branch, starts: &[Mark], has_end: bool) -> String {
         let mut last = Some(branch.start.mark).filter(|_| branch.start.is_true);
-        let mut text = last.map(|mark| self.group(&[mark])).unwrap_or_default();
+        let mut text = last.map(|_| self.alternatives(starts)).unwrap_or_default();
         let separator = |last: Option<Mark>, falsehoods: &[Mark]| match last {
             None => "",
             Some(last) if falsehoods.iter().any(|&mark| self.layout.sees(last, mark)) => " - ",
             Some(_) => ", ",
         };
-        for link in &branch.links {
-            text = text + separator(last, &link[0]) + &self.link(link);
+        let lemmas = |count: usize| {
+            let due = branch.lemmas.iter().filter(|lemma| lemma.links_before == count);
+            String::from_iter(due.map(|lemma| format!(", [{}]", self.lemma(lemma))))
+        };
+        for (count, link) in branch.links.iter().enumerate() {
+            let lemmas = lemmas(count);
+            let separator = if lemmas.is_empty() { separator(last, &link[0]) } else { ", " };
+            text = text + &lemmas + separator + &self.link(link);
             last = Some(link[1][0]);
         }
-        if !branch.end.is_true && (branch.end != branch.start || last.is_none()) {
+        text += &lemmas(branch.links.len());
+        let is_shown = branch.lemmas.iter().any(|lemma| lemma.removed.contains(&branch.end.mark));
+        if has_end
+            && !branch.end.is_true
+            && !is_shown
+            && (branch.end != branch.start || last.is_none())
+        {
             text = text + separator(last, &[branch.end.mark]) + &self.group(&[branch.end.mark]);
         }
         text
+    }
+
+    /// One mark, a group, or else several marks with bars between them.
+    fn alternatives(&self, marks: &[Mark]) -> String {
+        let mut marks = marks.to_vec();
+        marks.sort_unstable();
+        match marks.iter().all(|mark| mark.0 == marks[0].0)
+            || marks.iter().all(|mark| mark.1 == marks[0].1)
+        {
+            true => self.group(&marks),
+            false => Vec::from_iter(marks.iter().map(|&mark| self.group(&[mark]))).join("|"),
+        }
+    }
+
+    fn lemma(&self, Lemma { removed, reason, .. }: &Lemma) -> String {
+        let proof = match reason {
+            Reason::Pattern(links) => {
+                Vec::from_iter(links.iter().map(|link| self.link(link))).join(" and ")
+            }
+            Reason::Conflict(branch) => {
+                let chain = self.branch(branch, removed, true);
+                format!("{chain}: {} is true and false", self.group(&[branch.end.mark]))
+            }
+        };
+        format!("{proof} => {}", self.marks(removed, "<>"))
     }
 }

@@ -46,6 +46,11 @@ impl<T> Lists<T> {
     pub fn len(&self) -> usize {
         self.ends.len() - 1
     }
+
+    /// The number of items in all the lists.
+    pub fn total(&self) -> usize {
+        self.items.len()
+    }
 }
 
 impl<T> Index<u16> for Lists<T> {

@@ -12,11 +12,14 @@
 //! of the board. The same steps serve to explain, to rate and to generate. Ratings follow Sukaku
 //! Explainer, a program whose scale of difficulty is the usual one among setters.
 //!
-//! A new technique is a file beside this one, and a line in [`Reasoner::TECHNIQUES`].
+//! A new technique is a file beside this one, and a line in `technique.rs`.
 
 mod aligned;
+mod almost_locked;
 mod cache;
 mod chains;
+#[cfg(test)]
+mod checker;
 mod conditions;
 mod digit_links;
 mod eureka;
@@ -24,6 +27,9 @@ mod fish;
 mod graph;
 mod locked;
 mod marks;
+mod nested;
+#[cfg(test)]
+mod plain;
 mod rating;
 mod rule_of_45;
 mod singles;
@@ -31,158 +37,64 @@ mod small_union;
 pub mod step;
 mod strong_links;
 mod subsets;
+mod technique;
 mod templates;
 #[cfg(test)]
 mod tests;
 mod unique;
+mod w_wing;
 mod wings;
 mod words;
 
-use self::Difficulty::{Easy, Expert, Hard, Medium};
+use self::Difficulty::{Easy, Expert, Hard};
 use self::cache::Cache;
-use self::chains::{alternating, forcing};
-use self::marks::{Changes, Marks};
+use self::marks::Marks;
 pub use self::rating::{Difficulty, Rating};
 use self::step::Evidence;
 pub use self::step::Step;
+use self::technique::Technique;
+pub use self::technique::{Needs, Style, technique_names};
 pub use self::words::{Wording, columns};
 use crate::sudoku::Board;
 use crate::sudoku::cell_set::{LARGE, MEDIUM, SMALL};
 use crate::sudoku::digits::Digits;
 use crate::sudoku::size::Cell;
-use crate::sudoku::solve::Solved;
+use crate::sudoku::solve::{Solved, Solver};
 
 /// With more marks than this, which takes a board above 16x16, the slow techniques are not tried.
 const MOST_MARKS_FOR_CHAINS: usize = 2048;
 
+/// With more marks, nested chains could take hours. A classic 9x9 puzzle has about 300 at most.
+const MOST_MARKS_FOR_NESTING: usize = 400;
+
 /// The rating of a guess where chains were not tried. The true rating is at least this high.
 const BEYOND_PATTERNS: Rating = Rating(65);
-/// The rating of a guess where even chains found nothing.
+/// The rating of a guess where chains found nothing, and nested ones were not tried.
 const BEYOND_CHAINS: Rating = Rating(90);
-
-/// A function that looks for one step. Only some techniques need the [`Cache`].
-#[derive(Clone, Copy)]
-enum Search<const W: usize> {
-    Plain(PlainSearch<W>),
-    Cached(CachedSearch<W>),
-}
-
-type PlainSearch<const W: usize> = fn(&Marks<W>, Changes<W>) -> Option<Step>;
-type CachedSearch<const W: usize> = fn(&Marks<W>, &Cache<W>, Changes<W>) -> Option<Step>;
-
-#[derive(Clone, Copy)]
-struct Technique<const W: usize> {
-    /// The lowest grade of puzzle that may need this technique.
-    grade: Difficulty,
-    needs: Needs,
-    search: Search<W>,
-}
-
-/// What a board must have for a technique to be tried.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Needs {
-    Nothing,
-    Conditions,
-    /// At most [`MOST_MARKS_FOR_CHAINS`] marks.
-    FewMarks,
-}
-
-impl<const W: usize> Technique<W> {
-    const fn new(grade: Difficulty, find: PlainSearch<W>) -> Self {
-        Self { grade, needs: Needs::Nothing, search: Search::Plain(find) }
-    }
-
-    const fn cached(grade: Difficulty, find: CachedSearch<W>) -> Self {
-        Self { grade, needs: Needs::Nothing, search: Search::Cached(find) }
-    }
-
-    /// Declares that the technique is too slow for a board with very many marks.
-    const fn slow(self) -> Self {
-        Self { needs: Needs::FewMarks, ..self }
-    }
-
-    const fn for_conditions(self) -> Self {
-        Self { needs: Needs::Conditions, ..self }
-    }
-
-    #[inline]
-    fn find(&self, marks: &Marks<W>, cache: &Cache<W>, changes: Changes<W>) -> Option<Step> {
-        match self.search {
-            Search::Plain(find) => find(marks, changes),
-            Search::Cached(find) => find(marks, cache, changes),
-        }
-    }
-}
-
-const TECHNIQUE_COUNT: usize = 42;
 
 /// A puzzle in the course of being solved. `W` is the number of words in a set of cells.
 struct Reasoner<'a, const W: usize> {
     marks: Marks<'a, W>,
     cache: Cache<W>,
+    /// The techniques of the style.
+    order: &'static [usize],
     /// For each technique, the time (see [`Marks::now`]) at which it last found nothing.
-    last_failures: [Option<usize>; TECHNIQUE_COUNT],
+    last_failures: [Option<usize>; technique::COUNT],
 }
 
 impl<'a, const W: usize> Reasoner<'a, W> {
-    /// In the order of Sukaku Explainer, which is nearly that of their ratings. Those for conditions
-    /// stand among the others of their grade.
-    const TECHNIQUES: [Technique<W>; TECHNIQUE_COUNT] = [
-        Technique::new(Easy, singles::hidden),
-        Technique::new(Expert, locked::direct),
-        Technique::new(Expert, subsets::direct::<W, 2>),
-        Technique::new(Easy, singles::naked),
-        Technique::cached(Easy, conditions::combination).for_conditions(),
-        Technique::cached(Easy, conditions::bounds).for_conditions(),
-        Technique::cached(Easy, conditions::simple).for_conditions(),
-        Technique::cached(Easy, rule_of_45::find::<W, 1, 1>).for_conditions(),
-        Technique::new(Expert, subsets::direct::<W, 3>),
-        Technique::new(Medium, locked::find),
-        Technique::new(Medium, subsets::naked::<W, 2>),
-        Technique::cached(Medium, conditions::any).for_conditions(),
-        Technique::cached(Medium, conditions::needed_by_condition).for_conditions(),
-        Technique::new(Medium, conditions::needed_by_house).for_conditions(),
-        Technique::cached(Medium, rule_of_45::find::<W, 2, 2>).for_conditions(),
-        Technique::new(Hard, conditions::forced_combination).for_conditions(),
-        Technique::cached(Hard, rule_of_45::find::<W, 3, 5>).for_conditions(),
-        Technique::cached(Hard, fish::find::<W, 2>),
-        Technique::new(Medium, subsets::hidden::<W, 2>),
-        Technique::new(Medium, subsets::naked::<W, 3>),
-        Technique::cached(Hard, fish::find::<W, 3>),
-        Technique::new(Medium, subsets::hidden::<W, 3>),
-        Technique::cached(Expert, strong_links::find::<W, 2>),
-        Technique::new(Hard, wings::xy),
-        Technique::new(Expert, wings::xyz),
-        Technique::new(Expert, unique::loops::find),
-        Technique::new(Medium, subsets::naked::<W, 4>),
-        Technique::cached(Hard, fish::find::<W, 4>),
-        Technique::new(Medium, subsets::hidden::<W, 4>),
-        Technique::cached(Expert, strong_links::find::<W, 3>),
-        Technique::new(Expert, wings::larger::<W, 4>),
-        Technique::new(Expert, unique::bug::find),
-        Technique::cached(Expert, strong_links::find::<W, 4>),
-        Technique::new(Expert, wings::larger::<W, 5>),
-        Technique::new(Expert, aligned::pair),
-        Technique::new(Expert, wings::larger::<W, 6>),
-        Technique::cached(Expert, alternating::find).slow(),
-        Technique::new(Expert, wings::larger::<W, 7>).slow(),
-        Technique::new(Expert, aligned::triple).slow(),
-        Technique::cached(Expert, forcing::nishio).slow(),
-        Technique::cached(Expert, forcing::multiple).slow(),
-        Technique::cached(Expert, forcing::dynamic).slow(),
-    ];
-
-    fn new(board: &'a Board, is_unique: bool) -> Self {
+    fn new(board: &'a Board, is_unique: bool, style: Style, solver: Option<Solver>) -> Self {
         Self {
             marks: Marks::new(board, is_unique),
-            cache: Cache::new(board.size()),
+            cache: Cache::new(board.size(), solver),
+            order: style.order(),
             last_failures: [None; _],
         }
     }
 
     /// Carries out a step, and drops the cached data that the step makes stale.
     fn apply(&mut self, step: &Step) {
-        self.cache.forget_graph();
+        self.cache.forget_whole_board();
         self.marks.apply(step, |digit| self.cache.forget_digit(digit));
     }
 
@@ -192,6 +104,7 @@ impl<'a, const W: usize> Reasoner<'a, W> {
             Needs::Nothing => true,
             Needs::Conditions => self.marks.layout.has_conditions(),
             Needs::FewMarks => W == SMALL || self.marks.count() <= MOST_MARKS_FOR_CHAINS,
+            Needs::Nesting => self.marks.is_unique && self.marks.count() <= MOST_MARKS_FOR_NESTING,
         }
     }
 }
@@ -219,7 +132,8 @@ impl<const W: usize> Reason for Reasoner<'_, W> {
     }
 
     fn deduce(&mut self, grade: Difficulty) -> Option<Step> {
-        for (at, technique) in Self::TECHNIQUES.iter().enumerate() {
+        for &at in self.order {
+            let technique = &const { &Technique::<W>::ALL }[at];
             if technique.grade > grade || !self.has(technique.needs) {
                 continue;
             }
@@ -246,17 +160,28 @@ impl<const W: usize> Reason for Reasoner<'_, W> {
     }
 }
 
-fn reasoner(board: &Board, is_unique: bool) -> Box<dyn Reason + '_> {
+fn reasoner(
+    board: &Board,
+    is_unique: bool,
+    style: Style,
+    solver: Option<Solver>,
+) -> Box<dyn Reason + '_> {
     match board.layout.set_length() {
-        SMALL => Box::new(Reasoner::<SMALL>::new(board, is_unique)),
-        MEDIUM => Box::new(Reasoner::<MEDIUM>::new(board, is_unique)),
-        _ => Box::new(Reasoner::<LARGE>::new(board, is_unique)),
+        SMALL => Box::new(Reasoner::<SMALL>::new(board, is_unique, style, solver)),
+        MEDIUM => Box::new(Reasoner::<MEDIUM>::new(board, is_unique, style, solver)),
+        _ => Box::new(Reasoner::<LARGE>::new(board, is_unique, style, solver)),
     }
 }
 
-/// The steps from `board` to its solution. The solution is consulted only for a guess.
-pub fn steps<'a>(board: &'a Board, solved: &'a Solved) -> impl Iterator<Item = Step> + 'a {
-    let mut reasoner = reasoner(board, solved.is_unique);
+/// The steps from `board` to its solution. The solution is consulted only for a guess. Nested chains
+/// are tried only if there is a `solver`, and until its time is up.
+pub fn steps<'a>(
+    board: &'a Board,
+    solved: &'a Solved,
+    style: Style,
+    solver: Option<Solver>,
+) -> impl Iterator<Item = Step> + 'a {
+    let mut reasoner = reasoner(board, solved.is_unique, style, solver);
     std::iter::from_fn(move || match reasoner.is_done() {
         true => None,
         false => reasoner.deduce(Expert).or_else(|| reasoner.guess(&solved.solution)),
@@ -310,7 +235,7 @@ pub fn grade(board: &Board) -> Difficulty {
 
 /// The grade of `board`, or else the cells that the techniques up to `highest` leave empty.
 pub fn grade_up_to(board: &Board, highest: Difficulty) -> Result<Difficulty, Vec<Cell>> {
-    let mut reasoner = reasoner(board, false);
+    let mut reasoner = reasoner(board, false, Style::Explainer, None);
     let is_enough = |&grade: &Difficulty| {
         while !reasoner.is_done() && reasoner.deduce(grade).is_some() {}
         reasoner.is_done()

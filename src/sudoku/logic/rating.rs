@@ -10,7 +10,7 @@ use crate::text::Fault;
 pub struct Rating(pub u8);
 
 impl Rating {
-    /// For a step that rests on a constraint, which the scale knows nothing of.
+    /// For a step whose technique is not on the scale.
     pub const NONE: Self = Self(0);
 
     /// Whether some technique has this rating. Only the low end of the scale has gaps.
@@ -28,8 +28,9 @@ impl Rating {
     /// Adds Sukaku Explainer's surcharge for the length of a chain. The length is counted in
     /// `statements`, each of which says that one mark is true or false.
     pub fn for_chain(self, statements: usize) -> Self {
-        const LENGTHS: [usize; 12] = [4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192];
-        self.plus(LENGTHS.iter().take_while(|&&length| statements > length + 2).count())
+        // Each tenth stands for a step in the series 4, 6, 8, 12, 16, 24 and so on.
+        let lengths = (0..).map(|step| (4 + 2 * (step % 2)) << (step / 2));
+        self.plus(lengths.take_while(|&length| statements > length + 2).count())
     }
 }
 

@@ -32,3 +32,7 @@ pub fn hidden<const W: usize>(marks: &Marks<W>, _: Changes<W>) -> Option<Step> {
     let mark = ((marks.cells_with(digit) & marks.house(house)).first()?, digit);
     Some(Step::placing(technique, Rating(rating), mark, Evidence::OnlyPlace(house)))
 }
+
+pub fn last_value<const W: usize>(marks: &Marks<W>, changes: Changes<W>) -> Option<Step> {
+    hidden(marks, changes).filter(|step| step.technique == "last value")
+}

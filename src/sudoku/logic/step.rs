@@ -64,6 +64,16 @@ pub enum Evidence {
     /// `covers` have a bit for each line, and `base` says whether the base lines are rows or
     /// columns.
     Fish { digit: Digit, base: Line, bases: u64, covers: u64 },
+    /// A fish, but for the `fins`: further places in its base lines.
+    FinnedFish { fish: Box<Evidence>, fins: Vec<Cell> },
+    /// The `cells` could swap two `digits`. The first allows no other, and in the two lines of the
+    /// last, `confined` has no place outside them.
+    HiddenRectangle { cells: [Cell; 4], digits: Digits, confined: Digit },
+    /// `core` lies in the houses of both sets, which share no digit. Together they have as many
+    /// digits as cells.
+    SueDeCoq { core: Vec<Cell>, sets: [Set; 2], digits: Digits },
+    /// A chain, some of whose strong links are in these almost locked sets.
+    ChainOfSets { links: Vec<Link>, sets: Vec<Set> },
     /// Whichever digit of `choice` the pivot has, the pivot or a pincer holds `shared`.
     Wing { pivot: Cell, choice: Digits, pincers: [Cell; 2], shared: Digit },
     /// `set` has one digit more than it has cells. The cell `pair` has the two marks `choice`. If
@@ -156,5 +166,30 @@ pub struct Claim {
 pub struct Branch {
     pub start: Claim,
     pub links: Vec<Link>,
+    /// In a nested chain, further marks become false on the way.
+    pub lemmas: Vec<Lemma>,
     pub end: Claim,
+}
+
+impl Branch {
+    pub fn last_truth(&self) -> Option<Mark> {
+        self.links.last().map(|link| link[1][0]).or(self.start.is_true.then_some(self.start.mark))
+    }
+}
+
+/// Marks that are false, given what a branch has shown in its first links and its earlier lemmas.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lemma {
+    pub links_before: usize,
+    pub removed: Vec<Mark>,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// The first sides of these links are false. The second sides are locked candidates, a pair or
+    /// an X-wing.
+    Pattern(Vec<Link>),
+    /// The removed mark would make the mark at the end of this branch both true and false.
+    Conflict(Branch),
 }

@@ -31,15 +31,37 @@ pub fn find<const W: usize, const N: usize>(
     cache: &Cache<W>,
     changes: Changes<W>,
 ) -> Option<Step> {
+    best_of::<W, N>(marks, cache, changes, |_| true)
+}
+
+/// The same for two links, less the chains that people know as finned fish.
+pub fn turbot_fish<const W: usize>(
+    marks: &Marks<W>,
+    cache: &Cache<W>,
+    changes: Changes<W>,
+) -> Option<Step> {
+    best_of::<W, 2>(marks, cache, changes, |chain| {
+        chain.iter().all(|link| link.kind & GROUPED == 0 || link.kind & GROUPED_BOX != 0)
+    })
+}
+
+fn best_of<const W: usize, const N: usize>(
+    marks: &Marks<W>,
+    cache: &Cache<W>,
+    changes: Changes<W>,
+    is_wanted: impl Fn(&[&Link<W>; N]) -> bool,
+) -> Option<Step> {
     let mut best = None;
     for digit in cache
         .uncovered_digits(marks, changes.digits)
         .iter()
         .filter(|&digit| marks.cells_with(digit).len() > 2 * N)
     {
-        cache
-            .strong_links(marks, digit)
-            .for_each_chain::<N>(|chain| consider(marks, digit, chain, &mut best));
+        cache.strong_links(marks, digit).for_each_chain::<N>(|chain| {
+            if is_wanted(&chain) {
+                consider(marks, digit, chain, &mut best)
+            }
+        });
     }
     best
 }

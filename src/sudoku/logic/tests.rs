@@ -1,6 +1,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::step::{Branch, Evidence, Link, Mark, Premise};
+use super::chains::alternating;
+use super::checker::{check, is_unit, sees};
+use super::step::{Evidence, Mark};
 use super::*;
 use crate::sudoku::digits::{Digit, Digits};
 use crate::sudoku::setter::{Recipe, Wish};
@@ -12,7 +14,7 @@ fn solver() -> Solver {
     Solver::new(fearless_simd::Level::new())
 }
 
-fn solved(puzzle: &Board) -> Solved {
+pub fn solved(puzzle: &Board) -> Solved {
     Solved::unique(solver().solve_all(&[puzzle], Want::Unique).remove(0).unwrap())
 }
 
@@ -21,46 +23,58 @@ fn generated(size: Size, count: u64) -> Vec<Board> {
     recipe.puzzles(solver(), 2, 0..count, &Silent).into_iter().map(Result::unwrap).collect()
 }
 
-/// The puzzles of rated.txt, each with the last rating on its line. That is Sukaku Explainer's, or
-/// ours where we are known to disagree.
-fn rated() -> impl Iterator<Item = (Board, Rating)> {
-    let lines = include_str!("../../../fixtures/sudoku/rated.txt").lines();
-    lines.filter(|line| !line.starts_with('#')).map(|line| {
+/// The puzzles of a fixture, each with the last rating on its line.
+fn with_ratings(fixture: &'static str) -> impl Iterator<Item = (Board, Rating)> {
+    fixture.lines().filter(|line| !line.starts_with('#')).map(|line| {
         let cells = line.bytes().take(81).map(|cell| Digit::new(cell - b'0')).collect();
         (Board::classic(Size::NINE, cells), line.rsplit(' ').next().unwrap().parse().unwrap())
     })
+}
+
+/// Their ratings are Sukaku Explainer's, or ours where we are known to disagree.
+pub fn rated() -> impl Iterator<Item = (Board, Rating)> {
+    with_ratings(include_str!("../../../fixtures/sudoku/rated.txt"))
+}
+
+pub fn hardest() -> impl Iterator<Item = (Board, Rating)> {
+    with_ratings(include_str!("../../../fixtures/sudoku/hardest.txt"))
+}
+
+/// Checks each step of a puzzle in a style, and returns them.
+fn checked_steps(puzzle: &Board, style: Style) -> Vec<Step> {
+    let (solved, mut marks) = (solved(puzzle), Marks::<SMALL>::new(puzzle, true));
+    let steps = Vec::from_iter(steps(puzzle, &solved, style, Some(solver())));
+    for step in &steps {
+        check(&marks, step, &solved.solution);
+        marks.apply(step, drop);
+    }
+    steps
 }
 
 /// Asks every technique at many stages, also where a simpler one would have come first. Returns the
 /// names of those that found something.
 fn check_steps<const W: usize>(puzzle: &Board) -> BTreeSet<&'static str> {
     let (solved, mut used) = (solved(puzzle), BTreeSet::new());
-    let (mut reasoner, mut board) = (Reasoner::<W>::new(puzzle, true), puzzle.clone());
-    let is_right = |&(cell, digit): &Mark| solved.solution.cells[cell] == Some(digit);
-    for (number, taken) in steps(puzzle, &solved).enumerate() {
+    let (mut reasoner, mut board) =
+        (Reasoner::<W>::new(puzzle, true, Style::Explainer, None), puzzle.clone());
+    for (number, taken) in steps(puzzle, &solved, Style::Explainer, None).enumerate() {
         // A new cache has forgotten which conditions gave nothing.
-        let (marks, cache) = (&reasoner.marks, &Cache::new(puzzle.size()));
+        let (marks, cache) = (&reasoner.marks, &Cache::new(puzzle.size(), None));
         let is_checked = (taken.rating > Rating(23) || taken.rating == Rating::NONE)
             && (W == SMALL || number % 8 == 0);
-        let all = Reasoner::<W>::TECHNIQUES.into_iter().filter(|technique| {
-            is_checked && (technique.needs != Needs::Conditions || puzzle.layout.has_conditions())
-        });
+        let all = Style::Explainer.order().iter().map(|&at| Technique::<W>::ALL[at]).filter(
+            |technique| {
+                is_checked
+                    && (technique.needs != Needs::Conditions || puzzle.layout.has_conditions())
+            },
+        );
         let possible = Vec::from_iter(
             all.filter_map(|technique| technique.find(marks, cache, marks.changes_since(None))),
         );
         // Skipping what has not changed loses nothing.
         assert!(possible.first().is_none_or(|first| *first == taken), "{taken:?}");
         for step in possible.iter().chain([&taken]) {
-            assert!(
-                !step.removed.iter().any(is_right) && step.placed.iter().all(is_right),
-                "{step:?}"
-            );
-            assert!(step.placed.is_some() == step.removed.is_empty(), "{step:?}");
-            assert!(
-                step.removed.iter().all(|&(cell, digit)| marks.cells[cell].contains(digit)),
-                "{step:?}"
-            );
-            check_chains(marks, step);
+            check(marks, step, &solved.solution);
             used.insert(step.technique);
         }
         reasoner.apply(&taken);
@@ -70,76 +84,10 @@ fn check_steps<const W: usize>(puzzle: &Board) -> BTreeSet<&'static str> {
     used
 }
 
-fn sees<const W: usize>(marks: &Marks<W>, a: Mark, b: Mark) -> bool {
-    a != b && (a.0 == b.0 || a.1 == b.1 && marks.layout.are_peers(a.0, b.0))
-}
-
-/// Whether these are all the marks of a cell, or of a digit in a house.
-fn is_unit<const W: usize>(marks: &Marks<W>, mut unit: Vec<Mark>) -> bool {
-    unit.sort();
-    let (cell, digit) = unit[0];
-    let in_house = |&house: &usize| marks.among(marks.house(house), Digits::only(digit)) == unit;
-    marks.cells[cell].iter().map(|digit| (cell, digit)).eq(unit.iter().copied())
-        || marks.layout.houses_of(cell).iter().any(in_house)
-}
-
-/// Follows the evidence of a chain on the board, as a reader would.
-fn check_chains<const W: usize>(marks: &Marks<W>, step: &Step) {
-    let all_see = |a: &[Mark], b: &[Mark]| a.iter().all(|&a| b.iter().all(|&b| sees(marks, a, b)));
-    let is_strong = |link: &Link| is_unit(marks, link.concat());
-    let truths = |Branch { start, links, end }: &Branch| {
-        let mut truths = Vec::from_iter(start.is_true.then_some(start.mark));
-        let is_false = |truths: &[Mark], mark: Mark| {
-            !start.is_true && mark == start.mark
-                || truths.iter().any(|&truth| sees(marks, truth, mark))
-        };
-        for link in links {
-            assert!(
-                is_strong(link) && link[0].iter().all(|&mark| is_false(&truths, mark)),
-                "{step:?}"
-            );
-            truths.extend(&link[1]);
-        }
-        assert!(
-            if end.is_true { truths.contains(&end.mark) } else { is_false(&truths, end.mark) },
-            "{step:?}"
-        );
-        truths
-    };
-    let result = (step.placed.unwrap_or_else(|| step.removed[0]), step.placed.is_some());
-    let holds = match &step.evidence {
-        Evidence::Chain { links, is_loop } => {
-            let (first, last) = (&links[0][0], &links[links.len() - 1][1]);
-            links.iter().all(is_strong)
-                && links.windows(2).all(|pair| all_see(&pair[0][1], &pair[1][0]))
-                && match is_loop {
-                    true => all_see(first, last),
-                    false => all_see(first, &step.removed) && all_see(last, &step.removed),
-                }
-        }
-        Evidence::Forcing { premise, branches } => {
-            let starts = Vec::from_iter(branches.iter().map(|branch| branch.start.mark));
-            branches.iter().for_each(|branch| drop(truths(branch)));
-            branches.iter().all(|branch| (branch.end.mark, branch.end.is_true) == result)
-                && if *premise == Premise::Either {
-                    starts[0] == starts[1]
-                } else {
-                    is_unit(marks, starts)
-                }
-        }
-        Evidence::Contradiction(branch) => {
-            truths(branch).contains(&branch.end.mark)
-                && (branch.start.mark, !branch.start.is_true) == result
-        }
-        _ => true,
-    };
-    assert!(holds, "{step:?}");
-}
-
 #[test]
 fn ratings_are_those_of_sukaku_explainer_but_for_known_differences() {
     for (puzzle, rating) in rated() {
-        let hardest = Hardest::of(steps(&puzzle, &solved(&puzzle)), None);
+        let hardest = Hardest::of(steps(&puzzle, &solved(&puzzle), Style::Explainer, None), None);
         assert_eq!((hardest.rating, hardest.is_bound), (rating, false), "{:?}", hardest.technique);
     }
 }
@@ -163,6 +111,15 @@ fn every_technique_is_sound_and_is_in_the_manual() {
         used.extend(check_steps::<SMALL>(&puzzle));
     }
     used.remove("guess");
+    let in_human_style = rated().flat_map(|(puzzle, _)| checked_steps(&puzzle, Style::Human));
+    used.extend(in_human_style.map(|step| step.technique));
+    for (puzzle, published) in hardest() {
+        let steps = checked_steps(&puzzle, Style::Explainer);
+        let hardest = Hardest::of(steps.iter().cloned(), None);
+        assert!(!hardest.is_bound && hardest.rating.0.abs_diff(published.0) <= 1, "{hardest:?}");
+        used.extend(steps.iter().map(|step| step.technique));
+    }
+    assert_eq!(used, technique_names().map(|(name, _)| name).collect());
     let page = include_str!("../../../man/pipelab-techniques.7").replace("\\-", "-");
     let headings = page.split(".TP\n").skip(1).filter_map(|entry| entry.lines().next());
     let names = headings
@@ -187,9 +144,13 @@ fn uniqueness_is_not_assumed_of_a_puzzle_with_several_solutions() {
         let (cell, _) = puzzle.filled().next().unwrap();
         puzzle.cells[cell] = None;
         let solved = solver().solve_for_reasoning(&[&puzzle]).remove(0).unwrap();
-        let steps = Vec::from_iter(steps(&puzzle, &solved));
-        assert!(steps.iter().any(Step::is_guess));
-        assert!(!steps.iter().any(|step| matches!(step.evidence, Evidence::Deadly { .. })));
+        for style in [Style::Explainer, Style::Human] {
+            let steps = Vec::from_iter(steps(&puzzle, &solved, style, Some(solver())));
+            let assumes_it = |step: &Step| {
+                matches!(step.evidence, Evidence::Deadly { .. } | Evidence::HiddenRectangle { .. })
+            };
+            assert!(steps.iter().any(Step::is_guess) && !steps.iter().any(assumes_it));
+        }
     }
 }
 
@@ -232,8 +193,8 @@ fn templates(
 fn quick_searches_agree_with_plain_ones() {
     let mut outcomes = BTreeSet::new();
     for (puzzle, _) in rated().filter(|&(_, rating)| rating >= Rating(62)) {
-        let mut reasoner = Reasoner::<SMALL>::new(&puzzle, true);
-        for (number, step) in steps(&puzzle, &solved(&puzzle)).enumerate() {
+        let mut reasoner = Reasoner::<SMALL>::new(&puzzle, true, Style::Explainer, None);
+        for (number, step) in steps(&puzzle, &solved(&puzzle), Style::Explainer, None).enumerate() {
             if step.rating >= Rating(62)
                 && (number % 12 == 0 || step.technique.starts_with("aligned"))
             {
@@ -286,6 +247,9 @@ fn every_step_is_true_on_every_layout() {
                 check_steps::<MEDIUM>
             };
             used.extend(check(&puzzle));
+            if puzzle.layout.set_length() == SMALL {
+                checked_steps(&puzzle, Style::Human);
+            }
         }
     }
     assert!(used.len() > 25, "{used:?}");

@@ -1,7 +1,8 @@
 //! Puts steps into words: a sentence for a hint or a caption, or a row of the table that
 //! `sudoku explain` prints.
 
-use super::step::{Claim, Evidence, Mark, Pattern, Premise, Sequel, Set, Source, Step};
+use super::rating::Rating;
+use super::step::{Evidence, Mark, Pattern, Premise, Sequel, Set, Source, Step};
 use crate::bits::ones;
 use crate::sudoku::constraint::implied::Implied;
 use crate::sudoku::digits::{Digit, Digits};
@@ -42,18 +43,19 @@ impl Wording<'_> {
         format!("{}{rating}: {} => {result}", step.technique, self.reason(step))
     }
 
-    /// The scale of ratings does not apply to a board with conditions.
+    /// The scale of ratings does not apply to a board with conditions, and lacks some techniques.
     fn rating(&self, step: &Step) -> Option<String> {
-        (!self.layout.has_conditions()).then(|| step.rating.to_string())
+        (!self.layout.has_conditions() && step.rating != Rating::NONE)
+            .then(|| step.rating.to_string())
     }
 
     pub fn reason(&self, step: &Step) -> String {
-        self.evidence(&step.evidence, step.placed.unwrap_or_else(|| step.removed[0]))
+        self.evidence(&step.evidence, &[step.placed.as_slice(), &step.removed].concat())
     }
 
-    /// Explains the evidence. The mark is the one that the step places, or else the first that it
-    /// removes.
-    fn evidence(&self, evidence: &Evidence, (cell, digit): Mark) -> String {
+    /// Explains the evidence. `results` are the mark that the step places, or those that it removes.
+    fn evidence(&self, evidence: &Evidence, results: &[Mark]) -> String {
+        let (cell, digit) = results[0];
         let numbers = |lines: u64| spaced(ones(lines).map(|line| (line + 1).to_string()));
         let (one, all) = (|digit| self.symbols.name(digit), |digits| self.symbols.names(digits));
         let (name, at) =
@@ -65,7 +67,7 @@ impl Wording<'_> {
             }
             Evidence::Direct(ref first, house) => {
                 let [first, then] = [&**first, &Evidence::OnlyPlace(house)]
-                    .map(|part| self.evidence(part, (cell, digit)));
+                    .map(|part| self.evidence(part, results));
                 format!("{first}; so {then}")
             }
             Evidence::Locked { house, digit, other } => {
@@ -81,6 +83,41 @@ impl Wording<'_> {
                 let bases = format!("{}s {}", base.name(), numbers(bases));
                 let covers = format!("{}s {}", base.crossing().name(), numbers(covers));
                 format!("in {bases}, {} can only go in {covers}", one(digit))
+            }
+            Evidence::FinnedFish { ref fish, ref fins } => {
+                format!("{}, or in {}", self.evidence(fish, results), at(fins))
+            }
+            Evidence::HiddenRectangle { cells: cells @ [first, .., last], digits, confined } => {
+                format!(
+                    "there is one solution, and {} could swap {} if {} were {}: {} allows only those, \
+                 and {} has no other places in the row and the column of {2}",
+                    at(&cells),
+                    all(digits),
+                    at(&[last]),
+                    one(digit),
+                    at(&[first]),
+                    one(confined)
+                )
+            }
+            Evidence::SueDeCoq { ref core, sets: [ref first, ref second], digits } => {
+                let [first, second] = [first, second].map(|set| {
+                    format!("{} with {} in {}", at(&set.cells), all(set.digits), name(set.house))
+                });
+                format!(
+                    "{}, {first}, and {second} can repeat no digit, so they hold all of {}",
+                    at(core),
+                    all(digits)
+                )
+            }
+            Evidence::ChainOfSets { ref links, ref sets } => {
+                let set = |set: &Set| {
+                    format!("; {} lack only one of {}", at(&set.cells), all(set.digits))
+                };
+                format!(
+                    "one end is true: {}{}",
+                    self.chain(links),
+                    String::from_iter(sets.iter().map(set))
+                )
             }
             Evidence::Wing { pivot, choice, pincers: [a, b], shared } => {
                 let holders =
@@ -110,7 +147,11 @@ impl Wording<'_> {
                 format!("one side of each dash is true: {} - loop", self.chain(links))
             }
             Evidence::Forcing { premise, ref branches } => {
-                let ((cell, digit), end) = (branches[0].start.mark, self.claim(branches[0].end));
+                let (cell, digit) = branches[0].start.mark;
+                let end = match results {
+                    [_] => self.marks(results, if branches[0].end.is_true { "=" } else { "<>" }),
+                    _ => "one of the ends is true".to_owned(),
+                };
                 let premise = match premise {
                     Premise::Cell => format!("whatever is in {}", at(&[cell])),
                     Premise::House(house) => {
@@ -120,12 +161,18 @@ impl Wording<'_> {
                         format!("whether or not {}", self.marks(&[(cell, digit)], "="))
                     }
                 };
-                let branches = Vec::from_iter(branches.iter().map(|branch| self.branch(branch)));
+                let branches =
+                    Vec::from_iter(branches.iter().map(|branch| {
+                        self.branch(branch, &[branch.start.mark], results.len() == 1)
+                    }));
                 format!("{premise}, {end}: {}", branches.join(" || "))
             }
             Evidence::Contradiction(ref branch) => {
-                let (start, end) = (self.claim(branch.start), self.marks(&[branch.end.mark], "="));
-                format!("{start} would make {end} both true and false: {}", self.branch(branch))
+                let sign = if branch.start.is_true { "=" } else { "<>" };
+                let starts = Vec::from_iter(results.iter().map(|&mark| self.marks(&[mark], sign)));
+                let (starts, end) = (starts.join(" or "), self.marks(&[branch.end.mark], "="));
+                let chain = self.branch(branch, results, true);
+                format!("{starts} would make {end} both true and false: {chain}")
             }
             Evidence::Combinations { condition, ref sets, forced } => {
                 self.combinations(condition, sets, forced)
@@ -266,10 +313,6 @@ impl Wording<'_> {
             }
         };
         format!("there is one solution, and {danger} unless {escapes}{sequel}")
-    }
-
-    fn claim(&self, claim: Claim) -> String {
-        self.marks(&[claim.mark], if claim.is_true { "=" } else { "<>" })
     }
 
     fn cells(&self, cells: &[Cell]) -> String {

@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! for each cell, in random order:
-//!     empty the cell, and its partner under the symmetry
+//!     empty the cell, and its partners under the symmetry
 //!     if the board may now have a second solution: fill them again
 //! ```
 //!
@@ -14,7 +14,7 @@ use crate::sudoku::size::Cell;
 use crate::sudoku::solve::{Failure, Solver, Want};
 use crate::sudoku::{Board, Size};
 
-/// The symmetry of the empty cells. It gives each cell a partner, and the two are emptied together.
+/// The symmetry of the empty cells. It gives each cell its partners, and they are emptied together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Symmetry {
     #[default]
@@ -23,21 +23,31 @@ pub enum Symmetry {
     Rotate,
     /// The partner is at the mirrored place in the same row.
     Mirror,
+    /// The partner has the row and the column swapped.
+    Diagonal,
+    /// The partners are one, two and three quarter turns away.
+    Fourfold,
 }
 
 impl Symmetry {
-    fn partner(self, size: Size, cell: Cell) -> Cell {
-        let column = cell % size.side();
-        match self {
-            Self::None => cell,
-            Self::Rotate => size.cell_count() - 1 - cell,
-            Self::Mirror => cell - column + (size.side() - 1 - column),
-        }
+    fn hole(self, size: Size, cell: Cell) -> Hole {
+        let (side, mut next) = (size.side(), cell);
+        [(); 4].map(|()| {
+            let (row, column) = (next / side, next % side);
+            next = match self {
+                Self::None => next,
+                Self::Rotate => size.cell_count() - 1 - next,
+                Self::Mirror => row * side + (side - 1 - column),
+                Self::Diagonal => column * side + row,
+                Self::Fourfold => column * side + (side - 1 - row),
+            };
+            next
+        })
     }
 }
 
-/// A cell and its partner.
-type Hole = [Cell; 2];
+/// A cell and its partners, some of them repeated.
+type Hole = [Cell; 4];
 
 /// A puzzle in the making.
 pub struct Draft {
@@ -52,8 +62,9 @@ pub struct Draft {
 impl Draft {
     pub fn new(original: Board, symmetry: Symmetry, random: &mut Random) -> Self {
         let size = original.size();
-        let pairs = (0..size.cell_count()).map(|cell| [cell, symmetry.partner(size, cell)]);
-        let mut plan: Vec<_> = pairs.filter(|[cell, partner]| cell <= partner).collect();
+        let holes = (0..size.cell_count()).map(|cell| (cell, symmetry.hole(size, cell)));
+        let firsts = holes.filter(|(cell, hole)| hole.iter().all(|partner| cell <= partner));
+        let mut plan = Vec::from_iter(firsts.map(|(_, hole)| hole));
         random.shuffle(&mut plan);
         plan.retain(|hole| hole.iter().any(|&cell| original.cells[cell].is_some()));
         plan.reverse();

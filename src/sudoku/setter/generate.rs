@@ -9,7 +9,7 @@
 //!     if it is now neither too easy nor too full: this is the puzzle
 //! ```
 //!
-//! A killer starts from the same full board, and `killer.rs` does the rest.
+//! For a killer or a pattern, `killer.rs` or `pattern.rs` goes on from the same full board.
 //!
 //! Each puzzle has its own stream of random numbers, so the result does not depend on the number of
 //! threads or on how many puzzles are asked for.
@@ -17,18 +17,20 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::hash::BuildHasher;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
-use super::draft::{Draft, Symmetry, dig_holes};
+use super::draft::{Draft, dig_holes};
 use super::jigsaw::solved_jigsaw;
 use super::killer::killer;
+use super::pattern::Pattern;
+use super::wish::Wish;
 use crate::random::Random;
 use crate::sudoku::constraint::LARGEST_BOARD;
-use crate::sudoku::logic::{self, Difficulty, Hardest, Rating, grade};
-use crate::sudoku::solve::{Solved, Solver};
+use crate::sudoku::logic::Difficulty;
+use crate::sudoku::solve::Solver;
 use crate::sudoku::{Board, Layout, Regions, Rule, RuleSet, Size, Variant};
 use crate::text::{Fault, Monitor, fault, require};
 
@@ -36,8 +38,8 @@ use crate::text::{Fault, Monitor, fault, require};
 /// and get fewer drafts.
 const MOST_FAILED_DRAFTS: u64 = 50_000;
 
-/// A draft of a killer is recut many times, so fewer are made.
-const MOST_FAILED_KILLERS: u64 = 100;
+/// A draft of a killer or for a pattern is changed many times, so fewer are made.
+const MOST_FAILED_WALKS: u64 = 100;
 
 /// After this many repeats in a row, no new puzzle is taken to be left.
 const MOST_REPEATS: u64 = 10_000;
@@ -49,15 +51,6 @@ const MOST_ATTEMPTS: usize = 2000;
 const DRAFTS_PER_BATCH: usize = 64;
 
 const NO_FULL_BOARD: &str = "no full board is found that keeps these rules";
-
-/// What the puzzles are to be like.
-#[derive(Clone, Debug, Default)]
-pub struct Wish {
-    pub difficulty: Option<Difficulty>,
-    pub rating: Option<RangeInclusive<Rating>>,
-    pub clues: Option<RangeInclusive<usize>>,
-    pub symmetry: Symmetry,
-}
 
 /// A wish and a layout that have been checked, from which puzzles can be made.
 #[derive(Clone, Debug)]
@@ -95,7 +88,10 @@ impl Repeats {
 impl Recipe {
     /// Refuses a wish that is known to be impossible.
     pub fn new(variant: &Variant, wish: Wish) -> Result<Self, Fault> {
-        let size = variant.size.unwrap_or(Size::NINE);
+        let size = variant
+            .size
+            .or(wish.pattern.as_ref().map(|pattern| pattern.size))
+            .unwrap_or(Size::NINE);
         require!(size <= Size::TWENTY_FIVE, "puzzles can be generated up to 25x25");
         let (rules, is_killer) =
             (variant.rules.unwrap_or(RuleSet::CLASSIC), variant.has(Rule::Killer));
@@ -109,51 +105,8 @@ impl Recipe {
             base.regions = Some(Regions::boxes(size.squarest_boxes()));
         }
         let layout = base.layout(size)?;
-        require!(
-            wish.rating.is_none() || !is_killer && !layout.has_conditions(),
-            "the scale of ratings does not apply to these rules; ask for a difficulty"
-        );
-        require!(
-            !is_killer || wish.clues.is_some() || wish.symmetry == Symmetry::None,
-            "a symmetry is one of the givens, and a killer has none unless clues are asked for"
-        );
+        wish.check(&layout, rules)?;
         let layout = (!variant.lacks_regions()).then_some(layout);
-        let is_classic = !is_killer && layout == Some(Layout::classic(size));
-        let lowest = wish.rating.as_ref().map_or(Rating(0), |range| *range.start());
-        require!(
-            size > Size::FOUR
-                || !is_classic
-                || wish.difficulty <= Some(Difficulty::Easy) && lowest <= Rating(23),
-            "every 4x4 puzzle is easy; use a larger size"
-        );
-        if let Some(clues) = &wish.clues {
-            // If two digits are not given at all, they can be swapped, unless their values count. The
-            // bound of 17 for 9x9 is a published result of exhaustive search.
-            let fewest = match size {
-                _ if is_killer => 0,
-                _ if variant.has(Rule::NonConsecutive) => 1,
-                Size::NINE if is_classic => 17,
-                _ => size.side() - 1,
-            };
-            require!(*clues.end() >= fewest, "no {size} puzzle has fewer than {fewest} clues");
-            require!(
-                *clues.start() <= size.cell_count(),
-                "a {size} board has only {} cells",
-                size.cell_count()
-            );
-        }
-        if let Some(rating) = &wish.rating {
-            let possible = wish.difficulty.map_or(Rating(10)..=Rating(97), Difficulty::ratings);
-            require!(
-                rating.start() <= possible.end() && rating.end() >= possible.start(),
-                "{} puzzles are rated from {} to {}",
-                wish.difficulty.map_or("generated", Difficulty::name),
-                possible.start(),
-                possible.end()
-            );
-            let exists = (rating.start().0..=rating.end().0).any(|tenths| Rating(tenths).exists());
-            require!(exists, "no technique has such a rating; pipelab-techniques(7) lists them");
-        }
         Ok(Self { size, rules, layout, wish })
     }
 
@@ -163,13 +116,15 @@ impl Recipe {
 
     /// Whether the solver is quickest with many of its drafts at a time.
     pub fn is_for_lanes(&self) -> bool {
-        self.layout == Some(Layout::classic(Size::NINE)) && !self.rules.contains(Rule::Killer)
+        self.layout == Some(Layout::classic(Size::NINE))
+            && !self.rules.contains(Rule::Killer)
+            && self.wish.pattern.is_none()
     }
 
     pub fn repeats(&self) -> Repeats {
         let is_classic = self.layout == Some(Layout::classic(self.size));
         // Even the 9x9 board has more than 10^21 solutions, so no puzzle will come twice.
-        let is_vast = is_classic && self.size >= Size::NINE;
+        let is_vast = is_classic && self.size >= Size::NINE && self.wish.pattern.is_none();
         Repeats { seen: (!is_vast).then(HashSet::default), in_a_row: 0 }
     }
 
@@ -182,9 +137,24 @@ impl Recipe {
         numbers: Range<u64>,
         monitor: &dyn Monitor,
     ) -> Vec<Result<Board, Fault>> {
-        let streams = numbers.map(|number| Random::with_stream(seed ^ self.salt(), number));
-        if self.rules.contains(Rule::Killer) {
-            return streams.map(|mut random| self.killer(solver, &mut random, monitor)).collect();
+        let streams = numbers.map(|number| Random::with_stream(seed ^ self.wish.salt(), number));
+        let one_by_one = |mut random: Random| {
+            for _ in 0..MOST_FAILED_WALKS {
+                monitor.advance(1);
+                let puzzle = match &self.wish.pattern {
+                    Some(pattern) if !self.rules.contains(Rule::Killer) => {
+                        self.in_pattern(pattern, solver, &mut random)?
+                    }
+                    _ => self.killer(solver, &mut random)?,
+                };
+                if let Some(puzzle) = puzzle {
+                    return Ok(puzzle);
+                }
+            }
+            Err(hopeless(MOST_FAILED_WALKS))
+        };
+        if self.rules.contains(Rule::Killer) || self.wish.pattern.is_some() {
+            return streams.map(one_by_one).collect();
         }
         let mut puzzles: Vec<(Random, Option<Board>)> =
             streams.map(|random| (random, None)).collect();
@@ -236,52 +206,46 @@ impl Recipe {
             .collect()
     }
 
-    fn killer(
-        &self,
-        solver: Solver,
-        random: &mut Random,
-        monitor: &dyn Monitor,
-    ) -> Result<Board, Fault> {
-        for _ in 0..MOST_FAILED_KILLERS {
-            let (mut draft, clues) = self.draft(solver, random).ok_or(NO_FULL_BOARD)?;
-            draft.dig_down_to(clues);
-            monitor.advance(1);
-            let count = draft.puzzle.filled().count();
-            if self.wish.clues.as_ref().is_none_or(|range| range.contains(&count))
-                && let Some(puzzle) =
-                    killer(&draft.original, &draft.puzzle, self.wish.difficulty, solver, random)
-            {
-                return Ok(puzzle);
-            }
-        }
-        Err(hopeless(MOST_FAILED_KILLERS))
+    fn killer(&self, solver: Solver, random: &mut Random) -> Result<Option<Board>, Fault> {
+        let (mut draft, clues) = self.draft(solver, random).ok_or(NO_FULL_BOARD)?;
+        draft.dig_down_to(clues);
+        let puzzle = self
+            .wish
+            .pattern
+            .as_ref()
+            .map_or(draft.puzzle, |pattern| pattern.mask(&draft.original));
+        let fits =
+            self.wish.clues.as_ref().is_none_or(|range| range.contains(&puzzle.filled().count()));
+        Ok(fits
+            .then(|| killer(&draft.original, &puzzle, self.wish.difficulty, solver, random))
+            .flatten())
     }
 
-    /// Makes the same seed give other solutions for another wish, so that a book has none twice.
-    fn salt(&self) -> u64 {
-        let Wish { difficulty, rating, clues, symmetry } = &self.wish;
-        let rating =
-            rating.as_ref().map_or([0; 2], |range| [range.start().0, range.end().0].map(u64::from));
-        let clues =
-            clues.as_ref().map_or([0; 2], |range| [*range.start() as u64, *range.end() as u64]);
-        let kinds = [difficulty.map_or(0, |difficulty| difficulty as u64 + 1), *symmetry as u64];
-        let mix = |salt: u64, part: u64| {
-            (salt ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
-        };
-        [kinds, rating, clues].as_flattened().iter().copied().fold(0, mix)
+    fn in_pattern(
+        &self,
+        pattern: &Pattern,
+        solver: Solver,
+        random: &mut Random,
+    ) -> Result<Option<Board>, Fault> {
+        let (draft, _) = self.draft(solver, random).ok_or(NO_FULL_BOARD)?;
+        let mut puzzles = pattern.walk(&draft.original, solver, random);
+        Ok(puzzles
+            .find(|(puzzle, solution)| self.wish.compare(puzzle, solution).is_eq())
+            .map(|(puzzle, _)| puzzle))
     }
 
     /// Starts a draft, and picks the number of clues to aim at. Each further clue makes a puzzle
     /// easier, so the aim is the lowest allowed number unless the puzzle may be easy.
     fn draft(&self, solver: Solver, random: &mut Random) -> Option<(Draft, usize)> {
-        let Wish { difficulty, rating, clues, symmetry } = &self.wish;
+        let Wish { difficulty, rating, technique, clues, symmetry, .. } = &self.wish;
         let solution = match &self.layout {
             Some(layout) => solver.random_solution(layout.clone(), random, MOST_ATTEMPTS),
             None => solved_jigsaw(self.size, self.rules.without(Rule::Killer), solver, random),
         };
         let draft = Draft::new(solution?, *symmetry, random);
         let aim = clues.as_ref().map_or(0, |clues| {
-            let is_free = *difficulty <= Some(Difficulty::Easy) && rating.is_none();
+            let is_free =
+                *difficulty <= Some(Difficulty::Easy) && rating.is_none() && technique.is_none();
             let spread =
                 if is_free { self.size.cell_count().min(*clues.end()) - clues.start() } else { 0 };
             clues.start() + random.below(spread as u64 + 1) as usize
@@ -297,28 +261,16 @@ impl Recipe {
             if self.wish.clues.as_ref().is_some_and(|range| clues > *range.end()) {
                 return None;
             }
-            match if clues < fewest_clues { Ordering::Greater } else { self.compare(draft) } {
+            match if clues < fewest_clues {
+                Ordering::Greater
+            } else {
+                self.wish.compare(&draft.puzzle, &draft.original)
+            } {
                 Ordering::Greater if draft.refill_last() => {}
                 Ordering::Equal => return Some(draft.puzzle.clone()),
                 Ordering::Greater | Ordering::Less => return None,
             }
         }
-    }
-
-    /// Compares the difficulty of a draft with the wish. `Greater` means too hard.
-    fn compare(&self, draft: &Draft) -> Ordering {
-        let by_grade = self
-            .wish
-            .difficulty
-            .map_or(Ordering::Equal, |wanted| grade(&draft.puzzle).cmp(&wanted));
-        by_grade.then_with(|| {
-            let Some(wanted) = &self.wish.rating else { return Ordering::Equal };
-            let solved = Solved::unique(draft.original.clone());
-            match Hardest::of(logic::steps(&draft.puzzle, &solved), Some(*wanted.end())) {
-                Hardest { is_bound: true, .. } => Ordering::Greater,
-                Hardest { rating, .. } => rating.cmp(&rating.clamp(*wanted.start(), *wanted.end())),
-            }
-        })
     }
 }
 

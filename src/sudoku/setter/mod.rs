@@ -7,13 +7,17 @@ mod draft;
 mod generate;
 mod jigsaw;
 mod killer;
+mod pattern;
 mod shuffle;
 #[cfg(test)]
 mod tests;
 mod true_marks;
+mod wish;
 
 pub use self::canonical::canonical;
 pub use self::draft::{Symmetry, minimize};
-pub use self::generate::{Recipe, Wish};
+pub use self::generate::Recipe;
+pub use self::pattern::Pattern;
 pub use self::shuffle::shuffle;
 pub use self::true_marks::true_marks;
+pub use self::wish::Wish;

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::sudoku::logic::{Difficulty, Hardest, Rating, grade, steps};
+use crate::sudoku::Size;
+use crate::sudoku::logic::{Difficulty, Hardest, Rating, Style, grade, steps};
 use crate::sudoku::solve::{Solved, Solver, Want};
 use crate::sudoku::{Board, Variant};
 use crate::testing::seeded;
@@ -60,7 +61,7 @@ proptest! {
         );
         prop_assert!(clues.contains(&puzzle.filled().count()));
         prop_assert!(
-            rating.contains(&Hardest::of(steps(&puzzle, &Solved::unique(solution)), None).rating)
+            rating.contains(&Hardest::of(steps(&puzzle, &Solved::unique(solution), Style::Explainer, None), None).rating)
         );
     }
 
@@ -123,4 +124,22 @@ fn one_seed_gives_another_solution_at_each_grade() {
     let solution =
         |difficulty| generated(Wish { difficulty: Some(difficulty), ..Wish::default() }, 0).1.cells;
     assert_eq!(BTreeSet::from(Difficulty::ALL.map(solution)).len(), 4);
+}
+
+#[test]
+fn a_pattern_has_exactly_its_givens_and_one_solution() {
+    let rows =
+        "x..x....x .x..x..x. ..x...x.. x....x... .x.x.x.x. ...x....x ..x...x.. .x..x..x. x....x..x";
+    let cells = Vec::from_iter(rows.replace(' ', "").match_indices('x').map(|(cell, _)| cell));
+    let wish = Wish {
+        pattern: Some(Pattern { size: Size::NINE, cells: cells.clone() }),
+        ..Wish::default()
+    };
+    let solver = Solver::new(fearless_simd::Level::new());
+    for puzzle in Recipe::new(&Variant::default(), wish).unwrap().puzzles(solver, 1, 0..2, &Silent)
+    {
+        let puzzle = puzzle.unwrap();
+        assert_eq!(Vec::from_iter(puzzle.filled().map(|(cell, _)| cell)), cells);
+        assert_eq!(solver.search(&puzzle, 2).unwrap().count, 1);
+    }
 }

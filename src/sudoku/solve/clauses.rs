@@ -14,8 +14,10 @@
 //! To count solutions, each one that is found is forbidden by a new clause, and the solver runs
 //! again.
 
+use std::ops::ControlFlow;
+
 use super::backtrack::Candidates;
-use super::{Deadline, Failure, Found};
+use super::{Deadline, Failure, Found, Listener};
 use crate::sat::{Literal, Problem, TimedOut};
 use crate::sudoku::digits::Digit;
 use crate::sudoku::size::Cell;
@@ -26,6 +28,15 @@ type Choices = Vec<Vec<(Digit, Literal)>>;
 
 /// The givens must not clash.
 pub fn search(board: &Board, limit: u64, deadline: Deadline) -> Result<Found, Failure> {
+    search_aloud(board, limit, deadline, &mut |_| ControlFlow::Continue(()))
+}
+
+pub fn search_aloud(
+    board: &Board,
+    limit: u64,
+    deadline: Deadline,
+    listener: Listener,
+) -> Result<Found, Failure> {
     let mut found = Found::up_to(limit);
     let Some(candidates) = Candidates::new(board) else { return Ok(found) };
     let (mut problem, choices) = encode(&candidates, deadline)?;
@@ -40,7 +51,11 @@ pub fn search(board: &Board, limit: u64, deadline: Deadline) -> Result<Found, Fa
                 blocking_clause.push(!literal);
             }
         }
+        let is_stopped = listener(&solution).is_break();
         found.add(|| solution);
+        if is_stopped {
+            break;
+        }
         problem.add(&blocking_clause);
     }
     Ok(found)

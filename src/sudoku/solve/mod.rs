@@ -19,6 +19,7 @@ mod sweep;
 mod tests;
 
 use std::borrow::Cow;
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
@@ -120,6 +121,9 @@ impl Solved {
     }
 }
 
+/// Is told of each solution as it is found, and may stop the search.
+pub type Listener<'a> = &'a mut dyn FnMut(&Board) -> ControlFlow<()>;
+
 /// The solutions that a search has met.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Found {
@@ -180,6 +184,10 @@ impl Solver {
         Self { time_limit: TimeLimit::Until(end), ..self }
     }
 
+    pub fn without_time_limit(self) -> Self {
+        Self::new(self.level)
+    }
+
     pub fn is_timed(self) -> bool {
         !matches!(self.time_limit, TimeLimit::None)
     }
@@ -228,7 +236,14 @@ impl Solver {
 
     fn sweep<'a>(self, program: &'a Program, most_sweeps: u64) -> sweep::Search<'a> {
         let deadline = Deadline::under(self.time_limit);
-        sweep::Search { level: self.level, program, deadline, most_sweeps, random: None }
+        sweep::Search {
+            level: self.level,
+            program,
+            deadline,
+            most_sweeps,
+            random: None,
+            listener: None,
+        }
     }
 
     /// Searches a board of any size that has no rules but its houses.
@@ -249,6 +264,26 @@ impl Solver {
             }
         }
         clauses::search(puzzle, limit, deadline)
+    }
+
+    /// Tells `listener` of every solution, in the same order on every machine. To have none is a
+    /// failure.
+    pub fn each_solution(self, puzzle: &Board, listener: Listener) -> Result<(), Failure> {
+        check_givens(puzzle)?;
+        let found = if puzzle.size() <= Size::SIXTEEN {
+            let program = Program::of(&puzzle.layout);
+            let mut listener = |solution: &Board| listener(solution);
+            sweep::Search { listener: Some(&mut listener), ..self.sweep(&program, u64::MAX) }
+                .run(puzzle, u64::MAX)?
+        } else {
+            Some(clauses::search_aloud(
+                puzzle,
+                u64::MAX,
+                Deadline::under(self.time_limit),
+                listener,
+            )?)
+        };
+        found.and_then(|found| found.first).map(drop).ok_or_else(|| why_unsolvable(puzzle))
     }
 
     /// The first solution of each puzzle.

@@ -24,13 +24,14 @@ pub struct Imported {
     pub size: Size,
     pub variant: Variant,
     pub givens: Vec<Option<Digit>>,
+    pub name: String,
     /// The rules that its prose speaks of.
     pub mentions: Vec<Mention>,
 }
 
 impl Imported {
     fn new(size: Size, variant: Variant, givens: Vec<Option<Digit>>) -> Self {
-        Self { size, variant, givens, mentions: Vec::new() }
+        Self { size, variant, givens, name: String::new(), mentions: Vec::new() }
     }
 }
 

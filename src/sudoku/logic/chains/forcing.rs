@@ -22,6 +22,7 @@
 //! ```
 
 use super::propagation::{Conflict, Propagator, Rules, Statement, UNREACHED};
+use super::widened;
 use crate::sudoku::digits::Digits;
 use crate::sudoku::logic::cache::Cache;
 use crate::sudoku::logic::graph::{Graph, Node, Unit};
@@ -36,15 +37,28 @@ pub fn nishio<const W: usize>(
 ) -> Option<Step> {
     let digits =
         Some(cache.uncovered_digits(marks, changes.digits)).filter(|digits| !digits.is_empty())?;
-    Search::new(cache.graph(marks), Rules::OneDigit).run(digits)
+    Search::new(cache.graph(marks), Rules::OneDigit).run(digits).map(|step| widened(step, marks))
 }
 
 pub fn multiple<const W: usize>(marks: &Marks<W>, cache: &Cache<W>, _: Changes<W>) -> Option<Step> {
-    Search::new(cache.graph(marks), Rules::Static).run(marks.layout.size.all_digits())
+    let step =
+        Search::new(cache.graph(marks), Rules::Static).run(marks.layout.size.all_digits())?;
+    let mut step = widened(step, marks);
+    // Sukaku Explainer removes marks in reading order, and can lose the chain once it has thinned
+    // the cell where that starts. To rate as it does, the marks beyond that cell have to wait.
+    if let (Evidence::Forcing { branches, .. }, Some(&(first, _))) =
+        (&step.evidence, step.removed.first())
+    {
+        let start = branches[0].start.mark.0;
+        step.removed.retain(|&(cell, _)| first >= start || cell <= start);
+    }
+    Some(step)
 }
 
 pub fn dynamic<const W: usize>(marks: &Marks<W>, cache: &Cache<W>, _: Changes<W>) -> Option<Step> {
-    Search::new(cache.graph(marks), Rules::Dynamic).run(marks.layout.size.all_digits())
+    let step =
+        Search::new(cache.graph(marks), Rules::Dynamic).run(marks.layout.size.all_digits())?;
+    Some(widened(step, marks))
 }
 
 #[derive(Clone, Copy)]

@@ -8,8 +8,12 @@
 //!
 //! `alternating` finds single chains in which the two rules take turns. `forcing` finds proofs that
 //! branch, and uses `propagation` to work out all that follows from one assumption. Both run on the
-//! graph in `logic/graph.rs`.
+//! graph in `logic/graph.rs`. `grouped` finds single chains of groups of marks.
 
 pub mod alternating;
 pub mod forcing;
+pub mod grouped;
 mod propagation;
+mod widening;
+
+pub use self::widening::widened;

@@ -245,7 +245,12 @@ impl<'a> Propagator<'a> {
         self.follow(start);
         let (mut links, mut is_collected) = (Vec::new(), vec![false; self.mark_count]);
         ends.iter().for_each(|&end| self.collect_links(end, &mut is_collected, &mut links));
-        Branch { start: self.claim(start), links, end: self.claim(ends[ends.len() - 1]) }
+        Branch {
+            start: self.claim(start),
+            links,
+            lemmas: Vec::new(),
+            end: self.claim(ends[ends.len() - 1]),
+        }
     }
 
     /// Adds the links that prove `statement`. The longest branch comes last, so that the list reads

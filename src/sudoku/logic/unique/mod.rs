@@ -8,4 +8,5 @@
 
 pub mod bug;
 mod escapes;
+pub mod hidden;
 pub mod loops;

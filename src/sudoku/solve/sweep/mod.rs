@@ -33,7 +33,7 @@ use self::compile::bits;
 use self::kernels::{Boards, Vector};
 pub use self::program::Program;
 use self::weights::{Place, Weights};
-use super::{Deadline, Failure, Found};
+use super::{Deadline, Failure, Found, Listener};
 use crate::bits::ones;
 use crate::random::Random;
 use crate::sudoku::Board;
@@ -62,6 +62,7 @@ pub struct Search<'a> {
     pub most_sweeps: u64,
     /// Picks the digit of each guess. Without it, that is the lowest.
     pub random: Option<&'a mut Random>,
+    pub listener: Option<Listener<'a>>,
 }
 
 impl Search<'_> {
@@ -104,8 +105,11 @@ impl<'a, S: Simd> Lanes<'a, S> {
         let (program, mut found) = (self.search.program, Found::up_to(limit));
         let (mut next_start, mut run_length) = (0, FIRST_RUN);
         for sweeps in 0..self.search.most_sweeps {
-            // A search that is counting many solutions gains nothing from a new start.
-            if sweeps == next_start && found.count < 2 {
+            // A search that is counting many solutions gains nothing from a new start, and a
+            // listener must not hear of one twice.
+            if sweeps == next_start
+                && found.count < if self.search.listener.is_some() { 1 } else { 2 }
+            {
                 self.start(puzzle);
                 found = Found::up_to(limit);
                 (next_start, run_length) = (sweeps + run_length, run_length * GROWTH);
@@ -123,7 +127,11 @@ impl<'a, S: Simd> Lanes<'a, S> {
             for lane in ones(settled & full) {
                 found.add(|| self.solution(lane, puzzle));
                 self.boards.alive ^= 1 << lane;
-                if found.is_enough() {
+                let solution = self.search.listener.is_some().then(|| self.solution(lane, puzzle));
+                let listener = self.search.listener.as_mut().zip(solution);
+                if listener.is_some_and(|(listener, solution)| listener(&solution).is_break())
+                    || found.is_enough()
+                {
                     return Ok(Some(found));
                 }
             }

@@ -114,7 +114,8 @@ pub fn read(puzzle: &Value) -> Result<Imported, Fault> {
     let mut mentions =
         unapplied::mentions(puzzle["ruleset"].as_str().unwrap_or_default().as_bytes());
     mentions.retain(|mention| mention.words.starts_with("anti"));
-    Ok(Imported { mentions, ..Imported::new(size, reader.variant, givens) })
+    let name = puzzle["title"].as_str().unwrap_or_default().to_owned();
+    Ok(Imported { name, mentions, ..Imported::new(size, reader.variant, givens) })
 }
 
 struct Reader<'a> {
