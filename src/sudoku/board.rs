@@ -166,8 +166,22 @@ impl Board {
         candidates
     }
 
+    pub fn struck_out(&self, cell: Cell) -> Digits {
+        self.struck.as_ref().map_or(Digits::NONE, |struck| struck[cell])
+    }
+
     pub fn not_struck_out(&self, cell: Cell) -> Digits {
-        self.size().all_digits() - self.struck.as_ref().map_or(Digits::NONE, |struck| struck[cell])
+        self.size().all_digits() - self.struck_out(cell)
+    }
+
+    /// Whether `other` has every entry of this board, and none of the marks that it has struck.
+    pub fn is_kept_by(&self, other: &Self) -> bool {
+        let is_back =
+            |(cell, allowed): (Cell, Digits)| !(allowed & self.struck_out(cell)).is_empty();
+        self.first_missing_from(other).is_none()
+            && (self.struck.is_none()
+                || self.size() == other.size()
+                    && !other.allowed_everywhere().into_iter().enumerate().any(is_back))
     }
 
     /// Strikes each candidate that is not among the `marks` of its cell.

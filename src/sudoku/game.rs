@@ -61,8 +61,8 @@ pub enum Command {
     Set(Position, String),
     Clear(Position),
     /// Leaves a cell only these pencil marks, or all of them if there are none.
-    Mark(Position, Vec<String>),
-    /// Strikes one pencil mark.
+    Mark(Position, String),
+    /// Strikes pencil marks.
     Strike(Position, String),
     /// Moves that stand together, as a hint prints them.
     Several(Vec<Command>),
@@ -94,22 +94,23 @@ impl FromStr for Command {
             )
         };
         let position = |row, column| Position::of(row, column).ok_or_else(unknown);
+        let joined = text.replace(" = ", "=").replace(" <> ", "<>");
         let as_in_hint = |word: &str| match word.split_once("<>") {
+            Some((_, "")) => None,
             Some((cell, value)) => Some(Self::Strike(Position::parse(cell)?, value.to_owned())),
             None => word.split_once('=').and_then(|(cell, value)| {
                 Some(Self::Set(Position::parse(cell)?, value.to_owned()))
             }),
         };
         if let Some(moves @ [_, ..]) =
-            text.split_whitespace().map(as_in_hint).collect::<Option<Vec<_>>>().as_deref()
+            joined.split_whitespace().map(as_in_hint).collect::<Option<Vec<_>>>().as_deref()
         {
             return Ok(Self::Several(moves.to_vec()));
         }
         match words(&text.to_ascii_lowercase())[..] {
-            ["mark", row, column, ref values @ ..] => Ok(Self::Mark(
-                position(row, column)?,
-                values.iter().map(|&value| value.to_owned()).collect(),
-            )),
+            ["mark", row, column, ref values @ ..] => {
+                Ok(Self::Mark(position(row, column)?, values.join(" ")))
+            }
             ["solve", "singles"] => Ok(Self::SolveSingles),
             ["set", row, column, value] => Ok(Self::Set(position(row, column)?, value.to_owned())),
             ["clear", row, column] => Ok(Self::Clear(position(row, column)?)),
@@ -144,8 +145,10 @@ pub struct Game {
     /// Whether the givens are merely the cells that were filled at the start.
     are_givens_assumed: bool,
     has_moved: bool,
-    /// The marks that the puzzle or the player has struck. Those that hints have struck may rest on
-    /// an entry, and come back when one is taken away.
+    /// Whether the player has changed pencil marks, which only a grid of marks can hold.
+    pub has_own_marks: bool,
+    /// The marks that the file or the player has struck. Those that hints or constraints rule out
+    /// may rest on an entry, and come back when one is taken away.
     struck_for_good: Option<Box<[Digits]>>,
     symbols: Symbols,
 }
@@ -156,7 +159,17 @@ impl Game {
         let are_givens_assumed = givens.is_none();
         let givens = givens.unwrap_or_else(|| board.clone());
         Self {
-            struck_for_good: givens.struck.clone(),
+            has_own_marks: false,
+            struck_for_good: board
+                .struck
+                .as_ref()
+                .map(|struck| {
+                    let allowed = Board { struck: None, ..board.clone() }.allowed_everywhere();
+                    let by_hand =
+                        |cell: Cell| (struck[cell] & allowed[cell]) | givens.struck_out(cell);
+                    (0..struck.len()).map(by_hand).collect()
+                })
+                .or(givens.struck.clone()),
             givens,
             board,
             are_givens_assumed,
@@ -178,18 +191,14 @@ impl Game {
                 (self.board.cells[cell], self.board.struck) = (None, self.struck_for_good.clone());
             }
             Command::Mark(position, values) => {
-                // Where each value is one character, they need no spaces between them.
-                let is_split = self.symbols != Symbols::Numbers;
-                let values =
-                    values.iter().flat_map(|value| value.split_inclusive(move |_| is_split));
-                let kept = values.map(|value| self.digit(value)).collect::<Result<Digits, _>>()?;
+                let kept = self.digits(values)?;
                 let others =
                     if kept.is_empty() { kept } else { self.board.size().all_digits() - kept };
                 self.strike(*position, |_| others)?;
             }
             Command::Strike(position, value) => {
-                let digit = Digits::only(self.digit(value)?);
-                self.strike(*position, |struck| struck | digit)?;
+                let digits = self.digits(value)?;
+                self.strike(*position, |struck| struck | digits)?;
             }
             Command::Several(moves) => {
                 let mut after = self.clone();
@@ -200,6 +209,7 @@ impl Game {
                 news.lines.push(self.hint()?);
                 news.lines.extend(std::iter::from_fn(|| self.hint().ok()));
                 news.lines = vec![news.lines.join(" ")];
+                news.warning = self.warning_of_mistake(rules);
             }
             Command::Reset if self.are_givens_assumed && !self.has_moved => {
                 return Err(
@@ -212,16 +222,11 @@ impl Game {
             }
             Command::Hint => {
                 news.lines.push(self.hint()?);
-                if rules.solver.hurried().search(&self.board, 1).is_ok_and(|found| found.count == 0)
-                {
-                    let warning =
-                        fault!("the board has no solution, so this hint builds on a mistake");
-                    news.warning = Some(warning.with(Remedy::NameMistake));
-                }
+                news.warning = self.warning_of_mistake(rules);
             }
             Command::LogicHint => {
                 let steps = self.next_steps(rules)?;
-                news.lines = steps.iter().map(|step| self.wording().sentence(step)).collect();
+                news.lines = steps.iter().flat_map(|step| self.wording().lines(step)).collect();
                 self.board = logic::after(&self.board, &steps);
             }
             Command::Solve => {
@@ -246,9 +251,21 @@ impl Game {
         })
     }
 
-    /// Whether the player has struck pencil marks, which only a grid of marks can hold.
-    pub fn has_own_marks(&self) -> bool {
-        self.struck_for_good != self.givens.struck
+    /// Where each value is one character, values need nothing between them.
+    fn digits(&self, values: &str) -> Result<Digits, Fault> {
+        let is_split = self.symbols != Symbols::Numbers;
+        let values =
+            values.split([' ', ',']).flat_map(|value| value.split_inclusive(move |_| is_split));
+        values.map(|value| self.digit(value)).collect()
+    }
+
+    fn warning_of_mistake(&self, rules: Rules) -> Option<Fault> {
+        let is_lost =
+            rules.solver.hurried().search(&self.board, 1).is_ok_and(|found| found.count == 0);
+        is_lost.then(|| {
+            fault!("the board has no solution, so this hint builds on a mistake")
+                .with(Remedy::NameMistake)
+        })
     }
 
     /// Changes which marks of a cell are struck. Those that the puzzle has struck stay so.
@@ -260,8 +277,7 @@ impl Game {
         let (size, cell) = (self.board.size(), position.on(self.board.size())?);
         let changed = |struck: &Option<Box<[Digits]>>| {
             let mut struck = struck.clone().unwrap_or(vec![Digits::NONE; size.cell_count()].into());
-            struck[cell] =
-                change(struck[cell]) | (size.all_digits() - self.givens.not_struck_out(cell));
+            struck[cell] = change(struck[cell]) | self.givens.struck_out(cell);
             struck.iter().any(|digits| !digits.is_empty()).then_some(struck)
         };
         let after = Board { struck: changed(&self.board.struck), ..self.board.clone() };
@@ -270,6 +286,7 @@ impl Game {
             None if after.allowed(cell).is_empty() => "would have no allowed value left",
             None => {
                 (self.struck_for_good, self.board) = (changed(&self.struck_for_good), after);
+                self.has_own_marks = true;
                 return Ok(());
             }
         };

@@ -107,7 +107,7 @@ impl<'a> Session<'a> {
 
     fn has_unsaved_moves(&self) -> bool {
         let (board, saved) = (&self.game.board, &self.on_disk.board);
-        board.cells != saved.cells || self.game.has_own_marks() && board.struck != saved.struck
+        board.cells != saved.cells || self.game.has_own_marks && board.struck != saved.struck
     }
 
     fn run_command(&mut self, text: &str, is_confirmed: bool, rules: Rules) -> Result<Outcome> {
@@ -151,9 +151,8 @@ impl<'a> Session<'a> {
             }
             ("why", "") => {
                 let steps = self.game.next_steps(rules)?;
-                steps
-                    .iter()
-                    .try_for_each(|step| self.prompt.say(self.game.wording().sentence(step)))?;
+                let mut lines = steps.iter().flat_map(|step| self.game.wording().lines(step));
+                lines.try_for_each(|line| self.prompt.say(line))?;
             }
             ("info", cell) => {
                 let cell = Position::parse(cell)
@@ -166,7 +165,7 @@ impl<'a> Session<'a> {
             ("set" | "clear" | "mark" | "reset" | "hint" | "solve", _) => {
                 self.make_move(text, rules)?
             }
-            (word, _) if word.contains(['=', '<']) => self.make_move(text, rules)?,
+            _ if text.contains(['=', '<']) => self.make_move(text, rules)?,
             _ => bail!("{} is no command; 'help' lists them", excerpt(text)),
         }
         Ok(Outcome::Done)
@@ -183,7 +182,7 @@ impl<'a> Session<'a> {
             .game
             .apply(&text.parse::<Command>()?, rules)
             .map_err(|fault| anyhow!(advised(fault)))?;
-        self.shows_marks |= self.game.has_own_marks() && !before.has_own_marks();
+        self.shows_marks |= self.game.has_own_marks && !before.has_own_marks;
         self.undo_stack.push(before);
         self.redo_stack.clear();
         self.show()?;
@@ -198,7 +197,7 @@ impl<'a> Session<'a> {
             .path
             .as_ref()
             .context("this puzzle came from a pipe; give it a name, as in 'save game'")?;
-        let shape = if self.game.has_own_marks() { Shape::Marks } else { self.on_disk.shape };
+        let shape = if self.game.has_own_marks { Shape::Marks } else { self.on_disk.shape };
         let puzzle = Puzzle { board: self.game.board.clone(), shape, ..self.on_disk.clone() };
         match self.files.save(path, &puzzle, is_confirmed || self.has_saved) {
             Err(error) if error.downcast_ref().map(Fault::kind) == Some(FaultKind::Refusal) => {

@@ -246,7 +246,7 @@ impl MoveArgs {
                     true => error,
                     false => error.context(format!("{}:{}", source.name, puzzle.line)),
                 })?;
-                if game.has_own_marks() {
+                if game.has_own_marks {
                     puzzle.shape = Shape::Marks;
                 }
                 (puzzle.board, is_alone) = (game.board, false);

@@ -104,7 +104,7 @@ impl Earlier {
         let name = self.0.input().name().to_owned();
         let earlier = self.0.next_puzzle(Wait::Yes).in_file(&name)?;
         if let Some(earlier) = &earlier
-            && next.is_none_or(|next| earlier.board.first_missing_from(&next.board).is_some())
+            && next.is_none_or(|next| !earlier.board.is_kept_by(&next.board))
         {
             return Err(self.refusal("other moves"));
         }

@@ -16,7 +16,9 @@ pub fn read_pattern(input: &mut Input) -> Result<Pattern, Fault> {
             continue;
         }
         let before = are_givens.len();
-        for &symbol in line.text.iter().filter(|byte| !b"|,; \t".contains(byte)) {
+        // A puzzle in one line may have a remark after it.
+        let first = line.text.split(u8::is_ascii_whitespace).next().filter(|word| word.len() == 81);
+        for &symbol in first.unwrap_or(line.text).iter().filter(|byte| !b"|,; \t".contains(byte)) {
             are_givens.push(match symbol {
                 b'x' | b'X' | b'1'..=b'9' | b'A'..=b'P' => true,
                 b'.' | b'0' | b'_' => false,

@@ -137,7 +137,10 @@ impl<'a> Preamble<'a> {
 
     pub fn read_title(&mut self, line: Line) -> Result<(), Fault> {
         self.note_rule_words(line);
-        match variant_comments::entry(line.text) {
+        // In `Puzzle 3: The Beast`, what stands before the colon is no key.
+        match variant_comments::entry(line.text)
+            .filter(|(key, _)| !key.iter().any(u8::is_ascii_digit))
+        {
             Some((key, value)) if key == b"title" || key == b"name" => self.name = shortened(value),
             None if self.name.is_empty()
                 && line.text.chars().any(char::is_alphabetic)
@@ -372,5 +375,6 @@ impl<'a> Preamble<'a> {
 }
 
 fn shortened(name: &[u8]) -> String {
-    name.chars().take(LONGEST_NAME).collect()
+    let is_cut = name.chars().nth(LONGEST_NAME).is_some();
+    name.chars().take(LONGEST_NAME).chain(is_cut.then_some('…')).collect()
 }

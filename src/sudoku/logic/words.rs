@@ -43,6 +43,24 @@ impl Wording<'_> {
         format!("{}{rating}: {} => {result}", step.technique, self.reason(step))
     }
 
+    /// The sentence. A nested chain gets a line for each of its branches and each lemma.
+    pub fn lines(&self, step: &Step) -> Vec<String> {
+        let sentence = self.sentence(step);
+        if !sentence.contains('[') {
+            return vec![sentence];
+        }
+        let (mut lines, mut depth, mut may_go_on) = (vec![String::new()], 0, true);
+        for word in sentence.split(' ') {
+            if !may_go_on || word.starts_with('[') || word == "||" {
+                lines.push("   ".repeat(depth + 1));
+            }
+            depth = depth + word.matches('[').count() - word.matches(']').count();
+            may_go_on = !word.contains(']');
+            lines.last_mut().into_iter().for_each(|line| line.extend([word, " "]));
+        }
+        lines.iter().map(|line| line.trim_end().to_owned()).collect()
+    }
+
     /// The scale of ratings does not apply to a board with conditions, and lacks some techniques.
     fn rating(&self, step: &Step) -> Option<String> {
         (!self.layout.has_conditions() && step.rating != Rating::NONE)

@@ -39,7 +39,7 @@ use crate::text::{Fault, Monitor, fault, require};
 const MOST_FAILED_DRAFTS: u64 = 50_000;
 
 /// A draft of a killer or for a pattern is changed many times, so fewer are made.
-const MOST_FAILED_WALKS: u64 = 100;
+const MOST_FAILED_WALKS: u64 = 50;
 
 /// After this many repeats in a row, no new puzzle is taken to be left.
 const MOST_REPEATS: u64 = 10_000;
@@ -151,7 +151,9 @@ impl Recipe {
                     return Ok(puzzle);
                 }
             }
-            Err(hopeless(MOST_FAILED_WALKS))
+            let doubt =
+                if self.wish.pattern.is_some() { "; the pattern may allow none" } else { "" };
+            Err(hopeless(MOST_FAILED_WALKS).followed_by(doubt))
         };
         if self.rules.contains(Rule::Killer) || self.wish.pattern.is_some() {
             return streams.map(one_by_one).collect();
