@@ -4,7 +4,7 @@
 
 use foldhash::HashSet;
 
-use super::{Choice, Settings, flat, whole_world};
+use super::{Choice, Settings, whole_world};
 use crate::automata::Remedy;
 use crate::automata::frame::Frame;
 use crate::automata::rule::Dynamics;
@@ -28,9 +28,8 @@ pub enum Method {
     WholeWorld,
     HashLife,
     Flat,
-    /// The rule is asked about one cell at a time: by the slow model, or by the grid of a
-    /// stochastic rule.
-    CellByCell,
+    /// The grid that a stochastic rule brings with it.
+    Traffic,
 }
 
 /// The methods that a run may use.
@@ -64,7 +63,7 @@ impl Candidates {
                 );
             }
             Dynamics::Ranged(_) => return Ok(Self::only(Method::Flat)),
-            Dynamics::Stochastic(_) => return Ok(Self::only(Method::CellByCell)),
+            Dynamics::Stochastic(_) => return Ok(Self::only(Method::Traffic)),
             Dynamics::Local(local) => whole_world::sides(local, *world),
         };
         let may_try_hashlife = settings.choice == Choice::Auto && *world == Topology::INFINITE;
@@ -82,8 +81,6 @@ impl Candidates {
             cells.listed().is_ok_and(|cells| 4 * cells.words().len() >= width.div_ceil(64) * height)
         };
         let (first, second) = match sides {
-            _ if !world.is_straight() && flat::can_fill(*world, settings) => (Method::Flat, None),
-            _ if !world.is_straight() => (Method::CellByCell, None),
             _ if suits_hashlife() => (Method::HashLife, None),
             Some(sides) if stretch >= SHORTEST_LEAP && is_crowded(sides) => {
                 (Method::WholeWorld, Some(Method::Tiles))
@@ -127,9 +124,9 @@ mod tests {
             ("Life", "T64,64", 50.0, 1, (Method::Tiles, None)),
             ("Life", "T64,64", 0.0, 1000, (Method::Tiles, None)),
             ("WireWorld", "T64,64", 50.0, 1000, (Method::Tiles, None)),
-            ("Life", "K64*,64", 50.0, 1000, (Method::Flat, None)),
+            ("Life", "K64*,64", 50.0, 1000, (Method::Tiles, None)),
             ("R2,C0,S2-3,B3", "P0,0", 50.0, 1000, (Method::Flat, None)),
-            ("Slime", "T64,64", 50.0, 1000, (Method::CellByCell, None)),
+            ("Slime", "T64,64", 50.0, 1000, (Method::Traffic, None)),
         ] {
             let world = Topology::parse(world).unwrap();
             let area =

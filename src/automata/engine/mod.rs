@@ -23,6 +23,7 @@ mod hashlife;
 pub(super) mod lookup;
 mod memo;
 mod memory;
+#[cfg(test)]
 pub(super) mod model;
 mod policy;
 mod settings;
@@ -37,12 +38,11 @@ use std::time::{Duration, Instant};
 use self::candidates::{Candidates, Method};
 use self::hashlife::HashLife;
 use self::memory::OutOfMemory;
-use self::model::Model;
 use self::policy::Policy;
 pub use self::settings::{Choice, Settings};
 use self::stepper::{Activity, Progress, Stepper};
 use crate::automata::frame::Frame;
-use crate::automata::rule::{Dynamics, Local, Rule};
+use crate::automata::rule::{Dynamics, Rule};
 use crate::automata::world::{Contents, Generation, Topology};
 use crate::text::Fault;
 
@@ -166,11 +166,6 @@ fn start(method: Method, frame: &Frame, settings: Settings) -> Result<Box<dyn St
             whole_world::start(rule, world, &*cells.listed()?, settings).ok_or(OutOfMemory)?
         }
         Method::Tiles => dense::start(rule, world, &*cells.listed()?, settings)?,
-        Method::Flat => {
-            flat::Start { world, cells: &*cells.listed()?, generation: 0, settings }.local(rule)?
-        }
-        Method::CellByCell => {
-            Box::new(Model { rule: Local::clone(rule), world, cells: cells.listed()?.into_owned() })
-        }
+        Method::Flat | Method::Traffic => unreachable!("no local rule has this candidate"),
     })
 }

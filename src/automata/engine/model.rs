@@ -1,37 +1,9 @@
 //! The slow model of the engines: it asks the rule about one cell at a time.
-//!
-//! It needs nothing of a topology but `resolve`, so it also runs twisted worlds that are too large
-//! for the flat engine.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::stepper::{Progress, Request, Stepper};
 use crate::automata::rule::{Local, RING_OFFSETS};
-use crate::automata::world::{Cells, Contents, Topology};
-
-const EFFORT_PER_LIVE_CELL: u64 = 1 << 15;
-
-pub struct Model {
-    pub rule: Local,
-    pub world: Topology,
-    pub cells: Cells,
-}
-
-impl Stepper for Model {
-    fn run(&mut self, _: Request) -> Progress {
-        self.cells = step(&self.cells, &self.rule, self.world);
-        self.rule = self.rule.starting_at(1);
-        Progress::of(1)
-    }
-
-    fn effort(&self) -> u64 {
-        self.cells.population() * EFFORT_PER_LIVE_CELL
-    }
-
-    fn contents(&self) -> Contents {
-        self.cells.clone().into()
-    }
-}
+use crate::automata::world::{Cells, Topology};
 
 /// One generation. Only live cells and their neighbours can live next, so only they are computed.
 pub fn step(cells: &Cells, rule: &Local, world: Topology) -> Cells {

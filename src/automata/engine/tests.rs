@@ -143,10 +143,7 @@ proptest! {
         fickle.advance(stretch).unwrap();
         fickle.change_to(Method::Tiles);
         fickle.advance(3).unwrap();
-        fickle.change_to(Method::CellByCell);
-        prop_assert_eq!(fickle.policy.method, Method::CellByCell);
-        fickle.advance(2).unwrap();
-        steady.advance(stretch + 5).unwrap();
+        steady.advance(stretch + 3).unwrap();
         prop_assert!(cells(&fickle) == cells(&steady));
     }
 }

@@ -134,26 +134,4 @@ impl Ranged {
         (self.reach == (1, 1) && !self.is_triangular)
             .then(|| Local::alternating((0..self.phases.len()).map(phase)))
     }
-
-    /// The reverse of [`local`](Self::local). None unless the rule only counts its eight neighbours
-    /// in state 1.
-    pub fn of_local(local: &Local) -> Option<Self> {
-        let thresholds = |phase: &Local| {
-            phase.by_count().map(|by_count| Thresholds {
-                birth: Counts::matching(8, |count| by_count(0, count as u32)),
-                survival: Counts::matching(9, |count| count > 0 && by_count(1, count as u32 - 1)),
-            })
-        };
-        Some(Self {
-            phases: local
-                .phases()
-                .map(thresholds)
-                .collect::<Option<_>>()
-                .filter(|_| local.state_count == 2 || local.ages)?,
-            reach: (1, 1),
-            weight: Arc::new(|_, _| 1),
-            is_triangular: false,
-            state_weights: Self::counting_live(local.state_count),
-        })
-    }
 }

@@ -399,12 +399,12 @@ fn reserve<T>(list: &mut Vec<T>, length: usize) -> Result<(), TooManyCells> {
     has_room.then_some(()).ok_or(TooManyCells::ForMemory)
 }
 
+#[cfg(test)]
 impl Cells {
     pub fn from_map(map: &std::collections::BTreeMap<(i64, i64), State>) -> Self {
         Self::from_states(map.iter().map(|(&point, &state)| (point, state)))
     }
 
-    #[cfg(test)]
     pub fn to_map(&self) -> std::collections::BTreeMap<(i64, i64), State> {
         self.points().zip(self.states()).collect()
     }

@@ -17,7 +17,7 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::{
-    Block, CENTRE, Rows, SIDE, Shape, TileCells, TileKernel, WakeSet, load, overwrite, store,
+    Block, CENTRE, Cell, Rows, SIDE, Shape, TileCells, TileKernel, WakeSet, load, overwrite, store,
 };
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
@@ -59,6 +59,11 @@ impl TileCells for Ages {
             ones(rows.0[row]).for_each(|bit| row_states[bit] += 1 << digit);
         }
         cells.push_with_states(word, |bit| row_states[bit]);
+    }
+
+    #[inline(always)]
+    fn copy_cell(&mut self, to: Cell, source: &Self, from: Cell) {
+        self.alive.copy_cell(to, &source.alive, from);
     }
 }
 

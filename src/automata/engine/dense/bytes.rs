@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::{
-    Block, BlockRow, Changes, FIRST, Padded, Rows, SIDE, Shape, TileCells, TileKernel, WakeSet,
+    Block, BlockRow, Cell, Changes, FIRST, Padded, Rows, SIDE, Shape, TileCells, TileKernel, WakeSet,
     last,
 };
 use crate::automata::engine::memo::Memo;
@@ -38,6 +38,13 @@ impl TileCells for States {
 
     fn list_row(&self, row: usize, word: Word, cells: &mut Cells) {
         cells.push_with_states(word, |column| self.rows[row][column]);
+    }
+
+    #[inline(always)]
+    fn copy_cell(&mut self, to: Cell, source: &Self, from: Cell) {
+        let ((row, column), (from_row, from_column)) = (to.indices(), from.indices());
+        self.rows[row][column] = source.rows[from_row][from_column];
+        self.changed.copy_cell(to, &source.changed, from);
     }
 
     fn after_first_step(&mut self, start: &Self) {

@@ -17,6 +17,21 @@ use crate::automata::world::{Cells, State};
 /// The width and the height of a full tile, in cells.
 pub const SIDE: usize = 64;
 
+/// The place of a cell in its tile.
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub row: u8,
+    pub column: u8,
+}
+
+impl Cell {
+    /// The row and the column. The remainders only prove to the compiler that they are in range.
+    #[inline(always)]
+    pub fn indices(self) -> (usize, usize) {
+        (usize::from(self.row) % SIDE, usize::from(self.column) % SIDE)
+    }
+}
+
 /// The cells of a tile in one generation.
 pub trait TileCells: Copy + Send + Sync + 'static {
     const EMPTY: Self;
@@ -30,8 +45,11 @@ pub trait TileCells: Copy + Send + Sync + 'static {
     /// Adds a row to `cells` as `word`.
     fn list_row(&self, row: usize, word: Word, cells: &mut Cells);
 
-    /// Called when all rows of the starting pattern have been filled. There is no earlier
-    /// generation to compare with, so a type that tracks changes must count every cell as changed.
+    /// Makes the cell `to` look to its neighbours as the cell `from` of `source` does.
+    fn copy_cell(&mut self, to: Cell, source: &Self, from: Cell);
+
+    /// Called when a tile of the starting pattern, or a stand-in, has been filled. There is no
+    /// earlier generation to compare with, so a type that tracks changes must count every cell as changed.
     fn start(&mut self, _shape: Shape) {}
 
     /// Called on the result of the first step. That step compared its result with an empty
@@ -73,6 +91,7 @@ pub const WEST: usize = 3;
 pub const CENTRE: usize = 4;
 pub const EAST: usize = 5;
 pub const SOUTH_WEST: usize = 6;
+pub const SOUTH: usize = 7;
 
 /// One row of cells that runs through three tiles of a block, and where a kernel keeps it.
 #[derive(Clone, Copy)]
@@ -210,6 +229,13 @@ impl TileCells for Rows {
     #[inline(always)]
     fn list_row(&self, _: usize, word: Word, cells: &mut Cells) {
         cells.push(word);
+    }
+
+    #[inline(always)]
+    fn copy_cell(&mut self, to: Cell, source: &Self, from: Cell) {
+        let ((row, column), (from_row, from_column)) = (to.indices(), from.indices());
+        let bit = source.0[from_row] >> from_column & 1;
+        self.0[row] = self.0[row] & !(1 << column) | bit << column;
     }
 }
 

@@ -14,8 +14,9 @@
 //! swap the two generations of all tiles
 //! ```
 //!
-//! `tiles` stores and links the tiles, and `workers` shares the loop among threads. A
-//! [`TileKernel`] steps one tile, and [`start`] picks the kernel for a rule:
+//! `tiles` stores and links the tiles, `seams` joins them across a shift or a twist, and `workers`
+//! shares the loop among threads. A [`TileKernel`] steps one tile, and [`start`] picks the kernel
+//! for a rule:
 //!
 //! ```text
 //!                   only counts neighbours      depends on where they are
@@ -33,6 +34,7 @@ mod kernel;
 mod patches;
 pub mod patchwise;
 mod rowwise;
+mod seams;
 mod tiles;
 mod workers;
 
@@ -54,7 +56,6 @@ use super::memory::OutOfMemory;
 use super::stepper::{Activity, Halt, Progress, Request, Stepper};
 use crate::automata::rule::Local;
 use crate::automata::world::{Cells, Contents, Generation, Topology};
-use crate::bits::ones;
 use crate::text::batches::Threads;
 
 /// Below this many tiles, the empty ones are not worth removing.
@@ -217,12 +218,11 @@ impl<K: TileKernel> Dense<K> {
     }
 
     fn create_missing(&mut self) -> Result<(), OutOfMemory> {
+        let mut places = Vec::new();
         for &MissingNeighbours { tile: number, positions } in &self.to_create {
-            for position in ones(positions.into()) {
-                if let Some(place) = self.tiles.neighbour(self.tiles.tiles[number].place, position)
-                {
-                    self.awake.insert(self.tiles.ensure(place)?);
-                }
+            self.tiles.list_neighbours(number, positions, &mut places);
+            for place in places.drain(..) {
+                self.awake.insert(self.tiles.ensure(place)?);
             }
         }
         self.to_create.clear();

@@ -17,7 +17,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::kernel::{Block, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, WEST, WakeSet, last};
+use super::kernel::{Block, Cell, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, WEST, WakeSet, last};
 use crate::automata::engine::lookup::FIRST_COLUMN;
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
@@ -69,6 +69,14 @@ impl TileCells for Patches {
     #[inline(always)]
     fn list_row(&self, _: usize, word: Word, cells: &mut Cells) {
         cells.push(word);
+    }
+
+    #[inline(always)]
+    fn copy_cell(&mut self, to: Cell, source: &Self, from: Cell) {
+        let ((row, column), (from_row, from_column)) = (to.indices(), from.indices());
+        let bit = source.stacks[from_column / 8][from_row] >> (from_column % 8) & 1;
+        let byte = &mut self.stacks[column / 8][row];
+        *byte = *byte & !(1 << (column % 8)) | bit << (column % 8);
     }
 
     fn start(&mut self, shape: Shape) {

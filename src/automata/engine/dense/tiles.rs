@@ -1,14 +1,16 @@
 //! Stores the tiles of the dense engine, and links each tile to its eight neighbours.
 //!
-//! The links are all that the engine knows of edges: on a torus they go round, and at the edge of a
-//! plane they lead to [`VOID`].
+//! On a torus the links go round, and at the edge of a plane they lead to [`VOID`]. So they do at an
+//! edge with a shift or a twist, where the tile has `seams` instead.
 
 use foldhash::HashMap;
 
 use super::kernel::{NORTH, SIDE, Shape, TileCells, WEST};
+use super::seams::{self, Seam};
 use crate::automata::engine::memory::{OutOfMemory, reserve};
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, Topology};
+use crate::bits::ones;
 use crate::memory;
 
 /// The tile that stands in for every missing one. It is always empty, and never stepped.
@@ -18,14 +20,22 @@ pub const VOID: usize = 0;
 pub type Place = (i64, i64);
 
 /// Where a tile is, and which tiles are around it. Its cells are kept apart, in [`Tiles`].
-#[derive(Clone, Copy)]
 pub struct Tile {
     pub place: Place,
     pub shape: Shape,
     /// The numbers of the 3x3 tiles around this one, in reading order.
     pub block: [u32; 9],
-    /// A bit for each tile of the block that could exist and does not yet.
+    /// A bit for each position of the block that has cells but no link: its tile does not exist
+    /// yet, or lies across a seam.
     pub missing: u16,
+    pub seams: Box<[Seam]>,
+}
+
+impl Tile {
+    fn unlinked(place: Place, shape: Shape, seams: Box<[Seam]>) -> Self {
+        let missing = seams.iter().fold(0, |missing, seam| missing | 1 << seam.position);
+        Self { place, shape, block: [VOID as u32; 9], missing, seams }
+    }
 }
 
 /// All tiles of a world. `tiles`, `current` and `previous` are indexed by tile number.
@@ -33,7 +43,7 @@ pub struct Tiles<Q> {
     pub tiles: Vec<Tile>,
     pub current: Vec<Q>,
     pub previous: Vec<Q>,
-    numbers: HashMap<Place, usize>,
+    pub numbers: HashMap<Place, usize>,
     world: Topology,
     /// The number of tiles that the memory limit allows.
     most: usize,
@@ -43,12 +53,13 @@ impl<Q: TileCells> Tiles<Q> {
     pub fn new(world: Topology, max_memory: usize) -> Self {
         let shape = Shape { width: 1, height: 1, west_width: 1, north_height: 1 };
         Self {
-            tiles: vec![Tile { place: (0, 0), shape, block: [VOID as u32; 9], missing: 0 }],
+            tiles: vec![Tile::unlinked((0, 0), shape, Box::default())],
             current: vec![Q::EMPTY],
             previous: vec![Q::EMPTY],
             numbers: HashMap::default(),
             world,
-            most: Self::most(max_memory),
+            // Seams take less memory than the tile that has them.
+            most: Self::most(max_memory / if world.is_straight() { 1 } else { 2 }),
         }
     }
 
@@ -61,11 +72,21 @@ impl<Q: TileCells> Tiles<Q> {
         self.tiles.len()
     }
 
-    /// The place of tile `position` in the block around `place`. None beyond an edge.
-    pub fn neighbour(&self, place: Place, position: usize) -> Option<Place> {
+    /// The place of tile `position` in the block around `place`. None beyond an edge or a seam.
+    fn neighbour(&self, place: Place, position: usize) -> Option<Place> {
         let ((row, column), (width, height)) = (place, self.sides(place));
         let (dx, dy) = ([-1, 0, width.into()][position % 3], [-1, 0, height.into()][position / 3]);
-        self.world.resolve(64 * column + dx, 64 * row + dy).map(|(x, y)| (y >> 6, x >> 6))
+        let point = (64 * column + dx, 64 * row + dy);
+        let cell = self.world.resolve(point.0, point.1);
+        cell.filter(|&cell| cell == point || self.world.is_straight()).map(|(x, y)| (y >> 6, x >> 6))
+    }
+
+    /// Adds the places of the tiles whose cells stand at these `positions` round tile `number`.
+    pub fn list_neighbours(&self, number: usize, positions: u16, places: &mut Vec<Place>) {
+        let Tile { place, seams, .. } = &self.tiles[number];
+        let reached = seams.iter().filter(|seam| positions >> seam.position & 1 != 0);
+        places.extend(reached.map(|seam| seam.source));
+        places.extend(ones(positions.into()).filter_map(|at| self.neighbour(*place, at)));
     }
 
     /// The width and the height of a tile, which are less than 64 at the far edges of a world.
@@ -156,7 +177,7 @@ impl<Q: TileCells> Tiles<Q> {
             |position| self.neighbour(place, position).map_or((64, 64), |other| self.sides(other));
         let shape =
             Shape { width, height, west_width: sides_at(WEST).0, north_height: sides_at(NORTH).1 };
-        self.tiles.push(Tile { place, shape, block: [VOID as u32; 9], missing: 0 });
+        self.tiles.push(Tile::unlinked(place, shape, seams::of(self.world, place, shape)));
         self.numbers.insert(place, number);
         for position in 0..9 {
             match self.neighbour(place, position).map(|place| self.numbers.get(&place).copied()) {

@@ -8,9 +8,11 @@
 use std::sync::Mutex;
 
 use fearless_simd::{Level, Simd, dispatch};
+use foldhash::HashMap;
 
-use super::kernel::{TileKernel, WakeSet};
-use super::tiles::{Tile, Tiles, VOID};
+use super::kernel::{NORTH, SOUTH, Shape, TileCells, TileKernel, WakeSet};
+use super::seams::Seam;
+use super::tiles::{Place, Tile, Tiles, VOID};
 use super::{MissingNeighbours, TileSet};
 use crate::bits::ones;
 use crate::text::batches::{Threads, on_threads};
@@ -19,8 +21,10 @@ use crate::text::batches::{Threads, on_threads};
 const BYTES_PER_THREAD: usize = if cfg!(test) { 16 << 10 } else { 256 << 10 };
 
 /// What one thread works with, and what it has found.
-pub struct Worker<K> {
+pub struct Worker<K: TileKernel> {
     pub kernel: K,
+    /// For each position of a block, what shows the cells across a seam. Empty until it is needed.
+    stand_ins: Vec<K::TileCells>,
     /// The tiles that must be stepped in the next generation.
     pub woken: TileSet,
     /// Tiles that a change has reached, but that do not exist yet.
@@ -28,11 +32,11 @@ pub struct Worker<K> {
 }
 
 /// One worker for each thread that has been used so far, and always at least one.
-pub struct Workers<K>(pub Vec<Worker<K>>);
+pub struct Workers<K: TileKernel>(pub Vec<Worker<K>>);
 
 impl<K: TileKernel> Workers<K> {
     pub fn new(kernel: K) -> Self {
-        Self(vec![Worker { kernel, woken: TileSet::default(), to_create: Vec::new() }])
+        Self(vec![Worker { kernel, stand_ins: Vec::new(), woken: TileSet::default(), to_create: Vec::new() }])
     }
 
     /// Writes the next generation of the `awake` tiles over their previous one. The findings of all
@@ -52,7 +56,8 @@ impl<K: TileKernel> Workers<K> {
             woken.0.clear();
             woken.0.resize(awake.0.len(), 0);
         }
-        let Tiles { tiles, current, previous, .. } = tiles;
+        let Tiles { tiles, current, previous, numbers, .. } = tiles;
+        let old = OldGeneration { tiles, cells: current, numbers };
         let groups = Mutex::new(
             previous.chunks_mut(64).zip(&awake.0).enumerate().filter(|(_, (_, word))| **word != 0),
         );
@@ -63,7 +68,7 @@ impl<K: TileKernel> Workers<K> {
             };
             for (index, (targets, &word)) in std::iter::from_fn(take) {
                 let group = (64 * index, word);
-                dispatch!(level, simd => worker.step_group(simd, tiles, current, group, targets));
+                dispatch!(level, simd => worker.step_group(simd, old, group, targets));
             }
         });
         let (first, others) = self.0[..threads].split_first_mut().expect("there is a worker");
@@ -75,23 +80,56 @@ impl<K: TileKernel> Workers<K> {
     }
 }
 
+/// What all workers read during a step.
+#[derive(Clone, Copy)]
+struct OldGeneration<'a, Q> {
+    tiles: &'a [Tile],
+    cells: &'a [Q],
+    numbers: &'a HashMap<Place, usize>,
+}
+
+impl<Q: TileCells> OldGeneration<'_, Q> {
+    /// Copies the cells across the seams of `tile` into the stand-ins.
+    #[inline(always)]
+    fn fill(self, stand_ins: &mut Vec<Q>, tile: &Tile) {
+        stand_ins.resize(9, Q::EMPTY);
+        if tile.shape.width != Shape::FULL.width {
+            // The kernels expect no cells beyond a tile's width, where a wider tile has left some.
+            (stand_ins[NORTH], stand_ins[SOUTH]) = (Q::EMPTY, Q::EMPTY);
+        }
+        for Seam { position, source, cells } in &tile.seams {
+            let source = &self.cells[self.numbers.get(source).copied().unwrap_or(VOID)];
+            let stand_in = &mut stand_ins[*position];
+            for &(to, from) in cells {
+                stand_in.copy_cell(to, source, from);
+            }
+            stand_in.start(Shape::FULL);
+        }
+    }
+}
+
 impl<K: TileKernel> Worker<K> {
     /// Steps tile `first + n` for each bit `n` that is set in `word`.
     #[inline(always)]
     fn step_group<S: Simd>(
         &mut self,
         simd: S,
-        tiles: &[Tile],
-        current: &[K::TileCells],
+        old: OldGeneration<K::TileCells>,
         (first, word): (usize, u64),
         targets: &mut [K::TileCells],
     ) {
         let woken = &mut self.woken.0[..];
         for bit in ones(word) {
-            let tile = &tiles[first + bit];
-            let mut block = [&current[VOID]; 9];
+            let tile = &old.tiles[first + bit];
+            let mut block = [&old.cells[VOID]; 9];
             for (rows, &neighbour) in block.iter_mut().zip(&tile.block) {
-                *rows = &current[neighbour as usize];
+                *rows = &old.cells[neighbour as usize];
+            }
+            if !tile.seams.is_empty() {
+                old.fill(&mut self.stand_ins, tile);
+                for seam in &tile.seams {
+                    block[seam.position] = &self.stand_ins[seam.position];
+                }
             }
             let WakeSet(reached) = self.kernel.step(simd, block, tile.shape, &mut targets[bit]);
             for (position, &neighbour) in tile.block.iter().enumerate() {

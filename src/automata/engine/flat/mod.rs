@@ -1,7 +1,7 @@
 //! The flat engine: a byte per cell, in one rectangle round all that lives.
 //!
-//! It runs what tiles cannot: rules of a larger range, and worlds whose edges are shifted or
-//! twisted. Each generation is written onto a second canvas:
+//! It runs the rules whose range is too large for tiles. Each generation is written onto a second
+//! canvas:
 //!
 //! ```text
 //! area = the bounding box of the live cells, grown by the rule's range;
@@ -11,14 +11,12 @@
 //!     kernel.step(..) writes new row y    from the last 2 * range + 1 rows taken
 //! ```
 //!
-//! So a [`RowKernel`] knows nothing of edges. `sums` is the kernel for rules that count their
-//! neighbours, and `lookup` for all others. `squares` is a separate, faster stepper for the
-//! commonest large neighbourhood.
+//! So the kernel, which is `sums`, knows nothing of edges. `squares` is a separate, faster stepper
+//! for the commonest large neighbourhood.
 
 mod canvas;
 mod differences;
 mod lane;
-mod lookup;
 mod squares;
 mod sums;
 #[cfg(test)]
@@ -29,36 +27,13 @@ use fearless_simd::{Simd, dispatch};
 
 use self::canvas::{Canvas, View, padded};
 use self::lane::Lane;
-use self::lookup::Lookup;
 use self::squares::Squares;
 use self::sums::Sums;
 use super::Settings;
 use super::memory::OutOfMemory;
 use super::stepper::{Activity, Halt, Progress, Request, Stepper};
-use crate::automata::rule::{Local, Ranged};
-use crate::automata::world::{Cells, Contents, Generation, LARGEST_AREA, Rect, State, Topology};
-
-/// Computes a generation row by row, from a sliding window of old rows.
-trait RowKernel: 'static {
-    /// How far the neighbourhood extends from its cell, across and down.
-    fn reach(&self) -> (i64, i64);
-
-    /// The bytes that the kernel needs for rows of this width.
-    fn memory(&self, width: i64) -> usize;
-
-    /// In the units of [`Stepper::effort`].
-    fn effort_per_cell(&self) -> u64;
-
-    /// Starts a generation with rows of this width, without their margins.
-    fn begin(&mut self, width: i64, generation: Generation);
-
-    /// Takes the next row of the old generation.
-    fn take<S: Simd>(&mut self, simd: S, view: View, y: i64);
-
-    /// Computes `new` from `old`, which is the middle row of the window. `is_odd` says whether x +
-    /// y is odd for the row's first cell, which matters on a triangular grid.
-    fn step<S: Simd>(&mut self, simd: S, old: &[State], new: &mut [State], is_odd: bool);
-}
+use crate::automata::rule::Ranged;
+use crate::automata::world::{Cells, Contents, Generation, LARGEST_AREA, Rect, Topology};
 
 /// All that is needed to start the engine, except for the rule.
 #[derive(Clone, Copy)]
@@ -88,13 +63,7 @@ impl Start<'_> {
         }
     }
 
-    /// Starts a rule of range 1, by counting if the rule allows that.
-    pub fn local(self, rule: &Local) -> Result<Box<dyn Stepper>, OutOfMemory> {
-        Ranged::of_local(rule)
-            .map_or_else(|| self.with(Lookup::new(rule)), |rule| self.ranged(&rule))
-    }
-
-    fn with(self, kernel: impl RowKernel) -> Result<Box<dyn Stepper>, OutOfMemory> {
+    fn with<T: Lane>(self, kernel: Sums<T>) -> Result<Box<dyn Stepper>, OutOfMemory> {
         let Self { world, cells, generation, settings } = self;
         let mut flat = Flat {
             kernel,
@@ -110,14 +79,8 @@ impl Start<'_> {
     }
 }
 
-/// Whether there is memory for canvases all over `world`. One canvas may take a quarter of the
-/// memory, since there are two and the cells are also listed, and never more than 64 MiB.
-pub fn can_fill(world: Topology, settings: Settings) -> bool {
-    Canvas::memory(world.habitat()) <= (settings.max_memory / 4).min(LARGEST_AREA as usize / 16)
-}
-
-struct Flat<K> {
-    kernel: K,
+struct Flat<T> {
+    kernel: Sums<T>,
     world: Topology,
     generation: Generation,
     settings: Settings,
@@ -125,7 +88,7 @@ struct Flat<K> {
     next: Canvas,
 }
 
-impl<K: RowKernel> Stepper for Flat<K> {
+impl<T: Lane> Stepper for Flat<T> {
     fn run(&mut self, Request { left, longest, .. }: Request) -> Progress {
         if self.now.bounds.is_empty() {
             return Progress { activity: Activity::Settled, ..Progress::of(left) };
@@ -144,10 +107,10 @@ impl<K: RowKernel> Stepper for Flat<K> {
     }
 }
 
-impl<K: RowKernel> Flat<K> {
+impl<T: Lane> Flat<T> {
     /// Where cells may live in the next generation, if they are within `bounds` now.
     fn next_area(&self, bounds: Rect) -> Result<Rect, OutOfMemory> {
-        let ((across, down), habitat) = (self.kernel.reach(), self.world.habitat());
+        let ((across, down), habitat) = (self.kernel.reach, self.world.habitat());
         let grown = Rect {
             width: bounds.width + 2 * across,
             height: bounds.height + 2 * down,
@@ -177,7 +140,7 @@ impl<K: RowKernel> Flat<K> {
 
     #[inline(always)]
     fn fill_next<S: Simd>(&mut self, simd: S) {
-        let (area, (_, down)) = (self.next.area, self.kernel.reach());
+        let (area, (_, down)) = (self.next.area, self.kernel.reach);
         let (view, mut spare) =
             (View { canvas: &self.now, world: self.world, area }, vec![0; padded(area.width)]);
         // For the new bounds: the OR of each column, and the first and the last row with life.

@@ -60,10 +60,12 @@ pub struct Squares<T> {
 pub fn suits(rule: &Ranged, start: Start) -> bool {
     let (range, others) = (rule.reach.0, rule.weights().filter(|&(dx, dy, _)| (dx, dy) != (0, 0)));
     let (life, Rect { width, height, .. }) = (start.cells.bounds(), start.world.habitat());
+    // There are two generations, and the cells are also listed.
+    let most_bytes = (start.settings.max_memory / 4).min(64 << 20);
     start.world.is_straight()
         && 2 * life.width > width
         && 2 * life.height > height
-        && super::can_fill(start.world, start.settings)
+        && Canvas::memory(start.world.habitat()) <= most_bytes
         && row_length(width, range as usize) >= STRIPS * range as usize
         && rule.reach.1 == range
         && rule.state_weights == Ranged::counting_live(rule.state_count())

@@ -16,7 +16,6 @@ use std::collections::VecDeque;
 
 use fearless_simd::prelude::*;
 
-use super::RowKernel;
 use super::canvas::{CHUNK, View, padded};
 use super::differences::{self, Direction, SLACK, Tap};
 use super::lane::{ChunkCounts, Lane, sum_along};
@@ -35,7 +34,8 @@ const LEAD: usize = 64;
 const OTHER_EFFORT: usize = 8;
 
 pub struct Sums<T> {
-    reach: (i64, i64),
+    /// How far the neighbourhood extends from its cell, across and down.
+    pub reach: (i64, i64),
     /// What each state adds to a count. None if state 1 adds 1, and all others nothing.
     state_weights: Option<Box<[u8; 256]>>,
     transition: Transition<T>,
@@ -129,23 +129,20 @@ impl<T: Lane> Sums<T> {
         }
         counts
     }
-}
 
-impl<T: Lane> RowKernel for Sums<T> {
-    fn reach(&self) -> (i64, i64) {
-        self.reach
-    }
-
-    fn effort_per_cell(&self) -> u64 {
+    /// In the units of [`Stepper::effort`](crate::automata::engine::stepper::Stepper::effort).
+    pub fn effort_per_cell(&self) -> u64 {
         (size_of::<T>() * (OTHER_EFFORT + self.taps[0].len() * self.taps.len())) as u64
     }
 
-    fn memory(&self, width: i64) -> usize {
+    /// The bytes that the kernel needs for rows of this width.
+    pub fn memory(&self, width: i64) -> usize {
         let rows: usize = (0..self.stages.len()).map(|stage| self.height(stage)).sum();
         rows * (self.length(width) + 2 * LEAD) * size_of::<T>()
     }
 
-    fn begin(&mut self, width: i64, generation: Generation) {
+    /// Starts a generation with rows of this width, without their margins.
+    pub fn begin(&mut self, width: i64, generation: Generation) {
         self.transition.begin(generation);
         let zeros = vec![T::default(); self.length(width) + 2 * LEAD];
         for stage in 0..self.stages.len() {
@@ -155,8 +152,9 @@ impl<T: Lane> RowKernel for Sums<T> {
         }
     }
 
+    /// Takes the next row of the old generation.
     #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, view: View, y: i64) {
+    pub fn take<S: Simd>(&mut self, simd: S, view: View, y: i64) {
         let states = view.line(y, self.reach.0, &mut self.line);
         for stage in 0..self.stages.len() {
             // The oldest row is written over, and becomes the newest.
@@ -198,8 +196,10 @@ impl<T: Lane> RowKernel for Sums<T> {
         }
     }
 
+    /// Computes `new` from `old`, which is the middle row of the window. `is_odd` says whether x +
+    /// y is odd for the row's first cell, which matters on a triangular grid.
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, old: &[State], new: &mut [State], is_odd: bool) {
+    pub fn step<S: Simd>(&mut self, simd: S, old: &[State], new: &mut [State], is_odd: bool) {
         let (even, odd) =
             (self.tapped(&self.taps[0]), self.taps.get(1).map(|taps| self.tapped(taps)));
         let parity = T::Vector::<S>::from_fn(simd, |at| T::from(u8::from((at % 2 == 1) == is_odd)));

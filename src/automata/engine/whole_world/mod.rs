@@ -58,11 +58,12 @@ const CALM_RATIO: usize = 6;
 /// Listing the cells fetches this many rows at once, column by column, as they lie in memory.
 const ROWS_PER_FETCH: usize = 32;
 
-/// The width and height of a world, if its size and its number of states suit this engine.
+/// The width and height of a world, if it and the rule suit this engine.
 pub fn sides(rule: &Local, world: Topology) -> Option<(usize, usize)> {
     let (width, height) = (world.width? as usize, world.height? as usize);
     let words = width.div_ceil(64).checked_mul(height)?;
-    (rule.state_count == 2 && !rule.alternates() && (1..=MOST_WORDS).contains(&words))
+    let suits_rule = rule.state_count == 2 && !rule.alternates();
+    (suits_rule && world.is_straight() && (1..=MOST_WORDS).contains(&words))
         .then_some((width, height))
 }
 

@@ -1,0 +1,70 @@
+//! Joins tiles across edges that are shifted or twisted.
+//!
+//! Across such an edge, a tile's neighbours are no whole tiles. The cells that stand beyond it may
+//! come from two tiles, in reverse, or from a column instead of a row:
+//!
+//! ```text
+//!     f e d c b a        a stand-in, of which only the last row is filled
+//!   +-------------+
+//!   |    tile     |      the top edge of a Klein bottle
+//!         ...
+//!   | a b c | d e f |    the bottom edge
+//!   +-------+-------+
+//! ```
+//!
+//! So each tile along the edge asks [`Topology::resolve`] once about every cell round it, and keeps
+//! the answers as [`Seam`]s. Before the tile is stepped, those cells are copied into stand-ins for
+//! its neighbours. The kernels cannot tell the difference.
+
+use super::kernel::{CENTRE, Cell, SIDE, Shape};
+use super::tiles::Place;
+use crate::automata::world::{Rect, Topology};
+
+/// The cells that one tile lends to one stand-in.
+pub struct Seam {
+    /// The position of the stand-in in the block.
+    pub position: usize,
+    pub source: Place,
+    /// Each cell of the stand-in, and the cell of the source that it shows.
+    pub cells: Vec<(Cell, Cell)>,
+}
+
+/// The seams of the tile at `place`. Only a tile at a shifted or twisted edge has any.
+pub fn of(world: Topology, (row, column): Place, shape: Shape) -> Box<[Seam]> {
+    let ring = Rect { left: 64 * column - 1, top: 64 * row - 1, width: 66, height: 66 };
+    if world.is_straight() || world.habitat().contains(ring) {
+        return Box::default();
+    }
+    // The offsets from the tile's corner that lie in the first, second or third part of a block,
+    // each with its row or column in the stand-in.
+    let offsets = |part: usize, length: u8| match part {
+        0 => vec![(-1, SIDE as u8 - 1)],
+        1 => (0..length).map(|at| (i64::from(at), at)).collect(),
+        _ => vec![(i64::from(length), 0)],
+    };
+    let mut seams: Vec<Seam> = Vec::new();
+    for position in (0..9).filter(|&position| position != CENTRE) {
+        let across = offsets(position % 3, shape.width);
+        for (dy, shown_row) in offsets(position / 3, shape.height) {
+            for &(dx, shown_column) in &across {
+                let point = (64 * column + dx, 64 * row + dy);
+                let Some((x, y)) = world.resolve(point.0, point.1).filter(|&cell| cell != point)
+                else {
+                    continue;
+                };
+                let source = (y >> 6, x >> 6);
+                let pair = (
+                    Cell { row: shown_row, column: shown_column },
+                    Cell { row: y as u8 % 64, column: x as u8 % 64 },
+                );
+                match seams.last_mut() {
+                    Some(seam) if (seam.position, seam.source) == (position, source) => {
+                        seam.cells.push(pair);
+                    }
+                    _ => seams.push(Seam { position, source, cells: vec![pair] }),
+                }
+            }
+        }
+    }
+    seams.into()
+}
