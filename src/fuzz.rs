@@ -243,7 +243,7 @@ fn games(bytes: &[u8]) -> Option<()> {
             let path = PathBuf::from(format!("/dev/fd/{}", file.as_raw_fd()));
             let output = &Output::create(&path).expect("the file is ours");
             let rejects = &Output::create("/dev/null".as_ref()).expect("there is such a device");
-            let (rejects, threads) = (Some(rejects), Threads(1.try_into().ok()));
+            let (rejects, threads) = (Some(rejects), Threads::ONE);
             let stream = Stream {
                 edits,
                 output,

@@ -27,3 +27,15 @@ pub fn may_fail() -> bool {
 pub fn address_limit() -> Option<u64> {
     rustix::process::getrlimit(rustix::process::Resource::As).current
 }
+
+/// Asks the processor to start loading an item that will soon be read.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub fn prefetch<T>(list: &[T], at: usize) {
+    // SAFETY: every x86-64 has SSE, and a prefetch of any address has no effect but on the cache.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(list.as_ptr().wrapping_add(at).cast());
+    }
+}

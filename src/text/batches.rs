@@ -43,6 +43,8 @@ const MOST_EARLY: usize = 2;
 pub struct Threads(pub Option<NonZeroUsize>);
 
 impl Threads {
+    pub const ONE: Self = Self(Some(NonZeroUsize::MIN));
+
     pub fn count(self) -> usize {
         // To ask the system means reading several files, which is too slow to do for every
         // generation.

@@ -5,6 +5,7 @@ use super::lookup::Lookup;
 use crate::automata::rule::Local;
 
 /// The births and survivals of a rule with two states, or of a Generations rule.
+#[derive(Clone)]
 pub enum CompiledRule {
     /// Life, which has gates of its own.
     Conway,

@@ -28,11 +28,6 @@ pub struct Settings {
 impl Settings {
     /// The settings for one of many small runs: tiles, one thread, and no reports of progress.
     pub fn for_small_runs(self) -> Self {
-        Self {
-            choice: Choice::Dense,
-            threads: Threads(1.try_into().ok()),
-            monitor: &Silent,
-            ..self
-        }
+        Self { choice: Choice::Dense, threads: Threads::ONE, monitor: &Silent, ..self }
     }
 }

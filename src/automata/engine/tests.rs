@@ -115,13 +115,25 @@ proptest! {
     #![proptest_config(seeded(100))]
     #[test]
     fn shifted_and_twisted_worlds_follow_the_model(
-        rule in rules(), seed: u64, generation in 0..2u128, (left, top) in (0..140i64, 0..20i64),
+        rule in rules(), seed: u64, generation in 0..2u128, (left, top) in (0..140i64, 0..140i64),
         world in select(vec!["T9+2,7", "T130,19-3", "K1*,2", "K20*+1,13", "K21,20*", "C3,1", "C20,21", "S2", "S21"]),
     ) {
         let frame = soup(rule, Topology::parse(world).unwrap(), Rect { left, top, width: 9, height: 9 }, 50.0, seed);
-        let frame = Frame { generation, ..frame };
-        prop_assert_eq!(engine(&frame, settings(Choice::Auto, Level::new())).policy.method, Method::Flat);
-        assert_follows_model(&frame, &[1, 2, 5]);
+        assert_follows_model(&Frame { generation, ..frame }, &[1, 2, 5]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+    /// These have several tiles along each seam, and the last one is not full.
+    #[test]
+    fn seams_between_many_tiles_follow_the_model(
+        rule in rules(), seed: u64, generation in 0..2u128,
+        world in select(vec!["T200+70,66", "T65,130-1", "K130*,70", "K70,130*+1", "C65,131", "S129"]),
+    ) {
+        let frame = Frame { generation, ..bounded_soup(rule, world, seed) };
+        prop_assert_eq!(engine(&frame, settings(Choice::Auto, Level::new())).policy.method, Method::Tiles);
+        assert_follows_model(&frame, &[1, 2]);
     }
 }
 
@@ -158,8 +170,10 @@ fn infinite(cells: Cells) -> Frame {
 
 #[test]
 fn gliders_wake_sleeping_ash() {
-    let world = Topology::parse("T150,131").unwrap();
-    assert_follows_model(&Frame { world, ..infinite(pattern("acorn")) }, &[100; 12]);
+    for world in ["T150,131", "T150+77,131", "K150*,131", "C150,131", "S131"] {
+        let world = Topology::parse(world).unwrap();
+        assert_follows_model(&Frame { world, ..infinite(pattern("acorn")) }, &[100; 12]);
+    }
 }
 
 #[test]
@@ -196,6 +210,29 @@ fn collecting_garbage_changes_nothing() {
     };
     assert!(run(Choice::HashLife, 300 << 10).unwrap() == run(Choice::Dense, 1 << 30).unwrap());
     assert!(run(Choice::HashLife, 100 << 10).is_err());
+}
+
+#[test]
+fn two_threads_leap_as_tiles_step() {
+    let roomy = 1 << 30;
+    for (rule, side, exponent, max_memory) in [
+        ("Life", 200, 10, roomy),
+        ("Life", 200, 10, 600 << 10),
+        ("Life", 900, 3, roomy),
+        ("B013468/S023", 200, 6, roomy),
+        ("345/2/4", 60, 6, 600 << 10),
+    ] {
+        let rule = Library::default().rule(rule).unwrap();
+        let frame = soup(rule, Topology::INFINITE, Rect::at_origin(side, side), 40.0, 1);
+        let threads = Threads(2.try_into().ok());
+        let settings = Settings { threads, max_memory, ..settings(Choice::HashLife, Level::new()) };
+        let mut hashed =
+            HashLife::new(frame.rule.as_local(), &frame.cells.folded(), settings).unwrap();
+        // The odd generation changes the phase of a rule that alternates.
+        let leapt = [1 << exponent, 1, 8].map(|stretch| run(&mut hashed, stretch));
+        assert!(leapt[2] == on_tiles(&frame, (1 << exponent) + 9), "{}", frame.rule);
+        assert_eq!(hashed.threads_used(), 2);
+    }
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! `ca-run identify` and `ca-run census`.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -128,9 +127,7 @@ impl ObjectArgs {
     fn settings(&self, loader: &Loader) -> Settings {
         let settings = self.engine.settings(loader);
         match self.each || self.files.len() > 1 {
-            true => {
-                Settings { threads: Threads(Some(NonZeroUsize::MIN)), monitor: &Silent, ..settings }
-            }
+            true => Settings { threads: Threads::ONE, monitor: &Silent, ..settings },
             false => settings,
         }
     }

@@ -7,8 +7,8 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::{
-    Block, BlockRow, Cell, Changes, FIRST, Padded, Rows, SIDE, Shape, TileCells, TileKernel, WakeSet,
-    last,
+    Block, BlockRow, Cell, Changes, FIRST, Padded, Rows, SIDE, Shape, TileCells, TileKernel,
+    WakeSet, last,
 };
 use crate::automata::engine::memo::Memo;
 use crate::automata::rule::Local;

@@ -17,7 +17,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::kernel::{Block, Cell, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, WEST, WakeSet, last};
+use super::kernel::{
+    Block, Cell, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, WEST, WakeSet, last,
+};
 use crate::automata::engine::lookup::FIRST_COLUMN;
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};

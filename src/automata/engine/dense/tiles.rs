@@ -78,7 +78,8 @@ impl<Q: TileCells> Tiles<Q> {
         let (dx, dy) = ([-1, 0, width.into()][position % 3], [-1, 0, height.into()][position / 3]);
         let point = (64 * column + dx, 64 * row + dy);
         let cell = self.world.resolve(point.0, point.1);
-        cell.filter(|&cell| cell == point || self.world.is_straight()).map(|(x, y)| (y >> 6, x >> 6))
+        cell.filter(|&cell| cell == point || self.world.is_straight())
+            .map(|(x, y)| (y >> 6, x >> 6))
     }
 
     /// Adds the places of the tiles whose cells stand at these `positions` round tile `number`.

@@ -36,7 +36,12 @@ pub struct Workers<K: TileKernel>(pub Vec<Worker<K>>);
 
 impl<K: TileKernel> Workers<K> {
     pub fn new(kernel: K) -> Self {
-        Self(vec![Worker { kernel, stand_ins: Vec::new(), woken: TileSet::default(), to_create: Vec::new() }])
+        Self(vec![Worker {
+            kernel,
+            stand_ins: Vec::new(),
+            woken: TileSet::default(),
+            to_create: Vec::new(),
+        }])
     }
 
     /// Writes the next generation of the `awake` tiles over their previous one. The findings of all

@@ -17,6 +17,7 @@ use crate::automata::engine::lookup::{Lookup, halves};
 use crate::automata::rule::Local;
 use crate::bits::nonzero;
 
+#[derive(Clone)]
 pub struct BitLeaves {
     simd: Level,
     /// The phases of the rule. The one for the next generation comes first.
@@ -79,6 +80,10 @@ fn look_up<S: Simd>(simd: S, lookup: &Lookup, [even, odd]: Rows<S>) -> Rows<S> {
 }
 
 impl Leaves for BitLeaves {
+    fn duplicate(&self) -> Box<dyn Leaves> {
+        Box::new(self.clone())
+    }
+
     fn level(&self) -> u32 {
         4
     }

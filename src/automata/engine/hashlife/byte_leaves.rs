@@ -6,6 +6,7 @@ use super::store::Words;
 use crate::automata::engine::memo::Memo;
 use crate::automata::rule::Local;
 
+#[derive(Clone)]
 pub struct ByteLeaves(Memo);
 
 impl ByteLeaves {
@@ -29,6 +30,10 @@ impl ByteLeaves {
 }
 
 impl Leaves for ByteLeaves {
+    fn duplicate(&self) -> Box<dyn Leaves> {
+        Box::new(self.clone())
+    }
+
     fn level(&self) -> u32 {
         2
     }

@@ -9,7 +9,10 @@ pub type Unpacked = [[State; 16]; 16];
 pub const UNPACKED_LEVEL: u32 = 4;
 
 /// A way to pack cells into leaves, and to step them.
-pub trait Leaves {
+pub trait Leaves: Send {
+    /// A copy for another thread.
+    fn duplicate(&self) -> Box<dyn Leaves>;
+
     /// A leaf's side is `2^level` cells.
     fn level(&self) -> u32;
 

@@ -3,8 +3,9 @@
 
 use foldhash::HashMap;
 
+use super::leap::Worker;
 use super::leaves::{Leaves, UNPACKED_LEVEL, Unpacked};
-use super::store::Store;
+use super::store::{Full, Store};
 use crate::automata::engine::memory::OutOfMemory;
 use crate::automata::world::quadtree::{Builder, EMPTY, Id, Quadtree};
 
@@ -15,22 +16,27 @@ fn corners((row, column): (usize, usize), level: u32) -> [(usize, usize); 4] {
 }
 
 /// Copies `tree` into the store, and returns the id of its root there.
-pub fn import(tree: &Quadtree, leaves: &dyn Leaves, store: &mut Store) -> Result<Id, OutOfMemory> {
+pub fn import(tree: &Quadtree, worker: &mut Worker, store: &mut Store) -> Result<Id, OutOfMemory> {
     let (root, level) = tree.root();
-    store.reserve()?;
-    Import { tree, leaves, store, copies: vec![EMPTY; tree.node_count()] }.node(root, level)
+    let mut copies = vec![EMPTY; tree.node_count()];
+    loop {
+        store.grow()?;
+        if let Ok(id) = (Import { tree, worker, store, copies: &mut copies }).node(root, level) {
+            return Ok(id);
+        }
+    }
 }
 
 struct Import<'a> {
     tree: &'a Quadtree,
-    leaves: &'a dyn Leaves,
-    store: &'a mut Store,
+    worker: &'a mut Worker,
+    store: &'a Store,
     /// For each node of the tree, its id in the store, or `EMPTY` if it has not been copied yet.
-    copies: Vec<Id>,
+    copies: &'a mut [Id],
 }
 
 impl Import<'_> {
-    fn node(&mut self, id: Id, level: u32) -> Result<Id, OutOfMemory> {
+    fn node(&mut self, id: Id, level: u32) -> Result<Id, Full> {
         if id == EMPTY || self.copies[id as usize] != EMPTY {
             return Ok(self.copies[id as usize]);
         }
@@ -42,23 +48,31 @@ impl Import<'_> {
                     row[left..left + 8].copy_from_slice(cells);
                 }
             }
-            self.pack(&unpacked, (0, 0), level)
+            self.pack(&unpacked, (0, 0), level)?
         } else {
             for quarter in &mut quarters {
                 *quarter = self.node(*quarter, level - 1)?;
             }
-            self.store.branch(quarters)
+            self.store.id(quarters, &mut self.worker.allotment)?
         };
-        self.store.reserve()?;
         Ok(self.copies[id as usize])
     }
 
-    fn pack(&mut self, unpacked: &Unpacked, corner: (usize, usize), level: u32) -> Id {
-        if level == self.leaves.level() {
-            return self.store.leaf(self.leaves.pack(unpacked, corner.0, corner.1));
+    fn pack(
+        &mut self,
+        unpacked: &Unpacked,
+        corner: (usize, usize),
+        level: u32,
+    ) -> Result<Id, Full> {
+        let Worker { leaves, allotment, .. } = self.worker;
+        if level == leaves.level() {
+            return self.store.id(leaves.pack(unpacked, corner.0, corner.1), allotment);
         }
-        let quarters = corners(corner, level).map(|corner| self.pack(unpacked, corner, level - 1));
-        self.store.branch(quarters)
+        let mut quarters = [EMPTY; 4];
+        for (quarter, corner) in quarters.iter_mut().zip(corners(corner, level)) {
+            *quarter = self.pack(unpacked, corner, level - 1)?;
+        }
+        self.store.id(quarters, &mut self.worker.allotment)
     }
 }
 
@@ -101,7 +115,7 @@ impl Export<'_> {
 
     fn unpack(&self, id: Id, unpacked: &mut Unpacked, corner: (usize, usize), level: u32) {
         if level == self.leaves.level() {
-            return self.leaves.unpack(self.store.words(id), unpacked, corner.0, corner.1);
+            return self.leaves.unpack(&self.store.words(id), unpacked, corner.0, corner.1);
         }
         for (quarter, corner) in self.store.quarters(id).into_iter().zip(corners(corner, level)) {
             self.unpack(quarter, unpacked, corner, level - 1);

@@ -28,6 +28,7 @@ use crate::automata::rule::Dynamics;
 use crate::automata::study::objects::{Cluster, Orbits, Path, Run, groups};
 use crate::automata::world::{Cells, Generation, Rect};
 use crate::text::Fault;
+use crate::text::batches::Threads;
 
 /// A law is tried if the population has followed it for this many periods more than it takes to fit
 /// it.
@@ -87,11 +88,12 @@ impl GrowthDetector<'_> {
     }
 
     /// The settings for running far ahead. A pattern that follows a law is regular, which suits
-    /// HashLife.
+    /// HashLife. It gets one thread, because the work that two count depends on their timing.
     fn far_settings(&self) -> Settings {
         let is_local = matches!(self.subject.frame.rule.dynamics, Dynamics::Local(_));
         Settings {
             choice: if is_local { Choice::HashLife } else { Choice::Dense },
+            threads: Threads::ONE,
             ..self.subject.settings
         }
     }
