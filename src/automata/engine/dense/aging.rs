@@ -16,9 +16,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::kernel::{
-    Block, CENTRE, Cell, Rows, SIDE, Shape, TileCells, TileKernel, WakeSet, load, overwrite, store,
-};
+use super::kernel::{Block, CENTRE, Cell, SIDE, Shape, TileCells, TileKernel, WakeSet};
+use super::rows::{Rows, load, overwrite, store};
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
 use crate::bits::{nonzero_cells, ones};
@@ -36,7 +35,7 @@ impl TileCells for Ages {
     const EMPTY: Self = Self { alive: Rows::EMPTY, dying: Rows::EMPTY, digits: [Rows::EMPTY; 8] };
 
     fn live(&self, row: usize) -> u64 {
-        self.alive.0[row] | self.dying.0[row]
+        self.alive[row] | self.dying[row]
     }
 
     fn set_row(&mut self, row: usize, live: u64, states: &mut impl Iterator<Item = State>) {
@@ -45,18 +44,18 @@ impl TileCells for Ages {
             (row_states[bit % SIDE], highest) = (state, highest | state.saturating_sub(2));
         }
         let dying = nonzero_cells(&row_states.map(|state| state >> 1));
-        (self.alive.0[row], self.dying.0[row]) = (live & !dying, dying);
+        (self.alive[row], self.dying[row]) = (live & !dying, dying);
         for digit in ones(highest.into()) {
-            self.digits[digit].0[row] =
+            self.digits[digit][row] =
                 nonzero_cells(&row_states.map(|state| state.saturating_sub(2) & 1 << digit));
         }
     }
 
     fn list_row(&self, row: usize, word: Word, cells: &mut Cells) {
         let mut row_states = [1; 64];
-        ones(self.dying.0[row]).for_each(|bit| row_states[bit] = 2);
+        ones(self.dying[row]).for_each(|bit| row_states[bit] = 2);
         for (digit, rows) in self.digits.iter().enumerate() {
-            ones(rows.0[row]).for_each(|bit| row_states[bit] += 1 << digit);
+            ones(rows[row]).for_each(|bit| row_states[bit] += 1 << digit);
         }
         cells.push_with_states(word, |bit| row_states[bit]);
     }
@@ -102,29 +101,29 @@ impl<K: TileKernel<TileCells = Rows>> TileKernel for Aging<K> {
         let Self { inner, oldest, inner_next, still_dying, carry } = self;
         let Ages { alive, dying, digits } = block[CENTRE];
         inner.step(simd, std::array::from_fn(|at| &block[at].alive), shape, inner_next);
-        for row in (0..SIDE).step_by(S::u64s::LEN) {
+        for at in (0..SIDE).step_by(S::u64s::LEN) {
             // No counter exceeds `oldest`, so a counter that has all of its one bits equals it.
             let mut expired = S::u64s::splat(simd, u64::MAX);
             for digit in ones(*oldest as u64) {
-                expired &= load(simd, &digits[digit].0, row);
+                expired &= load(simd, &digits[digit].0, at);
             }
-            store::<S>(load(simd, &dying.0, row) & !expired, &mut still_dying.0, row);
+            store::<S>(load(simd, &dying.0, at) & !expired, &mut still_dying.0, at);
         }
         let mut changes = overwrite(
             simd,
             &mut target.alive,
             shape,
             #[inline(always)]
-            |row| load(simd, &inner_next.0, row) & !load(simd, &dying.0, row),
+            |at| load(simd, &inner_next.0, at) & !load(simd, &dying.0, at),
         );
         changes |= overwrite(
             simd,
             &mut target.dying,
             shape,
             #[inline(always)]
-            |row| {
-                load(simd, &still_dying.0, row)
-                    | (load(simd, &alive.0, row) & !load(simd, &inner_next.0, row))
+            |at| {
+                load(simd, &still_dying.0, at)
+                    | (load(simd, &alive.0, at) & !load(simd, &inner_next.0, at))
             },
         );
         *carry = *still_dying;
@@ -135,10 +134,10 @@ impl<K: TileKernel<TileCells = Rows>> TileKernel for Aging<K> {
                 new,
                 shape,
                 #[inline(always)]
-                |row| {
-                    let (digit, carried) = (load(simd, &old.0, row), load(simd, &carry.0, row));
-                    store::<S>(digit & carried, &mut carry.0, row);
-                    (digit ^ carried) & load(simd, &still_dying.0, row)
+                |at| {
+                    let (digit, carried) = (load(simd, &old.0, at), load(simd, &carry.0, at));
+                    store::<S>(digit & carried, &mut carry.0, at);
+                    (digit ^ carried) & load(simd, &still_dying.0, at)
                 },
             );
         }

@@ -6,7 +6,8 @@
 use fearless_simd::Simd;
 
 use super::counting::Counting;
-use super::kernel::{Block, Rows, Shape, TileKernel, WakeSet};
+use super::kernel::{Block, Shape, TileKernel, WakeSet};
+use super::rows::Rows;
 use super::rowwise::Rowwise;
 use crate::automata::engine::compiled::{self, CompiledRule};
 use crate::automata::engine::gates::Table;

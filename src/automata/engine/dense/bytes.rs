@@ -7,9 +7,10 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::{
-    Block, BlockRow, Cell, Changes, FIRST, Padded, Rows, SIDE, Shape, TileCells, TileKernel,
+    Block, Cell, Changes, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, TileKernel, WEST,
     WakeSet, last,
 };
+use super::rows::Rows;
 use crate::automata::engine::memo::Memo;
 use crate::automata::rule::Local;
 use crate::automata::world::cells::{Word, WordStates};
@@ -32,7 +33,7 @@ impl TileCells for States {
     }
 
     fn set_row(&mut self, row: usize, live: u64, states: &mut impl Iterator<Item = State>) {
-        self.changed.0[row] = live;
+        self.changed[row] = live;
         ones(live).zip(states).for_each(|(column, state)| self.rows[row][column] = state);
     }
 
@@ -58,25 +59,31 @@ type Line = [State; SIDE + 4];
 #[derive(Clone)]
 pub struct Bytes {
     memo: Memo,
-    /// The changed cells, and their west and east neighbours.
-    near_change: Padded,
+    /// For each of the `lines`: the changed cells, and their west and east neighbours.
+    near_change: [u64; SIDE + 2],
     /// The rows of the tile, with the row above and the row below.
     lines: [Line; SIDE + 2],
 }
 
 impl Bytes {
     pub fn new(rule: &Local) -> Self {
-        Self { memo: Memo::new(rule), near_change: Padded::EMPTY, lines: [[0; SIDE + 4]; SIDE + 2] }
+        Self { memo: Memo::new(rule), near_change: [0; _], lines: [[0; SIDE + 4]; SIDE + 2] }
     }
 
-    /// Copies one row of the block into `near_change` and `lines`.
+    /// Copies `row` of the three tiles from position `first` on to `place` in `near_change` and
+    /// `lines`.
     #[inline(always)]
-    fn gather(&mut self, block: Block<States>, shape: Shape, source: BlockRow) {
-        let BlockRow { first, row, place } = source;
+    fn gather(
+        &mut self,
+        block: Block<States>,
+        shape: Shape,
+        (first, row): (usize, usize),
+        place: usize,
+    ) {
         let changed = std::array::from_fn(|at| &block[at].changed);
-        let [west, cells, east] = shape.row_and_sides(changed, first, |tile| tile.0[row]);
-        self.near_change.0[place] = west | cells | east;
-        let line = &mut self.lines[place + 1 - FIRST];
+        let [west, cells, east] = shape.row_and_sides(changed, first, |tile| tile[row]);
+        self.near_change[place] = west | cells | east;
+        let line = &mut self.lines[place];
         line[0] = block[first].rows[row][last(shape.west_width)];
         line[1..=SIDE].copy_from_slice(&block[first + 1].rows[row]);
         line[last(shape.width) + 2] = block[first + 2].rows[row][0];
@@ -95,13 +102,13 @@ impl TileKernel for Bytes {
         target: &mut States,
     ) -> WakeSet {
         let last_row = last(shape.height);
-        (0..=last_row).for_each(|row| self.gather(block, shape, BlockRow::of_centre(row)));
-        shape.outer_rows().into_iter().for_each(|outer| self.gather(block, shape, outer));
+        (0..=last_row).for_each(|row| self.gather(block, shape, (WEST, row), row + 1));
+        self.gather(block, shape, (NORTH_WEST, last(shape.north_height)), 0);
+        self.gather(block, shape, (SOUTH_WEST, 0), last_row + 2);
 
         let (columns, mut any_row) = (u64::MAX >> (SIDE - 1 - last(shape.width)), 0);
         for row in 0..=last_row {
-            let due =
-                self.near_change.0[FIRST + row - 1..][..3].iter().fold(0, |due, row| due | row);
+            let due = self.near_change[row..row + 3].iter().fold(0, |due, row| due | row);
             let mut changed = 0;
             for column in ones(due & columns).map(|column| column % SIDE) {
                 let three = |line: &Line| {
@@ -113,10 +120,10 @@ impl TileKernel for Bytes {
                     u64::from(std::mem::replace(&mut target.rows[row][column], next) != next)
                         << column;
             }
-            target.changed.0[row] = changed;
+            target.changed[row] = changed;
             any_row |= changed;
         }
-        Changes { top_row: target.changed.0[0], bottom_row: target.changed.0[last_row], any_row }
+        Changes { top_row: target.changed[0], bottom_row: target.changed[last_row], any_row }
             .wake_set(shape)
     }
 }

@@ -5,23 +5,19 @@
 
 use fearless_simd::prelude::*;
 
-use super::kernel::{
-    Block, BlockRow, CENTRE, FIRST, Padded, Rows, SIDE, Shape, TileKernel, WakeSet, load,
-    overwrite, store,
-};
-use crate::automata::engine::gates::{Logic, Total, add, add_bits};
+use super::kernel::{Block, CENTRE, SIDE, Shape, TileKernel, WakeSet};
+use super::rows::{LINE, Padded, Rows, load, overwrite, store};
+use crate::automata::engine::gates::{Logic, RowSum};
 
 #[derive(Clone)]
 pub struct Counting<L> {
     logic: L,
-    /// The two digits of the row sums.
-    ones: Padded,
-    twos: Padded,
+    sums: RowSum<Padded>,
 }
 
 impl<L> Counting<L> {
     pub fn new(logic: L) -> Self {
-        Self { logic, ones: Padded::EMPTY, twos: Padded::EMPTY }
+        Self { logic, sums: RowSum { ones: Padded::EMPTY, other: Padded::EMPTY } }
     }
 }
 
@@ -54,40 +50,38 @@ impl<L: Logic> Counting<L> {
         shape: Shape,
         target: &mut Rows,
     ) -> WakeSet {
-        let Self { logic, ones: Padded(ones), twos: Padded(twos) } = self;
-        // A vector load stalls on recent narrow stores that it overlaps, so the two outer rows are
-        // stored first.
-        for BlockRow { first, row, place } in shape.outer_rows() {
-            let [west, cells, east] = shape.row_and_sides(block, first, |tile| tile.0[row]);
-            (ones[place], twos[place]) = add_bits(west, cells, east);
+        let Self { logic, sums: RowSum { ones, other } } = self;
+        for at in (0..SIDE).step_by(S::u64s::LEN) {
+            let sum = RowSum::of(shape.rows_and_sides(simd, block, at));
+            store::<S>(sum.ones, &mut ones.0, LINE + at);
+            store::<S>(sum.other, &mut other.0, LINE + at);
         }
-        let [_, BlockRow { place: below, .. }] = shape.outer_rows();
-        let sum_below = (ones[below], twos[below]);
-        for row in (0..SIDE).step_by(S::u64s::LEN) {
-            let [west, cells, east] = shape.rows_and_sides(simd, block, row);
-            let sum = add(west, cells, east);
-            store::<S>(sum.0, ones, FIRST + row);
-            store::<S>(sum.1, twos, FIRST + row);
-        }
-        // In a short tile, the loop has just overwritten the sum of the row below.
-        (ones[below], twos[below]) = sum_below;
+        let [above, below] = shape.outer_rows_and_sides(block);
+        let (above, below) = (RowSum::of_bits(simd, above), RowSum::of_bits(simd, below));
+        ones.surround(simd, shape, [above.ones, below.ones]);
+        other.surround(simd, shape, [above.other, below.other]);
         overwrite(
             simd,
             target,
             shape,
             #[inline(always)]
-            |row| {
-                let total =
-                    Total::of(around(simd, ones, FIRST + row), around(simd, twos, FIRST + row));
-                logic.next(simd, load(simd, &block[CENTRE].0, row), total)
+            |at| {
+                // An even line and the odd line below it begin with the same two sums.
+                let upper = LINE + (at & !LINE);
+                let third = if at & LINE == 0 { upper - LINE } else { upper + 2 * LINE };
+                let sums = [
+                    sum_at(simd, ones, other, upper),
+                    sum_at(simd, ones, other, upper + LINE),
+                    sum_at(simd, ones, other, third),
+                ];
+                logic.next(simd, load(simd, &block[CENTRE].0, at), sums)
             },
         )
         .wake_set(shape)
     }
 }
 
-/// The vector of rows from `row` on, between the vectors one row up and one row down.
 #[inline(always)]
-fn around<S: Simd>(simd: S, rows: &[u64], row: usize) -> [S::u64s; 3] {
-    [load(simd, rows, row - 1), load(simd, rows, row), load(simd, rows, row + 1)]
+fn sum_at<S: Simd>(simd: S, ones: &Padded, other: &Padded, at: usize) -> RowSum<S::u64s> {
+    RowSum { ones: load(simd, &ones.0, at), other: load(simd, &other.0, at) }
 }

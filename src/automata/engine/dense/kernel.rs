@@ -9,7 +9,7 @@
 //! 6 7 8
 //! ```
 
-use fearless_simd::prelude::*;
+use fearless_simd::Simd;
 
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
@@ -93,25 +93,6 @@ pub const EAST: usize = 5;
 pub const SOUTH_WEST: usize = 6;
 pub const SOUTH: usize = 7;
 
-/// One row of cells that runs through three tiles of a block, and where a kernel keeps it.
-#[derive(Clone, Copy)]
-pub struct BlockRow {
-    /// The position in the block of the westmost of the three tiles.
-    pub first: usize,
-    /// The row within each of the three tiles.
-    pub row: usize,
-    /// The index of the row in a [`Padded`].
-    pub place: usize,
-}
-
-impl BlockRow {
-    /// A row of the tile that is being stepped.
-    #[inline(always)]
-    pub fn of_centre(row: usize) -> Self {
-        Self { first: WEST, row, place: FIRST + row }
-    }
-}
-
 /// The tiles to wake after a step: a bit for each position in the block whose tile contains or
 /// touches a changed cell.
 pub struct WakeSet(pub u16);
@@ -165,15 +146,6 @@ pub fn last(length: u8) -> usize {
 impl Shape {
     pub const FULL: Self = Self { width: 64, height: 64, west_width: 64, north_height: 64 };
 
-    /// The row just above the centre tile, and the row just below it.
-    #[inline(always)]
-    pub fn outer_rows(self) -> [BlockRow; 2] {
-        [
-            BlockRow { first: NORTH_WEST, row: last(self.north_height), place: FIRST - 1 },
-            BlockRow { first: SOUTH_WEST, row: 0, place: FIRST + last(self.height) + 1 },
-        ]
-    }
-
     /// Reads one row from each of the three tiles from position `first` on. Returns three words for
     /// the middle tile: each cell's west neighbour, the cells, and each cell's east neighbour.
     #[inline(always)]
@@ -186,113 +158,6 @@ impl Shape {
         let [west, cells, east] = [row(block[first]), row(block[first + 1]), row(block[first + 2])];
         let from_west = (cells << 1) | (west >> last(self.west_width));
         [from_west, cells, (cells >> 1) | (east << last(self.width))]
-    }
-
-    /// Clears the bits that lie outside the tile, in a vector of rows from `row` on.
-    #[inline(always)]
-    pub fn cut<S: Simd>(self, simd: S, rows: S::u64s, row: usize) -> S::u64s {
-        let columns = S::u64s::splat(simd, u64::MAX >> (SIDE - 1 - last(self.width)));
-        rows & columns & load(simd, &ROW_MASKS, SIDE - 1 - last(self.height) + row)
-    }
-
-    /// Like [`row_and_sides`](Self::row_and_sides), for a vector of rows of the centre tile.
-    #[inline(always)]
-    pub fn rows_and_sides<S: Simd>(self, simd: S, block: Block<Rows>, row: usize) -> [S::u64s; 3] {
-        let cells = load(simd, &block[CENTRE].0, row);
-        let from_west =
-            (cells << 1) | (load(simd, &block[WEST].0, row) >> last(self.west_width) as u32);
-        [
-            from_west,
-            cells,
-            (cells >> 1) | (load(simd, &block[EAST].0, row) << last(self.width) as u32),
-        ]
-    }
-}
-
-/// The cells of a tile, a bit each. Bit 0 of a row is its westmost cell.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub struct Rows(pub [u64; SIDE]);
-
-impl TileCells for Rows {
-    const EMPTY: Self = Self([0; SIDE]);
-
-    #[inline(always)]
-    fn live(&self, row: usize) -> u64 {
-        self.0[row]
-    }
-
-    fn set_row(&mut self, row: usize, live: u64, _: &mut impl Iterator<Item = State>) {
-        self.0[row] = live;
-    }
-
-    #[inline(always)]
-    fn list_row(&self, _: usize, word: Word, cells: &mut Cells) {
-        cells.push(word);
-    }
-
-    #[inline(always)]
-    fn copy_cell(&mut self, to: Cell, source: &Self, from: Cell) {
-        let ((row, column), (from_row, from_column)) = (to.indices(), from.indices());
-        let bit = source.0[from_row] >> from_column & 1;
-        self.0[row] = self.0[row] & !(1 << column) | bit << column;
-    }
-}
-
-/// The index of row 0 in a [`Padded`]. It is a whole vector from the start, for alignment.
-pub const FIRST: usize = 8;
-
-/// Rows with room for the one above a tile and the one below.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub struct Padded(pub [u64; SIDE + 2 * FIRST]);
-
-impl Padded {
-    pub const EMPTY: Self = Self([0; SIDE + 2 * FIRST]);
-}
-
-#[inline(always)]
-pub fn load<S: Simd>(simd: S, rows: &[u64], first: usize) -> S::u64s {
-    S::u64s::from_slice(simd, &rows[first..first + S::u64s::LEN])
-}
-
-#[inline(always)]
-pub fn store<S: Simd>(vector: S::u64s, rows: &mut [u64], first: usize) {
-    vector.store_slice(&mut rows[first..first + S::u64s::LEN]);
-}
-
-/// From position `SIDE - height` on, a mask for each row of a tile of that height.
-static ROW_MASKS: [u64; 2 * SIDE] = {
-    let mut masks = [0; 2 * SIDE];
-    let mut row = 0;
-    while row < SIDE {
-        masks[row] = u64::MAX;
-        row += 1;
-    }
-    masks
-};
-
-/// Overwrites `target`, a vector of rows at a time, and returns what has changed. `next` is given
-/// the first row of each vector, and its result is cut to `shape`.
-#[inline(always)]
-pub fn overwrite<S: Simd>(
-    simd: S,
-    target: &mut Rows,
-    shape: Shape,
-    mut next: impl FnMut(usize) -> S::u64s,
-) -> Changes {
-    let last_row = last(shape.height);
-    let (old_top, old_bottom) = (target.0[0], target.0[last_row]);
-    let mut changed = S::u64s::splat(simd, 0);
-    for row in (0..SIDE).step_by(S::u64s::LEN) {
-        let next = shape.cut(simd, next(row), row);
-        changed |= next ^ load(simd, &target.0, row);
-        store::<S>(next, &mut target.0, row);
-    }
-    Changes {
-        top_row: old_top ^ target.0[0],
-        bottom_row: old_bottom ^ target.0[last_row],
-        any_row: changed.as_slice().iter().fold(0, |any, lane| any | lane),
     }
 }
 

@@ -7,10 +7,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::kernel::{
-    Block, BlockRow, FIRST, Padded, Rows, SIDE, Shape, TileCells, TileKernel, WakeSet, load,
-    overwrite, store,
-};
+use super::kernel::{Block, SIDE, Shape, TileCells, TileKernel, WakeSet};
+use super::rows::{LINE, Padded, Rows, load, overwrite, store};
 use crate::automata::engine::lookup::{Halves, Lookup, halves_between};
 
 #[derive(Clone)]
@@ -37,32 +35,30 @@ impl TileKernel for Rowwise {
         shape: Shape,
         target: &mut Rows,
     ) -> WakeSet {
-        let Self { lookup, halves: [Padded(firsts), Padded(lasts)], next } = self;
-        for row in (0..SIDE).step_by(S::u64s::LEN) {
-            let [west, _, east] = shape.rows_and_sides(simd, block, row);
+        let Self { lookup, halves: [firsts, lasts], next } = self;
+        for at in (0..SIDE).step_by(S::u64s::LEN) {
+            let [west, _, east] = shape.rows_and_sides(simd, block, at);
             let [first, last] = halves_between(west, east);
-            store::<S>(first, firsts, FIRST + row);
-            store::<S>(last, lasts, FIRST + row);
+            store::<S>(first, &mut firsts.0, LINE + at);
+            store::<S>(last, &mut lasts.0, LINE + at);
         }
-        for BlockRow { first, row, place } in shape.outer_rows() {
-            let [west, _, east] = shape.row_and_sides(block, first, |tile| tile.0[row]);
-            [firsts[place], lasts[place]] = halves_between(west, east);
-        }
-        for (at, next) in (FIRST..).step_by(8).zip(next.0.as_chunks_mut::<8>().0) {
-            let rows = |at: usize| {
-                [
-                    u64x8::from_slice(simd, &firsts[at..at + 8]),
-                    u64x8::from_slice(simd, &lasts[at..at + 8]),
-                ]
+        let [above, below] =
+            shape.outer_rows_and_sides(block).map(|[west, _, east]| halves_between(west, east));
+        firsts.surround(simd, shape, [above[0], below[0]]);
+        lasts.surround(simd, shape, [above[1], below[1]]);
+        let (firsts, lasts) = (firsts.0.as_chunks::<LINE>().0, lasts.0.as_chunks::<LINE>().0);
+        for (line, next) in next.0.as_chunks_mut::<LINE>().0.iter_mut().enumerate() {
+            let rows = |line: usize| {
+                [u64x8::from_slice(simd, &firsts[line]), u64x8::from_slice(simd, &lasts[line])]
             };
-            lookup.next(simd, [rows(at - 1), rows(at), rows(at + 1)]).store_slice(next);
+            lookup.next(simd, [rows(line), rows(line + 1), rows(line + 2)]).store_slice(next);
         }
         overwrite(
             simd,
             target,
             shape,
             #[inline(always)]
-            |row| load(simd, &next.0, row),
+            |at| load(simd, &next.0, at),
         )
         .wake_set(shape)
     }

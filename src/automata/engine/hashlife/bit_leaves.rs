@@ -12,7 +12,7 @@ use fearless_simd::{Level, dispatch, u32x8, u32x16, u64x8};
 use super::leaves::{Leaves, Unpacked};
 use super::store::Words;
 use crate::automata::engine::compiled::CompiledRule;
-use crate::automata::engine::gates::{Conway, Logic, Total, add};
+use crate::automata::engine::gates::{Conway, Logic, RowSum};
 use crate::automata::engine::lookup::{Lookup, halves};
 use crate::automata::rule::Local;
 use crate::bits::nonzero;
@@ -54,28 +54,30 @@ impl BitLeaves {
     }
 }
 
-/// For the even rows and then for the odd rows: the rows above, the rows, and the rows below.
+/// The rows above the even rows, given the odd ones.
 #[inline(always)]
-fn stacked<S: Simd>(even: u64x8<S>, odd: u64x8<S>) -> [[u64x8<S>; 3]; 2] {
-    let (even_rows, odd_rows): (u32x16<S>, u32x16<S>) = (even.bitcast(), odd.bitcast());
-    let (above, below) = (odd_rows.slide::<15>(odd_rows), even_rows.slide::<1>(even_rows));
-    [[above.bitcast(), even, odd], [even, odd, below.bitcast()]]
+fn above<S: Simd>(odd: u64x8<S>) -> u64x8<S> {
+    odd.bitcast::<u32x16<S>>().rotate_elements_right::<1>().bitcast()
+}
+
+/// The rows below the odd rows, given the even ones.
+#[inline(always)]
+fn below<S: Simd>(even: u64x8<S>) -> u64x8<S> {
+    even.bitcast::<u32x16<S>>().rotate_elements_left::<1>().bitcast()
 }
 
 #[inline(always)]
 fn count<S: Simd>(simd: S, logic: impl Logic, [even, odd]: Rows<S>) -> Rows<S> {
-    let (even_sums, odd_sums) = (add(even << 1, even, even >> 1), add(odd << 1, odd, odd >> 1));
-    let (ones, twos) = (stacked(even_sums.0, odd_sums.0), stacked(even_sums.1, odd_sums.1));
-    [
-        logic.next(simd, even, Total::of(ones[0], twos[0])),
-        logic.next(simd, odd, Total::of(ones[1], twos[1])),
-    ]
+    let (upper, lower) = (RowSum::within(even), RowSum::within(odd));
+    let above = RowSum { ones: above(lower.ones), other: above(lower.other) };
+    let below = RowSum { ones: below(upper.ones), other: below(upper.other) };
+    [logic.next(simd, even, [upper, lower, above]), logic.next(simd, odd, [upper, lower, below])]
 }
 
 #[inline(always)]
 fn look_up<S: Simd>(simd: S, lookup: &Lookup, [even, odd]: Rows<S>) -> Rows<S> {
-    let [[above, even, odd], [_, _, below]] = stacked(even, odd);
-    let (above, even, odd, below) = (halves(above), halves(even), halves(odd), halves(below));
+    let (above, below) = (halves(above(odd)), halves(below(even)));
+    let (even, odd) = (halves(even), halves(odd));
     [lookup.next(simd, [above, even, odd]), lookup.next(simd, [even, odd, below])]
 }
 

@@ -10,7 +10,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use fearless_simd::prelude::*;
 
 use super::strips::Slot;
-use crate::automata::engine::gates::{Logic, Total, add};
+use crate::automata::engine::gates::{Logic, RowSum};
 use crate::automata::engine::memory::{OutOfMemory, reserve};
 
 /// A step replaces the columns one by one, and needs this many more as scratch space.
@@ -165,39 +165,32 @@ fn sweep<S: Simd>(
     new: &mut [S::u64s],
 ) {
     let cells_only = u64::MAX >> (63 - last_bits.own);
-    let mut above = Sum::<S>::of([west[0], own[0], east[0]], last_bits);
-    let mut upper = Sum::<S>::of([west[1], own[1], east[1]], last_bits);
+    let mut above = Summed::<S>::of([west[0], own[0], east[0]], last_bits);
+    let mut upper = Summed::<S>::of([west[1], own[1], east[1]], last_bits);
     let pairs = |rows| <[S::u64s]>::as_chunks::<2>(rows).0.iter();
     let rows_below = pairs(&west[2..]).zip(pairs(&own[2..])).zip(pairs(&east[2..]));
     // Two rows at a time, because they have two row sums in common.
     for (new, ((west, own), east)) in new[1..].as_chunks_mut().0.iter_mut().zip(rows_below) {
-        let lower = Sum::of([west[0], own[0], east[0]], last_bits);
-        let below = Sum::of([west[1], own[1], east[1]], last_bits);
+        let lower = Summed::of([west[0], own[0], east[0]], last_bits);
+        let below = Summed::of([west[1], own[1], east[1]], last_bits);
         *new = [
-            logic.next(simd, upper.cells, Sum::total(&upper, &lower, &above)) & cells_only,
-            logic.next(simd, lower.cells, Sum::total(&upper, &lower, &below)) & cells_only,
+            logic.next(simd, upper.cells, [upper.sum, lower.sum, above.sum]) & cells_only,
+            logic.next(simd, lower.cells, [upper.sum, lower.sum, below.sum]) & cells_only,
         ];
         (above, upper) = (lower, below);
     }
 }
 
-/// Rows, and the digits of each cell's sum with its west and east neighbours.
-struct Sum<S: Simd> {
+/// Rows, and each cell's sum with its west and east neighbours.
+struct Summed<S: Simd> {
     cells: S::u64s,
-    ones: S::u64s,
-    twos: S::u64s,
+    sum: RowSum<S::u64s>,
 }
 
-impl<S: Simd> Sum<S> {
+impl<S: Simd> Summed<S> {
     #[inline(always)]
     fn of([west, cells, east]: [S::u64s; 3], last_bits: LastBits) -> Self {
         let from_west = (cells << 1) | (west >> last_bits.west);
-        let (ones, twos) = add(from_west, cells, (cells >> 1) | (east << last_bits.own));
-        Self { cells, ones, twos }
-    }
-
-    #[inline(always)]
-    fn total(a: &Self, b: &Self, c: &Self) -> Total<S::u64s> {
-        Total::of([a.ones, b.ones, c.ones], [a.twos, b.twos, c.twos])
+        Self { cells, sum: RowSum::of([from_west, cells, (cells >> 1) | (east << last_bits.own)]) }
     }
 }

@@ -20,7 +20,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x8, u64x4};
 
-use crate::automata::engine::gates::{Logic, Total, add};
+use crate::automata::engine::gates::{Logic, RowSum};
 use crate::automata::engine::lookup::{Lookup, halves};
 
 pub type Window<S> = [u32x8<S>; 4];
@@ -33,7 +33,7 @@ pub trait WindowKernel {
 /// Shifts a vector by one lane, which replaces each row by the row four further down.
 #[inline(always)]
 fn below<S: Simd>(rows: u64x4<S>) -> u64x4<S> {
-    rows.bitcast::<u32x8<S>>().shift_elements_left::<1>(0).bitcast()
+    rows.bitcast::<u32x8<S>>().rotate_elements_left::<1>().bitcast()
 }
 
 /// Rearranges the rows as a step does, without changing any cell.
@@ -49,30 +49,19 @@ fn paired<S: Simd>([a, b, c, d]: Window<S>) -> [u64x4<S>; 4] {
     [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]
 }
 
-/// The ones and the twos digit of each cell's sum with its west and east neighbours.
-#[inline(always)]
-fn row_sum<S: Simd>(rows: u64x4<S>) -> (u64x4<S>, u64x4<S>) {
-    add(rows << 1, rows >> 1, rows)
-}
-
-/// The next generation of `alive`, given the [`row_sum`]s of its three rows in any order.
-#[inline(always)]
-fn next<S: Simd>(logic: impl Logic, alive: u64x4<S>, sums: [(u64x4<S>, u64x4<S>); 3]) -> u32x8<S> {
-    let [a, b, c] = sums;
-    logic.next(alive.simd, alive, Total::of([a.0, b.0, c.0], [a.1, b.1, c.1])).bitcast()
-}
-
 impl<L: Logic> WindowKernel for L {
     #[inline(always)]
-    fn step<S: Simd>(&self, _: S, window: Window<S>) -> Window<S> {
+    fn step<S: Simd>(&self, simd: S, window: Window<S>) -> Window<S> {
         let rows = paired(window);
-        let [a, b, c, d] = [row_sum(rows[0]), row_sum(rows[1]), row_sum(rows[2]), row_sum(rows[3])];
-        let (e, f) = ((below(a.0), below(a.1)), (below(b.0), below(b.1)));
+        let (a, b) = (RowSum::within(rows[0]), RowSum::within(rows[1]));
+        let (c, d) = (RowSum::within(rows[2]), RowSum::within(rows[3]));
+        let fifth = below(rows[0]);
+        let (e, f) = (RowSum::within(fifth), RowSum::within(below(rows[1])));
         [
-            next(*self, rows[1], [b, c, a]),
-            next(*self, rows[2], [b, c, d]),
-            next(*self, rows[3], [d, e, c]),
-            next(*self, below(rows[0]), [d, e, f]),
+            self.next(simd, rows[1], [b, c, a]).bitcast(),
+            self.next(simd, rows[2], [b, c, d]).bitcast(),
+            self.next(simd, rows[3], [d, e, c]).bitcast(),
+            self.next(simd, fifth, [d, e, f]).bitcast(),
         ]
     }
 }
