@@ -39,11 +39,13 @@ pub struct Record {
     pub tokens: usize,
     /// Whether some field has `""` for a quote.
     pub has_doubled_quotes: bool,
-    /// Whether a delimiter stands inside quotes.
-    pub has_quoted_delimiter: bool,
+    /// Whether a delimiter stands inside a token, which is quoted or has been joined.
+    pub has_inner_delimiter: bool,
     pub has_several_lines: bool,
     /// If false, the record has no quotes. If true, a quote may also lie just beyond its end.
     pub has_quotes: bool,
+    /// Whether a name or a developer has been put together from several tokens.
+    pub is_repaired: bool,
 }
 
 impl Record {
@@ -53,9 +55,10 @@ impl Record {
             length,
             tokens,
             has_doubled_quotes: false,
-            has_quoted_delimiter: false,
+            has_inner_delimiter: false,
             has_several_lines: false,
             has_quotes: false,
+            is_repaired: false,
         }
     }
 }
@@ -121,9 +124,10 @@ impl Index {
                     length,
                     tokens,
                     has_doubled_quotes: doubled_quotes != 0,
-                    has_quoted_delimiter: quoted_breaks != 0,
+                    has_inner_delimiter: quoted_breaks != 0,
                     has_several_lines,
                     has_quotes,
+                    is_repaired: false,
                 };
                 return (length + WINDOW <= text.len()).then_some(record);
             }
@@ -136,6 +140,13 @@ impl Index {
     pub fn join(&mut self, first: usize, surplus: usize, count: usize) {
         for at in first + 1..count + 1 {
             self.starts[at % MOST_TOKENS] = self.starts[(at + surplus) % MOST_TOKENS];
+        }
+    }
+
+    /// Joins each of the tokens `firsts`, which must be ascending, with those before the next one.
+    pub fn keep(&mut self, firsts: &[usize]) {
+        for (at, &first) in firsts.iter().enumerate() {
+            self.starts[at] = self.starts[first];
         }
     }
 

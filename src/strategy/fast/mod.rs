@@ -29,7 +29,6 @@ use self::genres::Genres;
 use self::hazards::{HazardCursor, Hazards};
 use self::index::{Index, Record};
 use self::memo::Memo;
-use self::quick_repair::Joined;
 use super::date::{self, Date, YearPlace};
 use super::fields::{Fields, Tokens, WINDOW};
 use super::header::Role;
@@ -238,7 +237,7 @@ impl FastReader {
         }
         job.edit(
             fields,
-            typed,
+            TypedValues { is_repaired: record.is_repaired, ..typed },
             #[inline(always)]
             move |wanted| match genres {
                 Some(genres) => genres.includes(wanted),
@@ -254,7 +253,7 @@ impl FastReader {
     fn is_plain(&mut self, plan: &Plan, text: &[u8], record: Record) -> bool {
         let needs_quotes = record.has_doubled_quotes
             || record.has_several_lines
-            || record.has_quoted_delimiter && plan.is_delimiter_a_hazard;
+            || record.has_inner_delimiter && plan.is_delimiter_a_hazard;
         let Some(hazards) = &plan.hazards else { return false };
         !needs_quotes && self.hazard_cursor.is_clear(hazards, text, record.length)
     }
@@ -271,27 +270,21 @@ impl FastReader {
     ) -> Option<usize> {
         // A record of several lines is not repaired here: with a wrong number of tokens, its quote
         // may be a stray one.
-        let (level, delimiter) = (plan.level, plan.delimiter);
-        let scan = |index: &mut Index| dispatch!(level, simd => index.scan(simd, text, delimiter));
         let most = job.header.roles.len() + MOST_SURPLUS;
-        let record = scan(&mut self.index)
+        // `take` has joined some tokens, so the record is scanned once more.
+        let record = dispatch!(plan.level, simd => self.index.scan(simd, text, plan.delimiter))
             .filter(|record| !record.has_several_lines && record.tokens <= most)?;
-        let joined = quick_repair::join(&mut self.index, &job.header, text, record);
-        let count = match joined {
-            Some(_) => job.header.roles.len(),
-            // A failed short cut has spoiled the index.
-            None => scan(&mut self.index)?.tokens,
-        };
+        let attempt = dispatch!(plan.level, simd => {
+            let joined = quick_repair::join(simd, &mut self.index, &job.header, text, record)?;
+            Some(self.take(simd, plan, job, text, joined, result))
+        });
+        if let Some(attempt) = attempt {
+            return (attempt == Attempt::Taken).then_some(record.length);
+        }
         let can_copy = self.is_plain(plan, text, record) && !plan.is_delimiter_a_hazard;
         let text = &text[..record.length + WINDOW];
-        reader
-            .split(
-                &job.header,
-                text,
-                (0..count).map(|at| self.index.token(text, at, record.has_quotes)),
-            )
-            .ok()?;
-        reader.row.is_repaired |= joined == Some(Joined::NameOrDeveloper);
+        let tokens = (0..record.tokens).map(|at| self.index.token(text, at, record.has_quotes));
+        reader.split(&job.header, text, tokens).ok()?;
         if !accepts_date(reader.row.date, result) {
             return None;
         }
