@@ -1,5 +1,9 @@
 //! Soups, streams of frames and Golly's own patterns, beside `bgolly`. Soups are also run beside
 //! a second Golly, if that is on `PATH` as `bgolly5`.
+//!
+//! lifelib is a library, so its benchmark needs a small program on `PATH`: `lifelib hash FILE N`
+//! runs a macrocell file for N generations on HashLife, and `lifelib stream FILE N` on StreamLife.
+//! Each prints the population modulo 1,000,000,007.
 
 use anyhow::{Result, ensure};
 
@@ -8,7 +12,7 @@ use crate::measure::{Bench, print_heading, print_rate, print_ratio};
 const GOLLY: &str = "/usr/share/golly";
 
 /// The flags of `ca-run random`, Golly's quickest algorithm for it, and the generations.
-const SOUPS: [(&str, &str, u32); 10] = [
+const SOUPS: [(&str, &str, u32); 13] = [
     ("--size 1024", "QuickLife", 1000),
     ("--size 4096", "QuickLife", 200),
     ("--size 1024 --edge infinite", "QuickLife", 1000),
@@ -16,7 +20,10 @@ const SOUPS: [(&str, &str, u32); 10] = [
     ("--size 1024 --rule B3/S2-i34q", "QuickLife", 1000),
     ("--size 1024 --rule B34kz5e7c8/S23-a4ityz5k", "QuickLife", 1000),
     ("--size 1024 --rule B013468/S023", "QuickLife", 1000),
-    ("--size 1024 --edge klein", "QuickLife", 1000),
+    ("--rule B3/S23:T1024+100,1024", "QuickLife", 1000),
+    ("--rule B3/S23:K1024*,1024", "QuickLife", 1000),
+    ("--rule B3/S23:C1024,1024", "QuickLife", 1000),
+    ("--rule B3/S23:S1024", "QuickLife", 1000),
     ("--size 1024 --rule R5,C0,M1,S34..58,B34..45,NM", "Larger␣than␣Life", 200),
     ("--size 1024 --rule R10,C0,M1,S98..170,B98..134,NC", "Larger␣than␣Life", 100),
 ];
@@ -31,6 +38,16 @@ const PATTERNS: [(&str, &str, u32); 8] = [
     ("Loops/Langtons-Loops.rle", "RuleLoader", 16),
     ("Self-Rep/JvN/Hutton-replicator.rle", "JvN", 16),
     ("Self-Rep/JvN/N-compressed-replicator.rle", "JvN", 20),
+];
+
+/// A pattern of Life, and the power of two to run it to. The last is a stream of gliders.
+const LEAPS: [(&str, u32); 6] = [
+    ("HashLife/metacatacryst.mc", 32),
+    ("HashLife/unlimited-novelty.mc", 18),
+    ("HashLife/metapixel-galaxy.mc.gz", 20),
+    ("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 30),
+    ("HashLife/demonoid-c512-hashlife-friendly.mc.gz", 21),
+    ("HashLife/linear-propagator-p237228340.mc.gz", 24),
 ];
 
 fn make_soup(bench: &Bench, flags: &str) -> Result<()> {
@@ -88,11 +105,38 @@ pub fn patterns(bench: &Bench) -> Result<()> {
         let expected = bench.shell(&format!("{peer} | tail -1 | tr -d , | cut -d ' ' -f 2"))?;
         let found = bench.shell(&format!("{ours} | tail -1 | cut -f 2"))?;
         ensure!(found == expected, "the population is {found}, and bgolly has {expected}");
-        let [peer, ours] = bench.race(3, [&peer, &ours])?;
+        let [peer, ours] = bench.race(5, [&peer, &ours])?;
         print_ratio("less CPU time than bgolly", peer.cpu, ours.cpu)?;
         print_ratio("less memory", peer.megabytes, ours.megabytes)?;
     }
     Ok(())
+}
+
+/// HashLife beside lifelib's, and on a second thread.
+pub fn leaps(bench: &Bench) -> Result<()> {
+    let mut product = 1.0;
+    for (name, exponent) in LEAPS {
+        print_heading(name)?;
+        bench.shell(&format!("ca-run -n 0 -o start.mc {GOLLY}/Patterns/{name}"))?;
+        let count = 1u64 << exponent;
+        let [hash, stream] =
+            ["hash", "stream"].map(|how| format!("lifelib {how} start.mc {count}"));
+        let [one, two] = [1, 2].map(|n| format!("ca-run stats -j {n} -n {count} --last start.mc"));
+        bench.shell(&format!(
+            "{one} >one; {two} | cmp - one
+             test $({hash} | tail -1) = $(($(tail -1 one | cut -f 2) % 1000000007))"
+        ))?;
+        let [peer, ours, both] = bench.race(5, [&hash, &one, &two])?;
+        print_ratio("less CPU time than lifelib", peer.cpu, ours.cpu)?;
+        print_ratio("less memory", peer.megabytes, ours.megabytes)?;
+        print_ratio("faster with two threads", ours.wall, both.wall)?;
+        product *= peer.cpu / ours.cpu;
+        if name == LEAPS[5].0 {
+            let [peer, ours] = bench.race(5, [&stream, &one])?;
+            print_ratio("less CPU time than StreamLife", peer.cpu, ours.cpu)?;
+        }
+    }
+    print_ratio("in the geometric mean", f64::powf(product, 1.0 / LEAPS.len() as f64), 1.0)
 }
 
 /// The difference between a long run, in which the soup stays busy, and a short one. A level that

@@ -25,11 +25,12 @@ use self::measure::Bench;
 type Benchmark = fn(&Bench) -> Result<()>;
 
 /// Each name, the commands that succeed if its peers are installed, and the benchmark.
-const BENCHMARKS: [(&str, &[&str], Benchmark); 27] = [
+const BENCHMARKS: [(&str, &[&str], Benchmark); 29] = [
     ("startup", &[], startup::run),
     ("soups", &["type bgolly"], automata::soups),
     ("frames", &["type bgolly"], automata::frames),
     ("patterns", &["type bgolly", "test -d /usr/share/golly"], automata::patterns),
+    ("leaps", &["type lifelib", "test -d /usr/share/golly"], automata::leaps),
     ("search", &["type apgluxe"], search::run),
     ("stepping", &[], automata::stepping),
     ("threads", &[], automata::threads),
@@ -37,6 +38,7 @@ const BENCHMARKS: [(&str, &[&str], Benchmark); 27] = [
     ("grids", &[], automata::grids),
     ("strategy", &["type mawk"], strategy::run),
     ("exports", &[], strategy::exports),
+    ("quoted", &["python3 -c 'import duckdb'"], strategy::quoted),
     ("summary", &["python3 -c 'import polars'"], strategy::summary),
     ("solve", &["type qqwing"], sudoku::solve),
     ("rate", &[], sudoku::rate),

@@ -19,7 +19,7 @@ pub fn run(bench: &Bench) -> Result<()> {
                      exit !(all > {SOUPS} && wrong < all / 500) }}' ours theirs",
         ours(2)
     ))?;
-    let [peer, one, two] = bench.race(3, [&peer, &ours(1), &ours(2)])?;
+    let [peer, one, two] = bench.race(5, [&peer, &ours(1), &ours(2)])?;
     print_rate("soups a second on one thread", SOUPS.into(), one.cpu)?;
     print_ratio("less CPU time than apgsearch", peer.cpu, one.cpu)?;
     print_ratio("as fast on two threads as on one", one.wall, two.wall)

@@ -1,5 +1,7 @@
-//! The five edits on a million invented rows beside an awk script under `mawk`, and a summary beside
-//! polars. `STRATEGY_TABLE` may name a real table for the summary: quoted, and perhaps gzipped.
+//! The five edits beside an awk script under `mawk` and beside DuckDB, and a summary beside polars.
+//!
+//! The games are invented, unless `STRATEGY_TABLES` names a folder of real ones. For each [`Form`],
+//! that must hold a table such as `quoted.csv.gz`.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -26,25 +28,41 @@ pub fn run(bench: &Bench) -> Result<()> {
     bench.race(3, ["strategy -j 2 ten-million.csv"]).map(drop)
 }
 
+/// Writes a table of 100 MB that repeats the rows of a smaller one, and returns its size. The file
+/// has the name of the form.
+fn write_large(bench: &Bench, form: Form) -> Result<f64> {
+    let name = form.name();
+    match std::env::var("STRATEGY_TABLES") {
+        Ok(folder) => {
+            let path = absolute(folder)?.join(format!("{name}.csv.gz"));
+            bench.shell(&format!("gzip -dc '{}' | awk 1 >small", path.display()))?;
+        }
+        Err(_) => write_in(form, File::create(bench.path("small"))?, 17_000)?,
+    }
+    bench.shell(&format!(
+        "{{ head -1 small; for _ in $(seq $((100000000 / $(wc -c <small) + 1))); do tail -n +2 small; done; }} >{name}"
+    ))?;
+    Ok(bench.path(name).metadata()?.len() as f64)
+}
+
+/// The median of five times that a peer in Python prints for its query.
+fn query_time(bench: &Bench, peer: &str) -> Result<f64> {
+    let script =
+        format!("for _ in 1 2 3 4 5; do {peer} 2>&1 >/dev/null; done | sort -g | sed -n 3p");
+    Ok(bench.shell(&script)?.trim().parse()?)
+}
+
 /// The same games as real tables have them, beside the classic one.
 pub fn exports(bench: &Bench) -> Result<()> {
-    let forms = [
-        ("classic", Form::Classic),
-        ("quoted", Form::Quoted),
-        ("unquoted", Form::Unquoted),
-        ("export", Form::Export),
-    ];
-    let mut sizes = Vec::new();
-    for (name, form) in forms {
-        write_in(form, File::create(bench.path(name))?, 1_000_000)?;
-        sizes.push(bench.path(name).metadata()?.len() as f64);
-    }
-    bench.shell("cmp <(strategy quoted) <(strategy unquoted)")?;
-    let commands = forms.map(|(name, _)| format!("strategy -j 1 {name}"));
-    let costs = bench.race(7, commands.each_ref().map(String::as_str))?;
-    for (((name, _), cost), size) in forms.iter().zip(&costs).zip(&sizes) {
+    let forms = [Form::Classic, Form::Quoted, Form::Unquoted, Form::Export];
+    let sizes =
+        forms.map(|form| write_large(bench, form)).into_iter().collect::<Result<Vec<_>>>()?;
+    bench.shell("cmp <(strategy quoted | head -10000) <(strategy unquoted | head -10000)")?;
+    let commands = forms.map(|form| format!("strategy -j 1 {}", form.name()));
+    let costs = bench.race(21, commands.each_ref().map(String::as_str))?;
+    for ((form, cost), size) in forms.iter().zip(&costs).zip(&sizes).skip(1) {
         print_ratio(
-            &format!("the classic table's bytes a second: {name}"),
+            &format!("the classic table's bytes a second: {}", form.name()),
             size / cost.cpu,
             sizes[0] / costs[0].cpu,
         )?;
@@ -52,31 +70,31 @@ pub fn exports(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// A table of 100 MB, which repeats the rows of a smaller one.
+pub fn quoted(bench: &Bench) -> Result<()> {
+    std::fs::write(bench.path("edits.py"), include_str!("edits.py"))?;
+    write_large(bench, Form::Quoted)?;
+    let (peer, ours) = ("python3 edits.py quoted", "strategy -j 1 quoted");
+    // DuckDB puts quotes round more fields.
+    bench.shell(&format!("cmp <({peer} | tr -d '\"') <({ours} --raw | tr -d '\"')"))?;
+    let [_, ours] = bench.race(5, [peer, ours])?;
+    print_ratio("as fast as DuckDB, without its start", query_time(bench, peer)?, ours.cpu)
+}
+
 pub fn summary(bench: &Bench) -> Result<()> {
     std::fs::write(bench.path("summary.py"), include_str!("summary.py"))?;
-    match std::env::var("STRATEGY_TABLE") {
-        Ok(path) => {
-            drop(bench.shell(&format!("gzip -dcf '{}' >small", absolute(path)?.display()))?)
-        }
-        Err(_) => write_in(Form::Quoted, File::create(bench.path("small"))?, 17_000)?,
-    }
+    write_large(bench, Form::Quoted)?;
     let (peer, ours) = (
-        "POLARS_MAX_THREADS=1 python3 summary.py large",
-        "strategy summary -j 1 --by developer large",
+        "POLARS_MAX_THREADS=1 python3 summary.py quoted",
+        "strategy summary -j 1 --by developer quoted",
     );
     // The last columns may differ in how a half is rounded.
     bench.shell(&format!(
-        "{{ head -1 small; for _ in $(seq $((100000000 / $(wc -c <small) + 1))); do tail -n +2 small; done; }} >large
-         counts() {{ rev | cut -d , -f 5- | rev | tr -d '\"' | sort; }}
+        "counts() {{ rev | cut -d , -f 5- | rev | tr -d '\"' | sort; }}
          cmp <({peer} | counts) <({ours} --to csv --raw | counts)"
     ))?;
-    let [edits, summary, _] = bench.race(21, ["strategy -j 1 large", ours, peer])?;
+    let [edits, summary, _] = bench.race(21, ["strategy -j 1 quoted", ours, peer])?;
     print_ratio("as fast as the five edits", edits.cpu, summary.cpu)?;
-    let queries = bench.shell(&format!(
-        "for _ in 1 2 3 4 5; do {peer} 2>&1 >/dev/null; done | sort -g | sed -n 3p"
-    ))?;
-    print_ratio("as fast as polars, without its start", queries.trim().parse()?, summary.cpu)
+    print_ratio("as fast as polars, without its start", query_time(bench, peer)?, summary.cpu)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,6 +105,12 @@ enum Form {
     Unquoted,
     /// Fourteen columns, with more lists, and short dates.
     Export,
+}
+
+impl Form {
+    fn name(self) -> &'static str {
+        ["classic", "quoted", "unquoted", "export"][self as usize]
+    }
 }
 
 pub fn write_table(file: File, rows: usize) -> Result<()> {

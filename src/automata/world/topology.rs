@@ -189,7 +189,7 @@ impl Topology {
     }
 
     /// Whether each edge is either joined to the opposite one without a shift or a twist, or not
-    /// joined at all. The dense engine can only run such worlds.
+    /// joined at all.
     #[inline]
     pub fn is_straight(self) -> bool {
         !self.is_twisted() && self.seam.shift == 0
