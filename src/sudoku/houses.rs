@@ -17,7 +17,7 @@ impl Variant {
             return Err(fault!("a jigsaw needs a map of its regions").with(Remedy::NameRegions));
         }
         let boxes = self.boxes.or(size.usual_boxes());
-        if boxes.is_some() && (self.is_plain() || self.has_only_usual_boxes(size)) {
+        if boxes.is_some() && boxes == size.usual_boxes() && self.is_plain_but_for_boxes() {
             return Ok(Layout::classic(size));
         }
         let regions = self.regions.clone().or(boxes.map(Regions::boxes));
@@ -39,10 +39,6 @@ impl Variant {
         );
         let variant = self.in_standard_form(size, boxes);
         Ok(Cow::Owned(Layout::new(variant, regions, &others, &implied, conditions.into())))
-    }
-
-    fn has_only_usual_boxes(&self, size: Size) -> bool {
-        self.boxes == size.usual_boxes() && Self { boxes: None, ..self.clone() }.is_plain()
     }
 
     /// The one way to describe this board, so that layouts are equal if their variants are.

@@ -88,8 +88,13 @@ impl Variant {
     /// Whether this says nothing that a classic board with the usual boxes would not have.
     #[inline]
     pub fn is_plain(&self) -> bool {
+        self.boxes.is_none() && self.is_plain_but_for_boxes()
+    }
+
+    #[inline]
+    pub fn is_plain_but_for_boxes(&self) -> bool {
         matches!(self.rules, None | Some(RuleSet::CLASSIC))
-            && (self.boxes.is_none() && self.regions.is_none())
+            && self.regions.is_none()
             && !self.has_constraints()
     }
 

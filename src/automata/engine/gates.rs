@@ -193,12 +193,13 @@ pub fn choose<V: Bits>(condition: V, if_clear: V, if_set: V) -> V {
     if_clear ^ (condition & (if_clear ^ if_set))
 }
 
-/// Whether any gate of three inputs is one instruction, as under AVX-512.
+/// Whether any gate of three inputs is one instruction, as under AVX-512. Tests say so of the
+/// baseline too, so that they cover both sets of gates on a machine without AVX-512.
 #[inline(always)]
 #[allow(unused_variables)]
 fn has_ternary(simd: impl Simd) -> bool {
     #[cfg(target_arch = "x86_64")]
-    return simd.level().as_avx512().is_some();
+    return simd.level().as_avx512().is_some() || cfg!(test) && simd.level().as_avx2().is_none();
     #[cfg(not(target_arch = "x86_64"))]
     false
 }

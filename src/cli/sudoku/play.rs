@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
 use super::moves::RuleArgs;
@@ -75,11 +75,9 @@ impl Files for Folder<'_> {
 
     fn keep_givens(&self, name: &Path, puzzle: &Puzzle) -> Result<PathBuf> {
         let path = name.with_extension("msk");
-        let taken =
-            [&path, &name.with_extension("sol")].into_iter().find(|path| path.exists()).cloned();
-        taken.map_or(Ok(()), |taken| {
-            Err(anyhow!("{} exists; choose another name", taken.display()))
-        })?;
+        for file in [&path, &name.with_extension("sol")] {
+            ensure!(!file.exists(), "{} exists; choose another name", file.display());
+        }
         let (output, mut text) = (Output::create(&path)?, Vec::new());
         format::write(puzzle.givens_or_board(), &puzzle.symbols, puzzle.shape, &mut text);
         output.write(text)?;

@@ -5,7 +5,7 @@
 //! Constraint   what a setter states      the cage 3 = r1c1 r1c2
 //!   Kind         a row of `kinds.rs`: its clue, its cells, its look, and how it becomes...
 //! Primitive    what a program checks     r1c1 r1c2 differ, and hold {1, 2}
-//! Condition    primitives with a name    "the 3 cage at r1c1"
+//! Condition    primitives with a name    "the cage of 3 at r1c1"
 //! ```
 //!
 //! The solver knows only the five primitives. Moves and explanations know only conditions, since

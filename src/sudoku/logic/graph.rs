@@ -24,6 +24,13 @@ pub type Node = u16;
 /// The number of a unit. The units of cells come first, and then the units of houses.
 pub type Unit = u16;
 
+/// A unit's *tally* is the sum of `ONE_MARK + node` over its marks that are not false. The nodes of
+/// a unit add up to less than `ONE_MARK`. So the high bits of a tally count the marks, and when one
+/// mark is left, the low bits are its node.
+pub const ONE_MARK: u32 = 1 << 24;
+/// The tally of a unit that has its true mark. It is too large ever to come down to one mark.
+pub const SETTLED: u32 = u32::MAX;
+
 /// Many short lists, stored one after another in a single vector.
 pub struct Lists<T> {
     items: Vec<T>,

@@ -20,9 +20,7 @@ pub fn shuffle(board: &Board, seed: u64) -> Board {
         digits.sort_unstable();
     }
     let (sources, layout) = match board.layout.variant() {
-        variant @ &Variant { boxes: Some(boxes), .. }
-            if Variant { boxes: None, ..variant.clone() }.is_plain() =>
-        {
+        variant @ &Variant { boxes: Some(boxes), .. } if variant.is_plain_but_for_boxes() => {
             (reordered(boxes, random), board.layout.clone())
         }
         _ => {

@@ -15,8 +15,8 @@
 //! ```
 //!
 //! `tiles` stores and links the tiles, `seams` joins them across a shift or a twist, and `workers`
-//! shares the loop among threads. A [`TileKernel`] steps one tile, and [`start`] picks the kernel
-//! for a rule:
+//! shares the loop among threads. A [`TileKernel`] steps one tile, most of them on the bits of
+//! `rows`. [`start`] picks the kernel for a rule:
 //!
 //! ```text
 //!                   only counts neighbours      depends on where they are

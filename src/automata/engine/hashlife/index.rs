@@ -92,7 +92,7 @@ impl<'a> Index<'a> {
     /// Also starts loading the key's bucket.
     #[inline(always)]
     fn key(self, hash: u64, kind: u32) -> Key {
-        let home = ((hash >> 32) * self.0.len() as u64 >> 32) as u32;
+        let home = (((hash >> 32) * self.0.len() as u64) >> 32) as u32;
         prefetch(self.0, home as usize);
         Key { home, tag: (hash as u32) >> (33 - TAG_BITS) & !1 | kind }
     }

@@ -165,9 +165,9 @@ impl Leap<'_> {
         let mut is_first_pass = true;
         loop {
             for &id in ids {
-                if store.future(id, leap).is_none()
-                    && !if is_first_pass { store.is_started(id) } else { batch.nodes.contains(&id) }
-                {
+                let is_taken =
+                    || if is_first_pass { store.is_started(id) } else { batch.nodes.contains(&id) };
+                if store.future(id, leap).is_none() && !is_taken() {
                     store.mark_started(id);
                     store.quarters(id).into_iter().for_each(|quarter| store.prefetch(quarter));
                     batch.nodes.push(id);

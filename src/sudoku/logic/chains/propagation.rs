@@ -20,7 +20,7 @@
 use std::hint::select_unpredictable;
 
 use crate::sudoku::cell_set::CellSet;
-use crate::sudoku::logic::graph::{Graph, Node, Unit};
+use crate::sudoku::logic::graph::{Graph, Node, ONE_MARK, SETTLED, Unit};
 use crate::sudoku::logic::step::{Branch, Claim, Link};
 
 /// The size of a statement that does not follow. No proof as large as this is of use.
@@ -28,13 +28,6 @@ pub const UNREACHED: u8 = u8::MAX;
 
 /// The cause of the statement that was assumed.
 const ASSUMED: u16 = u16::MAX;
-
-/// A unit's *tally* is the sum of `ONE_MARK + node` over its marks that are not false. The nodes of
-/// a unit add up to less than `ONE_MARK`. So the high bits of a tally count the marks, and when one
-/// mark is left, the low bits are its node.
-const ONE_MARK: u32 = 1 << 24;
-/// The tally of a unit that has its true mark. It is too large ever to come down to one mark.
-const SETTLED: u32 = u32::MAX;
 
 /// The statements in a proof. A statement gets its bit when a proof first uses it.
 type ProofSet = CellSet<4>;

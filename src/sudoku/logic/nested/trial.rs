@@ -14,13 +14,8 @@
 
 use super::level::Level;
 use super::parallel;
-use crate::sudoku::logic::graph::{Graph, Node, Unit};
+use crate::sudoku::logic::graph::{Graph, Node, ONE_MARK, SETTLED, Unit};
 use crate::sudoku::solve::Solver;
-
-/// A unit's tally is the sum of `ONE_MARK + node` over its marks that are not false, as in
-/// `chains/propagation.rs`.
-const ONE_MARK: u32 = 1 << 24;
-const SETTLED: u32 = u32::MAX;
 
 /// The marks that are left, on the board or under some assumptions.
 #[derive(Clone)]

@@ -102,8 +102,8 @@ impl<S: Simd> Boards<S> {
         }
     }
 
-    /// A rule that fails ends its lane. A cell that is left empty may be noticed only in the next
-    /// sweep, by its row.
+    /// Applies every rule once. One that fails ends its lane. A cell that is left empty may be
+    /// noticed only in the next sweep, by its row.
     #[inline(always)]
     pub fn sweep(&mut self, program: &Program) {
         for repel in &program.repels {

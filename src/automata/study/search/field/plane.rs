@@ -113,7 +113,7 @@ impl Plane {
 
     /// The cells in the blocks that are in both `blocks` and `outline`.
     pub fn cells(&self, blocks: &Blocks, outline: &Outline) -> Cells {
-        let (mut cells, mut stacks_of_band) = (Cells::expecting(128), [0u64; 64]);
+        let (mut cells, mut stacks_of_band) = (Cells::expecting(32), [0u64; 64]);
         for (section, bands) in outline.bands.into_iter().enumerate() {
             let mut present = 0;
             for stack in ones(blocks.stacks[section] & outline.stacks) {
