@@ -30,8 +30,8 @@ impl<S: Simd, V: SimdBase<S, Element = u64> + Bits + Not<Output = V>> Lanes<S> f
 #[derive(Clone, Copy)]
 pub struct RowSum<V> {
     pub ones: V,
-    /// The digit `mixed`, which takes fewer gates than `twos`. It is `twos` where any gate of three
-    /// inputs is one instruction.
+    /// The second digit, in the form that is quickest on the processor: `twos` if it
+    /// [`has_ternary`] gates, and else `mixed`.
     pub other: V,
 }
 

@@ -236,6 +236,32 @@ fn two_threads_leap_as_tiles_step() {
 }
 
 #[test]
+fn two_threads_manage_in_the_memory_that_one_does() {
+    let frame = soup(Rule::life(), Topology::INFINITE, Rect::at_origin(500, 500), 40.0, 1);
+    let fits = |threads: usize, kilobytes: usize| {
+        let (threads, max_memory) = (Threads(threads.try_into().ok()), kilobytes << 10);
+        let settings = Settings { threads, max_memory, ..settings(Choice::HashLife, Level::new()) };
+        Engine::new(&frame, settings, 16, 16).and_then(|mut engine| engine.advance(16)).is_ok()
+    };
+    let least = (100..1000).step_by(4).find(|&kilobytes| fits(1, kilobytes)).unwrap();
+    assert!(least > 100);
+    for kilobytes in (least + 16..least + 80).step_by(4) {
+        assert!(fits(2, kilobytes), "{kilobytes} KB, where one thread needs {least}");
+    }
+}
+
+#[test]
+fn a_twisted_world_takes_little_more_memory_than_a_torus() {
+    let frame = bounded_soup(Rule::life(), "K2000*,2000", 1);
+    let fits = |max_memory| {
+        let settings = Settings { max_memory, ..settings(Choice::Dense, Level::new()) };
+        Engine::new(&frame, settings, 2, 2).and_then(|mut engine| engine.advance(2)).is_ok()
+    };
+    // The tiles alone take 1,184 KB.
+    assert!(fits(1400 << 10) && !fits(1200 << 10));
+}
+
+#[test]
 fn a_leap_that_is_given_up_leaves_the_world_as_it_was() {
     let tree = infinite(pattern("acorn")).cells.folded().into_owned();
     let mut hashed =

@@ -143,8 +143,8 @@ impl Index {
         }
     }
 
-    /// Joins each of the tokens `firsts`, which must be ascending, with those before the next one.
-    pub fn keep(&mut self, firsts: &[usize]) {
+    /// Joins the tokens into fields. `firsts` has the first token of each field, in order.
+    pub fn join_into_fields(&mut self, firsts: &[usize]) {
         for (at, &first) in firsts.iter().enumerate() {
             self.starts[at] = self.starts[first];
         }

@@ -65,7 +65,7 @@ pub fn join<S: Simd>(
     if next != record.tokens {
         return None;
     }
-    index.keep(&firsts);
+    index.join_into_fields(&firsts);
     let tokens = header.roles.len();
     Some(Record { tokens, is_repaired, has_inner_delimiter: tokens < record.tokens, ..record })
 }

@@ -16,7 +16,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::kernel::{Block, CENTRE, Cell, SIDE, Shape, TileCells, TileKernel, WakeSet};
+use super::kernel::{Block, CENTRE, CellPlace, SIDE, Shape, TileCells, TileKernel, WakeSet};
 use super::rows::{Rows, load, overwrite, store};
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
@@ -61,7 +61,7 @@ impl TileCells for Ages {
     }
 
     #[inline(always)]
-    fn copy_cell(&mut self, to: Cell, source: &Self, from: Cell) {
+    fn copy_cell(&mut self, to: CellPlace, source: &Self, from: CellPlace) {
         self.alive.copy_cell(to, &source.alive, from);
     }
 }

@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::{
-    Block, Cell, Changes, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, TileKernel, WEST,
+    Block, CellPlace, Changes, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, TileKernel, WEST,
     WakeSet, last,
 };
 use super::rows::Rows;
@@ -42,7 +42,7 @@ impl TileCells for States {
     }
 
     #[inline(always)]
-    fn copy_cell(&mut self, to: Cell, source: &Self, from: Cell) {
+    fn copy_cell(&mut self, to: CellPlace, source: &Self, from: CellPlace) {
         let ((row, column), (from_row, from_column)) = (to.indices(), from.indices());
         self.rows[row][column] = source.rows[from_row][from_column];
         self.changed.copy_cell(to, &source.changed, from);

@@ -19,12 +19,12 @@ pub const SIDE: usize = 64;
 
 /// The place of a cell in its tile.
 #[derive(Clone, Copy)]
-pub struct Cell {
+pub struct CellPlace {
     pub row: u8,
     pub column: u8,
 }
 
-impl Cell {
+impl CellPlace {
     /// The row and the column. The remainders only prove to the compiler that they are in range.
     #[inline(always)]
     pub fn indices(self) -> (usize, usize) {
@@ -46,10 +46,11 @@ pub trait TileCells: Copy + Send + Sync + 'static {
     fn list_row(&self, row: usize, word: Word, cells: &mut Cells);
 
     /// Makes the cell `to` look to its neighbours as the cell `from` of `source` does.
-    fn copy_cell(&mut self, to: Cell, source: &Self, from: Cell);
+    fn copy_cell(&mut self, to: CellPlace, source: &Self, from: CellPlace);
 
     /// Called when a tile of the starting pattern, or a stand-in, has been filled. There is no
-    /// earlier generation to compare with, so a type that tracks changes must count every cell as changed.
+    /// earlier generation to compare with, so a type that tracks changes must count every cell as
+    /// changed.
     fn start(&mut self, _shape: Shape) {}
 
     /// Called on the result of the first step. That step compared its result with an empty

@@ -18,7 +18,7 @@
 use std::hint::select_unpredictable;
 
 use super::kernel::{
-    Block, Cell, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, WEST, WakeSet, last,
+    Block, CellPlace, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, WEST, WakeSet, last,
 };
 use crate::automata::engine::lookup::FIRST_COLUMN;
 use crate::automata::world::cells::Word;
@@ -74,7 +74,7 @@ impl TileCells for Patches {
     }
 
     #[inline(always)]
-    fn copy_cell(&mut self, to: Cell, source: &Self, from: Cell) {
+    fn copy_cell(&mut self, to: CellPlace, source: &Self, from: CellPlace) {
         let ((row, column), (from_row, from_column)) = (to.indices(), from.indices());
         let bit = source.stacks[from_column / 8][from_row] >> (from_column % 8) & 1;
         let byte = &mut self.stacks[column / 8][row];

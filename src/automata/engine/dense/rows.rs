@@ -20,7 +20,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::kernel::{
-    Block, CENTRE, Cell, Changes, EAST, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, WEST, last,
+    Block, CENTRE, CellPlace, Changes, EAST, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, WEST,
+    last,
 };
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
@@ -73,7 +74,7 @@ impl TileCells for Rows {
     }
 
     #[inline(always)]
-    fn copy_cell(&mut self, to: Cell, source: &Self, from: Cell) {
+    fn copy_cell(&mut self, to: CellPlace, source: &Self, from: CellPlace) {
         let ((row, column), (from_row, from_column)) = (to.indices(), from.indices());
         let bit = source[from_row] >> from_column & 1;
         self[row] = self[row] & !(1 << column) | bit << column;

@@ -13,24 +13,24 @@
 //! ```
 //!
 //! So each tile along the edge asks [`Topology::resolve`] once about every cell round it, and keeps
-//! the answers as [`Seam`]s. Before the tile is stepped, those cells are copied into stand-ins for
+//! the answers as [`SeamCells`]. Before the tile is stepped, they are copied into stand-ins for
 //! its neighbours. The kernels cannot tell the difference.
 
-use super::kernel::{CENTRE, Cell, SIDE, Shape};
+use super::kernel::{CENTRE, CellPlace, SIDE, Shape};
 use super::tiles::Place;
 use crate::automata::world::{Rect, Topology};
 
 /// The cells that one tile lends to one stand-in.
-pub struct Seam {
+pub struct SeamCells {
     /// The position of the stand-in in the block.
     pub position: usize,
     pub source: Place,
     /// Each cell of the stand-in, and the cell of the source that it shows.
-    pub cells: Vec<(Cell, Cell)>,
+    pub cells: Vec<(CellPlace, CellPlace)>,
 }
 
 /// The seams of the tile at `place`. Only a tile at a shifted or twisted edge has any.
-pub fn of(world: Topology, (row, column): Place, shape: Shape) -> Box<[Seam]> {
+pub fn of(world: Topology, (row, column): Place, shape: Shape) -> Box<[SeamCells]> {
     let ring = Rect { left: 64 * column - 1, top: 64 * row - 1, width: 66, height: 66 };
     if world.is_straight() || world.habitat().contains(ring) {
         return Box::default();
@@ -42,7 +42,7 @@ pub fn of(world: Topology, (row, column): Place, shape: Shape) -> Box<[Seam]> {
         1 => (0..length).map(|at| (i64::from(at), at)).collect(),
         _ => vec![(i64::from(length), 0)],
     };
-    let mut seams: Vec<Seam> = Vec::new();
+    let mut seams: Vec<SeamCells> = Vec::new();
     for position in (0..9).filter(|&position| position != CENTRE) {
         let across = offsets(position % 3, shape.width);
         for (dy, shown_row) in offsets(position / 3, shape.height) {
@@ -54,14 +54,14 @@ pub fn of(world: Topology, (row, column): Place, shape: Shape) -> Box<[Seam]> {
                 };
                 let source = (y >> 6, x >> 6);
                 let pair = (
-                    Cell { row: shown_row, column: shown_column },
-                    Cell { row: y as u8 % 64, column: x as u8 % 64 },
+                    CellPlace { row: shown_row, column: shown_column },
+                    CellPlace { row: y as u8 % 64, column: x as u8 % 64 },
                 );
                 match seams.last_mut() {
                     Some(seam) if (seam.position, seam.source) == (position, source) => {
                         seam.cells.push(pair);
                     }
-                    _ => seams.push(Seam { position, source, cells: vec![pair] }),
+                    _ => seams.push(SeamCells { position, source, cells: vec![pair] }),
                 }
             }
         }

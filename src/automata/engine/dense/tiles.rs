@@ -1,12 +1,12 @@
 //! Stores the tiles of the dense engine, and links each tile to its eight neighbours.
 //!
-//! On a torus the links go round, and at the edge of a plane they lead to [`VOID`]. So they do at an
-//! edge with a shift or a twist, where the tile has `seams` instead.
+//! On a torus the links go round, and at the edge of a plane they lead to [`VOID`]. So they do at
+//! an edge with a shift or a twist, where the tile has `seams` instead.
 
 use foldhash::HashMap;
 
 use super::kernel::{NORTH, SIDE, Shape, TileCells, WEST};
-use super::seams::{self, Seam};
+use super::seams::{self, SeamCells};
 use crate::automata::engine::memory::{OutOfMemory, reserve};
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, Topology};
@@ -28,11 +28,11 @@ pub struct Tile {
     /// A bit for each position of the block that has cells but no link: its tile does not exist
     /// yet, or lies across a seam.
     pub missing: u16,
-    pub seams: Box<[Seam]>,
+    pub seams: Box<[SeamCells]>,
 }
 
 impl Tile {
-    fn unlinked(place: Place, shape: Shape, seams: Box<[Seam]>) -> Self {
+    fn unlinked(place: Place, shape: Shape, seams: Box<[SeamCells]>) -> Self {
         let missing = seams.iter().fold(0, |missing, seam| missing | 1 << seam.position);
         Self { place, shape, block: [VOID as u32; 9], missing, seams }
     }
@@ -47,6 +47,8 @@ pub struct Tiles<Q> {
     world: Topology,
     /// The number of tiles that the memory limit allows.
     most: usize,
+    /// The number of tiles with seams. Each counts twice, which more than covers its seams.
+    at_seams: usize,
 }
 
 impl<Q: TileCells> Tiles<Q> {
@@ -58,8 +60,8 @@ impl<Q: TileCells> Tiles<Q> {
             previous: vec![Q::EMPTY],
             numbers: HashMap::default(),
             world,
-            // Seams take less memory than the tile that has them.
-            most: Self::most(max_memory / if world.is_straight() { 1 } else { 2 }),
+            most: Self::most(max_memory),
+            at_seams: 0,
         }
     }
 
@@ -104,7 +106,7 @@ impl<Q: TileCells> Tiles<Q> {
             return Ok(number);
         }
         let number = self.len();
-        if number >= self.most {
+        if number + self.at_seams >= self.most {
             return Err(OutOfMemory);
         }
         reserve(&mut self.current, number + 1, self.most)?;
@@ -126,6 +128,7 @@ impl<Q: TileCells> Tiles<Q> {
         }
         self.tiles.truncate(1);
         self.numbers.clear();
+        self.at_seams = 0;
         places.into_iter().for_each(|place| self.link(place));
     }
 
@@ -179,6 +182,7 @@ impl<Q: TileCells> Tiles<Q> {
         let shape =
             Shape { width, height, west_width: sides_at(WEST).0, north_height: sides_at(NORTH).1 };
         self.tiles.push(Tile::unlinked(place, shape, seams::of(self.world, place, shape)));
+        self.at_seams += usize::from(!self.tiles[number].seams.is_empty());
         self.numbers.insert(place, number);
         for position in 0..9 {
             match self.neighbour(place, position).map(|place| self.numbers.get(&place).copied()) {

@@ -11,7 +11,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use foldhash::HashMap;
 
 use super::kernel::{NORTH, SOUTH, Shape, TileCells, TileKernel, WakeSet};
-use super::seams::Seam;
+use super::seams::SeamCells;
 use super::tiles::{Place, Tile, Tiles, VOID};
 use super::{MissingNeighbours, TileSet};
 use crate::bits::ones;
@@ -102,7 +102,7 @@ impl<Q: TileCells> OldGeneration<'_, Q> {
             // The kernels expect no cells beyond a tile's width, where a wider tile has left some.
             (stand_ins[NORTH], stand_ins[SOUTH]) = (Q::EMPTY, Q::EMPTY);
         }
-        for Seam { position, source, cells } in &tile.seams {
+        for SeamCells { position, source, cells } in &tile.seams {
             let source = &self.cells[self.numbers.get(source).copied().unwrap_or(VOID)];
             let stand_in = &mut stand_ins[*position];
             for &(to, from) in cells {

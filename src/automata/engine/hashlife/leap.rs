@@ -106,11 +106,11 @@ pub struct Leap<'a> {
     pub lowest: u32,
     /// The leap is `2^exponent` generations long.
     pub exponent: u32,
-    /// Under which a node caches its future if the leap is shorter than the node allows.
-    pub short_leap: u8,
+    /// Names this leap in the nodes that would allow a longer one.
+    pub short_leap: ShortLeap,
     pub deadline: Option<Instant>,
-    /// How many new futures it has computed.
-    pub computed: usize,
+    /// How many futures it has begun to compute.
+    pub begun: usize,
     /// If the leap was broken off: the nodes whose futures the unfinished ones were made of. While
     /// these are kept, another try goes on where this one stopped.
     pub held: Vec<Id>,
@@ -147,7 +147,7 @@ impl Leap<'_> {
     }
 
     #[inline(always)]
-    fn short_leap_at(&self, level: u32) -> ShortLeap {
+    fn short_leap_at(&self, level: u32) -> Option<ShortLeap> {
         (self.exponent < level - 2).then_some(self.short_leap)
     }
 
@@ -195,8 +195,8 @@ impl Leap<'_> {
 
     /// Computes and caches the futures of the batch, and empties it.
     fn compute(&mut self, batch: &mut Batch, below: &mut [Batch]) -> Result<(), Stop> {
-        self.computed += batch.nodes.len();
-        if self.computed % CLOCK_INTERVAL < batch.nodes.len()
+        self.begun += batch.nodes.len();
+        if self.begun % CLOCK_INTERVAL < batch.nodes.len()
             && self.deadline.is_some_and(|deadline| Instant::now() > deadline)
         {
             return Err(Stop::Deadline);

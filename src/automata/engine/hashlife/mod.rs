@@ -29,7 +29,7 @@ use self::bit_leaves::BitLeaves;
 use self::byte_leaves::ByteLeaves;
 use self::leap::{Leap, Square, Stop, Worker};
 use self::leaves::Leaves;
-use self::store::{Allotment, Store};
+use self::store::{Allotment, ShortLeap, Store};
 use super::Settings;
 use super::memory::OutOfMemory;
 use super::stepper::{Halt, Progress, Request, Stepper};
@@ -44,12 +44,12 @@ const EFFORT_PER_FUTURE: u64 = 8192;
 /// More threads have not been measured. Each one repeats some of the work of the others.
 const MOST_THREADS: usize = 2;
 
-/// A leap gets a second thread once it has computed this many futures.
+/// A try gets a second thread if its leap and the one before have begun this many futures.
 const FUTURES_PER_THREAD: usize = if cfg!(test) { 64 } else { 1 << 14 };
 
 /// Stands for a single generation that starts in the odd phase of an alternating rule. It must
 /// differ from every exponent, because the even phase gives other futures.
-const ODD_STEP: u8 = u8::MAX;
+const ODD_STEP: ShortLeap = ShortLeap::MAX;
 
 pub struct HashLife {
     store: Store,
@@ -59,8 +59,8 @@ pub struct HashLife {
     root: Square,
     /// Under a rule that alternates: whether an odd number of generations has passed.
     is_odd: Option<bool>,
-    /// What each generation of the last leap has cost.
-    effort: u64,
+    /// The exponent of the last leap, and how many futures it began.
+    last_leap: (u32, usize),
 }
 
 impl Stepper for HashLife {
@@ -77,7 +77,8 @@ impl Stepper for HashLife {
     }
 
     fn effort(&self) -> u64 {
-        self.effort
+        let (exponent, begun) = self.last_leap;
+        (begun as u64 * EFFORT_PER_FUTURE).checked_shr(exponent).unwrap_or(0)
     }
 
     fn contents(&self) -> Contents {
@@ -88,8 +89,8 @@ impl Stepper for HashLife {
 /// What has come of one try at a leap.
 struct Try {
     outcome: Result<Square, Stop>,
-    /// The new futures of all threads.
-    computed: usize,
+    /// How many futures all threads together have begun.
+    begun: usize,
     /// The nodes that the next try will go on from.
     held: Vec<Id>,
 }
@@ -109,7 +110,7 @@ impl HashLife {
             workers: vec![worker],
             root: Square { id, level: tree.root().1 },
             is_odd: rule.alternates().then_some(false),
-            effort: 0,
+            last_leap: (0, 0),
         })
     }
 
@@ -124,19 +125,19 @@ impl HashLife {
 
     /// Runs 2^`exponent` generations. After an error the cells are as they were.
     pub fn leap(&mut self, exponent: u32, deadline: Option<Instant>) -> Result<(), Halt> {
-        let mut all_computed = 0;
+        let mut all_begun = 0;
         self.root = loop {
-            let threads =
-                self.threads.up_to(MOST_THREADS.min(1 + all_computed / FUTURES_PER_THREAD));
-            let Try { outcome, computed, held } = self.try_leap(exponent, deadline, threads);
-            all_computed += computed;
+            let wanted = 1 + (self.last_leap.1 + all_begun) / FUTURES_PER_THREAD;
+            let threads = self.threads.up_to(wanted.min(MOST_THREADS));
+            let Try { outcome, begun, held } = self.try_leap(exponent, deadline, threads);
+            all_begun += begun;
             match outcome {
                 Ok(root) => break root,
                 Err(Stop::Deadline) => return Err(Halt::Deadline),
                 Err(Stop::Full) => self.make_room(&held)?,
             }
         };
-        self.effort = (all_computed as u64 * EFFORT_PER_FUTURE).checked_shr(exponent).unwrap_or(0);
+        self.last_leap = (exponent, all_begun);
         if let Some(is_odd) = self.is_odd.as_mut().filter(|_| exponent == 0) {
             *is_odd = !*is_odd;
             self.workers.iter_mut().for_each(|worker| worker.leaves.change_phase());
@@ -152,8 +153,8 @@ impl HashLife {
         }
         self.store.is_shared = threads > 1;
         let (store, root, lowest) = (&self.store, self.root, self.workers[0].leaves.level() + 1);
-        let short_leap = if self.is_odd == Some(true) { ODD_STEP } else { exponent as u8 };
-        let all = Mutex::new(Try { outcome: Err(Stop::Full), computed: 0, held: Vec::new() });
+        let short_leap = if self.is_odd == Some(true) { ODD_STEP } else { exponent as ShortLeap };
+        let all = Mutex::new(Try { outcome: Err(Stop::Full), begun: 0, held: Vec::new() });
         on_threads(self.workers[..threads].iter_mut(), |worker| {
             let mut leap = Leap {
                 store,
@@ -162,24 +163,31 @@ impl HashLife {
                 exponent,
                 short_leap,
                 deadline,
-                computed: 0,
+                begun: 0,
                 held: Vec::new(),
             };
             let outcome = leap.run(root);
             let mut all = all.lock().expect("adding a try cannot panic");
-            if all.outcome.is_err_and(|stop| stop == Stop::Full) {
+            if outcome.is_ok() || all.outcome.is_err_and(|stop| stop == Stop::Full) {
                 all.outcome = outcome;
             }
-            all.computed += leap.computed;
+            all.begun += leap.begun;
             all.held.append(&mut leap.held);
         });
         all.into_inner().expect("adding a try cannot panic")
     }
 
     fn make_room(&mut self, held: &[Id]) -> Result<(), OutOfMemory> {
-        self.store.grow().or_else(|_| {
-            self.workers.iter_mut().for_each(|worker| worker.allotment = Allotment::default());
-            self.store.collect(&mut self.root.id, held)
-        })
+        if self.store.grow().is_ok() {
+            return Ok(());
+        }
+        self.workers.iter_mut().for_each(|worker| worker.allotment = Allotment::default());
+        let collected = self.store.collect(&mut self.root.id, held);
+        if collected.is_err() && self.store.is_shared {
+            // Two threads hold more unfinished work than one, so one starts the leap afresh.
+            self.threads = Threads::ONE;
+            return self.store.collect(&mut self.root.id, &[]);
+        }
+        collected
     }
 }

@@ -25,8 +25,8 @@ use crate::memory::prefetch;
 /// The cells of a leaf.
 pub type Words = [u32; 8];
 
-/// Tells apart the leaps that are shorter than a node allows. None is the node's full leap.
-pub type ShortLeap = Option<u8>;
+/// Tells apart the leaps that are shorter than a node allows.
+pub type ShortLeap = u8;
 
 /// Is added to a future that is not that of the node's full leap. So every id is less.
 const SHORT: u32 = 1 << 31;
@@ -116,9 +116,10 @@ impl Store {
         prefetch(&self.nodes, id as usize);
     }
 
-    /// A node's future after `leap`, if that is the one that it has cached.
+    /// A node's future after `leap`, if that is the one that it has cached. No leap stands for the
+    /// longest that the node allows.
     #[inline(always)]
-    pub fn future(&self, id: Id, leap: ShortLeap) -> Option<Id> {
+    pub fn future(&self, id: Id, leap: Option<ShortLeap>) -> Option<Id> {
         let future = || self.node(id).future.load(Acquire);
         match leap {
             None => Some(future()).filter(|&future| future < SHORT),
@@ -131,7 +132,7 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn set_future(&self, id: Id, leap: ShortLeap, future: Id) {
+    pub fn set_future(&self, id: Id, leap: Option<ShortLeap>, future: Id) {
         self.node(id).future.store(if leap.is_some() { SHORT + future } else { future }, Release);
         if let Some(leap) = leap {
             self.short_leaps[id as usize].store(leap, Release);
