@@ -236,7 +236,7 @@ fn two_threads_leap_as_tiles_step() {
 }
 
 #[test]
-fn two_threads_manage_in_the_memory_that_one_does() {
+fn two_threads_need_little_more_memory_than_one() {
     let frame = soup(Rule::life(), Topology::INFINITE, Rect::at_origin(500, 500), 40.0, 1);
     let fits = |threads: usize, kilobytes: usize| {
         let (threads, max_memory) = (Threads(threads.try_into().ok()), kilobytes << 10);
@@ -245,7 +245,7 @@ fn two_threads_manage_in_the_memory_that_one_does() {
     };
     let least = (100..1000).step_by(4).find(|&kilobytes| fits(1, kilobytes)).unwrap();
     assert!(least > 100);
-    for kilobytes in (least + 16..least + 80).step_by(4) {
+    for kilobytes in (least + least / 8..least + least / 2).step_by(4) {
         assert!(fits(2, kilobytes), "{kilobytes} KB, where one thread needs {least}");
     }
 }

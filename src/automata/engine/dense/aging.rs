@@ -16,7 +16,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::kernel::{Block, CENTRE, CellPlace, SIDE, Shape, TileCells, TileKernel, WakeSet};
+use super::kernel::{Block, CENTRE, Run, SIDE, Shape, TileCells, TileKernel, WakeSet};
 use super::rows::{Rows, load, overwrite, store};
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
@@ -61,8 +61,8 @@ impl TileCells for Ages {
     }
 
     #[inline(always)]
-    fn copy_cell(&mut self, to: CellPlace, source: &Self, from: CellPlace) {
-        self.alive.copy_cell(to, &source.alive, from);
+    fn copy_run(&mut self, to: Run, source: &Self, from: Run) {
+        self.alive.copy_run(to, &source.alive, from);
     }
 }
 

@@ -7,8 +7,8 @@
 use fearless_simd::prelude::*;
 
 use super::kernel::{
-    Block, CellPlace, Changes, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, TileKernel, WEST,
-    WakeSet, last,
+    Block, Changes, NORTH_WEST, Run, SIDE, SOUTH_WEST, Shape, TileCells, TileKernel, WEST, WakeSet,
+    last,
 };
 use super::rows::Rows;
 use crate::automata::engine::memo::Memo;
@@ -42,10 +42,12 @@ impl TileCells for States {
     }
 
     #[inline(always)]
-    fn copy_cell(&mut self, to: CellPlace, source: &Self, from: CellPlace) {
-        let ((row, column), (from_row, from_column)) = (to.indices(), from.indices());
-        self.rows[row][column] = source.rows[from_row][from_column];
-        self.changed.copy_cell(to, &source.changed, from);
+    fn copy_run(&mut self, to: Run, source: &Self, from: Run) {
+        for number in 0..to.length {
+            let ((row, column), (from_row, from_column)) = (to.cell(number), from.cell(number));
+            self.rows[row][column] = source.rows[from_row][from_column];
+        }
+        self.changed.copy_run(to, &source.changed, from);
     }
 
     fn after_first_step(&mut self, start: &Self) {

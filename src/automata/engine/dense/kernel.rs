@@ -17,18 +17,36 @@ use crate::automata::world::{Cells, State};
 /// The width and the height of a full tile, in cells.
 pub const SIDE: usize = 64;
 
-/// The place of a cell in its tile.
+/// Cells of a tile that follow each other in a row or a column, forwards or backwards.
 #[derive(Clone, Copy)]
-pub struct CellPlace {
-    pub row: u8,
-    pub column: u8,
+pub struct Run {
+    /// The row and the column of the first cell.
+    pub first: (u8, u8),
+    /// The rows and the columns from one cell to the next.
+    pub step: (i8, i8),
+    pub length: u8,
 }
 
-impl CellPlace {
-    /// The row and the column. The remainders only prove to the compiler that they are in range.
+impl Run {
+    pub fn of_cell(first: (u8, u8)) -> Self {
+        Self { first, step: (0, 1), length: 1 }
+    }
+
+    /// The run with one more cell, if that is next in line.
+    pub fn extended(self, (row, column): (u8, u8)) -> Option<Self> {
+        let (last_row, last_column) = self.cell(self.length - 1);
+        let step = (row as i8 - last_row as i8, column as i8 - last_column as i8);
+        let is_next = step.0.abs() + step.1.abs() == 1 && (self.length == 1 || step == self.step);
+        is_next.then_some(Self { step, length: self.length + 1, ..self })
+    }
+
+    /// The row and the column of a cell. The remainders only prove to the compiler that they are in
+    /// range.
     #[inline(always)]
-    pub fn indices(self) -> (usize, usize) {
-        (usize::from(self.row) % SIDE, usize::from(self.column) % SIDE)
+    pub fn cell(self, number: u8) -> (usize, usize) {
+        let along =
+            |first: u8, step: i8| usize::from(first.wrapping_add_signed(step * number as i8));
+        (along(self.first.0, self.step.0) % SIDE, along(self.first.1, self.step.1) % SIDE)
     }
 }
 
@@ -45,8 +63,9 @@ pub trait TileCells: Copy + Send + Sync + 'static {
     /// Adds a row to `cells` as `word`.
     fn list_row(&self, row: usize, word: Word, cells: &mut Cells);
 
-    /// Makes the cell `to` look to its neighbours as the cell `from` of `source` does.
-    fn copy_cell(&mut self, to: CellPlace, source: &Self, from: CellPlace);
+    /// Makes the cells `to`, which must run forwards, look to their neighbours as the cells `from` of
+    /// `source` do.
+    fn copy_run(&mut self, to: Run, source: &Self, from: Run);
 
     /// Called when a tile of the starting pattern, or a stand-in, has been filled. There is no
     /// earlier generation to compare with, so a type that tracks changes must count every cell as

@@ -18,7 +18,7 @@
 use std::hint::select_unpredictable;
 
 use super::kernel::{
-    Block, CellPlace, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, WEST, WakeSet, last,
+    Block, NORTH_WEST, Run, SIDE, SOUTH_WEST, Shape, TileCells, WEST, WakeSet, last,
 };
 use crate::automata::engine::lookup::FIRST_COLUMN;
 use crate::automata::world::cells::Word;
@@ -74,11 +74,13 @@ impl TileCells for Patches {
     }
 
     #[inline(always)]
-    fn copy_cell(&mut self, to: CellPlace, source: &Self, from: CellPlace) {
-        let ((row, column), (from_row, from_column)) = (to.indices(), from.indices());
-        let bit = source.stacks[from_column / 8][from_row] >> (from_column % 8) & 1;
-        let byte = &mut self.stacks[column / 8][row];
-        *byte = *byte & !(1 << (column % 8)) | bit << (column % 8);
+    fn copy_run(&mut self, to: Run, source: &Self, from: Run) {
+        for number in 0..to.length {
+            let ((row, column), (from_row, from_column)) = (to.cell(number), from.cell(number));
+            let bit = source.stacks[from_column / 8][from_row] >> (from_column % 8) & 1;
+            let byte = &mut self.stacks[column / 8][row];
+            *byte = *byte & !(1 << (column % 8)) | bit << (column % 8);
+        }
     }
 
     fn start(&mut self, shape: Shape) {

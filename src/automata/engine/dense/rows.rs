@@ -20,8 +20,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::kernel::{
-    Block, CENTRE, CellPlace, Changes, EAST, NORTH_WEST, SIDE, SOUTH_WEST, Shape, TileCells, WEST,
-    last,
+    Block, CENTRE, Changes, EAST, NORTH_WEST, Run, SIDE, SOUTH_WEST, Shape, TileCells, WEST, last,
 };
 use crate::automata::world::cells::Word;
 use crate::automata::world::{Cells, State};
@@ -74,10 +73,33 @@ impl TileCells for Rows {
     }
 
     #[inline(always)]
-    fn copy_cell(&mut self, to: CellPlace, source: &Self, from: CellPlace) {
-        let ((row, column), (from_row, from_column)) = (to.indices(), from.indices());
-        let bit = source[from_row] >> from_column & 1;
-        self[row] = self[row] & !(1 << column) | bit << column;
+    fn copy_run(&mut self, to: Run, source: &Self, from: Run) {
+        let (bits, mask) = (source.bits_from(from), u64::MAX >> (SIDE - usize::from(to.length)));
+        let (row, column) = to.cell(0);
+        if to.step.0 == 0 {
+            self[row] = self[row] & !(mask << column) | (bits & mask) << column;
+            return;
+        }
+        let (bits, mask) = ((bits & mask) << row, mask << row);
+        for (cells, row) in self.0.iter_mut().zip(&ROWS) {
+            *cells = *cells & !((mask >> row & 1) << column) | (bits >> row & 1) << column;
+        }
+    }
+}
+
+impl Rows {
+    /// A bit for each cell of `run`, the first lowest, and for those beyond its end.
+    #[inline(always)]
+    fn bits_from(&self, run: Run) -> u64 {
+        let (row, column) = run.cell(0);
+        let (bits, first) = if run.step.0 == 0 {
+            (self[row], column)
+        } else {
+            let add = |bits, (cells, row): (&u64, &u64)| bits | (cells >> column & 1) << row;
+            (self.0.iter().zip(&ROWS).fold(0, add), row)
+        };
+        let is_forwards = run.step.0 + run.step.1 > 0;
+        if is_forwards { bits >> first } else { bits.reverse_bits() >> (SIDE - 1 - first) }
     }
 }
 

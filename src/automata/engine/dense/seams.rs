@@ -16,17 +16,18 @@
 //! the answers as [`SeamCells`]. Before the tile is stepped, they are copied into stand-ins for
 //! its neighbours. The kernels cannot tell the difference.
 
-use super::kernel::{CENTRE, CellPlace, SIDE, Shape};
+use super::kernel::{CENTRE, Run, SIDE, Shape};
 use super::tiles::Place;
 use crate::automata::world::{Rect, Topology};
 
-/// The cells that one tile lends to one stand-in.
+/// A run of cells that one tile lends to one stand-in.
 pub struct SeamCells {
     /// The position of the stand-in in the block.
     pub position: usize,
     pub source: Place,
-    /// Each cell of the stand-in, and the cell of the source that it shows.
-    pub cells: Vec<(CellPlace, CellPlace)>,
+    /// Where the cells are in the source, and where the stand-in shows them.
+    pub from: Run,
+    pub to: Run,
 }
 
 /// The seams of the tile at `place`. Only a tile at a shifted or twisted edge has any.
@@ -53,15 +54,15 @@ pub fn of(world: Topology, (row, column): Place, shape: Shape) -> Box<[SeamCells
                     continue;
                 };
                 let source = (y >> 6, x >> 6);
-                let pair = (
-                    CellPlace { row: shown_row, column: shown_column },
-                    CellPlace { row: y as u8 % 64, column: x as u8 % 64 },
-                );
-                match seams.last_mut() {
-                    Some(seam) if (seam.position, seam.source) == (position, source) => {
-                        seam.cells.push(pair);
-                    }
-                    _ => seams.push(SeamCells { position, source, cells: vec![pair] }),
+                let (from, to) = ((y as u8 % 64, x as u8 % 64), (shown_row, shown_column));
+                if let Some(seam) = seams.last_mut()
+                    && (seam.position, seam.source) == (position, source)
+                    && let Some(longer) = seam.from.extended(from).zip(seam.to.extended(to))
+                {
+                    (seam.from, seam.to) = longer;
+                } else {
+                    let (from, to) = (Run::of_cell(from), Run::of_cell(to));
+                    seams.push(SeamCells { position, source, from, to });
                 }
             }
         }

@@ -102,12 +102,10 @@ impl<Q: TileCells> OldGeneration<'_, Q> {
             // The kernels expect no cells beyond a tile's width, where a wider tile has left some.
             (stand_ins[NORTH], stand_ins[SOUTH]) = (Q::EMPTY, Q::EMPTY);
         }
-        for SeamCells { position, source, cells } in &tile.seams {
-            let source = &self.cells[self.numbers.get(source).copied().unwrap_or(VOID)];
-            let stand_in = &mut stand_ins[*position];
-            for &(to, from) in cells {
-                stand_in.copy_cell(to, source, from);
-            }
+        for &SeamCells { position, source, from, to } in &tile.seams {
+            let source = &self.cells[self.numbers.get(&source).copied().unwrap_or(VOID)];
+            let stand_in = &mut stand_ins[position];
+            stand_in.copy_run(to, source, from);
             stand_in.start(Shape::FULL);
         }
     }
