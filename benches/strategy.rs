@@ -57,7 +57,11 @@ pub fn exports(bench: &Bench) -> Result<()> {
     let forms = [Form::Classic, Form::Quoted, Form::Unquoted, Form::Export];
     let sizes =
         forms.map(|form| write_large(bench, form)).into_iter().collect::<Result<Vec<_>>>()?;
-    bench.shell("cmp <(strategy quoted | head -10000) <(strategy unquoted | head -10000)")?;
+    // The unquoted rows are shorter, so they may be repeated more often.
+    bench.shell(
+        "strategy quoted >expected; strategy unquoted >found
+         cmp -n $(wc -c <expected) expected found",
+    )?;
     let commands = forms.map(|form| format!("strategy -j 1 {}", form.name()));
     let costs = bench.race(21, commands.each_ref().map(String::as_str))?;
     for ((form, cost), size) in forms.iter().zip(&costs).zip(&sizes).skip(1) {
